@@ -1,0 +1,60 @@
+# Builds bin/shinku and the library beside it. docs/building.md describes the steps and the presets.
+cmake_minimum_required(VERSION 3.25)
+project(Shinku LANGUAGES C CXX ASM)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_program(BUILD_RUBY ruby REQUIRED DOC "Any Ruby from 3.1, used only while building")
+set(UNICODE_DATA /usr/share/unicode CACHE PATH "The Unicode Character Database")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
+
+include(cmake/toolchain.cmake)
+include(cmake/gems.cmake)
+include(cmake/prism.cmake)
+include(cmake/folders.cmake)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb")
+  file(GLOB_RECURSE generators CONFIGURE_DEPENDS script/generate/*.rb)
+  set(unicode_tables "${PROJECT_BINARY_DIR}/generated/unicode_tables.cpp")
+  add_custom_command(
+    OUTPUT "${unicode_tables}"
+    COMMAND "${BUILD_RUBY}" "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb" "${UNICODE_DATA}"
+            "${unicode_tables}"
+    DEPENDS ${generators} "${UNICODE_DATA}/UnicodeData.txt"
+    COMMENT "Generating the Unicode tables"
+    VERBATIM)
+endif()
+file(GLOB generator CONFIGURE_DEPENDS script/generate/unicode_tables.rb)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(foreign_back_ends x64)
+endif()
+
+add_folder(text SOURCES ${unicode_tables})
+add_folder(regexp)
+add_folder(heap)
+add_folder(bytecode)
+add_folder(compiler EXCEPT tool LIBRARIES prism)
+add_folder(runtime)
+add_folder(interpreter)
+add_folder(jit EXCEPT ${foreign_back_ends})
+add_folder(core)
+add_folder(capi)
+
+# These passes merge the handlers' computed gotos into one, which the processor then predicts badly.
+set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
+                            "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+
+include(cmake/core_image.cmake)
+include(cmake/library.cmake)
+
+file(GLOB main CONFIGURE_DEPENDS src/main.cpp)
+if(main)
+  add_program(shinku bin SOURCES ${main} LIBRARIES ${folder_targets} ${core_image_target})
+  add_dependencies(shinku library)
+  add_custom_command(TARGET shinku POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink shinku bin/ruby VERBATIM)
+endif()
+
+file(GLOB jit_tests CONFIGURE_DEPENDS test/jit/*.cpp)
+if(jit_tests)
+  add_program(shinku-jit-test bin SOURCES ${jit_tests} LIBRARIES ${folder_targets} ${core_image_target})
+endif()

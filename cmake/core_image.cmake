@@ -1,0 +1,26 @@
+# Compiles the Ruby half of the core library with shinku-image, and wraps the result in an object file.
+file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
+if(NOT image_tool_sources)
+  return()
+endif()
+add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
+
+# The files run in this order: boot/ first, since the rest is written with what it defines.
+file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/core/*.rb)
+set(boot_files ${core_files})
+list(FILTER boot_files INCLUDE REGEX "^core/boot/")
+list(FILTER core_files EXCLUDE REGEX "^core/boot/")
+list(PREPEND core_files ${boot_files})
+list(TRANSFORM core_files PREPEND "${PROJECT_SOURCE_DIR}/src/" OUTPUT_VARIABLE core_paths)
+
+set(core_image "${PROJECT_BINARY_DIR}/generated/core.image")
+add_custom_command(
+  OUTPUT "${core_image}"
+  COMMAND shinku-image "${core_image}" "${PROJECT_SOURCE_DIR}/src" ${core_files}
+  DEPENDS shinku-image ${core_paths}
+  COMMENT "Compiling the core library"
+  VERBATIM)
+
+set(core_image_target core_image)
+add_library(core_image OBJECT cmake/core_image.S)
+set_source_files_properties(cmake/core_image.S PROPERTIES OBJECT_DEPENDS "${core_image}")
