@@ -1,0 +1,56 @@
+// Ruby source to a bytecode image. The compiler makes no Ruby objects, so the build can run it on the core library.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bytecode/image.h"
+
+namespace shinku {
+
+// An Env that encloses an eval, by the function that made it.
+struct EnclosingScope {
+  const UnitImage* unit;
+  const FunctionImage* function;
+};
+
+struct CompileOptions {
+  enum class Mode : uint8_t {
+    file,         // Required or loaded.
+    main_script,  // Like file, but it runs in TOPLEVEL_BINDING and so always has an Env.
+    eval,         // Always has an Env, whose parent is the first of scopes.
+    core,         // Knows Primitive.
+  };
+  Mode mode = Mode::file;
+  std::string_view path;
+  int32_t first_line = 1;
+  EncodingId encoding = EncodingId::utf_8;  // Unless the source says otherwise.
+  std::optional<bool> frozen_string_literals;
+  bool from_command_line = false;      // Given with -e.
+  std::vector<EnclosingScope> scopes;  // Innermost first.
+};
+
+struct CompileWarning {
+  std::string message;
+  int32_t line;
+  bool verbose_only;
+};
+
+struct CompileError {
+  enum class Kind : uint8_t { syntax, argument, load };
+  Kind kind;
+  std::string message;  // As CRuby's, with the marked source.
+};
+
+struct CompileResult {
+  std::vector<uint8_t> image;  // A UnitImage, unless there is an error.
+  std::optional<CompileError> error;
+  std::vector<CompileWarning> warnings;
+  EncodingId source_encoding = EncodingId::utf_8;
+  std::optional<size_t> data_offset;  // Of the first byte after an __END__ line.
+};
+
+CompileResult compile(std::string_view source, const CompileOptions& options);
+
+}  // namespace shinku
