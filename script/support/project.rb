@@ -1,12 +1,19 @@
 # frozen_string_literal: true
 
+require "shellwords"
+
 # Where the scripts find the source tree, and where they keep what outlives a build folder.
 module Project
   ROOT = File.expand_path("../..", __dir__)
+
+  def self.build_folder(preset = "release") = File.join(ROOT, preset == "release" ? "build" : "build-#{preset}")
 
   def self.cache(*names)
     home = ENV.fetch("XDG_CACHE_HOME", "")
     home = File.join(Dir.home, ".cache") unless File.absolute_path?(home)
     File.join(home, "shinku", *names)
   end
+
+  # The words of an option that names a program and its flags. A bare path needs no quoting, even with spaces in it.
+  def self.command(text) = File.file?(text) ? [text] : text.shellsplit
 end
