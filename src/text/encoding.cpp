@@ -4,7 +4,7 @@
 #include <array>
 
 #include "text/ascii.h"
-#include "text/iconv.h"
+#include "text/codec.h"
 
 namespace shinku {
 namespace {

@@ -62,7 +62,7 @@ class Transcoder {
   Error error_{};
 };
 
-// The Unicode character for a code point of another encoding, and the reverse.
+// The Unicode character for a code point of a Unicode or single-byte encoding, and the reverse.
 std::optional<uint32_t> to_unicode(uint32_t code, EncodingId);
 std::optional<uint32_t> from_unicode(uint32_t code, EncodingId);
 

@@ -1,0 +1,104 @@
+// Changing the case of text, as String#upcase and its relatives do.
+#include <algorithm>
+
+#include "text/ascii.h"
+#include "text/transcode.h"
+#include "text/unicode.h"
+
+namespace shinku {
+namespace {
+
+using unicode::Case;
+using unicode::CaseMapping;
+using unicode::map_case;
+
+constexpr uint32_t dotted_capital_i = 0x130;
+constexpr uint32_t dotless_small_i = 0x131;
+
+// In the other legacy encodings only ASCII letters change.
+bool has_case_beyond_ascii(EncodingId id) {
+  using enum EncodingId;
+  return is_unicode(id) || (id >= iso_8859_1 && id <= iso_8859_16) || (id >= windows_1250 && id <= windows_1257);
+}
+
+// A title-case letter stands for a capital and a small letter, and each is swapped.
+CaseMapping swap_title_case(uint32_t code) {
+  switch (code) {
+    case 0x1C5: return {{'d', 0x17D}};
+    case 0x1C8: return {{'l', 'J'}};
+    case 0x1CB: return {{'n', 'J'}};
+    case 0x1F2: return {{'d', 'Z'}};
+  }
+  CaseMapping parts = map_case(code, Case::upper);
+  parts.codes[0] = map_case(parts.codes[0], Case::lower).codes[0];
+  return parts;
+}
+
+CaseMapping change_char(uint32_t code, CaseChange change, bool is_first, CaseRules rules) {
+  Case target = Case::lower;
+  if (change == CaseChange::upcase) target = Case::upper;
+  if (change == CaseChange::fold) target = Case::fold;
+  if (change == CaseChange::capitalize && is_first) target = Case::title;
+  if (change == CaseChange::swapcase) {
+    CaseMapping same{{code}};
+    if (map_case(code, Case::lower) == same) {
+      target = Case::upper;
+    } else if (map_case(code, Case::upper) != same) {
+      return swap_title_case(code);
+    }
+  }
+  if (rules == CaseRules::turkic) {
+    bool lowers = target == Case::lower || target == Case::fold;
+    if (code == 'I' && lowers) return {{dotless_small_i}};
+    if (code == dotted_capital_i && lowers) return {{'i'}};
+    if (code == 'i' && !lowers) return {{dotted_capital_i}};
+  }
+  // Georgian has capitals, but never starts a word with one.
+  if (target == Case::title && code >= 0x1C90 && code <= 0x1CBF) target = Case::lower;
+  return map_case(code, target);
+}
+
+char change_ascii(char letter, CaseChange change, bool is_first) {
+  bool raises = change == CaseChange::upcase || (change == CaseChange::capitalize && is_first) ||
+                (change == CaseChange::swapcase && ascii::is_lower(letter));
+  return char(raises ? ascii::to_upper(letter) : ascii::to_lower(letter));
+}
+
+// Appends nothing unless the encoding has every character.
+bool append_mapping(const CaseMapping& mapping, EncodingId id, std::string& out) {
+  char bytes[3 * max_char_bytes];
+  int length = 0;
+  for (uint32_t code : mapping) {
+    std::optional<uint32_t> native = from_unicode(code, id);
+    if (!native) return false;
+    length += encode_char(*native, id, bytes + length);
+  }
+  out.append(bytes, length);
+  return true;
+}
+
+}  // namespace
+
+bool change_case(std::string_view text, EncodingId id, CaseChange change, CaseRules rules, std::string& out) {
+  if (rules != CaseRules::ascii && !has_case_beyond_ascii(id)) rules = CaseRules::ascii;
+  bool bytewise = rules == CaseRules::ascii && (is_utf8(id) || is_single_byte(id));
+  bool plain_ascii = rules != CaseRules::turkic && is_ascii_compatible(id);
+  out.reserve(out.size() + text.size());
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); at < end;) {
+    bool is_first = at == text.data();
+    if (bytewise || (plain_ascii && uint8_t(*at) < 0x80)) {
+      out += change_ascii(*at++, change, is_first);
+      continue;
+    }
+    CharLength length = precise_char_length(at, end, id);
+    if (!length.is_valid()) return false;
+    uint32_t native = decode_char(at, length.bytes, id);
+    std::optional<uint32_t> code = rules == CaseRules::ascii && native >= 0x80 ? std::nullopt : to_unicode(native, id);
+    if (!code || !append_mapping(change_char(*code, change, is_first, rules), id, out)) out.append(at, length.bytes);
+    at += length.bytes;
+  }
+  return true;
+}
+
+}  // namespace shinku

@@ -1,0 +1,70 @@
+// Look-ups in the generated Unicode tables, and the character types of the other encodings.
+#include "text/unicode.h"
+
+#include <algorithm>
+
+#include "text/ascii.h"
+#include "text/transcode.h"
+#include "text/unicode_tables.h"
+
+namespace shinku {
+
+bool contains(CodeIntervals intervals, uint32_t code) {
+  auto found = std::partition_point(intervals.begin(), intervals.end(), [=](auto& item) { return item.last < code; });
+  return found != intervals.end() && found->first <= code;
+}
+
+namespace unicode {
+namespace {
+
+CodeIntervals intervals_in(tables::Slice slice) { return {tables::intervals + slice.start, slice.count}; }
+
+std::string_view name_of(const tables::Property& property) {
+  return {tables::property_names + property.name.start, property.name.count};
+}
+
+}  // namespace
+
+std::string_view version() { return tables::version; }
+
+CodeIntervals intervals_of(CharType type) { return intervals_in(tables::char_types[size_t(type)]); }
+
+std::optional<CodeIntervals> find_property(std::string_view name) {
+  std::string key;
+  for (char letter : name) {
+    if (letter != ' ' && letter != '-' && letter != '_') key += char(ascii::to_lower(letter));
+  }
+  const auto* end = tables::properties + tables::property_count;
+  const auto* found = std::partition_point(tables::properties, end, [&](auto& item) { return name_of(item) < key; });
+  if (found == end || name_of(*found) != key) return std::nullopt;
+  return intervals_in(found->intervals);
+}
+
+std::span<const CaseEntry> case_entries(Case target) {
+  tables::Slice slice = tables::cases[size_t(target)];
+  return {tables::case_entries + slice.start, slice.count};
+}
+
+CaseMapping map_case(uint32_t code, Case target) {
+  if (code < 0x80) {
+    return {{target == Case::upper || target == Case::title ? ascii::to_upper(code) : ascii::to_lower(code)}};
+  }
+  auto entries = case_entries(target);
+  auto found = std::partition_point(entries.begin(), entries.end(), [=](auto& item) { return item.code < code; });
+  return found != entries.end() && found->code == code ? found->mapping : CaseMapping{{code}};
+}
+
+}  // namespace unicode
+
+bool has_char_type(uint32_t code, CharType type, EncodingId id) {
+  using enum EncodingId;
+  if (code < 0x80 && type == CharType::print) return ascii::is_print(code);
+  if (code < 0x80 || is_unicode(id)) return contains(unicode::intervals_of(type), code);
+  if (!is_single_byte(id)) return type == CharType::word || type == CharType::graph || type == CharType::print;
+  // The other code pages give no type to their upper half.
+  bool has_types = (id >= iso_8859_1 && id <= windows_1257) || (id >= windows_1256 && id <= windows_874);
+  std::optional<uint32_t> converted = has_types ? to_unicode(code, id) : std::nullopt;
+  return converted && contains(unicode::intervals_of(type), *converted);
+}
+
+}  // namespace shinku

@@ -1,0 +1,56 @@
+// The tables that script/generate/unicode_tables.rb writes. They hold indexes, not pointers, so loading relocates none.
+#pragma once
+
+#include "text/unicode.h"
+
+namespace shinku::unicode::tables {
+
+struct Slice {
+  uint32_t start;
+  uint32_t count;
+};
+
+struct Property {
+  Slice name;  // Lower case, without separators.
+  Slice intervals;
+};
+
+// Grapheme_Cluster_Break, and the three further classes that the rules of UAX #29 name.
+enum class GraphemeClass : uint8_t {
+  other,
+  cr,
+  lf,
+  control,
+  extend,
+  zwj,
+  regional_indicator,
+  prepend,
+  spacing_mark,
+  l,
+  v,
+  t,
+  lv,
+  lvt,
+  pictographic,
+  consonant,
+  linker,
+};
+
+struct GraphemeInterval {
+  uint32_t first;
+  uint32_t last;
+  GraphemeClass kind;
+};
+
+extern const char version[];
+extern const char property_names[];
+extern const CodeInterval intervals[];
+extern const Property properties[];  // Sorted by name.
+extern const size_t property_count;
+extern const Slice char_types[];  // By CharType, into `intervals`.
+extern const CaseEntry case_entries[];
+extern const Slice cases[];  // By Case, into `case_entries`.
+extern const GraphemeInterval grapheme_intervals[];
+extern const size_t grapheme_interval_count;
+
+}  // namespace shinku::unicode::tables
