@@ -44,10 +44,7 @@ module Lint
     end
 
     def scripts_for(interpreter)
-      @files.select do |file|
-        first_line = File.extname(file).empty? && File.open(file, "rb", &:gets)
-        first_line && first_line.start_with?("#!") && first_line.match?(interpreter)
-      end
+      @files.select { File.extname(_1).empty? && File.binread(_1)[/\A#!.*/]&.match?(interpreter) }
     end
   end
 end
