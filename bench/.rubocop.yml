@@ -1,4 +1,4 @@
-inherit_from: ../.rubocop.yml
+inherit_from: ../.rubocop_exact.yml
 
 # The benchmarks and their runner also run on older Rubies.
 AllCops:
