@@ -1,0 +1,61 @@
+// The collector: generational by sticky mark bits, non-moving, conservative on stacks and precise in the heap.
+#pragma once
+
+#include "heap/cell.h"
+
+namespace shinku {
+class Tracer;
+}
+
+namespace shinku::heap {
+
+struct Settings {
+  bool disabled = false;
+  uint32_t stress_interval = 0;  // Collect every so many allocations.
+  bool verify = false;           // Check the barrier's invariants at every collection.
+};
+const Settings& settings();
+void configure(const Settings& settings);
+
+struct Statistics {
+  uint64_t minor_collections;
+  uint64_t major_collections;
+  uint64_t nanoseconds;
+  uint64_t allocated_cells;
+  uint64_t allocated_bytes;
+  uint64_t surviving_cells;
+  uint64_t surviving_bytes;
+  uint64_t blocks_in_use;
+};
+Statistics statistics();
+
+void initialize();
+
+enum class Collection : uint8_t { minor, major };
+void collect(Collection kind);
+
+// Runs at every collection. What it visits needs no write barrier.
+void add_roots(void (*trace)(Tracer&));
+// Runs after marking and before any cell is finalized or reused, to drop weak references. It must not allocate.
+void add_weak_sweeper(void (*sweep)(Collection));
+// For sweepers: whether the cell outlives this collection.
+bool is_live(const Cell* cell);
+
+// Collects fully, then visits every cell. The visitor must not allocate in the heap.
+void for_each_cell(void (*visit)(Cell*, void* data), void* data);
+// The live cell around an address inside the heap, and a cell's usable size.
+Cell* cell_containing(const void* address);
+size_t size_of(const Cell* cell);
+bool contains(const void* address);
+
+// Threads. Each attaches before it touches the heap. stack_base is the high end of the stack that it runs on.
+void attach_thread(const void* stack_base);
+void detach_thread();
+// A fiber switch moves the thread to another stack. Whoever owns the suspended one traces it.
+void set_stack_base(const void* stack_base);
+// Runs work, which must not touch the heap's references, with this thread counted as stopped for the collector.
+void run_stopped(void (*work)(void* data), void* data);
+// In the child of a fork.
+void forget_other_threads();
+
+}  // namespace shinku::heap

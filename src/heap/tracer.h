@@ -1,0 +1,52 @@
+// How the runtime tells the heap what a cell refers to. Marking, sharing and verifying all use it.
+#pragma once
+
+#include "heap/cell.h"
+
+namespace shinku {
+
+class Tracer {
+ public:
+  Tracer();
+  Tracer(const Tracer&) = delete;
+  ~Tracer();
+
+  // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
+  [[gnu::always_inline]] void visit_word(uint64_t word) {
+    if ((word & 7) != 0 || word - heap_start_ >= heap_bytes_) return;
+    if (top_ == limit_) [[unlikely]]
+      grow();
+    *top_++ = reinterpret_cast<Cell*>(word);
+  }
+  // A Value, a pointer to a cell or a Field of either.
+  template <class Reference>
+  [[gnu::always_inline]] void visit(const Reference& reference) {
+    static_assert(sizeof(Reference) == sizeof(uint64_t));
+    visit_word(*reinterpret_cast<const uint64_t*>(&reference));
+  }
+  void visit_words(const void* words, size_t count) {
+    for (size_t index = 0; index < count; index++) visit_word(static_cast<const uint64_t*>(words)[index]);
+  }
+  // An address anywhere inside a live cell, or outside the heap.
+  void visit_interior(const void* address);
+  // Memory that may hold anything, such as a suspended fiber's stack.
+  void visit_conservatively(const void* begin, const void* end);
+
+  [[nodiscard]] bool is_empty() const { return top_ == bottom_; }
+  Cell* pop() { return *--top_; }
+
+ private:
+  void grow();
+
+  uint64_t heap_start_;
+  uint64_t heap_bytes_;
+  Cell** bottom_ = nullptr;
+  Cell** top_ = nullptr;
+  Cell** limit_ = nullptr;
+};
+
+// The runtime defines these two.
+void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer);
+void finalize_cell(Cell* cell);
+
+}  // namespace shinku

@@ -1,0 +1,69 @@
+// How an Array is stored. Its elements are inline or in a ValueBuffer, where `data` may have moved on from the start,
+// so shift and unshift take constant time. Only this file's functions and the JIT touch the fields.
+// None of them check for frozen or run Ruby. Slots outside the elements hold no references.
+#pragma once
+
+#include "runtime/buffer.h"
+
+namespace shinku {
+
+struct Array : CellOf<CellType::array> {
+  static constexpr size_t max_size = INT32_MAX;
+  static constexpr size_t max_inline_capacity = 12;
+
+  Value* data;
+  size_t length;
+  uint32_t capacity;  // From data on.
+  uint32_t sequence;
+
+  Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
+
+  [[nodiscard]] size_t size() const { return length; }
+  // Safe to read for as long as it is held, though stale once Ruby code has run.
+  [[nodiscard]] Values elements() const {
+    return read_snapshot(this, [this] { return Values(data, length); });
+  }
+  // nil past the end.
+  [[nodiscard]] Value at(size_t index) const {
+    Values all = elements();
+    return index < all.size() ? all[index] : Value::nil();
+  }
+
+  // Past the end, it fills the gap with nil. Check a size that a program chose with check_array_size first.
+  [[gnu::always_inline]] void store(size_t index, Value value) {
+    if (index >= length || is_shared()) [[unlikely]]
+      return store_slowly(index, value);
+    heap::write_barrier(this, value.bits(), data + index);
+    data[index] = value;
+  }
+  [[gnu::always_inline]] void push(Value value) {
+    if (length == capacity || is_shared()) [[unlikely]]
+      return push_slowly(value);
+    heap::write_barrier(this, value.bits(), data + length);
+    data[length++] = value;
+  }
+  Value pop();  // nil if empty.
+  Value shift();
+  // Replaces up to count elements from start, filling any gap with nil. values may be its own.
+  void splice(size_t start, size_t count, Values values);
+  void append(Values values);
+  void resize(size_t size);  // New elements are nil.
+  void reserve(size_t size);
+
+  void store_slowly(size_t index, Value value);
+  void push_slowly(Value value);
+};
+
+// Empty, with room for this many.
+Array* new_array(size_t capacity = 0);
+Array* new_array(Values elements);
+template <class... Elements>
+Array* array_of(Elements... elements) {
+  const Value all[] = {Value(elements)...};
+  return new_array(Values(all));
+}
+Value allocate_array(Module* klass);
+// Raises unless an Array can be this long.
+Status check_array_size(size_t size);
+
+}  // namespace shinku

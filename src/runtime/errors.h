@@ -1,0 +1,66 @@
+// Raising exceptions and warning. Each raise function returns what its caller must return.
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+
+#include "runtime/value.h"
+
+namespace shinku {
+
+// A piece of a message: text, a number, a String, a Symbol's text or a module's name.
+struct MessagePart {
+  enum class Kind : uint8_t { text, number, value };
+  Kind kind;
+  const char* text = nullptr;
+  uint64_t data;  // The text's size, the number, or the value's bits.
+
+  MessagePart(std::string_view text) : kind(Kind::text), text(text.data()), data(text.size()) {}
+  MessagePart(std::integral auto number) : kind(Kind::number), data(static_cast<uint64_t>(number)) {}
+  MessagePart(Value value) : kind(Kind::value), data(value.bits()) {}
+};
+using Message = std::initializer_list<MessagePart>;
+String* format_message(Message message);
+
+// raise(classes.type_error, "can't convert ", class_of(value), " into ", name)
+[[gnu::cold]] Unwind raise_message(Module* error_class, Message message);
+template <class... Parts>
+Unwind raise(Module* error_class, const Parts&... parts) {
+  return raise_message(error_class, {MessagePart(parts)...});
+}
+// Gives it a backtrace unless it has one, and a cause ($! for undefined), and fires TracePoint's event.
+Unwind raise_exception(Value exception, Value cause = Value::undefined());
+
+// maximum is -1 for no limit.
+[[gnu::cold]] Unwind raise_arity(size_t given, int minimum, int maximum);
+[[gnu::cold]] Unwind raise_frozen(Value object);
+// "wrong argument type X (expected Y)"
+[[gnu::cold]] Unwind raise_wrong_type(Value value, std::string_view expected);
+// error_class is NameError or NoMethodError.
+[[gnu::cold]] Unwind raise_name_error(Module* error_class, Value receiver, Symbol name, Message message);
+[[gnu::cold]] Unwind raise_local_jump(std::string_view message, Symbol reason, Value exit_value);
+[[gnu::cold]] Unwind raise_errno(int number, Message detail = {});
+// It calls no Ruby, and needs little stack.
+[[gnu::cold]] Unwind raise_stack_overflow();
+[[gnu::cold]] Unwind raise_no_memory();
+
+// Raises if the object is frozen, and warns if it is a chilled String.
+Status check_mutable_slowly(Value object);
+[[gnu::always_inline]] inline Status check_mutable(Value object) {
+  constexpr uint8_t chilled = 1;  // String::chilled_flag
+  if (object.is_frozen() || (object.as_cell()->type == CellType::string && object.as_cell()->has(chilled)))
+      [[unlikely]] {
+    return check_mutable_slowly(object);
+  }
+  return success;
+}
+
+// While unwinding: if the reason is an exception of this class, stops and returns it. Otherwise returns undefined.
+Value rescue(Module* error_class);
+
+// Each goes through Warning.warn with the place in user code, if its level or category is on.
+enum class WarningLevel : uint8_t { always, verbose, deprecated, experimental, performance };
+bool is_warning_enabled(WarningLevel level);
+Status warn(WarningLevel level, Message message);
+
+}  // namespace shinku

@@ -1,0 +1,75 @@
+// The Ruby frames of the running fiber. Interpreted and builtin frames are linked; compiled ones are found from
+// return addresses.
+#pragma once
+
+#include "runtime/method.h"
+
+namespace shinku {
+
+// A builtin's frame has only the first four fields. The registers of an interpreted one follow it.
+struct BuiltinFrame {
+  Frame* caller;
+  Function* function;  // Null for a builtin.
+  Context* context;
+  Value builtin_self;
+};
+struct Frame {
+  Frame* caller;
+  Function* function;
+  Context* context;
+  const Code* pc;  // The instruction that is running, whenever it calls out.
+  Env* env;        // Its own, or else the innermost enclosing one.
+  Block* passed_block;
+  uint64_t flags;
+
+  enum : uint64_t { lambda_flag = 1 };
+  Value* registers() { return reinterpret_cast<Value*>(this + 1); }
+};
+
+// A frame of any kind, as reflection sees it.
+struct FrameView {
+  Function* function;  // Null for a builtin.
+  uint32_t pc;
+  Context* context;
+  Value self;          // nil if compiled code has removed the object.
+  Env* env;            // Its own, or else the innermost enclosing one that exists.
+  bool has_block;      // What block_given? says there.
+  Frame* interpreted;  // Null if it is compiled or a builtin.
+
+  // Whether it is a program's own code, and not the core library's.
+  [[nodiscard]] bool is_user_code() const;
+  [[nodiscard]] int32_t line() const;
+};
+
+// Where a suspended fiber or a stopped thread left off.
+struct StackPosition {
+  Frame* frame;
+  const void* native_frame;  // __builtin_frame_address(0) of a function that is still active there.
+  uintptr_t stack_base;
+};
+
+// Visits the frames from the innermost outwards, until visit returns false. The visitor may allocate.
+void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const StackPosition* position = nullptr);
+template <class Visit>
+void walk_frames(Visit visit, const StackPosition* position = nullptr) {
+  walk_frames([](const FrameView& view, void* data) { return (*static_cast<Visit*>(data))(view); }, &visit, position);
+}
+
+// The innermost frame of user code. Its function is null if there is none.
+FrameView user_frame();
+
+// The Env through which a Binding sees the frame's variables, ready to be kept. If the function has no Env, this
+// copies its registers into one, and they are copied back when control returns there. Its slots are then numbered
+// as the registers are.
+Env* capture_env(const FrameView& view);
+
+// $~ and $_ of the innermost user code.
+enum class Special : uint8_t { last_match, last_line };
+Value get_special(Special which);
+void set_special(Special which, Value value);
+// False if no code could read what set_special stores, so that a MatchData need not be made.
+bool specials_are_observed();
+// For the scope in which a block was written, as gsub and grep need before they yield. block may be native.
+void set_special_for_block(Block* block, Special which, Value value);
+
+}  // namespace shinku

@@ -1,0 +1,69 @@
+// How a Hash is stored: entries in order of insertion, and an index once there are more than a few.
+// Only this file's functions and the JIT touch the fields. None of them check for frozen.
+#pragma once
+
+#include "runtime/buffer.h"
+
+namespace shinku {
+
+struct Hash : CellOf<CellType::hash> {
+  enum : uint8_t { by_identity_flag = 1, default_proc_flag = 2, ruby2_keywords_flag = 4 };
+  struct Pair {
+    Value key;  // undefined where an entry was deleted.
+    Value value;
+  };
+
+  Field<ValueBuffer*> entries;
+  Field<ByteBuffer*> index;
+  Field<Value> fallback;  // The default value or Proc.
+  uint32_t length;
+  uint32_t first;  // Entries in use lie in [first, bound).
+  uint32_t bound;
+  uint32_t iterations;  // While nonzero, positions stay put and adding a key raises.
+  uint32_t sequence;
+
+  [[nodiscard]] size_t size() const { return length; }
+
+  // These call hash and eql?, unless the key is an immediate, a number or a String.
+  Value find(Value key);                 // undefined if absent.
+  Value fetch_or_default(Value key);     // As Hash#[].
+  Status store(Value key, Value value);  // Copies and freezes a String key.
+  Value remove(Value key);               // undefined if absent.
+
+  // For the runtime's own tables, whose keys are immediates or compared by identity.
+  Value find_identical(Value key);
+  void store_identical(Value key, Value value);
+  void remove_identical(Value key);
+
+  void clear();
+
+  // `for (auto [key, value] : *hash)`. It stays safe, and sees the changes, if Ruby code runs meanwhile.
+  struct Iterator {
+    const Hash* hash;
+    uint32_t position;
+    Pair pair;
+
+    bool operator!=(std::nullptr_t) { return hash->next(position, pair); }
+    Pair operator*() const { return pair; }
+    void operator++() { position++; }
+  };
+  [[nodiscard]] Iterator begin() const { return {this, first, {}}; }
+  [[nodiscard]] std::nullptr_t end() const { return nullptr; }
+  // Moves position on to the first entry at or after it, and reads that. False at the end.
+  bool next(uint32_t& position, Pair& pair) const;
+};
+
+Hash* new_hash(size_t capacity = 0);
+Hash* new_identity_hash();
+// The same entries and comparison in a plain Hash, with no default.
+Hash* copy_hash(Hash* hash);
+Value allocate_hash(Module* klass);
+
+// What a Hash uses for this key: built in for core types, otherwise from its hash method.
+Result<uint64_t> hash_of(Value key);
+Result<bool> values_eql(Value left, Value right);
+// With this process's random seed.
+uint64_t hash_bytes(std::string_view bytes);
+uint64_t hash_combine(uint64_t hash, uint64_t word);
+
+}  // namespace shinku

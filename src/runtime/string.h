@@ -1,0 +1,74 @@
+// How a String is stored: flat bytes with an encoding and a cached code range. Short ones are inline, and literals and
+// long substrings share their bytes until one is written to. Only this file's functions and the JIT touch the fields.
+// None of them check for frozen or run Ruby.
+#pragma once
+
+#include "runtime/buffer.h"
+#include "text/encoding.h"
+
+namespace shinku {
+
+struct String : CellOf<CellType::string> {
+  enum : uint8_t {
+    chilled_flag = 1,      // Changing it warns.
+    borrowed_flag = 2,     // Others may see these bytes, so copy them before writing.
+    from_symbol_flag = 4,  // With chilled_flag: it came from Symbol#to_s.
+  };
+  static constexpr size_t max_size = heap::largest_size - 64;
+
+  char* data;  // Inline, inside another cell, or static. No NUL need follow.
+  size_t length;
+  EncodingId encoding_id;
+  CodeRange cached_range;
+  uint16_t inline_capacity;
+  uint32_t sequence;
+  union {
+    size_t capacity;        // From data on, when the bytes are its own and not inline.
+    char inline_bytes[16];  // As long as the cell allows.
+  };
+
+  [[nodiscard]] size_t size() const { return length; }
+  // Safe to read for as long as it is held, though stale once Ruby code has run.
+  [[nodiscard]] std::string_view bytes() const {
+    return read_snapshot(this, [this] { return std::string_view(data, length); });
+  }
+  [[nodiscard]] EncodingId encoding() const { return encoding_id; }
+  CodeRange code_range() { return cached_range != CodeRange::unknown ? cached_range : scan(); }
+  bool is_ascii() { return code_range() == CodeRange::ascii; }
+  // The bytes with a NUL after them, for system calls. It may be a copy.
+  const char* c_string();
+
+  void set_encoding(EncodingId encoding);
+  // These take bytes as they are, whatever their encoding. The bytes may be its own.
+  void append(std::string_view bytes);
+  void splice(size_t byte_offset, size_t byte_count, std::string_view bytes);
+  void set_byte(size_t byte_offset, char byte);
+  void resize(size_t size);  // New bytes are zero.
+  void reserve(size_t size);
+  // Takes the other's bytes and encoding.
+  void replace(String* other);
+  // For filling in place, as read(2) does. It forgets the code range.
+  char* writable_bytes();
+
+  CodeRange scan();
+};
+
+String* new_string(std::string_view bytes = {}, EncodingId encoding = EncodingId::utf_8);
+// The bytes are static, or in a cell and never changed.
+String* new_borrowed_string(std::string_view bytes, EncodingId encoding);
+// A plain, unfrozen String of the same text.
+String* copy_string(String* string);
+String* new_substring(String* string, size_t byte_offset, size_t byte_count);
+Value allocate_string(Module* klass);
+// The one frozen String of this text, as String#-@ gives it.
+String* deduplicate(String* string);
+// Raises unless a String can be this long.
+Status check_string_size(size_t size);
+
+bool strings_equal(String* left, String* right);
+// As String#<< with a String: it settles the encoding, or raises.
+Status append_string(String* string, String* other);
+// A new String of these Strings, starting out in this encoding.
+Value concatenate(Values parts, EncodingId encoding);
+
+}  // namespace shinku

@@ -1,0 +1,74 @@
+// What a thread needs at hand while it runs Ruby. A fiber switch saves and restores the first group of fields.
+#pragma once
+
+#include "runtime/value.h"
+
+namespace shinku {
+
+enum class UnwindKind : uint8_t {
+  raise,         // value: the exception.
+  throw_tag,     // target: the tag.
+  break_block,   // target: the Env in which the block was written.
+  return_block,  // target: the Env of the method or lambda.
+  leave_frame,   // A lambda's own return or break, which the innermost frame takes.
+  kill,          // Of the thread or fiber.
+};
+
+struct UnwindReason {
+  UnwindKind kind;
+  Value value;
+  Value target;
+};
+
+struct ThreadState {
+  // Prologues and loop edges take the slow path when the stack pointer is below this. A request raises it to the top.
+  uintptr_t stack_limit;
+  uintptr_t stack_floor;  // The real limit. There is room below it for raising SystemStackError.
+  uintptr_t stack_base;   // The high end.
+  Frame* frame;           // The innermost interpreted or builtin frame.
+  Value error;            // $!
+
+  UnwindReason unwinding;
+  Cell* thread;  // Its Thread and its running Fiber.
+  Cell* fiber;
+  uint32_t requests;
+  bool in_trace_hook;
+  uint8_t missing_reason;
+};
+extern constinit thread_local ThreadState current;
+
+inline Unwind unwind(UnwindKind kind, Value value, Value target = Value::nil()) {
+  current.unwinding = {kind, value, target};
+  return {};
+}
+
+// The slow path of a poll: raises SystemStackError, lets other threads run, and takes signals, raises and kills.
+// With may_interrupt false, as in the prologue of a core method, it only checks the stack.
+Status handle_poll(bool may_interrupt);
+
+[[gnu::always_inline]] inline bool poll_is_due() {
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) <
+         __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED);
+}
+// For long loops in C++. It may run Ruby.
+[[gnu::always_inline]] inline Status poll() { return poll_is_due() ? handle_poll(true) : success; }
+// For recursive C++.
+[[gnu::always_inline]] inline Status check_stack() { return poll_is_due() ? handle_poll(false) : success; }
+
+// Runs the rest of the process as the main Ruby thread, and returns what body does.
+int run_main_thread(int (*body)());
+
+// Waits until the descriptor is ready for these poll(2) events, while other threads run. A negative timeout is none.
+// Returns the events that are ready, or zero at the timeout. Signals, Thread#raise and Thread#kill interrupt it.
+Result<int> wait_for_descriptor(int descriptor, int events, double timeout_seconds = -1);
+
+// Makes a system call that may block, while other threads run. work must not touch Ruby objects, apart from bytes that
+// the caller points into. An interrupt makes the call fail with EINTR; it is then handled, and the call made again.
+// errno survives.
+Result<long> run_blocking(long (*work)(void* data), void* data);
+template <class Work>
+Result<long> run_blocking(Work work) {
+  return run_blocking([](void* data) -> long { return (*static_cast<Work*>(data))(); }, &work);
+}
+
+}  // namespace shinku

@@ -1,0 +1,24 @@
+// A fact that caches and compiled code rely on, such as what a name looks up to. Once it fires it stays invalid.
+#pragma once
+
+#include "runtime/value.h"
+
+namespace shinku {
+
+struct Watchpoint : Cell {
+  Field<Array*> dependents;  // Compiled code.
+
+  [[nodiscard]] bool is_valid() const { return shape_id != 0; }
+  void add_dependent(Cell* code);
+  void fire();
+};
+Watchpoint* new_watchpoint();
+
+// Valid until a constant of this name is set, removed or hidden anywhere, or a module that has one is mixed in.
+Watchpoint* constant_watchpoint(Symbol name);
+void invalidate_constant(Symbol name);
+
+// The JIT defines this.
+void invalidate_compiled_code(Cell* code);
+
+}  // namespace shinku
