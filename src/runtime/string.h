@@ -41,6 +41,8 @@ struct String : CellOf<CellType::string> {
   void set_encoding(EncodingId encoding);
   // These take bytes as they are, whatever their encoding. The bytes may be its own.
   void append(std::string_view bytes);
+  // The same when the caller knows the code range that results.
+  void append(std::string_view bytes, CodeRange resulting_range);
   void splice(size_t byte_offset, size_t byte_count, std::string_view bytes);
   void set_byte(size_t byte_offset, char byte);
   void resize(size_t size);  // New bytes are zero.
@@ -49,6 +51,9 @@ struct String : CellOf<CellType::string> {
   void replace(String* other);
   // For filling in place, as read(2) does. It forgets the code range.
   char* writable_bytes();
+
+  // Tells it what a scan would find, when the caller knows.
+  void assume_code_range(CodeRange range) { cached_range = range; }
 
   CodeRange scan();
 };
@@ -65,6 +70,17 @@ String* deduplicate(String* string);
 // Raises unless a String can be this long.
 Status check_string_size(size_t size);
 
+// Of this size, for the caller to fill through `data` before anything else sees it. The bytes start as zero.
+String* new_blank_string(size_t size, EncodingId encoding, CodeRange range = CodeRange::unknown);
+// Empty, with room for this many bytes.
+String* new_string_with_capacity(size_t capacity, EncodingId encoding);
+
+// The encoding that the two have when joined, as Encoding.compatible? gives it.
+std::optional<EncodingId> compatible_encoding(String* left, String* right);
+// The same, or Encoding::CompatibilityError.
+Result<EncodingId> check_compatible(String* left, String* right);
+// Whether equal bytes would make them equal Strings.
+bool strings_comparable(String* left, String* right);
 bool strings_equal(String* left, String* right);
 // As String#<< with a String: it settles the encoding, or raises.
 Status append_string(String* string, String* other);
