@@ -1,0 +1,60 @@
+// Regexp and MatchData as other parts of the core library need them. The engine itself is in regexp/.
+//
+// Core Ruby has these primitives:
+//   regexp_from_parts(options, *strings)   an interpolated literal
+//   regexp_match(regexp, subject)          as =~ does it, setting $~, but returns the MatchData or nil
+//   regexp_match?(regexp, subject)         leaves $~ alone
+//   match_group(match_or_nil, index)       $1 and $&; nil for a group that took no part or does not exist
+//   match_named_group(match_or_nil, name)  by Symbol
+//   match_before(match_or_nil), match_after(match_or_nil), match_last_group(match_or_nil)   $` $' and $+
+#pragma once
+
+#include "regexp/regexp.h"
+#include "runtime/buffer.h"
+#include "runtime/object.h"
+
+namespace shinku {
+
+struct Regexp : Native<Regexp> {
+  Field<String*> source;                           // Frozen. Null until it is initialized.
+  std::shared_ptr<const regexp::Pattern> pattern;  // Set once. Regexps of the same source may share it.
+  double timeout = 0;                              // In seconds, or zero for Regexp.timeout.
+
+  void trace(Tracer& tracer) { tracer.visit(source); }
+};
+
+struct MatchData : Native<MatchData> {
+  Field<String*> subject;      // Frozen. Null until it is initialized.
+  Field<Value> matcher;        // The Regexp, or the frozen String that was searched for.
+  Field<ByteBuffer*> storage;  // Holds the spans, unless they follow in this cell.
+  regexp::Span* spans;
+  size_t span_count;  // With the whole match.
+
+  // nil for a group that took no part or does not exist.
+  Value group(size_t index);
+  Value before();      // $`
+  Value after();       // $'
+  Value last_group();  // $+
+  // The group that an Integer, Symbol or String stands for in MatchData#begin. Raises IndexError if there is none.
+  Result<size_t> resolve_group(Value reference);
+
+  void trace(Tracer& tracer);
+};
+
+// The options are regexp::Option's. It raises RegexpError, and the Regexp is not frozen.
+Result<Regexp*> new_regexp(String* source, uint32_t options);
+// An interpolated literal, frozen. The parts are Strings.
+Value regexp_from_parts(Values parts, uint32_t options);
+
+enum class Direction : uint8_t { forward, backward, anchored };
+
+// A MatchData or nil. The offset is that of a character or of the end. It leaves $~ alone.
+Value search_regexp(Regexp* regexp, String* subject, size_t byte_offset = 0, Direction = Direction::forward);
+// The same, and it sets $~.
+Value match_regexp(Regexp* regexp, String* subject, size_t byte_offset = 0, Direction = Direction::forward);
+Result<bool> regexp_matches(Regexp* regexp, String* subject, size_t byte_offset = 0);
+
+// String#[] with a Regexp: sets $~, and returns the group's text or nil. The group is an index or a name.
+Value slice_by_regexp(String* subject, Regexp* regexp, Value group = Value::fixnum(0));
+
+}  // namespace shinku
