@@ -4,7 +4,7 @@
 #include <concepts>
 #include <initializer_list>
 
-#include "runtime/value.h"
+#include "runtime/call_info.h"
 
 namespace shinku {
 
@@ -16,6 +16,9 @@ struct MessagePart {
   uint64_t data;  // The text's size, the number, or the value's bits.
 
   MessagePart(std::string_view text) : kind(Kind::text), text(text.data()), data(text.size()) {}
+  MessagePart(const char* text) : MessagePart(std::string_view(text)) {}
+  MessagePart(const Cell* cell) : MessagePart(Value(cell)) {}
+  MessagePart(Symbol symbol) : MessagePart(Value(symbol)) {}
   MessagePart(std::integral auto number) : kind(Kind::number), data(static_cast<uint64_t>(number)) {}
   MessagePart(Value value) : kind(Kind::value), data(value.bits()) {}
 };
@@ -28,6 +31,12 @@ template <class... Parts>
 Unwind raise(Module* error_class, const Parts&... parts) {
   return raise_message(error_class, {MessagePart(parts)...});
 }
+// An exception keeps its state in the hidden variables message, cause, backtrace, backtrace_locations and trace (see
+// backtrace.h). This calls initialize only if a program has defined it.
+Value new_exception(Module* error_class, Value message);
+// As Kernel#raise reads its arguments, of which there is at least one: (message) or (class or exception, message,
+// backtrace). The keyword cause: is not among them.
+Value make_exception(CallArguments arguments);
 // Gives it a backtrace unless it has one, and a cause ($! for undefined), and fires TracePoint's event.
 Unwind raise_exception(Value exception, Value cause = Value::undefined());
 

@@ -7,6 +7,7 @@
 namespace shinku {
 
 struct Unit : CellOf<CellType::unit> {
+  enum : uint8_t { main_script_flag = 1 };
   const UnitImage* image;
   Symbol* symbols;  // By name index, interned at first use.
   Field<ValueBuffer*> functions;

@@ -1,0 +1,40 @@
+#include "runtime/backtrace.h"
+
+#include <vector>
+
+#include "runtime/function.h"
+
+namespace shinku {
+
+bool is_visible(const FrameView& frame) {
+  Function* function = frame.function;
+  if (function && !function->is_core()) return true;
+  if (function && (function->image->kind != FunctionKind::method || function->has(Function::primitive_flag))) {
+    return false;
+  }
+  Method* method = frame.context->method;
+  return method && !method->has(Method::frameless_flag);
+}
+
+Trace* capture_trace(const StackPosition* position, size_t limit) {
+  // The collector need not see these: the frames keep them alive.
+  static thread_local std::vector<TraceEntry> scratch;
+  std::vector<TraceEntry>& entries = scratch;
+  entries.clear();
+  walk_frames(
+      [&](const FrameView& frame) {
+        bool is_user_code = frame.function && !frame.function->is_core();
+        if (!is_user_code && !is_visible(frame)) return true;
+        entries.push_back({is_user_code ? frame.function : nullptr, frame.context->method, Value::fixnum(frame.pc)});
+        return !is_user_code || entries.size() < limit;
+      },
+      position);
+  size_t word_count = entries.size() * sizeof(TraceEntry) / sizeof(Value);
+  auto* trace = static_cast<Trace*>(new_value_buffer(1 + word_count));
+  trace->slots()[0] = Value::fixnum(static_cast<int64_t>(entries.size()));
+  heap::write_barrier(trace, trace->slots() + 1, entries.data(), word_count);
+  std::copy(entries.begin(), entries.end(), trace->entries().begin());
+  return trace;
+}
+
+}  // namespace shinku

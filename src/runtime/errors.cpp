@@ -1,0 +1,194 @@
+#include "runtime/errors.h"
+
+#include <string>
+
+#include "runtime/backtrace.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/integer.h"
+#include "runtime/string.h"
+#include "runtime/tracing.h"
+
+namespace shinku {
+
+static void append_text(String* message, std::string_view text, EncodingId encoding) {
+  if (encoding != message->encoding() && is_ascii_compatible(encoding) && !is_ascii(text) && message->is_ascii()) {
+    message->set_encoding(encoding);
+  }
+  message->append(text);
+}
+
+static String* describe(Value value) {
+  if (auto* string = value.try_as<String>()) return string;
+  if (auto* module = value.try_as<Module>()) return display_name(module);
+  if (value.is_integer()) return integer_to_string(value);
+  if (value.is_float()) return float_to_string(value.as_float());
+  if (value.is_cell()) return default_to_s(value);
+  return new_string(value.is_nil() ? "nil" : value.is_true() ? "true" : "false");
+}
+
+String* format_message(Message message) {
+  String* result = new_string();
+  for (const MessagePart& part : message) {
+    Value value = Value::from_bits(part.data);
+    if (part.kind == MessagePart::Kind::text) {
+      result->append({part.text, part.data});
+    } else if (part.kind == MessagePart::Kind::number) {
+      result->append(std::to_string(static_cast<int64_t>(part.data)));
+    } else if (value.is_symbol()) {
+      append_text(result, text_of(value.as_symbol()), encoding_of(value.as_symbol()));
+    } else {
+      String* text = describe(value);
+      append_text(result, text->bytes(), text->encoding());
+    }
+  }
+  return result;
+}
+
+static Value new_bare_exception(Module* error_class, Value message) {
+  Value exception = TRY(allocate_instance(error_class));
+  set_ivar(exception.as_cell(), "message"_sym, message);
+  return exception;
+}
+
+Value new_exception(Module* error_class, Value message) {
+  Method* initializer = find_method(error_class, "initialize"_sym);
+  if (!initializer || (initializer->is_core() && !has_ancestor(error_class, classes.system_call_error))) {
+    return new_bare_exception(error_class, message);
+  }
+  Value exception = TRY(allocate_instance(error_class));
+  TRY(call(exception, "initialize"_sym, message));
+  return exception;
+}
+
+Value make_exception(CallArguments arguments) {
+  uint32_t count = arguments.count();
+  if (count > 3) return raise_arity(count, 0, 3);
+  Value source = arguments.slots[1];
+  Value backtrace = count == 3 ? arguments.slots[3] : Value::undefined();
+  if (count == 1 && !source.is<Module>() && !is_kind_of(source, classes.exception)) {
+    if (String* message = TRY(try_coerce_to_string(source))) return new_exception(classes.runtime_error, message);
+  }
+  CallArguments message = count == 3 ? CallArguments{arguments.slots + 1, {1}} : arguments.without_first();
+  Method* maker = find_method(dispatch_class_of(source), "exception"_sym);
+  Value exception = TRY(maker ? invoke(maker, source, message) : call_if_possible(source, "exception"_sym, message.values()));
+  if (exception.is_undefined()) return raise(classes.type_error, "exception class/object expected");
+  if (!is_kind_of(exception, classes.exception)) return raise(classes.type_error, "exception object expected");
+  if (!backtrace.is_undefined()) TRY(call(exception, "set_backtrace"_sym, backtrace));
+  return exception;
+}
+
+static bool is_caused_by(Value exception, Value origin) {
+  for (; exception.is_truthy(); exception = get_ivar_or_nil(exception, "cause"_sym)) {
+    if (exception == origin) return true;
+  }
+  return false;
+}
+
+static Status attach_cause(Value exception, Value cause) {
+  if (cause.is_undefined()) {
+    if (!get_ivar(exception, "cause"_sym).is_undefined()) return success;
+    cause = is_kind_of(current.error, classes.exception) ? current.error : Value::nil();
+    if (is_caused_by(cause, exception)) return success;
+  } else if (cause == exception) {
+    return success;
+  } else if (!cause.is_nil() && !is_kind_of(cause, classes.exception)) {
+    return raise(classes.type_error, "exception object expected");
+  } else if (is_caused_by(cause, exception)) {
+    return raise(classes.argument_error, "circular causes");
+  }
+  if (!exception.is_frozen()) set_ivar(exception.as_cell(), "cause"_sym, cause);
+  return success;
+}
+
+static Result<bool> has_backtrace(Value exception) {
+  Method* reader = find_method(dispatch_class_of(exception), "backtrace"_sym);
+  if (reader && !reader->is_core()) return !TRY(call(exception, "backtrace"_sym)).is_nil();
+  Value backtrace = get_ivar(exception, "backtrace"_sym);
+  return backtrace.is_undefined() ? !get_ivar(exception, "trace"_sym).is_undefined() : !backtrace.is_nil();
+}
+
+Unwind raise_exception(Value exception, Value cause) {
+  TRY(attach_cause(exception, cause));
+  if (!exception.is_frozen() && !TRY(has_backtrace(exception))) {
+    if (get_ivar(exception, "backtrace"_sym).is_nil()) set_ivar(exception.as_cell(), "backtrace"_sym, Value::undefined());
+    set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
+  }
+  TRY(fire_event({.kind = events::raise, .value = exception}));
+  return unwind(UnwindKind::raise, exception);
+}
+
+struct Detail {
+  Symbol name;
+  Value value;
+};
+static Unwind raise_with(Module* error_class, Message message, std::initializer_list<Detail> details) {
+  Value exception = TRY(new_exception(error_class, format_message(message)));
+  for (auto [name, value] : details) set_ivar(exception.as_cell(), name, value);
+  return raise_exception(exception);
+}
+
+Unwind raise_message(Module* error_class, Message message) { return raise_with(error_class, message, {}); }
+
+Unwind raise_arity(size_t given, int minimum, int maximum) {
+  std::string expected = std::to_string(minimum);
+  if (maximum != minimum) expected += maximum < 0 ? "+" : ".." + std::to_string(maximum);
+  return raise(classes.argument_error, "wrong number of arguments (given ", given, ", expected ", expected, ")");
+}
+
+Unwind raise_frozen(Value object) {
+  // An inspect that changes its frozen receiver would come back here without end.
+  Value text = TRY(call_primitive("inspect_frozen"_sym, object));
+  return raise_with(classes.frozen_error, {"can't modify frozen ", dispatch_class_of(object), ": ", text},
+                    {{"receiver"_sym, object}});
+}
+
+Unwind raise_wrong_type(Value value, std::string_view expected) {
+  bool is_special = value.is_nil() || value.is_true() || value.is_false();
+  return raise(classes.type_error, "wrong argument type ", is_special ? value : Value(class_of(value)), " (expected ",
+               expected, ")");
+}
+
+Unwind raise_name_error(Module* error_class, Value receiver, Symbol name, Message message) {
+  return raise_with(error_class, message, {{"name"_sym, name}, {"receiver"_sym, receiver}});
+}
+
+Unwind raise_local_jump(std::string_view message, Symbol reason, Value exit_value) {
+  return raise_with(classes.local_jump_error, {message}, {{"reason"_sym, reason}, {"exit_value"_sym, exit_value}});
+}
+
+Unwind raise_errno(int number, Message detail) {
+  Value text = detail.size() == 0 ? Value::nil() : format_message(detail);
+  return raise_exception(TRY(call(classes.system_call_error, "new"_sym, text, Value::fixnum(number))));
+}
+
+static Unwind raise_without_calls(Module* error_class, std::string_view message) {
+  Value exception = TRY(new_bare_exception(error_class, new_string(message)));
+  TRY(attach_cause(exception, Value::undefined()));
+  set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
+  return unwind(UnwindKind::raise, exception);
+}
+
+Unwind raise_stack_overflow() { return raise_without_calls(classes.system_stack_error, "stack level too deep"); }
+Unwind raise_no_memory() { return raise_without_calls(classes.no_memory_error, "failed to allocate memory"); }
+
+Status check_mutable_slowly(Value object) {
+  if (object.is_frozen()) return raise_frozen(object);
+  auto* string = object.try_as<String>();
+  if (!string || !string->has(String::chilled_flag)) return success;
+  bool from_symbol = string->has(String::from_symbol_flag);
+  string->set_flag(String::chilled_flag | String::from_symbol_flag, false);
+  if (!is_warning_enabled(WarningLevel::deprecated)) return success;
+  if (from_symbol) {
+    return warn(WarningLevel::deprecated, {"string returned by :", string, ".to_s will be frozen in the future"});
+  }
+  return warn(WarningLevel::deprecated, {"literal string will be frozen in the future (run with "
+                                         "--debug-frozen-string-literal for more information)"});
+}
+
+Value rescue(Module* error_class) {
+  const UnwindReason& reason = current.unwinding;
+  return reason.kind == UnwindKind::raise && is_kind_of(reason.value, error_class) ? reason.value : Value::undefined();
+}
+
+}  // namespace shinku
