@@ -12,6 +12,7 @@ struct Cell {
   enum : uint8_t {
     unlogged = 1,  // Old, and not stored into since the last collection.
     shared = 2,    // A second thread can reach it.
+    scratch = 4,   // Only stacks refer to it, and it is written without the barrier.
   };
   uint32_t shape_id;  // For Ruby objects. The lowest bit says frozen.
   CellType type;

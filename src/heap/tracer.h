@@ -13,10 +13,7 @@ class Tracer {
 
   // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
   [[gnu::always_inline]] void visit_word(uint64_t word) {
-    if ((word & 7) != 0 || word - heap_start_ >= heap_bytes_) return;
-    if (top_ == limit_) [[unlikely]]
-      grow();
-    *top_++ = reinterpret_cast<Cell*>(word);
+    if ((word & 7) == 0 && word - heap_start_ < heap_bytes_) push(word);
   }
   // A Value, a pointer to a cell or a Field of either.
   template <class Reference>
@@ -27,22 +24,29 @@ class Tracer {
   void visit_words(const void* words, size_t count) {
     for (size_t index = 0; index < count; index++) visit_word(static_cast<const uint64_t*>(words)[index]);
   }
-  // An address anywhere inside a live cell, or outside the heap.
+  // An address anywhere inside a live buffer, or outside the heap. Stores to the buffer count as stores to its owner.
   void visit_interior(const void* address);
   // Memory that may hold anything, such as a suspended fiber's stack.
   void visit_conservatively(const void* begin, const void* end);
 
   [[nodiscard]] bool is_empty() const { return top_ == bottom_; }
-  Cell* pop() { return *--top_; }
+  // A cell's address, with these tags.
+  enum : uintptr_t { owned_tag = 1, conservative_tag = 2, tags = 3 };
+  uintptr_t pop() { return *--top_; }
+  [[gnu::always_inline]] void push(uintptr_t entry) {
+    if (top_ == limit_) [[unlikely]]
+      grow();
+    *top_++ = entry;
+  }
 
  private:
   void grow();
 
   uint64_t heap_start_;
   uint64_t heap_bytes_;
-  Cell** bottom_ = nullptr;
-  Cell** top_ = nullptr;
-  Cell** limit_ = nullptr;
+  uintptr_t* bottom_ = nullptr;
+  uintptr_t* top_ = nullptr;
+  uintptr_t* limit_ = nullptr;
 };
 
 // The runtime defines these two.

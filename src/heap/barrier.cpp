@@ -1,0 +1,86 @@
+// The slow path of the write barrier: logging old cells, dirtying cards, and marking what becomes shared.
+#include "heap/barrier.h"
+
+#include <cstring>
+
+#include "heap/state.h"
+
+namespace shinku::heap {
+
+namespace {
+
+void log_stores(Cell* owner, const void* slots, size_t count) {
+  if ((owner->barrier & Cell::unlogged) == 0) return;
+  if (!contains(slots) || space.blocks[space.block_of(slots)].state == BlockState::small) {
+    owner->barrier &= ~Cell::unlogged;
+    state.logged_cells.push_back(owner);
+    return;
+  }
+  size_t offset = space.offset_of(slots);
+  size_t last = (offset + count * sizeof(uint64_t) - 1) / card_bytes;
+  for (size_t card = offset / card_bytes; card <= last; card++) space.cards[card] = 1;
+  Cell* buffer = cell_containing(slots);
+  BlockInfo& info = space.blocks[space.block_of(buffer)];
+  if (!info.has_dirty_cards) state.carded_cells.push_back(buffer);
+  info.has_dirty_cards = true;
+}
+
+void drain_cards(Cell* buffer, Tracer* tracer) {
+  space.blocks[space.block_of(buffer)].has_dirty_cards = false;
+  uint8_t* card = space.cards + space.offset_of(buffer) / card_bytes;
+  uint8_t* end = card + size_of(buffer) / card_bytes;
+  while ((card = static_cast<uint8_t*>(std::memchr(card, 1, end - card)))) {
+    *card = 0;
+    if (tracer) tracer->visit_words(space.start + (card - space.cards) * card_bytes, card_bytes / sizeof(uint64_t));
+  }
+}
+
+void share_all(Tracer& tracer) {
+  while (!tracer.is_empty()) {
+    uintptr_t entry = tracer.pop();
+    Cell* cell = cell_of_entry(entry);
+    // What only a suspended fiber's stack holds is out of other threads' reach.
+    if (cell->is_shared() || (entry & Tracer::conservative_tag) != 0) continue;
+    cell->barrier |= Cell::shared;
+    trace_cell(cell, size_of(cell), tracer);
+  }
+}
+
+}  // namespace
+
+void record_store(Cell* owner, const void* slot, uint64_t word) {
+  if (owner->is_shared()) share(word);
+  log_stores(owner, slot, 1);
+}
+
+void record_stores(Cell* owner, const void* slots, const void* words, size_t count) {
+  for (size_t index = 0; owner->is_shared() && index < count; index++)
+    share(static_cast<const uint64_t*>(words)[index]);
+  log_stores(owner, slots, count);
+}
+
+void share(uint64_t word) {
+  const auto* cell = reinterpret_cast<const Cell*>(word);
+  if (!is_cell_word(word) || !contains(cell) || cell->is_shared()) return;
+  Tracer tracer;
+  tracer.visit_word(word);
+  share_all(tracer);
+}
+
+void share_roots() {
+  Tracer tracer;
+  trace_global_roots(tracer);
+  share_all(tracer);
+}
+
+void drain_barrier_log(Tracer* tracer) {
+  for (Cell* cell : state.logged_cells) {
+    cell->barrier |= Cell::unlogged;
+    if (tracer) trace_cell(cell, size_of(cell), *tracer);
+  }
+  for (Cell* buffer : state.carded_cells) drain_cards(buffer, tracer);
+  state.logged_cells.clear();
+  state.carded_cells.clear();
+}
+
+}  // namespace shinku::heap

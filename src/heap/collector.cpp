@@ -1,0 +1,189 @@
+// Marking, and the decision of when to collect. A mark that stays set makes its cell old.
+#include <algorithm>
+#include <bit>
+#include <chrono>
+
+#include "heap/state.h"
+
+namespace shinku::heap {
+
+// Never destroyed: other threads may still run while the process exits.
+static union Storage {
+  State state;
+  Storage() : state() {}
+  ~Storage() {}
+} storage;
+State& state = storage.state;
+
+namespace {
+
+constexpr size_t least_nursery_bytes = size_t{4} << 20;
+constexpr size_t most_nursery_bytes = size_t{64} << 20;
+constexpr size_t least_old_growth = size_t{16} << 20;
+constexpr uint64_t stressed_minors_per_major = 16;
+
+// Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
+class Marker {
+ public:
+  Marker(Tracer& tracer, Collection kind) : tracer_(tracer), is_minor_(kind == Collection::minor) {}
+
+  void drain() {
+    while (true) {
+      while (taken_ - done_ < queue_length && !tracer_.is_empty()) take(tracer_.pop());
+      if (taken_ == done_) break;
+      Cell* cell = queue_[done_++ % queue_length];
+      if ((cell->barrier & Cell::unlogged) == 0) cell->barrier |= Cell::unlogged;
+      size_t bytes = space.blocks[space.block_of(cell)].cell_bytes;
+      marked_bytes_ += bytes;
+      trace_cell(cell, bytes, tracer_);
+    }
+    state.statistics.surviving_cells += done_;
+    state.statistics.surviving_bytes += marked_bytes_;
+  }
+
+ private:
+  static constexpr size_t queue_length = 8;
+
+  [[gnu::always_inline]] void take(uintptr_t entry) {
+    Cell* cell = cell_of_entry(entry);
+    if ((entry & Tracer::conservative_tag) != 0) [[unlikely]]
+      return take_conservative(cell);
+    if (space.marks.set(space.offset_of(cell))) {
+      __builtin_prefetch(cell);
+      queue_[taken_++ % queue_length] = cell;
+    } else if (is_minor_ && (entry & Tracer::owned_tag) != 0) {
+      trace_cell(cell, size_of(cell), tracer_);
+    }
+  }
+
+  [[gnu::noinline]] void take_conservative(Cell* cell) {
+    if (space.marks.set(space.offset_of(cell))) {
+      cell->barrier |= Cell::unlogged;
+      state.statistics.surviving_cells++;
+      marked_bytes_ += size_of(cell);
+    } else if ((cell->barrier & Cell::scratch) == 0) {
+      return;
+    }
+    trace_doubtful_cell(cell, tracer_);
+  }
+
+  Tracer& tracer_;
+  bool is_minor_;
+  Cell* queue_[queue_length]{};
+  size_t taken_ = 0;
+  size_t done_ = 0;
+  size_t marked_bytes_ = 0;
+};
+
+void mark(Collection kind) {
+  Tracer tracer;
+  if (kind == Collection::major) {
+    std::swap(space.marks, space.spare_marks);
+    clear_bitmap(space.marks);
+    state.statistics.surviving_cells = state.statistics.surviving_bytes = 0;
+  }
+  drain_barrier_log(kind == Collection::minor ? &tracer : nullptr);
+  trace_global_roots(tracer);
+  trace_stacks(tracer);
+  Marker(tracer, kind).drain();
+  space.survivors = space.marks;
+}
+
+void finalize_dead(std::vector<Cell*>& cells) {
+  std::erase_if(cells, [](Cell* cell) {
+    if (space.is_marked(cell)) return false;
+    finalize_cell(cell);
+    return true;
+  });
+}
+
+void reclaim(Collection kind) {
+  for (auto sweep : state.weak_sweepers) sweep(kind);
+  finalize_dead(state.young_finalizable);
+  if (kind == Collection::major) {
+    finalize_dead(state.old_finalizable);
+    for (auto& partial : state.partial_blocks) partial.clear();
+    for (uint32_t block = space.frontier; block-- > 0;) classify_block(block);
+  } else {
+    for (uint32_t block : state.touched_blocks) classify_block(block);
+  }
+  state.old_finalizable.insert(state.old_finalizable.end(), state.young_finalizable.begin(),
+                               state.young_finalizable.end());
+  state.young_finalizable.clear();
+  state.touched_blocks.clear();
+}
+
+// A small nursery stays in the cache. It grows while much of it survives, as the cost is then in marking.
+void plan_next_collection(Collection kind, size_t old_bytes_before) {
+  size_t old_bytes = state.statistics.surviving_bytes;
+  if (kind == Collection::major) {
+    state.major_threshold = old_bytes + std::max(old_bytes, least_old_growth);
+    return_free_pages(state.nursery_bytes + state.major_threshold - old_bytes);
+  } else {
+    size_t promoted = old_bytes - old_bytes_before;
+    size_t wanted = promoted > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
+    size_t most = std::clamp(old_bytes, least_nursery_bytes, most_nursery_bytes);
+    state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
+  }
+  state.young_bytes = 0;
+}
+
+void collect_while_stopped(void* data) {
+  Collection kind = *static_cast<Collection*>(data);
+  std::lock_guard guard(state.mutators_lock);
+  auto started = std::chrono::steady_clock::now();
+  size_t old_bytes = state.statistics.surviving_bytes;
+  for (Mutator* mutator : state.mutators) retire_runs(*mutator);
+  mark(kind);
+  if (state.settings.verify) verify_marks();
+  reclaim(kind);
+  plan_next_collection(kind, old_bytes);
+  (kind == Collection::major ? state.statistics.major_collections : state.statistics.minor_collections)++;
+  state.statistics.nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - started).count();
+}
+
+}  // namespace
+
+void initialize() {
+  reserve_space();
+  state.nursery_bytes = least_nursery_bytes;
+  state.major_threshold = least_old_growth;
+}
+
+const Settings& settings() { return state.settings; }
+
+void configure(const Settings& settings) {
+  state.settings = settings;
+  std::lock_guard guard(state.mutators_lock);
+  for (Mutator* mutator : state.mutators) retire_runs(*mutator);
+}
+
+void collect(Collection kind) { run_stopped(collect_while_stopped, &kind); }
+
+void collect_as_needed() {
+  const Statistics& counts = state.statistics;
+  bool is_stress_turn = state.settings.stress_interval != 0 &&
+                        (counts.minor_collections + counts.major_collections) % stressed_minors_per_major == 0;
+  collect(counts.surviving_bytes > state.major_threshold || is_stress_turn ? Collection::major : Collection::minor);
+}
+
+void add_roots(void (*trace)(Tracer&)) { state.roots.push_back(trace); }
+
+void trace_global_roots(Tracer& tracer) {
+  for (auto trace : state.roots) trace(tracer);
+}
+
+void add_weak_sweeper(void (*sweep)(Collection)) { state.weak_sweepers.push_back(sweep); }
+
+bool is_live(const Cell* cell) { return !contains(cell) || space.is_marked(cell); }
+
+void for_each_cell(void (*visit)(Cell*, void* data), void* data) {
+  collect(Collection::major);
+  for (size_t word = 0; word < space.frontier * mark_words_per_block; word++) {
+    for (uint64_t bits = space.marks.words[word]; bits != 0; bits &= bits - 1) {
+      visit(reinterpret_cast<Cell*>(space.start + (word * 64 + std::countr_zero(bits)) * granule), data);
+    }
+  }
+}
+
+}  // namespace shinku::heap

@@ -1,0 +1,82 @@
+// The heap's one address range: blocks of one size class each, runs of blocks for large cells, and the side tables.
+// Private to this folder.
+#pragma once
+
+#include <vector>
+
+#include "heap/allocate.h"
+
+namespace shinku::heap {
+
+constexpr size_t block_bytes = size_t{32} << 10;
+constexpr size_t card_bytes = 512;
+constexpr size_t mark_words_per_block = block_bytes / granule / 64;
+
+enum class BlockState : uint8_t { free, small, large, large_tail };
+
+struct BlockInfo {
+  uint64_t cell_bytes;
+  union {
+    uint32_t reciprocal;   // small: divides an offset by cell_bytes.
+    uint32_t first_block;  // large_tail
+  };
+  // Unmarked cells below this offset were zeroed since the last collection, so a type in their header is real.
+  uint16_t swept_bytes;
+  BlockState state;
+  uint8_t size_class : 6;
+  bool is_dirty : 1;  // Its pages may hold something other than zeros.
+  bool has_dirty_cards : 1;
+};
+static_assert(sizeof(BlockInfo) == 16);
+
+// One bit for each granule of the range.
+struct Bitmap {
+  uint64_t* words;
+
+  [[nodiscard]] bool test(size_t offset) const { return (words[offset / granule / 64] & bit(offset)) != 0; }
+  // Whether the bit was clear.
+  bool set(size_t offset) {
+    uint64_t& word = words[offset / granule / 64];
+    if (word & bit(offset)) return false;
+    word |= bit(offset);
+    return true;
+  }
+  [[nodiscard]] uint64_t* of_block(uint32_t block) const { return words + block * mark_words_per_block; }
+
+ private:
+  static uint64_t bit(size_t offset) { return uint64_t{1} << (offset / granule % 64); }
+};
+
+struct Space {
+  char* start;
+  size_t bytes;
+  BlockInfo* blocks;
+  uint32_t frontier;  // No block from here on has been used.
+  uint32_t blocks_in_use;
+  Bitmap marks;
+  Bitmap spare_marks;  // During a major collection: the marks from before it.
+  Bitmap survivors;    // Whichever of the two says what survived the last collection.
+  uint8_t* cards;
+
+  [[nodiscard]] size_t offset_of(const void* address) const { return static_cast<const char*>(address) - start; }
+  [[nodiscard]] uint32_t block_of(const void* address) const { return offset_of(address) / block_bytes; }
+  [[nodiscard]] char* start_of(uint32_t block) const { return start + block * block_bytes; }
+  [[nodiscard]] bool is_marked(const void* cell) const { return marks.test(offset_of(cell)); }
+};
+extern Space space;
+
+void reserve_space();
+constexpr uint32_t blocks_for(size_t bytes) { return (bytes + block_bytes - 1) / block_bytes; }
+// The first of a run of blocks whose first `bytes` bytes are zero.
+uint32_t acquire_blocks(size_t bytes);
+void release_blocks(uint32_t first, uint32_t count);
+// Gives the pages of free blocks back to the system, apart from the lowest ones, which are taken first.
+void return_free_pages(size_t bytes_to_keep);
+void clear_bitmap(Bitmap bitmap);
+
+// The cell around any address, if it survived the last collection or was allocated since. Otherwise null.
+Cell* find_allocated_cell(uintptr_t address);
+
+[[noreturn]] void abort_with(const char* message);
+
+}  // namespace shinku::heap

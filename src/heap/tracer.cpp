@@ -1,0 +1,46 @@
+#include "heap/tracer.h"
+
+#include <cstdlib>
+
+#include "heap/state.h"
+
+namespace shinku {
+
+using heap::space;
+
+Tracer::Tracer() : heap_start_(reinterpret_cast<uint64_t>(space.start)), heap_bytes_(space.bytes) {}
+
+Tracer::~Tracer() { std::free(bottom_); }
+
+void Tracer::grow() {
+  size_t count = top_ - bottom_;
+  size_t capacity = std::max<size_t>(count * 2, 64);
+  bottom_ = static_cast<uintptr_t*>(std::realloc(bottom_, capacity * sizeof(uintptr_t)));
+  if (!bottom_) heap::abort_with("out of memory while collecting");
+  top_ = bottom_ + count;
+  limit_ = bottom_ + capacity;
+}
+
+void Tracer::visit_interior(const void* address) {
+  if (heap::contains(address)) push(reinterpret_cast<uintptr_t>(heap::cell_containing(address)) | owned_tag);
+}
+
+[[gnu::no_sanitize_address]] void Tracer::visit_conservatively(const void* begin, const void* end) {
+  const auto* word = reinterpret_cast<const uintptr_t*>((reinterpret_cast<uintptr_t>(begin) + 7) & ~uintptr_t{7});
+  for (; word + 1 <= end; word++) {
+    if (*word - heap_start_ >= heap_bytes_) continue;
+    Cell* cell = heap::find_allocated_cell(*word);
+    if (cell) push(reinterpret_cast<uintptr_t>(cell) | conservative_tag);
+  }
+}
+
+void heap::trace_doubtful_cell(Cell* cell, Tracer& tracer) {
+  Tracer children;
+  trace_cell(cell, size_of(cell), children);
+  while (!children.is_empty()) {
+    uintptr_t entry = children.pop();
+    if (find_allocated_cell(entry) == cell_of_entry(entry)) tracer.push(entry);
+  }
+}
+
+}  // namespace shinku
