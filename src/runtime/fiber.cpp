@@ -1,0 +1,169 @@
+#include "runtime/fiber.h"
+
+#include "heap/collector.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/errors.h"
+#include "runtime/hash.h"
+#include "runtime/module.h"
+#include "runtime/native_stack.h"
+#include "runtime/thread.h"
+#include "runtime/tracing.h"
+
+namespace shinku {
+namespace {
+
+// What a stack is taken to cost, so that abandoned fibers bring a collection on.
+constexpr size_t typical_stack_bytes = size_t{16} << 10;
+
+Fiber* newest_fiber = nullptr;
+
+// Nothing allocates between the two halves of a switch, so these are no roots.
+constinit thread_local FiberMessage message_in_flight;
+constinit thread_local Fiber* fiber_just_left;
+
+void link(Fiber* fiber) {
+  fiber->older = newest_fiber;
+  if (newest_fiber) newest_fiber->newer = fiber;
+  newest_fiber = fiber;
+}
+
+void unlink(Fiber* fiber) {
+  if (fiber->older) fiber->older->newer = fiber->newer;
+  if (fiber->newer) fiber->newer->older = fiber->older;
+  if (newest_fiber == fiber) newest_fiber = fiber->older;
+  fiber->older = fiber->newer = nullptr;
+}
+
+FiberMessage arrive(uintptr_t stack_base, uintptr_t stack_floor) {
+  set_stack_bounds(stack_base, stack_floor);
+  heap::set_stack_base(reinterpret_cast<const void*>(stack_base));
+  if (fiber_just_left->state == Fiber::State::finished) fiber_just_left->abandon();
+  return message_in_flight;
+}
+
+Value accept(FiberMessage message) {
+  if (message.kind == FiberMessage::Kind::unwind) return Unwind{};
+  TRY(fire_event({events::fiber_switch}));
+  if (message.kind == FiberMessage::Kind::raise) return raise_exception(message.value, Value::nil());
+  if (message.kind == FiberMessage::Kind::kill) return unwind(UnwindKind::kill, Value::nil(), current.fiber);
+  return message.value;
+}
+
+void depart(Fiber* target, FiberMessage message) {
+  Fiber* fiber = current_fiber();
+  // Its stack has changed without barriers, and from now on only the fiber's own trace finds it.
+  heap::write_barrier(fiber, Value(fiber).bits());
+  message_in_flight = message;
+  fiber_just_left = fiber;
+  current.fiber = target;
+  target->state = Fiber::State::running;
+  shinku_switch_stack(&fiber->stack_pointer, target->stack_pointer);
+}
+
+Value run_body(Fiber* fiber, FiberMessage message) {
+  Values arguments = TRY(accept(message)).as<Array>()->elements();
+  Hash* keywords = arguments.back().try_as<Hash>();
+  return call_block(fiber->body->block, make_arguments(arguments.first(arguments.size() - 1), keywords));
+}
+
+[[noreturn]] void enter_fiber() {
+  Fiber* fiber = current_fiber();
+  auto low_end = reinterpret_cast<uintptr_t>(fiber->stack);
+  current.frame = nullptr;
+  current.error = Value::nil();
+  current.in_trace_hook = false;
+  FiberMessage first = arrive(low_end + fiber_stack_bytes, low_end + stack_reserve_bytes);
+
+  FiberMessage last{FiberMessage::Kind::value, run_body(fiber, first)};
+  if (last.value.is_unwind()) {
+    if (current.unwinding.kind == UnwindKind::kill && current.unwinding.target == Value(fiber)) {
+      last.value = Value::nil();
+    } else {
+      (void)confine_jump();
+      last.kind = FiberMessage::Kind::unwind;
+    }
+  }
+  Fiber* next = leave_to_resumer();
+  fiber->state = Fiber::State::finished;
+  depart(next, last);
+  __builtin_unreachable();
+}
+
+}  // namespace
+
+Fiber::~Fiber() { abandon(); }
+
+void Fiber::trace(Tracer& tracer) {
+  tracer.visit(thread);
+  tracer.visit(body);
+  tracer.visit(resumer);
+  tracer.visit(resumed);
+  if (state == State::suspended) {
+    tracer.visit_conservatively(stack_pointer, reinterpret_cast<const void*>(position.stack_base));
+  }
+}
+
+void Fiber::abandon() {
+  unlink(this);
+  if (stack) return_fiber_stack(stack);
+  stack = nullptr;
+  state = State::finished;
+}
+
+void enter_root_fiber(Fiber* fiber) {
+  fiber->state = Fiber::State::running;
+  current.fiber = fiber;
+  link(fiber);
+}
+
+Status reserve_stack(Fiber* fiber) {
+  char* stack = take_fiber_stack();
+  if (!stack) {
+    heap::collect(heap::Collection::major);
+    stack = take_fiber_stack();
+  }
+  if (!stack) return raise(classes.fiber_error, "can't allocate machine stack to fiber");
+  heap::count_external_bytes(typical_stack_bytes);
+  fiber->stack = stack;
+  fiber->stack_pointer = prepare_stack(stack + fiber_stack_bytes, enter_fiber);
+  link(fiber);
+  return success;
+}
+
+Value switch_to_fiber(Fiber* target, FiberMessage message) {
+  Fiber* fiber = current_fiber();
+  // The suspended stack keeps these, and with them $!.
+  uintptr_t stack_floor = current.stack_floor;
+  Value error = current.error;
+  bool in_trace_hook = current.in_trace_hook;
+  fiber->position = {current.frame, __builtin_frame_address(0), current.stack_base};
+  fiber->state = Fiber::State::suspended;
+  depart(target, message);
+  current.frame = fiber->position.frame;
+  current.error = error;
+  current.in_trace_hook = in_trace_hook;
+  return accept(arrive(fiber->position.stack_base, stack_floor));
+}
+
+Fiber* leave_to_resumer() {
+  Fiber* fiber = current_fiber();
+  Fiber* next = fiber->resumer;
+  if (next) {
+    fiber->resumer.set(fiber, nullptr);
+    next->resumed.set(next, nullptr);
+    return next;
+  }
+  // It was transferred to, so control returns to the end of the chain that the root fiber has resumed.
+  next = fiber->thread->root_fiber;
+  while (next->resumed) next = next->resumed;
+  return next;
+}
+
+void for_each_other_stack(void (*visit)(const StackPosition&, void* data), void* data) {
+  for (Fiber* fiber = newest_fiber; fiber; fiber = fiber->older) {
+    if (fiber != current.fiber && fiber->state != Fiber::State::created) visit(fiber->position, data);
+  }
+}
+
+}  // namespace shinku

@@ -1,0 +1,60 @@
+// Fibers: each is a native stack, and never leaves the thread that made it. A thread's own stack is its root fiber.
+#pragma once
+
+#include "runtime/frame.h"
+#include "runtime/object.h"
+#include "runtime/thread_state.h"
+
+namespace shinku {
+
+struct Thread;
+
+struct Fiber : Native<Fiber> {
+  enum class State : uint8_t { created, running, suspended, finished };
+
+  Field<Thread*> thread;  // Null until it is initialized.
+  Field<Proc*> body;      // Null for a root fiber.
+  Field<Fiber*> resumer;  // Where Fiber.yield goes.
+  Field<Fiber*> resumed;  // The fiber that this one waits for in Fiber#resume.
+  State state = State::created;
+  bool is_yielding = false;
+  char* stack = nullptr;           // The low end, if it is from the pool.
+  void* stack_pointer = nullptr;   // While it is suspended.
+  StackPosition position{};        // While it is suspended, or its thread waits.
+  Fiber* older = nullptr;          // The weak list of fibers that have frames.
+  Fiber* newer = nullptr;
+
+  ~Fiber();
+  void trace(Tracer& tracer);
+  // Forgets its frames without running them.
+  void abandon();
+};
+
+inline Fiber* current_fiber() { return static_cast<Fiber*>(current.fiber); }
+
+// What a switch hands to the other side.
+struct FiberMessage {
+  enum class Kind : uint8_t {
+    value,
+    arguments,  // For a fiber that has not started: an Array, whose last element is a Hash of keywords or nil.
+    raise,
+    kill,
+    unwind,  // Carry on with the thread's reason for unwinding.
+  };
+  Kind kind;
+  Value value;
+};
+
+// Makes the running stack the root fiber of this thread.
+void enter_root_fiber(Fiber* fiber);
+// Gives a fiber that has not started its stack, or raises.
+Status reserve_stack(Fiber* fiber);
+// Runs another fiber of this thread, and returns what the next switch back here hands over.
+Value switch_to_fiber(Fiber* target, FiberMessage message);
+// Where control goes when the running fiber yields or ends. It stops being resumed by that one.
+Fiber* leave_to_resumer();
+
+// Visits every stack with Ruby frames, of all threads, apart from the running one.
+void for_each_other_stack(void (*visit)(const StackPosition&, void* data), void* data);
+
+}  // namespace shinku

@@ -1,0 +1,90 @@
+#include "runtime/native_stack.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#ifndef __x86_64__
+#error "Switching stacks is written for x86-64 only."
+#endif
+
+asm(R"(
+  .pushsection .text
+  .globl shinku_call_on_stack, shinku_switch_stack
+  .type shinku_call_on_stack, @function
+shinku_call_on_stack:
+  .cfi_startproc
+  .cfi_undefined rip
+  push %rbp
+  push %rbx
+  mov %rsp, %rbx
+  test %rdx, %rdx
+  cmovnz %rdx, %rsp
+  and $-16, %rsp
+  xor %ebp, %ebp
+  call *%rsi
+  mov %rbx, %rsp
+  pop %rbx
+  pop %rbp
+  ret
+  .cfi_endproc
+  .size shinku_call_on_stack, . - shinku_call_on_stack
+
+  .type shinku_switch_stack, @function
+shinku_switch_stack:
+  .irp register, rbp, rbx, r12, r13, r14, r15
+  push %\register
+  .endr
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  .irp register, r15, r14, r13, r12, rbx, rbp
+  pop %\register
+  .endr
+  ret
+  .size shinku_switch_stack, . - shinku_switch_stack
+  .popsection
+)");
+
+namespace shinku {
+namespace {
+
+constexpr size_t guard_bytes = 4096;
+constexpr size_t saved_register_count = 6;
+
+char* pooled_stacks[128];
+size_t pooled_count = 0;
+
+}  // namespace
+
+char* map_stack(size_t bytes) {
+  void* stack =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+  if (stack == MAP_FAILED) return nullptr;
+  if (mprotect(stack, guard_bytes, PROT_NONE) != 0) {
+    munmap(stack, bytes);
+    return nullptr;
+  }
+  madvise(stack, bytes, MADV_NOHUGEPAGE);
+  return static_cast<char*>(stack);
+}
+
+char* take_fiber_stack() { return pooled_count > 0 ? pooled_stacks[--pooled_count] : map_stack(fiber_stack_bytes); }
+
+void return_fiber_stack(char* stack) {
+  if (pooled_count < std::size(pooled_stacks)) {
+    pooled_stacks[pooled_count++] = stack;
+  } else {
+    munmap(stack, fiber_stack_bytes);
+  }
+}
+
+void* prepare_stack(char* stack_base, void (*entry)()) {
+  auto* top = reinterpret_cast<uintptr_t*>(stack_base);
+  *--top = 0;  // The entry's return address.
+  *--top = reinterpret_cast<uintptr_t>(entry);
+  top -= saved_register_count;
+  std::fill_n(top, saved_register_count, 0);
+  return top;
+}
+
+}  // namespace shinku

@@ -1,0 +1,184 @@
+// The life of a thread. Sleeping and blocking are in thread_wait.cpp, and polls in thread_state.cpp.
+#include "runtime/thread.h"
+
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "heap/collector.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/global_lock.h"
+#include "runtime/native_stack.h"
+
+namespace shinku {
+
+Thread* main_thread = nullptr;
+Array* living_threads = nullptr;
+
+namespace {
+
+void trace_threads(Tracer& tracer) {
+  if (!living_threads) return;
+  tracer.visit(living_threads);
+  for (Value thread : living_threads->elements()) {
+    const ThreadState* state = thread.as<Thread>()->native_state;
+    if (!state) continue;
+    tracer.visit(state->error);
+    tracer.visit(state->unwinding.value);
+    tracer.visit(state->unwinding.target);
+    tracer.visit(state->fiber);
+  }
+}
+
+void attach(const void* stack_base, const char* low_end) {
+  global_lock::acquire();
+  set_stack_bounds(reinterpret_cast<uintptr_t>(stack_base), reinterpret_cast<uintptr_t>(low_end) + stack_reserve_bytes);
+  current.error = Value::nil();
+  heap::attach_thread(stack_base);
+}
+
+void enlist(Thread* thread) {
+  Fiber* fiber = Fiber::create(classes.fiber);
+  fiber->thread.set(fiber, thread);
+  thread->root_fiber.set(thread, fiber);
+  thread->state = Thread::State::running;
+  living_threads->push(thread);
+}
+
+void enter(Thread* thread) {
+  thread->native_state = &current;
+  current.thread = thread;
+  enter_root_fiber(thread->root_fiber);
+}
+
+void mark_dead(Thread* thread) {
+  if (thread->native_state) static_cast<Fiber*>(thread->native_state->fiber)->abandon();
+  thread->root_fiber->abandon();
+  thread->native_state = nullptr;
+  thread->state = Thread::State::dead;
+}
+
+void delist(Thread* thread) {
+  Values all = living_threads->elements();
+  size_t index = all.size() - 1;
+  while (all[index] != Value(thread)) index--;
+  living_threads->splice(index, 1, {});
+  mark_dead(thread);
+}
+
+void run_thread(void* data) {
+  auto* thread = static_cast<Thread*>(data);
+  enter(thread);
+  if (thread->interrupts) post_request(&current, requests::interrupt);
+  (void)call_primitive("run_thread"_sym, thread);
+
+  delist(thread);
+  thread->joiners.wake_all();
+  // Those who wait for its mutexes find that the owner is dead.
+  if (thread->held_mutex_count > 0) {
+    for (Value other : living_threads->elements()) wake(other.as<Thread>());
+  }
+  check_for_deadlock();
+  if (thread->wake_timer >= 0) syscall(SYS_timer_delete, thread->wake_timer);
+  current.thread = nullptr;
+}
+
+void* native_thread_main(void* thread) {
+  pthread_attr_t attributes;
+  void* low_end = nullptr;
+  size_t bytes = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &low_end, &bytes);
+  pthread_attr_destroy(&attributes);
+
+  attach(__builtin_frame_address(0), static_cast<char*>(low_end));
+  shinku_call_on_stack(thread, run_thread, nullptr);
+  heap::detach_thread();
+  global_lock::release();
+  return nullptr;
+}
+
+}  // namespace
+
+void Thread::trace(Tracer& tracer) {
+  tracer.visit(root_fiber);
+  tracer.visit(interrupts);
+  tracer.visit(masks);
+  tracer.visit(joiners);
+}
+
+// The main thread gets a stack of its own too, so that its depth does not depend on the environment.
+int run_main_thread(int (*body)()) {
+  struct Run {
+    int (*body)();
+    char* stack;
+    int status;
+  } run{body, map_stack(thread_stack_bytes), 1};
+  if (!run.stack) {
+    perror("shinku: no memory for a stack");
+    return 1;
+  }
+  auto start = [](void* data) {
+    auto* run = static_cast<Run*>(data);
+    attach(run->stack + thread_stack_bytes, run->stack);
+    heap::add_roots(trace_threads);
+    run->status = run->body();
+  };
+  shinku_call_on_stack(&run, start, run.stack + thread_stack_bytes);
+  return run.status;
+}
+
+void adopt_main_thread() {
+  living_threads = new_array();
+  main_thread = Thread::create(classes.thread);
+  enlist(main_thread);
+  enter(main_thread);
+}
+
+Status start_thread(Thread* thread) {
+  static bool has_shared = false;
+  if (!has_shared) heap::share_roots();
+  has_shared = true;
+  enlist(thread);
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, thread_stack_bytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t handle;
+  int error = pthread_create(&handle, &attributes, native_thread_main, thread);
+  pthread_attr_destroy(&attributes);
+  if (error == 0) return success;
+  delist(thread);
+  return raise(classes.thread_error, "can't create Thread: ", std::string_view(strerror(error)));
+}
+
+void become_only_thread() {
+  global_lock::reset();
+  heap::forget_other_threads();
+  main_thread = current_thread();
+  main_thread->wake_timer = -1;
+  discard_pending_signals();
+  for (Value thread : living_threads->elements()) {
+    if (thread == Value(main_thread)) continue;
+    wake(thread.as<Thread>());  // So that it no longer counts as stuck.
+    mark_dead(thread.as<Thread>());
+  }
+  living_threads->resize(0);
+  living_threads->push(main_thread);
+}
+
+Unwind confine_jump() {
+  UnwindReason reason = current.unwinding;
+  if (reason.kind == UnwindKind::break_block) {
+    return raise_local_jump("break from proc-closure", "break"_sym, reason.value);
+  }
+  if (reason.kind == UnwindKind::return_block) return raise_local_jump("unexpected return", "return"_sym, reason.value);
+  return {};
+}
+
+}  // namespace shinku

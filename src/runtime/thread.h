@@ -1,0 +1,107 @@
+// Ruby's threads, which are native threads: starting and ending them, putting them to sleep and interrupting them.
+// Unless it says otherwise, everything here is used under the global lock.
+#pragma once
+
+#include "runtime/fiber.h"
+
+struct pollfd;
+
+namespace shinku {
+
+// The bits of ThreadState::requests.
+namespace requests {
+enum : uint32_t { pass_lock = 1, interrupt = 2, signal = 4, finalize = 8 };
+}
+// Makes the thread take its next poll. Any thread or signal handler may call it.
+void post_request(ThreadState* state, uint32_t request);
+void set_stack_bounds(uintptr_t base, uintptr_t floor);
+
+// Nanoseconds on the monotonic clock.
+using Deadline = int64_t;
+constexpr Deadline never = INT64_MAX;
+Deadline monotonic_now();
+// A negative timeout is none.
+Deadline deadline_after(double seconds);
+// poll(2), for use inside run_blocking.
+int poll_until(pollfd* entries, size_t count, Deadline deadline);
+
+// Threads that wait for something, in order of arrival. It is a member of the cell that is passed as owner.
+class WaitList {
+ public:
+  // As sleep_once, while the thread is listed.
+  Status wait(Cell* owner, Deadline deadline);
+  void add(Cell* owner, Thread* thread);
+  void remove(Thread* thread);
+  // Null if there is none.
+  Thread* take_first();
+  void wake_first();
+  void wake_all();
+
+ private:
+  Field<Array*> threads_;
+};
+
+struct Thread : Native<Thread> {
+  enum class State : uint8_t {
+    unborn,
+    running,
+    sleeping,
+    stuck,  // Only another thread can end its sleep.
+    dead,
+  };
+
+  Field<Fiber*> root_fiber;
+  Field<Array*> interrupts;  // Exceptions that it is to raise, and nil for a kill.
+  Field<Array*> masks;       // The Hashes of Thread.handle_interrupt, innermost last.
+  WaitList joiners;
+  ThreadState* native_state = nullptr;  // Null unless its native thread has started.
+  uint32_t wake_word = 0;               // The futex that it sleeps on.
+  uint32_t held_mutex_count = 0;
+  int wake_timer = -1;  // Makes its system calls fail with EINTR.
+  bool in_system_call = false;
+  bool woken = false;  // By Thread#wakeup, as opposed to anything that only makes it look around.
+  bool is_being_killed = false;
+  bool in_trap = false;
+  State state = State::unborn;
+
+  void trace(Tracer& tracer);
+  [[nodiscard]] bool is_alive() const { return state != State::dead; }
+};
+
+inline Thread* current_thread() { return static_cast<Thread*>(current.thread); }
+extern Thread* main_thread;
+extern Array* living_threads;
+
+// Once the classes exist.
+void adopt_main_thread();
+// The new thread calls the primitive run_thread.
+Status start_thread(Thread* thread);
+// In the child of a fork: the running thread becomes the main and only one.
+void become_only_thread();
+// At the base of a thread or fiber: turns a break or return that is unwinding into an exception.
+Unwind confine_jump();
+
+// Sleeps until wake, the deadline or an interrupt, which it then takes. Callers loop until their condition holds.
+// With no deadline it counts towards a deadlock, unless can_deadlock is false.
+Status sleep_once(Deadline deadline, bool can_deadlock = true);
+void wake(Thread* thread);
+// Sleeps until wake_up or the deadline, and says whether it was woken.
+Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock);
+void wake_up(Thread* thread);
+// Lets any thread that is ready take a turn.
+void pass_lock();
+// The main thread gets a fatal error if all threads are stuck.
+void check_for_deadlock();
+
+// Makes the thread raise the exception, or die for nil, as soon as its masks allow.
+void interrupt_thread(Thread* thread, Value exception);
+// Takes what is pending for this thread. at_blocking_call includes what is masked as :on_blocking.
+Status take_interrupts(bool at_blocking_call);
+// Ends the thread's sleep or system call so that it sees its requests. A signal handler may call it.
+void rouse(Thread* thread);
+// For a signal handler: the main thread will call the primitive handle_signal.
+void post_signal(int number);
+bool has_pending_signals();
+void discard_pending_signals();
+
+}  // namespace shinku
