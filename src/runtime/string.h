@@ -75,6 +75,8 @@ String* new_blank_string(size_t size, EncodingId encoding, CodeRange range = Cod
 // Empty, with room for this many bytes.
 String* new_string_with_capacity(size_t capacity, EncodingId encoding);
 
+// As messages show it: "BINARY (ASCII-8BIT)" for binary, otherwise the name.
+std::string_view encoding_display_name(EncodingId id);
 // The encoding that the two have when joined, as Encoding.compatible? gives it.
 std::optional<EncodingId> compatible_encoding(String* left, String* right);
 // The same, or Encoding::CompatibilityError.

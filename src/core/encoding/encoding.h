@@ -17,8 +17,6 @@ Result<EncodingId> coerce_to_encoding(Value value);
 std::optional<EncodingId> resolve_encoding_name(std::string_view name);
 // The encoding of a String, Symbol, Regexp or Encoding.
 std::optional<EncodingId> encoding_of_value(Value value);
-// As messages show it: "BINARY (ASCII-8BIT)" for binary, otherwise the name.
-std::string_view encoding_display_name(EncodingId id);
 
 EncodingId locale_encoding();
 EncodingId default_external_encoding();

@@ -1,0 +1,440 @@
+// String storage.
+//
+// A String's bytes are inline exactly when `data` is `inline_bytes`. With borrowed_flag, the first `length` bytes must
+// not change, but the one String that had the buffer first keeps its capacity and may still append: no other String
+// sees that far. So a buffer that is copied or matched between appends still grows in amortised constant time.
+#include "runtime/string.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "heap/collector.h"
+#include "runtime/errors.h"
+#include "runtime/module.h"
+
+namespace shinku {
+namespace {
+
+constexpr size_t header_bytes = offsetof(String, inline_bytes);
+constexpr size_t least_inline_capacity = sizeof(String) - header_bytes;
+constexpr size_t most_inline_capacity = 256 - header_bytes;
+constexpr size_t least_buffer_capacity = 80;
+// Copying fewer bytes costs less than sharing does, and keeps no large buffer alive.
+constexpr size_t least_shared_size = 96;
+constexpr size_t least_checked_size = size_t{1} << 20;
+
+template <class Word>
+[[gnu::always_inline]] inline void copy_both_ends(char* to, const char* from, size_t count) {
+  std::memcpy(to, from, sizeof(Word));
+  std::memcpy(to + count - sizeof(Word), from + count - sizeof(Word), sizeof(Word));
+}
+
+// Most strings are too short to pay for a call of memcpy.
+[[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) {
+  size_t count = from.size();
+  if (count > 16) {
+    std::memcpy(to, from.data(), count);
+  } else if (count >= 8) {
+    copy_both_ends<uint64_t>(to, from.data(), count);
+  } else if (count >= 4) {
+    copy_both_ends<uint32_t>(to, from.data(), count);
+  } else if (count > 0) {
+    to[0] = from[0];
+    to[count / 2] = from[count / 2];
+    to[count - 1] = from[count - 1];
+  }
+}
+
+bool is_inline(const String* string) { return string->data == string->inline_bytes; }
+bool is_borrowed(const String* string) { return string->has(String::borrowed_flag); }
+size_t capacity_of(const String* string) { return is_inline(string) ? string->inline_capacity : string->capacity; }
+
+CodeRange range_of_empty(EncodingId encoding) {
+  return is_ascii_compatible(encoding) ? CodeRange::ascii : CodeRange::valid;
+}
+
+bool is_sound(CodeRange range) { return range == CodeRange::ascii || range == CodeRange::valid; }
+
+CodeRange range_of_joined(CodeRange left, CodeRange right) {
+  return is_sound(left) && is_sound(right) ? std::max(left, right) : CodeRange::unknown;
+}
+
+[[gnu::always_inline]] inline String* allocate_inline(size_t capacity, EncodingId encoding) {
+  size_t size_class = heap::size_class_of(header_bytes + std::max(capacity, least_inline_capacity));
+  auto* string = static_cast<String*>(heap::allocate_in_class(size_class));
+  *static_cast<Cell*>(string) = Cell{shapes::string, CellType::string, 0, 0, 0};
+  string->data = string->inline_bytes;
+  string->encoding_id = encoding;
+  string->inline_capacity = heap::class_sizes[size_class] - header_bytes;
+  return string;
+}
+
+[[gnu::always_inline]] inline String* allocate_with_capacity(size_t capacity, EncodingId encoding) {
+  if (capacity <= most_inline_capacity) [[likely]]
+    return allocate_inline(capacity, encoding);
+  // The buffer comes first, so that the String is still young when it takes it.
+  ByteBuffer* buffer = new_byte_buffer(capacity);
+  String* string = allocate_inline(0, encoding);
+  string->data = buffer->bytes();
+  string->capacity = buffer->capacity;
+  return string;
+}
+
+enum class Access : uint8_t { append, overwrite };
+
+bool can_hold(const String* string, size_t size, Access access) {
+  return size <= capacity_of(string) && (access == Access::append || !is_borrowed(string));
+}
+
+size_t grown_capacity(size_t length, size_t needed) {
+  size_t doubled = std::min(length * 2, String::max_size);
+  if (needed <= length || (doubled >= least_checked_size && !heap::can_allocate(doubled))) return needed;
+  return std::max({needed, doubled, least_buffer_capacity});
+}
+
+// Moves the bytes to the buffer, or with none into the String itself.
+void move_bytes(String* string, ByteBuffer* buffer) {
+  char* target = buffer ? buffer->bytes() : string->inline_bytes;
+  copy_bytes(target, {string->data, string->length});
+  string->data = target;
+  if (buffer) string->capacity = buffer->capacity;
+  string->set_flag(String::borrowed_flag, false);
+}
+
+// Runs change under the lock, once there is room for `extra` more bytes.
+template <class Change>
+[[gnu::always_inline]] inline void with_room(String* string, size_t extra, Access access, Change change) {
+  while (true) {
+    ByteBuffer* buffer = nullptr;
+    size_t needed = string->length + extra;
+    if (!can_hold(string, needed, access) && needed > string->inline_capacity) {
+      buffer = new_byte_buffer(grown_capacity(string->length, needed));
+      heap::write_barrier(string, Value(buffer).bits());
+    }
+    WriteLock lock(string);
+    needed = string->length + extra;
+    if (!can_hold(string, needed, access)) {
+      if (needed > (buffer ? buffer->capacity : string->inline_capacity)) continue;
+      move_bytes(string, buffer);
+    }
+    change();
+    return;
+  }
+}
+
+// The bytes, or a copy if they are the String's own and so about to move.
+std::string_view apart_from(const String* string, std::string_view bytes) {
+  bool overlaps = static_cast<size_t>(bytes.data() - string->data) < string->length;
+  return overlaps ? new_string(bytes)->bytes() : bytes;
+}
+
+// The range is that of the bytes, or with is_whole_range that of the result.
+[[gnu::noinline]] void append_slowly(String* string, std::string_view bytes, CodeRange range, bool is_whole_range) {
+  if (is_inline(string)) bytes = apart_from(string, bytes);
+  with_room(string, bytes.size(), Access::append, [&] {
+    copy_bytes(string->data + string->length, bytes);
+    string->length += bytes.size();
+    // Another thread may have appended since the caller looked.
+    if (!is_whole_range) {
+      string->cached_range = range_of_joined(string->cached_range, range);
+    } else {
+      string->cached_range = string->is_shared() ? range_of_joined(string->cached_range, range) : range;
+    }
+  });
+}
+
+[[gnu::always_inline]] inline bool try_append_in_place(String* string, std::string_view bytes, CodeRange result) {
+  size_t length = string->length;
+  if (length + bytes.size() > capacity_of(string) || string->is_shared()) [[unlikely]]
+    return false;
+  string->length = length + bytes.size();
+  string->cached_range = result;
+  copy_bytes(string->data + length, bytes);
+  return true;
+}
+
+[[gnu::always_inline]] inline void append_in_range(String* string, std::string_view bytes, CodeRange range) {
+  if (!try_append_in_place(string, bytes, range_of_joined(string->cached_range, range))) {
+    append_slowly(string, bytes, range, false);
+  }
+}
+
+// Takes bytes off one end, which needs no copy even if they are borrowed. False if it is some other part.
+bool try_trim(String* string, size_t offset, size_t count) {
+  WriteLock lock(string);
+  if (offset > string->length) return true;
+  if (count >= string->length - offset) {
+    string->length = offset;
+    if (is_borrowed(string)) string->capacity = 0;
+  } else if (offset == 0 && !is_inline(string)) {
+    string->data += count;
+    string->length -= count;
+    string->capacity -= std::min(count, string->capacity);
+  } else {
+    return false;
+  }
+  if (string->cached_range != CodeRange::ascii) string->cached_range = CodeRange::unknown;
+  return true;
+}
+
+// Makes sure that the String's bytes stay as they are, so that another may point at them. Empty if they are inline.
+std::string_view lend(String* string) {
+  if (string->is_frozen()) return {string->data, string->length};
+  WriteLock lock(string);
+  if (is_inline(string)) return {};
+  string->set_flag(String::borrowed_flag);
+  return {string->data, string->length};
+}
+
+bool is_worth_lending(const String* string, size_t size) {
+  return size > (is_borrowed(string) || string->is_frozen() ? least_inline_capacity : least_shared_size);
+}
+
+Unwind raise_incompatible(EncodingId left, EncodingId right) {
+  return raise(classes.compatibility_error, "incompatible character encodings: ", encoding_display_name(left), " and ",
+               encoding_display_name(right));
+}
+
+}  // namespace
+
+CodeRange String::scan() {
+  if (!is_shared()) return cached_range = scan_code_range({data, length}, encoding_id);
+  uint32_t before = __atomic_load_n(&sequence, __ATOMIC_ACQUIRE);
+  CodeRange range = scan_code_range(bytes(), encoding_id);
+  WriteLock lock(this);
+  if (sequence == before + 1) cached_range = range;
+  return range;
+}
+
+const char* String::c_string() {
+  {
+    WriteLock lock(this);
+    if (length < capacity_of(this)) {
+      data[length] = '\0';
+      return data;
+    }
+  }
+  std::string_view text = bytes();
+  char* copy = new_byte_buffer(text.size() + 1)->bytes();
+  copy_bytes(copy, text);
+  return copy;
+}
+
+void String::set_encoding(EncodingId encoding) {
+  WriteLock lock(this);
+  if (encoding == encoding_id) return;
+  encoding_id = encoding;
+  if (cached_range != CodeRange::ascii || !is_ascii_compatible(encoding)) cached_range = CodeRange::unknown;
+}
+
+void String::append(std::string_view bytes) {
+  // Scanning only the new bytes keeps a loop of appends and questions linear.
+  if (!is_sound(cached_range)) return append_in_range(this, bytes, CodeRange::unknown);
+  bool is_ascii_byte = bytes.size() == 1 && uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(encoding_id);
+  append_in_range(this, bytes, is_ascii_byte ? CodeRange::ascii : scan_code_range(bytes, encoding_id));
+}
+
+void String::append(std::string_view bytes, CodeRange resulting_range) {
+  if (!try_append_in_place(this, bytes, resulting_range)) append_slowly(this, bytes, resulting_range, true);
+}
+
+void String::splice(size_t byte_offset, size_t byte_count, std::string_view bytes) {
+  if (bytes.empty() && try_trim(this, byte_offset, byte_count)) return;
+  bytes = apart_from(this, bytes);
+  bool is_ascii_text = cached_range == CodeRange::ascii && shinku::is_ascii(bytes);
+  size_t growth = is_shared() ? bytes.size() : bytes.size() - std::min({bytes.size(), byte_count, length - byte_offset});
+  with_room(this, byte_offset > length ? bytes.size() : growth, Access::overwrite, [&] {
+    size_t offset = std::min(byte_offset, length);
+    size_t count = std::min(byte_count, length - offset);
+    if (count != bytes.size()) std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
+    copy_bytes(data + offset, bytes);
+    length += bytes.size() - count;
+    if (!is_ascii_text) cached_range = CodeRange::unknown;
+  });
+}
+
+void String::set_byte(size_t byte_offset, char byte) {
+  with_room(this, 0, Access::overwrite, [&] {
+    if (byte_offset >= length) return;
+    data[byte_offset] = byte;
+    if (cached_range != CodeRange::ascii || uint8_t(byte) >= 0x80) cached_range = CodeRange::unknown;
+  });
+}
+
+void String::resize(size_t size) {
+  size_t old_size = length;
+  if (size <= old_size) {
+    try_trim(this, size, SIZE_MAX);
+    return;
+  }
+  with_room(this, size - old_size, Access::append, [&] {
+    std::memset(data + length, 0, size - old_size);
+    length += size - old_size;
+    cached_range = CodeRange::unknown;
+  });
+}
+
+void String::reserve(size_t size) {
+  size_t old_size = length;
+  if (size > old_size) with_room(this, size - old_size, Access::append, [] {});
+}
+
+void String::replace(String* other) {
+  if (other == this) return;
+  // A private copy holds still, and has settled whether to share.
+  if (other->is_shared() || other->length > inline_capacity) other = copy_string(other);
+  bool fits_inline = other->length <= inline_capacity;
+  if (!fits_inline && barrier != 0 && heap::contains(other->data)) {
+    heap::write_barrier(this, Value(heap::cell_containing(other->data)).bits());
+  }
+  WriteLock lock(this);
+  if (fits_inline) {
+    copy_bytes(inline_bytes, other->bytes());
+    data = inline_bytes;
+  } else {
+    data = other->data;
+    capacity = capacity_of(other);
+  }
+  set_flag(borrowed_flag, !fits_inline && is_borrowed(other));
+  length = other->length;
+  encoding_id = other->encoding_id;
+  cached_range = other->cached_range;
+}
+
+char* String::writable_bytes() {
+  with_room(this, 0, Access::overwrite, [this] { cached_range = CodeRange::unknown; });
+  return data;
+}
+
+String* new_blank_string(size_t size, EncodingId encoding, CodeRange range) {
+  String* string = allocate_with_capacity(size, encoding);
+  string->length = size;
+  string->cached_range = range;
+  return string;
+}
+
+String* new_string_with_capacity(size_t capacity, EncodingId encoding) {
+  String* string = allocate_with_capacity(capacity, encoding);
+  string->cached_range = range_of_empty(encoding);
+  return string;
+}
+
+String* new_string(std::string_view bytes, EncodingId encoding) {
+  String* string = allocate_with_capacity(bytes.size(), encoding);
+  string->length = bytes.size();
+  if (bytes.empty()) string->cached_range = range_of_empty(encoding);
+  copy_bytes(string->data, bytes);
+  return string;
+}
+
+String* new_borrowed_string(std::string_view bytes, EncodingId encoding) {
+  if (bytes.size() <= least_inline_capacity) return new_string(bytes, encoding);
+  String* string = allocate_inline(0, encoding);
+  string->flags = String::borrowed_flag;
+  string->data = const_cast<char*>(bytes.data());
+  string->length = bytes.size();
+  return string;
+}
+
+String* copy_string(String* string) {
+  bool holds_still = string->is_frozen() || !string->is_shared();
+  std::string_view lent = is_worth_lending(string, string->length) ? lend(string) : std::string_view();
+  String* copy = lent.empty() ? new_string(string->bytes(), string->encoding_id)
+                              : new_borrowed_string(lent, string->encoding_id);
+  // A literal is scanned once, rather than each of its copies.
+  if (holds_still) copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
+  return copy;
+}
+
+String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
+  std::string_view whole = string->bytes();
+  bool shares = byte_count > least_shared_size &&
+                (byte_count >= whole.size() / 2 || byte_offset + byte_count >= whole.size());
+  std::string_view lent = shares ? lend(string) : std::string_view();
+  if (!lent.empty()) whole = lent;
+  std::string_view part = whole.substr(std::min(byte_offset, whole.size()), byte_count);
+  String* result = lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
+  if (string->cached_range == CodeRange::ascii && (string->is_frozen() || !string->is_shared())) {
+    result->cached_range = CodeRange::ascii;
+  }
+  return result;
+}
+
+Value allocate_string(Module* klass) {
+  uint32_t shape_id = klass == classes.string ? shapes::string : bare_shape_id(klass);
+  String* string = new_string({}, EncodingId::binary);
+  string->shape_id = shape_id;
+  return string;
+}
+
+Status check_string_size(size_t size) {
+  if (size < least_checked_size) [[likely]]
+    return success;
+  if (size > INT64_MAX) return raise(classes.argument_error, "string sizes too big");
+  if (size > String::max_size || !heap::can_allocate(size)) return raise_no_memory();
+  return success;
+}
+
+std::string_view encoding_display_name(EncodingId id) {
+  return id == EncodingId::binary ? "BINARY (ASCII-8BIT)" : encoding_name(id);
+}
+
+std::optional<EncodingId> compatible_encoding(String* left, String* right) {
+  EncodingId first = left->encoding();
+  EncodingId second = right->encoding();
+  if (first == second || right->size() == 0) return first;
+  if (left->size() == 0) return is_ascii_compatible(first) && right->is_ascii() ? first : second;
+  if (!is_ascii_compatible(first) || !is_ascii_compatible(second)) return std::nullopt;
+  if (right->is_ascii()) return first;
+  if (left->is_ascii()) return second;
+  return std::nullopt;
+}
+
+Result<EncodingId> check_compatible(String* left, String* right) {
+  if (std::optional<EncodingId> encoding = compatible_encoding(left, right)) return *encoding;
+  return raise_incompatible(left->encoding(), right->encoding());
+}
+
+bool strings_comparable(String* left, String* right) {
+  if (left->encoding() == right->encoding() || left->size() == 0 || right->size() == 0) return true;
+  return (left->is_ascii() && is_ascii_compatible(right->encoding())) ||
+         (right->is_ascii() && is_ascii_compatible(left->encoding()));
+}
+
+bool strings_equal(String* left, String* right) {
+  return left->bytes() == right->bytes() && strings_comparable(left, right);
+}
+
+Status append_string(String* string, String* other) {
+  std::string_view bytes = other->bytes();
+  if (string->encoding_id != other->encoding_id) {
+    EncodingId encoding = TRY(check_compatible(string, other));
+    if (bytes.empty()) return success;
+    string->set_encoding(encoding);
+  }
+  CodeRange range = is_sound(string->cached_range) ? other->code_range() : CodeRange::unknown;
+  if (try_append_in_place(string, bytes, range_of_joined(string->cached_range, range))) return success;
+  TRY(check_string_size(string->length + bytes.size()));
+  append_slowly(string, bytes, range, false);
+  return success;
+}
+
+Value concatenate(Values parts, EncodingId encoding) {
+  size_t size = 0;
+  for (Value part : parts) size += part.as<String>()->size();
+  TRY(check_string_size(size));
+  String* result = new_string_with_capacity(size, encoding);
+  for (Value part : parts) {
+    auto* string = part.as<String>();
+    if (string->is_ascii() && is_ascii_compatible(result->encoding_id)) [[likely]] {
+      append_in_range(result, string->bytes(), CodeRange::ascii);
+    } else {
+      TRY(append_string(result, string));
+    }
+    // US-ASCII gives way to any other encoding, as a number's digits should.
+    if (result->encoding_id == EncodingId::us_ascii && result->is_ascii()) result->set_encoding(string->encoding());
+  }
+  return result;
+}
+
+}  // namespace shinku
