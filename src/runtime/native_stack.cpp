@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <iterator>
 
 #ifndef __x86_64__
 #error "Switching stacks is written for x86-64 only."
