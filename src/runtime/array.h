@@ -49,6 +49,9 @@ struct Array : CellOf<CellType::array> {
   void append(Values values);
   void resize(size_t size);  // New elements are nil.
   void reserve(size_t size);
+  // Sets count elements from start, growing as store does.
+  void fill(size_t start, size_t count, Value value);
+  void reverse();
 
   void store_slowly(size_t index, Value value);
   void push_slowly(Value value);

@@ -35,7 +35,18 @@ struct Hash : CellOf<CellType::hash> {
   void store_identical(Value key, Value value);
   void remove_identical(Value key);
 
+  // As store, but it keeps the value of a key that is there already. Returns whether it added the key.
+  Result<bool> add(Value key, Value value);
+  // By a position that `next` found. They do nothing if that entry has gone.
+  void store_at(uint32_t position, Value value);
+  void remove_at(uint32_t position);
+
   void clear();
+  void reserve(size_t size);
+  // Takes the other's entries and comparison, but not its default.
+  void replace(Hash* other);
+  void begin_iteration() { count_iteration(1); }
+  void end_iteration() { count_iteration(-1); }
 
   // `for (auto [key, value] : *hash)`. It stays safe, and sees the changes, if Ruby code runs meanwhile.
   struct Iterator {
@@ -51,6 +62,15 @@ struct Hash : CellOf<CellType::hash> {
   [[nodiscard]] std::nullptr_t end() const { return nullptr; }
   // Moves position on to the first entry at or after it, and reads that. False at the end.
   bool next(uint32_t& position, Pair& pair) const;
+
+ private:
+  void count_iteration(int change) {
+    if (is_shared()) [[unlikely]] {
+      __atomic_fetch_add(&iterations, change, __ATOMIC_RELAXED);
+    } else {
+      iterations += change;
+    }
+  }
 };
 
 Hash* new_hash(size_t capacity = 0);
@@ -61,6 +81,12 @@ Value allocate_hash(Module* klass);
 
 // What a Hash uses for this key: built in for core types, otherwise from its hash method.
 Result<uint64_t> hash_of(Value key);
+// What the core library's own `hash` methods return: by content for numbers and Strings, otherwise by identity.
+Value builtin_hash(Value value);
+// A code as `hash` methods return it, and as hash_of takes it back.
+inline Value hash_to_value(uint64_t code) { return Value::fixnum(static_cast<int64_t>(code & fixnum_max)); }
+// Array#hash without its guard against recursion.
+Result<uint64_t> hash_elements(Array* array);
 Result<bool> values_eql(Value left, Value right);
 // With this process's random seed.
 uint64_t hash_bytes(std::string_view bytes);

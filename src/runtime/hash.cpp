@@ -1,0 +1,426 @@
+// Hash storage. Entries are only ever appended to a buffer or blanked in it, and a rebuild makes a new buffer and a
+// new index together. So a reader that holds a Table stays within bounds whatever Ruby code or other threads do.
+// How keys are hashed and compared is in hash_key.cpp.
+#include "runtime/hash.h"
+
+#include <algorithm>
+
+#include "runtime/block.h"
+#include "runtime/call.h"
+#include "runtime/errors.h"
+#include "runtime/hash_key.h"
+#include "runtime/module.h"
+#include "runtime/revision.h"
+
+namespace shinku {
+namespace {
+
+struct Item {
+  Value code;  // A fixnum, or nil once deleted.
+  Value key;
+  Value value;
+};
+constexpr size_t words_per_item = sizeof(Item) / sizeof(Value);
+constexpr size_t first_capacity = 4;
+constexpr size_t largest_unindexed = 8;
+constexpr size_t largest_capacity = size_t{1} << 30;
+
+Item* items_of(ValueBuffer* entries) { return reinterpret_cast<Item*>(entries->slots()); }
+
+// Open addressing with linear probing, at most half full. The bits of a slot under the mask hold an entry's position
+// plus one, and the others a part of its code, which spares most visits to the entries.
+class Index {
+ public:
+  static constexpr uint32_t empty = 0;
+  static constexpr uint32_t deleted = UINT32_MAX;
+
+  explicit Index(ByteBuffer* buffer)
+      : slots_(reinterpret_cast<uint32_t*>(buffer->bytes())), mask_(buffer->capacity / sizeof(uint32_t) - 1) {}
+
+  static ByteBuffer* allocate(size_t item_capacity) {
+    size_t bytes = std::bit_ceil(item_capacity) * 2 * sizeof(uint32_t);
+    ByteBuffer* buffer = new_byte_buffer(bytes);
+    buffer->capacity = bytes;
+    return buffer;
+  }
+  [[nodiscard]] size_t item_capacity() const { return mask_ / 2 + 1; }
+
+  // The first position with this code that `accepts` takes.
+  template <class Accepts>
+  [[gnu::always_inline]] bool search(Value code, Accepts accepts) const {
+    auto [at, tag] = start(code);
+    for (uint32_t slot; (slot = slots_[at]) != empty; at = (at + 1) & mask_) {
+      if ((slot & ~mask_) == tag && slot != deleted && accepts((slot & mask_) - 1)) return true;
+    }
+    return false;
+  }
+
+  void insert(Value code, uint32_t position) {
+    auto [at, tag] = start(code);
+    while (slots_[at] != empty && slots_[at] != deleted) at = (at + 1) & mask_;
+    __atomic_store_n(&slots_[at], tag | (position + 1), __ATOMIC_RELEASE);
+  }
+
+  void erase(Value code, uint32_t position) {
+    auto [at, tag] = start(code);
+    while (slots_[at] != (tag | (position + 1))) at = (at + 1) & mask_;
+    slots_[at] = slots_[(at + 1) & mask_] == empty ? empty : deleted;
+  }
+
+ private:
+  struct Start {
+    uint32_t at;
+    uint32_t tag;
+  };
+  // A program's own `hash` may be as weak as a counter, so codes are mixed again.
+  [[nodiscard, gnu::always_inline]] Start start(Value code) const {
+    uint64_t mixed = fold_multiply(code.bits(), 0x9e3779b97f4a7c15);
+    return {static_cast<uint32_t>(mixed >> 32) & mask_, static_cast<uint32_t>(mixed) & ~mask_};
+  }
+
+  uint32_t* slots_;
+  uint32_t mask_;
+};
+
+// A Hash's storage at one moment.
+struct Table {
+  ValueBuffer* entries;
+  ByteBuffer* index;
+  uint32_t first;
+  uint32_t bound;
+
+  [[nodiscard]] Item* items() const { return items_of(entries); }
+
+  [[nodiscard]] size_t capacity() const {
+    if (!entries) return 0;
+    return std::min(entries->capacity / words_per_item, index ? Index(index).item_capacity() : largest_unindexed);
+  }
+
+  template <class Accepts>
+  [[gnu::always_inline]] Item* search(Value code, Accepts accepts) const {
+    if (index) {
+      Item* item = nullptr;
+      bool found = Index(index).search(code, [&](uint32_t position) {
+        item = items() + position;
+        return accepts(*item);
+      });
+      return found ? item : nullptr;
+    }
+    for (uint32_t position = first; position < bound; position++) {
+      if (accepts(items()[position])) return items() + position;
+    }
+    return nullptr;
+  }
+
+  [[gnu::always_inline]] void append(const Item& item) {
+    items()[bound] = item;
+    if (index) Index(index).insert(item.code, bound);
+    bound++;
+  }
+};
+
+[[gnu::always_inline]] inline Table table_of(const Hash* hash) {
+  return read_snapshot(hash, [hash] { return Table{hash->entries, hash->index, hash->first, hash->bound}; });
+}
+
+// The live entries of a table, packed into new storage. It is younger than any Hash, and so needs no barrier itself.
+Table rebuilt(const Table& old, size_t capacity) {
+  ByteBuffer* index = capacity > largest_unindexed ? Index::allocate(capacity) : nullptr;
+  Table table{new_value_buffer(capacity * words_per_item), index, 0, 0};
+  for (uint32_t position = old.first; position < old.bound && table.bound < capacity; position++) {
+    Item item = old.items()[position];
+    if (item.code.is_fixnum()) table.append(item);
+  }
+  return table;
+}
+
+[[nodiscard]] bool adopt(Hash* hash, Revision<Hash>& revision, const Table& table) {
+  heap::write_barrier(hash, Value(table.entries).bits());
+  heap::write_barrier(hash, Value(table.index).bits());
+  return revision.commit([&] {
+    hash->entries.set(hash, table.entries);
+    hash->index.set(hash, table.index);
+    hash->first = 0;
+    hash->bound = hash->length = table.bound;
+  });
+}
+
+// The three kinds of key. `locate` gives the key's entry in the table, or null.
+struct IdenticalKey {
+  static constexpr bool runs_ruby = false;
+  Value key;
+
+  [[nodiscard]] Value code() const { return hash_to_value(hash_identity(key)); }
+  [[gnu::always_inline]] Result<Item*> locate(const Table& table) const {
+    return table.search(table.index ? code() : key, [this](const Item& item) { return item.key == key; });
+  }
+};
+
+struct StringKey {
+  static constexpr bool runs_ruby = false;
+  Value key;
+  Value hashed = hash_to_value(hash_string(key.as<String>()));
+
+  [[nodiscard]] Value code() const { return hashed; }
+  [[gnu::always_inline]] Result<Item*> locate(const Table& table) const {
+    return table.search(hashed, [this](const Item& item) {
+      Value other = item.key;
+      return item.code == hashed &&
+             (other == key || (other.is<String>() && strings_equal(key.as<String>(), other.as<String>())));
+    });
+  }
+};
+
+struct GeneralKey {
+  static constexpr bool runs_ruby = true;
+  Value key;
+  Value hashed;
+  Hash* hash;
+
+  [[nodiscard]] Value code() const { return hashed; }
+  Result<Item*> locate(const Table& table) const {
+    Result<bool> equal = false;
+    Item* found = table.search(hashed, [&](const Item& item) {
+      Value other = item.key;
+      if (item.code != hashed || other.is_undefined()) return false;
+      equal = values_eql(key, other);
+      // Storage that the Hash has dropped is no longer kept up by the collector, so stop reading it.
+      return equal.failed || hash->entries != table.entries || (equal.value && item.key == other);
+    });
+    if (equal.failed) return Unwind{};
+    return found;
+  }
+};
+
+// Calls operation with the key in its fastest form.
+template <class Operation>
+[[gnu::always_inline]] inline auto with_key(Hash* hash, Value key, Operation operation) {
+  using Outcome = decltype(operation(IdenticalKey{key}));
+  if (!key.is_cell() || hash->has(Hash::by_identity_flag)) return operation(IdenticalKey{key});
+  return [=]() __attribute__((noinline))->Outcome {
+    if (is_plain_string(key)) return operation(StringKey{key});
+    return operation(GeneralKey{key, hash_to_value(TRY(hash_of(key))), hash});
+  }();
+}
+
+template <class Key>
+[[gnu::always_inline]] inline bool is_outdated(Hash* hash, const Table& table) {
+  return Key::runs_ruby && hash->entries != table.entries;
+}
+
+template <class Key>
+[[gnu::always_inline]] inline Value find_key(Hash* hash, const Key& key) {
+  while (true) {
+    Table table = table_of(hash);
+    Item* item = TRY(key.locate(table));
+    if (is_outdated<Key>(hash, table)) continue;
+    // A deleted entry's value is undefined too, so a racing removal reads as absent.
+    return item ? item->value : Value::undefined();
+  }
+}
+
+[[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
+  Revision revision(hash);
+  Table table = table_of(hash);
+  static_cast<void>(adopt(hash, revision, rebuilt(table, std::max(capacity, hash->size()))));
+}
+
+size_t grown_capacity(size_t size) { return std::bit_ceil(std::max(size + size / 2 + 1, first_capacity)); }
+
+Value frozen_copy(Value key) {
+  String* copy = copy_string(key.as<String>());
+  copy->freeze();
+  return copy;
+}
+
+enum class Storing : uint8_t { overwrite, keep, internal };
+
+// Whether it added the key.
+template <Storing How, class Key>
+[[gnu::always_inline]] inline Result<bool> store_key(Hash* hash, const Key& key, Value value) {
+  while (true) {
+    Revision revision(hash);
+    Table table = table_of(hash);
+    Item* item = TRY(key.locate(table));
+    if (is_outdated<Key>(hash, table)) continue;
+    if (item) {
+      if (How == Storing::keep) return false;
+      heap::write_barrier(table.entries, value.bits(), &item->value);
+      if (revision.commit([&] { item->value = value; })) return false;
+      continue;
+    }
+    if (How != Storing::internal && hash->iterations != 0) [[unlikely]]
+      return raise(classes.runtime_error, "can't add a new key into hash during iteration");
+    if (Key::runs_ruby) table = table_of(hash);
+    if (table.bound == table.capacity()) [[unlikely]] {
+      if (How != Storing::internal && hash->size() >= largest_capacity / 2) return raise_no_memory();
+      grow(hash, grown_capacity(hash->size()));
+      if (hash->is_shared()) continue;
+      table = table_of(hash);
+    }
+    Item added{key.code(), key.key, value};
+    if constexpr (!std::is_same_v<Key, IdenticalKey>) {
+      if (!key.key.is_frozen() && key.key.template is<String>() && class_of(key.key) == classes.string) {
+        added.key = frozen_copy(key.key);
+      }
+    }
+    Item* place = table.items() + table.bound;
+    heap::write_barrier(table.entries, added.key.bits(), &place->key);
+    heap::write_barrier(table.entries, value.bits(), &place->value);
+    bool stored = revision.commit([&] {
+      table.append(added);
+      hash->bound = table.bound;
+      hash->length++;
+    });
+    if (stored) return true;
+  }
+}
+
+[[nodiscard]] bool erase(Hash* hash, Revision<Hash>& revision, const Table& table, Item* item) {
+  return revision.commit([&] {
+    if (table.index) Index(table.index).erase(item->code, item - table.items());
+    *item = {Value::nil(), Value::undefined(), Value::undefined()};
+    hash->length--;
+    while (hash->first < hash->bound && table.items()[hash->first].code.is_nil()) hash->first++;
+  });
+}
+
+template <class Key>
+Value remove_key(Hash* hash, const Key& key) {
+  while (true) {
+    Revision revision(hash);
+    Table table = table_of(hash);
+    Item* item = TRY(key.locate(table));
+    if (is_outdated<Key>(hash, table)) continue;
+    if (!item) return Value::undefined();
+    Value value = item->value;
+    if (erase(hash, revision, table, item)) return value;
+  }
+}
+
+Item* live_item(const Table& table, uint32_t position) {
+  return position < table.bound && table.items()[position].code.is_fixnum() ? table.items() + position : nullptr;
+}
+
+[[gnu::noinline]] Value default_for(Hash* hash, Value key) {
+  if (!has_core_method(hash, "default"_sym)) return call(hash, "default"_sym, key);
+  Value fallback = hash->fallback;
+  if (!hash->has(Hash::default_proc_flag) || !fallback.is<Proc>()) return fallback;
+  return yield(fallback.as<Proc>()->block, hash, key);
+}
+
+}  // namespace
+
+Value Hash::find(Value key) {
+  return with_key(this, key, [this](const auto& kind) -> Value { return find_key(this, kind); });
+}
+
+Value Hash::fetch_or_default(Value key) {
+  Value value = find(key);
+  return value.is_undefined() ? default_for(this, key) : value;
+}
+
+Status Hash::store(Value key, Value value) {
+  TRY(with_key(this, key, [=, this](const auto& kind) { return store_key<Storing::overwrite>(this, kind, value); }));
+  return success;
+}
+
+Result<bool> Hash::add(Value key, Value value) {
+  return with_key(this, key, [=, this](const auto& kind) { return store_key<Storing::keep>(this, kind, value); });
+}
+
+Value Hash::remove(Value key) {
+  return with_key(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); });
+}
+
+Value Hash::find_identical(Value key) { return find_key(this, IdenticalKey{key}); }
+
+void Hash::store_identical(Value key, Value value) {
+  static_cast<void>(store_key<Storing::internal>(this, IdenticalKey{key}, value));
+}
+
+void Hash::remove_identical(Value key) { static_cast<void>(remove_key(this, IdenticalKey{key})); }
+
+void Hash::store_at(uint32_t position, Value value) {
+  while (true) {
+    Revision revision(this);
+    Table table = table_of(this);
+    Item* item = live_item(table, position);
+    if (!item) return;
+    heap::write_barrier(table.entries, value.bits(), &item->value);
+    if (revision.commit([&] { item->value = value; })) return;
+  }
+}
+
+void Hash::remove_at(uint32_t position) {
+  while (true) {
+    Revision revision(this);
+    Table table = table_of(this);
+    Item* item = live_item(table, position);
+    if (!item || erase(this, revision, table, item)) return;
+  }
+}
+
+void Hash::clear() {
+  while (true) {
+    Revision revision(this);
+    if (adopt(this, revision, Table{})) return;
+  }
+}
+
+void Hash::reserve(size_t size) {
+  if (size > table_of(this).capacity() && iterations == 0) grow(this, std::min(size, largest_capacity));
+}
+
+void Hash::replace(Hash* other) {
+  set_flag(by_identity_flag, other->has(by_identity_flag));
+  if (other->size() == 0) return clear();
+  while (true) {
+    Revision revision(this);
+    Revision source(other);
+    Table table = rebuilt(table_of(other), other->size());
+    if (source.is_current() && adopt(this, revision, table)) return;
+  }
+}
+
+bool Hash::next(uint32_t& position, Pair& pair) const {
+  Table table = table_of(this);
+  for (position = std::max(position, table.first); position < table.bound; position++) {
+    const Item& item = table.items()[position];
+    pair = {item.key, item.value};
+    if (!pair.key.is_undefined() && item.code.is_fixnum()) return true;
+  }
+  return false;
+}
+
+Hash* new_hash(size_t capacity) {
+  auto* hash = heap::allocate<Hash>(CellType::hash, shapes::hash);
+  hash->fallback.set(hash, Value::nil());
+  if (capacity > largest_unindexed) {
+    hash->reserve(capacity);
+  } else if (capacity != 0) {
+    hash->entries.set(hash, new_value_buffer(capacity * words_per_item));
+  }
+  return hash;
+}
+
+Hash* new_identity_hash() {
+  Hash* hash = new_hash();
+  hash->set_flag(Hash::by_identity_flag);
+  return hash;
+}
+
+Hash* copy_hash(Hash* hash) {
+  Hash* copy = new_hash();
+  copy->replace(hash);
+  return copy;
+}
+
+Value allocate_hash(Module* klass) {
+  uint32_t shape_id = klass == classes.hash ? shapes::hash : bare_shape_id(klass);
+  Hash* hash = new_hash();
+  hash->shape_id = shape_id;
+  return hash;
+}
+
+}  // namespace shinku
