@@ -139,7 +139,7 @@ Unwind raise_arity(size_t given, int minimum, int maximum) {
 Unwind raise_frozen(Value object) {
   // An inspect that changes its frozen receiver would come back here without end.
   Value text = TRY(call_primitive("inspect_frozen"_sym, object));
-  return raise_with(classes.frozen_error, {"can't modify frozen ", dispatch_class_of(object), ": ", text},
+  return raise_with(classes.frozen_error, {"can't modify frozen ", class_of(object), ": ", text},
                     {{"receiver"_sym, object}});
 }
 

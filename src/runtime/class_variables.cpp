@@ -1,0 +1,65 @@
+#include "runtime/class_variables.h"
+
+#include "runtime/errors.h"
+#include "runtime/hash.h"
+#include "runtime/method.h"
+
+namespace shinku {
+
+namespace {
+
+struct Holders {
+  Module* nearest = nullptr;
+  Module* farthest = nullptr;
+};
+
+Holders find_holders(Module* module, Symbol name) {
+  Holders holders;
+  for_each_class_variable_holder(module, [&](Module* holder) {
+    if (!holder->class_variables || holder->class_variables->find_identical(name).is_undefined()) return;
+    if (!holders.nearest) holders.nearest = holder;
+    holders.farthest = holder;
+  });
+  return holders;
+}
+
+// Null if there is none.
+Result<Module*> find_only_holder(Module* module, Symbol name) {
+  auto [nearest, farthest] = find_holders(module, name);
+  if (nearest == farthest) return nearest;
+  return raise(classes.runtime_error, "class variable ", name, " of ", nearest, " is overtaken by ", farthest);
+}
+
+}  // namespace
+
+Result<Module*> class_variable_owner_of(Cref* cref) {
+  while (cref->parent && (cref->has(Cref::from_block_eval) || !cref->module || cref->module->is_singleton())) {
+    cref = cref->parent;
+  }
+  if (!cref->parent) return raise(classes.runtime_error, "class variable access from toplevel");
+  return cref->module.get();
+}
+
+bool has_class_variable(Module* module, Symbol name) { return find_holders(module, name).nearest != nullptr; }
+
+Value get_class_variable(Module* module, Symbol name) {
+  Module* holder = TRY(find_only_holder(module, name));
+  return holder ? holder->class_variables->find_identical(name) : Value::undefined();
+}
+
+Value fetch_class_variable(Module* module, Symbol name) {
+  Value value = get_class_variable(module, name);
+  if (!value.is_undefined()) return value;
+  return raise_name_error(classes.name_error, module, name, {"uninitialized class variable ", name, " in ", module});
+}
+
+Status set_class_variable(Module* module, Symbol name, Value value) {
+  Module* holder = TRY(find_only_holder(module, name));
+  if (!holder) holder = module;
+  TRY(check_mutable(holder));
+  if (!holder->class_variables) holder->class_variables.set(holder, new_identity_hash());
+  holder->class_variables->store_identical(name, value);
+  return success;
+}
+
+}  // namespace shinku
