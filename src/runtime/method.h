@@ -45,6 +45,7 @@ struct Method : CellOf<CellType::method, Context> {
   enum : uint8_t {
     core_flag = 1,       // Part of the core library, whether C++ or Ruby.
     frameless_flag = 2,  // A builtin that is hidden from backtraces.
+    aliased_flag = 4,    // Redefining it gives no warning, since an alias keeps it.
   };
   Entry entry;  // Unless kind is ruby.
   Field<Value> payload;

@@ -15,7 +15,7 @@ Result<Module*> open_module(Cref* cref, Value scope, Symbol name);
 
 // Installs the method under its own name and visibility, except that initialize and its kin become private.
 Status add_method(Module* module, Method* method);
-// The same with the scope's default visibility, and a copy on the module itself after module_function.
+// The same with the scope's default visibility, and a copy on the module itself after module_function. cref may be null.
 Status add_method_in_scope(Cref* cref, Module* module, Method* method);
 // For `alias` and `undef`, the module is definee_of(cref).
 Status alias_method(Module* module, Symbol new_name, Symbol old_name);
@@ -23,11 +23,16 @@ Status undefine_method(Module* module, Symbol name);
 Status remove_method(Module* module, Symbol name);
 Status set_visibility(Module* module, Symbol name, Visibility visibility);
 
+// The method that alias, private and their kin act on: a module also reaches Object's. Raises if there is none.
+Result<Method*> method_to_change(Module* module, Symbol name);
+// A copy that counts as first defined in whichever module gets it.
+Method* transplant_method(const Method* method, Symbol name);
+// Gives a new class its superclass, unless that cannot be inherited from.
+Status set_superclass(Module* klass, Value superclass);
+
 // Raises FrozenError, in the words that Ruby uses for a change to a module's methods.
 Status check_methods_mutable(Module* module);
 // "undefined method 'name' for class 'Module'"
 [[gnu::cold]] Unwind raise_undefined_method(Module* module, Symbol name);
-// Raises TypeError unless the value is a class that can be inherited from.
-Status check_inheritable(Value superclass);
 
 }  // namespace shinku

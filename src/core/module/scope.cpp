@@ -1,0 +1,37 @@
+#include "core/module/scope.h"
+
+#include "runtime/module.h"
+
+namespace shinku {
+
+FrameView calling_frame() {
+  FrameView found{};
+  walk_frames([&](const FrameView& frame) {
+    if (frame.function) found = frame;
+    return !frame.function;
+  });
+  return found;
+}
+
+Cref* calling_cref() {
+  FrameView frame = calling_frame();
+  return frame.function ? frame.context->cref.get() : nullptr;
+}
+
+Cref* scope_defining_in(Module* module) {
+  FrameView frame = calling_frame();
+  if (!frame.function || is_method_body(frame.context) || frame.self != Value(module)) return nullptr;
+  Cref* cref = frame.context->cref;
+  return cref->module == module ? cref : nullptr;
+}
+
+Cref* copy_cref(Cref* cref) {
+  Cref* copy = new_cref(cref->parent, cref->module);
+  copy->flags = cref->flags;
+  copy->instance.set(copy, cref->instance);
+  copy->refinements.set(copy, cref->refinements);
+  copy->default_visibility = cref->default_visibility;
+  return copy;
+}
+
+}  // namespace shinku

@@ -1,0 +1,20 @@
+// The lexical scope of the code that called a builtin such as private or attr_reader.
+#pragma once
+
+#include "runtime/frame.h"
+
+namespace shinku {
+
+// The innermost frame of Ruby code, be it the core library's. Its function is null if there is none.
+FrameView calling_frame();
+// Null if there is no such frame.
+Cref* calling_cref();
+// Whether the code is a method's body, where `private` has no effect on later definitions.
+inline bool is_method_body(const Context* context) {
+  return context->method && context->method->kind == MethodKind::ruby && context->method->cref.get() == context->cref.get();
+}
+// The caller's scope, if its default visibility applies to what it defines in this module. Otherwise null.
+Cref* scope_defining_in(Module* module);
+Cref* copy_cref(Cref* cref);
+
+}  // namespace shinku
