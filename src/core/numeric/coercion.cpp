@@ -27,14 +27,20 @@ Unwind raise_comparison_failed(Value left, Value right) {
 Unwind raise_zero_division() { return raise(classes.zero_division_error, "divided by 0"); }
 
 // undefined if the operands cannot be coerced and that is allowed.
-static Value coerce_and_send(Value left, Symbol name, Value right, bool required) {
+static Value coerce_operands(Value left, Value right, bool required) {
   Value result = TRY(call_if_possible(right, "coerce"_sym, {&left, 1}));
   if (result.is_undefined()) return required ? Value(raise_not_coercible(left, right)) : result;
   if (result.is_nil() && !required) return Value::undefined();
   auto* pair = result.try_as<Array>();
   if (!pair || pair->size() != 2) return raise(classes.type_error, "coerce must return [x, y]");
+  return pair;
+}
+
+static Value coerce_and_send(Value left, Symbol name, Value right, bool required) {
+  Value pair = TRY(coerce_operands(left, right, required));
+  if (pair.is_undefined()) return pair;
   TRY(check_stack());
-  return call(pair->at(0), name, pair->at(1));
+  return call(pair.as<Array>()->at(0), name, pair.as<Array>()->at(1));
 }
 
 Value coerce_arithmetic(Value left, Symbol name, Value right) { return coerce_and_send(left, name, right, true); }
@@ -78,6 +84,7 @@ Result<double> plain_number_to_double(Value number) {
 static Value arithmetic_primitive(Value left, Value name, Value right) {
   return coerce_arithmetic(left, name.as_symbol(), right);
 }
+static Value operands_primitive(Value left, Value right) { return coerce_operands(left, right, true); }
 static Value sign_primitive(Value result, Value left, Value right) {
   return Value::fixnum(TRY(sign_of_comparison(result, left, right)));
 }
@@ -88,6 +95,7 @@ static Value is_float(Value value) { return Value::boolean(value.is_float()); }
 
 BUILTINS {
   define_primitive("coerce_arithmetic", arithmetic_primitive);
+  define_primitive("coerce_operands", operands_primitive);
   define_primitive("coerce_comparison", coerce_comparison);
   define_primitive("sign_of_comparison", sign_primitive);
   define_primitive("raise_comparison_failed", comparison_failed_primitive);

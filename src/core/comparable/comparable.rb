@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+module Comparable
+  def <(other) = Primitive.compare_strictly(self, other) < 0
+  def <=(other) = Primitive.compare_strictly(self, other) <= 0
+  def >(other) = Primitive.compare_strictly(self, other) > 0
+  def >=(other) = Primitive.compare_strictly(self, other) >= 0
+  def ==(other) = Primitive.same?(self, other) || Primitive.compares_equal?(self, other)
+  def between?(min, max) = Primitive.compare_strictly(self, min) >= 0 && Primitive.compare_strictly(self, max) <= 0
+
+  def clamp(min, max = Primitive.undefined)
+    return Primitive.clamp_to_range(self, min) if Primitive.undefined?(max)
+
+    Primitive.clamp(self, min, max)
+  end
+end
+
+def Primitive.compare_strictly(left, right)
+  order = left <=> right
+  Primitive.fixnum?(order) ? order : Primitive.sign_of_comparison(order, left, right)
+end
+
+def Primitive.compares_equal?(left, right)
+  order = Primitive.guard_recursion(:==, left, right) { |recursive| left <=> right unless recursive }
+  !Primitive.nil?(order) && Primitive.sign_of_comparison(order, left, right) == 0
+end
+
+def Primitive.clamp(value, min, max)
+  unless Primitive.nil?(min)
+    if !Primitive.nil?(max) && Primitive.compare_strictly(min, max) > 0
+      Primitive.raise(ArgumentError, "min argument must be less than or equal to max argument")
+    end
+    order = Primitive.compare_strictly(value, min)
+    return value if order == 0
+    return min if order < 0
+  end
+  Primitive.nil?(max) || Primitive.compare_strictly(value, max) <= 0 ? value : max
+end
+
+def Primitive.clamp_to_range(value, range)
+  unless Primitive.kind_of?(range, Range)
+    Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(range)} (expected Range)")
+  end
+  if range.exclude_end? && !Primitive.nil?(range.end)
+    Primitive.raise(ArgumentError, "cannot clamp with an exclusive range")
+  end
+  Primitive.clamp(value, range.begin, range.end)
+end
