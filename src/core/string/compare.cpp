@@ -1,0 +1,116 @@
+// Equality, order and containment.
+#include "core/string/edit.h"
+#include "core/string/text.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+#include "text/ascii.h"
+#include "text/search.h"
+#include "text/unicode.h"
+
+namespace shinku {
+
+template <class Number>
+static int sign_of_difference(Number left, Number right) {
+  return (left > right) - (left < right);
+}
+
+int compare_strings(String* left, String* right) {
+  int order = left->bytes().compare(right->bytes());
+  if (order != 0) return sign_of_difference(order, 0);
+  return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());
+}
+
+static Value equal(String* self, Value other) {
+  if (auto* string = other.try_as<String>()) return Value::boolean(strings_equal(self, string));
+  if (!TRY(responds_to(other, "to_str"_sym))) return Value::boolean(false);
+  return Value::boolean(TRY(values_equal(other, self)));
+}
+
+static Value is_eql(String* self, Value other) {
+  return Value::boolean(other.is<String>() && strings_equal(self, other.as<String>()));
+}
+
+static Value hash(String* self) { return Value::fixnum(static_cast<int64_t>(TRY(hash_of(self))) >> 1); }
+
+static Value compare(String* self, Value other) {
+  String* string = other.is<String>() ? other.as<String>() : TRY(try_coerce_to_string(other));
+  if (!string) return call_primitive("string_compare_inversely"_sym, self, other);
+  return Value::fixnum(compare_strings(self, string));
+}
+
+// What casecmp orders by: an ASCII character in lower case, and the bytes of any other.
+static std::string_view take_caseless_char(std::string_view& text, EncodingId encoding, char (&buffer)[4]) {
+  std::string_view character = text.substr(0, char_length(text.begin(), text.end(), encoding));
+  text.remove_prefix(character.size());
+  if (character.size() != size_t(min_char_length(encoding))) return character;
+  uint32_t code = decode_char(character.data(), character.size(), encoding);
+  if (!ascii::is_upper(code)) return character;
+  return {buffer, size_t(encode_char(ascii::to_lower(code), encoding, buffer))};
+}
+
+static int compare_ignoring_ascii_case(String* self, String* other, EncodingId encoding) {
+  std::string_view left = self->bytes();
+  std::string_view right = other->bytes();
+  if (has_single_byte_chars(self) && has_single_byte_chars(other)) {
+    for (size_t index = 0; index < std::min(left.size(), right.size()); index++) {
+      int order = sign_of_difference(ascii::to_lower(uint8_t(left[index])), ascii::to_lower(uint8_t(right[index])));
+      if (order != 0) return order;
+    }
+    return sign_of_difference(left.size(), right.size());
+  }
+  char left_buffer[4];
+  char right_buffer[4];
+  while (!left.empty() && !right.empty()) {
+    int order = take_caseless_char(left, encoding, left_buffer).compare(take_caseless_char(right, encoding, right_buffer));
+    if (order != 0) return sign_of_difference(order, 0);
+  }
+  return sign_of_difference(left.size(), right.size());
+}
+
+static Value casecmp(String* self, Value other) {
+  String* string = TRY(try_coerce_to_string(other));
+  std::optional<EncodingId> encoding = string ? compatible_encoding(self, string) : std::nullopt;
+  return encoding ? Value::fixnum(compare_ignoring_ascii_case(self, string, *encoding)) : Value::nil();
+}
+
+static Result<String*> folded(String* string) {
+  std::string text;
+  if (change_case(string->bytes(), string->encoding(), CaseChange::fold, CaseRules::full, text)) {
+    return new_string(text, string->encoding());
+  }
+  return raise(classes.argument_error, "input string invalid");
+}
+
+static Value is_casecmp(String* self, Value other) {
+  String* string = TRY(try_coerce_to_string(other));
+  if (!string || !compatible_encoding(self, string)) return Value::nil();
+  if (self->is_ascii() && string->is_ascii()) {
+    return Value::boolean(ascii::equal_ignoring_case(self->bytes(), string->bytes()));
+  }
+  return Value::boolean(strings_equal(TRY(folded(self)), TRY(folded(string))));
+}
+
+static Value includes(String* self, ToStr other) {
+  EncodingId encoding = TRY(check_compatible(self, other));
+  if (other->code_range() == CodeRange::broken) return Value::boolean(false);
+  return Value::boolean(find_substring(self->bytes(), other->bytes(), 0, encoding, self->cached_range) != not_found);
+}
+
+static Value is_empty(String* self) { return Value::boolean(self->size() == 0); }
+
+BUILTINS {
+  Module* string = classes.string;
+  define_method(string, "==", equal);
+  define_method(string, "===", equal);
+  define_method(string, "eql?", is_eql);
+  define_method(string, "hash", hash);
+  define_method(string, "<=>", compare);
+  define_method(string, "casecmp", casecmp);
+  define_method(string, "casecmp?", is_casecmp);
+  define_method(string, "include?", includes);
+  define_method(string, "empty?", is_empty);
+  define_primitive("string_casecmp", casecmp);
+  define_primitive("string_casecmp?", is_casecmp);
+}
+
+}  // namespace shinku
