@@ -54,9 +54,8 @@ Result<CodePoint> first_code_point(std::string_view text, EncodingId encoding) {
 }
 
 Result<String*> string_from_code_point(int64_t code, EncodingId encoding) {
-  if (code < 0 || code > UINT32_MAX || (is_single_byte(encoding) && code > 0xff)) {
-    return raise(classes.range_error, code, " out of char range");
-  }
+  int64_t largest = is_utf8(encoding) ? utf8::max_code : (int64_t{1} << 8 * std::min(max_char_length(encoding), 4)) - 1;
+  if (code < 0 || code > largest) return raise(classes.range_error, code, " out of char range");
   EncodedChar bytes(code, encoding);
   if (bytes.size() > 0) return new_string(bytes, encoding);
   char digits[16];

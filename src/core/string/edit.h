@@ -16,6 +16,17 @@ inline Value changed_in_place(String* self, String* changed) {
 
 inline String* new_substring(String* string, ByteSpan span) { return new_substring(string, span.offset, span.count); }
 
+// For a change that only takes bytes off the ends.
+Value keep_in_place(String* self, ByteSpan kept);
+
+// Raises Encoding::CompatibilityError for a dummy encoding, whose characters are unknown.
+Status check_not_dummy(EncodingId encoding);
+
+// The argument, or else $/. Null for nil.
+Result<String*> line_separator(Optional<Value> argument);
+// The text without one LF or CR LF at its end.
+std::string_view without_newline(std::string_view text, EncodingId encoding);
+
 struct CodePoint {
   uint32_t code;
   int bytes;
