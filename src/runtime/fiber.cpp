@@ -72,6 +72,7 @@ Value run_body(Fiber* fiber, FiberMessage message) {
   auto low_end = reinterpret_cast<uintptr_t>(fiber->stack);
   current.frame = nullptr;
   current.error = Value::nil();
+  current.guards = nullptr;
   current.in_trace_hook = false;
   FiberMessage first = arrive(low_end + fiber_stack_bytes, low_end + stack_reserve_bytes);
 
@@ -136,12 +137,14 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   // The suspended stack keeps these, and with them $!.
   uintptr_t stack_floor = current.stack_floor;
   Value error = current.error;
+  RecursionGuard* guards = current.guards;
   bool in_trace_hook = current.in_trace_hook;
   fiber->position = {current.frame, __builtin_frame_address(0), current.stack_base};
   fiber->state = Fiber::State::suspended;
   depart(target, message);
   current.frame = fiber->position.frame;
   current.error = error;
+  current.guards = guards;
   current.in_trace_hook = in_trace_hook;
   return accept(arrive(fiber->position.stack_base, stack_floor));
 }

@@ -27,6 +27,7 @@ struct ThreadState {
   uintptr_t stack_base;   // The high end.
   Frame* frame;           // The innermost interpreted or builtin frame.
   Value error;            // $!
+  struct RecursionGuard* guards;
 
   UnwindReason unwinding;
   Cell* thread;  // Its Thread and its running Fiber.

@@ -1,0 +1,147 @@
+// Reading an Array's elements by position.
+#include "core/array/array.h"
+#include "runtime/block.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+Result<Extent> extent_of(Range* range, size_t size) {
+  int64_t start = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
+  bool is_endless = range->end->is_nil();
+  int64_t end = is_endless ? -1 : TRY(coerce_to_int(range->end));
+  if (start < 0) start += static_cast<int64_t>(size);
+  if (end < 0) end += static_cast<int64_t>(size);
+  if ((is_endless || !range->exclude_end->is_truthy()) && end != INT64_MAX) end++;
+  return Extent{start, start < 0 || end < start ? 0 : end - start};
+}
+
+Result<Extent> checked_extent_of(Range* range, size_t size) {
+  Extent extent = TRY(extent_of(range, size));
+  if (extent.start < 0) return raise(classes.range_error, TRY(inspect(range)), " out of range");
+  return extent;
+}
+
+Status append_values_at(Array* result, Array* array, Value selector) {
+  if (!selector.is<Range>()) {
+    result->push(element_at(array, TRY(coerce_to_int(selector))));
+    return success;
+  }
+  auto [start, count] = TRY(checked_extent_of(selector.as<Range>(), array->size()));
+  size_t size = result->size() + count;
+  TRY(check_array_size(size));
+  result->append(clipped(array->elements(), start, count));
+  result->resize(size);
+  return success;
+}
+
+Value dig_into(Value object, Values keys) {
+  if (keys.empty() || object.is_nil()) return object;
+  TRY(check_stack());
+  Value result = TRY(call_if_possible(object, "dig"_sym, keys));
+  if (result.is_undefined()) return raise(classes.type_error, class_of(object), " does not have #dig method");
+  return result;
+}
+
+static Value subsequence(Array* array, int64_t start, int64_t count) {
+  Values all = array->elements();
+  if (start < 0 || count < 0 || static_cast<size_t>(start) > all.size()) return Value::nil();
+  return new_array(clipped(all, start, count));
+}
+
+[[gnu::noinline]] static Value slice_slowly(Array* self, Value index, Optional<Value> length) {
+  if (length) {
+    int64_t start = TRY(coerce_to_int(index));
+    int64_t count = TRY(coerce_to_int(*length));
+    return subsequence(self, start < 0 ? start + static_cast<int64_t>(self->size()) : start, count);
+  }
+  if (index.is<Range>()) {
+    auto [start, count] = TRY(extent_of(index.as<Range>(), self->size()));
+    return subsequence(self, start, count);
+  }
+  if (is_kind_of(index, classes.enumerator)) return call_primitive("array_slice_by_step"_sym, self, index);
+  return element_at(self, TRY(coerce_to_int(index)));
+}
+
+static Value slice(Array* self, Value index, Optional<Value> length) {
+  if (index.is_fixnum() && !length) return element_at(self, index.as_fixnum());
+  return slice_slowly(self, index, length);
+}
+
+static Value at(Array* self, ToInt index) { return element_at(self, index); }
+static Value size(Array* self) { return Value::fixnum(self->size()); }
+static Value is_empty(Array* self) { return Value::boolean(self->size() == 0); }
+
+static Value first(Array* self, Optional<ToInt> count) {
+  if (!count) return self->at(0);
+  if (*count < 0) return raise(classes.argument_error, "negative array size");
+  return new_array(clipped(self->elements(), 0, *count));
+}
+
+static Value last(Array* self, Optional<ToInt> count) {
+  if (!count) return element_at(self, -1);
+  if (*count < 0) return raise(classes.argument_error, "negative array size");
+  Values all = self->elements();
+  return new_array(all.last(std::min<size_t>(*count, all.size())));
+}
+
+static Value take(Array* self, ToInt count) {
+  if (count < 0) return raise(classes.argument_error, "attempt to take negative size");
+  return new_array(clipped(self->elements(), 0, count));
+}
+
+static Value drop(Array* self, ToInt count) {
+  if (count < 0) return raise(classes.argument_error, "attempt to drop negative size");
+  return new_array(clipped(self->elements(), count, SIZE_MAX));
+}
+
+static Value fetch(Array* self, Value position, Optional<Value> fallback, Block* block) {
+  if (block && fallback) TRY(warn(WarningLevel::always, {"block supersedes default value argument"}));
+  int64_t index = TRY(coerce_to_int(position));
+  auto size = static_cast<int64_t>(self->size());
+  if (index >= -size && index < size) return element_at(self, index);
+  if (block) return yield(block, position);
+  if (fallback) return *fallback;
+  return raise(classes.index_error, "index ", index, " outside of array bounds: ", -size, "...", size);
+}
+
+static Value fetch_values(Array* self, Rest positions, Block* block) {
+  Array* result = new_array(positions.size());
+  for (Value position : positions) result->push(TRY(fetch(self, position, {}, block)));
+  return result;
+}
+
+static Value values_at(Array* self, Rest selectors) {
+  Array* result = new_array(selectors.size());
+  for (Value selector : selectors) TRY(append_values_at(result, self, selector));
+  return result;
+}
+
+static Value dig(Array* self, ToInt index, Rest keys) { return dig_into(element_at(self, index), keys); }
+
+static Value to_a(Array* self) { return class_of(self) == classes.array ? self : new_array(self->elements()); }
+static Value to_ary(Array* self) { return self; }
+
+static Value array_slice(Array* array, ToInt start, ToInt count) {
+  return new_array(clipped(array->elements(), start, count));
+}
+
+BUILTINS {
+  Module* array = classes.array;
+  for (const char* name : {"[]", "slice"}) define_method(array, name, slice);
+  for (const char* name : {"size", "length"}) define_method(array, name, size);
+  for (const char* name : {"to_ary", "deconstruct"}) define_method(array, name, to_ary);
+  define_method(array, "at", at);
+  define_method(array, "empty?", is_empty);
+  define_method(array, "first", first);
+  define_method(array, "last", last);
+  define_method(array, "take", take);
+  define_method(array, "drop", drop);
+  define_method(array, "fetch", fetch);
+  define_method(array, "fetch_values", fetch_values);
+  define_method(array, "values_at", values_at);
+  define_method(array, "dig", dig);
+  define_method(array, "to_a", to_a);
+  define_primitive("array_slice", array_slice);
+}
+
+}  // namespace shinku

@@ -1,0 +1,90 @@
+// What the collections share: indexing, ordering, and the guards of their recursive methods.
+#pragma once
+
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/recursion.h"
+
+namespace shinku {
+
+// nil outside the Array. A negative index counts from the end.
+[[gnu::always_inline]] inline Value element_at(Array* array, int64_t index) {
+  Values all = array->elements();
+  size_t position = index < 0 ? index + all.size() : index;
+  return position < all.size() ? all[position] : Value::nil();
+}
+
+// As many of these elements as exist.
+inline Values clipped(Values all, size_t start, size_t count) {
+  start = std::min(start, all.size());
+  return all.subspan(start, std::min(count, all.size() - start));
+}
+
+// Where a Range lies in a sequence of this size. start is negative if it begins too early; count is not clipped.
+struct Extent {
+  int64_t start;
+  int64_t count;
+};
+Result<Extent> extent_of(Range* range, size_t size);
+// The same, but it raises RangeError for a negative start.
+Result<Extent> checked_extent_of(Range* range, size_t size);
+// Appends what values_at takes for one argument.
+Status append_values_at(Array* result, Array* array, Value selector);
+// Goes on from the first step of a dig.
+Value dig_into(Value object, Values keys);
+
+// Below, at or above zero, for what <=> or a sort block returned. Raises for nil.
+Result<int> sign_of_comparison(Value result, Value left, Value right);
+
+// Orders values by <=>, which it does not call for numbers and Strings unless it has been redefined.
+class Ordering {
+ public:
+  [[gnu::always_inline]] Result<int> operator()(Value left, Value right) {
+    if (left.is_fixnum() && right.is_fixnum() && is_core(integers_, left)) {
+      return (left.as_fixnum() > right.as_fixnum()) - (left.as_fixnum() < right.as_fixnum());
+    }
+    return compare_slowly(left, right);
+  }
+  // What <=> returns.
+  Value spaceship(Value left, Value right);
+
+ private:
+  enum class Known : uint8_t { not_yet, core, redefined };
+  static bool is_core(Known& known, Value sample) {
+    if (known == Known::not_yet) known = has_core_method(sample, "<=>"_sym) ? Known::core : Known::redefined;
+    return known == Known::core;
+  }
+  Result<int> compare_slowly(Value left, Value right);
+
+  Known integers_{};
+  Known floats_{};
+  Known strings_{};
+};
+
+// values_equal, with no call for the immediates that are equal only to themselves.
+[[gnu::always_inline]] inline Result<bool> elements_equal(Value left, Value right) {
+  if (left == right) return true;
+  if ((left.is_fixnum() && right.is_fixnum()) || left.is_symbol()) return false;
+  return values_equal(left, right);
+}
+
+// The result of a container's `hash`. Whatever holds a cycle gets one code, however often the cycle is unrolled.
+template <class Compute>
+Value guarded_hash(Value container, Compute compute) {
+  TRY(check_stack());
+  RecursionGuard guard("hash"_sym, container);
+  if (guard.is_recursive()) {
+    for (RecursionGuard* outer = &guard; outer; outer = outer->outer) outer->holds_cycle = true;
+  }
+  uint64_t code = guard.holds_cycle ? 0 : TRY(compute());
+  return Value::fixnum(guard.holds_cycle ? 0 : static_cast<int64_t>(code & fixnum_max));
+}
+
+// These append to a container's inspect, which starts as US-ASCII and takes the encoding of its first part.
+Status append_part(String* text, String* part);
+Status append_inspected(String* text, Value value);
+// As Array#join. The separator may be null.
+Value join_array(Array* array, String* separator);
+
+}  // namespace shinku

@@ -1,0 +1,268 @@
+// Adding, removing and replacing an Array's elements by position.
+#include <algorithm>
+
+#include "core/array/array.h"
+#include "runtime/block.h"
+
+namespace shinku {
+
+static constexpr int64_t largest_index = INT64_MAX / sizeof(Value);
+
+static Status check_growth(Array* array, size_t added) {
+  size_t size = array->size() + added;
+  return size > array->capacity ? check_array_size(size) : success;
+}
+
+// Counts a negative index from the end. The Array may then grow to reach it.
+static Result<size_t> writable_index(Array* array, int64_t index) {
+  auto size = static_cast<int64_t>(array->size());
+  if (index < -size) return raise(classes.index_error, "index ", index, " too small for array; minimum: -", size);
+  if (index >= largest_index) return raise(classes.index_error, "index ", index, " too big");
+  if (index >= array->capacity) TRY(check_array_size(index + 1));
+  return index < 0 ? index + size : index;
+}
+
+static Status splice(Array* array, int64_t start, int64_t count, Values values) {
+  TRY(check_mutable(array));
+  if (count < 0) return raise(classes.index_error, "negative length (", count, ")");
+  size_t index = TRY(writable_index(array, start));
+  TRY(check_growth(array, values.size()));
+  array->splice(index, count, values);
+  return success;
+}
+
+static Value store(Mutable<Array> self, ToInt index, Value value) {
+  self->store(TRY(writable_index(self, index)), value);
+  return value;
+}
+
+static Value replace_part(Array* self, int64_t start, int64_t count, Value value) {
+  Array* replacement = value.is<Array>() ? value.as<Array>() : TRY(try_coerce_to_array(value));
+  TRY(splice(self, start, count, replacement ? replacement->elements() : Values(&value, 1)));
+  return value;
+}
+
+static Value assign(Mutable<Array> self, Value index, Value second, Optional<Value> third) {
+  if (third) {
+    int64_t start = TRY(coerce_to_int(index));
+    return replace_part(self, start, TRY(coerce_to_int(second)), *third);
+  }
+  if (index.is<Range>()) {
+    auto [start, count] = TRY(checked_extent_of(index.as<Range>(), self->size()));
+    return replace_part(self, start, count, second);
+  }
+  int64_t position = TRY(coerce_to_int(index));
+  TRY(check_mutable(self.value()));
+  return store(self, {position}, second);
+}
+
+static Value push_one(Mutable<Array> self, Value value) {
+  TRY(check_growth(self, 1));
+  self->push(value);
+  return self.value();
+}
+
+static Value push(Mutable<Array> self, Rest values) {
+  if (values.size() == 1) return push_one(self, values[0]);
+  TRY(check_growth(self, values.size()));
+  self->append(values);
+  return self.value();
+}
+
+static Value unshift(Mutable<Array> self, Rest values) {
+  TRY(splice(self, 0, 0, values));
+  return self.value();
+}
+
+static Value insert(Mutable<Array> self, ToInt position, Rest values) {
+  if (values.empty()) return self.value();
+  int64_t ends = self->size() + 1;
+  if (position < -ends) {
+    return raise(classes.index_error, "index ", position.value, " too small for array; minimum: -", ends);
+  }
+  TRY(splice(self, position < 0 ? position + ends : position, 0, values));
+  return self.value();
+}
+
+static Value concat(Mutable<Array> self, Rest others) {
+  Array* added = others.size() == 1 ? TRY(coerce_to_array(others[0])) : new_array();
+  if (others.size() > 1) {
+    for (Value other : others) added->append(TRY(coerce_to_array(other))->elements());
+  }
+  TRY(check_mutable(self.value()));
+  TRY(check_growth(self, added->size()));
+  self->append(added->elements());
+  return self.value();
+}
+
+static Value cut(Array* array, size_t start, size_t count) {
+  Array* removed = new_array(clipped(array->elements(), start, count));
+  if (removed->size() != 0) array->splice(start, removed->size(), {});
+  return removed;
+}
+
+static Value pop(Mutable<Array> self, Optional<ToInt> count) {
+  if (!count) return self->pop();
+  if (*count < 0) return raise(classes.argument_error, "negative array size");
+  size_t size = self->size();
+  return cut(self, size - std::min<size_t>(*count, size), *count);
+}
+
+static Value shift(Mutable<Array> self, Optional<ToInt> count) {
+  if (!count) return self->shift();
+  if (*count < 0) return raise(classes.argument_error, "negative array size");
+  return cut(self, 0, *count);
+}
+
+static Value delete_at(Array* self, ToInt position) {
+  size_t index = position < 0 ? position + self->size() : position;
+  if (index >= self->size()) return Value::nil();
+  TRY(check_mutable(self));
+  Value removed = self->at(index);
+  self->splice(index, 1, {});
+  return removed;
+}
+
+static Value slice_bang(Mutable<Array> self, Value index, Optional<Value> length) {
+  Extent extent{};
+  if (length) {
+    extent.start = TRY(coerce_to_int(index));
+    extent.count = TRY(coerce_to_int(*length));
+    if (extent.start < 0) extent.start += static_cast<int64_t>(self->size());
+  } else if (index.is<Range>()) {
+    extent = TRY(extent_of(index.as<Range>(), self->size()));
+  } else {
+    return delete_at(self, {TRY(coerce_to_int(index))});
+  }
+  if (extent.count < 0 || static_cast<size_t>(extent.start) > self->size()) return Value::nil();
+  TRY(check_mutable(self.value()));
+  return cut(self, extent.start, extent.count);
+}
+
+static Value replace(Mutable<Array> self, ToAry other) {
+  if (self.pointer != other.pointer) self->splice(0, SIZE_MAX, other->elements());
+  return self.value();
+}
+
+static Value clear(Mutable<Array> self) {
+  self->resize(0);
+  return self.value();
+}
+
+// The positions that fill's start and length stand for.
+static Result<Extent> extent_to_fill(Array* array, Value start, Value length) {
+  auto size = static_cast<int64_t>(array->size());
+  Extent extent{};
+  if (start.is<Range>() && length.is_nil()) {
+    extent = TRY(checked_extent_of(start.as<Range>(), size));
+  } else {
+    extent.start = start.is_nil() ? 0 : TRY(coerce_to_int(start));
+    if (extent.start < 0) extent.start = std::max<int64_t>(extent.start + size, 0);
+    extent.count = std::max<int64_t>(length.is_nil() ? size - extent.start : TRY(coerce_to_int(length)), 0);
+  }
+  TRY(check_mutable(array));
+  if (extent.count == 0) return extent;
+  if (extent.count > largest_index - extent.start) return raise(classes.argument_error, "argument too big");
+  TRY(check_array_size(extent.start + extent.count));
+  return extent;
+}
+
+static Value fill(Array* self, Rest arguments, Block* block) {
+  size_t leading = block ? 0 : 1;
+  if (arguments.size() - leading > 2) return raise_arity(arguments.size(), leading, leading + 2);
+  auto argument = [&](size_t index) { return index < arguments.size() ? arguments[index] : Value::nil(); };
+  auto [start, count] = TRY(extent_to_fill(self, argument(leading), argument(leading + 1)));
+  if (count == 0) return self;
+  if (!block) {
+    self->fill(start, count, arguments[0]);
+    return self;
+  }
+  if (static_cast<size_t>(start + count) > self->size()) self->resize(start + count);
+  for (int64_t index = start; index < start + count; index++) {
+    Value value = TRY(yield(block, Value::fixnum(index)));
+    if (static_cast<size_t>(index) >= self->size()) break;
+    TRY(check_mutable(self));
+    self->store(index, value);
+  }
+  return self;
+}
+
+static Value reverse_bang(Mutable<Array> self) {
+  self->reverse();
+  return self.value();
+}
+
+static Value reverse(Array* self) {
+  Array* copy = new_array(self->elements());
+  copy->reverse();
+  return copy;
+}
+
+static Value rotate(Array* self, Optional<ToInt> count) {
+  Values all = self->elements();
+  Array* result = new_array(all.size());
+  if (all.empty()) return result;
+  auto size = static_cast<int64_t>(all.size());
+  size_t split = ((count ? count->value : 1) % size + size) % size;
+  result->append(all.subspan(split));
+  result->append(all.first(split));
+  return result;
+}
+
+static Value rotate_bang(Array* self, Optional<ToInt> count) {
+  TRY(check_mutable(self));
+  self->splice(0, SIZE_MAX, rotate(self, count).as<Array>()->elements());
+  return self;
+}
+
+static Value compact(Array* self) {
+  Array* result = new_array(self->size());
+  for (Value element : self->elements()) {
+    if (!element.is_nil()) result->push(element);
+  }
+  return result;
+}
+
+static Value compact_bang(Mutable<Array> self) {
+  auto* kept = compact(self).as<Array>();
+  return kept->size() == self->size() ? Value::nil() : replace(self, {{kept}});
+}
+
+// Removes the elements from start up to end.
+static Value array_remove(Mutable<Array> array, ToInt start, ToInt end) {
+  if (start < end && static_cast<size_t>(start) < array->size()) array->splice(start, end - start, {});
+  return array.value();
+}
+
+BUILTINS {
+  Module* array = classes.array;
+  for (const char* name : {"push", "append"}) define_method(array, name, push);
+  for (const char* name : {"unshift", "prepend"}) define_method(array, name, unshift);
+  define_method(array, "[]=", assign);
+  define_method(array, "<<", push_one);
+  define_method(array, "insert", insert);
+  define_method(array, "concat", concat);
+  define_method(array, "pop", pop);
+  define_method(array, "shift", shift);
+  define_method(array, "delete_at", delete_at);
+  define_method(array, "slice!", slice_bang);
+  define_method(array, "replace", replace);
+  define_private_method(array, "initialize_copy", replace);
+  define_method(array, "clear", clear);
+  define_method(array, "fill", fill);
+  define_method(array, "reverse", reverse);
+  define_method(array, "reverse!", reverse_bang);
+  define_method(array, "rotate", rotate);
+  define_method(array, "rotate!", rotate_bang);
+  define_method(array, "compact", compact);
+  define_method(array, "compact!", compact_bang);
+  define_primitive("array_push", push_one);
+  define_primitive("array_store", store);
+  define_primitive("array_concat", concat);
+  define_primitive("array_replace", replace);
+  define_primitive("array_remove", array_remove);
+  define_primitive("array_reverse", reverse_bang);
+  define_primitive("array_shift", shift);
+}
+
+}  // namespace shinku

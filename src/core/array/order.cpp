@@ -1,0 +1,175 @@
+// Ordering: <=>, the extremes, and sorting. Sorts are stable, as CRuby's are on Linux, and arrange positions rather
+// than values, which leaves the values where the collector sees them.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "core/array/array.h"
+#include "core/string/text.h"
+#include "runtime/block.h"
+#include "runtime/hash_key.h"
+#include "runtime/integer.h"
+
+namespace shinku {
+
+Result<int> sign_of_comparison(Value result, Value left, Value right) {
+  if (result.is_fixnum()) return (result.as_fixnum() > 0) - (result.as_fixnum() < 0);
+  if (result.is_nil()) {
+    Value shown = !right.is_cell() || right.is_float() ? Value(TRY(inspect(right))) : Value(class_of(right));
+    return raise(classes.argument_error, "comparison of ", class_of(left), " with ", shown, " failed");
+  }
+  if (result.is_integer()) return is_negative_integer(result) ? -1 : 1;
+  if (TRY(call(result, ">"_sym, Value::fixnum(0))).is_truthy()) return 1;
+  return TRY(call(result, "<"_sym, Value::fixnum(0))).is_truthy() ? -1 : 0;
+}
+
+Value Ordering::spaceship(Value left, Value right) {
+  if (left.is_fixnum() && right.is_fixnum() && is_core(integers_, left)) {
+    return Value::fixnum((*this)(left, right).value);
+  }
+  if (is_plain_string(left) && right.is<String>() && is_core(strings_, left)) {
+    return Value::fixnum(compare_strings(left.as<String>(), right.as<String>()));
+  }
+  if (left.is_float() && right.is_float() && is_core(floats_, left)) {
+    double first = left.as_float();
+    double second = right.as_float();
+    return std::isunordered(first, second) ? Value::nil() : Value::fixnum((first > second) - (first < second));
+  }
+  return call(left, "<=>"_sym, right);
+}
+
+Result<int> Ordering::compare_slowly(Value left, Value right) {
+  return sign_of_comparison(TRY(spaceship(left, right)), left, right);
+}
+
+namespace {
+
+using Positions = std::vector<uint32_t>;
+
+template <class Compare>
+Status merge_sort(uint32_t* items, size_t count, uint32_t* scratch, Compare& compare) {
+  if (count < 2) return success;
+  size_t half = count / 2;
+  TRY(merge_sort(items, half, scratch, compare));
+  TRY(merge_sort(items + half, count - half, scratch, compare));
+  std::copy_n(items, half, scratch);
+  uint32_t* left = scratch;
+  uint32_t* right = items + half;
+  uint32_t* out = items;
+  while (left != scratch + half && right != items + count) *out++ = TRY(compare(*left, *right)) <= 0 ? *left++ : *right++;
+  std::copy(left, scratch + half, out);
+  return success;
+}
+
+struct Ranked {
+  uint64_t rank;
+  uint32_t position;
+};
+
+// Unsigned numbers in the order of the keys, if those are all fixnums or all floats. Otherwise none.
+std::vector<Ranked> rank_numbers(Values keys) {
+  constexpr uint64_t sign = uint64_t{1} << 63;
+  bool are_fixnums = std::ranges::all_of(keys, [](Value key) { return key.is_fixnum(); });
+  auto is_ordered_float = [](Value key) { return key.is_float() && !std::isnan(key.as_float()); };
+  if (!are_fixnums && !std::ranges::all_of(keys, is_ordered_float)) return {};
+  if (!has_core_method(keys[0], "<=>"_sym)) return {};
+  std::vector<Ranked> ranked(keys.size());
+  for (uint32_t position = 0; position < keys.size(); position++) {
+    // Adding zero turns -0.0 into the 0.0 that it equals.
+    uint64_t bits = are_fixnums ? keys[position].as_fixnum() : std::bit_cast<uint64_t>(keys[position].as_float() + 0.0);
+    ranked[position] = {are_fixnums || (bits & sign) == 0 ? bits ^ sign : ~bits, position};
+  }
+  return ranked;
+}
+
+void sort_ranked(std::vector<Ranked>& items) {
+  constexpr int digit_bits = 8;
+  constexpr size_t digit_mask = (1 << digit_bits) - 1;
+  auto [lowest, highest] = std::ranges::minmax(items, {}, &Ranked::rank);
+  int bits = std::bit_width(highest.rank - lowest.rank);
+  if (items.size() < 24 + static_cast<size_t>(bits) * 2) {
+    for (size_t index = 1; index < items.size(); index++) {
+      Ranked item = items[index];
+      size_t place = index;
+      for (; place > 0 && items[place - 1].rank > item.rank; place--) items[place] = items[place - 1];
+      items[place] = item;
+    }
+    return;
+  }
+  std::vector<Ranked> sorted(items.size());
+  for (int shift = 0; shift < bits; shift += digit_bits) {
+    auto digit = [shift, base = lowest.rank](const Ranked& item) { return (item.rank - base) >> shift & digit_mask; };
+    uint32_t starts[digit_mask + 1] = {};
+    for (const Ranked& item : items) starts[digit(item)]++;
+    std::exclusive_scan(std::begin(starts), std::end(starts), starts, 0U);
+    for (const Ranked& item : items) sorted[starts[digit(item)]++] = item;
+    items.swap(sorted);
+  }
+}
+
+// A new Array of the values in the order of their keys. No Ruby code may be able to reach either Array.
+Value array_sort_by(Array* values, Array* keys, Block* block) {
+  if (keys->size() < 2) return new_array(values->elements());
+  Array* result = new_array(keys->size());
+  if (std::vector<Ranked> ranked = block ? std::vector<Ranked>() : rank_numbers(keys->elements()); !ranked.empty()) {
+    sort_ranked(ranked);
+    for (const Ranked& item : ranked) result->push(values->at(item.position));
+    return result;
+  }
+  Positions positions(keys->size());
+  Positions scratch(keys->size() / 2);
+  std::iota(positions.begin(), positions.end(), 0);
+  Ordering ordering;
+  auto compare = [&](uint32_t first, uint32_t second) -> Result<int> {
+    Value left = keys->at(first);
+    Value right = keys->at(second);
+    return block ? sign_of_comparison(TRY(yield(block, left, right)), left, right) : ordering(left, right);
+  };
+  TRY(merge_sort(positions.data(), positions.size(), scratch.data(), compare));
+  for (uint32_t position : positions) result->push(values->at(position));
+  return result;
+}
+
+Value sort(Array* self, Block* block) {
+  Array* copy = new_array(self->elements());
+  return array_sort_by(copy, copy, block);
+}
+
+Value sort_bang(Mutable<Array> self, Block* block) {
+  auto* sorted = TRY(sort(self, block)).as<Array>();
+  TRY(check_mutable(self.value()));
+  self->splice(0, SIZE_MAX, sorted->elements());
+  return self.value();
+}
+
+// The greatest element for a direction of 1, and the least for -1.
+Value array_extreme(Array* array, ToInt direction) {
+  Ordering ordering;
+  Value best = array->at(0);
+  for (size_t index = 1; index < array->size(); index++) {
+    Value element = array->at(index);
+    if (TRY(ordering(best, element)) * direction < 0) best = element;
+  }
+  return best;
+}
+
+Value order_of(Value left, Value right) { return Value::fixnum(TRY(Ordering()(left, right))); }
+
+Value order_sign(Value result, Value left, Value right) {
+  return Value::fixnum(TRY(sign_of_comparison(result, left, right)));
+}
+
+}  // namespace
+
+BUILTINS {
+  define_method(classes.array, "sort", sort);
+  define_method(classes.array, "sort!", sort_bang);
+  define_primitive("array_sort", sort);
+  define_primitive("array_sort_by", array_sort_by);
+  define_primitive("array_extreme", array_extreme);
+  define_primitive("order_of", order_of);
+  define_primitive("order_sign", order_sign);
+}
+
+}  // namespace shinku

@@ -1,0 +1,54 @@
+# Shuffling and sampling. Both draw numbers exactly as CRuby does, so that a seed gives the same result.
+class Array
+  def shuffle(random: Random) = Primitive.array_shuffle(Primitive.array_copy(self), random)
+  def shuffle!(random: Random) = Primitive.array_shuffle(self, random)
+
+  def sample(count = Primitive.undefined, random: Random)
+    random = nil if Primitive.same?(random, Random)
+    size = Primitive.array_size(self)
+    return Primitive.array_at(self, size < 2 ? 0 : Primitive.random_index(random, size)) if Primitive.undefined?(count)
+    count = Primitive.to_long(count)
+    Primitive.raise(ArgumentError, "negative sample number") if count < 0
+    Primitive.array_sample(self, count > size ? size : count, random)
+  end
+end
+
+def Primitive.array_shuffle(array, random)
+  random = nil if Primitive.same?(random, Random)
+  Primitive.check_mutable(array)
+  size = remaining = Primitive.array_size(array)
+  while remaining > 1
+    other = Primitive.random_index(random, remaining)
+    Primitive.raise(RuntimeError, "modified during shuffle") if Primitive.array_size(array) != size
+    last = Primitive.array_at(array, remaining -= 1)
+    Primitive.array_store(array, remaining, Primitive.array_at(array, other))
+    Primitive.array_store(array, other, last)
+  end
+  array
+end
+
+def Primitive.array_sample(array, count, random)
+  size = Primitive.array_size(array)
+  if count <= 10
+    # Each draw counts only the positions that are still free.
+    taken = []
+    return Array.new(count) do |drawn|
+      index = Primitive.random_index(random, size - drawn)
+      place = 0
+      while place < drawn && index >= taken[place]
+        index += 1
+        place += 1
+      end
+      taken.insert(place, index)
+      Primitive.array_at(array, index)
+    end
+  end
+  # The start of a shuffle, which notes the swaps instead of making them.
+  moved = {}
+  Array.new(count) do |drawn|
+    other = Primitive.random_index(random, size - drawn) + drawn
+    index = moved[other] || other
+    moved[other] = moved[drawn] || drawn
+    Primitive.array_at(array, index)
+  end
+end

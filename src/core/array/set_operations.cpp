@@ -1,0 +1,121 @@
+// Arrays as sets, by eql?. Short ones are searched, with no call to `hash`; longer ones go through a Hash.
+#include "core/array/array.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+namespace {
+
+constexpr size_t longest_searched = 16;
+
+class Members {
+ public:
+  // `uses` is about how often it will be asked.
+  static Result<Members> of(Array* array, size_t uses) {
+    Members members;
+    members.array_ = array;
+    if (array->size() <= longest_searched || uses <= 2) return members;
+    members.table_ = new_hash();
+    for (size_t index = 0; index < array->size(); index++) TRY(members.table_->add(array->at(index), Value::nil()));
+    return members;
+  }
+
+  [[nodiscard]] Result<bool> include(Value element) const {
+    if (table_) return !TRY(table_->find(element)).is_undefined();
+    for (size_t index = 0; index < array_->size(); index++) {
+      if (TRY(values_eql(element, array_->at(index)))) return true;
+    }
+    return false;
+  }
+
+ private:
+  Array* array_ = nullptr;
+  Hash* table_ = nullptr;
+};
+
+// Collects elements, each only once.
+class Distinct {
+ public:
+  explicit Distinct(bool is_hashed) : table_(is_hashed ? new_hash() : nullptr) {}
+
+  Status add(Value element) {
+    bool is_new = table_ ? TRY(table_->add(element, Value::nil())) : !TRY(TRY(Members::of(result_, 1)).include(element));
+    if (is_new) result_->push(element);
+    return success;
+  }
+  Status add_all(Array* array) {
+    for (size_t index = 0; index < array->size(); index++) TRY(add(array->at(index)));
+    return success;
+  }
+  [[nodiscard]] Array* result() const { return result_; }
+
+ private:
+  Hash* table_;
+  Array* result_ = new_array();
+};
+
+Value minus(Array* self, ToAry other) {
+  Members members = TRY(Members::of(other, self->size()));
+  Array* result = new_array();
+  for (size_t index = 0; index < self->size(); index++) {
+    Value element = self->at(index);
+    if (!TRY(members.include(element))) result->push(element);
+  }
+  return result;
+}
+
+Value intersect(Array* self, ToAry other) {
+  Members members = TRY(Members::of(other, self->size()));
+  Distinct distinct(std::min(self->size(), other->size()) > longest_searched);
+  for (size_t index = 0; index < self->size(); index++) {
+    Value element = self->at(index);
+    if (TRY(members.include(element))) TRY(distinct.add(element));
+  }
+  return distinct.result();
+}
+
+Value intersects(Array* self, ToAry other) {
+  Members members = TRY(Members::of(other, self->size()));
+  for (size_t index = 0; index < self->size(); index++) {
+    if (TRY(members.include(self->at(index)))) return Value::boolean(true);
+  }
+  return Value::boolean(false);
+}
+
+template <auto Operation>
+Value with_each(Array* self, Rest others) {
+  Array* result = others.empty() ? new_array(self->elements()) : self;
+  for (Value other : others) result = TRY(Operation(result, {{TRY(coerce_to_array(other))}})).template as<Array>();
+  return result;
+}
+
+Value union_of(Array* self, Rest others) {
+  Array* all = new_array(self->elements());
+  for (Value other : others) all->append(TRY(coerce_to_array(other))->elements());
+  Distinct distinct(all->size() > longest_searched);
+  TRY(distinct.add_all(all));
+  return distinct.result();
+}
+
+Value unite(Array* self, Value other) { return union_of(self, {{&other, 1}}); }
+
+Value array_uniq(Array* self) {
+  Distinct distinct(self->size() > 1);
+  TRY(distinct.add_all(self));
+  return distinct.result();
+}
+
+}  // namespace
+
+BUILTINS {
+  Module* array = classes.array;
+  define_method(array, "-", minus);
+  define_method(array, "&", intersect);
+  define_method(array, "|", unite);
+  define_method(array, "difference", with_each<minus>);
+  define_method(array, "intersection", with_each<intersect>);
+  define_method(array, "union", union_of);
+  define_method(array, "intersect?", intersects);
+  define_primitive("array_uniq", array_uniq);
+}
+
+}  // namespace shinku

@@ -1,0 +1,91 @@
+// Arrays as text: join and inspect.
+#include "core/array/array.h"
+#include "core/encoding/encoding.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+Status append_part(String* text, String* part) {
+  if (text->encoding() == EncodingId::us_ascii && text->is_ascii()) text->set_encoding(part->encoding());
+  return append_string(text, part);
+}
+
+Status append_inspected(String* text, Value value) { return append_part(text, TRY(inspect(value))); }
+
+namespace {
+
+class Joiner {
+ public:
+  explicit Joiner(String* separator) : separator_(separator) {}
+
+  // `source` is the Array, or the object that was converted to it.
+  Status join(Value source, Array* array) {
+    TRY(check_stack());
+    RecursionGuard guard("join"_sym, source);
+    if (guard.is_recursive()) return raise(classes.argument_error, "recursive array join");
+    for (size_t index = 0; index < array->size(); index++) {
+      if (index > 0 && separator_) TRY(append_string(text_, separator_));
+      TRY(add(array->at(index)));
+    }
+    return success;
+  }
+
+  [[nodiscard]] String* text() const { return text_; }
+
+ private:
+  Status add(Value element) {
+    if (element.is<String>()) return append(element.as<String>());
+    if (element.is<Array>()) return join(element, element.as<Array>());
+    if (String* string = TRY(try_coerce_to_string(element))) return append(string);
+    if (Array* array = TRY(try_coerce_to_array(element))) return join(element, array);
+    return append(TRY(stringify(element)));
+  }
+
+  Status append(String* part) {
+    if (is_first_ && text_->size() == 0) text_->set_encoding(part->encoding());
+    is_first_ = false;
+    return append_string(text_, part);
+  }
+
+  String* separator_;
+  String* text_ = new_string({}, EncodingId::us_ascii);
+  bool is_first_ = true;
+};
+
+}  // namespace
+
+Value join_array(Array* array, String* separator) {
+  Joiner joiner(separator);
+  TRY(joiner.join(array, array));
+  return joiner.text();
+}
+
+static Value join(Array* self, Optional<Value> argument) {
+  Value separator = argument.value_or(Value::nil());
+  if (separator.is_nil()) {
+    separator = TRY(read_global(global_named("$,"_sym)));
+    if (!separator.is_nil()) TRY(warn(WarningLevel::deprecated, {"$, is set to non-nil value"}));
+  }
+  return join_array(self, separator.is_nil() || self->size() == 0 ? nullptr : TRY(coerce_to_string(separator)));
+}
+
+static Value inspect_array(Array* self) {
+  TRY(check_stack());
+  RecursionGuard guard("inspect"_sym, self);
+  if (guard.is_recursive()) return new_string("[...]", EncodingId::us_ascii);
+  String* text = new_string("[", EncodingId::us_ascii);
+  for (size_t index = 0; index < self->size(); index++) {
+    if (index > 0) text->append(", ");
+    TRY(append_inspected(text, self->at(index)));
+  }
+  text->append("]");
+  return text;
+}
+
+BUILTINS {
+  define_method(classes.array, "join", join);
+  define_method(classes.array, "inspect", inspect_array);
+  define_primitive("array_join", join);
+}
+
+}  // namespace shinku
