@@ -72,7 +72,6 @@ Status warn_of_loss(const char* action, Symbol name) {
 // The constant that a class or module definition reopens, or null.
 Result<Constant*> constant_to_reopen(Module* outer, Value scope, Symbol name) {
   FoundConstant found = TRY(load_constant(outer, name, ConstantSearch::own));
-  if (!found.constant && outer == classes.object) found = TRY(load_constant(outer, name, ConstantSearch::scoped));
   if (found.constant && !scope.is_undefined() && found.constant->has(Constant::private_flag)) {
     TRY(report_missing_constant(outer, name, found.owner));
   }

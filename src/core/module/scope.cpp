@@ -25,6 +25,13 @@ Cref* scope_defining_in(Module* module) {
   return cref->module == module ? cref : nullptr;
 }
 
+Module* top_level_definee() {
+  for (Cref* cref = calling_cref(); cref; cref = cref->parent) {
+    if (cref->has(wrapping_cref_flag)) return cref->module;
+  }
+  return classes.object;
+}
+
 Cref* copy_cref(Cref* cref) {
   Cref* copy = new_cref(cref->parent, cref->module);
   copy->flags = cref->flags;

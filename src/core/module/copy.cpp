@@ -1,0 +1,100 @@
+#include "core/module/copy.h"
+
+#include "core/module/definition.h"
+#include "core/module/scope.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/hash.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+// A copied method looks for constants in the copy.
+static Cref* rebase(Cref* cref, Module* original, Module* copy) {
+  if (!cref) return nullptr;
+  Cref* parent = cref->module == original ? cref->parent.get() : rebase(cref->parent, original, copy);
+  if (cref->module != original && parent == cref->parent) return cref;
+  Cref* rebased = copy_cref(cref);
+  rebased->parent.set(rebased, parent);
+  if (cref->module == original) rebased->module.set(rebased, copy);
+  return rebased;
+}
+
+static void copy_methods(Module* original, Module* copy) {
+  if (!original->methods) return;
+  for (auto [name, entry] : *original->methods.get()) {
+    Method* method = copy_method(entry.as<Method>());
+    if (method->defined_in == original) method->defined_in.set(method, nullptr);
+    if (method->kind == MethodKind::ruby) method->cref.set(method, rebase(method->cref, original, copy));
+    install_method(copy, method);
+  }
+}
+
+static void copy_constants(Module* original, Module* copy) {
+  if (!original->constants) return;
+  copy->constants.set(copy, new_identity_hash());
+  for (auto [name, entry] : *original->constants.get()) {
+    auto* source = entry.as<Constant>();
+    auto* constant = heap::allocate<Constant>(CellType::constant);
+    constant->flags = source->flags;
+    constant->value.set(constant, source->value);
+    constant->autoload.set(constant, source->autoload);
+    constant->path.set(constant, source->path);
+    constant->line = source->line;
+    copy->constants->store_identical(name, constant);
+    invalidate_constant(name.as_symbol());
+  }
+}
+
+static void copy_mixins(Module* original, Module* copy) {
+  if (!original->chain) return;
+  bool is_included = true;
+  Values chain = original->chain->elements();
+  for (size_t index = chain.size(); index-- > 0;) {
+    auto* module = chain[index].as<Module>();
+    if (module == original) {
+      is_included = false;
+    } else {
+      (is_included ? include_module : prepend_module)(copy, module);
+    }
+  }
+}
+
+static void copy_contents(Module* original, Module* copy) {
+  copy_methods(original, copy);
+  copy_constants(original, copy);
+  copy_mixins(original, copy);
+  if (original->class_variables) copy->class_variables.set(copy, copy_hash(original->class_variables));
+}
+
+void copy_singleton_class(Cell* original, Cell* copy) {
+  Module* source = dispatch_class_of(original);
+  if (!source->is_singleton() || source->attached.get() != Value(original)) return;
+  Module* target = singleton_class_of_cell(copy);
+  copy_contents(source, target);
+  copy_ivars(source, target);
+  copy_singleton_class(source, target);
+}
+
+static Value initialize_copy(Mutable<Module> self, Module* original) {
+  if (self.pointer == original) return original;
+  if (class_of(self.value()) != class_of(original)) {
+    return raise(classes.type_error, "initialize_copy should take same class object");
+  }
+  if (self->is_class()) {
+    if (original == classes.basic_object) return raise(classes.type_error, "can't copy the root class");
+    if (self->superclass || self == classes.basic_object) return raise(classes.type_error, "already initialized class");
+    if (original->is_singleton()) return raise(classes.type_error, "can't copy singleton class");
+    if (!original->superclass) return self.value();
+    initialize_class(self, original->superclass);
+    self->allocator = original->allocator;
+    self->reserved_slots = original->reserved_slots;
+  }
+  copy_contents(original, self);
+  copy_singleton_class(original, self);
+  return self.value();
+}
+
+BUILTINS { define_private_method(classes.module, "initialize_copy", initialize_copy); }
+
+}  // namespace shinku

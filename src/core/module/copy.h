@@ -1,0 +1,11 @@
+// Copying modules, for dup and clone.
+#pragma once
+
+#include "runtime/value.h"
+
+namespace shinku {
+
+// Gives the copy a singleton class like the original's, if that has one.
+void copy_singleton_class(Cell* original, Cell* copy);
+
+}  // namespace shinku
