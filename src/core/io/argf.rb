@@ -1,0 +1,224 @@
+# frozen_string_literal: true
+
+# ARGF reads the files that ARGV names, one after another, or else standard input.
+Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
+  include Enumerable
+
+  def initialize(*argv)
+    @argv = argv
+  end
+
+  def argv = @argv ||= ARGV
+  def to_s = "ARGF"
+  def file = Primitive.argf_current(self) || @file
+  def filename = file && @filename
+  def to_io = file.to_io
+  def lineno = @lineno || 0
+
+  def lineno=(number)
+    Primitive.set_last_line_number(@lineno = Primitive.c_int(number))
+  end
+
+  def fileno = Primitive.argf_open_file(self, "no stream").fileno
+  def pos = Primitive.argf_open_file(self, "no stream to tell").pos
+  def seek(*) = Primitive.argf_open_file(self, "no stream to seek").seek(*)
+
+  def pos=(offset)
+    Primitive.argf_open_file(self, "no stream to set position").pos = offset
+  end
+
+  def rewind
+    file = Primitive.argf_open_file(self, "no stream to rewind")
+    self.lineno -= file.lineno
+    file.rewind
+  end
+
+  def eof? = (Primitive.argf_current(self) || Primitive.raise(IOError, "closed stream")).eof?
+  def closed? = file.closed?
+
+  def close
+    Primitive.argf_finish_file(self) if Primitive.argf_current(self)
+    @lineno = 0 if argv.empty?
+    self
+  end
+
+  def skip
+    Primitive.argf_finish_file(self) if @is_reading
+    self
+  end
+
+  def binmode
+    @binary = true
+    self
+  end
+
+  def binmode? = @binary || false
+  def external_encoding = @encodings ? @encodings[0] : Encoding.default_external
+  def internal_encoding = @encodings ? @encodings[1] : Encoding.default_internal
+
+  def set_encoding(*, **)
+    file = Primitive.argf_open_file(self, "no stream to set encoding").set_encoding(*, **)
+    @encodings = [file.external_encoding, file.internal_encoding]
+    self
+  end
+
+  def inplace_mode = @backup_suffix&.dup
+
+  def inplace_mode=(suffix)
+    @backup_suffix = suffix ? Primitive.c_string(suffix).dup.freeze : nil
+  end
+
+  def to_write_io = @output || Primitive.raise(IOError, "not opened for writing")
+  def write(*) = to_write_io.write(*)
+  def printf(*arguments) = Primitive.io_printf(self, arguments)
+  def putc(object) = Primitive.io_putc(self, object)
+
+  def gets(*arguments, **options)
+    line = Primitive.argf_read(self) { |file| file.gets(*arguments, **options) }
+    self.lineno += 1 if line
+    Primitive.set_last_line(line)
+    line
+  end
+
+  def readline(*, **) = gets(*, **) || Primitive.raise_eof
+  def readlines(*, **) = each_line(*, **).to_a
+  def getc = Primitive.argf_read(self, &:getc)
+  def getbyte = Primitive.argf_read(self, &:getbyte)
+  def readchar = getc || Primitive.raise_eof
+  def readbyte = getbyte || Primitive.raise_eof
+
+  def read(length = nil, buffer = nil)
+    length = Primitive.read_length(length) unless length.nil?
+    result = Primitive.read_buffer(buffer)&.clear
+    Primitive.argf_read(self) do |file|
+      data = file.read(length)
+      result = result ? result << data : data if data
+      length && data && (length -= data.bytesize) == 0
+    end
+    result
+  end
+
+  def readpartial(length, buffer = nil)
+    Primitive.argf_read_partial(self, buffer) { |file| file.readpartial(length, buffer) } || Primitive.raise_eof
+  end
+
+  def read_nonblock(length, buffer = nil, exception: true)
+    data = Primitive.argf_read_partial(self, buffer) { |file| file.read_nonblock(length, buffer, exception:) }
+    data || (Primitive.raise_eof if exception)
+  end
+
+  def each_line(*arguments, **options)
+    return Primitive.enumerator(self, :each_line, *arguments, **options) unless defined?(yield)
+
+    while (line = Primitive.argf_read(self) { |file| file.gets(*arguments, **options) })
+      Primitive.check_line_limit(0, :each_line) if line.empty? && arguments.last == 0
+      self.lineno += 1
+      yield line
+    end
+    self
+  end
+
+  def each_byte(&) = Primitive.argf_each(self, :each_byte, :getbyte, &)
+  def each_char(&) = Primitive.argf_each(self, :each_char, :getc, &)
+
+  def each_codepoint
+    return Primitive.enumerator(self, :each_codepoint) unless defined?(yield)
+
+    each_char { |character| yield character.ord }
+  end
+
+  alias_method :inspect, :to_s
+  alias_method :path, :filename
+  alias_method :to_i, :fileno
+  alias_method :tell, :pos
+  alias_method :eof, :eof?
+  alias_method :each, :each_line
+  alias_method :to_a, :readlines
+end
+
+# The file to read from, which it opens if need be. nil after the last.
+def Primitive.argf_current(argf)
+  return Primitive.get_ivar(argf, :file) if Primitive.get_ivar(argf, :is_reading)
+
+  if argf.argv.empty?
+    return if Primitive.get_ivar(argf, :has_files)
+
+    Primitive.set_ivar(argf, :filename, +"-")
+    Primitive.set_ivar(argf, :file, $stdin)
+    return $stdin
+  end
+  Primitive.set_ivar(argf, :has_files, true)
+  Primitive.argf_open(argf, Primitive.path(argf.argv.shift))
+end
+
+def Primitive.argf_open(argf, path)
+  Primitive.set_ivar(argf, :filename, path)
+  file = path == "-" ? $stdin : File.new(path)
+  Primitive.argf_edit_in_place(argf, file, argf.inplace_mode) if argf.inplace_mode && path != "-"
+  file.binmode if argf.binmode?
+  encodings = Primitive.get_ivar(argf, :encodings)
+  file.set_encoding(*encodings) if encodings
+  Primitive.set_ivar(argf, :file, file)
+  Primitive.set_ivar(argf, :is_reading, true)
+  file
+end
+
+def Primitive.argf_edit_in_place(argf, file, suffix)
+  suffix.empty? ? File.unlink(file.path) : File.rename(file.path, file.path + suffix)
+  $stdout = File.new(file.path, "w")
+  $stdout.chmod(file.stat.mode)
+  Primitive.set_ivar(argf, :output, $stdout)
+end
+
+def Primitive.argf_finish_file(argf)
+  file = Primitive.get_ivar(argf, :file)
+  file.close unless Primitive.same?(file, $stdin)
+  Primitive.set_ivar(argf, :is_reading, false)
+  return unless (output = Primitive.get_ivar(argf, :output))
+
+  output.close
+  $stdout = STDOUT if Primitive.same?($stdout, output) # rubocop:disable Style/GlobalStdStream
+  Primitive.set_ivar(argf, :output, nil)
+end
+
+def Primitive.argf_open_file(argf, complaint) = Primitive.argf_current(argf) || Primitive.raise(ArgumentError, complaint)
+
+# Yields each file until the block returns something.
+def Primitive.argf_read(argf)
+  while (file = Primitive.argf_current(argf))
+    result = yield file
+    return result if result || !Primitive.get_ivar(argf, :is_reading)
+
+    Primitive.argf_finish_file(argf)
+  end
+end
+
+# The end of a file that is not the last gives an empty String.
+def Primitive.argf_read_partial(argf, buffer)
+  buffer = Primitive.read_buffer(buffer)&.clear
+  return unless (file = Primitive.argf_current(argf))
+
+  data = begin
+    yield file
+  rescue EOFError
+    nil
+  end
+  return data if data || !Primitive.get_ivar(argf, :is_reading)
+
+  Primitive.argf_finish_file(argf)
+  buffer || +"" unless argf.argv.empty?
+end
+
+def Primitive.argf_each(argf, name, reader)
+  return Primitive.enumerator(argf, name) unless defined?(yield)
+
+  while (item = argf.__send__(reader))
+    yield item
+  end
+  argf
+end
+
+def Primitive.argf_set_line_number(number) = Primitive.set_ivar(ARGF, :lineno, number)
+def Primitive.argf_file_name = ARGF.filename
+def Primitive.argf_in_place_mode = ARGF.inplace_mode
+def Primitive.set_argf_in_place_mode(suffix) = ARGF.inplace_mode = suffix

@@ -1,0 +1,104 @@
+# frozen_string_literal: true
+
+# The encodings of an IO, and converting what passes through it.
+class IO
+  def external_encoding
+    Primitive.io_external(self) || (Encoding.default_external unless Primitive.io_is?(self, :writable))
+  end
+
+  def internal_encoding = @internal
+
+  def set_encoding(external, internal = nil, **options)
+    mode = { flags: Primitive.io_is?(self, :readable) ? File::RDONLY : File::WRONLY, text: @text,
+             binary: Primitive.io_is?(self, :binary), conversion: Primitive.conversion_options(options) }
+    mode[:encodings] = if !internal.nil?
+                         [Encoding.find(external), Primitive.internal_encoding_argument(internal)]
+                       elsif !external.nil?
+                         Primitive.parse_encoding_options({ encoding: external }, {})
+                       end
+    Primitive.io_apply_encodings(self, Primitive.check_mode(mode))
+    self
+  end
+
+  def set_encoding_by_bom
+    Primitive.check_mutable(self)
+    Primitive.raise(ArgumentError, "ASCII incompatible encoding needs binmode") unless binmode?
+    Primitive.raise(ArgumentError, "encoding conversion is set") if @internal
+    external = Primitive.io_external(self)
+    if external && external != Encoding::BINARY
+      Primitive.raise(ArgumentError, "encoding is set to #{external.name} already")
+    end
+    Primitive.io_take_bom(self)
+  end
+
+  def binmode
+    Primitive.io_descriptor(self)
+    [self, Primitive.io_write_half(self)].each do |io|
+      Primitive.io_set(io, :binary, true)
+      Primitive.io_apply_encodings(io, { encodings: [Encoding::BINARY, nil] })
+    end
+    self
+  end
+
+  def binmode?
+    Primitive.io_descriptor(self)
+    Primitive.io_is?(self, :binary)
+  end
+end
+
+def Primitive.io_apply_encodings(io, mode)
+  named_external, named_internal = mode[:encodings]
+  external, internal = Primitive.settle_encodings(named_external, named_internal)
+  conversion = mode[:conversion] || {}
+  Primitive.io_set_external(io, external)
+  Primitive.set_ivar(io, :internal, internal)
+  Primitive.set_ivar(io, :text, mode[:text])
+  Primitive.set_ivar(io, :conversion, conversion)
+  Primitive.set_ivar(io, :decodes, internal || mode[:text] || conversion[:universal_newline])
+  Primitive.io_set(io, :decorates_writes, conversion[:crlf_newline] || conversion[:cr_newline] || conversion[:xml])
+end
+
+def Primitive.io_read_encoding(io) = Primitive.io_external(io) || Encoding.default_external
+
+def Primitive.io_encode(io, text)
+  external = Primitive.io_external(io)
+  external = text.encoding if external.nil? || external == Encoding::BINARY
+  text.encode(external, **Primitive.get_ivar(io, :conversion)&.except(:universal_newline))
+end
+
+# Call it only if @decodes is set.
+def Primitive.io_decode(io, text)
+  return unless text
+
+  conversion = Primitive.get_ivar(io, :conversion)
+  internal = Primitive.get_ivar(io, :internal)
+  text = text.encode(internal, **conversion.slice(:invalid, :undef, :replace, :fallback)) if internal
+  return text unless conversion[:universal_newline] || Primitive.get_ivar(io, :text)
+
+  # The other half of a CR LF may not have been read yet.
+  if text.getbyte(-1) == 13 && (byte = Primitive.io_read_byte(io)) && byte != 10
+    Primitive.io_push_back(io, byte.chr)
+  end
+  text.encode(universal_newline: true)
+end
+
+def Primitive.byte_order_marks
+  { "\xFF\xFE\0\0".b => Encoding::UTF_32LE, "\0\0\xFE\xFF".b => Encoding::UTF_32BE, "\xEF\xBB\xBF".b => Encoding::UTF_8,
+    "\xFF\xFE".b => Encoding::UTF_16LE, "\xFE\xFF".b => Encoding::UTF_16BE }
+end
+
+def Primitive.io_take_bom(io)
+  return unless Primitive.io_is?(io, :readable)
+
+  marks = Primitive.byte_order_marks
+  start = "".b
+  while marks.any? { |mark, _| mark != start && mark.start_with?(start) } && (byte = Primitive.io_read_byte(io))
+    start << byte
+  end
+  mark, encoding = marks.find { |bytes, _| start.start_with?(bytes) }
+  Primitive.io_push_back(io, start.byteslice(mark ? mark.bytesize : 0, 4))
+  Primitive.io_set_external(io, encoding) if encoding
+  encoding
+end
+
+def Primitive.ends_in_newline?(text) = !text.empty? && text[-1].valid_encoding? && text[-1].ord == 10

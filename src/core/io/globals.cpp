@@ -1,0 +1,105 @@
+// The standard streams, and the globals that steer reading and printing.
+#include <unistd.h>
+
+#include "core/io/lines.h"
+#include "core/io/stream.h"
+#include "core/system/system_call.h"
+#include "runtime/array.h"
+#include "runtime/call.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+static Global* standard_streams[3];
+static int64_t last_line_number = 0;
+
+Value standard_stream(int descriptor) { return standard_streams[descriptor]->value; }
+
+void set_last_line_number(int64_t number) { last_line_number = number; }
+
+static Status set_input(Global* global, Value io) {
+  global->value.set(global, io);
+  return success;
+}
+
+static Status set_output(Global* global, Value io) {
+  if (TRY(responds_to(io, "write"_sym))) return set_input(global, io);
+  return raise(classes.type_error, global->name, " must have write method, ", class_of(io), " given");
+}
+
+template <bool KeepsFrozenCopy>
+static Status set_separator(Global* global, Value value) {
+  if (!value.is_nil()) {
+    auto* text = value.try_as<String>();
+    if (!text) return raise(classes.type_error, "value of ", global->name, " must be String");
+    TRY(warn(WarningLevel::deprecated, {"non-nil '", global->name, "' is deprecated"}));
+    if (KeepsFrozenCopy && (!text->is_frozen() || (text->shape_id & ~1U) != shapes::string)) {
+      value = copy_string(text);
+      value.as_cell()->freeze();
+    }
+  }
+  global->value.set(global, value);
+  return success;
+}
+
+static Value get_line_number(Global* /*global*/) { return Value::fixnum(last_line_number); }
+
+static Status set_line_number(Global* /*global*/, Value number) {
+  last_line_number = TRY(call_primitive("c_int"_sym, number)).as_fixnum();
+  TRY(call_primitive("argf_set_line_number"_sym, Value::fixnum(last_line_number)));
+  return success;
+}
+
+static void define_standard_stream(int descriptor, std::string_view constant, std::string_view variable,
+                                   uint16_t mode) {
+  Stream* stream = Stream::create(classes.io);
+  stream->descriptor = descriptor;
+  stream->mode = mode | Stream::initialized;
+  String* path = format_message({"<", constant, ">"});
+  path->freeze();
+  set_ivar(stream, "path"_sym, path);
+  define_constant(classes.object, constant, stream);
+  standard_streams[descriptor] = define_variable(variable, descriptor == STDIN_FILENO ? set_input : set_output, stream);
+}
+
+static Value store_line_number(ToInt number) {
+  last_line_number = number;
+  return Value::nil();
+}
+
+static void define_argf() {
+  Module* klass = new_class(classes.object);
+  klass->name.set(klass, deduplicate(new_string("ARGF.class", EncodingId::us_ascii)));
+  klass->set_flag(Module::permanent_name_flag);
+  Value argf = allocate_object(klass);
+  define_constant(classes.object, "ARGF", argf);
+  define_variable("$<", nullptr, argf);
+  Array* argv = new_array();
+  define_constant(classes.object, "ARGV", argv);
+  define_variable("$*", nullptr, argv);
+  define_global("$FILENAME", [](Global*) { return call_primitive("argf_file_name"_sym); }, nullptr);
+  define_global("$-i", [](Global*) { return call_primitive("argf_in_place_mode"_sym); },
+      [](Global*, Value suffix) -> Status {
+        TRY(call_primitive("set_argf_in_place_mode"_sym, suffix));
+        return success;
+      });
+}
+
+BUILTINS {
+  define_argf();
+  define_standard_stream(STDIN_FILENO, "STDIN", "$stdin", Stream::readable);
+  define_standard_stream(STDOUT_FILENO, "STDOUT", "$stdout", Stream::writable);
+  define_standard_stream(STDERR_FILENO, "STDERR", "$stderr", Stream::writable | Stream::sync);
+  alias_global("$>"_sym, "$stdout"_sym);
+
+  String* newline = new_borrowed_string("\n", EncodingId::us_ascii);
+  newline->freeze();
+  define_variable("$/", set_separator<true>, newline);
+  define_variable("$,", set_separator<false>, Value::nil());
+  define_variable("$\\", set_separator<false>, Value::nil());
+  alias_global("$-0"_sym, "$/"_sym);
+  define_global("$.", get_line_number, set_line_number);
+  define_primitive("set_last_line_number", store_line_number);
+}
+
+}  // namespace shinku

@@ -1,0 +1,35 @@
+// Dividing bytes into lines, as `gets` does for IO and StringIO.
+#pragma once
+
+#include "runtime/string.h"
+
+namespace shinku {
+
+class LineSource {
+ public:
+  // The next bytes, which are none only at the end.
+  virtual Result<std::string_view> peek() = 0;
+  virtual void drop(size_t count) = 0;
+
+ protected:
+  ~LineSource() = default;
+};
+
+struct LineFormat {
+  String* separator;  // Null for everything, and empty for paragraphs.
+  int64_t limit;      // In bytes, though a character is never split. Negative for none.
+  bool chomp;
+  bool keeps_blank_lines = false;  // Those that end a paragraph.
+};
+
+struct Line {
+  String* text;  // Null at the end.
+  bool is_cut_short;
+};
+
+Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat format);
+
+// $.
+void set_last_line_number(int64_t number);
+
+}  // namespace shinku

@@ -1,0 +1,145 @@
+# frozen_string_literal: true
+
+# Reading modes such as "rb:utf-8" and the options that go with them.
+#
+# The result is a Hash: :flags for open(2), :binary, :text, :bom, :permissions, :conversion (the options for
+# String#encode) and :encodings, which is [external, internal] if any were named. An internal of false means none.
+def Primitive.parse_mode(mode, options, permissions = nil)
+  unless options[:mode].nil?
+    Primitive.raise(ArgumentError, "mode specified twice") unless mode.nil?
+    mode = options[:mode]
+  end
+  unless options[:perm].nil?
+    Primitive.raise(ArgumentError, "perm specified twice") unless permissions.nil?
+    permissions = options[:perm]
+  end
+  result = { flags: File::RDONLY, permissions:, is_given: !mode.nil? }
+  unless mode.nil?
+    flags = Primitive.try_convert(mode, Integer, :to_int) unless Primitive.kind_of?(mode, String)
+    flags ? result[:flags] = Primitive.c_int(flags) : Primitive.parse_mode_string(Primitive.c_string(mode), result)
+  end
+  Primitive.parse_mode_options(options, result) unless options.empty?
+  result[:encodings] ||= [Encoding::BINARY, nil] if result[:binary]
+  Primitive.check_mode(result)
+end
+
+def Primitive.parse_mode_string(mode, result)
+  colon = mode.byteindex(":")
+  letters = colon ? mode.byteslice(0, colon) : mode
+  flags = case letters[0]
+          when "r" then File::RDONLY
+          when "w" then File::WRONLY | File::CREAT | File::TRUNC
+          when "a" then File::WRONLY | File::CREAT | File::APPEND
+          end
+  index = 0
+  while flags && (letter = letters[index += 1])
+    case letter
+    when "+" then flags = (flags & ~File::WRONLY) | File::RDWR
+    when "b" then result[:binary] = true
+    when "t" then result[:text] = true
+    when "x" then flags = letters[0] == "w" && (flags | File::EXCL)
+    else flags = nil
+    end
+  end
+  Primitive.raise(ArgumentError, "invalid access mode #{mode}") if !flags || (result[:binary] && result[:text])
+  result[:flags] = flags
+  result[:encodings] = Primitive.parse_encoding_names(mode.byteslice(colon + 1, mode.bytesize), result) if colon
+end
+
+def Primitive.parse_encoding_names(names, result)
+  colon = names.rindex(":")
+  external = colon ? names[0, colon] : names
+  if external[0, 4].casecmp?("bom|")
+    external = external[4, external.size]
+    result[:bom] = external[0, 3].casecmp?("utf")
+    Primitive.warn(:always, "BOM with non-UTF encoding #{external} is nonsense") unless result[:bom]
+  end
+  internal = names[colon + 1, names.size] if colon
+  [Primitive.supported_encoding(external), internal && internal != "-" && Primitive.supported_encoding(internal)]
+end
+
+def Primitive.supported_encoding(name)
+  Encoding.find(name)
+rescue ArgumentError
+  Primitive.warn(:always, "Unsupported encoding #{name} ignored")
+  nil
+end
+
+def Primitive.parse_mode_options(options, result)
+  { textmode: %i[text binary], binmode: %i[binary text] }.each do |name, (key, opposite)|
+    next if options[name].nil?
+
+    Primitive.raise(ArgumentError, "#{name} specified twice") if result[key]
+    if result[opposite] && (options[name] || options[:textmode].nil? || options[:binmode].nil?)
+      Primitive.raise(ArgumentError, "both textmode and binmode specified")
+    end
+    result[key] = true if options[name]
+  end
+  result[:flags] |= Primitive.c_int(options[:flags]) unless options[:flags].nil?
+  if (encodings = Primitive.parse_encoding_options(options, result))
+    Primitive.raise(ArgumentError, "encoding specified twice") if result[:encodings]
+    result[:encodings] = encodings
+  end
+  result[:conversion] = Primitive.conversion_options(options)
+end
+
+def Primitive.parse_encoding_options(options, result)
+  both = options[:encoding]
+  external = options[:external_encoding]
+  if !external.nil? || options.key?(:internal_encoding)
+    unless both.nil?
+      used = external.nil? ? "internal" : "external"
+      Primitive.warn(:always, "Ignoring encoding parameter '#{both}': #{used}_encoding is used")
+    end
+    internal = options.fetch(:internal_encoding, Primitive.undefined)
+    internal = Primitive.undefined?(internal) ? nil : Primitive.internal_encoding_argument(internal)
+    [external.nil? ? nil : Encoding.find(external), internal]
+  elsif !both.nil?
+    names = Primitive.try_convert(both, String, :to_str)
+    names ? Primitive.parse_encoding_names(names, result) : [Encoding.find(both), nil]
+  end
+end
+
+def Primitive.internal_encoding_argument(value)
+  return false if value.nil?
+
+  value = Primitive.to_str(value) unless Primitive.kind_of?(value, Encoding)
+  value != "-" && Encoding.find(value)
+end
+
+def Primitive.conversion_options(options)
+  conversion = options.slice(:invalid, :undef, :replace, :fallback, :xml, :newline, :universal_newline, :crlf_newline,
+                             :cr_newline, :lf_newline)
+  return if conversion.empty?
+
+  "".encode(Encoding::UTF_8, **conversion) # Raises for what makes no sense.
+  newline = conversion.delete(:newline)
+  conversion[:"#{newline}_newline"] = true if newline
+  conversion
+end
+
+def Primitive.converts_newlines?(conversion)
+  conversion&.any? { |name, value| value && name.end_with?("_newline") }
+end
+
+def Primitive.check_mode(mode)
+  if mode[:binary]
+    Primitive.raise(ArgumentError, "newline decorator with binary mode") if Primitive.converts_newlines?(mode[:conversion])
+  elsif mode[:encodings] && mode[:flags] & 3 != File::WRONLY
+    external, internal = Primitive.settle_encodings(*mode[:encodings])
+    if !internal && external && !external.ascii_compatible?
+      Primitive.raise(ArgumentError, "ASCII incompatible encoding needs binmode")
+    end
+  end
+  mode
+end
+
+# The pair that a stream keeps. An external encoding of nil follows the default.
+def Primitive.settle_encodings(named_external, internal)
+  external = named_external || Encoding.default_external
+  internal = Encoding.default_internal if internal.nil?
+  internal = nil if external == Encoding::BINARY
+  return [named_external, nil] unless internal
+
+  [external, internal == external ? nil : internal]
+end

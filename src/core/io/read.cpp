@@ -1,0 +1,162 @@
+// Taking bytes, characters and lines from an IO. Strings come in the external encoding; read.rb converts them.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/io/lines.h"
+#include "core/io/stream.h"
+#include "core/system/system_call.h"
+
+namespace shinku {
+
+constexpr size_t largest_read = size_t{1} << 24;
+
+static Result<bool> has_input(Stream* stream) { return stream->input.size() > 0 ? true : stream->fill(); }
+
+static Status move_input(Stream* stream, String* target, size_t count) {
+  TRY(check_string_size(target->size() + count));
+  target->append(stream->input.bytes().substr(0, count));
+  stream->input.drop(count);
+  return success;
+}
+
+// One read(2) onto the end of a String that no other thread knows.
+static Result<size_t> read_onto(Stream* stream, String* target, size_t count) {
+  size_t size = target->size();
+  TRY(check_string_size(size + count));
+  target->resize(size + count);
+  auto room = [](size_t, void* place) { return static_cast<char*>(place); };
+  size_t read = TRY(stream->read_some(count, room, target->writable_bytes() + size));
+  target->resize(size + read);
+  return read;
+}
+
+static size_t bytes_left_in_file(Stream* stream) {
+  struct stat status {};
+  if (fstat(stream->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  return std::max<off_t>(status.st_size - lseek(stream->descriptor, 0, SEEK_CUR), 0);
+}
+
+// Up to the count, or all for -1. It is shorter only at the end.
+static Value read_bytes(Stream* stream, ToInt count) {
+  TRY(stream->prepare_to_read());
+  String* result = new_string({}, count < 0 ? stream->read_encoding() : EncodingId::binary);
+  auto wanted = static_cast<size_t>(count.value);
+  size_t expected = wanted > Stream::buffer_bytes ? bytes_left_in_file(stream) : 0;
+  while (result->size() < wanted) {
+    size_t missing = wanted - result->size();
+    if (stream->input.size() == 0 && expected > 0) {
+      TRY(read_onto(stream, result, std::min(missing, std::exchange(expected, 0))));
+    } else if (TRY(has_input(stream))) {
+      TRY(move_input(stream, result, std::min(missing, stream->input.size())));
+    } else {
+      break;
+    }
+  }
+  return result;
+}
+
+// What is buffered, or else what one read(2) gives.
+static Value read_partial(Stream* stream, ToInt count) {
+  String* result = new_string({}, EncodingId::binary);
+  if (stream->input.size() > 0) {
+    TRY(move_input(stream, result, std::min<size_t>(count, stream->input.size())));
+  } else {
+    TRY(read_onto(stream, result, std::min<size_t>(count, largest_read)));
+  }
+  return result;
+}
+
+static Value read_at(Stream* stream, ToInt count, ToInt offset) {
+  TRY(check_string_size(count));
+  String* result = new_string({}, EncodingId::binary);
+  result->resize(count);
+  ssize_t read = pread(stream->descriptor, result->writable_bytes(), count, offset);
+  if (read < 0) return stream->raise_error(errno);
+  result->resize(read);
+  return result;
+}
+
+static Value getbyte(Stream* stream) {
+  TRY(stream->prepare_to_read());
+  if (!TRY(has_input(stream))) return Value::nil();
+  auto byte = static_cast<uint8_t>(stream->input.bytes()[0]);
+  stream->input.drop(1);
+  return Value::fixnum(byte);
+}
+
+static Value read_character(Stream* stream) {
+  TRY(stream->prepare_to_read());
+  if (!TRY(has_input(stream))) return Value::nil();
+  EncodingId encoding = stream->read_encoding();
+  auto next_length = [&] {
+    std::string_view bytes = stream->input.bytes();
+    return precise_char_length(bytes.begin(), bytes.end(), encoding);
+  };
+  while (stream->input.size() > 0 && next_length().status == CharLength::incomplete && TRY(stream->fill())) continue;
+  if (stream->input.size() == 0) return Value::nil();
+  CharLength length = next_length();
+  size_t count = length.status == CharLength::invalid ? min_char_length(encoding) : length.bytes;
+  String* result = new_string({}, encoding);
+  TRY(move_input(stream, result, std::min(count, stream->input.size())));
+  return result;
+}
+
+namespace {
+struct StreamSource final : LineSource {
+  Stream* stream;
+
+  explicit StreamSource(Stream* stream) : stream(stream) {}
+  Result<std::string_view> peek() override {
+    TRY(has_input(stream));
+    return stream->input.bytes();
+  }
+  void drop(size_t count) override { stream->input.drop(count); }
+};
+}  // namespace
+
+static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp) {
+  TRY(stream->prepare_to_read());
+  StreamSource source(stream);
+  Line line = TRY(take_line(source, stream->read_encoding(), {separator.try_as<String>(), limit, chomp.is_truthy()}));
+  if (line.text && !line.is_cut_short) set_last_line_number(++stream->line_number);
+  return Value::cell_or_nil(line.text);
+}
+
+static Value is_eof(Stream* stream) {
+  TRY(stream->prepare_to_read());
+  return Value::boolean(!TRY(has_input(stream)));
+}
+
+static Value push_back(Stream* stream, String* bytes) {
+  stream->input.prepend(bytes->bytes());
+  return Value::nil();
+}
+
+static Value buffered_count(Stream* stream) { return Value::fixnum(stream->input.size()); }
+
+// Gives the caller's buffer these bytes. It keeps its encoding.
+static Value fill_buffer(Mutable<String> buffer, String* bytes) {
+  EncodingId encoding = buffer->encoding();
+  buffer->replace(bytes);
+  buffer->set_encoding(encoding);
+  return buffer.value();
+}
+
+BUILTINS {
+  define_method(classes.io, "getbyte", getbyte);
+  define_method(classes.io, "eof?", is_eof);
+  define_primitive("io_read_bytes", read_bytes);
+  define_primitive("io_read_partial", read_partial);
+  define_primitive("io_read_at", read_at);
+  define_primitive("io_read_byte", getbyte);
+  define_primitive("io_read_character", read_character);
+  define_primitive("io_read_line", read_line);
+  define_primitive("io_push_back", push_back);
+  define_primitive("io_buffered_count", buffered_count);
+  define_primitive("fill_buffer", fill_buffer);
+}
+
+}  // namespace shinku

@@ -1,0 +1,209 @@
+# frozen_string_literal: true
+
+# Reading from an IO.
+class IO
+  def read(length = nil, buffer = nil)
+    length = Primitive.read_length(length) unless length.nil?
+    buffer = Primitive.read_buffer(buffer)
+    data = Primitive.io_read_bytes(self, length || -1)
+    if length
+      data = Primitive.fill_buffer(buffer, data) if buffer
+      data unless data.empty? && length > 0
+    else
+      data = Primitive.io_decode(self, data) if @decodes
+      buffer ? buffer.replace(data) : data
+    end
+  end
+
+  def readpartial(length, buffer = nil)
+    length = Primitive.read_length(length)
+    buffer = Primitive.read_buffer(buffer)
+    Primitive.io_read_once(Primitive.io_check_readable(self), length, buffer) || Primitive.raise_eof
+  end
+
+  def read_nonblock(length, buffer = nil, exception: true)
+    length = Primitive.read_length(length)
+    buffer = Primitive.read_buffer(buffer)
+    Primitive.boolean_argument(exception, :exception)
+    Primitive.nonblocking(Primitive.io_descriptor(Primitive.io_check_readable(self)), true)
+    if length > 0 && Primitive.io_wait(self, READABLE, 0) == 0
+      return exception ? Primitive.raise(EAGAINWaitReadable, "read would block") : :wait_readable
+    end
+
+    Primitive.io_read_once(self, length, buffer) || (Primitive.raise_eof if exception)
+  end
+
+  def sysread(length, buffer = nil)
+    length = Primitive.to_long(length)
+    Primitive.raise(ArgumentError, "negative length") if length < 0
+    buffer = Primitive.read_buffer(buffer)
+    return buffer || "".b if length == 0
+
+    Primitive.io_check_readable(self)
+    Primitive.raise(IOError, "sysread for buffered IO") if Primitive.io_buffered_count(self) > 0
+    Primitive.io_read_once(self, length, buffer) || Primitive.raise_eof
+  end
+
+  def pread(length, offset, buffer = nil)
+    length = Primitive.to_long(length)
+    offset = Primitive.to_long(offset)
+    Primitive.raise(ArgumentError, "negative string size (or size too big)") if length < 0
+    buffer = Primitive.read_buffer(buffer)
+    return buffer || "".b if length == 0
+
+    data = Primitive.io_read_at(Primitive.io_check_readable(self), length, offset)
+    data = Primitive.fill_buffer(buffer, data) if buffer
+    data.empty? ? Primitive.raise_eof : data
+  end
+
+  def getc = Primitive.io_getc(self)
+  def readchar = Primitive.io_getc(self) || Primitive.raise_eof
+  def readbyte = Primitive.io_read_byte(self) || Primitive.raise_eof
+
+  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    separator, limit = Primitive.line_arguments(first, second)
+    line = Primitive.io_gets(self, separator, limit, chomp)
+    Primitive.set_last_line(line)
+    line
+  end
+
+  def readline(first = Primitive.undefined, second = Primitive.undefined, chomp: false)
+    separator, limit = Primitive.line_arguments(first, second)
+    line = Primitive.io_gets(self, separator, limit, chomp)
+    Primitive.set_last_line(line)
+    line || Primitive.raise_eof
+  end
+
+  def readlines(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    lines = []
+    Primitive.io_each_line(self, first, second, chomp, :readlines) { |line| lines << line }
+    lines
+  end
+
+  def each_line(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **, &)
+    return Primitive.line_enumerator(self, :each_line, [first, second], { chomp: }) unless defined?(yield)
+
+    Primitive.io_each_line(self, first, second, chomp, :each_line, &)
+    self
+  end
+
+  def each_byte
+    return Primitive.enumerator(self, :each_byte) unless defined?(yield)
+
+    while (byte = Primitive.io_read_byte(self))
+      yield byte
+    end
+    self
+  end
+
+  def each_char
+    return Primitive.enumerator(self, :each_char) unless defined?(yield)
+
+    while (character = Primitive.io_getc(self))
+      yield character
+    end
+    self
+  end
+
+  def each_codepoint
+    return Primitive.enumerator(self, :each_codepoint) unless defined?(yield)
+
+    while (character = Primitive.io_getc(self))
+      yield character.ord
+    end
+    self
+  end
+
+  def ungetbyte(byte)
+    Primitive.io_check_readable(self)
+    return if byte.nil?
+
+    Primitive.io_push_back(self, Primitive.kind_of?(byte, Integer) ? (byte & 0xff).chr : Primitive.to_str(byte))
+  end
+
+  def ungetc(character)
+    Primitive.io_check_readable(self)
+    encoding = Primitive.io_read_encoding(self)
+    text = Primitive.kind_of?(character, Integer) ? character.chr(@internal || encoding) : Primitive.to_str(character)
+    Primitive.io_push_back(self, @internal ? text.encode(encoding, @internal) : text)
+  end
+
+  def lineno = Primitive.io_line_number(Primitive.io_check_readable(self))
+
+  def lineno=(number)
+    Primitive.io_set_line_number(Primitive.io_check_readable(self), Primitive.c_int(number))
+  end
+
+  alias each each_line
+  alias eof eof?
+end
+
+def Primitive.raise_eof = Primitive.raise(EOFError, "end of file reached")
+
+def Primitive.read_length(length)
+  length = Primitive.to_long(length)
+  length < 0 ? Primitive.raise(ArgumentError, "negative length #{length} given") : length
+end
+
+def Primitive.read_buffer(buffer)
+  return if buffer.nil?
+
+  buffer = Primitive.to_str(buffer)
+  Primitive.check_mutable(buffer)
+  buffer
+end
+
+# nil at the end.
+def Primitive.io_read_once(io, length, buffer)
+  data = length == 0 ? "".b : Primitive.io_read_partial(io, length)
+  data = Primitive.fill_buffer(buffer, data) if buffer
+  data unless data.empty? && length > 0
+end
+
+def Primitive.io_getc(io)
+  character = Primitive.io_read_character(io)
+  Primitive.get_ivar(io, :decodes) ? Primitive.io_decode(io, character) : character
+end
+
+# The separator and the limit, from the arguments of gets.
+def Primitive.line_arguments(first, second)
+  return [$/, -1] if Primitive.undefined?(first)
+  return [first.nil? ? nil : Primitive.to_str(first), second.nil? ? -1 : Primitive.to_long(second)] unless Primitive.undefined?(second)
+  return [nil, -1] if first.nil?
+
+  separator = Primitive.try_convert(first, String, :to_str)
+  separator ? [separator, -1] : [$/, Primitive.to_long(first)]
+end
+
+def Primitive.line_enumerator(receiver, name, arguments, options)
+  arguments.pop while !arguments.empty? && Primitive.undefined?(arguments.last)
+  Primitive.enumerator(receiver, name, *arguments, **options)
+end
+
+def Primitive.io_gets(io, separator, limit, chomp)
+  return Primitive.io_read_line(io, separator, limit, chomp) unless Primitive.get_ivar(io, :decodes)
+
+  separator = separator.encode(Primitive.io_read_encoding(io)) if separator && Primitive.get_ivar(io, :internal)
+  line = Primitive.io_decode(io, Primitive.io_read_line(io, separator, limit, chomp))
+  # Converting newlines may have turned it into several lines.
+  return line unless separator == "\n" && line&.encoding&.ascii_compatible?
+
+  first, rest = line.b.split("\n", 2)
+  return line if rest.nil? || rest.empty?
+
+  rest << "\n" if chomp && !rest.end_with?("\n")
+  Primitive.io_push_back(io, rest.force_encoding(line.encoding).encode(Primitive.io_read_encoding(io)))
+  (chomp ? first : first << "\n").force_encoding(line.encoding)
+end
+
+def Primitive.check_line_limit(limit, name)
+  Primitive.raise(ArgumentError, "invalid limit: 0 for #{name}") if limit == 0
+end
+
+def Primitive.io_each_line(io, first, second, chomp, name)
+  separator, limit = Primitive.line_arguments(first, second)
+  Primitive.check_line_limit(limit, name)
+  while (line = Primitive.io_gets(io, separator, limit, chomp))
+    yield line
+  end
+end

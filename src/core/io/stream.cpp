@@ -1,0 +1,234 @@
+#include "core/io/stream.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <csignal>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/encoding/encoding.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+
+namespace shinku {
+
+// Weak: every stream that has an output buffer.
+static std::vector<Stream*>& buffering_streams() {
+  static auto* streams = new std::vector<Stream*>;
+  return *streams;
+}
+
+static void forget(Stream* stream) {
+  if (!stream->output.bytes().data()) return;
+  auto& streams = buffering_streams();
+  auto found = std::find(streams.rbegin(), streams.rend(), stream);
+  if (found != streams.rend()) streams.erase(std::next(found).base());
+}
+
+ByteQueue::~ByteQueue() { free(data_); }
+
+char* ByteQueue::reserve(size_t count) {
+  if (capacity_ - end_ >= count) return data_ + end_;
+  if (size() > 0) memmove(data_, data_ + start_, size());
+  end_ -= std::exchange(start_, 0);
+  if (capacity_ - end_ < count) {
+    capacity_ = std::max({end_ + count, capacity_ * 2, Stream::buffer_bytes});
+    data_ = static_cast<char*>(realloc(data_, capacity_));
+  }
+  return data_ + end_;
+}
+
+void ByteQueue::append(std::string_view bytes) {
+  std::copy(bytes.begin(), bytes.end(), reserve(bytes.size()));
+  commit(bytes.size());
+}
+
+void ByteQueue::prepend(std::string_view bytes) {
+  if (bytes.size() > start_) {
+    // Leaving as much room again in front makes a run of these take linear time.
+    size_t shift = bytes.size() + size();
+    reserve(shift);
+    memmove(data_ + start_ + shift, data_ + start_, size());
+    start_ += shift;
+    end_ += shift;
+  }
+  start_ -= bytes.size();
+  std::copy(bytes.begin(), bytes.end(), data_ + start_);
+}
+
+Stream::~Stream() {
+  forget(this);
+  if (descriptor < 0) return;
+  if (output.size() > 0) (void)!::write(descriptor, output.bytes().data(), output.size());
+  if (!is(borrowed) && descriptor > STDERR_FILENO) ::close(descriptor);
+}
+
+void Stream::trace(Tracer& tracer) {
+  tracer.visit(writer);
+  tracer.visit(waiters);
+}
+
+EncodingId Stream::read_encoding() const { return external ? *external : default_external_encoding(); }
+
+void Stream::probe() {
+  if (is(probed)) return;
+  struct stat status {};
+  fstat(descriptor, &status);
+  mode = (mode & ~(always_ready | terminal)) | probed;
+  if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) mode |= always_ready;
+  if (S_ISCHR(status.st_mode) && isatty(descriptor)) mode |= terminal;
+}
+
+Status Stream::check_open() {
+  if (descriptor >= 0) return success;
+  return raise(classes.io_error, is(initialized) ? "closed stream" : "uninitialized stream");
+}
+
+Status Stream::prepare_to_read() {
+  TRY(check_open());
+  if (!is(readable)) return raise(classes.io_error, "not opened for reading");
+  return write_half()->output.size() > 0 ? write_half()->flush() : success;
+}
+
+Status Stream::prepare_to_write() {
+  TRY(check_open());
+  if (!is(writable)) return raise(classes.io_error, "not opened for writing");
+  unread();
+  return success;
+}
+
+Unwind Stream::raise_error(int number) {
+  Value error = TRY(call(classes.system_call_error, "new"_sym, get_ivar_or_nil(this, "path"_sym), Value::fixnum(number)));
+  // If nothing rescues it, the program ends quietly, as other filters do when their reader has gone.
+  if (number == EPIPE && descriptor <= STDERR_FILENO) set_ivar(error.as_cell(), "signo"_sym, Value::fixnum(SIGPIPE));
+  return raise_exception(error);
+}
+
+Result<int> Stream::wait(int events, double seconds) {
+  TRY(check_open());
+  pollfd entry{descriptor, static_cast<short>(events), 0};
+  if (::poll(&entry, 1, 0) > 0 || seconds == 0) return entry.revents;
+  waiters.add(this, current_thread());
+  Result<int> ready = wait_for_descriptor(descriptor, events, seconds);
+  waiters.remove(current_thread());
+  TRY(ready);
+  TRY(take_interrupts(true));
+  TRY(check_open());
+  return ready;
+}
+
+Status Stream::wait_until_ready(int events) {
+  probe();
+  if (is(always_ready)) return check_open();
+  if (TRY(wait(events, timeout_seconds)) == 0) TRY(call_primitive("raise_io_timeout"_sym));
+  return success;
+}
+
+static bool should_try_again() { return errno == EAGAIN || errno == EINTR; }
+
+Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*), void* data) {
+  while (true) {
+    TRY(wait_until_ready(POLLIN));
+    ssize_t result = ::read(descriptor, make_room(count, data), count);
+    if (result >= 0) return result;
+    if (!should_try_again()) return raise_error(errno);
+    TRY(take_interrupts(true));
+  }
+}
+
+Result<bool> Stream::fill() {
+  TRY(poll());
+  auto make_room = [](size_t count, void* queue) { return static_cast<ByteQueue*>(queue)->reserve(count); };
+  size_t count = TRY(read_some(buffer_bytes, make_room, &input));
+  input.commit(count);
+  return count > 0;
+}
+
+void Stream::unread() {
+  if (input.size() > 0 && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+}
+
+// The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
+// thread could run.
+Result<size_t> Stream::try_to_write(std::string_view bytes) {
+  if (bytes.size() > PIPE_BUF && !is(always_ready) && living_threads->size() > 1 &&
+      (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) {
+    bytes = bytes.substr(0, PIPE_BUF);
+  }
+  ssize_t result = ::write(descriptor, bytes.data(), bytes.size());
+  if (result < 0 && !should_try_again()) return raise_error(errno);
+  return std::max<ssize_t>(result, 0);
+}
+
+Result<size_t> Stream::write_some(std::string_view bytes) {
+  while (true) {
+    TRY(wait_until_ready(POLLOUT));
+    size_t count = TRY(try_to_write(bytes));
+    if (count > 0 || bytes.empty()) return count;
+    TRY(take_interrupts(true));
+  }
+}
+
+Status Stream::write(std::string_view bytes) {
+  if (output.size() + bytes.size() > buffer_bytes) TRY(flush());
+  if (bytes.size() < buffer_bytes) {
+    if (!output.bytes().data() && !bytes.empty()) buffering_streams().push_back(this);
+    output.append(bytes);
+    return success;
+  }
+  while (!bytes.empty()) bytes.remove_prefix(TRY(write_some(bytes)));
+  return success;
+}
+
+Status Stream::finish_writing() {
+  probe();
+  return is(sync) || is(terminal) ? flush() : success;
+}
+
+Status Stream::flush() {
+  while (output.size() > 0) {
+    TRY(wait_until_ready(POLLOUT));
+    Result<size_t> count = try_to_write(output.bytes());
+    if (count.failed) {
+      output.clear();
+      return Unwind{};
+    }
+    output.drop(count.value);
+    if (output.size() > 0) TRY(take_interrupts(true));
+  }
+  return success;
+}
+
+Status Stream::close() {
+  if (descriptor < 0) return success;
+  Status flushed = flush();
+  if (descriptor < 0) return flushed;
+  int closing = std::exchange(descriptor, -1);
+  input.clear();
+  output.clear();
+  bool keeps_descriptor = is(borrowed) || closing <= STDERR_FILENO;
+  int error = !keeps_descriptor && ::close(closing) != 0 && errno != EINTR ? errno : 0;
+  while (Thread* thread = waiters.take_first()) {
+    interrupt_thread(thread, TRY(new_exception(classes.io_error, new_string("stream closed in another thread"))));
+  }
+  TRY(flushed);
+  return error == 0 ? Status(success) : raise_error(error);
+}
+
+Status flush_all_streams() {
+  Array* streams = new_array(buffering_streams().size());
+  for (Stream* stream : buffering_streams()) streams->push(stream);
+  for (Value stream : streams->elements()) {
+    if (stream.as<Stream>()->flush().failed && rescue(classes.standard_error).is_undefined()) return Unwind{};
+  }
+  return success;
+}
+
+}  // namespace shinku

@@ -1,0 +1,104 @@
+// What an IO is: a descriptor with a buffer each way.
+//
+// Reads and writes are made under the global lock, once the descriptor is ready. Only the wait for that lets other
+// threads run, so after anything that may wait, the buffers may have changed.
+#pragma once
+
+#include <optional>
+
+#include "runtime/string.h"
+#include "runtime/thread.h"
+
+namespace shinku {
+
+// Bytes that come in at the back and leave at the front.
+class ByteQueue {
+ public:
+  ByteQueue() = default;
+  ByteQueue(const ByteQueue&) = delete;
+  ~ByteQueue();
+
+  [[nodiscard]] std::string_view bytes() const { return {data_ + start_, end_ - start_}; }
+  [[nodiscard]] size_t size() const { return end_ - start_; }
+  void drop(size_t count) { start_ += count; }
+  void clear() { start_ = end_ = 0; }
+  // Room for this many at the back, which commit then adds.
+  char* reserve(size_t count);
+  void commit(size_t count) { end_ += count; }
+  void append(std::string_view bytes);
+  void prepend(std::string_view bytes);
+
+ private:
+  char* data_ = nullptr;
+  size_t start_ = 0;
+  size_t end_ = 0;
+  size_t capacity_ = 0;
+};
+
+struct Stream : Native<Stream> {
+  enum : uint16_t {
+    initialized = 1 << 0,
+    readable = 1 << 1,
+    writable = 1 << 2,
+    sync = 1 << 3,
+    binary = 1 << 4,
+    borrowed = 1 << 5,          // Closing or collecting it leaves the descriptor open.
+    decorates_writes = 1 << 6,  // Newlines or XML are converted.
+    probed = 1 << 7,            // The next two are known.
+    always_ready = 1 << 8,
+    terminal = 1 << 9,
+  };
+  static constexpr size_t buffer_bytes = 8192;
+
+  int descriptor = -1;
+  uint16_t mode = 0;
+  std::optional<EncodingId> external;  // Empty while it follows the default.
+  int64_t line_number = 0;
+  double timeout_seconds = -1;
+  ByteQueue input;
+  ByteQueue output;
+  Field<Stream*> writer;  // The other half of a two-way pipe.
+  WaitList waiters;
+
+  ~Stream();
+  void trace(Tracer& tracer);
+  [[nodiscard]] bool is(uint16_t flag) const { return (mode & flag) != 0; }
+  [[nodiscard]] EncodingId read_encoding() const;
+  Stream* write_half() { return writer ? writer.get() : this; }
+
+  Status check_open();
+  // These two also settle the buffer of the other direction.
+  Status prepare_to_read();
+  Status prepare_to_write();
+  [[gnu::cold]] Unwind raise_error(int number);
+
+  // Returns the events that are ready, or zero at the timeout.
+  Result<int> wait(int events, double seconds);
+  // One read(2), past the buffer. Zero is the end. make_room gives the place, as late as possible.
+  Result<size_t> read_some(size_t count, char* (*make_room)(size_t count, void* data), void* data);
+  // Reads more into the buffer. False at the end.
+  Result<bool> fill();
+  // Gives back what was read ahead, if the descriptor can seek.
+  void unread();
+
+  // One write(2), past the buffer.
+  Result<size_t> write_some(std::string_view bytes);
+  Status write(std::string_view bytes);
+  // After the last of a group of writes: flushes unless the stream may hold them back.
+  Status finish_writing();
+  Status flush();
+  Status close();
+
+ private:
+  void probe();
+  Status wait_until_ready(int events);
+  Result<size_t> try_to_write(std::string_view bytes);
+};
+
+// Before a fork or an exec, and at exit. It ignores errors, but not interrupts.
+Status flush_all_streams();
+
+// $stdin, $stdout and $stderr.
+Value standard_stream(int descriptor);
+
+}  // namespace shinku

@@ -1,0 +1,178 @@
+// Writing to an IO, and the printing methods, which work on anything that has `write`.
+#include <unistd.h>
+
+#include <array>
+
+#include "core/io/stream.h"
+#include "core/system/system_call.h"
+#include "runtime/array.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+static bool needs_conversion(Stream* stream, String* text) {
+  if (stream->is(Stream::decorates_writes)) return true;
+  if (!stream->external || stream->external == EncodingId::binary || stream->external == text->encoding()) return false;
+  return !(is_ascii_compatible(*stream->external) && text->is_ascii());
+}
+
+static Result<String*> text_to_write(Stream* stream, Value object) {
+  String* text = TRY(stringify(object));
+  if (needs_conversion(stream, text)) return coerce_to_string(TRY(call_primitive("io_encode"_sym, stream, text)));
+  return text;
+}
+
+static Value write_all(Stream* self, Values objects) {
+  Stream* stream = self->write_half();
+  size_t total = 0;
+  for (Value object : objects) {
+    String* text = TRY(text_to_write(stream, object));
+    if (text->size() == 0 && objects.size() == 1) return Value::fixnum(0);
+    TRY(stream->prepare_to_write());
+    total += text->size();
+    TRY(stream->write(text->bytes()));
+  }
+  if (objects.empty()) TRY(stream->prepare_to_write());
+  TRY(stream->finish_writing());
+  return Value::fixnum(total);
+}
+
+static Value write(Stream* self, Rest objects) { return write_all(self, objects); }
+
+static Value syswrite(Stream* self, Value object) {
+  Stream* stream = self->write_half();
+  String* text = TRY(text_to_write(stream, object));
+  TRY(stream->prepare_to_write());
+  if (stream->output.size() > 0) TRY(warn(WarningLevel::always, {"syswrite for buffered IO"}));
+  return Value::fixnum(TRY(stream->write_some(text->bytes())));
+}
+
+static Value write_once(Stream* stream, String* text) {
+  return result_or_errno(::write(stream->descriptor, text->bytes().data(), text->size()));
+}
+
+static Value write_at(Stream* stream, String* text, ToInt offset) {
+  return result_or_errno(pwrite(stream->descriptor, text->bytes().data(), text->size(), offset));
+}
+
+static Value flush(Stream* self) {
+  Stream* stream = self->write_half();
+  TRY(stream->check_open());
+  TRY(stream->flush());
+  stream->unread();
+  return self;
+}
+
+static Value append(Value self, Value object) {
+  TRY(call(self, "write"_sym, object));
+  return self;
+}
+
+static String* newline() { return new_borrowed_string("\n", EncodingId::us_ascii); }
+
+static bool writes_singly(Value io) {
+  Method* method = find_method(dispatch_class_of(io), "write"_sym);
+  return method && !method->is_core() && method_arity(method) == 1;
+}
+
+// In one call if `write` can take that, so that other threads cannot come between the two.
+static Status write_line(Value io, String* line) {
+  bool is_ended = line->bytes().ends_with('\n');
+  if (!is_ascii_compatible(line->encoding())) is_ended = TRY(call_primitive("ends_in_newline?"_sym, line)).is_truthy();
+  if (is_ended || line->size() == 0) {
+    TRY(call(io, "write"_sym, is_ended ? line : newline()));
+  } else if (!writes_singly(io)) {
+    TRY(call(io, "write"_sym, line, newline()));
+  } else {
+    TRY(call(io, "write"_sym, line));
+    TRY(call(io, "write"_sym, newline()));
+  }
+  return success;
+}
+
+static Status put_lines(Value io, Value object, Hash* enclosing) {
+  TRY(check_stack());
+  Array* array = object.is<String>() ? nullptr : TRY(try_coerce_to_array(object));
+  if (!array) return write_line(io, TRY(stringify(object)));
+  if (!enclosing) enclosing = new_identity_hash();
+  if (!enclosing->find_identical(array).is_undefined()) return write_line(io, new_string("[...]"));
+  enclosing->store_identical(array, Value::nil());
+  for (size_t index = 0; index < array->size(); index++) TRY(put_lines(io, array->at(index), enclosing));
+  enclosing->remove_identical(array);
+  return success;
+}
+
+static Value puts(Value io, Rest objects) {
+  if (objects.empty()) TRY(call(io, "write"_sym, newline()));
+  for (Value object : objects) TRY(put_lines(io, object, nullptr));
+  return Value::nil();
+}
+
+static Value print(Value io, Rest objects) {
+  static Global* const field_separator = global_named("$,"_sym);
+  static Global* const record_separator = global_named("$\\"_sym);
+  if (objects.empty()) TRY(call(io, "write"_sym, get_special(Special::last_line)));
+  if (objects.size() > 1 && field_separator->value->is_truthy()) {
+    TRY(warn(WarningLevel::deprecated, {"$, is set to non-nil value"}));
+  }
+  for (size_t index = 0; index < objects.size(); index++) {
+    if (index > 0 && field_separator->value->is_truthy()) TRY(call(io, "write"_sym, field_separator->value.get()));
+    TRY(call(io, "write"_sym, objects[index]));
+  }
+  if (record_separator->value->is_truthy()) TRY(call(io, "write"_sym, record_separator->value.get()));
+  return Value::nil();
+}
+
+static Value kernel_puts(Value self, Rest objects) {
+  Value io = standard_stream(STDOUT_FILENO);
+  return io == self ? puts(io, objects) : send(io, "puts"_sym, make_arguments(objects));
+}
+
+static Value kernel_print(Value /*self*/, Rest objects) { return print(standard_stream(STDOUT_FILENO), objects); }
+
+static Value kernel_p(Value /*self*/, Rest objects) {
+  for (Value object : objects) {
+    String* text = TRY(inspect(object));
+    Value io = standard_stream(STDOUT_FILENO);
+    if (io.is<Stream>() && has_core_method(io, "write"_sym)) {
+      TRY(write_all(io.as<Stream>(), std::array<Value, 2>{text, newline()}));
+    } else {
+      TRY(call(io, "write"_sym, text));
+      TRY(call(io, "write"_sym, newline()));
+    }
+  }
+  if (auto* stream = standard_stream(STDOUT_FILENO).try_as<Stream>()) TRY(stream->flush());
+  return objects.empty() ? Value::nil() : objects.size() == 1 ? objects[0] : new_array(objects);
+}
+
+// For the classes that imitate IO.
+static Value define_printing(Module* klass) {
+  define_method(klass, "<<", append);
+  define_method(klass, "puts", puts);
+  define_method(klass, "print", print);
+  return klass;
+}
+
+static Value flush_streams(Value /*self*/) {
+  TRY(flush_all_streams());
+  return Value::nil();
+}
+
+BUILTINS {
+  (void)define_printing(classes.io);
+  define_method(classes.io, "write", write);
+  define_method(classes.io, "syswrite", syswrite);
+  define_method(classes.io, "flush", flush);
+  define_module_function(classes.kernel, "puts", kernel_puts);
+  define_module_function(classes.kernel, "print", kernel_print);
+  define_module_function(classes.kernel, "p", kernel_p);
+  define_primitive("define_printing", define_printing);
+  define_primitive("io_flush", flush);
+  define_primitive("io_write_once", write_once);
+  define_primitive("io_write_at", write_at);
+  define_primitive("flush_streams", flush_streams);
+}
+
+}  // namespace shinku

@@ -1,0 +1,121 @@
+#include "core/system/system_call.h"
+
+#include <fcntl.h>
+#include <grp.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "core/encoding/encoding.h"
+#include "runtime/call.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+static bool has_null_byte(String* string) { return string->bytes().find('\0') != std::string_view::npos; }
+
+Result<const char*> to_c_string(Value value) {
+  String* string = TRY(coerce_to_string(value));
+  if (has_null_byte(string)) return raise(classes.argument_error, "string contains null byte");
+  return string->c_string();
+}
+
+Result<String*> coerce_to_path(Value value) {
+  if (!value.is<String>()) {
+    Value converted = TRY(call_if_possible(value, "to_path"_sym));
+    if (!converted.is_undefined()) value = converted;
+  }
+  String* path = TRY(coerce_to_string(value));
+  if (!is_ascii_compatible(path->encoding())) {
+    return raise(classes.compatibility_error, "incompatible character encoding: ", encoding_name(path->encoding()));
+  }
+  if (has_null_byte(path)) return raise(classes.argument_error, "path name contains null byte");
+  return copy_string(path);
+}
+
+String* new_external_string(std::string_view bytes) {
+  EncodingId encoding = default_external_encoding();
+  return new_string(bytes, encoding == EncodingId::us_ascii && !is_ascii(bytes) ? EncodingId::binary : encoding);
+}
+
+void define_constants(Module* module, std::initializer_list<NamedNumber> constants) {
+  for (auto [name, number] : constants) define_constant(module, name, new_integer(number));
+}
+
+Global* define_variable(std::string_view name, Global::Setter setter, Value value) {
+  Global* global = define_global(name, nullptr, setter);
+  global->value.set(global, value);
+  return global;
+}
+
+static Value path(Value value) { return TRY(coerce_to_path(value)); }
+
+static Value c_string(ToStr string) {
+  TRY(to_c_string(string.value()));
+  return string.value();
+}
+
+static Value c_int(ToInt number) {
+  if (number == static_cast<int>(number)) return Value::fixnum(number);
+  return raise(classes.range_error, "integer ", number.value, number < 0 ? " too small" : " too big",
+               " to convert to 'int'");
+}
+
+BUILTINS {
+  define_primitive("path", path);
+  define_primitive("c_string", c_string);
+  define_primitive("c_int", c_int);
+  SYSTEM_CALL(access);
+  SYSTEM_CALL(chdir);
+  SYSTEM_CALL(chmod);
+  SYSTEM_CALL(chown);
+  SYSTEM_CALL(chroot);
+  SYSTEM_CALL(close);
+  SYSTEM_CALL(dup2);
+  SYSTEM_CALL(eaccess);
+  SYSTEM_CALL(fchdir);
+  SYSTEM_CALL(fchmod);
+  SYSTEM_CALL(fchown);
+  SYSTEM_CALL(fdatasync);
+  SYSTEM_CALL(fsync);
+  SYSTEM_CALL(ftruncate);
+  SYSTEM_CALL(getegid);
+  SYSTEM_CALL(geteuid);
+  SYSTEM_CALL(getgid);
+  SYSTEM_CALL(getpgid);
+  SYSTEM_CALL(getpid);
+  SYSTEM_CALL(getppid);
+  SYSTEM_CALL(getsid);
+  SYSTEM_CALL(getuid);
+  SYSTEM_CALL(initgroups);
+  SYSTEM_CALL(isatty);
+  SYSTEM_CALL(kill);
+  SYSTEM_CALL(lchmod);
+  SYSTEM_CALL(lchown);
+  SYSTEM_CALL(link);
+  SYSTEM_CALL(lseek);
+  SYSTEM_CALL(mkdir);
+  SYSTEM_CALL(mkfifo);
+  SYSTEM_CALL(posix_fadvise);
+  SYSTEM_CALL(rename);
+  SYSTEM_CALL(rmdir);
+  SYSTEM_CALL(setegid);
+  SYSTEM_CALL(seteuid);
+  SYSTEM_CALL(setgid);
+  SYSTEM_CALL(setpgid);
+  SYSTEM_CALL(setregid);
+  SYSTEM_CALL(setresgid);
+  SYSTEM_CALL(setresuid);
+  SYSTEM_CALL(setreuid);
+  SYSTEM_CALL(setsid);
+  SYSTEM_CALL(setuid);
+  SYSTEM_CALL(symlink);
+  SYSTEM_CALL(sysconf);
+  SYSTEM_CALL(truncate);
+  SYSTEM_CALL(umask);
+  SYSTEM_CALL(unlink);
+}
+
+}  // namespace shinku
