@@ -110,6 +110,7 @@ BUILTINS {
   define_method(classes.string, "chr", chr);
   define_method(classes.string, "reverse", reverse);
   define_method(classes.string, "reverse!", reverse_bang);
+  define_primitive("string_length", length);
 }
 
 }  // namespace shinku

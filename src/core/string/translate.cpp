@@ -96,7 +96,7 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
       for (char byte : bytes) text[size++] = byte;
       return;
     }
-    changed |= target != code || repeats || has_byte_targets;
+    changed = true;
     if (target == Translation::removed || repeats) return;
     if (has_byte_targets) {
       text[size++] = static_cast<char>(target);
