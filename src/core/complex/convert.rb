@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+module Kernel
+  module_function
+
+  def Complex(real, imaginary = Primitive.undefined, exception: true)
+    return Primitive.kernel_complex(real, imaginary) if Primitive.exception_option?(exception)
+
+    begin
+      Primitive.kernel_complex(real, imaginary)
+    rescue StandardError
+      nil
+    end
+  end
+end
+
+class String
+  def to_c = Primitive.parse_complex(self, false) || Primitive.complex(0, 0)
+end
+
+def Primitive.kernel_complex(real, imaginary)
+  return Primitive.complex(real, imaginary) if Primitive.float?(real) && Primitive.float?(imaginary)
+  return real if Primitive.kind_of?(real, Complex) && Primitive.undefined?(imaginary)
+  Primitive.raise(TypeError, "can't convert nil into Complex") if Primitive.nil?(real) || Primitive.nil?(imaginary)
+
+  real = Primitive.complex_operand(real)
+  if Primitive.undefined?(imaginary)
+    return Primitive.convert(real, Complex, :to_c) unless Primitive.kind_of?(real, Numeric)
+
+    return real.real? ? Primitive.complex(real, 0) : real
+  end
+  imaginary = Primitive.complex_operand(imaginary)
+  unless Primitive.kind_of?(real, Numeric) && Primitive.kind_of?(imaginary, Numeric)
+    Primitive.raise(TypeError, "not a real")
+  end
+  return real if Primitive.kind_of?(real, Complex) && Primitive.exact_zero?(imaginary)
+
+  real.real? && imaginary.real? ? Primitive.complex(real, imaginary) : real + (imaginary * Complex::I)
+end
+
+def Primitive.complex_operand(value)
+  if Primitive.kind_of?(value, String)
+    value = Primitive.parse_complex(value, true) || Primitive.raise_unparsable("convert", value)
+  end
+  Primitive.kind_of?(value, Complex) && Primitive.exact_zero?(value.imaginary) ? value.real : value
+end

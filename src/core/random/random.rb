@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+class Random
+  Base.include(Formatter)
+  Base.extend(Formatter)
+  private_constant :Base
+
+  private
+
+  def state = marshal_dump[0]
+  def left = marshal_dump[1]
+end
+
+def Primitive.random_strictly(source, limit)
+  number = Primitive.random_below(source, limit) unless Primitive.nil?(limit)
+  Primitive.to_int(limit) if number == false
+  number || Primitive.raise(ArgumentError, "invalid argument - #{limit}")
+end
+
+def Primitive.random_leniently(source, limit)
+  number = Primitive.random_below(source, limit) unless Primitive.nil?(limit)
+  Primitive.raise(ArgumentError, "invalid argument - #{limit}") if number == false
+  number || Primitive.random_float(source, false)
+end
+
+def Primitive.kernel_rand(source, limit)
+  return Primitive.random_float(source, false) unless limit
+
+  number = Primitive.random_in_range(source, limit)
+  return number unless number == false
+
+  limit = Primitive.to_int(limit).abs
+  limit == 0 ? Primitive.random_float(source, false) : Primitive.random_integer(source, limit)
+end
+
+# nil if the limit leaves nothing to choose from, and false if it is no limit at all.
+def Primitive.random_below(source, limit)
+  if Primitive.float?(limit)
+    return if Primitive.finite_float(limit) < 0
+
+    return Primitive.random_float(source, false) * (limit == 0 ? 1 : limit)
+  end
+  integer = Primitive.call_if_possible(limit, :to_int)
+  return Primitive.random_in_range(source, limit) unless Primitive.integer?(integer)
+
+  Primitive.random_integer(source, integer) if integer > 0
+end
+
+def Primitive.random_in_range(source, range)
+  return false unless Primitive.kind_of?(range, Range) || Primitive.range_like?(range)
+
+  first = range.begin
+  last = range.end
+  raise Errno::EDOM if Primitive.nil?(first) || Primitive.nil?(last)
+  return false unless Primitive.integer?(last) || Primitive.responds_to?(last, :-)
+
+  width = last - first
+  count = Primitive.float?(width) || Primitive.integer?(width) ? width : Primitive.call_if_possible(width, :to_int)
+  return Primitive.random_in_float_range(source, first, last, width, !range.exclude_end?) unless Primitive.integer?(count)
+
+  count += 1 unless range.exclude_end?
+  first + Primitive.random_integer(source, count) if count > 0
+end
+
+def Primitive.range_like?(object)
+  Primitive.responds_to?(object, :begin) && Primitive.responds_to?(object, :end) &&
+    Primitive.responds_to?(object, :exclude_end?) && !Primitive.kind_of?(object, Enumerator)
+end
+
+def Primitive.random_in_float_range(source, first, last, width, inclusive)
+  return unless Primitive.kind_of?(width, Numeric)
+
+  width = Primitive.to_float(width)
+  unless width.finite?
+    # The width of two finite ends can overflow, but half of it cannot.
+    low = Primitive.finite_float(first) / 2
+    high = Primitive.finite_float(last) / 2
+    return high > low ? ((Primitive.random_float(source, inclusive) - 0.5) * (high - low) * 2) + (high + low) : nil
+  end
+  return first + (Primitive.random_float(source, inclusive) * width) if width > 0
+
+  first + 0.0 if width == 0 && inclusive
+end
+
+def Primitive.finite_float(number)
+  number = Primitive.to_float(number)
+  number.finite? ? number : raise(Errno::EDOM)
+end

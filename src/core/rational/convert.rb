@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+module Kernel
+  module_function
+
+  def Rational(numerator, denominator = Primitive.undefined, exception: true)
+    exception = Primitive.exception_option?(exception)
+    if Primitive.integer?(numerator) && Primitive.integer?(denominator)
+      return Primitive.rational(numerator, denominator)
+    end
+    return Primitive.kernel_rational(numerator, denominator) if exception
+
+    begin
+      Primitive.kernel_rational(numerator, denominator)
+    rescue StandardError
+      nil
+    end
+  end
+end
+
+class String
+  def to_r = Primitive.parse_rational(self, false) || Primitive.reduced_rational(0, 1)
+end
+
+def Primitive.decimal_to_rational(digits, exponent)
+  return Primitive.reduced_rational(0, 1) if digits == 0 || (exponent < 0 && !Primitive.fixnum?(exponent))
+  Primitive.raise(FloatDomainError, "Infinity") unless Primitive.fixnum?(exponent)
+
+  exponent < 0 ? Primitive.rational(digits, 10**-exponent) : Primitive.reduced_rational(digits * (10**exponent), 1)
+end
+
+def Primitive.kernel_rational(numerator, denominator)
+  if Primitive.nil?(numerator) || Primitive.nil?(denominator)
+    Primitive.raise(TypeError, "can't convert nil into Rational")
+  end
+  numerator = Primitive.rational_operand(numerator)
+  return Primitive.convert(numerator, Rational, :to_r) if Primitive.undefined?(denominator)
+
+  denominator = Primitive.rational_operand(denominator)
+  numerator = Primitive.convert(numerator, Rational, :to_r) unless Primitive.kind_of?(numerator, Numeric)
+  denominator = Primitive.convert(denominator, Rational, :to_r) unless Primitive.kind_of?(denominator, Numeric)
+  exact = begin
+    Primitive.try_convert(numerator, Rational, :to_r)
+  rescue StandardError
+    nil
+  end
+  (exact || numerator) / denominator
+end
+
+def Primitive.rational_operand(value)
+  value = value.real if Primitive.kind_of?(value, Complex) && Primitive.exact_zero?(value.imaginary)
+  return Primitive.float_to_rational(value) if Primitive.float?(value)
+  return value if Primitive.kind_of?(value, Numeric)
+
+  integer = Primitive.quiet_to_int(value)
+  return integer if Primitive.integer?(integer)
+
+  string = Primitive.try_convert(value, String, :to_str)
+  string ? Primitive.parse_rational(string, true) || Primitive.raise_unparsable("convert", string) : value
+end
