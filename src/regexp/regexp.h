@@ -39,6 +39,9 @@ struct Interrupt {
   void* context = nullptr;
 };
 
+// Backward finds the last match that begins at or before the start, and anchored one that begins just there.
+enum class Direction : uint8_t { forward, backward, anchored };
+
 enum class Outcome : uint8_t { no_match, match, interrupted, out_of_memory };
 
 // Ruby adds ": /source/flags" to the error and to each warning.
@@ -51,7 +54,11 @@ struct Diagnostics {
   std::vector<Warning> warnings;
 };
 
+// How deep groups, classes and repeats may lie inside each other. Parsing and compiling recurse that deep.
+inline constexpr uint32_t max_nesting = 1000;
+
 struct Program;
+struct Target;
 
 // A compiled expression. Any number of threads may search with it at once.
 class Pattern {
@@ -78,15 +85,12 @@ class Pattern {
 
   // `start` is the byte offset of a character or of the end, and the place where \G matches. `captures` is null, or
   // has room for group_count() + 1 spans, which are written only on a match.
-  [[nodiscard]] Outcome search(const Subject&, size_t start, Span* captures, Interrupt = {}) const;
-  // Finds the last match that begins at or before `start`.
-  [[nodiscard]] Outcome search_backward(const Subject&, size_t start, Span* captures, Interrupt = {}) const;
-  [[nodiscard]] Outcome match_at(const Subject&, size_t start, Span* captures, Interrupt = {}) const;
+  [[nodiscard]] Outcome search(const Subject&, size_t start, Direction, Span* captures, Interrupt = {}) const;
 
  private:
   Pattern() = default;
   const Program& program_for(const Subject&) const;
-  const Program& add_program(std::atomic<Program*>& list, EncodingId, bool ascii_subject) const;
+  const Program& add_program(std::atomic<Program*>& list, Target, bool memoizing) const;
 
   std::string source_;
   std::vector<NamedGroup> named_groups_;

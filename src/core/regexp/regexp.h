@@ -46,7 +46,7 @@ Result<Regexp*> new_regexp(String* source, uint32_t options);
 // An interpolated literal, frozen. The parts are Strings.
 Value regexp_from_parts(Values parts, uint32_t options);
 
-enum class Direction : uint8_t { forward, backward, anchored };
+using regexp::Direction;
 
 // A MatchData or nil. The offset is that of a character or of the end. It leaves $~ alone.
 Value search_regexp(Regexp* regexp, String* subject, size_t byte_offset = 0, Direction = Direction::forward);

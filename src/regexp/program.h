@@ -1,0 +1,96 @@
+// An expression compiled for one kind of subject: instructions for the backtracking matcher, and what a search needs
+// to skip the places where no match can start.
+#pragma once
+
+#include "regexp/code_set.h"
+
+namespace shinku::regexp {
+
+enum class Op : uint8_t {
+#define OP(name) name,
+#include "regexp/ops.def"
+};
+
+struct Instruction {
+  Op op;
+  bool flag = false;
+  uint32_t operand = 0;
+  uint32_t target = 0;
+  uint32_t low = 0;
+  uint32_t high = 0;
+  uint32_t guard = 0;  // For splits and runs.
+};
+
+// The bytes that may come next, and whether the end of the subject may.
+struct ByteSet {
+  static constexpr uint32_t end = 256;
+  uint64_t words[5] = {};
+
+  static ByteSet all() { return {{~0ULL, ~0ULL, ~0ULL, ~0ULL, 1}}; }
+  [[nodiscard]] bool has(uint32_t byte) const { return words[byte >> 6] >> (byte & 63) & 1; }
+  void add(uint32_t byte) { words[byte >> 6] |= uint64_t{1} << (byte & 63); }
+  bool operator==(const ByteSet&) const = default;
+};
+
+// A way on is not tried unless it can take the next byte.
+struct Guard {
+  ByteSet next;
+  ByteSet target;
+};
+
+struct CharSet {
+  enum Verdict : uint8_t { outside, inside, decode };
+  static constexpr int several_stops = -1;
+  static constexpr int no_stop = 256;
+
+  Verdict by_first_byte[256];
+  int only_stop = several_stops;  // The one byte that ends a run of it, which memchr can then find.
+  CodeSet codes;                  // Only if some byte says decode.
+};
+
+struct GroupReference {
+  std::vector<uint32_t> groups;
+  std::optional<int32_t> level;
+  bool ignores_case;
+};
+
+struct Program {
+  enum class Start : uint8_t { anywhere, text_start, search_start, line_start, prefix };
+
+  Target target;
+  std::vector<Instruction> code;
+  std::string bytes;
+  std::vector<std::u32string> foldings;
+  std::vector<CharSet> sets;
+  std::vector<Guard> guards;
+  std::vector<GroupReference> references;
+  uint32_t group_count = 0;  // With group 0.
+  uint32_t register_count = 0;
+  uint32_t choice_count = 0;  // Of memo instructions, or else of splits and runs.
+  bool has_calls = false;
+  bool has_levels = false;
+  bool is_memoizing = false;
+  bool may_memoize = false;  // It has no memo instructions, and a program with them would do the same.
+
+  Start start = Start::anywhere;
+  bool may_start_at[ByteSet::end + 1] = {};
+  std::string prefix;                     // Every match starts with this,
+  std::string required;                   // and has this somewhere.
+  size_t min_bytes = 0;
+  size_t max_bytes_to_end = SIZE_MAX;     // If every match reaches the end.
+  std::optional<uint32_t> leading_run;    // The set of a run that, having failed, would fail from inside too.
+
+  mutable std::atomic<Program*> memoizing = nullptr;  // Made when a search first takes too long.
+  Program* next = nullptr;                    // For another encoding.
+
+  ~Program() { delete memoizing.load(); }
+};
+
+std::unique_ptr<Program> compile_program(const Tree&, Target, bool memoizing);
+// Fills in the guards and the facts for searching.
+void optimize(Program&, const Tree&);
+
+// Empty if the encoding lacks one of the characters.
+std::string encode_text(std::u32string_view codes, EncodingId);
+
+}  // namespace shinku::regexp

@@ -1,0 +1,49 @@
+// The ways of reading the subject that decode its characters.
+#include "regexp/subject_text.h"
+
+#include <algorithm>
+
+namespace shinku::regexp {
+
+uint32_t SubjectText::read(const char*& at) const {
+  if (is_whole_character(*at)) return uint8_t(*at++);
+  int length = has_plain_ascii_ ? int(std::min<ptrdiff_t>(utf8::length_from_lead(*at), end - at))
+                                : char_length(at, end, encoding_);
+  at += length;
+  return has_plain_ascii_ ? utf8::decode(at - length, length) : decode_char(at - length, length, encoding_);
+}
+
+const char* SubjectText::match_decoded(const CharSet& set, const char* at) const {
+  return contains(set.codes, read(at)) ? at : nullptr;
+}
+
+bool SubjectText::is_decoded_word(const char* at, bool ascii_only) const {
+  uint32_t code = read(at);
+  return ascii_only ? ascii::is_word(code) : has_char_type(code, CharType::word, encoding_);
+}
+
+const char* SubjectText::match_folded(std::u32string_view folding, const char* at) const {
+  while (!folding.empty()) {
+    if (at == end) return nullptr;
+    for (uint32_t part : fold(read(at), encoding_)) {
+      if (!folding.starts_with(part)) return nullptr;
+      folding.remove_prefix(1);
+    }
+  }
+  return at;
+}
+
+const char* SubjectText::match_again(const char* from, const char* to, bool ignores_case, const char* at) const {
+  if (to < from || to - from > end - at) return nullptr;
+  if (!ignores_case) return std::memcmp(from, at, to - from) == 0 ? at + (to - from) : nullptr;
+  while (from < to) {
+    if (at == end || fold(read(from), encoding_) != fold(read(at), encoding_)) return nullptr;
+  }
+  return at;
+}
+
+const char* SubjectText::match_grapheme(const char* at) const {
+  return at == end ? nullptr : at + grapheme_cluster_length(at, end, encoding_);
+}
+
+}  // namespace shinku::regexp
