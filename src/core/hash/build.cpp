@@ -2,6 +2,7 @@
 #include "core/array/array.h"
 #include "core/hash/hash.h"
 #include "runtime/block.h"
+#include "runtime/string.h"
 
 namespace shinku {
 
