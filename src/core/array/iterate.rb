@@ -96,7 +96,7 @@ class Array
       element = yield(element) if defined?(yield)
       pair = Primitive.array_try_convert(element)
       unless pair
-        Primitive.raise(TypeError, "wrong element type #{Primitive.class_name(element)} at #{index} (expected array)")
+        Primitive.raise(TypeError, "wrong element type #{Primitive.kind_name(element)} at #{index} (expected array)")
       end
       size = Primitive.array_size(pair)
       Primitive.raise(ArgumentError, "wrong array length at #{index} (expected 2, was #{size})") unless size == 2

@@ -141,5 +141,5 @@ def Primitive.bsearch_side(verdict)
   return verdict if Primitive.fixnum?(verdict)
   return Primitive.order_of(verdict, 0) if Primitive.kind_of?(verdict, Numeric)
   Primitive.raise(TypeError,
-                  "wrong argument type #{Primitive.class_name(verdict)} (must be numeric, true, false or nil)")
+                  "wrong argument type #{Primitive.kind_name(verdict)} (must be numeric, true, false or nil)")
 end

@@ -24,7 +24,7 @@ class Hash
 
   def each(&)
     return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
-    Primitive.spreads_pair?(nil, &) ? Primitive.hash_each(self, &) : Primitive.hash_each_pair(self, &)
+    Primitive.spreads_pair?(false, &) ? Primitive.hash_each(self, &) : Primitive.hash_each_pair(self, &)
   end
 
   def each_key(&)
@@ -179,7 +179,7 @@ end
 # One step of a to_h.
 def Primitive.hash_store_pair(hash, element)
   pair = Primitive.array_try_convert(element)
-  Primitive.raise(TypeError, "wrong element type #{Primitive.class_name(element)} (expected array)") unless pair
+  Primitive.raise(TypeError, "wrong element type #{Primitive.kind_name(element)} (expected array)") unless pair
   size = Primitive.array_size(pair)
   Primitive.raise(ArgumentError, "element has wrong array length (expected 2, was #{size})") unless size == 2
   Primitive.hash_store(hash, Primitive.array_at(pair, 0), Primitive.array_at(pair, 1))

@@ -1,0 +1,191 @@
+# Gathering the elements, or what a block makes of them, into an Array or a Hash.
+module Enumerable
+  def map(&)
+    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    limit = Primitive.counting_limit(self)
+    return Primitive.map_each(self, &) unless limit
+    number = Primitive.counting_start(self)
+    result = Primitive.array_with_capacity(limit - number)
+    while number < limit
+      result << yield(number)
+      number += 1
+    end
+    result
+  end
+
+  def flat_map
+    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    result = []
+    Primitive.each_yield(self) do |element, values|
+      mapped = values ? yield(*values) : yield(element)
+      nested = Primitive.array_try_convert(mapped)
+      nested ? Primitive.array_concat(result, nested) : result << mapped
+    end
+    result
+  end
+
+  def filter_map
+    return Primitive.sized_enumerator(self, :filter_map) unless defined?(yield)
+    result = []
+    Primitive.each_yield(self) do |element, values|
+      mapped = values ? yield(*values) : yield(element)
+      result << mapped if mapped
+    end
+    result
+  end
+
+  def to_a(*arguments)
+    return Primitive.elements(self) if Primitive.array_size(arguments) == 0
+    result = []
+    Primitive.each_forwarding(self, arguments) { |element| result << element }
+    result
+  end
+
+  def to_h(*arguments)
+    result = {}
+    if Primitive.array_size(arguments) > 0 || !defined?(yield)
+      Primitive.each_element_with(self, arguments) do |element|
+        Primitive.hash_store_pair(result, defined?(yield) ? yield(element) : element)
+      end
+    else
+      Primitive.each_yield(self) do |element, values|
+        Primitive.hash_store_pair(result, values ? yield(*values) : yield(element))
+      end
+    end
+    result
+  end
+
+  def select
+    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    result = []
+    Primitive.each_element(self) { |element| result << element if yield element }
+    result
+  end
+
+  def reject
+    return Primitive.sized_enumerator(self, :reject) unless defined?(yield)
+    result = []
+    Primitive.each_element(self) { |element| result << element unless yield element }
+    result
+  end
+
+  def compact
+    result = []
+    Primitive.each_element(self) { |element| result << element unless Primitive.nil?(element) }
+    result
+  end
+
+  def grep(pattern, &) = Primitive.grep(self, pattern, true, &)
+  def grep_v(pattern, &) = Primitive.grep(self, pattern, false, &)
+
+  def partition
+    return Primitive.sized_enumerator(self, :partition) unless defined?(yield)
+    chosen = []
+    others = []
+    Primitive.each_element(self) { |element| (yield(element) ? chosen : others) << element }
+    [chosen, others]
+  end
+
+  def group_by
+    return Primitive.sized_enumerator(self, :group_by) unless defined?(yield)
+    groups = {}
+    Primitive.each_element(self) do |element|
+      key = yield element
+      group = Primitive.hash_find(groups, key)
+      Primitive.undefined?(group) ? Primitive.hash_store(groups, key, [element]) : group << element
+    end
+    groups
+  end
+
+  def tally(counts = Primitive.undefined)
+    counts = Primitive.undefined?(counts) ? {} : Primitive.to_hash(counts)
+    Primitive.check_mutable(counts)
+    Primitive.each_element(self) do |element|
+      count = Primitive.hash_find(counts, element)
+      count = 0 if Primitive.undefined?(count)
+      unless Primitive.fixnum?(count) || Primitive.kind_of?(count, Integer)
+        Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(count)} (expected Integer)")
+      end
+      Primitive.hash_store(counts, element, count + 1)
+    end
+    counts
+  end
+
+  def uniq
+    seen = {}
+    result = []
+    Primitive.each_yield(self) do |element, values|
+      key = element
+      key = values ? yield(*values) : yield(element) if defined?(yield)
+      result << element if Primitive.hash_add(seen, key, nil)
+    end
+    result
+  end
+
+  def take(count) = Primitive.take(self, Primitive.to_long(count))
+
+  def take_while
+    return Primitive.enumerator(self, :take_while) unless defined?(yield)
+    result = []
+    Primitive.each_yield(self) do |element, values|
+      break unless values ? yield(*values) : yield(element)
+      result << element
+    end
+    result
+  end
+
+  def drop(count)
+    count = Primitive.to_long(count)
+    Primitive.raise(ArgumentError, "attempt to drop negative size") if count < 0
+    result = []
+    Primitive.each_element(self) { |element| count > 0 ? count -= 1 : result << element }
+    result
+  end
+
+  def drop_while
+    return Primitive.enumerator(self, :drop_while) unless defined?(yield)
+    result = []
+    Primitive.each_element(self) { |element| result << element if Primitive.array_size(result) > 0 || !yield(element) }
+    result
+  end
+
+  ruby2_keywords :to_a, :to_h
+  alias collect map
+  alias collect_concat flat_map
+  alias entries to_a
+  alias filter select
+  alias find_all select
+end
+
+def Primitive.map_each(source, &)
+  return Primitive.map_pairs(source, &) if Primitive.plain_hash?(source) && Primitive.spreads_pair?(true, &)
+  result = []
+  if Primitive.yield_count(source) == 2
+    source.each { |first, second| result << yield(first, second) }
+  else
+    Primitive.each_yield(source) { |element, values| result << (values ? yield(*values) : yield(element)) }
+  end
+  result
+end
+
+def Primitive.map_pairs(hash)
+  result = Primitive.array_with_capacity(Primitive.hash_size(hash))
+  Primitive.hash_each(hash) { |key, value| result << yield(key, value) }
+  result
+end
+
+# Without a block, nothing can see a match, so $~ stays as it was.
+def Primitive.grep(source, pattern, wanted)
+  quiet = !defined?(yield) && Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
+  result = []
+  Primitive.each_element(source) do |element|
+    matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element
+    result << (defined?(yield) ? yield(element) : element) if Primitive.same?(matched ? true : false, wanted)
+  end
+  result
+end
+
+def Primitive.matches_quietly?(regexp, element)
+  text = Primitive.kind_of?(element, Symbol) ? element : Primitive.try_convert(element, String, :to_str)
+  text && regexp.match?(text)
+end

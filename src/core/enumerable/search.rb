@@ -1,0 +1,71 @@
+# Finding, testing and counting elements.
+module Enumerable
+  def first(count = Primitive.undefined)
+    return Primitive.take(self, Primitive.to_long(count)) unless Primitive.undefined?(count)
+    Primitive.each_element(self) { |element| return element }
+    nil
+  end
+
+  def find(if_none = nil)
+    return Primitive.find_enumerator(self, Primitive.called_name, if_none) unless defined?(yield)
+    Primitive.each_element(self) { |element| return element if yield element }
+    if_none&.call
+  end
+
+  def find_index(target = Primitive.undefined)
+    by_block = Primitive.undefined?(target)
+    return Primitive.enumerator(self, :find_index) if by_block && !defined?(yield)
+    Primitive.warn_unused_block if !by_block && defined?(yield)
+    index = 0
+    Primitive.each_yield(self) do |element, values|
+      return index if by_block ? (values ? yield(*values) : yield(element)) : Primitive.equal?(element, target)
+      index += 1
+    end
+    nil
+  end
+
+  def include?(target)
+    Primitive.each_element(self) { |element| return true if Primitive.equal?(element, target) }
+    false
+  end
+
+  def count(target = Primitive.undefined)
+    count = 0
+    if !Primitive.undefined?(target)
+      Primitive.warn_unused_block if defined?(yield)
+      Primitive.each_element(self) { |element| count += 1 if Primitive.equal?(element, target) }
+    elsif defined?(yield)
+      Primitive.each_yield(self) { |element, values| count += 1 if values ? yield(*values) : yield(element) }
+    else
+      Primitive.each_element(self) { count += 1 }
+    end
+    count
+  end
+
+  def any?(pattern = Primitive.undefined, &) = Primitive.count_matches(self, pattern, true, 1, &) > 0
+  def all?(pattern = Primitive.undefined, &) = Primitive.count_matches(self, pattern, false, 1, &) == 0
+  def none?(pattern = Primitive.undefined, &) = Primitive.count_matches(self, pattern, true, 1, &) == 0
+  def one?(pattern = Primitive.undefined, &) = Primitive.count_matches(self, pattern, true, 2, &) == 1
+
+  alias detect find
+  alias member? include?
+end
+
+def Primitive.find_enumerator(source, name, if_none)
+  Primitive.nil?(if_none) ? Primitive.enumerator(source, name) : Primitive.enumerator(source, name, if_none)
+end
+
+# For how many elements the pattern, the block or else the element itself gives `wanted`. It stops at `enough`.
+def Primitive.count_matches(source, pattern, wanted, enough)
+  Primitive.warn_unused_block if defined?(yield) && !Primitive.undefined?(pattern)
+  count = 0
+  Primitive.each_yield(source) do |outcome, values|
+    if !Primitive.undefined?(pattern)
+      outcome = pattern === outcome
+    elsif defined?(yield)
+      outcome = values ? yield(*values) : yield(outcome)
+    end
+    break if Primitive.same?(outcome ? true : false, wanted) && (count += 1) == enough
+  end
+  count
+end

@@ -1,0 +1,115 @@
+// What is known of an Enumerable's `each`, so that loops over it can do without splats, or without calling it at all.
+#include <algorithm>
+
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+
+// The class that the method comes from, or null unless it is the core library's own of that name.
+static Module* core_owner(Value receiver, Symbol name) {
+  Method* method = find_method(dispatch_class_of(receiver), name);
+  if (!method || !method->is_core() || method->visibility != Visibility::public_method) return nullptr;
+  return method->original_name == name ? method->defined_in.get() : nullptr;
+}
+
+template <class T>
+static bool is_among(T wanted, std::initializer_list<T> all) {
+  return std::ranges::find(all, wanted) != all.end();
+}
+
+// How many values the method yields at a time, or zero if that is not known.
+static int values_per_yield(Value receiver, Symbol name) {
+  if (Module* owner = core_owner(receiver, name)) {
+    if (name == "each"_sym && owner == classes.enumerator) {
+      if (get_ivar_or_nil(receiver, "stage"_sym).is_truthy()) return 1;
+      Value method = get_ivar_or_nil(receiver, "method"_sym);
+      if (!method.is_symbol() || poll_is_due()) return 0;
+      return values_per_yield(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol());
+    }
+    if (is_among(owner, {classes.array, classes.range, classes.set, classes.integer, classes.string})) return 1;
+    if (name == "each"_sym) return owner == classes.hash || owner == classes.struct_class;
+    if (is_among(name, {"each_with_index"_sym, "with_index"_sym})) return 2;
+    return is_among(name, {"each_key"_sym, "each_value"_sym, "each_slice"_sym, "each_cons"_sym, "step"_sym});
+  }
+  return 0;
+}
+
+static Value yield_count(Value source) { return Value::fixnum(values_per_yield(source, "each"_sym)); }
+
+static Value is_plain_array(Value source) {
+  return Value::boolean(source.is<Array>() && core_owner(source, "each"_sym) == classes.array);
+}
+
+static Value is_plain_hash(Value source) {
+  return Value::boolean(source.has_type(CellType::hash) && core_owner(source, "each"_sym) == classes.hash);
+}
+
+// If `each` only counts up through fixnums, as for `1..n` and `n.times`: the number that it stops short of.
+static Value counting_limit(Value source) {
+  if (auto* range = source.try_as<Range>()) {
+    if (!range->begin->is_fixnum() || !range->end->is_fixnum() || range->end->as_fixnum() == fixnum_max ||
+        core_owner(source, "each"_sym) != classes.range) {
+      return Value::nil();
+    }
+    return Value::fixnum(range->end->as_fixnum() + !range->exclude_end->is_truthy());
+  }
+  if (dispatch_class_of(source) != classes.enumerator || get_ivar(source, "method"_sym) != "times"_sym) {
+    return Value::nil();
+  }
+  Value count = get_ivar(source, "receiver"_sym);
+  bool counts = count.is_fixnum() && !get_ivar_or_nil(source, "arguments"_sym).is_truthy() &&
+                core_owner(count, "times"_sym) && core_owner(source, "each"_sym);
+  return counts ? count : Value::nil();
+}
+
+static Value counting_start(Value source) { return source.is<Range>() ? source.as<Range>()->begin : Value::fixnum(0); }
+
+// Whether the block would take a pair apart, and so can be given its halves.
+static Value spreads_pair(Value accepts_lambda, Block* block) {
+  if (!block->is_lambda()) return Value::boolean(block->function() && block->function()->image->parameters.required > 1);
+  if (!accepts_lambda.is_truthy() || symbol_of_block(block)) return Value::boolean(false);
+  return Value::boolean(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))) > 1);
+}
+
+// The name by which the core method that asks was called, of its several.
+static Value called_name(Value) {
+  Symbol name;
+  walk_frames([&](const FrameView& view) {
+    Method* method = view.context ? view.context->method.get() : nullptr;
+    if (method && view.function) name = method->name;
+    return !name;
+  });
+  return name;
+}
+
+static Value call_public(Value receiver, ToSymbol name, Value argument) {
+  Value slots[] = {receiver, argument};
+  return send(receiver, name, {slots, {1}}, nullptr, {.flags = 0});
+}
+
+// Reaches a private method too, and needs no __send__.
+static Value call_method(Value receiver, ToSymbol name, Value arguments, Value keywords, Block* block) {
+  Value slot = receiver;
+  if (!arguments.is<Array>() && keywords.is_nil()) return send(receiver, name, {&slot, {0}}, block);
+  Values positional = arguments.is<Array>() ? arguments.as<Array>()->elements() : Values();
+  Hash* copy = keywords.is<Hash>() ? copy_hash(keywords.as<Hash>()) : nullptr;
+  return send(receiver, name, make_arguments(positional, copy), block);
+}
+
+BUILTINS {
+  define_primitive("yield_count", yield_count);
+  define_primitive("plain_array?", is_plain_array);
+  define_primitive("plain_hash?", is_plain_hash);
+  define_primitive("counting_limit", counting_limit);
+  define_primitive("counting_start", counting_start);
+  define_primitive("spreads_pair?", spreads_pair);
+  define_primitive("called_name", called_name);
+  define_primitive("call_public", call_public);
+  define_primitive("call_method", call_method);
+}
+
+}  // namespace shinku

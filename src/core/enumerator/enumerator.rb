@@ -1,0 +1,180 @@
+# An Enumerator is a call that waits for its block: @receiver, @method, and @arguments and @keywords unless nil.
+# @size is a number, nil, something to call, or true for the receiver's size. A step of a Lazy has a @stage instead.
+class Enumerator
+  include Enumerable
+
+  def self.produce(initial = Primitive.undefined, size: Float::INFINITY, &block)
+    Primitive.raise(ArgumentError, "no block given") unless block
+    producer = Primitive.allocate(Producer)
+    Primitive.set_ivar(producer, :initial, Primitive.undefined?(initial) ? nil : [initial])
+    Primitive.set_ivar(producer, :block, block)
+    enumerator = Primitive.enumerator(producer, :each)
+    Primitive.set_ivar(enumerator, :size, Primitive.check_size(size))
+    enumerator
+  end
+
+  def initialize(size = nil, &block)
+    Primitive.raise(ArgumentError, "no block given") unless block
+    size = Primitive.check_size(size)
+    @receiver = Generator.new(&block)
+    @method = :each
+    @arguments = @keywords = nil
+    @size = size
+    self
+  end
+
+  def initialize_copy(other)
+    return self if Primitive.same?(self, other)
+    Primitive.check_copy(self, other)
+    Primitive.check_enumerator(other)
+    Primitive.raise(TypeError, "can't copy execution context") if Primitive.get_ivar(other, :cursor)
+    Primitive.copy_variables(self, other, :receiver, :method, :arguments, :keywords, :size)
+  end
+
+  def each(*more, &)
+    return Primitive.each_with_more(self, more, &) if Primitive.array_size(more) > 0
+    return self unless defined?(yield)
+    return Primitive.run_stages(self, nil, &) if @stage
+    # The commonest calls are spelled out, so that the JIT can see through them.
+    if !@arguments && Primitive.fixnum?(@receiver) && Primitive.same?(@method, :times)
+      @receiver.times(&)
+    elsif !@arguments && Primitive.same?(@method, :each) && Primitive.plain_array?(@receiver)
+      Primitive.array_each(@receiver, &)
+    else
+      Primitive.call_method(@receiver, @method || Primitive.check_enumerator(self), @arguments, @keywords, &)
+    end
+  end
+
+  def with_index(offset = nil, &)
+    return Primitive.index_enumerator(self, offset) unless defined?(yield)
+    Primitive.each_counted(self, Primitive.nil?(offset) ? 0 : Primitive.to_int(offset), &)
+  end
+
+  def each_with_index(&)
+    defined?(yield) ? Primitive.each_counted(self, 0, &) : Primitive.sized_enumerator(self, :each_with_index)
+  end
+
+  def with_object(memo)
+    return Primitive.sized_enumerator(self, Primitive.called_name, memo) unless defined?(yield)
+    Primitive.each_element(self) { |element| yield element, memo }
+    memo
+  end
+
+  def size
+    Primitive.check_enumerator(self)
+    return Primitive.size_of(@receiver) if Primitive.same?(@size, true)
+    return @size unless Primitive.responds_to?(@size, :call)
+    Primitive.call_method(@size, :call, @arguments, @keywords)
+  end
+
+  def +(other) = Primitive.chain_of([self, other])
+
+  def inspect
+    name = Primitive.module_name(Primitive.class_of(self))
+    return "#<#{name}: uninitialized>" unless @method
+    Primitive.guard_recursion(:inspect, self) do |recursive|
+      next "#<#{name}: ...>" if recursive
+      call = @hides_method ? "" : ":#{@method}#{Primitive.inspect_arguments(@arguments, @keywords)}"
+      "#<#{name}: #{Primitive.inspect(@receiver)}#{call}>"
+    end
+  end
+
+  alias each_with_object with_object
+
+  class Yielder
+    def initialize(&block)
+      @block = block || Primitive.raise(LocalJumpError, "no block given")
+      self
+    end
+
+    def yield(*values) = (@block || Primitive.raise_uninitialized("yielder")).call(*values)
+
+    def <<(value)
+      (@block || Primitive.raise_uninitialized("yielder")).call(value)
+      self
+    end
+
+    def to_proc = method(:yield).to_proc
+
+    ruby2_keywords :yield
+  end
+
+  class Generator
+    include Enumerable
+
+    def initialize(body = nil, &block)
+      @block = body || block || Primitive.raise(LocalJumpError, "no block given")
+      self
+    end
+
+    def initialize_copy(other) = Primitive.copy_variables(self, Primitive.check_copy(self, other), :block)
+
+    def each(*arguments, &) = (@block || Primitive.raise_uninitialized("generator")).call(Yielder.new(&), *arguments)
+
+    ruby2_keywords :each
+  end
+
+  class Producer
+    def each
+      block = @block || Primitive.raise_uninitialized("producer")
+      value = @initial ? @initial[0] : block.call
+      while true
+        yield value
+        value = block.call(value)
+      end
+    rescue StopIteration
+      value
+    end
+
+    def inspect = "#<Enumerator::Producer>"
+  end
+end
+
+def Primitive.raise_uninitialized(what) = Primitive.raise(ArgumentError, "uninitialized #{what}")
+def Primitive.check_enumerator(object) = Primitive.get_ivar(object, :method) || Primitive.raise_uninitialized("enumerator")
+
+def Primitive.check_size(size)
+  is_final = Primitive.nil?(size) || Primitive.responds_to?(size, :call) || size == Float::INFINITY
+  is_final ? size : Primitive.to_int(size)
+end
+
+# What every initialize_copy checks. Returns the original.
+def Primitive.check_copy(copy, original)
+  return original if Primitive.same?(copy, original)
+  Primitive.check_mutable(copy)
+  return original if Primitive.same?(Primitive.class_of(copy), Primitive.class_of(original))
+  Primitive.raise(TypeError, "initialize_copy should take same class object")
+end
+
+def Primitive.copy_variables(copy, original, *names)
+  Primitive.array_each(names) { |name| Primitive.set_ivar(copy, name, Primitive.get_ivar(original, name)) }
+  copy
+end
+
+def Primitive.each_with_more(enumerator, more, &)
+  return Primitive.run_stages(enumerator, more, &) if defined?(yield) && Primitive.get_ivar(enumerator, :stage)
+  copy = enumerator.dup
+  Primitive.set_ivar(copy, :arguments, [*Primitive.get_ivar(copy, :arguments), *more])
+  Primitive.set_ivar(copy, :size, nil)
+  defined?(yield) ? copy.each(&) : copy
+end
+
+def Primitive.index_enumerator(enumerator, offset)
+  Primitive.sized_enumerator(enumerator, :with_index, *(Primitive.nil?(offset) ? [] : [offset]))
+end
+
+def Primitive.each_counted(enumerator, index)
+  index -= 1
+  Primitive.each_element(enumerator) { |element| yield element, index += 1 }
+end
+
+# "(1, by: 2)", or nothing.
+def Primitive.inspect_arguments(arguments, keywords)
+  all = [*arguments]
+  all << keywords if keywords
+  last = all[-1]
+  named = Primitive.kind_of?(last, Hash) && !last.empty? && last.keys.all?(Symbol) ? all.pop : nil
+  parts = Primitive.array_map(all) { |argument| Primitive.inspect(argument) }
+  parts << Primitive.inspect(Primitive.hash_copy(named))[1..-2] if named
+  parts.empty? ? "" : "(#{Primitive.array_join(parts, ", ")})"
+end

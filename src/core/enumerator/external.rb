@@ -1,0 +1,81 @@
+# External enumeration. @cursor is the Fiber that runs `each`, or just an index when that is a plain Array's.
+# @lookahead holds the values that `peek` has seen, @feed what the next yield returns, and @result the end's value.
+class Enumerator
+  def next = Primitive.pack_values(Primitive.take_values(self))
+  def next_values = Primitive.take_values(self)
+  def peek = Primitive.pack_values(Primitive.peek_values(self))
+  def peek_values = Primitive.peek_values(self)
+
+  def feed(value)
+    Primitive.check_mutable(self)
+    Primitive.raise(TypeError, "feed value already set") if @feed
+    @feed = [value]
+    nil
+  end
+
+  def rewind
+    Primitive.check_enumerator(self)
+    Primitive.check_mutable(self)
+    Primitive.call_if_possible(@receiver, :rewind)
+    @cursor = @lookahead = @feed = @result = nil
+    self
+  end
+end
+
+def Primitive.take_values(enumerator)
+  Primitive.check_mutable(enumerator)
+  values = Primitive.get_ivar(enumerator, :lookahead)
+  return Primitive.advance(enumerator) unless values
+  Primitive.set_ivar(enumerator, :lookahead, nil)
+  values
+end
+
+def Primitive.peek_values(enumerator)
+  values = Primitive.take_values(enumerator)
+  Primitive.set_ivar(enumerator, :lookahead, values)
+  Primitive.array_copy(values)
+end
+
+def Primitive.advance(enumerator)
+  unless Primitive.get_ivar(enumerator, :result)
+    cursor = Primitive.get_ivar(enumerator, :cursor)
+    # A Fiber that an exception has ended gives way to a new one.
+    cursor = Primitive.new_cursor(enumerator) unless Primitive.fixnum?(cursor) || cursor&.alive?
+    values = Primitive.fixnum?(cursor) ? Primitive.advance_index(enumerator, cursor) : cursor.resume
+    return values if values
+    Primitive.set_ivar(enumerator, :cursor, nil)
+    Primitive.set_ivar(enumerator, :feed, nil)
+  end
+  stop = StopIteration.new("iteration reached an end")
+  Primitive.set_ivar(stop, :result, Primitive.get_ivar(enumerator, :result)[0])
+  Kernel.raise stop
+end
+
+def Primitive.advance_index(enumerator, index)
+  array = Primitive.get_ivar(enumerator, :receiver)
+  Primitive.set_ivar(enumerator, :feed, nil) if index > 0 && Primitive.get_ivar(enumerator, :feed)
+  Primitive.set_ivar(enumerator, :cursor, index + 1)
+  return [Primitive.array_at(array, index)] if index < Primitive.array_size(array)
+  Primitive.set_ivar(enumerator, :result, [array])
+  nil
+end
+
+def Primitive.new_cursor(enumerator)
+  walks_array = Primitive.same?(Primitive.get_ivar(enumerator, :method), :each) &&
+                Primitive.plain_array?(Primitive.get_ivar(enumerator, :receiver)) &&
+                !Primitive.get_ivar(enumerator, :stage) && !Primitive.get_ivar(enumerator, :arguments) &&
+                Primitive.core_method?(enumerator, :each)
+  return 0 if walks_array
+  fiber = Fiber.new(blocking: true) do
+    result = enumerator.each do |*values|
+      Fiber.yield(values)
+      feed = Primitive.get_ivar(enumerator, :feed)
+      Primitive.set_ivar(enumerator, :feed, nil) if feed
+      feed && feed[0]
+    end
+    Primitive.set_ivar(enumerator, :result, [result])
+    nil
+  end
+  Primitive.set_ivar(enumerator, :cursor, fiber)
+  fiber
+end

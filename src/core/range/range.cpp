@@ -1,0 +1,36 @@
+// Making Ranges. Their other methods are in Ruby, where the JIT can see through them.
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+
+namespace shinku {
+
+static Value set_ends(Range* range, Value begin, Value end, bool exclude_end) {
+  bool are_comparable = (begin.is_fixnum() && end.is_fixnum()) || begin.is_nil() || end.is_nil();
+  if (!are_comparable && TRY(call(begin, "<=>"_sym, end)).is_nil()) {
+    return raise(classes.argument_error, "bad value for range");
+  }
+  range->begin.set(range, begin);
+  range->end.set(range, end);
+  range->exclude_end.set(range, Value::boolean(exclude_end));
+  if (class_of(range) == classes.range) range->freeze();
+  return range;
+}
+
+Value new_range(Value begin, Value end, bool exclude_end) {
+  return set_ends(allocate_range(classes.range).as<Range>(), begin, end, exclude_end);
+}
+
+static Value initialize(Mutable<Range> self, Value begin, Value end, Optional<Value> exclude_end) {
+  if (!self->exclude_end->is_nil()) {
+    return raise_name_error(classes.name_error, self.value(), "initialize"_sym, {"'initialize' called twice"});
+  }
+  TRY(set_ends(self, begin, end, exclude_end && exclude_end->is_truthy()));
+  return Value::nil();
+}
+
+BUILTINS {
+  set_allocator(classes.range, allocate_range);
+  define_private_method(classes.range, "initialize", initialize);
+}
+
+}  // namespace shinku
