@@ -85,7 +85,7 @@ static bool is_caused_by(Value exception, Value origin) {
   return false;
 }
 
-static Status attach_cause(Value exception, Value cause) {
+Status attach_cause(Value exception, Value cause) {
   if (cause.is_undefined()) {
     if (!get_ivar(exception, "cause"_sym).is_undefined()) return success;
     cause = is_kind_of(current.error, classes.exception) ? current.error : Value::nil();

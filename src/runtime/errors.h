@@ -40,6 +40,9 @@ Value make_exception(CallArguments arguments);
 // Gives it a backtrace unless it has one, and a cause ($! for undefined), and fires TracePoint's event.
 Unwind raise_exception(Value exception, Value cause = Value::undefined());
 
+// That step alone, for an exception that another thread or fiber will raise.
+Status attach_cause(Value exception, Value cause);
+
 // maximum is -1 for no limit.
 [[gnu::cold]] Unwind raise_arity(size_t given, int minimum, int maximum);
 [[gnu::cold]] Unwind raise_frozen(Value object);

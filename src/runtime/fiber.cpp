@@ -42,14 +42,6 @@ FiberMessage arrive(uintptr_t stack_base, uintptr_t stack_floor) {
   return message_in_flight;
 }
 
-Value accept(FiberMessage message) {
-  if (message.kind == FiberMessage::Kind::unwind) return Unwind{};
-  TRY(fire_event({events::fiber_switch}));
-  if (message.kind == FiberMessage::Kind::raise) return raise_exception(message.value, Value::nil());
-  if (message.kind == FiberMessage::Kind::kill) return unwind(UnwindKind::kill, Value::nil(), current.fiber);
-  return message.value;
-}
-
 void depart(Fiber* target, FiberMessage message) {
   Fiber* fiber = current_fiber();
   // Its stack has changed without barriers, and from now on only the fiber's own trace finds it.
@@ -61,11 +53,7 @@ void depart(Fiber* target, FiberMessage message) {
   shinku_switch_stack(&fiber->stack_pointer, target->stack_pointer);
 }
 
-Value run_body(Fiber* fiber, FiberMessage message) {
-  Values arguments = TRY(accept(message)).as<Array>()->elements();
-  Hash* keywords = arguments.back().try_as<Hash>();
-  return call_block(fiber->body->block, make_arguments(arguments.first(arguments.size() - 1), keywords));
-}
+Value run_body(Fiber* fiber, FiberMessage message) { return call_with_packed(fiber->body, TRY(accept_message(message)).as<Array>()); }
 
 [[noreturn]] void enter_fiber() {
   Fiber* fiber = current_fiber();
@@ -109,7 +97,21 @@ void Fiber::abandon() {
   unlink(this);
   if (stack) return_fiber_stack(stack);
   stack = nullptr;
+  is_yielding = false;
   state = State::finished;
+}
+
+Array* pack_arguments(CallArguments arguments) {
+  if (arguments.info.has_keywords()) return new_array(arguments.with_keyword_hash().values());
+  Array* packed = new_array(arguments.count() + 1);
+  packed->append(arguments.values());
+  packed->push(Value::nil());
+  return packed;
+}
+
+Value call_with_packed(Proc* body, Array* packed) {
+  Values arguments = packed->elements();
+  return call_block(body->block, make_arguments(arguments.first(arguments.size() - 1), arguments.back().try_as<Hash>()));
 }
 
 void enter_root_fiber(Fiber* fiber) {
@@ -132,6 +134,14 @@ Status reserve_stack(Fiber* fiber) {
   return success;
 }
 
+Value accept_message(FiberMessage message) {
+  if (message.kind == FiberMessage::Kind::unwind) return Unwind{};
+  TRY(fire_event({events::fiber_switch}));
+  if (message.kind == FiberMessage::Kind::raise) return raise_exception(message.value);
+  if (message.kind == FiberMessage::Kind::kill) return unwind(UnwindKind::kill, Value::nil(), message.value);
+  return message.value;
+}
+
 Value switch_to_fiber(Fiber* target, FiberMessage message) {
   Fiber* fiber = current_fiber();
   // The suspended stack keeps these, and with them $!.
@@ -146,7 +156,7 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   current.error = error;
   current.guards = guards;
   current.in_trace_hook = in_trace_hook;
-  return accept(arrive(fiber->position.stack_base, stack_floor));
+  return accept_message(arrive(fiber->position.stack_base, stack_floor));
 }
 
 Fiber* leave_to_resumer() {

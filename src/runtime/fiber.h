@@ -32,13 +32,16 @@ struct Fiber : Native<Fiber> {
 
 inline Fiber* current_fiber() { return static_cast<Fiber*>(current.fiber); }
 
+// An Array of the positional arguments, and then a Hash of the keywords or nil.
+Array* pack_arguments(CallArguments arguments);
+Value call_with_packed(Proc* body, Array* packed);
+
 // What a switch hands to the other side.
 struct FiberMessage {
   enum class Kind : uint8_t {
-    value,
-    arguments,  // For a fiber that has not started: an Array, whose last element is a Hash of keywords or nil.
+    value,  // Packed arguments, for a fiber that has not started.
     raise,
-    kill,
+    kill,  // Of the fiber given: this one, or one that is resuming it.
     unwind,  // Carry on with the thread's reason for unwinding.
   };
   Kind kind;
@@ -49,6 +52,8 @@ struct FiberMessage {
 void enter_root_fiber(Fiber* fiber);
 // Gives a fiber that has not started its stack, or raises.
 Status reserve_stack(Fiber* fiber);
+// What a message means to the running fiber.
+Value accept_message(FiberMessage message);
 // Runs another fiber of this thread, and returns what the next switch back here hands over.
 Value switch_to_fiber(Fiber* target, FiberMessage message);
 // Where control goes when the running fiber yields or ends. It stops being resumed by that one.

@@ -51,6 +51,7 @@ void enlist(Thread* thread) {
 
 void enter(Thread* thread) {
   thread->native_state = &current;
+  thread->native_id = gettid();
   current.thread = thread;
   enter_root_fiber(thread->root_fiber);
 }
@@ -161,6 +162,7 @@ void become_only_thread() {
   global_lock::reset();
   heap::forget_other_threads();
   main_thread = current_thread();
+  main_thread->native_id = gettid();
   main_thread->wake_timer = -1;
   discard_pending_signals();
   for (Value thread : living_threads->elements()) {

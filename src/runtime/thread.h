@@ -57,6 +57,7 @@ struct Thread : Native<Thread> {
   ThreadState* native_state = nullptr;  // Null unless its native thread has started.
   uint32_t wake_word = 0;               // The futex that it sleeps on.
   uint32_t held_mutex_count = 0;
+  int native_id = 0;
   int wake_timer = -1;  // Makes its system calls fail with EINTR.
   bool in_system_call = false;
   bool woken = false;  // By Thread#wakeup, as opposed to anything that only makes it look around.
@@ -71,6 +72,7 @@ struct Thread : Native<Thread> {
 inline Thread* current_thread() { return static_cast<Thread*>(current.thread); }
 extern Thread* main_thread;
 extern Array* living_threads;
+extern bool ignores_deadlock;
 
 // Once the classes exist.
 void adopt_main_thread();

@@ -81,7 +81,7 @@ Status take_exception(Thread* thread, bool at_blocking_call) {
     }
     interrupts->splice(index, 1, {});
     if (interrupts->size() > 0) post_request(&current, requests::interrupt);
-    return raise_exception(exception, Value::nil());
+    return raise_exception(exception);
   }
   return success;
 }

@@ -65,7 +65,7 @@ void create_wake_timer(Thread* thread) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = wake_signal;
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = thread->native_id;
   syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &thread->wake_timer);
 }
 
@@ -80,6 +80,8 @@ void signal_futex(Thread* thread) {
 }
 
 }  // namespace
+
+bool ignores_deadlock = false;
 
 Deadline monotonic_now() {
   timespec time;
@@ -110,7 +112,7 @@ void rouse(Thread* thread) {
 }
 
 void check_for_deadlock() {
-  if (stuck_count < living_threads->size() || has_pending_signals()) return;
+  if (stuck_count < living_threads->size() || ignores_deadlock || has_pending_signals()) return;
   Value error = allocate_instance(classes.fatal);
   if (error.is_unwind()) return;
   set_ivar(error.as_cell(), "message"_sym, new_string("No live threads left. Deadlock?"));

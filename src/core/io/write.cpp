@@ -7,6 +7,7 @@
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/call.h"
+#include "runtime/function.h"
 #include "runtime/hash.h"
 #include "runtime/variables.h"
 
@@ -74,7 +75,8 @@ static String* newline() { return new_borrowed_string("\n", EncodingId::us_ascii
 
 static bool writes_singly(Value io) {
   Method* method = find_method(dispatch_class_of(io), "write"_sym);
-  return method && !method->is_core() && method_arity(method) == 1;
+  Function* function = method && !method->is_core() ? method->function() : nullptr;
+  return function && function->simple_call == 1;
 }
 
 // In one call if `write` can take that, so that other threads cannot come between the two.

@@ -1,0 +1,142 @@
+// Mutex and ConditionVariable.
+#include "core/thread/mutex.h"
+
+#include <cmath>
+
+#include "core/thread/arguments.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+Module* mutex_class;
+
+void Mutex::trace(Tracer& tracer) {
+  tracer.visit(owner);
+  tracer.visit(waiters);
+}
+
+bool Mutex::try_lock() {
+  if (is_locked()) return false;
+  owner.set(this, current_fiber());
+  current_thread()->held_mutex_count++;
+  return true;
+}
+
+Status Mutex::lock() {
+  if (current_thread()->in_trap) return raise(classes.thread_error, "can't be called from trap context");
+  while (!try_lock()) {
+    if (is_owned()) return raise(classes.thread_error, "deadlock; recursive locking");
+    if (owner->thread == current_thread()) {
+      return raise(classes.thread_error, "deadlock; lock already owned by another fiber belonging to the same thread");
+    }
+    TRY(waiters.wait(this, never));
+  }
+  return success;
+}
+
+Status Mutex::unlock() {
+  if (!is_locked()) return raise(classes.thread_error, "Attempt to unlock a mutex which is not locked");
+  if (!is_owned()) return raise(classes.thread_error, "Attempt to unlock a mutex which is locked by another thread/fiber");
+  owner.set(this, nullptr);
+  current_thread()->held_mutex_count--;
+  waiters.wake_first();
+  return success;
+}
+
+static Value lock(Mutex* self) {
+  TRY(self->lock());
+  return self;
+}
+
+static Value unlock(Mutex* self) {
+  TRY(self->unlock());
+  return self;
+}
+
+static Value try_lock(Mutex* self) { return Value::boolean(self->try_lock()); }
+static Value is_locked(Mutex* self) { return Value::boolean(self->is_locked()); }
+static Value is_owned(Mutex* self) { return Value::boolean(self->is_owned()); }
+
+static Value synchronize(Mutex* self, Block* block) {
+  if (!block) return raise(classes.thread_error, "must be called with a block");
+  TRY(self->lock());
+  Value result = yield(block);
+  TRY(self->unlock());
+  return result;
+}
+
+// Whoever slept expects the lock back, even on the way out with an exception. So an interrupt has to wait.
+static Status lock_again(Mutex* mutex, bool is_unwinding) {
+  UnwindReason reason = current.unwinding;
+  while (!mutex->try_lock()) {
+    if (!mutex->waiters.wait(mutex, never).failed) continue;
+    if (!rescue(classes.fatal).is_undefined()) return Unwind{};
+    reason = current.unwinding;
+    is_unwinding = true;
+  }
+  current.unwinding = reason;
+  return is_unwinding ? Status(Unwind{}) : success;
+}
+
+static Value sleep(Mutex* self, Optional<Value> duration) {
+  Deadline deadline = TRY(deadline_for_interval(duration.value_or(Value::nil())));
+  Deadline start = monotonic_now();
+  TRY(self->unlock());
+  Result<bool> woken = sleep_until_woken(deadline, true);
+  TRY(lock_again(self, woken.failed));
+  return woken.value ? Value::fixnum(std::lround(static_cast<double>(monotonic_now() - start) / 1e9)) : Value::nil();
+}
+
+namespace {
+struct ConditionVariable : Native<ConditionVariable> {
+  WaitList waiters;
+
+  void trace(Tracer& tracer) { tracer.visit(waiters); }
+};
+}  // namespace
+
+static Value wait(ConditionVariable* self, Value mutex, Optional<Value> duration) {
+  self->waiters.add(self, current_thread());
+  Value result = call(mutex, "sleep"_sym, duration.value_or(Value::nil()));
+  self->waiters.remove(current_thread());
+  return result;
+}
+
+static Value signal(ConditionVariable* self) {
+  if (Thread* thread = self->waiters.take_first()) wake_up(thread);
+  return self;
+}
+
+static Value broadcast(ConditionVariable* self) {
+  while (Thread* thread = self->waiters.take_first()) wake_up(thread);
+  return self;
+}
+
+BUILTINS {
+  Module* mutex = mutex_class = define_thread_class("Mutex", classes.object, Mutex::allocate);
+  add_root(&mutex_class);
+  define_method(mutex, "lock", lock);
+  define_method(mutex, "unlock", unlock);
+  define_method(mutex, "try_lock", try_lock);
+  define_method(mutex, "locked?", is_locked);
+  define_method(mutex, "owned?", is_owned);
+  define_method(mutex, "synchronize", synchronize);
+  define_method(mutex, "sleep", sleep);
+
+  Module* condition = define_thread_class("ConditionVariable", classes.object, ConditionVariable::allocate);
+  define_method(condition, "wait", wait);
+  define_method(condition, "signal", signal);
+  define_method(condition, "broadcast", broadcast);
+}
+
+Module* define_thread_class(std::string_view name, Module* superclass, Allocator allocator) {
+  Module* klass = define_class(classes.thread, name, superclass);
+  set_allocator(klass, allocator);
+  define_constant(classes.object, name, klass);
+  return klass;
+}
+
+}  // namespace shinku

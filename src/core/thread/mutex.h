@@ -1,0 +1,26 @@
+// The lock behind Mutex and Monitor. A fiber owns it, until that fiber's thread dies.
+#pragma once
+
+#include "runtime/module.h"
+#include "runtime/thread.h"
+
+namespace shinku {
+
+struct Mutex : Native<Mutex> {
+  Field<Fiber*> owner;
+  WaitList waiters;
+
+  void trace(Tracer& tracer);
+  [[nodiscard]] bool is_locked() const { return owner && owner->thread->is_alive(); }
+  [[nodiscard]] bool is_owned() const { return owner == current.fiber; }
+  bool try_lock();
+  Status lock();
+  Status unlock();
+};
+
+extern Module* mutex_class;
+
+// A class in Thread that is also known at the top level.
+Module* define_thread_class(std::string_view name, Module* superclass, Allocator allocator);
+
+}  // namespace shinku

@@ -1,0 +1,136 @@
+// Queue and SizedQueue.
+#include "core/thread/arguments.h"
+#include "core/thread/mutex.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/integer.h"
+
+namespace shinku {
+
+namespace {
+struct Queue : Native<Queue> {
+  Field<Array*> items;
+  WaitList takers;
+  WaitList givers;
+  int64_t capacity = INT64_MAX;
+  int64_t waiting_count = 0;
+  bool is_closed = false;
+
+  void trace(Tracer& tracer) {
+    tracer.visit(items);
+    tracer.visit(takers);
+    tracer.visit(givers);
+  }
+  [[nodiscard]] bool is_full() const { return static_cast<int64_t>(items->size()) >= capacity; }
+};
+}  // namespace
+
+static Module* closed_queue_error;
+
+static Value allocate(Module* klass) {
+  Queue* queue = Queue::create(klass);
+  queue->items.set(queue, new_array());
+  return queue;
+}
+
+static Value initialize(Queue* self, Optional<Value> items) {
+  if (!items) return self;
+  self->items->append(TRY(call_primitive("queue_items"_sym, *items)).as<Array>()->elements());
+  return self;
+}
+
+static Value set_max(Queue* self, ToInt capacity) {
+  if (capacity <= 0) return raise(classes.argument_error, "queue size must be positive");
+  self->capacity = capacity;
+  self->givers.wake_all();
+  return new_integer(capacity);
+}
+
+// Waits until it is ready or closed. False at the timeout.
+template <class IsReady>
+static Result<bool> wait_until(Queue* queue, WaitList& list, Deadline deadline, IsReady is_ready) {
+  while (!is_ready() && !queue->is_closed) {
+    if (deadline != never && monotonic_now() >= deadline) return false;
+    queue->waiting_count++;
+    Status status = list.wait(queue, deadline);
+    queue->waiting_count--;
+    TRY(status);
+  }
+  return true;
+}
+
+static Result<Deadline> deadline_of(bool never_waits, Hash* keywords) {
+  if (!keywords) return never;
+  Value timeout;
+  TRY(take_keywords(keywords, {"timeout"_sym}, &timeout));
+  if (timeout.is_undefined() || timeout.is_nil()) return never;
+  if (never_waits) return raise(classes.argument_error, "can't set a timeout if non_block is enabled");
+  return deadline_for_timeout(timeout);
+}
+
+static Value pop(Queue* self, Optional<Value> non_block, Keywords keywords) {
+  bool never_waits = non_block && non_block->is_truthy();
+  Deadline deadline = TRY(deadline_of(never_waits, keywords));
+  if (never_waits && self->items->size() == 0) return raise(classes.thread_error, "queue empty");
+  if (!TRY(wait_until(self, self->takers, deadline, [&] { return self->items->size() > 0; }))) return Value::nil();
+  self->givers.wake_first();
+  return self->items->shift();
+}
+
+static Value push(Queue* self, Value item) {
+  if (self->is_closed) return raise(closed_queue_error, "queue closed");
+  self->items->push(item);
+  self->takers.wake_first();
+  return self;
+}
+
+static Value push_when_there_is_room(Queue* self, Value item, Optional<Value> non_block, Keywords keywords) {
+  bool never_waits = non_block && non_block->is_truthy();
+  Deadline deadline = TRY(deadline_of(never_waits, keywords));
+  if (never_waits && self->is_full() && !self->is_closed) return raise(classes.thread_error, "queue full");
+  if (!TRY(wait_until(self, self->givers, deadline, [&] { return !self->is_full(); }))) return Value::nil();
+  return push(self, item);
+}
+
+static Value close(Queue* self) {
+  self->is_closed = true;
+  self->takers.wake_all();
+  self->givers.wake_all();
+  return self;
+}
+
+static Value clear(Queue* self) {
+  self->items->resize(0);
+  self->givers.wake_all();
+  return self;
+}
+
+static Value is_closed(Queue* self) { return Value::boolean(self->is_closed); }
+static Value is_empty(Queue* self) { return Value::boolean(self->items->size() == 0); }
+static Value length(Queue* self) { return Value::fixnum(self->items->size()); }
+static Value max(Queue* self) { return new_integer(self->capacity); }
+static Value num_waiting(Queue* self) { return Value::fixnum(self->waiting_count); }
+
+BUILTINS {
+  closed_queue_error = define_class(classes.object, "ClosedQueueError", classes.stop_iteration);
+  add_root(&closed_queue_error);
+
+  Module* queue = define_thread_class("Queue", classes.object, allocate);
+  define_private_method(queue, "initialize", initialize);
+  define_method(queue, "push", push);
+  define_method(queue, "pop", pop);
+  define_method(queue, "close", close);
+  define_method(queue, "closed?", is_closed);
+  define_method(queue, "clear", clear);
+  define_method(queue, "empty?", is_empty);
+  define_method(queue, "length", length);
+  define_method(queue, "num_waiting", num_waiting);
+
+  Module* sized_queue = define_thread_class("SizedQueue", queue, allocate);
+  define_private_method(sized_queue, "initialize", set_max);
+  define_method(sized_queue, "push", push_when_there_is_room);
+  define_method(sized_queue, "max", max);
+  define_method(sized_queue, "max=", set_max);
+}
+
+}  // namespace shinku

@@ -1,0 +1,230 @@
+// Thread: what must be atomic or needs the native thread. The rest is in thread.rb.
+#include "runtime/thread.h"
+
+#include <unistd.h>
+
+#include <cmath>
+
+#include "core/exception/backtrace.h"
+#include "core/thread/arguments.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+#include "runtime/tracing.h"
+
+namespace shinku {
+
+static Status launch(Thread* thread, CallArguments arguments, Block* block) {
+  set_ivar(thread, "body"_sym, proc_of(block));
+  set_ivar(thread, "arguments"_sym, pack_arguments(arguments));
+  TRY(call_primitive("inherit_thread_settings"_sym, thread));
+  if (Array* masks = current_thread()->masks) thread->masks.set(thread, new_array(masks->elements()));
+  TRY(start_thread(thread));
+  TRY(call_primitive("inherit_fiber_storage"_sym, thread->root_fiber.get()));
+  return success;
+}
+
+static Value thread_new(Value klass, CallArguments arguments, Block* block) {
+  Thread* thread = Thread::create(klass.as<Module>());
+  TRY(send(thread, "initialize"_sym, arguments, block));
+  if (thread->state != Thread::State::unborn) return thread;
+  return raise(classes.thread_error, "uninitialized thread - check '", klass, "#initialize'");
+}
+
+static Value initialize(Value self, CallArguments arguments, Block* block) {
+  if (!block) return raise(classes.thread_error, "must be called with a block");
+  if (self.as<Thread>()->state != Thread::State::unborn) return raise(classes.thread_error, "already initialized thread");
+  TRY(launch(self.as<Thread>(), arguments, block));
+  return self;
+}
+
+static Value start(Value klass, CallArguments arguments, Block* block) {
+  if (!block) return raise(classes.argument_error, "tried to create Proc object without a block");
+  return initialize(Thread::create(klass.as<Module>()), arguments, block);
+}
+
+static Value run_body(Thread* thread) {
+  TRY(take_interrupts(false));
+  TRY(fire_event({events::thread_begin}));
+  Value result = call_with_packed(get_ivar(thread, "body"_sym).as<Proc>(), get_ivar(thread, "arguments"_sym).as<Array>());
+  if (result.is_unwind()) return confine_jump();
+  TRY(fire_event({events::thread_end}));
+  return result;
+}
+
+static Value join(Thread* self, Optional<Value> timeout) {
+  if (self == current_thread()) return raise(classes.thread_error, "Target thread must not be current thread");
+  if (self == main_thread) return raise(classes.thread_error, "Target thread must not be main thread");
+  if (timeout && !timeout->is_nil() && !is_kind_of(*timeout, classes.numeric)) {
+    return raise(classes.type_error, "timeout must be non-negative Float or Integer: ", class_of(*timeout));
+  }
+  Deadline deadline = TRY(deadline_for_timeout(timeout.value_or(Value::nil())));
+  while (self->is_alive()) {
+    TRY(self->joiners.wait(self, deadline));
+    if (self->is_alive() && monotonic_now() >= deadline) return Value::nil();
+  }
+  Value error = get_ivar_or_nil(self, "error"_sym);
+  return error.is_nil() ? Value(self) : raise_exception(error);
+}
+
+static Value value(Thread* self) {
+  TRY(join(self, {}));
+  return get_ivar_or_nil(self, "value"_sym);
+}
+
+static Value interrupt(Thread* thread, Value exception) {
+  if (!thread->is_alive()) return Value::nil();
+  interrupt_thread(thread, exception);
+  if (thread == current_thread()) TRY(take_interrupts(false));
+  return Value::nil();
+}
+
+static Value thread_raise(Value self, CallArguments arguments, Block* /*block*/) {
+  auto* thread = self.as<Thread>();
+  if (!thread->is_alive()) return Value::nil();
+  bool raises_again = arguments.count() == 0 && thread == current_thread() && !current.error.is_nil();
+  TRY(interrupt(thread, raises_again ? current.error : TRY(exception_to_deliver(arguments))));
+  pass_lock();
+  return Value::nil();
+}
+
+static Value kill(Thread* self) {
+  if (self->is_being_killed) return self;
+  if (self == main_thread) return call_primitive("exit"_sym, Value::boolean(true));
+  if (self == current_thread()) {
+    self->is_being_killed = true;
+    return unwind(UnwindKind::kill, Value::nil(), self);
+  }
+  TRY(interrupt(self, Value::nil()));
+  return self;
+}
+
+static Value wakeup(Thread* self) {
+  if (!self->is_alive()) return raise(classes.thread_error, "killed thread");
+  wake_up(self);
+  return self;
+}
+
+static Value pass(Value /*self*/) {
+  pass_lock();
+  TRY(take_interrupts(false));
+  return Value::nil();
+}
+
+static Value stop(Value /*self*/) {
+  if (living_threads->size() == 1) {
+    return raise(classes.thread_error, "stopping only thread\n\tnote: use sleep to stop forever");
+  }
+  TRY(sleep_until_woken(never, true));
+  return Value::nil();
+}
+
+static Value sleep(Value /*self*/, Optional<Value> duration) {
+  Deadline start = monotonic_now();
+  TRY(sleep_until_woken(TRY(deadline_for_interval(duration.value_or(Value::nil()))), false));
+  return Value::fixnum(std::lround(static_cast<double>(monotonic_now() - start) / 1e9));
+}
+
+static Value state(Thread* thread) {
+  if (!thread->is_alive()) return "dead"_sym;
+  if (thread->state == Thread::State::stuck) return "sleep_forever"_sym;
+  if (thread->state == Thread::State::sleeping) return "sleep"_sym;
+  return thread->is_being_killed ? "aborting"_sym : "run"_sym;
+}
+
+static Value with_mask(Hash* mask, Block* block) {
+  Thread* thread = current_thread();
+  if (!thread->masks) thread->masks.set(thread, new_array());
+  auto look_again = [&] {
+    if (thread->interrupts && thread->interrupts->size() > 0) post_request(&current, requests::interrupt);
+    return take_interrupts(false);
+  };
+  thread->masks->push(mask);
+  Value result = look_again().failed ? Unwind{} : yield(block);
+  (void)thread->masks->pop();
+  UnwindReason reason = current.unwinding;
+  TRY(look_again());
+  current.unwinding = reason;
+  return result;
+}
+
+static Value pending_interrupts(Thread* thread) {
+  return thread->interrupts ? new_array(thread->interrupts->elements()) : new_array();
+}
+
+static Fiber* fiber_of(Thread* thread) {
+  return thread->native_state ? static_cast<Fiber*>(thread->native_state->fiber) : thread->root_fiber.get();
+}
+
+// nil if it has not started.
+static Value thread_fiber(Thread* thread) { return Value::cell_or_nil(fiber_of(thread)); }
+
+static Value get_local(Thread* self, ToSymbol name) {
+  Hash* locals = fiber_of(self) ? get_ivar(fiber_of(self), "locals"_sym).try_as<Hash>() : nullptr;
+  Value value = locals ? locals->find_identical(name.value) : Value::undefined();
+  return value.is_undefined() ? Value::nil() : value;
+}
+
+template <BacktraceForm Form>
+static Value backtrace(Thread* self, Rest arguments) {
+  if (!self->is_alive()) return Value::nil();
+  if (!self->native_state) return new_array();
+  return select_backtrace(self == current_thread() ? nullptr : &fiber_of(self)->position, Form, arguments, 0, 0);
+}
+
+static Value native_thread_id(Thread* self) {
+  return self->native_state ? Value::fixnum(self->native_id) : Value::nil();
+}
+
+static Value get_current(Value /*self*/) { return current.thread; }
+static Value get_main(Value /*self*/) { return main_thread; }
+static Value list(Value /*self*/) { return new_array(living_threads->elements()); }
+static Value is_alive(Thread* self) { return Value::boolean(self->is_alive()); }
+static Value get_ignore_deadlock(Value /*self*/) { return Value::boolean(ignores_deadlock); }
+
+static Value set_ignore_deadlock(Value /*self*/, Value ignores) {
+  ignores_deadlock = ignores.is_truthy();
+  return ignores;
+}
+
+BUILTINS {
+  adopt_main_thread();
+  Module* thread = classes.thread;
+  set_allocator(thread, nullptr);
+  define_singleton_method(thread, "new", thread_new);
+  define_singleton_method(thread, "start", start);
+  define_singleton_method(thread, "fork", start);
+  define_singleton_method(thread, "current", get_current);
+  define_singleton_method(thread, "main", get_main);
+  define_singleton_method(thread, "list", list);
+  define_singleton_method(thread, "pass", pass);
+  define_singleton_method(thread, "stop", stop);
+  define_singleton_method(thread, "ignore_deadlock", get_ignore_deadlock);
+  define_singleton_method(thread, "ignore_deadlock=", set_ignore_deadlock);
+  define_private_method(thread, "initialize", initialize);
+  define_method(thread, "join", join);
+  define_method(thread, "value", value);
+  define_method(thread, "raise", thread_raise);
+  define_method(thread, "kill", kill);
+  define_method(thread, "wakeup", wakeup);
+  define_method(thread, "alive?", is_alive);
+  define_method(thread, "[]", get_local);
+  define_method(thread, "backtrace", backtrace<BacktraceForm::strings>);
+  define_method(thread, "backtrace_locations", backtrace<BacktraceForm::locations>);
+  define_method(thread, "native_thread_id", native_thread_id);
+  define_module_function(classes.kernel, "sleep", sleep);
+  define_primitive("current_thread", get_current);
+  define_primitive("main_thread", get_main);
+  define_primitive("living_threads", list);
+  define_primitive("thread_run_body", run_body);
+  define_primitive("thread_state", state);
+  define_primitive("thread_fiber", thread_fiber);
+  define_primitive("thread_interrupt", interrupt);
+  define_primitive("thread_join", join);
+  define_primitive("thread_pending_interrupts", pending_interrupts);
+  define_primitive("with_interrupt_mask", with_mask);
+}
+
+}  // namespace shinku

@@ -1,0 +1,198 @@
+# frozen_string_literal: true
+
+# Threads' settings and variables, and what happens when one ends.
+class Thread
+  class << self
+    def exit = Primitive.current_thread.kill
+    def kill(thread) = thread.kill
+    def abort_on_exception = Primitive.get_ivar(Thread, :aborts) || false
+    def report_on_exception = !Primitive.get_ivar(Thread, :is_quiet)
+
+    def abort_on_exception=(aborts)
+      Primitive.set_ivar(Thread, :aborts, aborts ? true : false)
+    end
+
+    def report_on_exception=(reports)
+      Primitive.set_ivar(Thread, :is_quiet, !reports)
+    end
+
+    def handle_interrupt(timings, &)
+      Primitive.raise(ArgumentError, "block is needed.") unless defined?(yield)
+      mask = {}.compare_by_identity
+      Primitive.to_hash(timings).each_pair do |klass, timing|
+        Primitive.raise(ArgumentError, "unknown mask signature") unless %i[immediate on_blocking never].include?(timing)
+        mask[klass] = timing
+      end
+      Primitive.with_interrupt_mask(mask, &)
+    end
+
+    def pending_interrupt?(klass = Primitive.undefined) = Primitive.pending_interrupt?(Primitive.current_thread, klass)
+  end
+
+  def pending_interrupt?(klass = Primitive.undefined) = Primitive.pending_interrupt?(self, klass)
+  def abort_on_exception = @aborts || false
+  def report_on_exception = !@is_quiet
+
+  def abort_on_exception=(aborts)
+    @aborts = aborts ? true : false
+  end
+
+  def report_on_exception=(reports)
+    @is_quiet = !reports
+  end
+
+  def run
+    wakeup
+    Thread.pass
+    self
+  end
+
+  def status
+    case (state = Primitive.thread_state(self))
+    when :dead then @error ? nil : false
+    when :sleep_forever then +"sleep"
+    else state.name.dup
+    end
+  end
+
+  def stop? = !%i[run aborting].include?(Primitive.thread_state(self))
+  def name = @name
+  def priority = @priority || 0
+  def group = @group || ThreadGroup::Default
+
+  def name=(name)
+    unless name.nil?
+      name = Primitive.c_string(name).dup.freeze
+      Primitive.raise(ArgumentError, "ASCII incompatible encoding (#{name.encoding})") unless name.encoding.ascii_compatible?
+    end
+    @name = name
+  end
+
+  def priority=(priority)
+    @priority = Primitive.c_int(priority).clamp(-3, 3)
+  end
+
+  def to_s
+    place = @body&.source_location
+    "#{Primitive.default_to_s(self).chop}#{"@#{@name}" if @name}#{" #{place[0]}:#{place[1]}" if place} " \
+      "#{Primitive.thread_state(self)}>"
+  end
+
+  def []=(name, value)
+    name = Primitive.to_symbol(name)
+    Primitive.check_mutable(self)
+    Primitive.store_unless_nil(Primitive.thread_locals(self), name, value)
+  end
+
+  def key?(name) = Primitive.thread_locals(self).key?(Primitive.to_symbol(name))
+  def keys = Primitive.thread_locals(self).keys
+
+  def fetch(name, default = Primitive.undefined)
+    if defined?(yield) && !Primitive.undefined?(default)
+      Primitive.warn(:always, "block supersedes default value argument")
+    end
+    value = Primitive.thread_locals(self)[Primitive.to_symbol(name)]
+    return value unless Primitive.nil?(value)
+    return yield name if defined?(yield)
+    return default unless Primitive.undefined?(default)
+
+    Kernel.raise KeyError.new("key not found: #{name.inspect}", receiver: self, key: name)
+  end
+
+  def thread_variable_get(name) = (@variables || {})[Primitive.to_symbol(name)]
+  def thread_variable?(name) = (@variables || {}).key?(Primitive.to_symbol(name))
+  def thread_variables = @variables ? @variables.keys : []
+
+  def thread_variable_set(name, value)
+    Primitive.check_mutable(self)
+    Primitive.store_unless_nil(@variables ||= {}, Primitive.to_symbol(name), value)
+  end
+
+  alias inspect to_s
+  alias terminate kill
+  alias exit kill
+end
+
+class ThreadGroup
+  Default = Primitive.allocate(self)
+
+  def list = Primitive.living_threads.select { |thread| Primitive.same?(thread.group, self) }
+  def enclosed? = @is_enclosed || false
+
+  def enclose
+    @is_enclosed = true
+    self
+  end
+
+  def add(thread)
+    { "to" => self, "from" => thread.group }.each do |direction, group|
+      Primitive.raise(ThreadError, "can't move #{direction} the frozen thread group") if group.frozen?
+      Primitive.raise(ThreadError, "can't move #{direction} the enclosed thread group") if group.enclosed?
+    end
+    Primitive.set_ivar(thread, :group, self)
+    self
+  end
+end
+
+def Primitive.store_unless_nil(table, name, value)
+  Primitive.nil?(value) ? table.delete(name) : table[name] = value
+  value
+end
+
+# The Hash in a hidden variable, made at first use.
+def Primitive.table_of(object, name)
+  Primitive.set_ivar(object, name, {}) unless Primitive.get_ivar(object, name)
+  Primitive.get_ivar(object, name)
+end
+
+def Primitive.thread_locals(thread) = Primitive.table_of(Primitive.thread_fiber(thread), :locals)
+
+def Primitive.pending_interrupt?(thread, klass)
+  pending = Primitive.thread_pending_interrupts(thread)
+  return !pending.empty? if Primitive.undefined?(klass) || pending.empty?
+
+  Primitive.raise(TypeError, "class or module required for rescue clause") unless Primitive.kind_of?(klass, Module)
+  pending.any? { |error| Primitive.kind_of?(error, klass) }
+end
+
+def Primitive.inherit_thread_settings(thread)
+  parent = Primitive.current_thread
+  Primitive.raise(ThreadError, "can't start a new thread (frozen thread group)") if Primitive.frozen?(parent.group)
+  Primitive.set_ivar(thread, :group, Primitive.get_ivar(parent, :group))
+  Primitive.set_ivar(thread, :priority, Primitive.get_ivar(parent, :priority))
+  Primitive.set_ivar(thread, :is_quiet, Primitive.get_ivar(Thread, :is_quiet))
+end
+
+def Primitive.run_thread(thread)
+  Primitive.set_ivar(thread, :value, Primitive.thread_run_body(thread))
+rescue Exception => e
+  Primitive.thread_failed(thread, e) unless Primitive.same?(thread, Primitive.main_thread)
+ensure
+  # A fork has made it the main thread.
+  Primitive.exit_now(Primitive.shut_down(e)) if Primitive.same?(thread, Primitive.main_thread)
+end
+
+def Primitive.thread_failed(thread, error)
+  return Primitive.thread_interrupt(Primitive.main_thread, error) if Primitive.kind_of?(error, SystemExit)
+
+  Primitive.set_ivar(thread, :error, error)
+  if thread.report_on_exception
+    $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
+    Primitive.report_exception(error)
+  end
+  Primitive.thread_interrupt(Primitive.main_thread, error) if thread.abort_on_exception || Thread.abort_on_exception || $DEBUG
+end
+
+# Their ensure clauses run, and may start more.
+def Primitive.end_other_threads
+  until (others = Primitive.living_threads - [Primitive.current_thread]).empty?
+    others.each { |thread| Primitive.thread_interrupt(thread, nil) }
+    begin
+      others.each { |thread| Primitive.thread_join(thread, 1) }
+    rescue SignalException
+      break
+    rescue Exception
+      next
+    end
+  end
+end
