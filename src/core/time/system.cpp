@@ -1,0 +1,56 @@
+// What Time needs of the system: the clock and the local time zone.
+#include <cstdlib>
+#include <ctime>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "core/integer/arithmetic.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+static Value clock_nanoseconds(Value /*self*/) {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return new_wide_integer(static_cast<__int128>(now.tv_sec) * 1'000'000'000 + now.tv_nsec);
+}
+
+// tzset reads the zone's file each time, so call it only when TZ has changed.
+static void follow_zone_variable() {
+  static std::mutex mutex;
+  static std::optional<std::string> last_setting;
+  const char* variable = std::getenv("TZ");
+  std::string setting = variable ? std::string("=") + variable : "";
+  std::lock_guard lock(mutex);
+  if (last_setting != setting) tzset();
+  last_setting = setting;
+}
+
+// The calendar repeats every 400 years, so a time beyond the C library's range has the zone of one within it.
+static time_t within_system_range(Value seconds) {
+  constexpr int64_t cycle = int64_t{146'097} * 86'400;
+  if (seconds.is_fixnum() && std::abs(seconds.as_fixnum()) < 1000 * cycle) return seconds.as_fixnum();
+  return divide_integers(seconds, Value::fixnum(cycle)).remainder.as_fixnum() +
+         (is_negative_integer(seconds) ? -2 * cycle : cycle);
+}
+
+// [offset, whether it is daylight saving time, abbreviation] at these seconds since the epoch.
+static Value local_zone(Value seconds) {
+  follow_zone_variable();
+  time_t time = within_system_range(seconds);
+  tm fields{};
+  if (!localtime_r(&time, &fields)) return raise(classes.argument_error, "localtime error");
+  std::string_view name = fields.tm_zone ? fields.tm_zone : "";
+  return array_of(Value::fixnum(fields.tm_gmtoff), Value::boolean(fields.tm_isdst > 0),
+                  new_string(name, is_ascii(name) ? EncodingId::us_ascii : EncodingId::utf_8));
+}
+
+BUILTINS {
+  define_primitive("clock_nanoseconds", clock_nanoseconds);
+  define_primitive("local_zone", local_zone);
+}
+
+}  // namespace shinku

@@ -1,0 +1,218 @@
+# frozen_string_literal: true
+
+# A Time is an exact count of nanoseconds since the epoch, and a place: nil for the local zone, :utc, a fixed offset
+# in seconds, or a timezone object. @view caches how the place shows that instant, and is made at first use:
+# [year, month, day, hour, minute, second, day of the week, day of the year, offset, daylight saving, zone].
+class Time
+  include Comparable
+
+  def year = (@view || Primitive.time_view(self))[0]
+  def month = (@view || Primitive.time_view(self))[1]
+  def day = (@view || Primitive.time_view(self))[2]
+  def hour = (@view || Primitive.time_view(self))[3]
+  def min = (@view || Primitive.time_view(self))[4]
+  def sec = (@view || Primitive.time_view(self))[5]
+  def wday = (@view || Primitive.time_view(self))[6]
+  def yday = (@view || Primitive.time_view(self))[7]
+  def utc_offset = (@view || Primitive.time_view(self))[8]
+  alias mon month
+  alias mday day
+  alias gmt_offset utc_offset
+  alias gmtoff utc_offset
+
+  def dst? = Primitive.time_dst?(self)
+  alias isdst dst?
+
+  def zone
+    zone = Primitive.time_view(self)[10]
+    Primitive.kind_of?(zone, String) ? zone.dup : zone
+  end
+
+  def sunday? = wday == 0
+  def monday? = wday == 1
+  def tuesday? = wday == 2
+  def wednesday? = wday == 3
+  def thursday? = wday == 4
+  def friday? = wday == 5
+  def saturday? = wday == 6
+
+  def to_i = Primitive.time_seconds(self)
+  def to_f = Primitive.time_instant(self).fdiv(1_000_000_000)
+  def to_r = Primitive.time_instant(self).to_r / 1_000_000_000
+  def nsec = Primitive.time_instant(self).floor % 1_000_000_000
+  def usec = Primitive.time_instant(self).floor % 1_000_000_000 / 1000
+  def subsec = Primitive.simplest_exact((Primitive.time_instant(self) % 1_000_000_000).to_r / 1_000_000_000)
+  alias tv_sec to_i
+  alias tv_nsec nsec
+  alias tv_usec usec
+
+  def +(other)
+    Primitive.raise(TypeError, "time + time?") if Primitive.kind_of?(other, Time)
+    Primitive.time_moved(self, Primitive.time_instant(self) + Primitive.exact_nanoseconds(other))
+  end
+
+  def -(other)
+    instant = Primitive.time_instant(self)
+    return (instant - Primitive.time_instant(other)).fdiv(1_000_000_000) if Primitive.kind_of?(other, Time)
+
+    Primitive.time_moved(self, instant - Primitive.exact_nanoseconds(other))
+  end
+
+  def <=>(other)
+    return Primitive.time_instant(self) <=> Primitive.time_instant(other) if Primitive.kind_of?(other, Time)
+
+    Primitive.time_reverse_comparison(self, other)
+  end
+
+  def eql?(other) = Primitive.kind_of?(other, Time) && Primitive.time_instant(self) == Primitive.time_instant(other)
+  def hash = Primitive.time_instant(self).hash
+
+  def floor(digits = nil) = Primitive.time_rounded(self, digits, 0)
+  def round(digits = nil) = Primitive.time_rounded(self, digits, Primitive.reduced_rational(1, 2))
+  def ceil(digits = nil) = Primitive.time_rounded(self, digits, nil)
+
+  def utc?
+    Primitive.time_instant(self)
+    Primitive.same?(@place, :utc)
+  end
+  alias gmt? utc?
+
+  def utc = utc? ? self : Primitive.time_relocate(self, :utc)
+  alias gmtime utc
+
+  def getutc = Primitive.new_time(Primitive.class_of(self), Primitive.time_instant(self), :utc)
+  alias getgm getutc
+
+  def localtime(zone = nil)
+    place = Primitive.time_place(Primitive.class_of(self), zone)
+    stays = Primitive.nil?(place) && (Primitive.nil?(@place) || Primitive.timezone_object?(@place))
+    Primitive.time_relocate(self, place) unless stays
+    Primitive.time_view(self)
+    self
+  end
+
+  def getlocal(zone = nil)
+    klass = Primitive.class_of(self)
+    time = Primitive.new_time(klass, Primitive.time_instant(self), Primitive.time_place(klass, zone))
+    Primitive.time_view(time)
+    time
+  end
+
+  def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
+
+  def deconstruct_keys(keys)
+    unless Primitive.nil?(keys) || Primitive.kind_of?(keys, Array)
+      Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)")
+    end
+    all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
+    keys ? all.merge(mon: month).slice(*keys) : all
+  end
+
+  def to_s = Primitive.time_text(self, utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
+
+  def asctime = Primitive.time_text(self, "%c")
+  alias ctime asctime
+
+  def inspect
+    fraction = Primitive.time_instant(self) % 1_000_000_000
+    text = Primitive.time_text(self, "%Y-%m-%d %H:%M:%S")
+    if !Primitive.integer?(fraction)
+      text << " #{subsec}"
+    elsif fraction != 0
+      text << Primitive.time_text(self, ".%N")
+      text.chop! while text.end_with?("0")
+    end
+    return text << " UTC" if utc?
+
+    text << Primitive.time_text(self, utc_offset.round % 60 == 0 ? " %:z" : " %::z").delete(":")
+  end
+
+  def xmlschema(digits = 0)
+    digits = Primitive.to_int32(digits)
+    Primitive.strftime(self, "%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+  end
+  alias iso8601 xmlschema
+
+  private
+
+  def initialize_copy(original)
+    return self if Primitive.same?(self, original)
+
+    super
+    Primitive.time_initialize(self, Primitive.time_instant(original), Primitive.get_ivar(original, :place))
+  end
+end
+
+def Primitive.time_instant(time)
+  Primitive.get_ivar(time, :instant) || Primitive.raise(TypeError, "uninitialized #{Primitive.class_of(time)}")
+end
+
+def Primitive.time_seconds(time) = Primitive.time_instant(time).div(1_000_000_000)
+
+def Primitive.time_initialize(time, instant, place)
+  Primitive.set_ivar(time, :instant, Primitive.integer?(instant) ? instant : Primitive.simplest_exact(instant))
+  Primitive.set_ivar(time, :place, place)
+  Primitive.set_ivar(time, :view, nil)
+  Primitive.time_view(time) if place && Primitive.timezone_object?(place)
+  time
+end
+
+def Primitive.new_time(klass, instant, place) = Primitive.time_initialize(Primitive.allocate(klass), instant, place)
+
+def Primitive.time_moved(time, instant)
+  Primitive.new_time(Primitive.class_of(time), instant, Primitive.get_ivar(time, :place))
+end
+
+def Primitive.time_relocate(time, place)
+  Primitive.check_mutable(time)
+  Primitive.time_initialize(time, Primitive.time_instant(time), place)
+end
+
+def Primitive.time_view(time)
+  Primitive.get_ivar(time, :view) || Primitive.time_show(time, *Primitive.zone_facts(time))
+end
+
+def Primitive.time_show(time, offset, dst, zone)
+  seconds = (Primitive.time_instant(time) + (offset * 1_000_000_000)).div(1_000_000_000)
+  view = Primitive.calendar_fields(seconds) << offset << dst << zone
+  Primitive.set_ivar(time, :view, view)
+  view
+end
+
+def Primitive.time_text(time, format) = Primitive.strftime(time, format).force_encoding(Encoding::US_ASCII)
+
+def Primitive.time_fraction_digits(time, count)
+  (Primitive.time_instant(time) % 1_000_000_000 * (10**count)).div(1_000_000_000)
+end
+
+# Rounds down after adding `bias` units, or up if that is nil.
+def Primitive.time_rounded(time, digits, bias)
+  digits = Primitive.nil?(digits) ? 0 : Primitive.to_long(digits)
+  Primitive.raise(ArgumentError, "negative ndigits given") if digits < 0
+  unit = Primitive.rational(1_000_000_000, 10**digits)
+  units = Primitive.time_instant(time) / unit
+  Primitive.time_moved(time, (bias ? (units + bias).floor : units.ceil) * unit)
+end
+
+def Primitive.time_reverse_comparison(time, other)
+  order = Primitive.guard_recursion(:<=>, time, other) do |recursive|
+    recursive ? nil : Primitive.call_if_possible(other, :<=>, time)
+  end
+  Primitive.undefined?(order) || Primitive.nil?(order) ? nil : -Primitive.sign_of_comparison(order, time, other)
+end
+
+def Primitive.simplest_exact(number) = number.denominator == 1 ? number.numerator : number
+
+def Primitive.exact_nanoseconds(seconds) = Primitive.exact_number(seconds) * 1_000_000_000
+
+# An Integer or a Rational. String and nil have to_r, but are not numbers: those also have to_int.
+def Primitive.exact_number(value)
+  return value if Primitive.integer?(value)
+
+  if Primitive.responds_to?(value, :to_int)
+    number = Primitive.call_if_possible(value, :to_r)
+    number = Primitive.to_int(value) if Primitive.undefined?(number)
+    return Primitive.simplest_exact(number) if Primitive.exact?(number)
+  end
+  Primitive.raise(TypeError, "can't convert #{Primitive.class_of(value)} into an exact number")
+end
