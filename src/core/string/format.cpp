@@ -1,4 +1,5 @@
 // Kernel#format and String#%: reading the directives and finding their arguments.
+#include <algorithm>
 #include <climits>
 
 #include "core/encoding/encoding.h"

@@ -128,7 +128,7 @@ void append_repeated(String* out, char byte, int64_t count) {
 }
 
 Status format_integer(String* out, const FormatSpecification& specification, Value value) {
-  if (!value.is_integer()) value = TRY(call_primitive("kernel_integer"_sym, value, Value::undefined()));
+  if (!value.is_integer()) value = TRY(call_primitive("kernel_integer"_sym, value, Value::fixnum(0)));
   char style = static_cast<char>(ascii::to_lower(specification.conversion));
   int base = style == 'x' ? 16 : style == 'o' ? 8 : style == 'b' ? 2 : 10;
   bool is_negative = is_negative_integer(value);
