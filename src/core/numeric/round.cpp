@@ -128,6 +128,7 @@ static Value round_float(Value self, int64_t digits, Rounding rounding) {
 static Value round_rational(Value self, Optional<Value> digits, Rounding rounding) {
   Value numerator = get_ivar(self, "numerator"_sym);
   Value denominator = get_ivar(self, "denominator"_sym);
+  if (numerator.is_undefined()) return raise(classes.type_error, "uninitialized Rational");
   if (!digits) return round_quotient(numerator, denominator, rounding);
   if (!digits->is_integer()) return raise(classes.type_error, "not an integer");
   int64_t count = TRY(coerce_to_int(*digits));

@@ -59,7 +59,7 @@ def Primitive.time_in_zone(time, fields, zone)
     return Primitive.time_from_fields(time, fields, nil, zone == :dst)
   end
 
-  Primitive.time_from_fields(time, fields, Primitive.time_place(Primitive.class_of(time), zone, :local_to_utc), true)
+  Primitive.time_from_fields(time, fields, Primitive.time_place(Primitive.class_of(time), zone, :local_to_utc), false)
 end
 
 # Ten fields are in the order of Time#to_a.
