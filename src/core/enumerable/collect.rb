@@ -175,12 +175,15 @@ def Primitive.map_pairs(hash)
 end
 
 # Without a block, nothing can see a match, so $~ stays as it was.
-def Primitive.grep(source, pattern, wanted)
+def Primitive.grep(source, pattern, wanted, &)
   quiet = !defined?(yield) && Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
   result = []
   Primitive.each_element(source) do |element|
     matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element
-    result << (defined?(yield) ? yield(element) : element) if Primitive.same?(matched ? true : false, wanted)
+    next unless Primitive.same?(matched ? true : false, wanted)
+    next result << element unless defined?(yield)
+    Primitive.share_last_match(nil, &)
+    result << yield(element)
   end
   result
 end

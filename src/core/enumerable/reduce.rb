@@ -12,6 +12,9 @@ module Enumerable
   end
 
   def sum(total = 0)
+    if !defined?(yield) && Primitive.integer?(total) && Primitive.integer_range?(self)
+      return total + Primitive.range_sum(self)
+    end
     running = Primitive.fixnum?(total) ? nil : Primitive.sum_start(total)
     Primitive.each_element(self) do |element|
       term = defined?(yield) ? yield(element) : element

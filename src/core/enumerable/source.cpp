@@ -27,7 +27,7 @@ static int values_per_yield(Value receiver, Symbol name) {
     if (name == "each"_sym && owner == classes.enumerator) {
       if (get_ivar_or_nil(receiver, "stage"_sym).is_truthy()) return 1;
       Value method = get_ivar_or_nil(receiver, "method"_sym);
-      if (!method.is_symbol() || poll_is_due()) return 0;
+      if (!method.is_symbol() || get_ivar_or_nil(receiver, "generator"_sym).is_truthy() || poll_is_due()) return 0;
       return values_per_yield(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol());
     }
     if (is_among(owner, {classes.array, classes.range, classes.set, classes.integer, classes.string})) return 1;
@@ -100,7 +100,14 @@ static Value call_method(Value receiver, ToSymbol name, Value arguments, Value k
   return send(receiver, name, make_arguments(positional, copy), block);
 }
 
+// Lets a block that is about to be called see the match that was just made.
+static Value share_last_match(Value, Block* block) {
+  set_special_for_block(block, Special::last_match, get_special(Special::last_match));
+  return Value::nil();
+}
+
 BUILTINS {
+  define_primitive("share_last_match", share_last_match);
   define_primitive("yield_count", yield_count);
   define_primitive("plain_array?", is_plain_array);
   define_primitive("plain_hash?", is_plain_hash);

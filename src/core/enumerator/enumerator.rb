@@ -1,5 +1,6 @@
 # An Enumerator is a call that waits for its block: @receiver, @method, and @arguments and @keywords unless nil.
-# @size is a number, nil, something to call, or true for the receiver's size. A step of a Lazy has a @stage instead.
+# @size is a number, nil, something to call, or true for the receiver's size. A Lazy may have a @stage or a
+# @generator, which runs in place of the call.
 class Enumerator
   include Enumerable
 
@@ -28,13 +29,14 @@ class Enumerator
     Primitive.check_copy(self, other)
     Primitive.check_enumerator(other)
     Primitive.raise(TypeError, "can't copy execution context") if Primitive.get_ivar(other, :cursor)
-    Primitive.copy_variables(self, other, :receiver, :method, :arguments, :keywords, :size)
+    Primitive.copy_variables(self, other, :receiver, :method, :arguments, :keywords, :size, :stage, :generator)
   end
 
   def each(*more, &)
     return Primitive.each_with_more(self, more, &) if Primitive.array_size(more) > 0
     return self unless defined?(yield)
     return Primitive.run_stages(self, nil, &) if @stage
+    return @generator.each(*@arguments, &) if @generator
     # The commonest calls are spelled out, so that the JIT can see through them.
     if !@arguments && Primitive.fixnum?(@receiver) && Primitive.same?(@method, :times)
       @receiver.times(&)

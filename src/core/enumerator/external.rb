@@ -17,9 +17,13 @@ class Enumerator
     Primitive.check_enumerator(self)
     Primitive.check_mutable(self)
     Primitive.call_if_possible(@receiver, :rewind)
-    @cursor = @lookahead = @feed = @result = nil
-    self
+    Primitive.forget_position(self)
   end
+end
+
+def Primitive.forget_position(enumerator)
+  Primitive.array_each(%i[cursor lookahead feed result]) { |name| Primitive.set_ivar(enumerator, name, nil) }
+  enumerator
 end
 
 def Primitive.take_values(enumerator)
@@ -66,7 +70,7 @@ def Primitive.new_cursor(enumerator)
                 !Primitive.get_ivar(enumerator, :stage) && !Primitive.get_ivar(enumerator, :arguments) &&
                 Primitive.core_method?(enumerator, :each)
   return 0 if walks_array
-  fiber = Fiber.new(blocking: true) do
+  fiber = Fiber.new do
     result = enumerator.each do |*values|
       Fiber.yield(values)
       feed = Primitive.get_ivar(enumerator, :feed)

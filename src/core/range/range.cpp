@@ -1,6 +1,9 @@
 // Making Ranges. Their other methods are in Ruby, where the JIT can see through them.
+#include <cmath>
+
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/integer.h"
 
 namespace shinku {
 
@@ -28,7 +31,20 @@ static Value initialize(Mutable<Range> self, Value begin, Value end, Optional<Va
   return Value::nil();
 }
 
+// Numbers the floats in order, so that a binary search can halve their count.
+static Value float_rank(ToFloat number) {
+  auto magnitude = std::bit_cast<int64_t>(std::fabs(number));
+  return new_integer(number < 0 ? -magnitude : magnitude);
+}
+
+static Value float_at_rank(ToInt rank) {
+  auto magnitude = std::bit_cast<double>(std::abs(rank.value));
+  return new_float(rank < 0 ? -magnitude : magnitude);
+}
+
 BUILTINS {
+  define_primitive("float_rank", float_rank);
+  define_primitive("float_at_rank", float_at_rank);
   set_allocator(classes.range, allocate_range);
   define_private_method(classes.range, "initialize", initialize);
 }

@@ -1,0 +1,118 @@
+# Enumerators over several sources, which they keep in @sources.
+class Enumerator
+  def self.product(*sources, **keywords, &block)
+    Primitive.refuse_keywords(keywords)
+    product = Product.new(*sources)
+    return product unless block
+    product.each(&block)
+    nil
+  end
+
+  class Chain < Enumerator
+    def initialize(*sources)
+      @sources = sources
+      @started = 0
+      @method = :each
+      self
+    end
+
+    def initialize_copy(other) = Primitive.copy_sources(self, other, "chain")
+
+    def each(*arguments, &)
+      unless defined?(yield)
+        return Primitive.array_size(arguments) == 0 ? self : Primitive.enumerator(self, :each, *arguments)
+      end
+      count = 0
+      Primitive.array_each(Primitive.sources(self, "chain")) do |source|
+        Primitive.set_ivar(self, :started, count += 1)
+        Primitive.call_method(source, :each, arguments, nil, &)
+      end
+      self
+    end
+
+    def size
+      total = 0
+      Primitive.array_each(Primitive.sources(self, "chain")) do |source|
+        size = Primitive.size_of(source)
+        return size unless Primitive.integer?(size)
+        total += size
+      end
+      total
+    end
+
+    def rewind
+      started = Primitive.array_slice(Primitive.sources(self, "chain"), 0, @started)
+      @started = 0
+      Primitive.rewind_sources(self, started)
+    end
+
+    def inspect = Primitive.inspect_sources(self)
+
+    alias to_s inspect
+  end
+
+  class Product < Enumerator
+    def initialize(*sources, **keywords)
+      Primitive.refuse_keywords(keywords)
+      @sources = sources
+      @method = :each
+      self
+    end
+
+    def initialize_copy(other) = Primitive.copy_sources(self, other, "product")
+
+    def each(&)
+      Primitive.each_product(Primitive.sources(self, "product"), [], &) if defined?(yield)
+      self
+    end
+
+    def size
+      sizes = Primitive.array_map(Primitive.sources(self, "product")) do |source|
+        size = Primitive.size_of(source)
+        Primitive.same?(size, 0) ? (return 0) : size
+      end
+      sizes.all? { |size| Primitive.integer?(size) || Primitive.float?(size) } ? sizes.inject(1, :*) : nil
+    end
+
+    def rewind = Primitive.rewind_sources(self, Primitive.sources(self, "product"))
+    def inspect = Primitive.inspect_sources(self)
+
+    alias to_s inspect
+  end
+end
+
+def Primitive.chain_of(sources)
+  chain = Enumerator::Chain.new(*sources)
+  sources.any?(Enumerator::Lazy) ? chain.lazy : chain
+end
+
+def Primitive.sources(enumerator, kind) = Primitive.get_ivar(enumerator, :sources) || Primitive.raise_uninitialized(kind)
+
+def Primitive.copy_sources(copy, original, kind)
+  return copy if Primitive.same?(copy, original)
+  Primitive.sources(Primitive.check_copy(copy, original), kind)
+  Primitive.copy_variables(copy, original, :sources, :started, :method)
+end
+
+def Primitive.rewind_sources(enumerator, sources)
+  sources.reverse_each { |source| Primitive.call_if_possible(source, :rewind) }
+  Primitive.forget_position(enumerator)
+end
+
+def Primitive.inspect_sources(enumerator)
+  sources = Primitive.get_ivar(enumerator, :sources)
+  Primitive.guard_recursion(:inspect, enumerator) do |recursive|
+    text = recursive ? "..." : sources ? Primitive.inspect(sources) : "uninitialized"
+    "#<#{Primitive.module_name(Primitive.class_of(enumerator))}: #{text}>"
+  end
+end
+
+def Primitive.each_product(sources, chosen, &)
+  return yield chosen if Primitive.array_size(chosen) == Primitive.array_size(sources)
+  sources[Primitive.array_size(chosen)].each_entry { |element| Primitive.each_product(sources, [*chosen, element], &) }
+end
+
+def Primitive.refuse_keywords(keywords)
+  return if keywords.empty?
+  Primitive.raise(ArgumentError, "unknown keywords: #{keywords.keys.map(&:inspect).join(", ")}")
+end

@@ -1,0 +1,121 @@
+# Sets as wholes: comparing, combining and dividing them.
+class Set
+  def ==(other)
+    return true if Primitive.same?(self, other)
+    return false unless Primitive.kind_of?(other, Set)
+    table = Primitive.set_table(other)
+    @table.compare_by_identity? == table.compare_by_identity? && @table == table
+  end
+
+  def subset?(other) = @table <= Primitive.set_operand(other)
+  def superset?(other) = @table >= Primitive.set_operand(other)
+  def proper_subset?(other) = @table < Primitive.set_operand(other)
+  def proper_superset?(other) = @table > Primitive.set_operand(other)
+
+  def <=>(other)
+    return nil unless Primitive.kind_of?(other, Set)
+    table = Primitive.set_table(other)
+    order = @table.size <=> table.size
+    (order > 0 ? @table >= table : @table <= table) ? order : nil
+  end
+
+  def intersect?(other)
+    larger = @table
+    if Primitive.kind_of?(other, Set) && Primitive.set_table(other).size > @table.size
+      larger = Primitive.set_table(other)
+      other = self
+    end
+    Primitive.raise(ArgumentError, "value must be enumerable") unless Primitive.kind_of?(other, Enumerable)
+    Primitive.each_entry(other) { |element| return true if Primitive.hash_key?(larger, element) }
+    false
+  end
+
+  def disjoint?(other) = !intersect?(other)
+
+  def |(other) = Primitive.set_merge(dup, other)
+  def -(other) = dup.subtract(other)
+
+  def &(other)
+    larger = @table
+    if Primitive.kind_of?(other, Set) && Primitive.set_table(other).size >= @table.size
+      larger = Primitive.set_table(other)
+      other = self
+    end
+    result = Primitive.allocate(Primitive.class_of(self))
+    table = Primitive.set_table(result)
+    Primitive.each_entry(other) { |element| Primitive.set_add(result, table, element) if larger.key?(element) }
+    result
+  end
+
+  def ^(other)
+    result = dup
+    table = Primitive.set_table(result)
+    Primitive.each_entry(Primitive.kind_of?(other, Set) ? other : Primitive.set_merge(Set.new, other)) do |element|
+      Primitive.set_add(result, table, element) if Primitive.undefined?(Primitive.hash_remove(table, element))
+    end
+    result
+  end
+
+  def flatten = Primitive.set_flatten(Primitive.allocate(Primitive.class_of(self)), self)
+
+  def flatten! = Primitive.hash_keys(@table).any?(Set) ? replace(flatten) : nil
+
+  def classify
+    return Primitive.sized_enumerator(self, :classify) unless defined?(yield)
+    groups = {}
+    Primitive.hash_each_key(@table) do |element|
+      Primitive.set_merge(groups[yield(element)] ||= Primitive.allocate(Primitive.class_of(self)), [element])
+    end
+    groups
+  end
+
+  def divide(&block)
+    return Primitive.sized_enumerator(self, :divide) unless block
+    return Set.new(classify(&block).values) unless block.arity == 2
+    Set.new(Primitive.connected_groups(to_a, &block)) do |group|
+      Primitive.set_merge(Primitive.allocate(Primitive.class_of(self)), group)
+    end
+  end
+
+  alias eql? ==
+  alias <= subset?
+  alias >= superset?
+  alias < proper_subset?
+  alias > proper_superset?
+  alias + |
+  alias union |
+  alias difference -
+  alias intersection &
+end
+
+def Primitive.set_operand(other)
+  Primitive.kind_of?(other, Set) ? Primitive.set_table(other) : Primitive.raise(ArgumentError, "value must be a set")
+end
+
+def Primitive.set_flatten(result, set)
+  Primitive.guard_recursion(:flatten, set) do |recursive|
+    Primitive.raise(ArgumentError, "tried to flatten recursive Set") if recursive
+    Primitive.each_entry(set) do |element|
+      next Primitive.set_flatten(result, element) if Primitive.kind_of?(element, Set)
+      Primitive.set_add(result, Primitive.set_table(result), element)
+    end
+  end
+  result
+end
+
+# Two elements belong together if the block relates them both ways, directly or through others.
+def Primitive.connected_groups(elements)
+  size = Primitive.array_size(elements)
+  leaders = Array.new(size) { |index| index }
+  leader_of = proc do |index|
+    index = leaders[index] = leaders[leaders[index]] while leaders[index] != index
+    index
+  end
+  size.times do |first|
+    (first + 1).upto(size - 1) do |second|
+      related = yield(elements[first], elements[second]) && yield(elements[second], elements[first])
+      leaders[leader_of.call(second)] = leader_of.call(first) if related
+    end
+  end
+  size.times.group_by(&leader_of).values.map { |indices| elements.values_at(*indices) }
+end

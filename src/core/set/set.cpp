@@ -1,0 +1,44 @@
+// A Set is an object with the hidden variable `table`: a Hash whose keys are its elements.
+#include "core/array/array.h"
+#include "core/hash/hash.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+static Value allocate_set(Module* klass) {
+  Value set = allocate_object(klass);
+  set_ivar(set.as_cell(), "table"_sym, new_hash());
+  return set;
+}
+
+static Hash* table_of(Value set) { return get_ivar(set, "table"_sym).as<Hash>(); }
+
+// Whether the element is new. The caller has the table at hand.
+static Value set_add(Value set, Hash* table, Value element) {
+  TRY(check_mutable(set));
+  if (table->iterations != 0 && TRY(table->find(element)).is_undefined()) [[unlikely]]
+    return raise(classes.runtime_error, "can't add a new item into set during iteration");
+  return Value::boolean(TRY(table->add(element, Value::boolean(true))));
+}
+
+static Value set_check_idle(Value set, ToStr message) {
+  TRY(check_mutable(set));
+  return table_of(set)->iterations == 0 ? set : raise(classes.runtime_error, message.value());
+}
+
+static Value hash(Value self) {
+  return guarded_hash(self, [self]() -> Result<uint64_t> {
+    uint64_t sum = 0;  // So that order does not count.
+    for (Hash::Pair pair : Iteration(table_of(self))) sum += hash_combine(0, TRY(hash_of(pair.key)));
+    return hash_combine(table_of(self)->size(), sum);
+  });
+}
+
+BUILTINS {
+  set_allocator(classes.set, allocate_set);
+  define_method(classes.set, "hash", hash);
+  define_primitive("set_add", set_add);
+  define_primitive("set_check_idle", set_check_idle);
+}
+
+}  // namespace shinku

@@ -1,0 +1,199 @@
+#include "core/struct/record.h"
+
+#include <algorithm>
+#include <string>
+
+#include "core/array/array.h"
+#include "core/module/definition.h"
+#include "core/string/text.h"
+#include "runtime/block.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+
+Result<Array*> members_of(Module* klass) {
+  for (; klass; klass = klass->superclass) {
+    if (auto* members = get_ivar(klass, "members"_sym).try_as<Array>()) return members;
+  }
+  return raise(classes.type_error, "uninitialized struct");
+}
+
+int64_t member_position(Array* members, Value name) {
+  Values all = members->elements();
+  auto found = std::ranges::find(all, name);
+  return found == all.end() ? -1 : found - all.begin();
+}
+
+Symbol member_variable(size_t position) {
+  static constinit Symbol known[256];
+  if (position < std::size(known) && known[position]) [[likely]]
+    return known[position];
+  Symbol name = intern("member" + std::to_string(position));
+  if (position < std::size(known)) known[position] = name;
+  return name;
+}
+
+void set_members(Cell* record, size_t count, Values values) {
+  for (size_t position = 0; position < count; position++) {
+    set_ivar(record, member_variable(position), position < values.size() ? values[position] : Value::nil());
+  }
+}
+
+// Gives a new class its members and their accessors.
+static Value record_define(Module* klass, Array* members, Value has_writers) {
+  set_ivar(klass, "members"_sym, members);
+  klass->reserved_slots = std::min<size_t>(members->size(), UINT8_MAX);
+  set_allocator(klass, allocate_object);
+  for (size_t position = 0; position < members->size(); position++) {
+    Symbol name = members->at(position).as_symbol();
+    TRY(add_method(klass, new_attribute_method(name, MethodKind::attr_reader, member_variable(position))));
+    if (!has_writers.is_truthy()) continue;
+    Symbol writer = intern(std::string(text_of(name)) + "=", encoding_of(name));
+    TRY(add_method(klass, new_attribute_method(writer, MethodKind::attr_writer, member_variable(position))));
+  }
+  return klass;
+}
+
+// Gives the class a singleton method that does what a primitive does.
+static Value record_define_singleton(Module* klass, ToSymbol name, ToSymbol primitive) {
+  Method* method = copy_method(find_primitive(primitive));
+  method->name = method->original_name = name;
+  method->visibility = Visibility::public_method;
+  method->set_flag(Method::frameless_flag, false);
+  install_method(singleton_class_of_cell(klass), method);
+  return klass;
+}
+
+static Value record_subclass(Module* superclass) { return new_class(superclass); }
+static Value record_class_members(Module* klass) { return new_array(TRY(members_of(klass))->elements()); }
+static Value members(Value self) { return record_class_members(dispatch_class_of(self)); }
+
+Value member_values(Value self) {
+  size_t count = TRY(members_of_record(self))->size();
+  Array* result = new_array(count);
+  for (size_t position = 0; position < count; position++) result->push(member_value(self, position));
+  return result;
+}
+
+static Value to_h(Value self, Block* block) {
+  Array* members = TRY(members_of_record(self));
+  Hash* result = new_hash(members->size());
+  for (size_t position = 0; position < members->size(); position++) {
+    Value name = members->at(position);
+    Value value = member_value(self, position);
+    if (block) {
+      TRY(call_primitive("hash_store_pair"_sym, result, TRY(yield(block, name, value))));
+    } else {
+      TRY(result->store(name, value));
+    }
+  }
+  return result;
+}
+
+static Value deconstruct_keys(Value self, Value argument) {
+  if (argument.is_nil()) return to_h(self, nullptr);
+  if (!argument.is<Array>()) return raise_wrong_type(argument, "Array or nil");
+  auto* keys = argument.as<Array>();
+  Array* members = TRY(members_of_record(self));
+  Hash* result = new_hash();
+  for (size_t index = 0; index < keys->size() && keys->size() <= members->size(); index++) {
+    Value key = keys->at(index);
+    int64_t position = TRY(find_member(members, key));
+    if (position < 0) break;
+    TRY(result->store(key, member_value(self, position)));
+  }
+  return result;
+}
+
+Result<int64_t> find_member(Array* members, Value key) {
+  if (key.is_symbol() || key.is<String>()) return member_position(members, TRY(coerce_to_symbol(key)));
+  int64_t position = TRY(coerce_to_int(key));
+  if (position < 0) position += static_cast<int64_t>(members->size());
+  return static_cast<size_t>(position) < members->size() ? position : -1;
+}
+
+static Value same_members(Value self, Value other, Symbol name, Result<bool> (*equal)(Value, Value)) {
+  if (self == other || class_of(self) != class_of(other)) return Value::boolean(self == other);
+  size_t count = TRY(members_of_record(self))->size();
+  TRY(check_stack());
+  RecursionGuard guard(name, self, other);
+  if (guard.is_recursive()) return Value::boolean(true);
+  for (size_t position = 0; position < count; position++) {
+    if (!TRY(equal(member_value(self, position), member_value(other, position)))) return Value::boolean(false);
+  }
+  return Value::boolean(true);
+}
+
+static Value equals(Value self, Value other) { return same_members(self, other, "=="_sym, values_equal); }
+static Value is_eql(Value self, Value other) { return same_members(self, other, "eql?"_sym, values_eql); }
+
+static Value hash(Value self) {
+  size_t count = TRY(members_of_record(self))->size();
+  return guarded_hash(self, [=]() -> Result<uint64_t> {
+    uint64_t code = Value(class_of(self)).bits();
+    for (size_t position = 0; position < count; position++) {
+      code = hash_combine(code, TRY(hash_of(member_value(self, position))));
+    }
+    return code;
+  });
+}
+
+static String* member_label(Symbol name) {
+  std::string_view text = text_of(name);
+  bool is_identifier = is_simple_hash_key(name) && !text.ends_with('?') && !text.ends_with('!');
+  return is_identifier ? symbol_to_string(name) : inspect_symbol(name);
+}
+
+static Value inspect_record(Value self) {
+  Array* members = TRY(members_of_record(self));
+  TRY(check_stack());
+  RecursionGuard guard("inspect"_sym, self);
+  String* text = new_string(is_kind_of(self, classes.data) ? "#<data " : "#<struct ", EncodingId::us_ascii);
+  String* name = display_name(class_of(self));
+  bool is_named = !name->bytes().starts_with('#');
+  if (is_named || guard.is_recursive()) TRY(append_part(text, name));
+  if (guard.is_recursive()) {
+    text->append(":...>");
+    return text;
+  }
+  for (size_t position = 0; position < members->size(); position++) {
+    text->append(position > 0 ? ", " : is_named ? " " : "");
+    TRY(append_part(text, member_label(members->at(position).as_symbol())));
+    text->append("=");
+    TRY(append_inspected(text, member_value(self, position)));
+  }
+  text->append(">");
+  return text;
+}
+
+static Value record_copy(Value self, Value original) {
+  if (self == original) return self;
+  TRY(call_primitive("check_copy"_sym, self, original));
+  auto* all = TRY(member_values(original)).as<Array>();
+  set_members(self.as_cell(), all->size(), all->elements());
+  if (is_kind_of(self, classes.data)) self.as_cell()->freeze();
+  return self;
+}
+
+void define_record_methods(Module* klass) {
+  set_allocator(klass, nullptr);
+  define_private_method(klass, "initialize_copy", record_copy);
+  define_method(klass, "members", members);
+  define_method(klass, "deconstruct", member_values);
+  define_method(klass, "deconstruct_keys", deconstruct_keys);
+  define_method(klass, "to_h", to_h);
+  define_method(klass, "==", equals);
+  define_method(klass, "eql?", is_eql);
+  define_method(klass, "hash", hash);
+  define_method(klass, "inspect", inspect_record);
+}
+
+BUILTINS {
+  define_primitive("record_define", record_define);
+  define_primitive("record_define_singleton", record_define_singleton);
+  define_primitive("record_subclass", record_subclass);
+  define_primitive("record_class_members", record_class_members);
+  define_primitive("record_values", member_values);
+}
+
+}  // namespace shinku

@@ -1,0 +1,27 @@
+// What Struct and Data share. A record's class lists its members, and an instance keeps the value of each in a hidden
+// variable that is named by position. Their readers and writers are then ordinary attributes.
+#pragma once
+
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+
+namespace shinku {
+
+// The Symbols of the members. Raises unless the class descends from one that Struct.new or Data.define made.
+Result<Array*> members_of(Module* klass);
+inline Result<Array*> members_of_record(Value record) { return members_of(dispatch_class_of(record)); }
+// The position of a member's Symbol, or -1.
+int64_t member_position(Array* members, Value name);
+// The same for a Symbol, a String or an index.
+Result<int64_t> find_member(Array* members, Value key);
+
+Symbol member_variable(size_t position);
+inline Value member_value(Value record, size_t position) { return get_ivar_or_nil(record, member_variable(position)); }
+Value member_values(Value record);  // A new Array.
+// Sets the first `count` members: to the values, and to nil once those run out.
+void set_members(Cell* record, size_t count, Values values);
+
+// The methods that Struct and Data have in common.
+void define_record_methods(Module* klass);
+
+}  // namespace shinku
