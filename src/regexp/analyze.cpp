@@ -119,8 +119,9 @@ class Analyzer {
   static bool is_valid_look_behind(const Node& look) {
     auto is_fixed = [](const Node* node) { return node->min_length == node->max_length; };
     const Node* body = look.child();
-    bool has_fixed_length =
-        body->kind == alternation ? std::all_of(body->children.begin(), body->children.end(), is_fixed) : is_fixed(body);
+    bool has_fixed_length = body->kind == alternation
+                                ? std::all_of(body->children.begin(), body->children.end(), is_fixed)
+                                : is_fixed(body);
     return has_fixed_length && body->max_length != unbounded && may_look_behind(*body, look.negated);
   }
 

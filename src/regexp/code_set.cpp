@@ -22,7 +22,9 @@ struct JapaneseScript {
 };
 constexpr JapaneseScript japanese_scripts[] = {
     {"hiragana", {{0xA4A1, 0xA4F3}}, {{0x829F, 0x82F1}}},
-    {"katakana", {{0x8EA6, 0x8EAF}, {0x8EB1, 0x8EDD}, {0xA5A1, 0xA5F6}}, {{0xA6, 0xAF}, {0xB1, 0xDD}, {0x8340, 0x8396}}},
+    {"katakana",
+     {{0x8EA6, 0x8EAF}, {0x8EB1, 0x8EDD}, {0xA5A1, 0xA5F6}},
+     {{0xA6, 0xAF}, {0xB1, 0xDD}, {0x8340, 0x8396}}},
     {"han", {{0xA1B8, 0xA1B8}, {0xB0A1, 0xF4A6}, {0x8FB0A1, 0x8FEDF3}}, {{0x8157, 0x8157}, {0x889F, 0xEAA4}}},
     {"latin", {{'A', 'Z'}, {'a', 'z'}, {0xA3C1, 0xA3FA}}, {{'A', 'Z'}, {'a', 'z'}, {0x8260, 0x829A}}},
     {"greek", {{0xA6A1, 0xA6D8}}, {{0x839F, 0x83D6}}},
@@ -223,7 +225,8 @@ bool has_compound_folding(std::u32string_view folded, EncodingId encoding) {
   auto entries = unicode::case_entries(unicode::Case::fold);
   return std::any_of(entries.begin(), entries.end(), [&](const CaseEntry& entry) {
     const CaseMapping& folding = entry.mapping;
-    return folding.size() > 1 && std::search(folded.begin(), folded.end(), folding.begin(), folding.end()) != folded.end();
+    return folding.size() > 1 &&
+           std::search(folded.begin(), folded.end(), folding.begin(), folding.end()) != folded.end();
   });
 }
 

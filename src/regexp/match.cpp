@@ -82,7 +82,8 @@ void Matcher::cut(const Instruction& ending) {
 
 size_t Matcher::count_set_groups() const {
   size_t count = 0;
-  for (uint32_t group = 1; group < program_.group_count; group++) count += registers_[2 * group + 1].position != nullptr;
+  for (uint32_t group = 1; group < program_.group_count; group++)
+    count += registers_[2 * group + 1].position != nullptr;
   return count;
 }
 
@@ -162,19 +163,20 @@ Matcher::Result Matcher::attempt(const char* at) {
 #define GO_ON_IF(condition)    \
   if (!(condition)) goto fail; \
   GO_TO(pc + 1)
-#define PUSHED_AND_GO_TO(instruction)                                             \
-  if (limit_ - top_ < max_pushes && !grow_stack()) [[unlikely]] return Result::out_of_memory; \
+#define PUSHED_AND_GO_TO(instruction)                           \
+  if (limit_ - top_ < max_pushes && !grow_stack()) [[unlikely]] \
+    return Result::out_of_memory;                               \
   GO_TO(instruction)
-#define USE_FUEL()                                                            \
-  if (--fuel_ < 0) [[unlikely]] {                                             \
-    if (Result result = refuel(); result != Result::no_match) return result;  \
+#define USE_FUEL()                                                           \
+  if (--fuel_ < 0) [[unlikely]] {                                            \
+    if (Result result = refuel(); result != Result::no_match) return result; \
   }
 
   DISPATCH();
 
 byte:
   GO_ON_IF(at != text.end && uint8_t(*at++) == pc->operand);
-text: {
+text : {
   if (size_t(text.end - at) < pc->low) goto fail;
   const char* expected = program_.bytes.data() + pc->operand;
   for (const char* stop = at + pc->low; at != stop;) {
@@ -186,7 +188,7 @@ folded_text:
   GO_ON_IF(at = text_.match_folded(program_.foldings[pc->operand], at));
 set:
   GO_ON_IF(at = text_.match_set(sets[pc->operand], at));
-run: {
+run : {
   const CharSet& set = sets[pc->operand];
   if (!(at = text_.match_exactly(set, at, pc->low))) goto fail;
   bound.position = at;
@@ -196,7 +198,7 @@ run: {
     GO_TO(pc + 1);
   }
 }
-give_back: {
+give_back : {
   const ByteSet& next = guards[pc->guard].next;
   for (; !next.has(text.next_byte(at)); at = text_.before(at)) {
     if (at <= bound.position) goto fail;
@@ -207,7 +209,7 @@ give_back: {
 lazy_run:
   if (!(at = text_.match_exactly(sets[pc->operand], at, pc->low))) goto fail;
   bound.number = pc->high == unbounded ? SIZE_MAX : pc->high - pc->low;
-take_more: {
+take_more : {
   const ByteSet& next = guards[pc->guard].next;
   for (; !next.has(text.next_byte(at)); fuel_--) {
     if (bound.number-- == 0 || !(at = text_.match_set(sets[pc->operand], at))) goto fail;
@@ -218,14 +220,15 @@ take_more: {
 grapheme:
   GO_ON_IF(at = text_.match_grapheme(at));
 anchor:
-  GO_ON_IF(Anchor(pc->operand) == Anchor::search_start ? at == origin_ : text_.is_at(Anchor(pc->operand), pc->flag, at));
+  GO_ON_IF(Anchor(pc->operand) == Anchor::search_start ? at == origin_
+                                                       : text_.is_at(Anchor(pc->operand), pc->flag, at));
 step_back:
   if (size_t(at - text.begin) < pc->low) goto fail;
   for (uint32_t count = pc->low; count > 0; count--, at = text_.before(at)) {
     if (at == text.begin) goto fail;
   }
   GO_TO(pc + 1);
-split: {
+split : {
   const Guard& guard = guards[pc->guard];
   uint32_t byte = text.next_byte(at);
   fuel_--;
@@ -324,7 +327,7 @@ extend_absence:
   push(Kind::choice, pc + 1 - code, {at});
   at = text_.after(at);
   PUSHED_AND_GO_TO(code + pc->target);
-memo: {
+memo : {
   size_t bit = 2 * ((at - text.begin) * size_t{program_.choice_count} + pc->operand);
   if (memo_has(bit)) goto fail;
   if (memo_has(bit + 1)) {

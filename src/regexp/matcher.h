@@ -36,10 +36,10 @@ class Matcher {
     visited,
     committed,
     // What a cut keeps.
-    undo,      // The register `index` held `first`.
-    saved,     // `first` is kept during a call. `second` is the saved entry before.
-    unsaved,   // The saved entry `second` was taken back.
-    entered,   // The last three are only for references with a level.
+    undo,     // The register `index` held `first`.
+    saved,    // `first` is kept during a call. `second` is the saved entry before.
+    unsaved,  // The saved entry `second` was taken back.
+    entered,  // The last three are only for references with a level.
     left,
     captured,  // The group `index` matched from `first` to `second`.
   };

@@ -56,7 +56,8 @@ class FirstBytes {
       case Op::folded_text: return of_folding(program_.foldings[instruction.operand][0]);
       case Op::set: return of_set_[instruction.operand];
       case Op::run:
-      case Op::lazy_run: return instruction.low > 0 ? of_set_[instruction.operand] : of_set_[instruction.operand] | next;
+      case Op::lazy_run:
+        return instruction.low > 0 ? of_set_[instruction.operand] : of_set_[instruction.operand] | next;
       case Op::anchor: return next & of_anchor(Anchor(instruction.operand));
       case Op::jump:
       case Op::call: return at_[instruction.target];
@@ -116,7 +117,8 @@ void add_guards(Program& program, const FirstBytes& first) {
 }
 
 bool is_wrapper(const Node& node) {
-  return node.kind == NodeKind::capture || node.kind == NodeKind::atomic || (node.kind == NodeKind::repeat && node.low > 0);
+  return node.kind == NodeKind::capture || node.kind == NodeKind::atomic ||
+         (node.kind == NodeKind::repeat && node.low > 0);
 }
 
 // Whether every way through the node begins, or ends, with such an anchor.
@@ -175,7 +177,9 @@ void optimize(Program& program, const Tree& tree) {
   constexpr size_t max_folding = 3;
   size_t folding = tree.ignores_case ? max_folding : 1;
   program.min_bytes = root.min_length / folding;
-  auto ends_text = [](Anchor anchor) { return anchor == Anchor::text_end || anchor == Anchor::text_end_or_last_newline; };
+  auto ends_text = [](Anchor anchor) {
+    return anchor == Anchor::text_end || anchor == Anchor::text_end_or_last_newline;
+  };
   if (root.max_length != unbounded && is_anchored(root, true, ends_text)) {
     size_t width = program.target.has_single_bytes() ? 1 : max_char_length(encoding);
     program.max_bytes_to_end = (root.max_length * folding + 1) * width;

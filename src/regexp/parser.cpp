@@ -31,7 +31,8 @@ bool Parser::run() {
 }
 
 void Parser::deepen() {
-  if (++depth_ > max_nesting) fail("parse depth limit over");
+  tree_.nesting = std::max(tree_.nesting, ++depth_);
+  if (depth_ > tree_.nesting_limit) fail("parse depth limit over");
 }
 
 void Parser::skip_comments() {
@@ -190,9 +191,9 @@ bool Parser::merge_repeats(Node* inner, Quantifier outer) {
   static constexpr std::string_view names[] = {"?", "*", "+", "??", "*?", "+?"};
   // By inner, then outer: "=" keeps the inner one, "" keeps both, and a pair of operators amounts to both.
   static constexpr std::string_view results[6][6] = {
-      {"=", "*", "*", "??", "*?", ""},    {"=", "=", "=", "+ and ??", "+ and ??", "="},
+      {"=", "*", "*", "??", "*?", ""},      {"=", "=", "=", "+ and ??", "+ and ??", "="},
       {"*", "*", "=", "", "+ and ??", "="}, {"=", "*?", "*?", "=", "*?", "*?"},
-      {"=", "=", "=", "=", "=", "="},     {"", "+? and ?", "", "*?", "*?", "="}};
+      {"=", "=", "=", "=", "=", "="},       {"", "+? and ?", "", "*?", "*?", "="}};
   auto index_of = [](uint32_t low, uint32_t high, bool lazy) {
     if (low == 0 && high == 1) return lazy * 3;
     return low <= 1 && high == unbounded ? lazy * 3 + 1 + int(low) : -1;

@@ -7,7 +7,7 @@
 namespace shinku::regexp {
 
 std::unique_ptr<Pattern> Pattern::compile(std::string_view source, EncodingId encoding, uint32_t options,
-                                          Diagnostics& diagnostics) {
+                                          Diagnostics& diagnostics, uint32_t nesting_limit) {
   auto fail = [&](const char* message) {
     diagnostics.error = message;
     return nullptr;
@@ -20,6 +20,7 @@ std::unique_ptr<Pattern> Pattern::compile(std::string_view source, EncodingId en
     encoding = EncodingId::binary;
   }
   Tree tree;
+  tree.nesting_limit = std::min(nesting_limit, max_nesting);
   if (!parse(source, encoding, options, tree, diagnostics)) return nullptr;
   if (tree.required_encoding) {
     if (*tree.required_encoding != encoding && (options & (fixed_encoding | no_encoding))) {
@@ -34,6 +35,7 @@ std::unique_ptr<Pattern> Pattern::compile(std::string_view source, EncodingId en
   pattern->options_ = options & (ignore_case | extended | multiline | fixed_encoding | no_encoding);
   pattern->group_count_ = tree.groups.size() - 1;
   pattern->encoding_ = options & fixed_encoding ? encoding : EncodingId::us_ascii;
+  pattern->nesting_ = tree.nesting;
   pattern->linear_time_ = tree.is_linear_time;
   return pattern;
 }
@@ -44,7 +46,8 @@ Pattern::~Pattern() {
 }
 
 const NamedGroup* Pattern::find_named_group(std::string_view name) const {
-  auto found = std::find_if(named_groups_.begin(), named_groups_.end(), [&](auto& group) { return group.name == name; });
+  auto found =
+      std::find_if(named_groups_.begin(), named_groups_.end(), [&](auto& group) { return group.name == name; });
   return found == named_groups_.end() ? nullptr : &*found;
 }
 

@@ -74,14 +74,14 @@ struct Program {
 
   Start start = Start::anywhere;
   bool may_start_at[ByteSet::end + 1] = {};
-  std::string prefix;                     // Every match starts with this,
-  std::string required;                   // and has this somewhere.
+  std::string prefix;    // Every match starts with this,
+  std::string required;  // and has this somewhere.
   size_t min_bytes = 0;
-  size_t max_bytes_to_end = SIZE_MAX;     // If every match reaches the end.
-  std::optional<uint32_t> leading_run;    // The set of a run that, having failed, would fail from inside too.
+  size_t max_bytes_to_end = SIZE_MAX;   // If every match reaches the end.
+  std::optional<uint32_t> leading_run;  // The set of a run that, having failed, would fail from inside too.
 
   mutable std::atomic<Program*> memoizing = nullptr;  // Made when a search first takes too long.
-  Program* next = nullptr;                    // For another encoding.
+  Program* next = nullptr;                            // For another encoding.
 
   ~Program() { delete memoizing.load(); }
 };

@@ -55,7 +55,8 @@ struct Diagnostics {
 };
 
 // How deep groups, classes and repeats may lie inside each other. Parsing and compiling recurse that deep.
-inline constexpr uint32_t max_nesting = 1000;
+inline constexpr uint32_t max_nesting = 2000;
+inline constexpr size_t stack_bytes_per_nesting = 2048;
 
 struct Program;
 struct Target;
@@ -65,15 +66,18 @@ class Pattern {
  public:
   // Takes the source as Regexp.new does, escapes and all, and applies its rules for encodings: /n is `no_encoding`, and
   // /u, /e and /s are that encoding with `fixed_encoding`. Returns null after setting the error.
-  static std::unique_ptr<Pattern> compile(std::string_view source, EncodingId, uint32_t options, Diagnostics&);
+  static std::unique_ptr<Pattern> compile(std::string_view source, EncodingId, uint32_t options, Diagnostics&,
+                                          uint32_t nesting_limit = max_nesting);
   ~Pattern();
 
+  [[nodiscard]] std::string_view source() const { return source_; }
   [[nodiscard]] EncodingId encoding() const { return encoding_; }  // Regexp#encoding
   [[nodiscard]] uint32_t options() const { return options_; }      // Regexp#options
   [[nodiscard]] bool has_fixed_encoding() const { return options_ & fixed_encoding; }
   [[nodiscard]] uint32_t group_count() const { return group_count_; }  // Without group 0, the whole match.
   [[nodiscard]] const std::vector<NamedGroup>& named_groups() const { return named_groups_; }  // In source order.
   [[nodiscard]] const NamedGroup* find_named_group(std::string_view name) const;
+  [[nodiscard]] uint32_t nesting() const { return nesting_; }
   [[nodiscard]] bool is_linear_time() const { return linear_time_; }
 
   // False where Ruby raises Encoding::CompatibilityError. The code range must be known. Check it before searching.
@@ -96,6 +100,7 @@ class Pattern {
   std::vector<NamedGroup> named_groups_;
   uint32_t options_ = 0;
   uint32_t group_count_ = 0;
+  uint32_t nesting_ = 0;
   EncodingId encoding_ = EncodingId::us_ascii;
   bool linear_time_ = false;
   // Programs are made on first use: one for ASCII subjects, and a list with one for each other encoding met.

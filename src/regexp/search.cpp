@@ -23,7 +23,8 @@ Matcher::Result Matcher::run(Direction direction, size_t start, Span* captures) 
   if (result != Result::match || !captures) return result;
   for (size_t group = 0; group < program_.group_count; group++) {
     const Word* span = registers_ + 2 * group;
-    captures[group] = span[1].position ? Span{span[0].position - text_.begin, span[1].position - text_.begin} : Span{-1, -1};
+    captures[group] =
+        span[1].position ? Span{span[0].position - text_.begin, span[1].position - text_.begin} : Span{-1, -1};
   }
   return result;
 }

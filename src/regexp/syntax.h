@@ -77,10 +77,12 @@ struct Node {
 };
 
 struct Tree {
+  uint32_t nesting_limit = max_nesting;
   std::deque<Node> nodes;
   std::vector<Node*> groups;  // By number. Group 0 is the root.
   std::vector<NamedGroup> named_groups;
   std::optional<EncodingId> required_encoding;
+  uint32_t nesting = 0;
   bool reads_captures = false;  // By a back reference or a conditional.
   bool has_calls = false;
   bool has_levels = false;

@@ -32,17 +32,28 @@ struct MatchData : Native<MatchData> {
 
   // nil for a group that took no part or does not exist.
   Value group(size_t index);
-  Value before();      // $`
-  Value after();       // $'
-  Value last_group();  // $+
+  // By an index, which may count from the end, or by name.
+  Value group_at(Value reference);
+  Value whole() { return group(0); }  // $&
+  Value before();                     // $`
+  Value after();                      // $'
+  Value last_group();                 // $+
   // The group that an Integer, Symbol or String stands for in MatchData#begin. Raises IndexError if there is none.
   Result<size_t> resolve_group(Value reference);
 
   void trace(Tracer& tracer);
 };
 
+// nil for a group that took no part.
+Value text_of_span(String* subject, regexp::Span span);
+
 // The options are regexp::Option's. It raises RegexpError, and the Regexp is not frozen.
 Result<Regexp*> new_regexp(String* source, uint32_t options);
+// As Regexp.quote and Regexp#to_s.
+String* quote_for_regexp(String* text);
+Result<String*> regexp_to_string(Regexp* regexp);
+// A literal, frozen. The compiler has given its warnings.
+Value regexp_literal(std::string_view source, EncodingId encoding, uint32_t options);
 // An interpolated literal, frozen. The parts are Strings.
 Value regexp_from_parts(Values parts, uint32_t options);
 
@@ -54,6 +65,8 @@ Value search_regexp(Regexp* regexp, String* subject, size_t byte_offset = 0, Dir
 Value match_regexp(Regexp* regexp, String* subject, size_t byte_offset = 0, Direction = Direction::forward);
 Result<bool> regexp_matches(Regexp* regexp, String* subject, size_t byte_offset = 0);
 
+// As Regexp#=~.
+Value match_position(Regexp* regexp, Value operand);
 // String#[] with a Regexp: sets $~, and returns the group's text or nil. The group is an index or a name.
 Value slice_by_regexp(String* subject, Regexp* regexp, Value group = Value::fixnum(0));
 
