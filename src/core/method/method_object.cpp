@@ -1,0 +1,201 @@
+#include "core/method/method_object.h"
+
+#include "core/module/definition.h"
+#include "core/module/scope.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+
+void MethodObject::trace(Tracer& tracer) {
+  tracer.visit(method);
+  tracer.visit(receiver);
+  tracer.visit(origin);
+}
+
+bool have_same_body(const Method* left, const Method* right) {
+  if (left->kind != right->kind) return false;
+  switch (left->kind) {
+    case MethodKind::builtin:
+      return left->entry == right->entry && left->native == right->native && left->payload.get() == right->payload.get();
+    case MethodKind::block: {
+      auto* one = left->payload->as<Block>();
+      auto* other = right->payload->as<Block>();
+      return one->code == other->code && one->env == other->env && one->self == other->self;
+    }
+    default: return left->payload.get() == right->payload.get() && left->original_name == right->original_name;
+  }
+}
+
+namespace {
+
+MethodObject* new_method_object(Method* method, Value receiver, Module* origin) {
+  auto* object = MethodObject::create(receiver.is_undefined() ? classes.unbound_method : classes.method);
+  object->method.set(object, method);
+  object->receiver.set(object, receiver);
+  object->origin.set(object, origin);
+  return object;
+}
+
+Value call_method_missing(Value* slots, CallInfo info, Cell* callee, Block* block) {
+  Value name = static_cast<Method*>(callee)->payload;
+  Value receiver = slots[0];
+  return send(receiver, "method_missing"_sym, CallArguments{slots, info}.with_first(name), block);
+}
+
+// Stands for what respond_to_missing? promises.
+Method* new_missing_method(Module* owner, Symbol name) {
+  Method* method = new_marker_method(name, MethodKind::builtin);
+  method->entry = call_method_missing;
+  method->arity = -1;
+  method->payload.set(method, name);
+  method->owner.set(method, owner);
+  method->defined_in.set(method, owner);
+  return method;
+}
+
+template <bool OnlyPublic>
+Value look_up(Module* origin, Value receiver, Symbol name) {
+  Method* method = find_refined_method(origin, name, has_fact(name, NameFact::refined) ? calling_cref() : nullptr);
+  if (!method && !receiver.is_undefined() && find_method(origin, "respond_to_missing?"_sym) &&
+      TRY(call(receiver, "respond_to_missing?"_sym, name, Value::boolean(!OnlyPublic))).is_truthy()) {
+    method = new_missing_method(origin, name);
+  }
+  if (!method) {
+    if (receiver.is_undefined()) return raise_undefined_method(origin, name);
+    return raise_name_error(classes.name_error, receiver, name, {"undefined method '", name, "' for ",
+                             TRY(call_primitive("describe_receiver"_sym, receiver))});
+  }
+  if (OnlyPublic && method->visibility != Visibility::public_method) {
+    return raise_name_error(classes.name_error, origin, name,
+                            {"method '", name, "' for ", origin->is_class() ? "class '" : "module '", origin, "' is ",
+                             method->visibility == Visibility::private_method ? "private" : "protected"});
+  }
+  return new_method_object(method, receiver, origin);
+}
+
+template <bool OnlyPublic>
+Value bound_method(Value self, ToSymbol name) { return look_up<OnlyPublic>(dispatch_class_of(self), self, name); }
+template <bool OnlyPublic>
+Value instance_method(Module* self, ToSymbol name) { return look_up<OnlyPublic>(self, Value::undefined(), name); }
+
+Value singleton_method(Value self, ToSymbol name) {
+  Module* klass = dispatch_class_of(self);
+  if (Method* method = klass->is_singleton() ? find_method(klass, name) : nullptr) {
+    for (Module* ancestor : Ancestors(klass)) {
+      if (ancestor->is_class() && ancestor != klass) break;
+      if (ancestor == method->owner) return new_method_object(method, self, klass);
+    }
+  }
+  return raise_name_error(classes.name_error, self, name,
+                          {"undefined singleton method '", name.value, "' for ", TRY(inspect(self))});
+}
+
+Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {
+  TRY(check_stack());
+  return invoke(object->method, object->receiver, arguments, block);
+}
+
+Value call_method(Value* slots, CallInfo info, Cell*, Block* block) {
+  return call_bound(slots[0].as<MethodObject>(), {slots, info}, block);
+}
+
+Value call_as_block(Value* slots, CallInfo info, Cell* callee, Block* block) {
+  return call_bound(static_cast<Block*>(callee)->self.as<MethodObject>(), {slots, info}, block);
+}
+Executable method_block_code{{}, call_as_block};
+
+Status check_bindable(const Method* method, Value receiver) {
+  Module* owner = method->owner->is_refinement() ? method->owner->attached->as<Module>() : method->owner.get();
+  if (!owner->is_class() || is_kind_of(receiver, owner)) return success;
+  if (owner->is_singleton()) return raise(classes.type_error, "singleton method called for a different object");
+  return raise(classes.type_error, "bind argument must be an instance of ", owner);
+}
+
+Value bind(MethodObject* self, Value receiver) {
+  TRY(check_bindable(self->method, receiver));
+  return new_method_object(self->method, receiver, dispatch_class_of(receiver));
+}
+
+Value bind_call(Value self, CallArguments arguments, Block* block) {
+  if (arguments.positional_count() == 0) return raise_arity(0, 1, -1);
+  Method* method = self.as<MethodObject>()->method;
+  TRY(check_stack());
+  TRY(check_bindable(method, arguments.slots[1]));
+  return invoke(method, arguments.slots[1], arguments.without_first(), block);
+}
+
+Value super_method(MethodObject* self) {
+  Method* method = find_super_method(self->origin, self->method);
+  return method ? new_method_object(method, self->receiver, self->origin) : Value::nil();
+}
+
+Value equals(MethodObject* self, Value value) {
+  auto* other = value.try_as<MethodObject>();
+  return Value::boolean(other && self->receiver.get() == other->receiver.get() &&
+                        self->method->defined_in == other->method->defined_in && have_same_body(self->method, other->method));
+}
+
+Value hash(MethodObject* self) {
+  const Method* method = self->method;
+  Value body = method->function() ? Value(method->function()) : method->payload.get();
+  uint64_t code = hash_combine(self->receiver->bits(), body.bits());
+  return hash_to_value(hash_combine(code, reinterpret_cast<uintptr_t>(method->native)));
+}
+
+Value duplicate(MethodObject* self) {
+  MethodObject* copy = new_method_object(self->method, self->receiver, self->origin);
+  copy_ivars(self, copy);
+  return copy;
+}
+
+Value clone(MethodObject* self) {
+  Value copy = duplicate(self);
+  if (self->is_frozen()) copy.as_cell()->freeze();
+  return copy;
+}
+
+void define_shared_methods(Module* klass) {
+  set_allocator(klass, nullptr);
+  install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
+  define_method(klass, "name", +[](MethodObject* self) -> Value { return self->method->name; });
+  define_method(klass, "original_name", +[](MethodObject* self) -> Value { return self->method->original_name; });
+  define_method(klass, "owner", +[](MethodObject* self) -> Value { return self->method->owner.get(); });
+  define_method(klass, "arity", +[](MethodObject* self) { return Value::fixnum(arity_of(self->method)); });
+  define_method(klass, "parameters", +[](MethodObject* self) -> Value { return parameters_of(self->method); });
+  define_method(klass, "source_location", +[](MethodObject* self) { return source_location_of(self->method); });
+  define_method(klass, "super_method", super_method);
+  for (const char* name : {"==", "eql?"}) define_method(klass, name, equals);
+  define_method(klass, "hash", hash);
+  define_method(klass, "dup", duplicate);
+  define_method(klass, "clone", clone);
+}
+
+}  // namespace
+
+MethodObject* method_of_block(const Block* block) {
+  return block->code == &method_block_code ? block->self.as<MethodObject>() : nullptr;
+}
+
+BUILTINS {
+  Module* method = classes.method;
+  define_shared_methods(method);
+  define_shared_methods(classes.unbound_method);
+  for (const char* name : {"call", "[]", "==="}) define_method(method, name, call_method);
+  define_method(method, "receiver", +[](MethodObject* self) -> Value { return self->receiver; });
+  define_method(method, "unbind", +[](MethodObject* self) -> Value { return new_method_object(self->method, Value::undefined(), self->origin); });
+  define_method(method, "to_proc", +[](MethodObject* self) -> Value { return new_native_proc(&method_block_code, self, true); });
+  define_method(classes.unbound_method, "bind", bind);
+  define_method(classes.unbound_method, "bind_call", bind_call);
+  define_method(classes.kernel, "method", bound_method<false>);
+  define_method(classes.kernel, "public_method", bound_method<true>);
+  define_method(classes.kernel, "singleton_method", singleton_method);
+  define_method(classes.module, "instance_method", instance_method<false>);
+  define_method(classes.module, "public_instance_method", instance_method<true>);
+  define_primitive("method_origin", +[](MethodObject* self) -> Value { return self->origin.get(); });
+  define_primitive("method_definer", +[](MethodObject* self) -> Value { return self->method->defined_in.get(); });
+}
+
+}  // namespace shinku

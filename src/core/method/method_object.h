@@ -1,0 +1,33 @@
+// Method and UnboundMethod objects, and what they and Procs say of their code.
+#pragma once
+
+#include "runtime/block.h"
+#include "runtime/method.h"
+
+namespace shinku {
+
+struct MethodObject : Native<MethodObject> {
+  Field<Method*> method;
+  Field<Value> receiver;  // undefined if it is unbound.
+  Field<Module*> origin;  // Where the lookup started.
+
+  void trace(Tracer& tracer);
+};
+
+// The Method object behind a block from Method#to_proc, or null.
+MethodObject* method_of_block(const Block* block);
+// Whether two methods are one definition, as aliases are.
+bool have_same_body(const Method* left, const Method* right);
+
+// The core library's code looks like C here.
+int arity_of(const Method* method);
+int arity_of(const Block* block);
+Array* parameters_of(const Method* method);
+Array* parameters_of(const Block* block, bool as_lambda);
+Value source_location_of(const Method* method);
+Value source_location_of(const Block* block);
+
+// For ruby2_keywords. False if its parameters do not allow that.
+bool pass_keywords_through(Function* function);
+
+}  // namespace shinku
