@@ -6,6 +6,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/string.h"
 
 namespace shinku {
 
@@ -63,11 +64,7 @@ Value look_up(Module* origin, Value receiver, Symbol name) {
       TRY(call(receiver, "respond_to_missing?"_sym, name, Value::boolean(!OnlyPublic))).is_truthy()) {
     method = new_missing_method(origin, name);
   }
-  if (!method) {
-    if (receiver.is_undefined()) return raise_undefined_method(origin, name);
-    return raise_name_error(classes.name_error, receiver, name, {"undefined method '", name, "' for ",
-                             TRY(call_primitive("describe_receiver"_sym, receiver))});
-  }
+  if (!method) return raise_undefined_method(origin, name);
   if (OnlyPublic && method->visibility != Visibility::public_method) {
     return raise_name_error(classes.name_error, origin, name,
                             {"method '", name, "' for ", origin->is_class() ? "class '" : "module '", origin, "' is ",

@@ -26,6 +26,7 @@ Array* parameters_of(const Method* method);
 Array* parameters_of(const Block* block, bool as_lambda);
 Value source_location_of(const Method* method);
 Value source_location_of(const Block* block);
+void set_attribute_location(Method* method, String* path, int32_t line);
 
 // For ruby2_keywords. False if its parameters do not allow that.
 bool pass_keywords_through(Function* function);

@@ -1,6 +1,7 @@
 // Arity, parameters and source locations.
 #include "core/method/method_object.h"
 #include "runtime/array.h"
+#include "runtime/module.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
 
@@ -100,8 +101,15 @@ Value source_location_of(const Block* block) {
 Value source_location_of(const Method* method) {
   if (method->kind == MethodKind::block) return source_location_of(method->payload->as<Block>());
   if (method->function()) return source_location_of(method->function());
-  if (!method->path) return Value::nil();
-  return array_of(method->path.get(), Value::fixnum(method->line));
+  if (method->kind == MethodKind::builtin || !method->cref) return Value::nil();
+  return new_array(method->cref->instance->as<Array>()->elements());
+}
+
+// An attribute runs no code, so its scope is free to hold this.
+void set_attribute_location(Method* method, String* path, int32_t line) {
+  Cref* holder = new_cref(nullptr, classes.object);
+  holder->instance.set(holder, array_of(path, Value::fixnum(line)));
+  method->cref.set(method, holder);
 }
 
 bool pass_keywords_through(Function* function) {

@@ -19,10 +19,7 @@ Status define_attribute(Module* module, Symbol attribute, MethodKind kind, Array
   bool is_core = !frame.function || frame.function->is_core();
   Symbol name = kind == MethodKind::attr_reader ? attribute : join_name({attribute, "="}, encoding);
   Method* method = new_attribute_method(name, kind, is_core ? attribute : join_name({"@", attribute}, encoding));
-  if (!is_core) {
-    method->path.set(method, frame.function->unit->path);
-    method->line = frame.line();
-  }
+  if (!is_core) set_attribute_location(method, frame.function->unit->path, frame.line());
   if (Cref* scope = scope_defining_in(module)) {
     if (scope->has(Cref::module_function)) TRY(warn(WarningLevel::verbose, {"attribute accessor as module_function"}));
     method->visibility = scope->has(Cref::module_function) ? Visibility::private_method : scope->default_visibility;

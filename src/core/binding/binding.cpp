@@ -1,0 +1,157 @@
+// Binding, and the local variables that it reaches.
+#include "core/binding/compile_source.h"
+#include "core/binding/evaluate.h"
+#include "core/module/copy.h"
+#include "core/module/names.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/hash.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+void Binding::trace(Tracer& tracer) {
+  tracer.visit(env);
+  tracer.visit(self);
+  tracer.visit(context);
+  tracer.visit(function);
+  tracer.visit(path);
+}
+
+Binding* new_binding(Env* env, Value self, Context* context, Function* function, int32_t line) {
+  auto* binding = Binding::create(classes.binding);
+  binding->env.set(binding, env);
+  binding->self.set(binding, self);
+  binding->context.set(binding, context);
+  binding->function.set(binding, function);
+  binding->path.set(binding, function ? function->unit->path.get() : new_string("main"));
+  binding->line = line;
+  return binding;
+}
+
+Binding* binding_of(const FrameView& frame) {
+  if (!frame.function) return new_binding(nullptr, main_object, new_top_level_context(), nullptr, 0);
+  return new_binding(capture_env(frame), frame.self, frame.context, frame.function, frame.line());
+}
+
+namespace {
+
+bool is_numbered(Symbol name) {
+  std::string_view text = text_of(name);
+  return text.size() == 2 && text[0] == '_' && text[1] >= '1' && text[1] <= '9';
+}
+
+struct Variable {
+  Env* env = nullptr;  // Null if there is none.
+  size_t slot = 0;
+};
+
+Variable find_variable(Binding* binding, Symbol name) {
+  for (Env* env = binding->env; env; env = env->parent) {
+    for (const LocalImage& local : env->function->image->locals) {
+      if (env->function->unit->symbol(local.name) == name) return {env, local.index};
+    }
+  }
+  return {};
+}
+
+Result<Symbol> variable_name(Binding* binding, Value given) {
+  Symbol name = TRY(coerce_to_name(given, NameKind::local, binding));
+  if (!is_numbered(name)) return name;
+  return raise_name_error(classes.name_error, binding, name, {"numbered parameter '", name, "' is not a local variable"});
+}
+
+// A keyword parameter can have any name, even that of a reserved word.
+Result<Variable> add_variable(Binding* binding, Symbol name) {
+  String* source = format_message({"proc { |", name, ":| binding }"});
+  Unit* unit = TRY(compile_source(source, binding->path, {.encoding = source->encoding()})).unit;
+  binding->env.set(binding, new_env(unit->function(1), binding->env));
+  return find_variable(binding, name);
+}
+
+Value local_variable_get(Binding* self, Value given) {
+  Symbol name = TRY(variable_name(self, given));
+  auto [env, slot] = find_variable(self, name);
+  if (env) return env->slots()[slot].is_undefined() ? Value::nil() : env->slots()[slot];
+  return raise_name_error(classes.name_error, self, name, {"local variable '", name, "' is not defined for ", self});
+}
+
+Value local_variable_set(Binding* self, Value given, Value value) {
+  Symbol name = TRY(variable_name(self, given));
+  TRY(check_mutable(self));
+  Variable variable = find_variable(self, name);
+  if (!variable.env) variable = TRY(add_variable(self, name));
+  variable.env->store(variable.slot, value);
+  return value;
+}
+
+Value is_local_variable_defined(Binding* self, Value name) {
+  return Value::boolean(find_variable(self, TRY(variable_name(self, name))).env != nullptr);
+}
+
+Value local_variables(Binding* self) {
+  Hash* seen = new_identity_hash();
+  Array* names = new_array();
+  for (Env* env = self->env; env; env = env->parent) {
+    for (const LocalImage& local : env->function->image->locals) {
+      Symbol name = env->function->unit->symbol(local.name);
+      if (kind_of_name(name) != NameKind::local || is_numbered(name) || !seen->find_identical(name).is_undefined()) continue;
+      seen->store_identical(name, name);
+      names->push(name);
+    }
+  }
+  return names;
+}
+
+// `it` or the numbered parameters of the block itself, by name.
+Value implicit_parameters(Binding* self) {
+  Hash* values = new_hash();
+  Env* env = self->env;
+  while (env && env->function->image->kind == FunctionKind::eval) env = env->parent;
+  if (!env) return values;
+  const FunctionImage* image = env->function->image;
+  for (const LocalImage& local : image->locals) {
+    Symbol name = env->function->unit->symbol(local.name);
+    if (image->parameters.has(ParametersImage::implicit_it)) {
+      values->store_identical("it"_sym, env->slots()[local.index]);
+      break;
+    }
+    if (is_numbered(name)) values->store_identical(name, env->slots()[local.index]);
+  }
+  return values;
+}
+
+Value duplicate(Binding* self) {
+  Binding* copy = new_binding(self->env, self->self, self->context, self->function, self->line);
+  copy_ivars(self, copy);
+  return copy;
+}
+
+Value clone(Binding* self) {
+  Cell* copy = duplicate(self).as_cell();
+  copy_singleton_class(self, copy);
+  if (self->is_frozen()) copy->freeze();
+  return copy;
+}
+
+}  // namespace
+
+BUILTINS {
+  Module* klass = classes.binding;
+  set_allocator(klass, nullptr);
+  install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
+  define_module_function(classes.kernel, "binding", +[](Value) -> Value { return binding_of(user_frame()); });
+  define_module_function(classes.kernel, "local_variables", +[](Value) { return local_variables(binding_of(user_frame())); });
+  define_method(klass, "local_variable_get", local_variable_get);
+  define_method(klass, "local_variable_set", local_variable_set);
+  define_method(klass, "local_variable_defined?", is_local_variable_defined);
+  define_method(klass, "local_variables", local_variables);
+  define_method(klass, "receiver", +[](Binding* self) -> Value { return self->self; });
+  define_method(klass, "source_location", +[](Binding* self) -> Value { return array_of(self->path.get(), Value::fixnum(self->line)); });
+  define_method(klass, "dup", duplicate);
+  define_method(klass, "clone", clone);
+  define_primitive("implicit_parameters", implicit_parameters);
+}
+
+}  // namespace shinku

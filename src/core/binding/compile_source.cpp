@@ -1,0 +1,52 @@
+#include "core/binding/compile_source.h"
+
+#include "runtime/builtin.h"
+#include "runtime/function.h"
+#include "runtime/string.h"
+#include "runtime/warnings.h"
+
+namespace shinku {
+
+static std::optional<bool> frozen_string_literals;
+
+static Unwind raise_compile_error(const CompileError& error, String* path, EncodingId encoding) {
+  Module* error_class = error.kind == CompileError::Kind::syntax     ? classes.syntax_error
+                        : error.kind == CompileError::Kind::argument ? classes.argument_error
+                                                                     : classes.load_error;
+  Value exception = TRY(new_exception(error_class, new_string(error.message, encoding)));
+  if (error_class == classes.syntax_error) set_ivar(exception.as_cell(), "path"_sym, path);
+  return raise_exception(exception);
+}
+
+Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
+  path = copy_string(path);
+  path->freeze();
+  options.path = path->bytes();
+  options.frozen_string_literals = frozen_string_literals;
+  CompileResult result = compile(source->bytes(), options);
+  for (const CompileWarning& warning : result.warnings) {
+    String* message = new_string(warning.message, result.source_encoding);
+    TRY(warn_at(warning.verbose_only ? WarningLevel::verbose : WarningLevel::always, path, warning.line, {message}));
+  }
+  if (result.error) return raise_compile_error(*result.error, path, result.source_encoding);
+  Unit* unit = new_unit(result.image);
+  unit->path.set(unit, path);
+  return CompiledSource{unit, result.source_encoding, result.data_offset};
+}
+
+static Value check_syntax(String* source, String* path) {
+  TRY(compile_source(source, path, {}));
+  return Value::nil();
+}
+
+static Value set_frozen_string_literals(Value setting) {
+  frozen_string_literals = setting.is_nil() ? std::nullopt : std::optional(setting.is_truthy());
+  return setting;
+}
+
+BUILTINS {
+  define_primitive("check_syntax", check_syntax);
+  define_primitive("set_frozen_string_literals", set_frozen_string_literals);
+}
+
+}  // namespace shinku

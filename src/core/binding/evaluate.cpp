@@ -1,0 +1,148 @@
+#include "core/binding/evaluate.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "core/binding/compile_source.h"
+#include "core/module/scope.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/string.h"
+#include "runtime/tracing.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+Context* new_top_level_context() {
+  Cref* cref = new_cref(nullptr, classes.object);
+  cref->default_visibility = Visibility::private_method;
+  return new_context(nullptr, cref);
+}
+
+static String* name_after_caller() {
+  FrameView frame = user_frame();
+  if (!frame.function) return new_string("(eval)");
+  return format_message({"(eval at ", frame.function->unit->path.get(), ":", frame.line(), ")"});
+}
+
+static Value evaluate_in(String* source, Binding* binding, Value self, Context* context, String* path, int32_t line) {
+  if (!is_ascii_compatible(source->encoding())) return raise(classes.argument_error, "ASCII incompatible encoding");
+  CompileOptions options{.mode = CompileOptions::Mode::eval, .first_line = line, .encoding = source->encoding()};
+  for (Env* env = binding->env; env; env = env->parent) {
+    options.scopes.push_back({env->function->unit->image, env->function->image});
+  }
+  Env* outer = binding->env;
+  Unit* unit = TRY(compile_source(source, path ? path : name_after_caller(), options)).unit;
+  unit->evaluated_in.set(unit, binding->function);
+  TRY(fire_event({.kind = events::script_compiled, .value = source}));
+  Function* function = unit->function(0);
+  Env* env = new_env(function, outer);
+  if (function->image->locals.size() > 0 || !outer) binding->env.set(binding, env);
+  return run_function(function, self, context, env);
+}
+
+Value evaluate(String* source, Binding* binding, String* path, int32_t line) {
+  // What `private` and `using` do in the eval ends with it.
+  Cref* cref = copy_cref(binding->context->cref);
+  if (is_method_body(binding->context)) {
+    cref->default_visibility = Visibility::public_method;
+    cref->set_flag(Cref::module_function, false);
+  }
+  return evaluate_in(source, binding, binding->self, new_context(binding->context->method, cref), path, line);
+}
+
+Value evaluate_under(String* source, Value self, Cref* scope, String* path, int32_t line) {
+  Binding* binding = binding_of(user_frame());
+  Cref* outer = binding->context->cref;
+  scope->parent.set(scope, outer);
+  scope->refinements.set(scope, outer->refinements);
+  return evaluate_in(source, binding, self, new_context(binding->context->method, scope), path, line);
+}
+
+static Result<String*> read_source(String* path) {
+  int descriptor = open(path->c_string(), O_RDONLY | O_CLOEXEC);
+  String* source = new_string();
+  struct stat status {};
+  ssize_t count = descriptor < 0 || fstat(descriptor, &status) < 0 ? -1 : 1;
+  // One more byte than it should hold, so that the first read is the only large one.
+  for (size_t chunk = status.st_size + 1; count > 0 && chunk < String::max_size / 2; chunk = 4096) {
+    size_t size = source->size();
+    source->resize(size + chunk);
+    do {
+      count = read(descriptor, source->writable_bytes() + size, chunk);
+    } while (count < 0 && errno == EINTR);
+    source->resize(size + std::max<ssize_t>(count, 0));
+  }
+  if (descriptor >= 0) close(descriptor);
+  if (count == 0) return source;
+  Value error = TRY(new_exception(classes.load_error, format_message({"cannot load such file -- ", path})));
+  set_ivar(error.as_cell(), "path"_sym, path);
+  return raise_exception(error);
+}
+
+static Value run_file(String* path, String* real_path, Value wrapper) {
+  Unit* unit = TRY(compile_source(TRY(read_source(real_path)), path, {})).unit;
+  unit->real_path.set(unit, real_path);
+  TRY(fire_event({.kind = events::script_compiled, .value = Value::nil()}));
+  Context* context = new_top_level_context();
+  Value self = main_object;
+  if (auto* module = wrapper.try_as<Module>()) {
+    Cref* cref = new_cref(context->cref, module);
+    cref->default_visibility = Visibility::private_method;
+    cref->set_flag(wrapping_cref_flag);
+    context->cref.set(context, cref);
+    self = TRY(call(self, "clone"_sym));
+    include_module(singleton_class_of_cell(self.as_cell()), module);
+  }
+  return run_function(unit->function(0), self, context);
+}
+
+static Binding* top_level_binding;
+
+static Value run_main_script(String* source, String* path, Value from_command_line) {
+  CompileOptions options{.mode = CompileOptions::Mode::main_script, .encoding = source->encoding(),
+                         .from_command_line = from_command_line.is_truthy()};
+  auto [unit, encoding, data_offset] = TRY(compile_source(source, path, options));
+  unit->set_flag(Unit::main_script_flag);
+  if (char* real_path = options.from_command_line ? nullptr : realpath(path->c_string(), nullptr)) {
+    unit->real_path.set(unit, new_string(real_path));
+    free(real_path);
+  }
+  if (data_offset && find_primitive("define_data"_sym)) {
+    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset)), new_string(encoding_name(encoding))));
+  }
+  Function* function = unit->function(0);
+  Binding* binding = top_level_binding;
+  binding->env.set(binding, new_env(function, nullptr));
+  binding->function.set(binding, function);
+  binding->path.set(binding, unit->path);
+  return run_function(function, main_object, binding->context, binding->env);
+}
+
+static Value eval(Value, ToStr source, Optional<Value> scope, Optional<Value> path, Optional<ToInt> line) {
+  bool has_binding = scope && !scope->is_nil();
+  if (has_binding && !scope->is<Binding>()) return raise_wrong_type(*scope, "binding");
+  String* name = path && !path->is_nil() ? TRY(coerce_to_string(*path)) : nullptr;
+  return evaluate(source, has_binding ? scope->as<Binding>() : binding_of(user_frame()), name, line ? static_cast<int32_t>(line->value) : 1);
+}
+
+static Value eval_in_binding(Value self, ToStr source, Optional<Value> path, Optional<ToInt> line) {
+  return eval(self, source, self, path, line);
+}
+
+BUILTINS {
+  add_root(&top_level_binding);
+  top_level_binding = new_binding(nullptr, main_object, new_top_level_context(), nullptr, 0);
+  define_constant(classes.object, "TOPLEVEL_BINDING", top_level_binding);
+  define_module_function(classes.kernel, "eval", eval);
+  define_method(classes.binding, "eval", eval_in_binding);
+  define_primitive("run_file", run_file);
+  define_primitive("run_main_script", run_main_script);
+}
+
+}  // namespace shinku

@@ -1,0 +1,203 @@
+#include "core/exception/backtrace.h"
+
+#include <algorithm>
+
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/function.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+namespace {
+
+Module* location_class;
+
+struct Location : Native<Location> {
+  Field<Function*> function;  // Null for a core method.
+  Field<Method*> method;
+  Field<Unit*> unit;  // Null if no user code called it.
+  int32_t line;
+
+  void trace(Tracer& tracer) {
+    tracer.visit(function);
+    tracer.visit(method);
+    tracer.visit(unit);
+  }
+};
+
+// The method, class body or file that a block or eval is written in, and how many blocks deep.
+struct Home {
+  Function* function;
+  int depth = 0;
+};
+
+Home home_of(Function* function) {
+  Home home{function};
+  while (true) {
+    const FunctionImage* image = home.function->image;
+    Unit* unit = home.function->unit;
+    if (image->kind == FunctionKind::block) {
+      home = {unit->function(image->parent), home.depth + 1};
+    } else if (image->kind == FunctionKind::eval && unit->evaluated_in) {
+      home.function = unit->evaluated_in;
+    } else {
+      return home;
+    }
+  }
+}
+
+String* base_label(Function* function, Method* method) {
+  if (!function) return format_message({method->original_name});
+  function = home_of(function).function;
+  switch (function->image->kind) {
+    case FunctionKind::method: return format_message({function->name()});
+    case FunctionKind::class_body: return format_message({"<class:", function->name(), ">"});
+    case FunctionKind::module_body: return format_message({"<module:", function->name(), ">"});
+    case FunctionKind::singleton_class_body: return new_string("singleton class");
+    case FunctionKind::top: return new_string(function->unit->has(Unit::main_script_flag) ? "<main>" : "<top (required)>");
+    default: return new_string("<main>");
+  }
+}
+
+// "Foo#bar" or "Foo.bar", if the module has a name that leads to it.
+String* qualify(String* label, Module* owner) {
+  if (!owner) return label;
+  Module* named = owner->is_singleton() ? owner->attached->try_as<Module>() : owner;
+  if (!named || !named->has(Module::permanent_name_flag)) return label;
+  return format_message({named, named == owner ? "#" : ".", label});
+}
+
+Value path_of(Unit* unit) { return unit ? unit->path.get() : new_string("shinku"); }
+
+Value describe(Function* function, Method* method, Unit* unit, int32_t line) {
+  String* label = frame_label(function, method);
+  if (line == 0) return format_message({path_of(unit), ":in '", label, "'"});
+  return format_message({path_of(unit), ":", line, ":in '", label, "'"});
+}
+
+Value new_location(Function* function, Method* method, Unit* unit, int32_t line) {
+  auto* location = Location::create(location_class);
+  location->function.set(location, function);
+  location->method.set(location, method);
+  location->unit.set(location, unit);
+  location->line = line;
+  return location;
+}
+
+Array* format_entries(std::span<TraceEntry> entries, size_t start, size_t count, BacktraceForm form) {
+  Array* result = new_array(count);
+  for (size_t index = start, place = start; index < start + count; index++) {
+    for (place = std::max(place, index); place < entries.size() && !entries[place].function;) place++;
+    Function* caller = place < entries.size() ? entries[place].function : nullptr;
+    int32_t line = caller ? caller->image->line_at(entries[place].pc.as_fixnum()) : 0;
+    result->push((form == BacktraceForm::strings ? describe : new_location)(
+        entries[index].function, entries[index].method, caller ? caller->unit.get() : nullptr, line));
+  }
+  return result;
+}
+
+// The loader's own calls, such as the require of -r, lie outside all user code.
+std::span<TraceEntry> shown_entries(Trace* trace) {
+  std::span<TraceEntry> entries = trace->entries();
+  size_t count = entries.size();
+  while (count > 0 && !entries[count - 1].function) count--;
+  return count == 0 ? entries : entries.first(count);
+}
+
+Value select_range(const StackPosition* position, BacktraceForm form, Value range, size_t skipped) {
+  auto entries = shown_entries(capture_trace(position));
+  skipped = std::min(skipped, entries.size());
+  return call(format_entries(entries, skipped, entries.size() - skipped, form), "[]"_sym, range);
+}
+
+template <BacktraceForm Form>
+Value caller(Value, Rest arguments) {
+  return select_backtrace(nullptr, Form, arguments, 1, 1);
+}
+
+template <BacktraceForm Form>
+Value cached_backtrace(Value exception, Symbol name) {
+  Value cached = get_ivar(exception, name);
+  Value trace = get_ivar(exception, "trace"_sym);
+  if (!cached.is_undefined()) return cached;
+  if (trace.is_undefined()) return Value::nil();
+  Array* formatted = format_trace(trace.as<Trace>(), Form);
+  set_ivar(exception.as_cell(), name, formatted);
+  return formatted;
+}
+
+Value location_to_s(Location* self) { return describe(self->function, self->method, self->unit, self->line); }
+
+Value set_backtrace(Value self, Value backtrace) {
+  TRY(check_mutable(self));
+  Value lines = backtrace.is<String>() ? array_of(backtrace) : backtrace;
+  Values elements = lines.is<Array>() ? lines.as<Array>()->elements() : Values();
+  if (!elements.empty() && std::ranges::all_of(elements, &Value::is<Location>)) {
+    set_ivar(self.as_cell(), "backtrace_locations"_sym, backtrace);
+    lines = new_array(elements.size());
+    for (Value location : elements) lines.as<Array>()->push(location_to_s(location.as<Location>()));
+  } else if (!lines.is_nil() && !(lines.is<Array>() && std::ranges::all_of(elements, &Value::is<String>))) {
+    return raise(classes.type_error, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location");
+  }
+  set_ivar(self.as_cell(), "backtrace"_sym, lines);
+  return lines;
+}
+
+}  // namespace
+
+String* frame_label(Function* function, Method* method) {
+  String* label = base_label(function, method);
+  if (!function) return qualify(label, method->defined_in);
+  auto [home, depth] = home_of(function);
+  if (method && method->kind == MethodKind::ruby && method->function() == home) label = qualify(label, method->defined_in);
+  if (depth == 0) return label;
+  return depth == 1 ? format_message({"block in ", label}) : format_message({"block (", depth, " levels) in ", label});
+}
+
+Array* format_trace(Trace* trace, BacktraceForm form) {
+  auto entries = shown_entries(trace);
+  return format_entries(entries, 0, entries.size(), form);
+}
+
+Value select_backtrace(const StackPosition* position, BacktraceForm form, Values arguments, size_t default_start, size_t skipped) {
+  if (arguments.size() > 2) return raise_arity(arguments.size(), 0, 2);
+  bool has_length = arguments.size() == 2 && !arguments[1].is_nil();
+  if (!arguments.empty() && !has_length && arguments[0].is<Range>()) return select_range(position, form, arguments[0], skipped);
+  int64_t level = arguments.empty() ? static_cast<int64_t>(default_start) : TRY(coerce_to_int(arguments[0]));
+  int64_t length = has_length ? TRY(coerce_to_int(arguments[1])) : INT32_MAX;
+  if (level < 0) return raise(classes.argument_error, "negative level (", level, ")");
+  if (length < 0) return raise(classes.argument_error, "negative size (", length, ")");
+  size_t start = std::min<size_t>(level, INT32_MAX) + skipped;
+  auto entries = shown_entries(capture_trace(position, start + length));
+  if (start > entries.size()) return Value::nil();
+  return format_entries(entries, start, std::min<size_t>(length, entries.size() - start), form);
+}
+
+BUILTINS {
+  using enum BacktraceForm;
+  define_module_function(classes.kernel, "caller", caller<strings>);
+  define_module_function(classes.kernel, "caller_locations", caller<locations>);
+  define_primitive("caller_locations", +[](Value start, Value length) {
+    const Value arguments[] = {start, length};
+    return select_backtrace(nullptr, locations, arguments, 0, 0);
+  });
+
+  define_method(classes.exception, "backtrace", +[](Value self) { return cached_backtrace<strings>(self, "backtrace"_sym); });
+  define_method(classes.exception, "backtrace_locations", +[](Value self) { return cached_backtrace<locations>(self, "backtrace_locations"_sym); });
+  define_method(classes.exception, "set_backtrace", set_backtrace);
+
+  add_root(&location_class);
+  location_class = define_class(define_class(classes.thread, "Backtrace", classes.object), "Location", classes.object);
+  set_allocator(location_class, nullptr);
+  define_method(location_class, "lineno", +[](Location* self) { return Value::fixnum(self->line); });
+  define_method(location_class, "path", +[](Location* self) { return path_of(self->unit); });
+  define_method(location_class, "absolute_path", +[](Location* self) { return Value::cell_or_nil(self->unit ? self->unit->real_path.get() : nullptr); });
+  define_method(location_class, "label", +[](Location* self) -> Value { return frame_label(self->function, self->method); });
+  define_method(location_class, "base_label", +[](Location* self) -> Value { return base_label(self->function, self->method); });
+  define_method(location_class, "to_s", location_to_s);
+  define_method(location_class, "inspect", +[](Location* self) -> Value { return TRY(inspect(location_to_s(self))); });
+}
+
+}  // namespace shinku

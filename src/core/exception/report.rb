@@ -1,0 +1,106 @@
+# frozen_string_literal: true
+
+# An exception as it is printed when nothing rescues it.
+
+class Exception
+  def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
+
+  def detailed_message(highlight: false, **)
+    text = Primitive.call_if_possible(self, :message)
+    text = Primitive.undefined?(text) ? nil : Primitive.try_convert(text, String, :to_str)
+    Primitive.decorate_message(Primitive.class_of(self), text || "", Primitive.check_highlight(highlight))
+  end
+
+  def full_message(highlight: nil, order: nil, **options)
+    highlight = Primitive.nil?(highlight) ? Exception.to_tty? : Primitive.check_highlight(highlight)
+    unless Primitive.nil?(order) || order == :top || order == :bottom
+      raise ArgumentError, "expected :top or :bottom as order: #{order.inspect}"
+    end
+
+    Primitive.full_message(self, highlight, order == :bottom, options)
+  end
+end
+
+class Thread
+  class Backtrace
+    def self.limit = Primitive.get_ivar(Backtrace, :limit) || -1
+  end
+
+  def self.each_caller_location(start = 1, length = nil, &)
+    raise LocalJumpError, "no block given (yield)" unless defined?(yield)
+
+    locations = Primitive.caller_locations(1, nil)
+    locations = Primitive.kind_of?(start, Range) ? locations[start] : locations[start, length || locations.size]
+    locations&.each(&)
+    nil
+  end
+end
+
+def Primitive.check_highlight(value)
+  return value if !value || Primitive.same?(value, true)
+
+  raise ArgumentError, "expected true or false as highlight: #{value.inspect}"
+end
+
+def Primitive.decorate_message(klass, text, highlight)
+  if text.empty?
+    name = Primitive.same?(klass, RuntimeError) ? +"unhandled exception" : Primitive.module_name(klass)
+    return highlight ? "\e[1;4m#{name}\e[m" : name
+  end
+
+  name = Primitive.module_name(klass)
+  name = nil if name.start_with?("#")
+  first, newline, rest = text.b.partition("\n").map { |part| part.force_encoding(text.encoding) }
+  newline = "" if rest.empty? && name
+  return "#{first}#{" (#{name})" if name}#{newline}#{rest}" unless highlight
+
+  rest = rest.split("\n", -1).map { |line| line.empty? ? line : "\e[1m#{line}\e[m" }.join("\n")
+  "\e[1m#{first}#{" (\e[1;4m#{name}\e[m\e[1m)" if name}\e[m#{newline}#{rest}"
+end
+
+# What a program's own method gives, or nil if it fails: the report must come out in any case.
+def Primitive.ask_exception(exception, name, type, **)
+  Primitive.try_convert(exception.__send__(name, **), type, Primitive.same?(type, String) ? :to_str : :to_ary)
+rescue Exception
+  nil
+end
+
+def Primitive.error_heading(exception, place, highlight, options)
+  klass = Primitive.class_of(exception)
+  text = Primitive.ask_exception(exception, :detailed_message, String, **options, highlight: highlight)
+  text = highlight ? "\e[1;4m#{klass}\e[m" : Primitive.module_name(klass) if !text || text.empty?
+  place ||= Primitive.caller_locations(1, 1)&.first || $0
+  "#{place}: ".b << text.b
+end
+
+def Primitive.backtrace_lines(exception, backtrace, reverse)
+  callers = backtrace.drop(1)
+  width = backtrace.size.to_s.size + 4
+  lines = callers.each_with_index.map do |line, index|
+    reverse ? "\t#{(index + 1).to_s.rjust(width)}: from #{line}\n".b : "\tfrom #{line}\n".b
+  end
+  lines.reverse! if reverse
+  limit = Thread::Backtrace.limit
+  if Primitive.kind_of?(exception, SystemStackError) && backtrace.size > 18
+    lines[8...-4] = "\t ... #{backtrace.size - 13} levels...\n"
+  elsif limit >= 0 && backtrace.size > limit + 2
+    lines[limit..] = "\t ... #{callers.size - limit} levels...\n"
+  end
+  lines.join
+end
+
+def Primitive.full_message(exception, highlight, reverse, options)
+  chain = [exception]
+  while (cause = Primitive.get_ivar(chain.last, :cause)) && chain.none? { |seen| Primitive.same?(seen, cause) }
+    chain << cause
+  end
+  reports = chain.map do |error|
+    backtrace = Primitive.ask_exception(error, :backtrace, Array) || []
+    heading = Primitive.error_heading(error, backtrace[0], highlight, options)
+    heading << "\n" unless heading.end_with?("\n") || (backtrace.empty? && chain.size == 1)
+    lines = Primitive.backtrace_lines(error, backtrace, reverse)
+    reverse ? lines + heading : heading + lines
+  end
+  reports.reverse!.unshift("#{highlight ? "\e[1mTraceback\e[m" : "Traceback"} (most recent call last):\n") if reverse
+  reports.join.force_encoding(Encoding::UTF_8)
+end

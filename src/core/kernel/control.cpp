@@ -1,0 +1,88 @@
+// Kernel's methods for raising and jumping, and those that ask about the running method.
+#include <algorithm>
+
+#include "core/module/scope.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+namespace {
+
+// Takes the keyword cause: out of the arguments. undefined if it is absent.
+Value take_cause(CallArguments& arguments) {
+  if (!arguments.info.has_keywords()) return Value::undefined();
+  arguments = arguments.with_keyword_hash();
+  auto* keywords = arguments.values().back().as<Hash>();
+  Value cause = keywords->remove("cause"_sym);
+  if (keywords->size() == 0) arguments.info = {arguments.count() - 1};
+  return cause;
+}
+
+// It has no frame, so the backtrace starts at its caller.
+Value raise_from(Value* slots, CallInfo info, Cell*, Block*) {
+  CallArguments arguments{slots, info};
+  Value cause = take_cause(arguments);
+  if (arguments.count() > 0) return raise_exception(TRY(make_exception(arguments)), cause);
+  if (!cause.is_undefined()) return raise(classes.argument_error, "only cause is given with no arguments");
+  if (is_kind_of(current.error, classes.exception)) return raise_exception(current.error);
+  return raise(classes.runtime_error, "");
+}
+
+Array* catch_tags() {
+  if (auto* tags = get_ivar(current.fiber, "catch_tags"_sym).try_as<Array>()) return tags;
+  Array* tags = new_array();
+  set_ivar(current.fiber, "catch_tags"_sym, tags);
+  return tags;
+}
+
+Value catch_tag(Value, Optional<Value> given, Block* block) {
+  if (!block) return raise_local_jump("no block given", "noreason"_sym, Value::nil());
+  Value tag = given ? *given : allocate_object(classes.object);
+  Array* tags = catch_tags();
+  tags->push(tag);
+  Value result = yield(block, tag);
+  static_cast<void>(tags->pop());
+  const UnwindReason& reason = current.unwinding;
+  return result.is_unwind() && reason.kind == UnwindKind::throw_tag && reason.target == tag ? reason.value : result;
+}
+
+Value throw_tag(Value, Value tag, Optional<Value> given) {
+  Value value = given.value_or(Value::nil());
+  Values tags = catch_tags()->elements();
+  if (std::find(tags.rbegin(), tags.rend(), tag) != tags.rend()) return unwind(UnwindKind::throw_tag, value, tag);
+  return raise_exception(TRY(call(classes.uncaught_throw_error, "new"_sym, tag, value, new_string("uncaught throw %p"))));
+}
+
+template <Symbol Method::*Name>
+Value running_method(Value) {
+  FrameView frame = user_frame();
+  Method* method = frame.function ? frame.context->method.get() : nullptr;
+  return method ? Value(method->*Name) : Value::nil();
+}
+
+// The file of the calling code: where it really is, or else the name that it was given.
+Value calling_file(Value) {
+  Function* function = user_frame().function;
+  if (!function) return Value::nil();
+  return function->unit->real_path ? function->unit->real_path.get() : function->unit->path.get();
+}
+
+}  // namespace
+
+BUILTINS {
+  Module* kernel = classes.kernel;
+  for (const char* name : {"raise", "fail"}) define_module_function(kernel, name, raise_from);
+  define_module_function(kernel, "catch", catch_tag);
+  define_module_function(kernel, "throw", throw_tag);
+  define_module_function(kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); });
+  define_module_function(kernel, "__method__", running_method<&Method::original_name>);
+  define_module_function(kernel, "__callee__", running_method<&Method::name>);
+  define_primitive("calling_file", calling_file);
+}
+
+}  // namespace shinku

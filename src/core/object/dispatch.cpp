@@ -1,0 +1,80 @@
+// Calling methods by name, and what happens when there is none.
+#include "core/module/scope.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+namespace {
+
+Cref* refining_scope(Symbol name) { return has_fact(name, NameFact::refined) ? calling_cref() : nullptr; }
+
+Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
+  if (arguments.positional_count() == 0) return raise(classes.argument_error, "no method name given");
+  TRY(check_stack());
+  Value receiver = arguments.slots[0];
+  Value given = arguments.slots[1];
+  Symbol name = given.is_symbol() ? given.as_symbol() : TRY(coerce_to_symbol(given));
+  return send(receiver, name, arguments.without_first(), block, {.flags = flags, .cref = refining_scope(name)});
+}
+
+Value send_any(Value* slots, CallInfo info, Cell*, Block* block) {
+  return send_by_name({slots, info}, block, CallFlags::allows_private);
+}
+
+Value public_send(Value self, CallArguments arguments, Block* block) {
+  arguments.slots[0] = self;
+  return send_by_name(arguments, block, 0);
+}
+
+Value is_responding_to(Value self, ToSymbol name, Optional<Value> include_all) {
+  bool any = include_all && include_all->is_truthy();
+  Module* klass = dispatch_class_of(self);
+  Method* method = find_refined_method(klass, name, refining_scope(name));
+  if (method && (any || method->visibility == Visibility::public_method)) return Value::boolean(true);
+  Method* fallback = find_method(klass, "respond_to_missing?"_sym);
+  if (!fallback || (fallback->is_core() && fallback->defined_in == classes.kernel)) return Value::boolean(false);
+  Value slots[] = {self, name.value, Value::boolean(any)};
+  return Value::boolean(TRY(invoke(fallback, self, {slots, {2}})).is_truthy());
+}
+
+String* explain_missing(MissingReason reason, Symbol name, Value receiver) {
+  switch (reason) {
+    case MissingReason::private_method: return format_message({"private method '", name, "' called for ", receiver});
+    case MissingReason::protected_method: return format_message({"protected method '", name, "' called for ", receiver});
+    case MissingReason::variable: return format_message({"undefined local variable or method '", name, "' for ", receiver});
+    case MissingReason::super_call: return format_message({"super: no superclass method '", name, "' for ", receiver});
+    default: return format_message({"undefined method '", name, "' for ", receiver});
+  }
+}
+
+Value method_missing(Value self, Rest arguments) {
+  if (arguments.empty() || !arguments[0].is_symbol()) return raise(classes.argument_error, "no method name given");
+  MissingReason reason = last_missing_reason();
+  Value receiver = TRY(call_primitive("describe_receiver"_sym, self));
+  bool is_variable = reason == MissingReason::variable;
+  Value error = TRY(new_exception(is_variable ? classes.name_error : classes.no_method_error,
+                                  explain_missing(reason, arguments[0].as_symbol(), receiver)));
+  set_ivar(error.as_cell(), "name"_sym, arguments[0]);
+  set_ivar(error.as_cell(), "receiver"_sym, self);
+  if (!is_variable) set_ivar(error.as_cell(), "args"_sym, new_array(arguments.subspan(1)));
+  return raise_exception(error);
+}
+
+}  // namespace
+
+BUILTINS {
+  define_method(classes.basic_object, "__send__", send_any);
+  define_method(classes.kernel, "send", send_any);
+  define_method(classes.kernel, "public_send", public_send);
+  define_method(classes.kernel, "respond_to?", is_responding_to);
+  define_private_method(classes.kernel, "respond_to_missing?", +[](Value, Value, Value) { return Value::boolean(false); });
+  define_private_method(classes.basic_object, "method_missing", method_missing);
+  own_method(classes.basic_object, "method_missing"_sym)->set_flag(Method::frameless_flag);
+  define_primitive("main_object", +[](Value) -> Value { return main_object; });
+  define_primitive("singleton?", +[](Value object) { return Value::boolean(dispatch_class_of(object)->is_singleton()); });
+}
+
+}  // namespace shinku

@@ -1,0 +1,179 @@
+// What every object has: identity, a class, instance variables and copies.
+#include "core/kernel/recursion.h"
+#include "core/module/copy.h"
+#include "core/module/names.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+#include "runtime/string.h"
+
+namespace shinku {
+
+namespace {
+
+Value is_identical(Value self, Value other) { return Value::boolean(self == other); }
+Value is_unequal(Value self, Value other) { return Value::boolean(!TRY(call(self, "=="_sym, other)).is_truthy()); }
+Value case_equals(Value self, Value other) { return Value::boolean(TRY(values_equal(self, other))); }
+Value compare(Value self, Value other) { return TRY(values_equal(self, other)) ? Value::fixnum(0) : Value::nil(); }
+Value mismatches(Value self, Value other) { return Value::boolean(!TRY(call(self, "=~"_sym, other)).is_truthy()); }
+
+Unwind raise_not_a_module() { return raise(classes.type_error, "class or module required"); }
+
+Value is_a(Value self, Value module) {
+  return module.is<Module>() ? Value::boolean(is_kind_of(self, module.as<Module>())) : raise_not_a_module();
+}
+
+Value is_instance_of(Value self, Value klass) {
+  return klass.is<Module>() ? Value::boolean(class_of(self) == klass.as<Module>()) : raise_not_a_module();
+}
+
+Result<Symbol> ivar_name(Value self, Value name) { return coerce_to_name(name, NameKind::instance_variable, self); }
+
+Value instance_variable_get(Value self, Value name) { return get_ivar_or_nil(self, TRY(ivar_name(self, name))); }
+
+Value is_instance_variable_defined(Value self, Value name) {
+  return Value::boolean(!get_ivar(self, TRY(ivar_name(self, name))).is_undefined());
+}
+
+Value instance_variable_set(Value self, Value given_name, Value value) {
+  Symbol name = TRY(ivar_name(self, given_name));
+  TRY(check_mutable(self));
+  set_ivar(self.as_cell(), name, value);
+  return value;
+}
+
+Value remove_instance_variable(Value self, Value given_name) {
+  Symbol name = TRY(ivar_name(self, given_name));
+  TRY(check_mutable(self));
+  Value value = remove_ivar(self.as_cell(), name);
+  if (!value.is_undefined()) return value;
+  return raise_name_error(classes.name_error, self, name, {"instance variable ", name, " not defined for ", default_to_s(self)});
+}
+
+Result<Array*> variables_to_inspect(Value self) {
+  Array* names = ivar_names(self);
+  Value choice = TRY(call_if_possible(self, "instance_variables_to_inspect"_sym));
+  if (choice.is_undefined() || choice.is_nil()) return names;
+  if (!choice.is<Array>()) {
+    return raise(classes.type_error, "Expected #instance_variables_to_inspect to return an Array or nil, but it returned ", class_of(choice));
+  }
+  return TRY(call(names, "&"_sym, choice)).as<Array>();
+}
+
+Value inspect_object(Value self) {
+  TRY(check_stack());
+  Array* names = TRY(variables_to_inspect(self));
+  String* text = default_to_s(self);
+  if (names->size() == 0) return text;
+  text->resize(text->size() - 1);
+  RecursionGuard guard("inspect"_sym, self);
+  if (guard.is_recursive()) return format_message({text, " ...>"});
+  for (size_t index = 0; index < names->size(); index++) {
+    Value name = names->at(index);
+    String* value = TRY(inspect(get_ivar_or_nil(self, name.as_symbol())));
+    TRY(append_string(text, format_message({index == 0 ? " " : ", ", name, "=", value})));
+  }
+  text->append(">");
+  return text;
+}
+
+bool is_uncopyable(Value value) { return !value.is_cell() || value.is_float() || value.is_integer(); }
+
+Result<Cell*> allocate_copy(Value original) {
+  Cell* copy = TRY(allocate_instance(class_of(original))).as_cell();
+  copy_ivars(original.as_cell(), copy);
+  if (!get_ivar(copy, "object_id"_sym).is_undefined()) static_cast<void>(remove_ivar(copy, "object_id"_sym));
+  return copy;
+}
+
+Value dup(Value self) {
+  if (is_uncopyable(self)) return self;
+  Cell* copy = TRY(allocate_copy(self));
+  TRY(call(copy, "initialize_dup"_sym, self));
+  return copy;
+}
+
+// true, false or nil.
+Value freeze_option(Hash* keywords) {
+  Value freeze;
+  TRY(take_keywords(keywords, {"freeze"_sym}, &freeze));
+  if (freeze.is_undefined()) return Value::nil();
+  if (freeze.is_nil() || freeze.is_true() || freeze.is_false()) return freeze;
+  return raise(classes.argument_error, "unexpected value for freeze: ", class_of(freeze));
+}
+
+Value clone(Value self, Keywords keywords) {
+  Value freeze = TRY(freeze_option(keywords));
+  if (is_uncopyable(self)) {
+    return freeze.is_false() ? raise(classes.argument_error, "can't unfreeze ", class_of(self)) : self;
+  }
+  Cell* copy = TRY(allocate_copy(self));
+  // Module#initialize_copy copies a module's, once the copy has a superclass.
+  if (!self.is<Module>()) copy_singleton_class(self.as_cell(), copy);
+  Value slots[] = {copy, self, freeze, freeze.is_nil() ? freeze : array_of("freeze"_sym)};
+  TRY(send(copy, "initialize_clone"_sym, {slots, {freeze.is_nil() ? 1 : 2 | CallInfo::keyword_names}}));
+  if (freeze.is_true() || (freeze.is_nil() && self.is_frozen())) copy->freeze();
+  if (freeze.is_nil() && self.is<String>() && self.as_cell()->has(String::chilled_flag)) copy->set_flag(String::chilled_flag);
+  return copy;
+}
+
+Value initialize_copy(Value self, Value original) {
+  if (self == original) return self;
+  TRY(check_mutable(self));
+  if (class_of(self) == class_of(original)) return self;
+  return raise(classes.type_error, "initialize_copy should take same class object");
+}
+
+Value initialize_dup(Value self, Value original) {
+  TRY(call(self, "initialize_copy"_sym, original));
+  return self;
+}
+
+Value initialize_clone(Value self, Value original, Keywords keywords) {
+  TRY(freeze_option(keywords));
+  return initialize_dup(self, original);
+}
+
+Value give_nil(Value) { return Value::nil(); }
+
+}  // namespace
+
+BUILTINS {
+  Module* basic_object = classes.basic_object;
+  define_private_method(basic_object, "initialize", give_nil);
+  for (const char* name : {"==", "equal?"}) define_method(basic_object, name, is_identical);
+  define_method(basic_object, "!=", is_unequal);
+  define_method(basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); });
+
+  Module* kernel = classes.kernel;
+  define_method(kernel, "eql?", is_identical);
+  define_method(kernel, "===", case_equals);
+  define_method(kernel, "<=>", compare);
+  define_method(kernel, "!~", mismatches);
+  define_method(kernel, "hash", builtin_hash);
+  define_method(kernel, "nil?", +[](Value) { return Value::boolean(false); });
+  define_method(classes.nil_class, "nil?", +[](Value) { return Value::boolean(true); });
+  define_method(kernel, "frozen?", +[](Value self) { return Value::boolean(self.is_frozen()); });
+  define_method(kernel, "class", +[](Value self) -> Value { return class_of(self); });
+  define_method(kernel, "singleton_class", +[](Value self) -> Value { return TRY(singleton_class_of(self)); });
+  for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, is_a);
+  define_method(kernel, "instance_of?", is_instance_of);
+  define_method(kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });
+  define_method(kernel, "inspect", inspect_object);
+  define_private_method(kernel, "instance_variables_to_inspect", give_nil);
+
+  define_method(kernel, "instance_variables", +[](Value self) -> Value { return ivar_names(self); });
+  define_method(kernel, "instance_variable_get", instance_variable_get);
+  define_method(kernel, "instance_variable_set", instance_variable_set);
+  define_method(kernel, "instance_variable_defined?", is_instance_variable_defined);
+  define_method(kernel, "remove_instance_variable", remove_instance_variable);
+
+  define_method(kernel, "dup", dup);
+  define_method(kernel, "clone", clone);
+  define_private_method(kernel, "initialize_copy", initialize_copy);
+  define_private_method(kernel, "initialize_dup", initialize_dup);
+  define_private_method(kernel, "initialize_clone", initialize_clone);
+}
+
+}  // namespace shinku
