@@ -26,7 +26,7 @@ add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(settings INTERFACE XXH_INLINE_ALL= XBYAK_NO_EXCEPTION=)
 target_compile_options(settings INTERFACE
-  -Wall -Wextra -Werror -Wno-invalid-offsetof
+  -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-field-initializers
   -fno-exceptions -fno-rtti -fno-strict-aliasing
   # Every Ruby call is a native call, and checks the stack's limit itself.
   -fcf-protection=none -fno-stack-protector -fno-stack-clash-protection
