@@ -1,0 +1,171 @@
+// Bytes as printable text and back: Base64, uuencode and quoted-printable.
+#include "core/pack/printable.h"
+
+#include <algorithm>
+#include <array>
+
+#include "text/ascii.h"
+
+namespace shinku {
+namespace {
+
+constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr std::string_view uu_digits = "`!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_";
+
+constexpr std::array<int8_t, 256> base64_values = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (int8_t value = 0; value < 64; value++) values[base64_digits[value]] = value;
+  return values;
+}();
+
+// Four digits for every three bytes.
+void append_groups(std::string& out, std::string_view bytes, std::string_view digits, char padding) {
+  size_t at = out.size();
+  out.resize(at + (bytes.size() + 2) / 3 * 4);
+  char* target = &out[at];
+  for (size_t index = 0; index < bytes.size(); index += 3) {
+    size_t count = bytes.size() - index;
+    uint32_t bits = uint8_t(bytes[index]) << 16 | (count > 1 ? uint8_t(bytes[index + 1]) << 8 : 0) |
+                    (count > 2 ? uint8_t(bytes[index + 2]) : 0);
+    *target++ = digits[bits >> 18];
+    *target++ = digits[bits >> 12 & 63];
+    *target++ = count > 1 ? digits[bits >> 6 & 63] : padding;
+    *target++ = count > 2 ? digits[bits & 63] : padding;
+  }
+}
+
+// The bytes that up to four digits hold in full.
+void append_decoded(std::string& out, uint32_t bits, int digit_count) {
+  for (int shift = digit_count * 6 - 8; shift >= 0; shift -= 8) out += static_cast<char>(bits >> shift);
+}
+
+}  // namespace
+
+std::string encode_base64(std::string_view bytes, size_t bytes_per_line) {
+  std::string out;
+  size_t step = bytes_per_line == 0 ? bytes.size() : bytes_per_line;
+  for (size_t at = 0; at < bytes.size(); at += step) {
+    append_groups(out, bytes.substr(at, step), base64_digits, '=');
+    if (bytes_per_line != 0) out += '\n';
+  }
+  return out;
+}
+
+std::string encode_uu(std::string_view bytes, size_t bytes_per_line) {
+  std::string out;
+  for (size_t at = 0; at < bytes.size(); at += bytes_per_line) {
+    std::string_view line = bytes.substr(at, bytes_per_line);
+    out += static_cast<char>(' ' + line.size());
+    append_groups(out, line, uu_digits, '`');
+    out += '\n';
+  }
+  return out;
+}
+
+std::string encode_quoted_printable(std::string_view bytes, size_t line_length) {
+  constexpr std::string_view hex_digits = "0123456789ABCDEF";
+  std::string out;
+  size_t column = 0;
+  for (uint8_t byte : bytes) {
+    if (byte == '\n') {
+      // Mail transports may drop white space at the end of a line.
+      if (column > 0 && (out.back() == ' ' || out.back() == '\t')) out += "=\n";
+      out += '\n';
+      column = 0;
+    } else if (byte == '\t' || (ascii::is_print(byte) && byte != '=')) {
+      out += static_cast<char>(byte);
+      column++;
+    } else {
+      out += {'=', hex_digits[byte >> 4], hex_digits[byte & 15]};
+      column += 3;
+    }
+    if (column > line_length) {
+      out += "=\n";
+      column = 0;
+    }
+  }
+  if (column > 0) out += "=\n";
+  return out;
+}
+
+std::optional<std::string> decode_strict_base64(std::string_view text) {
+  if (text.size() % 4 != 0) return std::nullopt;
+  text.remove_suffix(text.ends_with("==") ? 2 : text.ends_with('='));
+  std::string out;
+  out.reserve(text.size() / 4 * 3 + 2);
+  for (size_t at = 0; at < text.size(); at += 4) {
+    std::string_view group = text.substr(at, 4);
+    uint32_t bits = 0;
+    for (uint8_t digit : group) {
+      if (base64_values[digit] < 0) return std::nullopt;
+      bits = bits << 6 | base64_values[digit];
+    }
+    uint32_t spare_bits = bits & ((1 << group.size() * 6 % 8) - 1);
+    if (spare_bits != 0) return std::nullopt;
+    append_decoded(out, bits, static_cast<int>(group.size()));
+  }
+  return out;
+}
+
+std::string decode_base64(std::string_view& text) {
+  std::string out;
+  out.reserve(text.size() / 4 * 3 + 2);
+  uint32_t bits = 0;
+  int count = 0;
+  for (; !text.empty() && !(text[0] == '=' && count >= 2); text.remove_prefix(1)) {
+    int8_t value = base64_values[uint8_t(text[0])];
+    if (value < 0) continue;
+    bits = bits << 6 | value;
+    if (++count < 4) continue;
+    append_decoded(out, bits, count);
+    bits = count = 0;
+  }
+  append_decoded(out, bits, count);
+  return out;
+}
+
+std::string decode_uu(std::string_view& text) {
+  auto has_digit = [&] { return !text.empty() && text[0] != '\r' && text[0] != '\n' && uint8_t(text[0]) < 'a'; };
+  auto take_digit = [&] {
+    uint32_t value = (text[0] - ' ') & 63;
+    text.remove_prefix(1);
+    return value;
+  };
+  std::string out;
+  size_t limit = text.size() * 3 / 4;
+  while (has_digit() && text[0] > ' ') {
+    size_t end = std::min(out.size() + take_digit(), limit);
+    while (out.size() < end && !text.empty()) {
+      uint32_t bits = 0;
+      for (int index = 0; index < 4; index++) bits = bits << 6 | (has_digit() ? take_digit() : 0);
+      append_decoded(out, bits, 4);
+    }
+    out.resize(end);
+    if (!text.empty() && text[0] != '\r' && text[0] != '\n') text.remove_prefix(1);  // A checksum.
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+  }
+  return out;
+}
+
+std::string decode_quoted_printable(std::string_view& text) {
+  std::string out;
+  while (!text.empty()) {
+    if (text[0] != '=') {
+      out += text[0];
+      text.remove_prefix(1);
+    } else if (text.starts_with("=\n") || text.starts_with("=\r\n")) {
+      text.remove_prefix(text.find('\n') + 1);
+    } else if (text.size() >= 3 && ascii::digit_value(text[1]) < 16 && ascii::digit_value(text[2]) < 16) {
+      out += static_cast<char>(ascii::digit_value(text[1]) << 4 | ascii::digit_value(text[2]));
+      text.remove_prefix(3);
+    } else {
+      out += text;  // All that follows a malformed escape stays as it is.
+      text = {};
+    }
+  }
+  return out;
+}
+
+}  // namespace shinku
