@@ -245,6 +245,8 @@ Value call_primitive(Symbol name, Arguments... arguments) {
 
 // Takes the named keywords out of a Keywords parameter, and raises if any other is left. An absent one is undefined.
 Status take_keywords(Hash* keywords, std::initializer_list<Symbol> names, Value* values);
+// The problem is "missing" or "unknown".
+[[gnu::cold]] Unwind raise_keyword_error(std::string_view problem, Array* keys);
 
 // `BUILTINS { define_method(...); }` runs at start-up, after the classes of classes.def exist and before any Ruby.
 // No block may count on another one having run.

@@ -34,6 +34,9 @@ Value call_if_possible(Value receiver, Symbol name, Values arguments = {});
 // Why method_missing was last called on this thread.
 enum class MissingReason : uint8_t { undefined, private_method, protected_method, variable, super_call };
 MissingReason last_missing_reason();
+Value call_method_missing(Value receiver, Symbol name, CallArguments arguments, Block* block, MissingReason reason);
+// Whether this caller may call a method that is not public.
+bool is_visible(const Method* method, const Caller& caller);
 
 // Identity first, then ==.
 Result<bool> values_equal(Value left, Value right);

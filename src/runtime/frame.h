@@ -22,7 +22,8 @@ struct Frame {
   Block* passed_block;
   uint64_t flags;
 
-  enum : uint64_t { lambda_flag = 1 };
+  // The bits above these hold the Env that capture_env has copied its registers to, if any.
+  enum : uint64_t { lambda_flag = 1, catches_return_flag = 2, traced_flag = 4, flag_mask = 15 };
   Value* registers() { return reinterpret_cast<Value*>(this + 1); }
 };
 
@@ -62,6 +63,16 @@ FrameView user_frame();
 // copies its registers into one, and they are copied back when control returns there. Its slots are then numbered
 // as the registers are.
 Env* capture_env(const FrameView& view);
+
+// The interpreter defines this, for a frame whose function has no Env.
+Env* capture_registers(Frame* frame);
+// The JIT defines this. It visits the frames of the compiled code that has this frame pointer and is waiting at this
+// return address, if it is compiled code at all. False once the visitor has said to stop.
+bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
+                           bool (*visit)(const FrameView&, void* data), void* data);
+
+// The block that yield calls in this frame.
+Block* method_block_of(const Frame* frame);
 
 // $~ and $_ of the innermost user code.
 enum class Special : uint8_t { last_match, last_line };

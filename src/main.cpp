@@ -1,0 +1,42 @@
+// Starts the runtime, loads the core library, and leaves the command line to the loader in core/.
+#include <cstdio>
+
+#include "heap/collector.h"
+#include "runtime/boot.h"
+#include "runtime/builtin.h"
+#include "runtime/function.h"
+#include "runtime/string.h"
+
+extern "C" const char shinku_core_image[], shinku_core_image_end[];
+
+namespace shinku {
+
+static Value load_core_and_run() {
+  for (const char* next = shinku_core_image; next != shinku_core_image_end;) {
+    const auto* image = reinterpret_cast<const UnitImage*>(next);
+    Context* top_level = new_context(nullptr, new_cref(nullptr, classes.object));
+    TRY(run_function(new_unit(image)->function(0), main_object, top_level));
+    next += image->byte_count;
+  }
+  is_booting = false;
+  return call_primitive("main"_sym);
+}
+
+static int run() {
+  boot_runtime();
+  Value status = load_core_and_run();
+  if (status.is_fixnum()) return static_cast<int>(status.as_fixnum());
+  Value error = current.unwinding.value;
+  auto* message = get_ivar(error, "message"_sym).try_as<String>();
+  std::fprintf(stderr, "shinku: the core library failed: %s (%s)\n", message ? message->c_string() : "",
+               display_name(class_of(error))->c_string());
+  return 1;
+}
+
+}  // namespace shinku
+
+int main(int count, char** arguments) {
+  shinku::process_arguments = {arguments, static_cast<size_t>(count)};
+  shinku::heap::initialize();
+  return shinku::run_main_thread(shinku::run);
+}

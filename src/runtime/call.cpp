@@ -1,0 +1,94 @@
+#include "runtime/call.h"
+
+#include "runtime/errors.h"
+#include "runtime/function.h"
+#include "runtime/module.h"
+#include "runtime/thread_state.h"
+
+namespace shinku {
+
+// Null unless a program has defined it.
+static Method* find_override(Value receiver, Symbol name) {
+  Method* method = find_method(dispatch_class_of(receiver), name);
+  return method && !method->is_core() ? method : nullptr;
+}
+
+static Result<bool> ask(Method* method, Value receiver, Symbol name, bool include_private, uint32_t count = 2) {
+  Value slots[] = {receiver, name, Value::boolean(include_private)};
+  return TRY(invoke(method, receiver, {slots, {count}})).is_truthy();
+}
+
+// An override may take the name alone.
+static Result<bool> ask_respond_to(Method* method, Value receiver, Symbol name, bool include_private) {
+  Function* function = method->function();
+  bool takes_one =
+      function && function->image->parameters.positional_registers() == 1 && function->image->parameters.required == 1;
+  return ask(method, receiver, name, include_private, include_private && !takes_one ? 2 : 1);
+}
+
+bool is_visible(const Method* method, const Caller& caller) {
+  if (method->visibility == Visibility::public_method || (caller.flags & CallFlags::allows_private) != 0) return true;
+  if (method->visibility == Visibility::private_method || caller.self.is_undefined()) return false;
+  Module* owner = method->owner;
+  return is_kind_of(caller.self, owner->is_refinement() ? owner->attached->as<Module>() : owner);
+}
+
+Value call_method_missing(Value receiver, Symbol name, CallArguments arguments, Block* block, MissingReason reason) {
+  TRY(check_stack());
+  Method* handler = find_method(dispatch_class_of(receiver), "method_missing"_sym);
+  if (!handler || name == "method_missing"_sym) handler = own_method(classes.basic_object, "method_missing"_sym);
+  if (!handler || handler->kind == MethodKind::undefined) {
+    return raise(classes.no_method_error, "undefined method '", name, "' for an instance of ", class_of(receiver));
+  }
+  arguments = arguments.with_first(name);
+  current.missing_reason = static_cast<uint8_t>(reason);
+  return invoke(handler, receiver, arguments, block);
+}
+
+MissingReason last_missing_reason() { return static_cast<MissingReason>(current.missing_reason); }
+
+Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller) {
+  TRY(check_stack());  // Builtins can recurse through here with no Ruby frame between.
+  Method* method = find_refined_method(dispatch_class_of(receiver), name, caller.cref);
+  if (method && is_visible(method, caller)) [[likely]]
+    return invoke(method, receiver, arguments, block);
+  MissingReason reason = caller.flags & CallFlags::variable_call ? MissingReason::variable : MissingReason::undefined;
+  if (method) {
+    bool is_private = method->visibility == Visibility::private_method;
+    reason = is_private ? MissingReason::private_method : MissingReason::protected_method;
+  }
+  return call_method_missing(receiver, name, arguments, block, reason);
+}
+
+Result<bool> responds_to(Value receiver, Symbol name, bool include_private) {
+  if (Method* custom = find_override(receiver, "respond_to?"_sym)) {
+    return ask_respond_to(custom, receiver, name, include_private);
+  }
+  Method* method = find_method(dispatch_class_of(receiver), name);
+  if (method && (include_private || method->visibility == Visibility::public_method)) return true;
+  Method* dynamic = find_override(receiver, "respond_to_missing?"_sym);
+  return dynamic ? ask(dynamic, receiver, name, include_private) : false;
+}
+
+Value call_if_possible(Value receiver, Symbol name, Values arguments) {
+  Method* custom = find_override(receiver, "respond_to?"_sym);
+  if (custom && !TRY(ask_respond_to(custom, receiver, name, true))) return Value::undefined();
+  if (find_method(dispatch_class_of(receiver), name)) {
+    return arguments.empty() ? call(receiver, name) : send(receiver, name, make_arguments(arguments));
+  }
+  Method* dynamic = find_override(receiver, "respond_to_missing?"_sym);
+  if (dynamic && !TRY(ask(dynamic, receiver, name, true))) return Value::undefined();
+  if (!find_override(receiver, "method_missing"_sym)) return Value::undefined();
+  Value result = send(receiver, name, make_arguments(arguments));
+  // Unless the receiver claimed to have the method, a NoMethodError just says that it has not.
+  if (!result.is_unwind() || custom || dynamic) return result;
+  return rescue(classes.no_method_error).is_undefined() ? result : Value::undefined();
+}
+
+Result<bool> values_equal(Value left, Value right) {
+  if (left == right) return true;
+  if (left.is_fixnum() && right.is_fixnum()) return false;
+  return TRY(call(left, "=="_sym, right)).is_truthy();
+}
+
+}  // namespace shinku

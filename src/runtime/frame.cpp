@@ -1,0 +1,120 @@
+#include "runtime/frame.h"
+
+#include "runtime/block.h"
+#include "runtime/buffer.h"
+#include "runtime/hash.h"
+#include "runtime/symbol.h"
+#include "runtime/thread_state.h"
+
+namespace shinku {
+
+namespace {
+
+struct NativeFrame {
+  const NativeFrame* caller;
+  const void* return_address;
+};
+
+FrameView view_of(Frame* frame) {
+  Function* function = frame->function;
+  if (!function) {
+    return {nullptr, 0, frame->context, reinterpret_cast<BuiltinFrame*>(frame)->builtin_self, nullptr, false, nullptr};
+  }
+  auto pc = static_cast<uint32_t>(frame->pc - function->code);
+  return {function, pc, frame->context, frame->registers()[0], frame->env, method_block_of(frame) != nullptr, frame};
+}
+
+// Null if no code could read its special variables.
+Env* home_of(Env* env) {
+  for (Env* scope = env; scope; scope = scope->parent) {
+    constexpr uint16_t observing = FunctionImage::uses_special_variables | FunctionImage::exposes_binding;
+    if ((scope->function->image_flags & observing) != 0) return scope->outermost();
+  }
+  return nullptr;
+}
+
+// The first thread to use a scope's variables keeps them in the Env. Any other keeps its own.
+ValueBuffer* specials_of(Env* home) {
+  constexpr size_t owner_slot = 2;
+  auto* specials = static_cast<ValueBuffer*>(home->specials.get());
+  if (specials && specials->slots()[owner_slot] == current.thread) return specials;
+  Hash* own = nullptr;
+  if (specials) {
+    own = get_ivar(current.thread, "special_variables"_sym).try_as<Hash>();
+    if (!own) set_ivar(current.thread, "special_variables"_sym, own = new_identity_hash());
+    if (auto* known = own->find_identical(home).try_as<ValueBuffer>()) return known;
+  }
+  specials = new_value_buffer(owner_slot + 1);
+  std::fill_n(specials->slots(), owner_slot, Value::nil());
+  specials->store(owner_slot, current.thread);
+  if (own) {
+    own->store_identical(home, specials);
+  } else {
+    home->specials.set(home, specials);
+  }
+  return specials;
+}
+
+void set_special_in(Env* env, Special which, Value value) {
+  if (Env* home = home_of(env)) specials_of(home)->store(static_cast<size_t>(which), value);
+}
+
+}  // namespace
+
+bool FrameView::is_user_code() const { return function && !function->is_core(); }
+
+int32_t FrameView::line() const { return function ? function->image->line_at(pc) : 0; }
+
+Block* method_block_of(const Frame* frame) { return frame->env ? frame->env->outermost()->block : frame->passed_block; }
+
+void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const StackPosition* position) {
+  StackPosition start =
+      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base};
+  const auto* native = static_cast<const NativeFrame*>(start.native_frame);
+  for (Frame* frame = start.frame;; frame = frame->caller) {
+    // Both chains run up the stack, so their addresses give their order.
+    uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
+    while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
+      if (!visit_compiled_frames(native->return_address, native->caller, visit, data)) return;
+      native = native->caller;
+    }
+    if (!frame || !visit(view_of(frame), data)) return;
+  }
+}
+
+FrameView user_frame() {
+  FrameView found{};
+  walk_frames([&](const FrameView& view) {
+    if (view.is_user_code()) found = view;
+    return !found.function;
+  });
+  return found;
+}
+
+Env* capture_env(const FrameView& view) {
+  Env* env = view.env;
+  if (view.interpreted && !view.function->has_env()) {
+    env = capture_registers(view.interpreted);
+  } else if (!env || env->function != view.function) {
+    // Compiled code keeps the variables of a scope that never names a binding to itself.
+    size_t count = std::max(view.function->env_slot_count, view.function->local_count);
+    env = heap::allocate<Env>(CellType::env, 0, sizeof(Env) + count * sizeof(Value));
+    env->function.set(env, view.function);
+    std::fill_n(env->slots(), count, Value::nil());
+  }
+  promote_env(env);
+  return env;
+}
+
+Value get_special(Special which) {
+  Env* home = home_of(user_frame().env);
+  return home && home->specials ? specials_of(home)->slots()[static_cast<size_t>(which)] : Value::nil();
+}
+
+void set_special(Special which, Value value) { set_special_in(user_frame().env, which, value); }
+
+bool specials_are_observed() { return home_of(user_frame().env) != nullptr; }
+
+void set_special_for_block(Block* block, Special which, Value value) { set_special_in(block->env, which, value); }
+
+}  // namespace shinku

@@ -1,0 +1,123 @@
+// Making classes and modules, and singleton classes.
+#include "runtime/module.h"
+
+#include "runtime/array.h"
+#include "runtime/coerce.h"
+#include "runtime/errors.h"
+#include "runtime/layout.h"
+#include "runtime/module_links.h"
+#include "runtime/string.h"
+#include "runtime/symbol.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+BuiltinClasses classes;
+Object* main_object;
+
+static void link_to_superclass(Module* klass, Module* superclass) {
+  klass->set_flag(Module::initialized_flag);
+  if (!superclass) return;
+  klass->superclass.set(klass, superclass);
+  add_dependent(superclass, klass);
+}
+
+static Module* attach_singleton_class(Cell* object, Module* superclass) {
+  // Until it has a metaclass of its own, it answers to the class methods of what it descends from.
+  Module* singleton = allocate_module(dispatch_class_of(superclass), Module::class_flag | Module::singleton_flag);
+  link_to_superclass(singleton, superclass);
+  singleton->attached.set(singleton, object);
+  if (object->is_frozen()) singleton->freeze();
+  change_class(object, singleton);
+  return singleton;
+}
+
+Module* allocate_module(Module* klass, uint8_t flags) {
+  auto* module = heap::allocate<Module>(CellType::module, klass ? bare_shape_id(klass) : 0);
+  module->flags = flags;
+  module->links = new ModuleLinks;
+  heap::finalize_when_dead(module);
+  return module;
+}
+
+void initialize_class(Module* klass, Module* superclass) {
+  link_to_superclass(klass, superclass);
+  if (superclass) klass->allocator = superclass->allocator;
+  attach_singleton_class(klass, superclass ? singleton_class_of_cell(superclass) : classes.class_class);
+}
+
+Module* new_class(Module* superclass) {
+  Module* klass = allocate_module(classes.class_class, Module::class_flag);
+  initialize_class(klass, superclass);
+  return klass;
+}
+
+Module* new_module() { return allocate_module(classes.module, Module::initialized_flag); }
+
+// BUILTINS blocks run in no order, so two may ask for the same one.
+template <class Make>
+static Module* find_or_define(Module* outer, std::string_view name, Make make) {
+  Constant* known = own_constant(outer, intern(name));
+  if (known && known->value->is<Module>()) return known->value->as<Module>();
+  Module* module = make();
+  define_constant(outer, name, module);
+  return module;
+}
+
+Module* define_class(Module* outer, std::string_view name, Module* superclass) {
+  return find_or_define(outer, name, [&] { return new_class(superclass); });
+}
+
+Module* define_module(Module* outer, std::string_view name) { return find_or_define(outer, name, new_module); }
+
+void set_allocator(Module* klass, Allocator allocator) {
+  Allocator inherited = klass->allocator;
+  klass->allocator = allocator;
+  klass->instance_shape_id = 0;
+  for (Module* subclass : klass->links->dependents) {
+    if (!subclass->is_singleton() && subclass->allocator == inherited) set_allocator(subclass, allocator);
+  }
+}
+
+Value allocate_instance(Module* klass) {
+  if (klass->allocator) [[likely]]
+    return klass->allocator(klass);
+  if (klass->is_singleton()) return raise(classes.type_error, "can't create instance of singleton class");
+  if (!klass->has(Module::initialized_flag)) return raise(classes.type_error, "can't instantiate uninitialized class");
+  return raise(classes.type_error, "allocator undefined for ", klass);
+}
+
+Module* class_of(Value value) {
+  Module* klass = dispatch_class_of(value);
+  while (klass->is_singleton()) klass = klass->superclass;
+  return klass;
+}
+
+Module* singleton_class_of_cell(Cell* object) {
+  Module* klass = dispatch_class_of(object);
+  if (klass->is_singleton() && klass->attached.get() == object) return klass;
+  auto* as_class = Value(object).try_as<Module>();
+  if (as_class && as_class->superclass)
+    return attach_singleton_class(object, singleton_class_of_cell(as_class->superclass));
+  return attach_singleton_class(object, klass);
+}
+
+Result<Module*> singleton_class_of(Value value) {
+  if (value.is_nil() || value.is_true() || value.is_false()) return dispatch_class_of(value);
+  if (!value.is_cell() || value.is_float() || value.is_integer()) {
+    return raise(classes.type_error, "can't define singleton");
+  }
+  return singleton_class_of_cell(value.as_cell());
+}
+
+String* display_name(Module* module) {
+  if (module->name) return module->name;
+  Value attached = module->attached;
+  if (module->is_singleton()) {
+    String* inner = attached.is<Module>() ? display_name(attached.as<Module>()) : default_to_s(attached);
+    return format_message({MessagePart("#<Class:"), MessagePart(Value(inner)), MessagePart(">")});
+  }
+  return default_to_s(module);
+}
+
+}  // namespace shinku

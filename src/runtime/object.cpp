@@ -1,0 +1,245 @@
+#include "runtime/object.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "heap/collector.h"
+#include "runtime/array.h"
+#include "runtime/function.h"
+#include "runtime/hash.h"
+#include "runtime/layout.h"
+#include "runtime/method.h"
+#include "runtime/module.h"
+#include "runtime/symbol.h"
+
+namespace shinku {
+
+namespace {
+
+using Storage = Layout::Storage;
+
+Layout* layout_of(const Cell* cell) { return shape_at(cell->shape_id).layout; }
+ValueBuffer* overflow_buffer(Cell* object) {
+  return static_cast<ValueBuffer*>(static_cast<Object*>(object)->overflow.get());
+}
+Hash* overflow_table(Object* object) { return static_cast<Hash*>(object->overflow.get()); }
+
+void change_layout(Cell* cell, Layout* layout) {
+  cell->shape_id = shape_id_for(dispatch_class_of(cell), layout) | (cell->shape_id & 1);
+}
+
+// Each key's trace visits its holder.
+struct Holders {
+  std::unordered_map<const Cell*, Object*> by_cell;
+  std::vector<const Cell*> young_keys;
+};
+Holders* holders;
+
+void sweep_holders(heap::Collection kind) {
+  for (const Cell* key : holders->young_keys) {
+    if (!heap::is_live(key)) holders->by_cell.erase(key);
+  }
+  holders->young_keys.clear();
+  if (kind == heap::Collection::minor) return;
+  std::erase_if(holders->by_cell, [](const auto& entry) { return !heap::is_live(entry.first); });
+}
+
+// The Object that has this value's variables, or null if there is none yet.
+Object* holder_of(Value value) {
+  if (!value.is_cell()) return nullptr;
+  if (Object::matches(value.as_cell())) return value.as<Object>();
+  return layout_of(value.as_cell())->storage == Storage::external ? external_holder_of(value.as_cell()) : nullptr;
+}
+
+Object* ensure_holder(Cell* cell) {
+  if (Object* holder = holder_of(cell)) return holder;
+  if (!holders) {
+    holders = new Holders;
+    heap::add_weak_sweeper(sweep_holders);
+  }
+  auto* holder = heap::allocate<Object>(CellType::object, bare_shape_id(hidden_class));
+  holders->by_cell[cell] = holder;
+  holders->young_keys.push_back(cell);
+  change_layout(cell, external_layout());
+  heap::write_barrier(cell, Value(holder).bits());
+  return holder;
+}
+
+Value read_slot(Object* object, uint32_t index) {
+  uint32_t capacity = layout_of(object)->inline_capacity;
+  return index < capacity ? object->inline_slots()[index] : overflow_buffer(object)->slots()[index - capacity];
+}
+
+// Names and values alternate.
+Array* variables_of(Object* object) {
+  Layout* layout = layout_of(object);
+  Array* pairs = new_array(layout->count * size_t{2});
+  pairs->resize(layout->count * size_t{2});
+  for (Layout* each = layout; each; each = each->parent) {
+    if (!each->name) continue;
+    pairs->store(each->count * size_t{2} - 2, each->name);
+    pairs->store(each->count * size_t{2} - 1, read_slot(object, each->count - 1));
+  }
+  if (layout->storage != Storage::table) return pairs;
+  for (auto [name, value] : *overflow_table(object)) {
+    pairs->push(name);
+    pairs->push(value);
+  }
+  return pairs;
+}
+
+void set_variables(Cell* object, Array* pairs) {
+  for (size_t index = 0; index < pairs->size(); index += 2) {
+    set_ivar(object, pairs->at(index).as_symbol(), pairs->at(index + 1));
+  }
+}
+
+void clear_variables(Object* object, Layout* empty) {
+  std::fill(object->inline_slots() + empty->count, object->inline_slots() + empty->inline_capacity, Value());
+  Hash* table = empty->storage == Storage::table ? new_identity_hash() : nullptr;
+  change_layout(object, empty);
+  object->overflow.set(object, table);
+}
+
+void set_in_table(Object* object, Symbol name, Value value) {
+  if (layout_of(object)->storage != Storage::table) {
+    Array* pairs = variables_of(object);
+    clear_variables(object, table_layout(layout_of(object)->root));
+    set_variables(object, pairs);
+  }
+  if (auto index = layout_of(object)->index_of(name)) {
+    heap::write_barrier(object, value.bits());
+    object->inline_slots()[*index] = value;
+  } else {
+    overflow_table(object)->store_identical(name, value);
+  }
+}
+
+void collect_assigned_names(Module* module, std::vector<uint32_t>& names) {
+  if (!module->methods) return;
+  for (auto [name, entry] : *module->methods.get()) {
+    auto* method = entry.as<Method>();
+    if (method->kind == MethodKind::attr_writer) names.push_back(method->payload->as_symbol().id);
+    Function* function = method->function();
+    // A module's other methods mostly assign what few instances ever get.
+    if (!function || (!module->is_class() && name != "initialize"_sym)) continue;
+    for (uint32_t index : function->image->assigned_ivars) names.push_back(function->ivar_name(index).id);
+  }
+}
+
+}  // namespace
+
+Module* hidden_class;
+
+Object* external_holder_of(const Cell* cell) { return holders->by_cell.at(cell); }
+
+Value IvarAccess::read(Cell* object) const {
+  if (is_absent()) return Value::undefined();
+  return reinterpret_cast<Value*>(is_inline() ? object : overflow_buffer(object))[word_offset()];
+}
+
+void IvarAccess::write(Cell* object, Value value) const {
+  Cell* holder = object;
+  if (!is_inline()) {
+    size_t index = word_offset() - sizeof(ValueBuffer) / sizeof(Value);
+    ValueBuffer* buffer = overflow_buffer(object);
+    if (!buffer || index >= buffer->capacity) {
+      ValueBuffer* larger = new_value_buffer(std::max<size_t>(index * 2, 4));
+      if (buffer) std::copy_n(buffer->slots(), buffer->capacity, larger->slots());
+      static_cast<Object*>(object)->overflow.set(object, buffer = larger);
+    }
+    holder = buffer;
+  }
+  heap::write_barrier(holder, value.bits());
+  reinterpret_cast<Value*>(holder)[word_offset()] = value;
+  object->shape_id = next_shape_id() | (object->shape_id & 1);
+}
+
+void prepare_instances(Module* klass) {
+  std::vector<uint32_t> names;
+  size_t reserved = 0;
+  for (Module* ancestor : Ancestors(klass)) {
+    if (ancestor == classes.object || ancestor == classes.basic_object) break;
+    reserved = std::max<size_t>(reserved, ancestor->reserved_slots);
+    collect_assigned_names(ancestor, names);
+  }
+  std::ranges::sort(names);
+  size_t count = std::unique(names.begin(), names.end()) - names.begin() + reserved;
+  size_t bytes = heap::usable_size(sizeof(Object) + std::min<size_t>(count, max_inline_slots) * sizeof(Value));
+  klass->instance_slots = (bytes - sizeof(Object)) / sizeof(Value);
+  klass->instance_shape_id = shape_id_for(klass, empty_layout(klass->instance_slots));
+}
+
+Value allocate_object(Module* klass) {
+  if (klass->instance_shape_id == 0) [[unlikely]]
+    prepare_instances(klass);
+  size_t bytes = sizeof(Object) + klass->instance_slots * sizeof(Value);
+  return heap::allocate<Object>(CellType::object, klass->instance_shape_id, bytes);
+}
+
+Value allocate_range(Module* klass) {
+  if (klass->instance_shape_id == 0) klass->instance_shape_id = shape_id_for(klass, range_layout());
+  auto* range = heap::allocate<Range>(CellType::range, klass->instance_shape_id);
+  std::fill_n(range->inline_slots(), range_layout()->count, Value::nil());
+  return range;
+}
+
+Value get_ivar(Value value, Symbol name) {
+  Object* object = holder_of(value);
+  if (!object) return Value::undefined();
+  Layout* layout = layout_of(object);
+  if (auto index = layout->index_of(name)) return read_slot(object, *index);
+  return layout->storage == Storage::table ? overflow_table(object)->find_identical(name) : Value::undefined();
+}
+
+Value get_ivar_or_nil(Value object, Symbol name) {
+  Value value = get_ivar(object, name);
+  return value.is_undefined() ? Value::nil() : value;
+}
+
+void set_ivar(Cell* cell, Symbol name, Value value) {
+  Object* object = ensure_holder(cell);
+  if (IvarAccess access = IvarAccess::for_writing(object->shape_id & ~1U, name)) return access.write(object, value);
+  set_in_table(object, name, value);
+}
+
+Value remove_ivar(Cell* cell, Symbol name) {
+  Value removed = get_ivar(cell, name);
+  if (removed.is_undefined()) return removed;
+  Object* object = holder_of(cell);
+  if (layout_of(object)->storage == Storage::table) {
+    overflow_table(object)->remove_identical(name);
+    return removed;
+  }
+  Array* pairs = variables_of(object);
+  pairs->splice(*layout_of(object)->index_of(name) * size_t{2}, 2, {});
+  clear_variables(object, layout_of(object)->root);
+  set_variables(object, pairs);
+  return removed;
+}
+
+Array* ivar_names(Value value, bool with_hidden) {
+  Array* names = new_array();
+  Object* object = holder_of(value);
+  if (!object) return names;
+  Array* pairs = variables_of(object);
+  for (size_t index = 0; index < pairs->size(); index += 2) {
+    if (with_hidden || text_of(pairs->at(index).as_symbol()).starts_with('@')) names->push(pairs->at(index));
+  }
+  return names;
+}
+
+void copy_ivars(Cell* from, Cell* to) {
+  Object* source = holder_of(from);
+  if (!source) return;
+  Layout* layout = layout_of(source);
+  bool is_alike = Object::matches(to) && layout_of(to) == layout->root && !source->overflow &&
+                  dispatch_class_of(to) == dispatch_class_of(source);
+  if (!is_alike) return set_variables(to, variables_of(source));
+  heap::write_barrier(to, nullptr, source->inline_slots(), layout->count);
+  std::copy_n(source->inline_slots(), layout->count, static_cast<Object*>(to)->inline_slots());
+  to->shape_id = (source->shape_id & ~1U) | (to->shape_id & 1);
+}
+
+}  // namespace shinku

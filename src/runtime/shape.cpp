@@ -1,0 +1,164 @@
+// The tree of layouts and the table of shapes.
+#include "runtime/shape.h"
+
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include "heap/collector.h"
+#include "runtime/buffer.h"
+#include "runtime/layout.h"
+#include "runtime/module_links.h"
+#include "runtime/sites.h"
+#include "runtime/symbol.h"
+
+namespace shinku {
+
+Shape* shape_table;
+
+namespace {
+
+constexpr uint32_t shape_id_limit = 1U << shape_id_bits;
+constexpr size_t most_shapes_per_class = 2048;
+// Reusing ids costs a full collection, so it waits until there are many.
+constexpr size_t least_ids_to_recycle = 1 << 18;
+
+uint32_t next_shape_id = shapes::first_free;
+std::vector<uint32_t> retired_ids;
+std::vector<uint32_t> free_ids;
+
+Layout* child_of(Layout* parent, Symbol name, Layout::Storage storage) {
+  static auto* children = new std::map<std::pair<Layout*, uint32_t>, Layout>;
+  auto count = static_cast<uint16_t>(parent->count + (name ? 1 : 0));
+  Layout child{parent, parent->root, name, count, parent->inline_capacity, storage};
+  return &children->try_emplace({parent, name.id}, child).first->second;
+}
+
+uint32_t take_shape_id() {
+  if (free_ids.empty() && (retired_ids.size() >= least_ids_to_recycle || next_shape_id == shape_id_limit)) {
+    forget_ivar_sites();
+    free_ids.swap(retired_ids);
+  }
+  if (!free_ids.empty()) {
+    uint32_t id = free_ids.back();
+    free_ids.pop_back();
+    return id;
+  }
+  if (next_shape_id == shape_id_limit) {
+    std::fputs("shinku: too many classes and object shapes (NoMemoryError)\n", stderr);
+    std::_Exit(1);
+  }
+  return (next_shape_id += 2) - 2;
+}
+
+void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
+  if (!shape_table) {
+    shape_table = static_cast<Shape*>(mmap(nullptr, shape_id_limit / 2 * sizeof(Shape), PROT_READ | PROT_WRITE,
+                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  }
+  shape_at(shape_id) = {klass, layout, {}, 0, 0};
+  klass->links->shape_ids.push_back(shape_id & ~1U);
+}
+
+}  // namespace
+
+std::optional<uint32_t> Layout::index_of(Symbol variable) const {
+  struct Remembered {
+    const Layout* layout;
+    Symbol name;
+    int32_t index;
+  };
+  static constinit thread_local Remembered cache[256];
+  Remembered& entry = cache[(reinterpret_cast<uintptr_t>(this) / 16 + variable.id * 31) % std::size(cache)];
+  if (entry.layout != this || entry.name != variable) {
+    const Layout* layout = this;
+    while (layout && layout->name != variable) layout = layout->parent;
+    entry = {this, variable, layout ? layout->count - 1 : -1};
+  }
+  return entry.index < 0 ? std::nullopt : std::optional<uint32_t>(entry.index);
+}
+
+Layout* Layout::with(Symbol variable) { return child_of(this, variable, Storage::slots); }
+
+Layout* empty_layout(uint32_t inline_capacity) {
+  static Layout roots[max_inline_slots + 1];
+  Layout& root = roots[inline_capacity];
+  if (!root.root) root = {nullptr, &root, {}, 0, static_cast<uint8_t>(inline_capacity), Layout::Storage::slots};
+  return &root;
+}
+
+Layout* range_layout() {
+  constexpr uint8_t capacity = (heap::usable_size(sizeof(Range)) - sizeof(Object)) / sizeof(Value);
+  static Layout root{
+      empty_layout(capacity)->with("begin"_sym)->with("end"_sym), &root, "exclude_end"_sym, 3, capacity, {}};
+  return &root;
+}
+
+Layout* table_layout(Layout* root) { return child_of(root, {}, Layout::Storage::table); }
+
+Layout* external_layout() {
+  static constinit Layout layout{nullptr, &layout, {}, 0, 0, Layout::Storage::external};
+  return &layout;
+}
+
+uint32_t shape_id_for(Module* klass, Layout* layout) {
+  for (uint32_t shape_id : klass->links->shape_ids) {
+    if (shape_at(shape_id).layout == layout) return shape_id;
+  }
+  uint32_t shape_id = take_shape_id();
+  fill_shape(shape_id, klass, layout);
+  return shape_id;
+}
+
+uint32_t shape_id_after_adding(uint32_t shape_id, Symbol name) {
+  Shape& shape = shape_at(shape_id);
+  if (shape.added_name != name) {
+    if (shape.layout->count == max_layout_variables) return 0;
+    if (shape.klass->links->shape_ids.size() >= most_shapes_per_class) return 0;
+    shape.added_shape_id = shape_id_for(shape.klass, shape.layout->with(name));
+    shape.added_name = name;
+  }
+  return shape.added_shape_id | (shape_id & 1);
+}
+
+void assign_shape(uint32_t shape_id, Module* klass) { fill_shape(shape_id, klass, empty_layout(0)); }
+
+void retire_shape(uint32_t shape_id) {
+  shape_at(shape_id).klass = nullptr;
+  retired_ids.push_back(shape_id);
+}
+
+uint32_t bare_shape_id(Module* klass) { return shape_id_for(klass, empty_layout(0)); }
+
+void change_class(Cell* object, Module* klass) {
+  uint32_t shape_id = shape_id_for(klass, shape_at(object->shape_id).layout);
+  heap::write_barrier(object, Value(klass).bits());
+  object->shape_id = shape_id | (object->shape_id & 1);
+}
+
+IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id, std::optional<uint32_t> index) {
+  static_assert(sizeof(Object) == sizeof(ValueBuffer));
+  constexpr uint32_t header_words = sizeof(Object) / sizeof(Value);
+  uint32_t capacity = shape_at(shape_id).layout->inline_capacity;
+  uint32_t place = absent_place;
+  if (index) place = header_words + (*index < capacity ? *index : overflow_place + *index - capacity);
+  bits_ = uint64_t{shape_id} << 40 | uint64_t{next_shape_id} << 16 | place << 1 | 1;
+}
+
+IvarAccess IvarAccess::for_reading(uint32_t shape_id, Symbol name) {
+  Layout* layout = shape_at(shape_id).layout;
+  if (layout->storage != Layout::Storage::slots) return IvarAccess();
+  return {shape_id, shape_id, layout->index_of(name)};
+}
+
+IvarAccess IvarAccess::for_writing(uint32_t shape_id, Symbol name) {
+  IvarAccess access = (shape_id & 1) != 0 ? IvarAccess() : for_reading(shape_id, name);
+  if (!access || !access.is_absent()) return access;
+  uint32_t next_shape_id = shape_id_after_adding(shape_id, name);
+  if (next_shape_id == 0) return IvarAccess();
+  return {shape_id, next_shape_id, shape_at(shape_id).layout->count};
+}
+
+}  // namespace shinku

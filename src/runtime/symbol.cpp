@@ -1,0 +1,108 @@
+#include "runtime/symbol.h"
+
+#include <xxhash.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+namespace shinku {
+
+namespace {
+
+struct SymbolEntry {
+  const char* text;
+  uint32_t size;
+  uint32_t hash;
+  EncodingId encoding;
+  uint8_t facts;
+};
+
+// Entries lie in chunks that never move, so that they can be read while the table grows.
+constexpr uint32_t chunk_size = 1 << 14;
+SymbolEntry* chunks[(uint64_t{1} << 32) / chunk_size];
+uint32_t last_id = 0;
+
+uint32_t* buckets = nullptr;  // Open addressing. Each holds an id, or zero.
+size_t bucket_mask = 0;
+
+SymbolEntry& entry_of(uint32_t id) { return chunks[id / chunk_size][id % chunk_size]; }
+
+const char* keep_text(std::string_view text) {
+  constexpr size_t arena_bytes = 32 << 10;
+  static char* next = nullptr;
+  static size_t room = 0;
+  if (text.size() >= room) {
+    room = std::max(arena_bytes, text.size() + 1);
+    next = static_cast<char*>(std::malloc(room));
+  }
+  char* kept = next;
+  kept[text.copy(kept, text.size())] = '\0';
+  next += text.size() + 1;
+  room -= text.size() + 1;
+  return kept;
+}
+
+void grow_buckets() {
+  std::free(buckets);
+  bucket_mask = std::max<size_t>(bucket_mask * 2 + 1, 8191);
+  buckets = static_cast<uint32_t*>(std::calloc(bucket_mask + 1, sizeof(uint32_t)));
+  for (uint32_t id = 1; id <= last_id; id++) {
+    size_t index = entry_of(id).hash & bucket_mask;
+    while (buckets[index] != 0) index = (index + 1) & bucket_mask;
+    buckets[index] = id;
+  }
+}
+
+SymbolEntry key_for(std::string_view text, EncodingId encoding) {
+  char all_bits = 0;
+  for (char byte : text) all_bits = static_cast<char>(all_bits | byte);
+  if ((all_bits & 0x80) == 0 && is_ascii_compatible(encoding)) encoding = EncodingId::us_ascii;
+  // The address is the seed: it differs from run to run, and costs no system call.
+  auto hash = XXH3_64bits_withSeed(text.data(), text.size(), reinterpret_cast<uintptr_t>(&last_id));
+  return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), encoding, 0};
+}
+
+uint32_t& bucket_for(const SymbolEntry& key) {
+  if (last_id * size_t{2} >= bucket_mask) grow_buckets();
+  for (size_t index = key.hash & bucket_mask;; index = (index + 1) & bucket_mask) {
+    if (buckets[index] == 0) return buckets[index];
+    const SymbolEntry& entry = entry_of(buckets[index]);
+    if (entry.hash == key.hash && entry.encoding == key.encoding &&
+        std::string_view(entry.text, entry.size) == std::string_view(key.text, key.size)) {
+      return buckets[index];
+    }
+  }
+}
+
+}  // namespace
+
+Symbol intern(std::string_view text, EncodingId encoding) {
+  SymbolEntry key = key_for(text, encoding);
+  uint32_t& bucket = bucket_for(key);
+  if (bucket == 0) {
+    uint32_t id = last_id + 1;
+    SymbolEntry*& chunk = chunks[id / chunk_size];
+    if (!chunk) chunk = static_cast<SymbolEntry*>(std::calloc(chunk_size, sizeof(SymbolEntry)));
+    key.text = keep_text(text);
+    entry_of(id) = key;
+    bucket = last_id = id;
+  }
+  return {bucket};
+}
+
+Symbol find_symbol(std::string_view text, EncodingId encoding) { return {bucket_for(key_for(text, encoding))}; }
+
+std::string_view text_of(Symbol symbol) {
+  return symbol ? std::string_view(entry_of(symbol.id).text, entry_of(symbol.id).size) : "";
+}
+
+EncodingId encoding_of(Symbol symbol) { return entry_of(symbol.id).encoding; }
+
+uint32_t symbol_count() { return last_id; }
+
+bool has_fact(Symbol symbol, NameFact fact) { return (entry_of(symbol.id).facts & static_cast<uint8_t>(fact)) != 0; }
+
+void add_fact(Symbol symbol, NameFact fact) { entry_of(symbol.id).facts |= static_cast<uint8_t>(fact); }
+
+}  // namespace shinku

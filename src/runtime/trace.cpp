@@ -1,0 +1,103 @@
+// What each type of cell refers to.
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/hash.h"
+#include "runtime/module_links.h"
+#include "runtime/sites.h"
+#include "runtime/string.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+namespace {
+
+// Every word from this member up to that address.
+void visit_range(Tracer& tracer, const void* first, const void* end) {
+  tracer.visit_words(first, static_cast<const uint64_t*>(end) - static_cast<const uint64_t*>(first));
+}
+
+void visit_class(const Cell* cell, Tracer& tracer) {
+  if (cell->shape_id < shapes::first_free) return;
+  const Shape& shape = shape_at(cell->shape_id);
+  tracer.visit(shape.klass);
+  if (!Object::matches(cell) && shape.layout == external_layout()) tracer.visit(external_holder_of(cell));
+}
+
+void trace_function(Function* function, Tracer& tracer) {
+  tracer.visit(function->unit);
+  tracer.visit(function->tiers);
+  if (!function->sites) return;
+  tracer.visit_interior(function->sites);
+  tracer.visit_words(function->sites, function->image->site_word_count);
+}
+
+[[gnu::noinline]] void trace_rare_cell(Cell* cell, const void* end, Tracer& tracer) {
+  switch (cell->type) {
+    case CellType::module: return visit_range(tracer, cell + 1, &static_cast<Module*>(cell)->allocator);
+    case CellType::native: {
+      auto* object = static_cast<NativeObject*>(cell);
+      tracer.visit(object->overflow);
+      if (object->native_type) object->native_type->trace(object, tracer);
+      return;
+    }
+    case CellType::unit: {
+      auto* unit = static_cast<Unit*>(cell);
+      tracer.visit_interior(unit->image);
+      tracer.visit_interior(unit->symbols);
+      return visit_range(tracer, &unit->functions, end);
+    }
+    case CellType::function: return trace_function(static_cast<Function*>(cell), tracer);
+    case CellType::method: {
+      auto* method = static_cast<Method*>(cell);
+      tracer.visit(method->cref);
+      return visit_range(tracer, &method->payload, &method->native);
+    }
+    case CellType::cref: return visit_range(tracer, cell + 1, &static_cast<Cref*>(cell)->default_visibility);
+    case CellType::call_record: {
+      auto* record = static_cast<CallRecord*>(cell);
+      visit_range(tracer, cell + 1, &record->entry);
+      return visit_range(tracer, &record->klass, &record->name);
+    }
+    case CellType::constant: return visit_range(tracer, cell + 1, &static_cast<Constant*>(cell)->line);
+    case CellType::global: return visit_range(tracer, cell + 1, &static_cast<Global*>(cell)->getter);
+    default: return visit_range(tracer, cell + 1, end);
+  }
+}
+
+}  // namespace
+
+void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
+  const char* end = reinterpret_cast<const char*>(cell) + cell_bytes;
+  auto is_inside = [&](const void* address) { return address >= cell && address < end; };
+  if (cell->type <= CellType::hash) visit_class(cell, tracer);
+  switch (cell->type) {
+    case CellType::object:
+    case CellType::range:
+    case CellType::env: return visit_range(tracer, cell + 1, end);
+    case CellType::values: return visit_range(tracer, static_cast<ValueBuffer*>(cell)->slots(), end);
+    case CellType::array: {
+      auto* array = static_cast<Array*>(cell);
+      if (is_inside(array->data)) return tracer.visit_words(array->data, array->length);
+      if (array->capacity != 0 || array->length != 0) tracer.visit_interior(array->data);
+      return;
+    }
+    case CellType::string: {
+      const char* data = static_cast<String*>(cell)->data;
+      if (!is_inside(data)) tracer.visit_interior(data);
+      return;
+    }
+    case CellType::hash: return visit_range(tracer, cell + 1, &static_cast<Hash*>(cell)->length);
+    case CellType::bytes:
+    case CellType::boxed_float:
+    case CellType::bignum: return;
+    default: return trace_rare_cell(cell, end, tracer);
+  }
+}
+
+void finalize_cell(Cell* cell) {
+  if (cell->type == CellType::module) return destroy_links(static_cast<Module*>(cell));
+  auto* object = static_cast<NativeObject*>(cell);
+  object->native_type->destroy(object);
+}
+
+}  // namespace shinku

@@ -1,0 +1,42 @@
+#include "runtime/watchpoint.h"
+
+#include "runtime/array.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+
+void Watchpoint::add_dependent(Cell* code) {
+  if (!dependents) dependents.set(this, new_array());
+  if (dependents->size() == 0 || dependents->at(dependents->size() - 1) != code) dependents->push(code);
+}
+
+// It does not allocate.
+void Watchpoint::fire() {
+  shape_id = 0;
+  if (!dependents) return;
+  for (Value code : dependents->elements()) invalidate_compiled_code(code.as_cell());
+  dependents.set(this, nullptr);
+}
+
+Watchpoint* new_watchpoint() { return heap::allocate<Watchpoint>(CellType::watchpoint, 1); }
+
+static Hash* constant_watchpoints;
+
+Watchpoint* constant_watchpoint(Symbol name) {
+  if (!constant_watchpoints) {
+    add_root(&constant_watchpoints);
+    constant_watchpoints = new_identity_hash();
+  }
+  Value known = constant_watchpoints->find_identical(name);
+  if (known.is_cell() && known.as<Watchpoint>()->is_valid()) return known.as<Watchpoint>();
+  Watchpoint* watchpoint = new_watchpoint();
+  constant_watchpoints->store_identical(name, watchpoint);
+  return watchpoint;
+}
+
+void invalidate_constant(Symbol name) {
+  Value known = constant_watchpoints ? constant_watchpoints->find_identical(name) : Value::nil();
+  if (known.is_cell()) known.as<Watchpoint>()->fire();
+}
+
+}  // namespace shinku
