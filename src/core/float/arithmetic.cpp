@@ -75,7 +75,6 @@ static Value prev_float(Value self) { return new_float(std::nextafter(self.as_fl
 static Value to_f(Value self) { return self; }
 static Value to_i(Value self) { return integer_from_double(self.as_float()); }
 static Value to_s(Value self) { return float_to_string(self.as_float()); }
-static Value hash(Value self) { return Value::fixnum(static_cast<int64_t>(TRY(hash_of(self))) >> 1); }
 static Value is_nan(Value self) { return Value::boolean(std::isnan(self.as_float())); }
 static Value is_finite(Value self) { return Value::boolean(std::isfinite(self.as_float())); }
 
@@ -128,7 +127,7 @@ BUILTINS {
   define_method(klass, "to_f", to_f);
   define_method(klass, "to_i", to_i);
   define_method(klass, "to_s", to_s);
-  define_method(klass, "hash", hash);
+  define_method(klass, "hash", builtin_hash);
   define_method(klass, "nan?", is_nan);
   define_method(klass, "finite?", is_finite);
   define_method(klass, "infinite?", is_infinite);

@@ -30,8 +30,6 @@ static Value is_eql(String* self, Value other) {
   return Value::boolean(other.is<String>() && strings_equal(self, other.as<String>()));
 }
 
-static Value hash(String* self) { return Value::fixnum(static_cast<int64_t>(TRY(hash_of(self))) >> 1); }
-
 static Value compare(String* self, Value other) {
   String* string = other.is<String>() ? other.as<String>() : TRY(try_coerce_to_string(other));
   if (!string) return call_primitive("string_compare_inversely"_sym, self, other);
@@ -103,7 +101,7 @@ BUILTINS {
   define_method(string, "==", equal);
   define_method(string, "===", equal);
   define_method(string, "eql?", is_eql);
-  define_method(string, "hash", hash);
+  define_method(string, "hash", builtin_hash);
   define_method(string, "<=>", compare);
   define_method(string, "casecmp", casecmp);
   define_method(string, "casecmp?", is_casecmp);
