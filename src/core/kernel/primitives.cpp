@@ -1,9 +1,11 @@
 // The primitives that serve every class. docs/core-library.md lists them.
 #include "runtime/array.h"
+#include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
 #include "runtime/integer.h"
+#include "runtime/recursion.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -38,6 +40,11 @@ static Value give_warning(ToSymbol name, String* message) {
                                                           : WarningLevel::always;
   TRY(warn(level, {message}));
   return Value::nil();
+}
+
+static Value guard_recursion(ToSymbol name, Value object, Optional<Value> other, Block* block) {
+  RecursionGuard guard(name, object, other.value_or(Value::nil()));
+  return yield(block, Value::boolean(guard.is_recursive()));
 }
 
 template <Special Which>
@@ -88,6 +95,7 @@ BUILTINS {
   define_object_primitives();
   define_conversion_primitives();
   define_primitive("raise", raise_error);
+  define_primitive("guard_recursion", guard_recursion);
   define_primitive("warn", give_warning);
   define_primitive("last_match", read_special<Special::last_match>);
   define_primitive("set_last_match", write_special<Special::last_match>);

@@ -7,10 +7,6 @@ class << Primitive.main_object
   alias inspect to_s
 end
 
-class Module
-  alias inspect to_s
-end
-
 def Primitive.name_for_error(klass)
   name = begin
     Primitive.call_if_possible(klass, :name)

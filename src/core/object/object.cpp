@@ -1,11 +1,11 @@
 // What every object has: identity, a class, instance variables and copies.
-#include "core/kernel/recursion.h"
 #include "core/module/copy.h"
 #include "core/module/names.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/recursion.h"
 #include "runtime/string.h"
 
 namespace shinku {

@@ -1,0 +1,223 @@
+// Delivers events to TracePoints, and answers their questions about the event at hand.
+#include <bit>
+#include <utility>
+
+#include "core/binding/evaluate.h"
+#include "core/method/method_object.h"
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/string.h"
+#include "runtime/tracing.h"
+
+namespace shinku {
+
+namespace {
+
+// In the order of their bits.
+constexpr const char* event_names[] = {"line", "class", "end", "call", "return", "c_call", "c_return", "raise", "b_call",
+    "b_return", "thread_begin", "thread_end", "fiber_switch", "script_compiled", "rescue"};
+
+struct TracePoint : Native<TracePoint> {
+  Field<Proc*> handler;
+  Field<Function*> target;  // Null for all code.
+  Field<Cell*> thread;      // Null for all threads.
+  uint32_t mask;
+  int32_t target_line;  // Zero for all lines.
+  bool is_enabled;
+
+  void trace(Tracer& tracer) {
+    tracer.visit(handler);
+    tracer.visit(target);
+    tracer.visit(thread);
+  }
+};
+
+struct Occurrence {
+  const TraceEvent& event;
+  FrameView frame;
+
+  [[nodiscard]] int32_t line() const { return event.line != 0 ? event.line : frame.function ? frame.line() : 0; }
+  [[nodiscard]] Method* method() const {
+    return event.method ? event.method : frame.function ? frame.context->method.get() : nullptr;
+  }
+};
+
+Array* enabled_points;  // Replaced at each change, so that a handler may enable and disable.
+thread_local const Occurrence* occurrence;
+
+bool lies_within(Function* function, Function* target) {
+  if (!function || function->unit != target->unit) return false;
+  uint32_t index = function->index;
+  while (index != no_index && index != target->index) index = target->unit->image->functions[index].parent;
+  return index != no_index;
+}
+
+bool wants(const TracePoint* point, const Occurrence& here) {
+  if (!point->is_enabled || !(point->mask & here.event.kind)) return false;
+  if (point->thread && point->thread != current.thread) return false;
+  if (point->target && (here.event.method || !lies_within(here.frame.function, point->target))) return false;
+  return point->target_line == 0 || here.event.kind != events::line || point->target_line == here.line();
+}
+
+Status deliver(const TraceEvent& event) {
+  Occurrence here{event, user_frame()};
+  for (Value point : enabled_points->elements()) {
+    if (!wants(point.as<TracePoint>(), here)) continue;
+    const Occurrence* outer = std::exchange(occurrence, &here);
+    Value result = yield(point.as<TracePoint>()->handler->block.get(), point);
+    occurrence = outer;
+    TRY(result);
+  }
+  return success;
+}
+
+void set_enabled(TracePoint* changed, bool on) {
+  changed->is_enabled = on;
+  Array* points = on ? array_of(changed) : new_array();
+  uint32_t mask = on ? changed->mask : 0;
+  for (Value point : enabled_points ? enabled_points->elements() : Values()) {
+    if (point == Value(changed)) continue;
+    points->push(point);
+    mask |= point.as<TracePoint>()->mask;
+  }
+  enabled_points = points;
+  set_traced_events(mask, deliver);
+}
+
+Result<uint32_t> mask_of(Value given) {
+  Symbol name = TRY(convert(given, classes.symbol, "to_sym"_sym)).as_symbol();
+  if (name == "a_call"_sym) return events::call | events::b_call | events::c_call;
+  if (name == "a_return"_sym) return events::method_return | events::b_return | events::c_return;
+  for (size_t bit = 0; bit < std::size(event_names); bit++) {
+    if (text_of(name) == event_names[bit]) return 1U << bit;
+  }
+  return raise(classes.argument_error, "unknown event: ", name);
+}
+
+Value new_trace_point(Module* self, Rest names, Block* block) {
+  uint32_t mask = names.empty() ? (1U << std::size(event_names)) - 1 : 0;
+  for (Value name : names) mask |= TRY(mask_of(name));
+  if (!block) return raise(classes.argument_error, "must be called with a block");
+  auto* point = TracePoint::create(self);
+  point->mask = mask;
+  point->handler.set(point, proc_of(block));
+  return point;
+}
+
+// Whether the target, or code written inside it, can give one of these events.
+bool can_give(Function* target, uint32_t mask, int32_t line) {
+  for (uint32_t index = 0; index < target->unit->image->functions.size(); index++) {
+    Function* function = target->unit->function(index);
+    if (!lies_within(function, target)) continue;
+    for (const LineImage& entry : function->image->lines) {
+      if ((mask & events::line) && (entry.events & LineImage::line_event) && (line == 0 || entry.line == line)) return true;
+    }
+    uint32_t own = function->image->kind == FunctionKind::method  ? events::call | events::method_return
+                   : function->image->kind == FunctionKind::block ? events::b_call | events::b_return
+                                                                  : events::class_start | events::class_end;
+    if (line == 0 && (mask & (own | events::rescue))) return true;
+  }
+  return false;
+}
+
+Result<Function*> target_function(TracePoint* point, Value target, int32_t line) {
+  auto* method = target.try_as<MethodObject>();
+  Function* function = method ? method->method->function() : target.is<Proc>() ? target.as<Proc>()->block->function() : nullptr;
+  if (!function || function->is_core()) return raise(classes.argument_error, "specified target is not supported");
+  if (line != 0 && !(point->mask & events::line)) {
+    return raise(classes.argument_error, "target_line is specified, but line event is not specified");
+  }
+  bool is_called = method && line == 0 && (point->mask & (events::call | events::method_return));
+  if (!is_called && !can_give(function, point->mask, line)) return raise(classes.argument_error, "can not enable any hooks");
+  return function;
+}
+
+Value start(TracePoint* self, Value target, Value given_line, Value thread) {
+  if (self->is_enabled && (self->target || !target.is_nil())) return raise(classes.argument_error, "can't nest");
+  if (target.is_nil() && !given_line.is_nil()) return raise(classes.argument_error, "only target_line is specified");
+  if (!thread.is_nil() && !is_kind_of(thread, classes.thread)) return raise_wrong_type(thread, "VM/thread");
+  auto line = static_cast<int32_t>(given_line.is_nil() ? 0 : TRY(coerce_to_int(given_line)));
+  self->target.set(self, target.is_nil() ? nullptr : TRY(target_function(self, target, line)));
+  self->target_line = line;
+  self->thread.set(self, thread.is_nil() ? nullptr : thread.as_cell());
+  set_enabled(self, true);
+  return Value::nil();
+}
+
+Value stop(TracePoint* self) {
+  set_enabled(self, false);
+  self->target.set(self, nullptr);
+  return Value::nil();
+}
+
+Value allow_reentry(Value, Block* block) {
+  if (!block) return raise(classes.argument_error, "no block given");
+  if (!current.in_trace_hook) {
+    return raise(classes.runtime_error, "no need to allow reentrance. It is already allowed without `TracePoint.allow_reentry` out of TracePoint callback.");
+  }
+  current.in_trace_hook = false;
+  Value result = yield(block);
+  current.in_trace_hook = true;
+  return result;
+}
+
+template <Value (*Read)(const Occurrence&), uint32_t Kinds = UINT32_MAX>
+Value answer(Value) {
+  if (!occurrence) return raise(classes.runtime_error, "access from outside");
+  if (!(occurrence->event.kind & Kinds)) return raise(classes.runtime_error, "not supported by this event");
+  return Read(*occurrence);
+}
+
+Value event(const Occurrence& here) { return intern(event_names[std::countr_zero(here.event.kind)]); }
+Value lineno(const Occurrence& here) { return Value::fixnum(here.line()); }
+Value path(const Occurrence& here) { return here.frame.function ? here.frame.function->unit->path.get() : Value::nil(); }
+Value method_id(const Occurrence& here) { return here.method() ? Value(here.method()->original_name) : Value::nil(); }
+Value callee_id(const Occurrence& here) { return here.method() ? Value(here.method()->name) : Value::nil(); }
+Value defined_class(const Occurrence& here) { return here.method() ? here.method()->defined_in.get() : Value::nil(); }
+Value value(const Occurrence& here) { return here.event.value; }
+
+Value self(const Occurrence& here) {
+  if (here.event.method) return here.event.receiver;
+  return here.frame.function ? here.frame.self : Value(current.thread);
+}
+
+Value binding(const Occurrence& here) { return here.event.method || !here.frame.function ? Value::nil() : binding_of(here.frame); }
+
+Value parameters(const Occurrence& here) {
+  if (!(here.event.kind & (events::b_call | events::b_return))) return parameters_of(here.method());
+  Block block{};
+  block.code = here.frame.function;
+  return parameters_of(&block, here.frame.interpreted && (here.frame.interpreted->flags & Frame::lambda_flag));
+}
+
+}  // namespace
+
+BUILTINS {
+  using namespace events;
+  constexpr uint32_t returns = method_return | b_return | c_return;
+  add_root(&enabled_points);
+  Module* klass = define_class(classes.object, "TracePoint", classes.object);
+  set_allocator(klass, nullptr);
+  define_singleton_method(klass, "new", new_trace_point);
+  define_singleton_method(klass, "allow_reentry", allow_reentry);
+  define_method(klass, "enabled?", +[](TracePoint* point) { return Value::boolean(point->is_enabled); });
+  define_method(klass, "event", answer<event>);
+  define_method(klass, "lineno", answer<lineno>);
+  define_method(klass, "path", answer<path>);
+  define_method(klass, "method_id", answer<method_id>);
+  define_method(klass, "callee_id", answer<callee_id>);
+  define_method(klass, "defined_class", answer<defined_class>);
+  define_method(klass, "self", answer<self>);
+  define_method(klass, "binding", answer<binding>);
+  define_method(klass, "parameters", answer<parameters, returns | events::call | b_call | c_call>);
+  define_method(klass, "return_value", answer<value, returns>);
+  define_method(klass, "raised_exception", answer<value, events::raise | events::rescue>);
+  define_method(klass, "eval_script", answer<value, script_compiled>);
+  define_primitive("start_tracing", start);
+  define_primitive("stop_tracing", stop);
+  define_primitive("in_trace_event?", +[](Value) { return Value::boolean(occurrence != nullptr); });
+  define_primitive("trace_target?", +[](TracePoint* point) { return Value::boolean(point->target); });
+}
+
+}  // namespace shinku
