@@ -200,7 +200,8 @@ template <class Operation>
   return [=]() __attribute__((noinline))->Outcome {
     if (is_plain_string(key)) return operation(StringKey{key});
     return operation(GeneralKey{key, hash_to_value(TRY(hash_of(key))), hash});
-  }();
+  }
+  ();
 }
 
 template <class Key>

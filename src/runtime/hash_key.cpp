@@ -86,7 +86,9 @@ uint64_t hash_string(String* string) {
 
 Value builtin_hash(Value value) { return hash_to_value(hash_builtin(value)); }
 
-Result<uint64_t> hash_of(Value key) { return (is_leaf(key) ? hash_builtin(key) : TRY(hash_by_method(key))) & fixnum_max; }
+Result<uint64_t> hash_of(Value key) {
+  return (is_leaf(key) ? hash_builtin(key) : TRY(hash_by_method(key))) & fixnum_max;
+}
 
 Result<uint64_t> hash_elements(Array* array) {
   uint64_t code = hash_combine(static_cast<uint64_t>(CellType::array), array->size());

@@ -10,8 +10,7 @@ template <class Container>
 class Revision {
  public:
   [[gnu::always_inline]] explicit Revision(Container* container) : container_(container), seen_(sequence()) {
-    while (seen_ % 2 != 0) [[unlikely]]
-      seen_ = sequence();
+    while (seen_ % 2 != 0) [[unlikely]] seen_ = sequence();
   }
 
   // Whether all that was read since still holds.

@@ -7,7 +7,6 @@ class Array
       Primitive.array_store(self, index, yield(index))
       index += 1
     end
-    self
   end
 
   alias to_s inspect
@@ -198,7 +197,8 @@ end
 def Primitive.zipped_row(element, others, index)
   return [element, Primitive.array_at(others[0], index)] if Primitive.array_size(others) == 1
   row = Primitive.array_with_capacity(Primitive.array_size(others) + 1) << element
-  row << Primitive.array_at(others[Primitive.array_size(row) - 1], index) until Primitive.array_size(row) > Primitive.array_size(others)
+  row << Primitive.array_at(others[Primitive.array_size(row) - 1],
+                            index) until Primitive.array_size(row) > Primitive.array_size(others)
   row
 end
 

@@ -57,7 +57,8 @@ Status merge_sort(uint32_t* items, size_t count, uint32_t* scratch, Compare& com
   uint32_t* left = scratch;
   uint32_t* right = items + half;
   uint32_t* out = items;
-  while (left != scratch + half && right != items + count) *out++ = TRY(compare(*left, *right)) <= 0 ? *left++ : *right++;
+  while (left != scratch + half && right != items + count)
+    *out++ = TRY(compare(*left, *right)) <= 0 ? *left++ : *right++;
   std::copy(left, scratch + half, out);
   return success;
 }

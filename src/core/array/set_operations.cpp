@@ -38,7 +38,8 @@ class Distinct {
   explicit Distinct(bool is_hashed) : table_(is_hashed ? new_hash() : nullptr) {}
 
   Status add(Value element) {
-    bool is_new = table_ ? TRY(table_->add(element, Value::nil())) : !TRY(TRY(Members::of(result_, 1)).include(element));
+    bool is_new =
+        table_ ? TRY(table_->add(element, Value::nil())) : !TRY(TRY(Members::of(result_, 1)).include(element));
     if (is_new) result_->push(element);
     return success;
   }

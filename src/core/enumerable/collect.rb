@@ -176,7 +176,8 @@ end
 
 # Without a block, nothing can see a match, so $~ stays as it was.
 def Primitive.grep(source, pattern, wanted, &)
-  quiet = !defined?(yield) && Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
+  quiet = !defined?(yield) && Primitive.same?(Primitive.class_of(pattern),
+                                              Regexp) && Primitive.core_method?(pattern, :===)
   result = []
   Primitive.each_element(source) do |element|
     matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element

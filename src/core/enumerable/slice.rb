@@ -6,7 +6,9 @@ module Enumerable
       run = run_key = nil
       Primitive.each_element(self) do |element|
         key = Primitive.chunk_key(yield(element))
-        next run << element if run && !Primitive.same?(key, :_alone) && !Primitive.nil?(key) && Primitive.equal?(run_key, key)
+        next run << element if run && !Primitive.same?(key,
+                                                       :_alone) && !Primitive.nil?(key) && Primitive.equal?(run_key,
+                                                                                                            key)
         yielder << [run_key, run] if run
         run = Primitive.nil?(key) ? nil : [element]
         run_key = key

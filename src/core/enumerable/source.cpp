@@ -70,7 +70,8 @@ static Value counting_start(Value source) { return source.is<Range>() ? source.a
 
 // Whether the block would take a pair apart, and so can be given its halves.
 static Value spreads_pair(Value accepts_lambda, Block* block) {
-  if (!block->is_lambda()) return Value::boolean(block->function() && block->function()->image->parameters.required > 1);
+  if (!block->is_lambda())
+    return Value::boolean(block->function() && block->function()->image->parameters.required > 1);
   if (!accepts_lambda.is_truthy() || symbol_of_block(block)) return Value::boolean(false);
   return Value::boolean(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))) > 1);
 }

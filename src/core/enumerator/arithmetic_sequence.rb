@@ -27,7 +27,8 @@ class Enumerator
     end
 
     def size
-      return Primitive.float_step_size(@begin, @end, @step, @exclude_end) if Primitive.floating_sequence?(@begin, @end, @step)
+      return Primitive.float_step_size(@begin, @end, @step, @exclude_end) if Primitive.floating_sequence?(@begin, @end,
+                                                                                                          @step)
       Primitive.nil?(@end) ? Float::INFINITY : Primitive.sequence_size(@begin, @end, @step, @exclude_end)
     end
 

@@ -13,7 +13,6 @@ class Enumerator
       @sources = sources
       @started = 0
       @method = :each
-      self
     end
 
     def initialize_copy(other) = Primitive.copy_sources(self, other, "chain")
@@ -56,7 +55,6 @@ class Enumerator
       Primitive.refuse_keywords(keywords)
       @sources = sources
       @method = :each
-      self
     end
 
     def initialize_copy(other) = Primitive.copy_sources(self, other, "product")
@@ -86,7 +84,9 @@ def Primitive.chain_of(sources)
   sources.any?(Enumerator::Lazy) ? chain.lazy : chain
 end
 
-def Primitive.sources(enumerator, kind) = Primitive.get_ivar(enumerator, :sources) || Primitive.raise_uninitialized(kind)
+def Primitive.sources(enumerator, kind)
+  Primitive.get_ivar(enumerator, :sources) || Primitive.raise_uninitialized(kind)
+end
 
 def Primitive.copy_sources(copy, original, kind)
   return copy if Primitive.same?(copy, original)

@@ -21,7 +21,6 @@ class Enumerator
     @method = :each
     @arguments = @keywords = nil
     @size = size
-    self
   end
 
   def initialize_copy(other)
@@ -86,7 +85,6 @@ class Enumerator
   class Yielder
     def initialize(&block)
       @block = block || Primitive.raise(LocalJumpError, "no block given")
-      self
     end
 
     def yield(*values) = (@block || Primitive.raise_uninitialized("yielder")).call(*values)
@@ -106,7 +104,6 @@ class Enumerator
 
     def initialize(body = nil, &block)
       @block = body || block || Primitive.raise(LocalJumpError, "no block given")
-      self
     end
 
     def initialize_copy(other) = Primitive.copy_variables(self, Primitive.check_copy(self, other), :block)
@@ -133,7 +130,10 @@ class Enumerator
 end
 
 def Primitive.raise_uninitialized(what) = Primitive.raise(ArgumentError, "uninitialized #{what}")
-def Primitive.check_enumerator(object) = Primitive.get_ivar(object, :method) || Primitive.raise_uninitialized("enumerator")
+
+def Primitive.check_enumerator(object)
+  Primitive.get_ivar(object, :method) || Primitive.raise_uninitialized("enumerator")
+end
 
 def Primitive.check_size(size)
   is_final = Primitive.nil?(size) || Primitive.responds_to?(size, :call) || size == Float::INFINITY

@@ -26,8 +26,8 @@ static Status store_pairs(Hash* hash, Array* pairs) {
     Array* pair = TRY(try_coerce_to_array(element));
     if (!pair) {
       bool is_named = element.is_nil() || element.is_true() || element.is_false();
-      return raise(classes.argument_error, "wrong element type ", is_named ? Value(TRY(inspect(element))) : class_of(element),
-                   " (expected array)");
+      return raise(classes.argument_error, "wrong element type ",
+                   is_named ? Value(TRY(inspect(element))) : class_of(element), " (expected array)");
     }
     if (pair->size() - 1 > 1) {
       return raise(classes.argument_error, "invalid number of elements (", pair->size(), " for 1..2)");

@@ -30,9 +30,8 @@ class Range
   def step(step = Primitive.undefined, &)
     number = @begin
     last = @end
-    unless Primitive.fixnum?(number) && Primitive.fixnum?(last) && Primitive.fixnum?(step) && step > 0 && defined?(yield)
-      return Primitive.range_step(self, :step, step, &)
-    end
+    counts = Primitive.fixnum?(number) && Primitive.fixnum?(last) && Primitive.fixnum?(step) && step > 0
+    return Primitive.range_step(self, :step, step, &) unless counts && defined?(yield)
     last -= 1 if @exclude_end
     while number <= last
       yield number

@@ -16,7 +16,6 @@ class Set
     return self if Primitive.nil?(source)
     return Primitive.set_merge(self, source) unless defined?(yield)
     Primitive.each_entry(source) { |element| Primitive.set_add(self, @table, yield(element)) }
-    self
   end
 
   def initialize_copy(other)

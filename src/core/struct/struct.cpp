@@ -50,8 +50,8 @@ static Result<size_t> existing_member(Value self, Value key) {
     return raise_name_error(classes.name_error, self, TRY(coerce_to_symbol(key)), {"no member '", key, "' in struct"});
   }
   int64_t index = TRY(coerce_to_int(key));
-  return raise(classes.index_error, "offset ", index, index < 0 ? " too small" : " too large", " for struct(size:",
-               members->size(), ")");
+  return raise(classes.index_error, "offset ", index, index < 0 ? " too small" : " too large",
+               " for struct(size:", members->size(), ")");
 }
 
 static Value get(Value self, Value key) { return member_value(self, TRY(existing_member(self, key))); }
