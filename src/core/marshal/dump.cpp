@@ -4,7 +4,9 @@
 #include <string>
 
 #include "core/marshal/format.h"
+#include "core/marshal/path.h"
 #include "core/regexp/regexp.h"
+#include "core/struct/record.h"
 #include "runtime/array.h"
 #include "runtime/bignum.h"
 #include "runtime/builtin.h"
@@ -142,7 +144,7 @@ class Dumper {
     if (!module->has(Module::permanent_name_flag)) {
       return raise(classes.type_error, "can't dump anonymous class ", path);
     }
-    if (TRY(call_primitive("marshal_find_module"_sym, path)) != Value(module)) {
+    if (TRY(marshal::module_at_path(path)) != module) {
       return raise(classes.type_error, path, " can't be referred to");
     }
     paths_->store_identical(module, path);
@@ -240,6 +242,15 @@ class Dumper {
     return write_trailing_variables(variables);
   }
 
+  Status write_members(Value record) {
+    Array* members = TRY(members_of_record(record));
+    Array* pairs = new_array(members->size() * 2);
+    for (size_t position = 0; position < members->size(); position++) {
+      add_variable(pairs, members->at(position).as_symbol(), member_value(record, position));
+    }
+    return write_pairs(pairs);
+  }
+
   // What has variables only as an extra.
   Status write_container(Value object) {
     Array* variables = variables_of(object);
@@ -254,7 +265,7 @@ class Dumper {
       TRY(write_hash(object.as<Hash>()));
     } else {
       TRY(write_class(Tag::structure, object));
-      TRY(write_pairs(TRY(call_primitive("marshal_members"_sym, object)).as<Array>()));
+      TRY(write_members(object));
     }
     return write_trailing_variables(variables);
   }

@@ -5,8 +5,10 @@
 
 #include "core/encoding/encoding.h"
 #include "core/marshal/format.h"
+#include "core/marshal/path.h"
 #include "core/numeric/scanner.h"
 #include "core/string/text.h"
+#include "core/struct/record.h"
 #include "runtime/array.h"
 #include "runtime/bignum.h"
 #include "runtime/builtin.h"
@@ -125,7 +127,7 @@ class Loader {
   }
 
   static Result<Module*> find_module(String* path, Tag kind) {
-    auto* module = TRY(call_primitive("marshal_find_module"_sym, path)).as<Module>();
+    Module* module = TRY(marshal::module_at_path(path));
     if (kind == Tag::class_or_module || module->is_class() == (kind == Tag::klass)) return module;
     return raise(classes.argument_error, path, " does not refer to ", kind == Tag::klass ? "class" : "module");
   }
@@ -253,13 +255,25 @@ class Loader {
 
   Value read_structure(Prefixes& prefixes) {
     Value object = TRY(allocate(TRY(read_class()), prefixes));
-    Array* pairs = new_array();
-    for (size_t count = TRY(input_.read_size()); count > 0; count--) {
-      Symbol name = TRY(read_symbol());
-      pairs->push(array_of(name, TRY(read())));
+    Module* klass = class_of(object);
+    bool is_data = has_ancestor(klass, classes.data);
+    if (!is_data && !has_ancestor(klass, classes.struct_class)) {
+      return raise(classes.type_error, "class ", klass, " not a struct");
+    }
+    Array* members = TRY(members_of(klass));
+    if (TRY(input_.read_size()) != members->size()) {
+      return raise(classes.type_error, "struct ", klass, " not compatible (struct size differs)");
+    }
+    set_members(object.as_cell(), members->size(), {});
+    for (size_t position = 0; position < members->size(); position++) {
+      Value name = TRY(read_symbol());
+      if (name != members->at(position)) {
+        return raise(classes.type_error, "struct ", klass, " not compatible (:", name, " for :", members->at(position), ")");
+      }
+      set_ivar(object.as_cell(), member_variable(position), TRY(read()));
     }
     TRY(read_trailing_variables(object, prefixes));
-    TRY(call_primitive("marshal_restore_members"_sym, object, pairs));
+    if (is_data) object.as_cell()->freeze();
     return object;
   }
 

@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+# How Marshal reaches into the core classes that keep their state in hidden variables. Fields that are being written
+# are an Array of alternating names and values.
+
+module Marshal
+  class << self
+    def load(source, proc = nil, freeze: false) = Primitive.marshal_load(source, proc, freeze)
+    alias restore load
+  end
+end
+
+def Primitive.marshal_exception_details = %i[cause name args key receiver matchee errno status result reason path]
+
+def Primitive.marshal_hidden_fields(object)
+  case object
+  when Range then [:excl, object.exclude_end?, :begin, object.begin, :end, object.end]
+  when Set then [:@hash, Primitive.marshal_set_table(object)]
+  when Exception then Primitive.marshal_exception_fields(object)
+  when IO then Primitive.raise(TypeError, "can't dump IO")
+  when MatchData then Primitive.raise(TypeError, "can't dump MatchData")
+  else Primitive.raise(TypeError, "no _dump_data is defined for class #{Primitive.class_of(object)}")
+  end
+end
+
+def Primitive.marshal_set_table(set)
+  table = Hash.new(false)
+  table.compare_by_identity if set.compare_by_identity?
+  table.update(Primitive.set_table(set))
+end
+
+def Primitive.marshal_exception_fields(exception)
+  fields = [:mesg, Primitive.get_ivar(exception, :message), :bt, exception.backtrace]
+  Primitive.marshal_exception_details.each do |name|
+    value = Primitive.get_ivar(exception, name)
+    # The receiver of a failed call is often something that cannot be written.
+    fields << name << value unless Primitive.nil?(value) || (name == :receiver && !Primitive.kind_of?(exception, KeyError))
+  end
+  fields
+end
+
+def Primitive.marshal_restore_fields(object, fields)
+  case object
+  when Range
+    Range.instance_method(:initialize).bind_call(object, fields[:begin], fields[:end], fields[:excl])
+  when Set
+    table = Primitive.to_hash(object.remove_instance_variable(:@hash))
+    object.compare_by_identity if table.compare_by_identity?
+    table.each_key { |element| Primitive.set_add(object, Primitive.set_table(object), element) }
+  when Exception
+    Primitive.set_ivar(object, :message, fields[:mesg])
+    Exception.instance_method(:set_backtrace).bind_call(object, fields[:bt]) if fields[:bt]
+    fields.delete(:cause) unless Primitive.kind_of?(fields[:cause], Exception)
+    fields.slice(*Primitive.marshal_exception_details).each { |name, value| Primitive.set_ivar(object, name, value) }
+  end
+end
+
+def Primitive.marshal_regexp_fields(regexp)
+  [Regexp.instance_method(:source).bind_call(regexp), Regexp.instance_method(:options).bind_call(regexp)]
+end
+
+def Primitive.marshal_restore_regexp(regexp, source, options)
+  Regexp.instance_method(:initialize).bind_call(regexp, source, options)
+end
+
+def Primitive.marshal_restore_number(number, parts)
+  kind = Primitive.kind_of?(number, Rational) ? "rational" : "complex"
+  parts = Primitive.to_ary(parts)
+  if parts.size != 2
+    Primitive.raise(ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}")
+  end
+  if kind == "rational"
+    Primitive.raise(TypeError, "not an integer") unless parts.all?(Integer)
+    reduced = Primitive.rational(*parts)
+    Primitive.set_ivar(number, :numerator, reduced.numerator)
+    Primitive.set_ivar(number, :denominator, reduced.denominator)
+  else
+    Primitive.set_ivar(number, :real, parts[0])
+    Primitive.set_ivar(number, :imaginary, parts[1])
+  end
+  Primitive.freeze(number)
+  number
+end
