@@ -29,6 +29,7 @@ struct CompileOptions {
   std::optional<bool> frozen_string_literals;
   bool from_command_line = false;      // Given with -e.
   std::vector<EnclosingScope> scopes;  // Innermost first.
+  uintptr_t stack_limit = 0;           // Source that nests deeply enough to pass this address is an error.
 };
 
 struct CompileWarning {

@@ -1,0 +1,61 @@
+// Appends instructions to a function. It numbers caches and profiles, resolves labels, keeps the line table, and drops
+// code that cannot be reached.
+#pragma once
+
+#include "bytecode/instructions.h"
+#include "bytecode/writer.h"
+
+namespace shinku::compiler {
+
+enum class Label : uint32_t {};
+
+class Assembler {
+ public:
+  explicit Assembler(FunctionDraft& function) : function_(function) {}
+
+  // Takes the operands of the instruction's row without its sites and profile. A range of registers is two numbers.
+  template <class... Operands>
+  void emit(Opcode opcode, Operands... operands) {
+    const uint32_t all[] = {static_cast<uint32_t>(operands)...};
+    append(opcode, all);
+  }
+
+  // Completes the load_once that took this site.
+  void emit_store_once(uint32_t value, uint32_t site);
+
+  Label new_label();
+  void bind(Label label);
+  // A place for `loop` to go back to.
+  Label bind_loop_header();
+  // The code that follows is entered from a table, not by a jump.
+  void mark_reachable() { reachable_ = true; }
+  [[nodiscard]] bool is_reachable() const { return reachable_; }
+  [[nodiscard]] uint32_t pc() const { return function_.code.size(); }
+
+  void set_line(int32_t line) { line_ = line; }
+  // Both fire before the next instruction.
+  void add_line_event(int32_t line);
+  void add_entry_event();
+
+ private:
+  struct LabelState {
+    uint32_t pc = no_index;
+    std::vector<std::pair<uint32_t, uint32_t>> uses;  // The pcs of an instruction and of its Target.
+  };
+
+  void append(Opcode opcode, std::span<const uint32_t> operands);
+  void append_wide(uint32_t value);
+  void append_target(Label label, uint32_t instruction_pc);
+  void append_empty_instruction();
+  void record_line(int32_t line);
+
+  FunctionDraft& function_;
+  std::vector<LabelState> labels_;
+  bool reachable_ = true;
+  uint32_t last_header_pc_ = no_index;
+  int32_t line_ = 0;
+  int32_t event_line_ = 0;
+  uint8_t events_ = 0;
+};
+
+}  // namespace shinku::compiler
