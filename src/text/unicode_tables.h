@@ -42,6 +42,21 @@ struct GraphemeInterval {
   GraphemeClass kind;
 };
 
+// Of a character that decomposes or combines.
+struct Decomposition {
+  uint32_t code;
+  uint16_t start;  // Into `decomposed_codes`. The parts may decompose further.
+  uint8_t count;
+  uint8_t combining_class;
+  bool is_compatibility;
+};
+
+struct Composition {
+  uint32_t first;
+  uint32_t second;
+  uint32_t composed;
+};
+
 extern const char version[];
 extern const char property_names[];
 extern const CodeInterval intervals[];
@@ -52,5 +67,10 @@ extern const CaseEntry case_entries[];
 extern const Slice cases[];  // By Case, into `case_entries`.
 extern const GraphemeInterval grapheme_intervals[];
 extern const size_t grapheme_interval_count;
+extern const uint32_t decomposed_codes[];
+extern const Decomposition decompositions[];  // Ascending.
+extern const size_t decomposition_count;
+extern const Composition compositions[];  // Ascending.
+extern const size_t composition_count;
 
 }  // namespace shinku::unicode::tables

@@ -28,9 +28,9 @@ class Packer {
   }
 
  private:
-  // The result is UTF-8 if U comes before any binary directive, and US-ASCII if all of them give printable text.
+  // The result is binary unless every directive gives text.
   void note_encoding(char letter) {
-    if (encoding_ != EncodingId::us_ascii || letter == 'm' || letter == 'M' || letter == 'u') return;
+    if (encoding_ == EncodingId::binary || letter == 'm' || letter == 'M' || letter == 'u') return;
     encoding_ = letter == 'U' ? EncodingId::utf_8 : EncodingId::binary;
   }
 

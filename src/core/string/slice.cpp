@@ -1,6 +1,7 @@
 // Reading, replacing and removing parts of a String by character index, Range, substring or Regexp.
 #include <algorithm>
 
+#include "core/array/array.h"
 #include "core/regexp/regexp.h"
 #include "core/string/edit.h"
 #include "text/search.h"
@@ -9,19 +10,11 @@ namespace shinku {
 
 using Selection = std::optional<ByteSpan>;
 
-Result<Selection> positions_of_range(Value value, size_t size, bool raises) {
-  auto* range = value.as<Range>();
-  auto total = static_cast<int64_t>(size);
-  int64_t first = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
-  int64_t last = range->end->is_nil() ? total : TRY(coerce_to_int(range->end));
-  if (first < 0) first += total;
-  if (first < 0 || first > total) {
-    if (!raises) return Selection();
-    return raise(classes.range_error, TRY(inspect(value)), " out of range");
-  }
-  if (last < 0) last += total;
-  if (last < total && !range->exclude_end->is_truthy()) last++;
-  return Selection({size_t(first), size_t(std::clamp(last, first, total) - first)});
+Result<Selection> positions_of_range(Value range, size_t size, bool raises) {
+  auto [start, count] = TRY(extent_of(range.as<Range>(), size));
+  if (static_cast<size_t>(start) <= size) return Selection({size_t(start), std::min<size_t>(count, size - start)});
+  if (!raises) return Selection();
+  return raise(classes.range_error, TRY(inspect(range)), " out of range");
 }
 
 Status replace_span(String* string, ByteSpan span, String* other) {
