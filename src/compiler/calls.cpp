@@ -345,16 +345,18 @@ void FunctionCompiler::compile_primitive_call(Node node, Destination to) {
   }
 
   CallSetup call{window_for(to)};
+  // The instructions take only plain arguments and never catch a break. For more, another primitive calls this one.
+  std::vector<std::string_view> chain;
+  if (Node(source.block).is(PM_BLOCK_NODE) && unit_.scopes.of(source.block).breaks) chain.push_back("syntax_catch_break");
   if (!is_plain) {
-    // The primitive instructions take only plain arguments: (name, positional, keywords) stands for the rest.
-    push_symbol(name);
-    name = "syntax_apply_primitive";
+    chain.push_back("syntax_apply");
     call.flags |= CallFlags::splat;
   }
+  chain.push_back(name);
+  for (std::string_view callee : std::span(chain).subspan(1)) push_symbol(callee);
   push_arguments(call, arguments, source.block);
   locate_call(node);
-  if ((call.flags & CallFlags::catches_break) != 0) unit_.fail(node, "the block of a primitive cannot break");
-  emit_primitive_call(call, name, to);
+  emit_primitive_call(call, chain[0], to);
 }
 
 // The tests that the core library makes without a call. False if this is not one.

@@ -142,6 +142,7 @@ void FunctionCompiler::check_call_defined(Node node, Label undefined, std::optio
   if (!source.receiver || Node(source.receiver).is(PM_SELF_NODE)) call.flags = CallFlags::allows_private;
 
   Reg result = temporary();
+  push_context();
   push_copy(call.receiver);
   push_symbol(name);
   source.receiver ? push_copy(self_register) : push_immediate(immediate::undefined_bits);

@@ -144,7 +144,7 @@ void FunctionCompiler::compile_value(Node node, Destination to) {
     case PM_INTERPOLATED_SYMBOL_NODE: {
       Reg scratch = window_for(result);
       compile_interpolation(nodes_of(node.as<pm_interpolated_symbol_node_t>().parts), source_.encoding(), temporary());
-      emit_primitive(result, scratch, "syntax_symbol");
+      emit_primitive(result, scratch, "to_symbol");
       break;
     }
     case PM_INTERPOLATED_REGULAR_EXPRESSION_NODE:

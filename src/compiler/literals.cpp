@@ -221,10 +221,10 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   uint32_t once_site = function_.image.site_word_count;
   if (once) emit(Opcode::load_once, to, done);
   Reg scratch = window_for(to);
-  compile_interpolation(parts, regexp_encoding(node, source_.encoding()), temporary(), true);
   push_integer(regexp_options(node));
+  compile_interpolation(parts, regexp_encoding(node, source_.encoding()), temporary(), true);
   locate(node);
-  emit_primitive(to, scratch, "syntax_regexp");
+  emit_primitive(to, scratch, "regexp_from_parts");
   if (once) emit_store_once(to, once_site);
   bind(done);
 }

@@ -23,6 +23,7 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
   path->freeze();
   options.path = path->bytes();
   options.frozen_string_literals = frozen_string_literals;
+  options.stack_limit = current.stack_floor;
   CompileResult result = compile(source->bytes(), options);
   for (const CompileWarning& warning : result.warnings) {
     String* message = new_string(warning.message, result.source_encoding);
