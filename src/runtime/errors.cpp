@@ -88,8 +88,8 @@ static bool is_caused_by(Value exception, Value origin) {
 Status attach_cause(Value exception, Value cause) {
   if (cause.is_undefined()) {
     if (!get_ivar(exception, "cause"_sym).is_undefined()) return success;
-    cause = is_kind_of(current.error, classes.exception) ? current.error : Value::nil();
-    if (is_caused_by(cause, exception)) return success;
+    cause = current.error;
+    if (!is_kind_of(cause, classes.exception) || is_caused_by(cause, exception)) return success;
   } else if (cause == exception) {
     return success;
   } else if (!cause.is_nil() && !is_kind_of(cause, classes.exception)) {

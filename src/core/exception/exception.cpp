@@ -77,6 +77,7 @@ Value switch_category(Value, Value category, Value on) {
 
 BUILTINS {
   Module* exception = classes.exception;
+  exception->reserved_slots = 3;  // The message, the trace and the cause.
   define_private_method(exception, "initialize", initialize);
   define_singleton_method(exception, "exception", new_instance);
   define_method(exception, "exception", with_message);
