@@ -183,7 +183,7 @@ void define_constant(Module* module, std::string_view name, Value value) {
   constant->path.set(constant, nullptr);
 }
 
-Status store_assigned_constant(Module* module, Symbol name, Value value) {
+Status assign_constant(Module* module, Symbol name, Value value) {
   TRY(check_mutable(module));
   Constant* previous = own_constant(module, name);
   if (previous && !previous->value->is_undefined()) {
@@ -196,11 +196,6 @@ Status store_assigned_constant(Module* module, Symbol name, Value value) {
   bool still_loading = autoload.is_truthy() && TRY(call_primitive("autoloading_here?"_sym, autoload)).is_truthy();
   Constant* constant = store_constant(module, name, value, previous ? previous->flags : 0);
   if (still_loading) constant->autoload.set(constant, autoload);
-  return success;
-}
-
-Status assign_constant(Module* module, Symbol name, Value value) {
-  TRY(store_assigned_constant(module, name, value));
   if (!is_booting && !has_core_method(module, "const_added"_sym)) TRY(call(module, "const_added"_sym, name));
   return success;
 }

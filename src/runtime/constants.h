@@ -29,8 +29,6 @@ Value report_missing_constant(Module* scope, Symbol name, Module* private_owner 
 // What Module#const_missing does.
 [[gnu::cold]] Unwind raise_missing_constant(Module* scope, Symbol name);
 
-// As assign_constant, without calling const_added.
-Status store_assigned_constant(Module* module, Symbol name, Value value);
 // Puts a new entry in the table, placed at the caller's line.
 Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags = 0);
 void delete_constant(Module* module, Symbol name);

@@ -69,7 +69,7 @@ Value make_exception(CallArguments arguments) {
   if (count == 1 && !source.is<Module>() && !is_kind_of(source, classes.exception)) {
     if (String* message = TRY(try_coerce_to_string(source))) return new_exception(classes.runtime_error, message);
   }
-  CallArguments message = count == 3 ? CallArguments{arguments.slots + 1, {1}} : arguments.without_first();
+  CallArguments message{arguments.slots + 1, {count > 1}};
   Method* maker = find_method(dispatch_class_of(source), "exception"_sym);
   Value exception = TRY(maker ? invoke(maker, source, message) : call_if_possible(source, "exception"_sym, message.values()));
   if (exception.is_undefined()) return raise(classes.type_error, "exception class/object expected");

@@ -1,5 +1,6 @@
 #include "core/binding/compile_source.h"
 
+#include "bytecode/print.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
@@ -40,6 +41,10 @@ static Value check_syntax(String* source, String* path) {
   return Value::nil();
 }
 
+static Value dump_bytecode(String* source, String* path) {
+  return new_string(disassemble(*TRY(compile_source(source, path, {})).unit->image));
+}
+
 static Value set_frozen_string_literals(Value setting) {
   frozen_string_literals = setting.is_nil() ? std::nullopt : std::optional(setting.is_truthy());
   return setting;
@@ -47,6 +52,7 @@ static Value set_frozen_string_literals(Value setting) {
 
 BUILTINS {
   define_primitive("check_syntax", check_syntax);
+  define_primitive("dump_bytecode", dump_bytecode);
   define_primitive("set_frozen_string_literals", set_frozen_string_literals);
 }
 

@@ -222,9 +222,8 @@ Result<Module*> open_class(Cref* cref, Value scope, Symbol name, Value superclas
   }
   Module* klass = allocate_module(classes.class_class, Module::class_flag);
   TRY(set_superclass(klass, superclass.is_undefined() ? classes.object : superclass));
-  TRY(store_assigned_constant(outer, name, klass));
+  TRY(assign_constant(outer, name, klass));
   TRY(call_hook(klass->superclass.get(), "inherited"_sym, klass));
-  TRY(call_hook(outer, "const_added"_sym, name));
   return klass;
 }
 
