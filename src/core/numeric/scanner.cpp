@@ -96,7 +96,7 @@ std::optional<double> NumberScanner::floating(bool hexadecimal) {
   std::string& text = parts->digits;
   size_t point = text.size() - parts->fraction_count;
   auto magnitude = static_cast<double>(point) - static_cast<double>(text.find_first_not_of('0'));
-  text.insert(point, ".");
+  text.insert(point, 1, '.');
   if (!parts->exponent.empty()) text += (hexadecimal ? "p" : "e") + parts->exponent;
   double number = 0;
   auto format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
