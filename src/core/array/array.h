@@ -34,9 +34,6 @@ Status append_values_at(Array* result, Array* array, Value selector);
 // Goes on from the first step of a dig.
 Value dig_into(Value object, Values keys);
 
-// Below, at or above zero, for what <=> or a sort block returned. Raises for nil.
-Result<int> sign_of_comparison(Value result, Value left, Value right);
-
 // Orders values by <=>, which it does not call for numbers and Strings unless it has been redefined.
 class Ordering {
  public:

@@ -6,23 +6,13 @@
 #include <vector>
 
 #include "core/array/array.h"
+#include "core/numeric/coercion.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
 #include "runtime/hash_key.h"
 #include "runtime/integer.h"
 
 namespace shinku {
-
-Result<int> sign_of_comparison(Value result, Value left, Value right) {
-  if (result.is_fixnum()) return (result.as_fixnum() > 0) - (result.as_fixnum() < 0);
-  if (result.is_nil()) {
-    Value shown = !right.is_cell() || right.is_float() ? Value(TRY(inspect(right))) : Value(class_of(right));
-    return raise(classes.argument_error, "comparison of ", class_of(left), " with ", shown, " failed");
-  }
-  if (result.is_integer()) return is_negative_integer(result) ? -1 : 1;
-  if (TRY(call(result, ">"_sym, Value::fixnum(0))).is_truthy()) return 1;
-  return TRY(call(result, "<"_sym, Value::fixnum(0))).is_truthy() ? -1 : 0;
-}
 
 Value Ordering::spaceship(Value left, Value right) {
   if (left.is_fixnum() && right.is_fixnum() && is_core(integers_, left)) {

@@ -62,6 +62,7 @@ Value coerce_comparison(Value left, Value right) {
 }
 
 Result<int> sign_of_comparison(Value result, Value left, Value right) {
+  if (result.is_fixnum()) return (result.as_fixnum() > 0) - (result.as_fixnum() < 0);
   if (result.is_nil()) return raise_comparison_failed(left, right);
   if (result.is_integer()) return compare_integers(result, Value::fixnum(0));
   if (TRY(call(result, ">"_sym, Value::fixnum(0))).is_truthy()) return 1;
