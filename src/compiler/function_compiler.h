@@ -25,6 +25,7 @@ struct Compilation {
   UnitWriter writer = {};
   std::optional<CompileError> error = {};
   std::vector<CompileWarning> warnings = {};
+  std::unordered_set<const pm_node_t*> checked_regexps = {};
 
   [[nodiscard]] bool is_core() const { return options.mode == CompileOptions::Mode::core; }
   // Keeps the first error. Compilation goes on, but its result is dropped.

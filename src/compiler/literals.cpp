@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "compiler/function_compiler.h"
+#include "regexp/regexp.h"
 
 namespace shinku::compiler {
 
@@ -97,11 +98,29 @@ static EncodingId regexp_encoding(Node node, EncodingId source_encoding) {
   return is_binary ? EncodingId::binary : source_encoding;
 }
 
+// Prism finds only some of the mistakes in a pattern.
+static void check_regexp(Compilation& unit, Node node, const LiteralDraft& literal) {
+  if (unit.is_core() || !unit.checked_regexps.insert(node.get()).second) return;
+  regexp::Diagnostics diagnostics;
+  bool is_valid = regexp::Pattern::compile(literal.bytes, literal.encoding, literal.flags, diagnostics) != nullptr;
+  if (is_valid && diagnostics.warnings.empty()) return;
+  std::string shown = ": /" + literal.bytes + "/";
+  if ((literal.flags & regexp::multiline) != 0) shown += 'm';
+  if ((literal.flags & regexp::ignore_case) != 0) shown += 'i';
+  if ((literal.flags & regexp::extended) != 0) shown += 'x';
+  for (const auto& [message, verbose_only] : diagnostics.warnings) {
+    unit.warnings.push_back({message + shown, unit.source.line(node), verbose_only});
+  }
+  if (!is_valid) unit.fail(node, diagnostics.error + shown);
+}
+
 uint32_t FunctionCompiler::regexp_literal(Node node, const pm_string_t& source) {
-  return unit_.writer.add_literal({.kind = LiteralKind::regexp,
-                                   .bytes = std::string(text_of(source)),
-                                   .encoding = regexp_encoding(node, source_.encoding()),
-                                   .flags = regexp_options(node)});
+  LiteralDraft literal{.kind = LiteralKind::regexp,
+                       .bytes = std::string(text_of(source)),
+                       .encoding = regexp_encoding(node, source_.encoding()),
+                       .flags = regexp_options(node)};
+  check_regexp(unit_, node, literal);
+  return unit_.writer.add_literal(std::move(literal));
 }
 
 // The index of the one frozen object that the node always evaluates to, if there is one.
