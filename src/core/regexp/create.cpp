@@ -66,7 +66,8 @@ Result<SharedPattern> compile(String* source, uint32_t options, bool warns) {
   }
   for (const auto& [message, verbose_only] : diagnostics.warnings) {
     if (!warns) break;
-    TRY(warn(verbose_only ? WarningLevel::verbose : WarningLevel::always, {std::string_view(message), ": ", describe_regexp(source, 0)}));
+    TRY(warn(verbose_only ? WarningLevel::verbose : WarningLevel::always,
+             {std::string_view(message), ": ", describe_regexp(source, 0)}));
   }
   if (diagnostics.warnings.empty()) recent->add(key, pattern);
   heap::count_external_bytes(typical_program_bytes + key.source.size());

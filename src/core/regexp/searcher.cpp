@@ -131,7 +131,10 @@ Result<bool> Searcher::find_text(size_t byte_offset, Direction direction) {
   if (needle->code_range() == CodeRange::broken && text_.code_range != CodeRange::broken) return false;
   auto search = direction == Direction::backward ? find_last_substring : find_substring;
   std::string_view bytes = needle->bytes();
-  size_t found = search(text_.bytes, bytes, byte_offset, text_.encoding, text_.code_range);
+  size_t found = direction != Direction::anchored
+                     ? search(text_.bytes, bytes, byte_offset, text_.encoding, text_.code_range)
+                 : text_.bytes.substr(byte_offset).starts_with(bytes) ? byte_offset
+                                                                      : not_found;
   if (found == not_found) return false;
   spans_[0] = {int64_t(found), int64_t(found + bytes.size())};
   return true;
