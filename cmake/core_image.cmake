@@ -3,7 +3,7 @@ file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
 if(NOT image_tool_sources)
   return()
 endif()
-add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text regexp bytecode compiler prism)
+add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
 
 # The files run in this order: boot/ first, since the rest is written with what it defines.
 file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/core/*.rb)

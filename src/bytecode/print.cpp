@@ -68,7 +68,8 @@ std::string literal_text(const UnitImage& unit, uint32_t index) {
     case LiteralKind::immediate: return immediate_text(static_cast<int64_t>(literal.bits));
     case LiteralKind::big_integer: return "hex(" + std::string(text_of(literal.bytes)) + ")";
     case LiteralKind::floating:
-      return std::string(digits, std::to_chars(digits, std::end(digits), std::bit_cast<double>(literal.bits)).ptr) + "f";
+      return std::string(digits, std::to_chars(digits, std::end(digits), std::bit_cast<double>(literal.bits)).ptr) +
+             "f";
     case LiteralKind::string: return quoted(text_of(literal.bytes), '"');
     case LiteralKind::symbol: return ":" + name_text(unit, literal.bits);
     case LiteralKind::regexp: return quoted(text_of(literal.bytes), '/');

@@ -105,8 +105,8 @@ class Verifier {
   }
   void check(Name name) { require(name.index < unit_.names.size(), "name out of range"); }
   void check(LiteralIndex literal) {
-    bool is_unread = opcode_at(here()) == Opcode::call_general &&
-                     !find_operand<CallFlags>(here())->has(CallFlags::keyword_names);
+    bool is_unread =
+        opcode_at(here()) == Opcode::call_general && !find_operand<CallFlags>(here())->has(CallFlags::keyword_names);
     require(is_unread || literal.index < unit_.literals.size(), "literal out of range");
   }
   void check(Child child) { require(child.index < unit_.functions.size(), "function out of range"); }

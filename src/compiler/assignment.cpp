@@ -5,21 +5,24 @@
 
 namespace shinku::compiler {
 
-#define COMPOUND_TARGETS(TYPE, type, action)                                                 \
-  case PM_##TYPE##_AND_WRITE_NODE: return action(node.as<pm_##type##_and_write_node_t>());   \
-  case PM_##TYPE##_OR_WRITE_NODE: return action(node.as<pm_##type##_or_write_node_t>());     \
-  case PM_##TYPE##_OPERATOR_WRITE_NODE: return action(node.as<pm_##type##_operator_write_node_t>());
-#define VARIABLE_TARGETS(TYPE, type, action)                                         \
-  case PM_##TYPE##_READ_NODE: return action(node.as<pm_##type##_read_node_t>());     \
-  case PM_##TYPE##_WRITE_NODE: return action(node.as<pm_##type##_write_node_t>());   \
-  case PM_##TYPE##_TARGET_NODE: return action(node.as<pm_##type##_target_node_t>()); \
+#define COMPOUND_TARGETS(TYPE, type, action)                                               \
+  case PM_##TYPE##_AND_WRITE_NODE: return action(node.as<pm_##type##_and_write_node_t>()); \
+  case PM_##TYPE##_OR_WRITE_NODE: return action(node.as<pm_##type##_or_write_node_t>());   \
+  case PM_##TYPE##_OPERATOR_WRITE_NODE:                                                    \
+    return action(node.as<pm_##type##_operator_write_node_t>());
+#define VARIABLE_TARGETS(TYPE, type, action)                                       \
+  case PM_##TYPE##_READ_NODE: return action(node.as<pm_##type##_read_node_t>());   \
+  case PM_##TYPE##_WRITE_NODE: return action(node.as<pm_##type##_write_node_t>()); \
+  case PM_##TYPE##_TARGET_NODE:                                                    \
+    return action(node.as<pm_##type##_target_node_t>());                           \
     COMPOUND_TARGETS(TYPE, type, action)
 
 // Evaluates what the target needs, into registers that nothing in `whole` assigns.
 Place FunctionCompiler::prepare(Node node, Node whole) {
   auto local = [&](const auto& target) { return Place{Place::local, node, variable_at(target.depth, target.name)}; };
   auto named = [&](Place::Kind kind) {
-    return [=, this](const auto& target) { return Place{.kind = kind, .node = node, .name = source_.name(target.name)}; };
+    return
+        [=, this](const auto& target) { return Place{.kind = kind, .node = node, .name = source_.name(target.name)}; };
   };
   auto path = [&](const auto& target) {
     Place place = named(Place::scoped_constant)(target);
@@ -282,8 +285,16 @@ void FunctionCompiler::compile_multiple_assignment(Node node, Destination to) {
     store(place, result);
     return deliver(to, result);
   }
+  // Between distinct registers the order of the stores cannot be seen, so the last value needs no temporary.
+  std::optional<Reg> last = to.is_discarded() ? register_of_place(place.parts.back()) : std::nullopt;
+  bool stores_last_first = last && std::all_of(place.parts.begin(), place.parts.end() - 1, [&](const Place& part) {
+                             return register_of_place(part) && register_of_place(part) != last;
+                           });
   std::vector<Reg> sources;
-  for (Node each : values) sources.push_back(to.is_discarded() ? operand(each, node) : push(each));
+  for (Node each : values.first(values.size() - (stores_last_first ? 1 : 0))) {
+    sources.push_back(to.is_discarded() ? operand(each, node) : push(each));
+  }
+  if (stores_last_first) compile_to_local(values.back(), *last);
   for (size_t index = 0; index < sources.size(); index++) store(place.parts[index], sources[index]);
   if (to.is_discarded()) return;
   Reg result = register_for(to);

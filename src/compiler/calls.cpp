@@ -347,7 +347,8 @@ void FunctionCompiler::compile_primitive_call(Node node, Destination to) {
   CallSetup call{window_for(to)};
   // The instructions take only plain arguments and never catch a break. For more, another primitive calls this one.
   std::vector<std::string_view> chain;
-  if (Node(source.block).is(PM_BLOCK_NODE) && unit_.scopes.of(source.block).breaks) chain.push_back("syntax_catch_break");
+  if (Node(source.block).is(PM_BLOCK_NODE) && unit_.scopes.of(source.block).breaks)
+    chain.push_back("syntax_catch_break");
   if (!is_plain) {
     chain.push_back("syntax_apply");
     call.flags |= CallFlags::splat;

@@ -18,7 +18,8 @@ class Parse {
     pm_options_line_set(&options_, options.first_line);
     pm_options_encoding_set(&options_, encoding_name(options.encoding).data());
     options_.version = PM_OPTIONS_VERSION_CRUBY_4_0;
-    if (options.frozen_string_literals) pm_options_frozen_string_literal_set(&options_, *options.frozen_string_literals);
+    if (options.frozen_string_literals)
+      pm_options_frozen_string_literal_set(&options_, *options.frozen_string_literals);
     if (options.from_command_line) pm_options_command_line_set(&options_, PM_OPTIONS_COMMAND_LINE_E);
     if (options.mode == CompileOptions::Mode::eval || !options.scopes.empty()) declare_scopes(options.scopes);
     const char* bytes = source.empty() ? "" : source.data();

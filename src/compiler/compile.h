@@ -15,6 +15,17 @@ struct EnclosingScope {
   const FunctionImage* function;
 };
 
+struct CompileWarning {
+  std::string message;
+  int32_t line;
+  bool verbose_only;
+};
+
+struct RegexpReport {
+  std::optional<std::string> error;
+  std::vector<CompileWarning> warnings;  // Without their line.
+};
+
 struct CompileOptions {
   enum class Mode : uint8_t {
     file,         // Required or loaded.
@@ -30,12 +41,8 @@ struct CompileOptions {
   bool from_command_line = false;      // Given with -e.
   std::vector<EnclosingScope> scopes;  // Innermost first.
   uintptr_t stack_limit = 0;           // Source that nests deeply enough to pass this address is an error.
-};
-
-struct CompileWarning {
-  std::string message;
-  int32_t line;
-  bool verbose_only;
+  // Prism finds only some of the mistakes in a regexp literal. This finds the rest, and may be null.
+  RegexpReport (*check_regexp)(std::string_view source, EncodingId encoding, uint32_t options) = nullptr;
 };
 
 struct CompileError {

@@ -160,7 +160,8 @@ void FunctionCompiler::emit_switch(Nodes clauses, Reg subject, const std::vector
   for (size_t index = 0; index < clauses.size(); index++) {
     for (Node condition : nodes_of(Node(clauses[index]).as<pm_when_node_t>().conditions)) {
       bool is_string = condition.is(PM_STRING_NODE);
-      if (!is_string && !condition.is(PM_SYMBOL_NODE) && !immediate_of(condition) && !small_integer_of(condition)) return;
+      if (!is_string && !condition.is(PM_SYMBOL_NODE) && !immediate_of(condition) && !small_integer_of(condition))
+        return;
       uint32_t key = is_string ? string_literal(condition) : *literal_of(without_parentheses(condition));
       if (!seen.insert(key).second) continue;
       keys.push_back(key);

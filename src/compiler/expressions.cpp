@@ -4,16 +4,17 @@
 namespace shinku::compiler {
 
 // The four ways to assign each kind of variable.
-#define VARIABLE_ASSIGNMENTS(TYPE, type)                                                                     \
-  case PM_##TYPE##_WRITE_NODE: return compile_assignment(node, node.as<pm_##type##_write_node_t>().value, to); \
+#define VARIABLE_ASSIGNMENTS(TYPE, type)                                            \
+  case PM_##TYPE##_WRITE_NODE:                                                      \
+    return compile_assignment(node, node.as<pm_##type##_write_node_t>().value, to); \
     COMPOUND_ASSIGNMENTS(TYPE, type)
-#define COMPOUND_ASSIGNMENTS(TYPE, type)                                                           \
-  case PM_##TYPE##_AND_WRITE_NODE:                                                                 \
+#define COMPOUND_ASSIGNMENTS(TYPE, type)                                                               \
+  case PM_##TYPE##_AND_WRITE_NODE:                                                                     \
     return compile_logical_assignment(node, node.as<pm_##type##_and_write_node_t>().value, false, to); \
-  case PM_##TYPE##_OR_WRITE_NODE:                                                                  \
+  case PM_##TYPE##_OR_WRITE_NODE:                                                                      \
     return compile_logical_assignment(node, node.as<pm_##type##_or_write_node_t>().value, true, to);   \
-  case PM_##TYPE##_OPERATOR_WRITE_NODE:                                                            \
-    return compile_operator_assignment(node, node.as<pm_##type##_operator_write_node_t>().value,   \
+  case PM_##TYPE##_OPERATOR_WRITE_NODE:                                                                \
+    return compile_operator_assignment(node, node.as<pm_##type##_operator_write_node_t>().value,       \
                                        node.as<pm_##type##_operator_write_node_t>().binary_operator, to);
 
 void FunctionCompiler::compile_statements(Nodes statements, Destination to) {
@@ -37,7 +38,8 @@ void FunctionCompiler::compile(Node node, Destination to) {
     case PM_PINNED_EXPRESSION_NODE: return compile(node.as<pm_pinned_expression_node_t>().expression, to);
     case PM_PINNED_VARIABLE_NODE: return compile(node.as<pm_pinned_variable_node_t>().variable, to);
     case PM_SHAREABLE_CONSTANT_NODE: return compile(node.as<pm_shareable_constant_node_t>().write, to);
-    case PM_PRE_EXECUTION_NODE: return deliver_immediate(to, immediate::nil_bits);  // compile_begin_blocks ran it first.
+    case PM_PRE_EXECUTION_NODE:
+      return deliver_immediate(to, immediate::nil_bits);  // compile_begin_blocks ran it first.
 
       VARIABLE_ASSIGNMENTS(LOCAL_VARIABLE, local_variable)
       VARIABLE_ASSIGNMENTS(INSTANCE_VARIABLE, instance_variable)

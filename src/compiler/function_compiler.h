@@ -270,7 +270,8 @@ class FunctionCompiler : Assembler {
   void match_value(Node pattern, Reg subject, Label failed, const PatternContext& context);
   void match_guarded(Node statements, Node guard, bool sense, Reg subject, Label failed, const PatternContext& context);
   Reg deconstruct(Reg subject, Label failed, const PatternContext& context);
-  void match_element(Node pattern, Reg array, std::optional<Reg> index, int32_t offset, Label failed, const PatternContext& context);
+  void match_element(Node pattern, Reg array, std::optional<Reg> index, int32_t offset, Label failed,
+                     const PatternContext& context);
   void match_slice(Node splat, Reg array, Reg from, Reg end);
   void match_array(Node pattern, Reg subject, Label failed, const PatternContext& context);
   void match_find(Node pattern, Reg subject, Label failed, const PatternContext& context);

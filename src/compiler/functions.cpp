@@ -78,7 +78,8 @@ void FunctionCompiler::describe(uint32_t parent_index) {
   image.parameters = scope_.parameters;
   image.start = source_.point(node_->location.start);
   image.end = source_.point(node_->location.end);
-  for (const Keyword& keyword : scope_.keywords) function_.keywords.push_back({name_index(keyword.name), keyword.required});
+  for (const Keyword& keyword : scope_.keywords)
+    function_.keywords.push_back({name_index(keyword.name), keyword.required});
   for (std::string_view name : scope_.parameter_names) {
     function_.parameter_names.push_back(name.empty() ? no_index : name_index(name));
   }

@@ -4,7 +4,6 @@
 #include <cstdio>
 
 #include "compiler/function_compiler.h"
-#include "regexp/regexp.h"
 
 namespace shinku::compiler {
 
@@ -98,20 +97,14 @@ static EncodingId regexp_encoding(Node node, EncodingId source_encoding) {
   return is_binary ? EncodingId::binary : source_encoding;
 }
 
-// Prism finds only some of the mistakes in a pattern.
 static void check_regexp(Compilation& unit, Node node, const LiteralDraft& literal) {
-  if (unit.is_core() || !unit.checked_regexps.insert(node.get()).second) return;
-  regexp::Diagnostics diagnostics;
-  bool is_valid = regexp::Pattern::compile(literal.bytes, literal.encoding, literal.flags, diagnostics) != nullptr;
-  if (is_valid && diagnostics.warnings.empty()) return;
-  std::string shown = ": /" + literal.bytes + "/";
-  if ((literal.flags & regexp::multiline) != 0) shown += 'm';
-  if ((literal.flags & regexp::ignore_case) != 0) shown += 'i';
-  if ((literal.flags & regexp::extended) != 0) shown += 'x';
-  for (const auto& [message, verbose_only] : diagnostics.warnings) {
-    unit.warnings.push_back({message + shown, unit.source.line(node), verbose_only});
+  if (!unit.options.check_regexp || !unit.checked_regexps.insert(node.get()).second) return;
+  RegexpReport report = unit.options.check_regexp(literal.bytes, literal.encoding, literal.flags);
+  for (CompileWarning& warning : report.warnings) {
+    warning.line = unit.source.line(node);
+    unit.warnings.push_back(std::move(warning));
   }
-  if (!is_valid) unit.fail(node, diagnostics.error + shown);
+  if (report.error) unit.fail(node, *report.error);
 }
 
 uint32_t FunctionCompiler::regexp_literal(Node node, const pm_string_t& source) {

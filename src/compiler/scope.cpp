@@ -454,7 +454,8 @@ class Analyzer {
       case PM_LOCAL_VARIABLE_TARGET_NODE: return note_local<pm_local_variable_target_node_t>(node, true);
       case PM_LOCAL_VARIABLE_AND_WRITE_NODE: return note_local<pm_local_variable_and_write_node_t>(node, true);
       case PM_LOCAL_VARIABLE_OR_WRITE_NODE: return note_local<pm_local_variable_or_write_node_t>(node, true);
-      case PM_LOCAL_VARIABLE_OPERATOR_WRITE_NODE: return note_local<pm_local_variable_operator_write_node_t>(node, true);
+      case PM_LOCAL_VARIABLE_OPERATOR_WRITE_NODE:
+        return note_local<pm_local_variable_operator_write_node_t>(node, true);
       case PM_IT_LOCAL_VARIABLE_READ_NODE: return note_hidden(it_name);
       case PM_SPLAT_NODE: return node.as<pm_splat_node_t>().expression ? void() : note_hidden(rest_name);
       case PM_ASSOC_SPLAT_NODE: return node.as<pm_assoc_splat_node_t>().value ? void() : note_hidden(keyword_rest_name);

@@ -34,7 +34,8 @@ bool append_image(const std::string& file, std::string_view shown_path, CompileO
   options.path = shown_path;
   CompileResult result = compile(source.str(), options);
   if (result.error) return report(result.error->message);
-  if (auto fault = verify(*reinterpret_cast<const UnitImage*>(result.image.data()))) return report(file + ": " + *fault);
+  if (auto fault = verify(*reinterpret_cast<const UnitImage*>(result.image.data())))
+    return report(file + ": " + *fault);
   images.insert(images.end(), result.image.begin(), result.image.end());
   return true;
 }

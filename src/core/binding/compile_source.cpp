@@ -1,6 +1,7 @@
 #include "core/binding/compile_source.h"
 
 #include "bytecode/print.h"
+#include "regexp/regexp.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
@@ -19,11 +20,27 @@ static Unwind raise_compile_error(const CompileError& error, String* path, Encod
   return raise_exception(exception);
 }
 
+static RegexpReport check_regexp(std::string_view source, EncodingId encoding, uint32_t options) {
+  regexp::Diagnostics diagnostics;
+  bool is_valid = regexp::Pattern::compile(source, encoding, options, diagnostics) != nullptr;
+  std::string shown = ": /" + std::string(source) + "/";
+  if ((options & regexp::multiline) != 0) shown += 'm';
+  if ((options & regexp::ignore_case) != 0) shown += 'i';
+  if ((options & regexp::extended) != 0) shown += 'x';
+  RegexpReport report;
+  if (!is_valid) report.error = diagnostics.error + shown;
+  for (const auto& [message, verbose_only] : diagnostics.warnings) {
+    report.warnings.push_back({message + shown, 0, verbose_only});
+  }
+  return report;
+}
+
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
   path = copy_string(path);
   path->freeze();
   options.path = path->bytes();
   options.frozen_string_literals = frozen_string_literals;
+  options.check_regexp = check_regexp;
   options.stack_limit = current.stack_floor;
   CompileResult result = compile(source->bytes(), options);
   for (const CompileWarning& warning : result.warnings) {

@@ -13,7 +13,8 @@ Value close_break_target(Env* env, Value result);
 static Value invoke_primitive(Symbol name, CallArguments arguments, Block* block) {
   Method* method = find_primitive(name);
   if (!method) return raise(classes.not_implemented_error, "no primitive ", name);
-  if (method->kind != MethodKind::builtin || arguments.count() == 0) return invoke(method, Value::nil(), arguments, block);
+  if (method->kind != MethodKind::builtin || arguments.count() == 0)
+    return invoke(method, Value::nil(), arguments, block);
   return invoke(method, arguments.values()[0], arguments.without_first(), block);
 }
 
@@ -27,9 +28,7 @@ static Value catch_break(Value name, CallArguments arguments, Block* block) {
   return close_break_target(env, invoke_primitive(name.as_symbol(), arguments, block));
 }
 
-static Value end_block(Value, Block* block) {
-  return send(classes.kernel, "at_exit"_sym, make_arguments({}), block);
-}
+static Value end_block(Value, Block* block) { return send(classes.kernel, "at_exit"_sym, make_arguments({}), block); }
 
 BUILTINS {
   define_primitive("syntax_apply", apply);
