@@ -41,6 +41,20 @@ CharSet make_char_set(CodeSet codes, Target target) {
   return set;
 }
 
+// Empty if the encoding lacks one of the characters.
+std::string encode_text(std::u32string_view codes, EncodingId encoding) {
+  std::string text;
+  for (uint32_t code : codes) {
+    char bytes[max_char_bytes] = {char(code)};
+    bool is_byte = code < (is_single_byte(encoding) ? 0x100 : 0x80) && is_ascii_compatible(encoding);
+    int length = is_byte ? 1 : encode_char(code, encoding, bytes);
+    if (length == 0) return {};
+    text.append(bytes, length);
+  }
+  return text;
+}
+
+// Much is kept out of line so that a level of nesting stays within stack_bytes_per_nesting.
 class Compiler {
  public:
   Compiler(const Tree& tree, Program& program, bool memoizing)
@@ -81,7 +95,7 @@ class Compiler {
   };
 
   [[nodiscard]] uint32_t here() const { return program_.code.size(); }
-  uint32_t emit(Instruction instruction) {
+  [[gnu::noinline]] uint32_t emit(Instruction instruction) {
     program_.code.push_back(instruction);
     return here() - 1;
   }
@@ -97,7 +111,7 @@ class Compiler {
   }
   uint32_t emit_split(bool prefers_target = false) { return emit_choice({Op::split, prefers_target}); }
 
-  uint32_t add_set(CodeSet codes) {
+  [[gnu::noinline]] uint32_t add_set(CodeSet codes) {
     constexpr size_t lookback = 32;
     CharSet set = make_char_set(std::move(codes), target_);
     auto same_interval = [](CodeInterval left, CodeInterval right) {
@@ -116,7 +130,7 @@ class Compiler {
   }
   void emit_set(CodeSet codes) { emit({Op::set, false, add_set(std::move(codes))}); }
 
-  void emit_exact(std::u32string_view codes) {
+  [[gnu::noinline]] void emit_exact(std::u32string_view codes) {
     if (codes.empty()) return;
     std::string bytes = encode_text(codes, target_.encoding);
     if (bytes.empty()) return emit_set({});
@@ -128,7 +142,7 @@ class Compiler {
     }
   }
 
-  void emit_caseless(std::u32string_view codes) {
+  [[gnu::noinline]] void emit_caseless(std::u32string_view codes) {
     std::u32string folded;
     if (look_behind_depth_ == 0) {
       for (uint32_t code : codes) {
@@ -237,7 +251,7 @@ class Compiler {
     });
   }
 
-  void compile_alternation(const Node& node) {
+  [[gnu::noinline]] void compile_alternation(const Node& node) {
     if (std::optional<CodeSet> codes = single_character(node)) return emit_set(std::move(*codes));
     emit_alternatives(node.children.size(), [&](size_t index) { compile(*node.children[index]); });
   }
@@ -250,12 +264,12 @@ class Compiler {
     });
   }
 
-  uint32_t add_reference(const Node& node) {
+  [[gnu::noinline]] uint32_t add_reference(const Node& node) {
     program_.references.push_back({node.groups, node.level, node.ignores_case});
     return program_.references.size() - 1;
   }
 
-  void compile_capture(const Node& node) {
+  [[gnu::noinline]] void compile_capture(const Node& node) {
     if (node.number == 0) return compile(*node.child());
     uint32_t begin = 2 * node.number;
     Registers pending(*this, tree_.has_calls ? 1 : 0);
@@ -283,13 +297,13 @@ class Compiler {
     land(exit);
   }
 
-  void compile_atomic(const Node& node) {
+  [[gnu::noinline]] void compile_atomic(const Node& node) {
     const Node& body = *node.child();
     if (!memoizing_ && body.kind == NodeKind::repeat && !body.lazy && try_run(body, true)) return;
     emit_committed(Op::cut, false, [&] { compile(body); });
   }
 
-  void compile_look(const Node& node) {
+  [[gnu::noinline]] void compile_look(const Node& node) {
     const Node& body = *node.child();
     auto compile_behind = [&](const Node& branch) {
       emit({.op = Op::step_back, .low = branch.min_length});
@@ -351,7 +365,7 @@ class Compiler {
     return emit({Op::end_iteration, counts_groups, progress.first});
   }
 
-  void compile_repeat(const Node& node) {
+  [[gnu::noinline]] void compile_repeat(const Node& node) {
     if (node.high == 0 || try_run(node, false)) return;
     const Node& body = *node.child();
     std::optional<uint32_t> exit;
@@ -397,18 +411,6 @@ class Compiler {
 };
 
 }  // namespace
-
-std::string encode_text(std::u32string_view codes, EncodingId encoding) {
-  std::string text;
-  for (uint32_t code : codes) {
-    char bytes[max_char_bytes] = {char(code)};
-    bool is_byte = code < (is_single_byte(encoding) ? 0x100 : 0x80) && is_ascii_compatible(encoding);
-    int length = is_byte ? 1 : encode_char(code, encoding, bytes);
-    if (length == 0) return {};
-    text.append(bytes, length);
-  }
-  return text;
-}
 
 std::unique_ptr<Program> compile_program(const Tree& tree, Target target, bool memoizing) {
   auto program = std::make_unique<Program>();

@@ -6,6 +6,8 @@
 namespace shinku::regexp {
 namespace {
 
+constexpr ByteSet beyond_ascii{{0, 0, ~0ULL, ~0ULL, 0}};
+
 ByteSet operator|(ByteSet left, const ByteSet& right) {
   for (size_t index = 0; index < std::size(left.words); index++) left.words[index] |= right.words[index];
   return left;
@@ -91,7 +93,6 @@ class FirstBytes {
 
   [[nodiscard]] ByteSet of_folding(uint32_t code) const {
     if (!is_ascii_compatible(program_.target.encoding)) return ByteSet::all();
-    ByteSet beyond_ascii{{0, 0, ~0ULL, ~0ULL, 0}};
     return code < 0x80 ? beyond_ascii | bytes_of({code, code & ~0x20U}) : beyond_ascii;
   }
 
@@ -131,10 +132,37 @@ bool is_anchored(const Node& node, bool at_end, Test test) {
   return recurse(at_end ? node.children.back() : node.children.front());
 }
 
-void find_longest_text(const Node& node, std::u32string_view& longest) {
-  if (node.kind == NodeKind::text && !node.ignores_case && node.codes.size() > longest.size()) longest = node.codes;
-  if (node.kind != NodeKind::sequence && !is_wrapper(node)) return;
-  for (const Node* child : node.children) find_longest_text(*child, longest);
+std::string text_of(const Program& program, const Instruction& instruction) {
+  if (instruction.op == Op::byte) return {char(instruction.operand)};
+  return instruction.op == Op::text ? program.bytes.substr(instruction.operand, instruction.low) : std::string();
+}
+
+// The longest text that no jump or lookaround passes over, and the bytes that a match can hold before it.
+void choose_required_text(Program& program, const FirstBytes& first) {
+  ByteSet consumed = program.target.has_single_bytes()  ? ByteSet()
+                     : is_utf8(program.target.encoding) ? beyond_ascii
+                                                        : ByteSet::all();
+  uint32_t furthest_target = 0;
+  for (uint32_t index = 0; program.code[index].op != Op::match; index++) {
+    const Instruction& instruction = program.code[index];
+    std::string text = text_of(program, instruction);
+    if (index >= furthest_target && text.size() > program.required.size()) {
+      program.required = text;
+      program.before_required = consumed;
+    }
+    for (char byte : text) consumed.add(uint8_t(byte));
+    switch (instruction.op) {
+      case Op::set:
+      case Op::run:
+      case Op::lazy_run: consumed = consumed | first.of_set(instruction.operand); break;
+      case Op::folded_text:
+      case Op::grapheme:
+      case Op::back_reference:
+      case Op::call:
+      case Op::extend_absence: consumed = ByteSet::all(); break;
+      default: furthest_target = std::max(furthest_target, instruction.target);
+    }
+  }
 }
 
 void choose_start(Program& program, const Tree& tree) {
@@ -154,8 +182,7 @@ void choose_start(Program& program, const Tree& tree) {
     program.leading_run = first->operand;
   } else if (program.target.has_single_bytes() || is_utf8(encoding)) {
     while (first->op == Op::store_position || first->op == Op::anchor) first++;
-    if (first->op == Op::byte) program.prefix = char(first->operand);
-    if (first->op == Op::text) program.prefix = program.bytes.substr(first->operand, first->low);
+    program.prefix = text_of(program, *first);
     if (!program.prefix.empty()) program.start = Program::Start::prefix;
   }
 }
@@ -167,12 +194,11 @@ void optimize(Program& program, const Tree& tree) {
   add_guards(program, first);
   for (uint32_t byte = 0; byte <= ByteSet::end; byte++) program.may_start_at[byte] = first.at(0).has(byte);
   choose_start(program, tree);
+  choose_required_text(program, first);
+  if (program.required == program.prefix) program.required.clear();
 
   const Node& root = *tree.root();
   EncodingId encoding = program.target.encoding;
-  std::u32string_view longest;
-  find_longest_text(root, longest);
-  if (program.start != Program::Start::prefix) program.required = encode_text(longest, encoding);
   // One character can fold to three.
   constexpr size_t max_folding = 3;
   size_t folding = tree.ignores_case ? max_folding : 1;

@@ -2,6 +2,7 @@
 #include "regexp/parser.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "regexp/code_set.h"
 #include "text/ascii.h"
@@ -73,9 +74,11 @@ Node* Parser::parse_sequence() {
     pending.clear();
   };
   for (skip_comments(); !at_end() && peek() != '|' && peek() != ')';) {
+    // A repeat comes after its target, but lies above all of it.
+    uint32_t outer_nesting = std::exchange(tree_.nesting, depth_);
     Node* atom = parse_atom(pending);
     skip_comments();
-    uint32_t outer_depth = depth_;
+    uint32_t outer_depth = std::exchange(depth_, tree_.nesting);
     for (std::optional<Quantifier> quantifier; (quantifier = parse_quantifier()); skip_comments()) {
       if (!atom) {
         atom = add_text({pending.back()});
@@ -85,6 +88,7 @@ Node* Parser::parse_sequence() {
       deepen();
     }
     depth_ = outer_depth;
+    tree_.nesting = std::max(tree_.nesting, outer_nesting);
     if (!atom) continue;
     flush();
     parts.push_back(atom);

@@ -74,8 +74,9 @@ struct Program {
 
   Start start = Start::anywhere;
   bool may_start_at[ByteSet::end + 1] = {};
-  std::string prefix;    // Every match starts with this,
-  std::string required;  // and has this somewhere.
+  std::string prefix;       // Every match starts with this,
+  std::string required;     // and has this somewhere,
+  ByteSet before_required;  // after no other bytes than these.
   size_t min_bytes = 0;
   size_t max_bytes_to_end = SIZE_MAX;   // If every match reaches the end.
   std::optional<uint32_t> leading_run;  // The set of a run that, having failed, would fail from inside too.
@@ -89,8 +90,5 @@ struct Program {
 std::unique_ptr<Program> compile_program(const Tree&, Target, bool memoizing);
 // Fills in the guards and the facts for searching.
 void optimize(Program&, const Tree&);
-
-// Empty if the encoding lacks one of the characters.
-std::string encode_text(std::u32string_view codes, EncodingId);
 
 }  // namespace shinku::regexp

@@ -55,7 +55,7 @@ struct Diagnostics {
 };
 
 // How deep groups, classes and repeats may lie inside each other. Parsing and compiling recurse that deep.
-inline constexpr uint32_t max_nesting = 2000;
+inline constexpr uint32_t max_nesting = 4095;
 inline constexpr size_t stack_bytes_per_nesting = 2048;
 
 struct Program;

@@ -66,7 +66,9 @@ Matcher::Result Matcher::search_forward(const char* at) {
     if (at > required && !program_.required.empty()) {
       size_t found = find_bytes(text_.bytes(), program_.required, at - text_.begin);
       if (found == not_found) break;
-      required = text_.begin + found;
+      const char* earliest = required = text_.begin + found;
+      while (earliest > at && program_.before_required.has(uint8_t(earliest[-1]))) earliest--;
+      at = earliest;
     }
   }
   return Result::no_match;
