@@ -38,6 +38,7 @@ struct IvarCache {
 };
 
 struct ConstantCache : CellOf<CellType::constant_cache> {
+  enum : uint8_t { varying_key_flag = 1 };
   Watchpoint* watchpoint;
   Value key;  // The Cref, or the scope.
   Value value;

@@ -1,0 +1,254 @@
+#include "interpreter/calls.h"
+
+#include <algorithm>
+
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/hash.h"
+
+namespace shinku {
+
+namespace {
+
+constexpr size_t most_stack_arguments = 16;
+
+std::span<Value> history_of(const CallCache& cache) { return {cache.history->slots(), site_history_size}; }
+
+void ensure_history(const CallPoint& point) {
+  if (point.cache().history) return;
+  ValueBuffer* history = new_value_buffer(site_history_size);
+  history->store(0, point.cache().latest);
+  store_site(point.function, point.site.index + 1, history);
+}
+
+void give_up_caching(const CallPoint& point) {
+  ensure_history(point);
+  point.cache().history->set_flag(CallCache::megamorphic_flag);
+}
+
+void remember(const CallPoint& point, CallRecord* record) {
+  CallCache& cache = point.cache();
+  if (cache.latest && cache.latest->is_valid()) ensure_history(point);
+  store_site(point.function, point.site.index, record);
+  if (!cache.history) return;
+  for (size_t index = 0; index < site_history_size; index++) {
+    auto* known = cache.history->slots()[index].as<CallRecord>();
+    if (!known || !known->is_valid()) return cache.history->store(index, record);
+  }
+  give_up_caching(point);
+}
+
+[[gnu::always_inline]] inline CallRecord* find_cached(const CallCache& cache, uint32_t shape_id, const Method* after) {
+  auto matches = [&](CallRecord* record) { return record && record->shape_id == shape_id && record->after == after; };
+  if (matches(cache.latest)) return cache.latest;
+  if (!cache.history) return nullptr;
+  for (Value entry : history_of(cache)) {
+    if (matches(entry.as<CallRecord>())) return entry.as<CallRecord>();
+  }
+  return nullptr;
+}
+
+// Whether every call from this site to this shape may go straight to the record's method.
+bool is_cacheable(const CallPoint& point, const CallRecord* record) {
+  if (!record->method || record->is_refined) return false;
+  bool takes_one = record->shortcut == Shortcut::write_slot || record->shortcut == Shortcut::identical;
+  bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc;
+  if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
+  return record->after || is_visible(record->method, {.flags = point.flags.bits});
+}
+
+bool is_megamorphic(const CallCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
+
+// Null if the call must be looked up each time.
+CallRecord* fill_cache(const CallPoint& point, Value receiver, Symbol name, const Method* after) {
+  CallRecord* record = record_for_shape(shape_id_of(receiver), name, after);
+  if (!is_cacheable(point, record)) {
+    give_up_caching(point);
+    return nullptr;
+  }
+  remember(point, record);
+  return record;
+}
+
+Value call_super(const CallPoint& point, CallArguments arguments, Block* block, Context* context) {
+  Value self = arguments.slots[0];
+  Method* method = context->method;
+  if (!method || !method->defined_in) return raise(classes.runtime_error, "super called outside of method");
+  if (point.flags.has(CallFlags::implicit_super) && method->kind == MethodKind::block) {
+    return raise(classes.runtime_error,
+                 "implicit argument passing of super from method defined by define_method() is not supported. "
+                 "Specify all arguments explicitly.");
+  }
+  CallRecord* record = find_cached(point.cache(), shape_id_of(self), method);
+  if (!record) {
+    Module* owner = method->defined_in;
+    if (owner->is_class() && !is_kind_of(self, owner)) {
+      return raise(classes.type_error, "self has wrong type to call super in this context: ", class_of(self),
+                   " (expected ", owner, ")");
+    }
+    if (owner->is_refinement()) {
+      give_up_caching(point);
+    } else if (is_megamorphic(point.cache())) {
+      record = record_for_shape(shape_id_of(self), method->original_name, method);
+      if (!is_cacheable(point, record)) record = nullptr;
+    } else {
+      record = fill_cache(point, self, method->original_name, method);
+    }
+  }
+  Method* target = record ? record->method : find_super_method(dispatch_class_of(self), method, context->cref);
+  if (target) return invoke(target, self, arguments, block);
+  return call_method_missing(self, method->original_name, arguments, block, MissingReason::super_call);
+}
+
+[[gnu::always_inline]] inline Value dispatch(const CallPoint& point, CallArguments arguments, Block* block,
+                                             Context* context, Value self) {
+  Value receiver = arguments.slots[0];
+  CallRecord* record = find_cached(point.cache(), shape_id_of(receiver), nullptr);
+  if (!record && !is_megamorphic(point.cache())) record = fill_cache(point, receiver, point.name(), nullptr);
+  if (!record) return send(receiver, point.name(), arguments, block, {point.flags.bits, self, context->cref});
+  if (record->shortcut == Shortcut::read_slot && arguments.info.bits == 0) {
+    return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
+  }
+  return (*record->entry)(arguments.slots, arguments.info, record->method, block);
+}
+
+CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
+  Values positional = slots[1].as<Array>()->elements();
+  Hash* keywords = point.flags.has(CallFlags::keyword_hash) ? slots[2].as<Hash>() : nullptr;
+  if (!keywords && point.flags.has(CallFlags::ends_in_splat) && !positional.empty()) {
+    auto* last = positional.back().try_as<Hash>();
+    if (last && last->has(Hash::ruby2_keywords_flag)) {
+      keywords = copy_hash(last);
+      positional = positional.first(positional.size() - 1);
+    }
+  }
+  CallArguments arguments{room, {static_cast<uint32_t>(positional.size())}};
+  if (positional.size() > most_stack_arguments) {
+    arguments = make_arguments(positional, keywords);
+  } else {
+    std::ranges::copy(positional, room + 1);
+    if (keywords && keywords->size() > 0) {
+      room[positional.size() + 1] = keywords;
+      arguments.info.bits = (arguments.info.bits + 1) | CallInfo::keyword_hash;
+    }
+  }
+  arguments.slots[0] = slots[0];
+  return arguments;
+}
+
+[[gnu::noinline]] Value call_generally(const CallPoint& point, Value* slots, Block* block, Context* context,
+                                       Value self) {
+  Value room[most_stack_arguments + 2];
+  CallArguments arguments{slots, {point.count}};
+  if (point.flags.has(CallFlags::splat)) {
+    if (slots[1].as<Array>()->size() >= CallInfo::count_mask / 2) return raise_stack_overflow();
+    arguments = spread(point, slots, room);
+  } else if (point.flags.has(CallFlags::keyword_names)) {
+    slots[point.count + 1] = point.keyword_names();
+    arguments.info.bits |= CallInfo::keyword_names;
+  } else if (point.flags.has(CallFlags::keyword_hash)) {
+    bool is_empty = slots[point.count].as<Hash>()->size() == 0;
+    arguments.info.bits = is_empty ? point.count - 1U : point.count | CallInfo::keyword_hash;
+  }
+  if (point.flags.has(CallFlags::super_call)) return call_super(point, arguments, block, context);
+  if (!point.flags.has(CallFlags::yield_call)) return dispatch(point, arguments, block, context, self);
+  return slots[0].is_false() ? raise_no_block() : call_block(slots[0].as<Block>(), arguments, block);
+}
+
+// The operands after the name, in an instruction whose operands start as these do.
+template <class... Leading>
+CallPoint decode_call(Function* function, const Code* pc) {
+  const Code* at = pc + OperandList<void(Dst, Src)>::length;
+  auto arguments = read_operand<Arguments>(at);
+  (read_operand<Leading>(at), ...);
+  auto name = read_operand<Name>(at);
+  auto flags = read_operand<CallFlags>(at);
+  return {function, pc, read_operand<CallSite>(at), name.index, flags, arguments.count};
+}
+
+}  // namespace
+
+CallPoint call_point_at(Function* function, const Code* pc) {
+  if (opcode_at(pc) == Opcode::call) return decode_call<>(function, pc);
+  if (opcode_at(pc) == Opcode::call_with_block || opcode_at(pc) == Opcode::call_general) {
+    return decode_call<Src>(function, pc);
+  }
+  const InstructionInfo& info = info_at(pc);
+  const Code* last = pc + info.length - sizeof(CallSite) / sizeof(Code);
+  CallPoint point{function, pc, read_operand<CallSite>(last), no_index, {}, 0};
+  if (!info.op) {
+    point.flags.bits = CallFlags::allows_private;
+  } else if (info.op != Operator::logical_not) {
+    point.count = info.op == Operator::index_set ? 2 : 1;
+  }
+  return point;
+}
+
+Symbol CallPoint::name() const {
+  if (name_index != no_index) return function->unit->symbol(name_index);
+  std::optional<Operator> op = info_at(pc).op;
+  if (!op) return "to_s"_sym;
+  static constinit Symbol names[operator_count];
+  Symbol& name = names[static_cast<size_t>(*op)];
+  return name ? name : name = intern(operator_methods[static_cast<size_t>(*op)]);
+}
+
+Array* CallPoint::keyword_names() const {
+  const Code* at = pc + info_at(pc).length - (sizeof(LiteralIndex) + sizeof(ValueSite)) / sizeof(Code);
+  auto literal = read_operand<LiteralIndex>(at);
+  uint32_t index = read_operand<ValueSite>(at).index;
+  if (function->sites[index].is_false()) store_site(function, index, function->unit->literal(literal.index));
+  return function->sites[index].as<Array>();
+}
+
+Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self) {
+  constexpr uint16_t general = CallFlags::splat | CallFlags::keyword_names | CallFlags::keyword_hash |
+                               CallFlags::super_call | CallFlags::yield_call;
+  if (point.flags.has(general)) return call_generally(point, slots, block, context, self);
+  return dispatch(point, {slots, {point.count}}, block, context, self);
+}
+
+Value operate_at(const CallPoint& point, Value* slots, Block*, Context* context, Value self) {
+  const InstructionInfo& info = info_at(point.pc);
+  if (has_fast_paths(point.function, *info.op)) {
+    const Code* at = point.pc + info.length - (sizeof(Profile) + sizeof(CallSite)) / sizeof(Code);
+    Value result = apply_operator(*info.op, slots, profile_at(point.function->sites, read_operand<Profile>(at)));
+    if (!result.is_undefined()) return result;
+  }
+  return dispatch(point, {slots, {point.count}}, nullptr, context, self);
+}
+
+Method* target_at(const CallPoint& point, Value receiver, Context* context) {
+  if (point.flags.has(CallFlags::yield_call)) return nullptr;
+  Module* klass = dispatch_class_of(receiver);
+  if (!point.flags.has(CallFlags::super_call)) return find_refined_method(klass, point.name(), context->cref);
+  return context->method ? find_super_method(klass, context->method, context->cref) : nullptr;
+}
+
+void open_break_target(Env* env, const Block* block) { env->shape_id = block->function()->index + 1; }
+
+Value close_break_target(Env* env, Value result) {
+  env->shape_id = 0;
+  const UnwindReason& reason = current.unwinding;
+  return result.is_unwind() && reason.kind == UnwindKind::break_block && reason.target == env ? reason.value : result;
+}
+
+Unwind raise_no_block() { return raise_local_jump("no block given (yield)", "noreason"_sym, Value::nil()); }
+
+Method* bind_primitive(Function* function, Name name, ValueSite site) {
+  Symbol symbol = function->unit->symbol(name.index);
+  Method* method = find_primitive(symbol);
+  if (method) {
+    store_site(function, site.index, method);
+  } else {
+    static_cast<void>(raise(classes.not_implemented_error, "no primitive ", symbol));
+  }
+  return method;
+}
+
+static Value make_lambda(Value, Block* block) { return new_proc(classes.proc, block, true); }
+
+BUILTINS { define_primitive("lambda", make_lambda); }
+
+}  // namespace shinku

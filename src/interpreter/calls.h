@@ -1,0 +1,50 @@
+// Calls through a site's cache, in full generality. The interpreter's slow paths and compiled code share them.
+#pragma once
+
+#include "runtime/block.h"
+#include "runtime/frame.h"
+#include "runtime/sites.h"
+
+namespace shinku {
+
+// The operands of an instruction that has a call site.
+struct CallPoint {
+  Function* function;
+  const Code* pc;
+  CallSite site;
+  uint32_t name_index;  // no_index for an operator or an interpolation.
+  CallFlags flags;
+  uint16_t count;
+
+  [[nodiscard]] Symbol name() const;
+  [[nodiscard]] CallCache& cache() const { return cache_at<CallCache>(function->sites, site); }
+  // The Array of names, for the keyword_names flag.
+  [[nodiscard]] Array* keyword_names() const;
+};
+CallPoint call_point_at(Function* function, const Code* pc);
+
+// slots holds the receiver and the arguments as the instruction has them. context and self are the caller's.
+Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);
+// The same for an operator, which first tries its fast paths.
+Value operate_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);
+// The method that the call would reach, or null.
+Method* target_at(const CallPoint& point, Value receiver, Context* context);
+
+// What an operator gives without a call, or undefined. It notes the operands' kinds in the profile.
+Value apply_operator(Operator op, const Value* operands, uint8_t& seen);
+bool has_fast_paths(const Function* function, Operator op);
+
+// Around a call with the catches_break flag. env is the caller's own.
+void open_break_target(Env* env, const Block* block);
+Value close_break_target(Env* env, Value result);
+
+[[gnu::cold]] Unwind raise_no_block();
+// Null after raising.
+Method* bind_primitive(Function* function, Name name, ValueSite site);
+
+// Fills the parameter registers, which start at registers[1]. is_proc is for a block that is no lambda.
+Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers);
+// Whether a block with these parameters takes a lone Array apart.
+bool spreads_lone_array(const ParametersImage& parameters);
+
+}  // namespace shinku

@@ -1,0 +1,232 @@
+#include "interpreter/observe.h"
+
+#include <algorithm>
+
+#include "interpreter/calls.h"
+#include "interpreter/operations.h"
+#include "interpreter/tiering.h"
+#include "runtime/thread_state.h"
+#include "runtime/tracing.h"
+
+namespace shinku {
+
+uint32_t traced_events;
+
+namespace {
+
+constexpr uint32_t instruction_events = events::line | events::call | events::method_return | events::c_call |
+                                        events::c_return | events::b_call | events::b_return | events::rescue;
+
+Status (*event_listener)(const TraceEvent&);
+size_t captured_frame_count;
+Watchpoint* untraced;
+
+void update_dispatch_table() {
+  DispatchTables& tables = dispatch_tables();
+  bool is_observed = (traced_events & instruction_events) != 0 || captured_frame_count > 0;
+  for (size_t opcode = 0; opcode < opcode_count; opcode++) {
+    tables.active[opcode] = is_observed ? tables.observe : tables.unobserved[opcode];
+  }
+}
+
+Env* captured_env_of(const Frame* frame) { return reinterpret_cast<Env*>(frame->flags & ~Frame::flag_mask); }
+
+// After its variables, the Env has what they were at the last exchange, which tells who has changed one since.
+void exchange_variables(Frame* frame) {
+  Env* env = captured_env_of(frame);
+  if (!env) return;
+  size_t count = frame->function->local_count;
+  for (size_t index = 0; index < count; index++) {
+    Value& variable = frame->registers()[index];
+    if (env->slots()[index] != env->slots()[count + index]) variable = env->slots()[index];
+    env->store(index, variable);
+    env->store(count + index, variable);
+  }
+}
+
+// Whether it runs as a method, as define_method's block does.
+bool is_method_body(const Frame* frame) {
+  return frame->context->method && frame->context->method->function() == frame->function;
+}
+
+// Core methods look like C, and what they call is their own business.
+Status fire_core_event(Frame* frame, uint32_t kind, Value result) {
+  bool is_seen = is_method_body(frame) && !frame->function->has(Function::primitive_flag) && frame->caller &&
+                 frame->caller->function && !frame->caller->function->is_core();
+  return is_seen ? fire_event({kind, result, frame->context->method, frame->registers()[0]}) : success;
+}
+
+Status fire_entry_events(Frame* frame) {
+  if (frame->function->is_core()) return fire_core_event(frame, events::c_call, Value::undefined());
+  int32_t line = frame->function->image->start.line;
+  if (is_method_body(frame)) TRY(fire_event({.kind = events::call, .line = line}));
+  bool is_block = frame->function->image->kind == FunctionKind::block;
+  return is_block ? fire_event({.kind = events::b_call, .line = line}) : success;
+}
+
+bool is_class_body(const Function* function) {
+  FunctionKind kind = function->image->kind;
+  return kind == FunctionKind::class_body || kind == FunctionKind::module_body ||
+         kind == FunctionKind::singleton_class_body;
+}
+
+Status fire_exit_events(Frame* frame, Value result) {
+  if (frame->function->is_core()) return fire_core_event(frame, events::c_return, result);
+  const FunctionImage& image = *frame->function->image;
+  if (is_class_body(frame->function)) return fire_event({.kind = events::class_end, .line = image.end.line});
+  bool is_at_end = frame->pc + info_at(frame->pc).length == image.code.end();
+  int32_t line = is_at_end ? image.end.line : 0;
+  if (image.kind == FunctionKind::block) TRY(fire_event({.kind = events::b_return, .value = result, .line = line}));
+  return is_method_body(frame) ? fire_event({.kind = events::method_return, .value = result, .line = line}) : success;
+}
+
+// Fires events after something that gave this result, which stands unless a hook raises.
+template <class Fire>
+Value after_events(Value result, Fire fire) {
+  UnwindReason reason = current.unwinding;
+  TRY(fire(result.is_unwind() ? Value::nil() : result));
+  current.unwinding = reason;
+  return result;
+}
+
+bool is_call(const Code* pc) {
+  Opcode opcode = opcode_at(pc);
+  return opcode == Opcode::call || opcode == Opcode::call_with_block || opcode == Opcode::call_general;
+}
+
+Observation trace_builtin_call(Frame* frame) {
+  const Code* pc = frame->pc;
+  CallPoint point = call_point_at(frame->function, pc);
+  Value* registers = frame->registers();
+  Value receiver = registers[find_operand<Src>(pc)->index];
+  Method* method = target_at(point, receiver, frame->context);
+  if (!method || method->function() || method->entry == call_proc) return Observation::proceed;
+  Block* block = nullptr;
+  if (opcode_at(pc) == Opcode::call_with_block || point.flags.has(CallFlags::has_block)) {
+    const Code* at = pc + OperandList<void(Dst, Src, Arguments)>::length;
+    block = registers[read_operand<Src>(at).index].as<Block>();
+  }
+  if (fire_event({events::c_call, Value::undefined(), method, receiver}).failed) return Observation::unwinding;
+  Value* slots = registers + find_operand<Arguments>(pc)->first - 1;
+  slots[0] = receiver;
+  if (point.flags.has(CallFlags::catches_break)) open_break_target(frame->env, block);
+  Value result = after_events(call_at(point, slots, block, frame->context, registers[0]), [&](Value returned) {
+    return fire_event({events::c_return, returned, method, receiver});
+  });
+  exchange_variables(frame);
+  return complete_instruction(frame, result) ? Observation::done : Observation::unwinding;
+}
+
+Status fire_instruction_events(Frame* frame) {
+  Function* function = frame->function;
+  auto offset = static_cast<uint32_t>(frame->pc - function->code);
+  uint8_t due = function->image->events_at(offset);
+  if ((due & LineImage::entry_event) != 0) TRY(fire_entry_events(frame));
+  if (function->is_core()) return success;
+  for (const HandlerImage& handler : function->image->handlers) {
+    if (handler.kind != HandlerKind::rescue || handler.target != offset) continue;
+    TRY(fire_event({events::rescue, frame->registers()[handler.register_index]}));
+    break;
+  }
+  return (due & LineImage::line_event) != 0 ? fire_event({events::line}) : success;
+}
+
+}  // namespace
+
+void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&)) {
+  traced_events = mask;
+  event_listener = listener;
+  if (untraced && (mask & instruction_events) != 0) untraced->fire();
+  update_dispatch_table();
+}
+
+Status deliver_event(const TraceEvent& event) {
+  if (current.in_trace_hook) return success;
+  current.in_trace_hook = true;
+  Status status = event_listener(event);
+  current.in_trace_hook = false;
+  return status;
+}
+
+Watchpoint* untraced_watchpoint() {
+  if ((traced_events & instruction_events) != 0) return nullptr;
+  if (!untraced) add_root(&untraced);
+  if (!untraced || !untraced->is_valid()) untraced = new_watchpoint();
+  return untraced;
+}
+
+void disable_fast_paths(Operator op) {
+  DispatchTables& tables = dispatch_tables();
+  for (size_t opcode = 0; opcode < opcode_count; opcode++) {
+    const InstructionInfo& info = instruction_infos[opcode];
+    if (info.op == op || (op == Operator::case_equal && info.flow == Flow::switch_table)) {
+      tables.unobserved[opcode] = tables.redefined_operator;
+    }
+  }
+  update_dispatch_table();
+}
+
+bool run_redefined_operator(Frame* frame) {
+  const Code* pc = frame->pc;
+  if (opcode_at(pc) == Opcode::switch_literal) {
+    frame->pc += info_at(pc).length + (find_operand<Imm>(pc)->value + 1) * info_of(Opcode::case_target).length;
+    return true;
+  }
+  Value slots[3];
+  Value* next = slots;
+  for_each_operand(pc, [&]<class Operand>(Operand operand) {
+    if constexpr (Operand::kind == OperandKind::src) *next++ = frame->registers()[operand.index];
+    if constexpr (Operand::kind == OperandKind::imm) *next++ = Value::fixnum(operand.value);
+  });
+  profile_at(frame->function->sites, *find_operand<Profile>(pc)) |= profile::taken | profile::not_taken;
+  CallPoint point = call_point_at(frame->function, pc);
+  return complete_instruction(frame, call_at(point, slots, nullptr, frame->context, frame->registers()[0]));
+}
+
+Env* capture_registers(Frame* frame) {
+  Env* env = captured_env_of(frame);
+  if (!env) {
+    size_t count = frame->function->local_count;
+    env = heap::allocate<Env>(CellType::env, 0, sizeof(Env) + 2 * count * sizeof(Value));
+    env->parent.set(env, frame->env);
+    env->function.set(env, frame->function);
+    if (!frame->env) env->block.set(env, frame->passed_block);
+    env->set_flag(Env::lambda_flag, (frame->flags & Frame::lambda_flag) != 0);
+    frame->flags |= Value(env).bits();
+    if (captured_frame_count++ == 0) update_dispatch_table();
+  }
+  exchange_variables(frame);
+  return env;
+}
+
+Observation observe_instruction(Frame* frame) {
+  exchange_variables(frame);
+  if ((traced_events & instruction_events) == 0 || current.in_trace_hook) return Observation::proceed;
+  frame->flags |= Frame::traced_flag;
+  if (fire_instruction_events(frame).failed) return Observation::unwinding;
+  exchange_variables(frame);
+  bool traces_builtins = (traced_events & (events::c_call | events::c_return)) != 0 && !frame->function->is_core();
+  return traces_builtins && is_call(frame->pc) ? trace_builtin_call(frame) : Observation::proceed;
+}
+
+Status observe_start(Frame* frame) {
+  if (!is_class_body(frame->function) || frame->function->is_core()) return success;
+  frame->flags |= Frame::traced_flag;
+  return fire_event({.kind = events::class_start, .line = frame->function->image->start.line});
+}
+
+Value finish_frame(Frame* frame, Value result) {
+  Env* own = frame->function->has_env() ? frame->env : captured_env_of(frame);
+  result = catch_own_return(own, result);
+  if (traced_events != 0)
+    result = after_events(result, [&](Value returned) { return fire_exit_events(frame, returned); });
+  if (frame->function->has_env() && own) own->set_flag(Env::finished_flag);
+  if (Env* captured = captured_env_of(frame)) {
+    exchange_variables(frame);
+    captured->set_flag(Env::finished_flag);
+    if (--captured_frame_count == 0) update_dispatch_table();
+  }
+  return result;
+}
+
+}  // namespace shinku

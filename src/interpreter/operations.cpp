@@ -1,0 +1,210 @@
+#include "interpreter/operations.h"
+
+#include <algorithm>
+
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/coerce.h"
+#include "runtime/errors.h"
+#include "runtime/hash.h"
+#include "runtime/module.h"
+#include "runtime/string.h"
+#include "runtime/symbol.h"
+
+namespace shinku {
+
+namespace {
+
+// The site of all but switch_literal is the last operand.
+uint32_t site_at(const Code* pc) {
+  const Code* last = pc + info_at(pc).length - sizeof(ValueSite) / sizeof(Code);
+  return read_operand<ValueSite>(last).index;
+}
+
+Symbol name_at(Function* function, const Code* pc) { return function->unit->symbol(find_operand<Name>(pc)->index); }
+
+template <class Make>
+Value find_or_fill(Function* function, uint32_t site, Make make) {
+  if (function->sites[site].is_false()) store_site(function, site, TRY(make()));
+  return function->sites[site];
+}
+
+IvarAccess find_access(const IvarCache& cache, uint32_t shape_id) {
+  if (cache.latest.shape_id() == shape_id) return cache.latest;
+  for (size_t index = 0; cache.history && index < site_history_size; index++) {
+    IvarAccess access(cache.history->slots()[index].bits());
+    if (access.shape_id() == shape_id) return access;
+  }
+  return IvarAccess();
+}
+
+// An empty access makes the site megamorphic.
+void remember_access(Function* function, uint32_t site, IvarAccess access) {
+  auto& cache = cache_at<IvarCache>(function->sites, IvarSite{site});
+  if (!cache.history && (cache.latest || !access)) {
+    ValueBuffer* history = new_value_buffer(site_history_size);
+    history->slots()[0] = Value::from_bits(cache.latest.bits());
+    store_site(function, site + 1, history);
+  }
+  if (access) cache.latest = access;
+  if (!cache.history) return;
+  Value* end = cache.history->slots() + site_history_size;
+  Value* unused = std::find(cache.history->slots(), end, Value());
+  if (access && unused != end) {
+    *unused = Value::from_bits(access.bits());
+  } else {
+    cache.history->set_flag(CallCache::megamorphic_flag);
+  }
+}
+
+Symbol ivar_name_at(Function* function, const Code* pc) {
+  const Code* at = pc + (opcode_at(pc) == Opcode::get_ivar ? OperandList<void(Dst)>::length : 1);
+  return function->ivar_name(read_operand<Name>(at).index);
+}
+
+// Empty if the variable is not in a slot.
+IvarAccess access_at(Function* function, const Code* pc, Value self, IvarAccess (*resolve)(uint32_t, Symbol)) {
+  uint32_t site = site_at(pc);
+  IvarAccess access = find_access(cache_at<IvarCache>(function->sites, IvarSite{site}), shape_id_of(self));
+  if (access) return access;
+  if (self.is<Object>()) access = resolve(self.as_cell()->shape_id, ivar_name_at(function, pc));
+  remember_access(function, site, access);
+  return access;
+}
+
+Global* global_at(Function* function, const Code* pc) {
+  return find_or_fill(function, site_at(pc), [&]() -> Value { return global_named(name_at(function, pc)); })
+      .as<Global>();
+}
+
+template <class Lookup>
+Value cached_constant(Function* function, const Code* pc, Value key, Lookup lookup) {
+  auto* cache = function->sites[site_at(pc)].as<ConstantCache>();
+  if (cache && cache->key == key && cache->watchpoint->is_valid()) return cache->value;
+  Symbol name = name_at(function, pc);
+  Watchpoint* watchpoint = constant_watchpoint(name);
+  ConstantLookup found = TRY(lookup(name));
+  if (!found.cacheable || !watchpoint->is_valid()) return found.value;
+  bool varies = cache && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
+  cache = heap::allocate<ConstantCache>(CellType::constant_cache);
+  cache->set_flag(ConstantCache::varying_key_flag, varies);
+  cache->watchpoint = watchpoint;
+  cache->key = key;
+  cache->value = found.value;
+  store_site(function, site_at(pc), cache);
+  return found.value;
+}
+
+}  // namespace
+
+Value load_literal_at(Function* function, const Code* pc) {
+  return find_or_fill(function, site_at(pc),
+                      [&] { return function->unit->literal(find_operand<LiteralIndex>(pc)->index); });
+}
+
+Value new_string_at(Function* function, const Code* pc) {
+  const Code* at = pc + OperandList<void(Dst)>::length;
+  const LiteralImage& literal = function->unit->image->literals[read_operand<LiteralIndex>(at).index];
+  Value original = find_or_fill(function, read_operand<ValueSite>(at).index, [&]() -> Value {
+    String* string = new_borrowed_string(text_of(literal.bytes), literal.encoding);
+    string->code_range();
+    string->freeze();
+    return string;
+  });
+  String* copy = copy_string(original.as<String>());
+  if ((literal.flags & LiteralImage::string_chilled) != 0) copy->set_flag(String::chilled_flag);
+  return copy;
+}
+
+Function* child_function_at(Function* function, const Code* pc) {
+  auto make = [&]() -> Value { return function->unit->function(find_operand<Child>(pc)->index); };
+  return find_or_fill(function, site_at(pc), make).as<Function>();
+}
+
+Value get_ivar_at(Function* function, const Code* pc, Value self) {
+  IvarAccess access = access_at(function, pc, self, IvarAccess::for_reading);
+  if (!access) return get_ivar_or_nil(self, ivar_name_at(function, pc));
+  return access.is_absent() ? Value::nil() : access.read(self.as_cell());
+}
+
+Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
+  if (IvarAccess access = access_at(function, pc, self, IvarAccess::for_writing)) {
+    access.write(self.as_cell(), value);
+    return value;
+  }
+  TRY(check_mutable(self));
+  set_ivar(self.as_cell(), ivar_name_at(function, pc), value);
+  return value;
+}
+
+Value get_global_at(Function* function, const Code* pc) { return read_global(global_at(function, pc)); }
+
+Value set_global_at(Function* function, const Code* pc, Value value) {
+  TRY(write_global(global_at(function, pc), value));
+  return value;
+}
+
+Cref* constant_scope_of(Cref* cref) {
+  while (cref->has(Cref::from_block_eval) && cref->parent) cref = cref->parent;
+  return cref;
+}
+
+Value get_constant_at(Function* function, const Code* pc, Context* context) {
+  Cref* scope = constant_scope_of(context->cref);
+  return cached_constant(function, pc, scope, [&](Symbol name) { return lookup_constant(scope, name); });
+}
+
+Value get_scoped_constant_at(Function* function, const Code* pc, Value scope) {
+  return cached_constant(function, pc, scope, [&](Symbol name) { return lookup_scoped_constant(scope, name); });
+}
+
+Value to_block_at(Function* function, const Code* pc, Value value, Context* context) {
+  Block* block = TRY(to_block(value, context->cref));
+  // For the JIT: the block of a Symbol.
+  if (value.is_symbol() && function->sites[site_at(pc)] != block) store_site(function, site_at(pc), block);
+  return block;
+}
+
+Value switch_index_at(Function* function, const Code* pc, Value value) {
+  const Code* at = pc + OperandList<void(Src)>::length;
+  int32_t count = read_operand<Imm>(at).value;
+  auto keys = read_operand<LiteralIndex>(at);
+  bool is_literal = value.is_cell() ? (value.as_cell()->shape_id & ~1U) == shapes::string : !value.is_flonum();
+  if (!is_literal) return Value::fixnum(count + 1);
+  Value table = TRY(find_or_fill(function, read_operand<ValueSite>(at).index, [&]() -> Value {
+    Values all = TRY(function->unit->literal(keys.index)).as<Array>()->elements();
+    Hash* indexes = new_hash(all.size());
+    for (int32_t index = 0; index < count; index++) TRY(indexes->store(all[index], Value::fixnum(index)));
+    return indexes;
+  }));
+  Value found = table.as<Hash>()->find(value);
+  return found.is_undefined() ? Value::fixnum(count) : found;
+}
+
+Value new_hash_of(const Value* pairs, size_t count) {
+  Hash* hash = new_hash(count / 2);
+  for (size_t index = 0; index < count; index += 2) TRY(hash->store(pairs[index], pairs[index + 1]));
+  return hash;
+}
+
+Value destructure(Value* targets, size_t count, int32_t rest_index, Value value) {
+  Array* array = value.is<Array>() ? value.as<Array>() : TRY(try_coerce_to_array(value));
+  Values given = array ? array->elements() : Values(&value, 1);
+  for (size_t index = 0; index < count; index++) {
+    size_t taken = std::min<size_t>(given.size(), 1);
+    if (index == static_cast<size_t>(rest_index)) {
+      taken = given.size() - std::min(given.size(), count - index - 1);
+      targets[index] = new_array(given.first(taken));
+    } else {
+      targets[index] = given.empty() ? Value::nil() : given[0];
+    }
+    given = given.subspan(taken);
+  }
+  return value;
+}
+
+Value string_or_default(Value value, Value converted) {
+  return converted.is_unwind() || converted.is<String>() ? converted : default_to_s(value);
+}
+
+}  // namespace shinku

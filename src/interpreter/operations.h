@@ -1,0 +1,45 @@
+// What instructions other than calls do beyond their fast paths. The interpreter and compiled code share them, so each
+// takes plain words.
+#pragma once
+
+#include "runtime/frame.h"
+#include "runtime/sites.h"
+#include "runtime/variables.h"
+
+namespace shinku {
+
+// pc is the instruction, whose site each of these fills.
+Value load_literal_at(Function* function, const Code* pc);
+Value new_string_at(Function* function, const Code* pc);
+Function* child_function_at(Function* function, const Code* pc);
+Value get_ivar_at(Function* function, const Code* pc, Value self);
+Value set_ivar_at(Function* function, const Code* pc, Value self, Value value);
+Value get_global_at(Function* function, const Code* pc);
+Value set_global_at(Function* function, const Code* pc, Value value);
+Value get_constant_at(Function* function, const Code* pc, Context* context);
+Value get_scoped_constant_at(Function* function, const Code* pc, Value scope);
+Value to_block_at(Function* function, const Code* pc, Value value, Context* context);
+// Which case_target applies, as a fixnum: one more than the last if none does.
+Value switch_index_at(Function* function, const Code* pc, Value value);
+
+// The scope that decides what a constant's name means.
+Cref* constant_scope_of(Cref* cref);
+
+Value new_hash_of(const Value* pairs, size_t count);
+Value destructure(Value* targets, size_t count, int32_t rest_index, Value value);
+// What an interpolation uses when to_s has returned `converted`.
+Value string_or_default(Value value, Value converted);
+
+// These start unwinding. env is the frame's.
+Value start_break(Function* function, Env* env, bool is_lambda, Value result);
+Value start_return(Function* function, Env* env, bool is_lambda, Value result);
+Value start_rethrow(Value reason);
+// What a frame returns once no handler of its own is left. env is its own, or null.
+Value catch_own_return(Env* env, Value result);
+
+// Where the frame's handler for the current unwinding starts, or null.
+const Code* find_handler(Frame* frame);
+// Finishes the instruction at frame->pc with the result of its call, and moves on. False if that is an unwinding.
+bool complete_instruction(Frame* frame, Value result);
+
+}  // namespace shinku

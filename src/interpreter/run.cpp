@@ -1,0 +1,239 @@
+// The interpreter's loop: one native frame for each Ruby call, and a computed goto after each handler.
+#include <algorithm>
+
+#include "interpreter/handlers.h"
+#include "interpreter/observe.h"
+#include "interpreter/tiering.h"
+
+namespace shinku {
+
+using namespace handlers;
+
+Value handlers::call_slowly(Frame* frame, Value* slots, Block* block) {
+  CallPoint point = call_point_at(frame->function, frame->pc);
+  if (!point.flags.has(CallFlags::catches_break))
+    return call_at(point, slots, block, frame->context, frame->registers()[0]);
+  open_break_target(frame->env, block);
+  return close_break_target(frame->env, call_at(point, slots, block, frame->context, frame->registers()[0]));
+}
+
+Value handlers::operate_slowly(Frame* frame, Value receiver, Value first, Value second) {
+  Value slots[] = {receiver, first, second};
+  CallPoint point = call_point_at(frame->function, frame->pc);
+  CallRecord* record = point.cache().latest;
+  // Arrays and numbers try their fast paths first, even after one call.
+  if (record && receiver.is_cell() && record->shape_id == receiver.as_cell()->shape_id && !receiver.is<Array>() &&
+      !receiver.is_float()) {
+    if (record->shortcut == Shortcut::identical) return Value::boolean(receiver == first);
+    return (*record->entry)(slots, {point.count}, record->method, nullptr);
+  }
+  return (info_at(frame->pc).op ? operate_at : call_at)(point, slots, nullptr, frame->context, frame->registers()[0]);
+}
+
+Value handlers::take_shortcut(Frame* frame, Value* slots, const CallRecord* record) {
+  switch (record->shortcut) {
+    case Shortcut::write_slot:
+      heap::write_barrier(slots[0].as_cell(), slots[1].bits());
+      return reinterpret_cast<Value*>(slots[0].as_cell())[record->word_offset] = slots[1];
+    case Shortcut::is_nil: return Value::boolean(slots[0].is_nil());
+    case Shortcut::block_given: return Value::boolean(method_block_of(frame) != nullptr);
+    case Shortcut::identical: return Value::boolean(slots[0] == slots[1]);
+    case Shortcut::logical_not: return Value::boolean(!slots[0].is_truthy());
+    default: return (*record->entry)(slots, {call_point_at(frame->function, frame->pc).count}, record->method, nullptr);
+  }
+}
+
+static void open_env(Frame* frame) {
+  Env* env = new_env(frame->function, frame->env);
+  if (!frame->env) env->block.set(env, frame->passed_block);
+  if ((frame->flags & Frame::lambda_flag) != 0) env->set_flag(Env::lambda_flag);
+  if ((frame->function->image_flags & FunctionImage::catches_return) != 0) frame->flags |= Frame::catches_return_flag;
+  frame->env = env;
+}
+
+bool restore_frame(Frame* frame, const Resumption& resumption) {
+  Frame* caller = frame->caller;
+  *frame = resumption.state;
+  frame->caller = caller;
+  Function* function = frame->function;
+  if (function->has_env() && frame->env && frame->env->function == function) frame->flags |= Frame::catches_return_flag;
+  if (resumption.mode == Resumption::Mode::start) {
+    std::fill_n(frame->registers(), function->local_count, Value::nil());
+    frame->registers()[0] = resumption.registers[0];
+    if (function->has_env() && !frame->env) open_env(frame);
+    return !check_stack().failed && !observe_start(frame).failed;
+  }
+  std::copy_n(resumption.registers, function->register_count, frame->registers());
+  if (resumption.mode == Resumption::Mode::before) return true;
+  Value result = resumption.mode == Resumption::Mode::after ? resumption.result : resume(*resumption.inner);
+  bool is_replaced = !result.is_unwind() && !resumption.replacement.is_undefined();
+  return complete_instruction(frame, is_replaced ? resumption.replacement : result);
+}
+
+// The slow path of a loop's back edge.
+static LoopOutcome take_back_edge(Frame* frame) {
+  if (poll_is_due() && handle_poll(true).failed) return {LoopOutcome::Kind::unwinding, {}};
+  frame->pc += find_operand<Target>(frame->pc)->offset;
+  return frame->function->budget < 0 ? consider_compiling_loop(frame) : LoopOutcome{LoopOutcome::Kind::go_on, {}};
+}
+
+static DispatchTables tables;
+
+// With the resume flag, slots is a Resumption, or null to fill in the dispatch tables.
+Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
+#define INSTRUCTION(name, ...) &&do_##name,
+  static const void* const original[] = {
+#include "bytecode/instructions.def"
+  };
+#define INSTRUCTION(name, ...) &&do_##name,
+  static const void* active[] = {
+#include "bytecode/instructions.def"
+  };
+
+  Function* function = nullptr;
+  if (info.has(CallInfo::resume)) [[unlikely]] {
+    if (!slots) {
+      tables = {active, &&observe, &&redefined_operator, {}};
+      std::ranges::copy(original, tables.unobserved);
+      return Value::nil();
+    }
+    function = reinterpret_cast<const Resumption*>(slots)->state.function;
+  } else {
+    auto* body = static_cast<Block*>(callee);
+    function = callee->type == CellType::method ? static_cast<Method*>(callee)->payload->as<Function>()
+                                                : static_cast<Function*>(body->code);
+    if (--function->budget < 0) [[unlikely]] {
+      if (!function->sites) prepare_sites(function);
+      if (consider_compiling(function, callee, block)) return function->entry(slots, info, callee, block);
+    }
+  }
+
+  auto* frame = static_cast<Frame*>(__builtin_alloca(sizeof(Frame) + function->register_count * sizeof(Value)));
+  Cursor at{function->code, frame->registers(), function->sites};
+  Value result;
+  frame->caller = current.frame;
+  current.frame = frame;
+
+  if (info.has(CallInfo::resume)) [[unlikely]] {
+    if (!restore_frame(frame, *reinterpret_cast<const Resumption*>(slots))) goto unwinding;
+    goto reload;
+  }
+  frame->function = function;
+  frame->pc = at.pc;
+  frame->passed_block = block;
+  if (callee->type == CellType::method) {
+    frame->context = static_cast<Method*>(callee);
+    frame->env = nullptr;
+    frame->flags = 0;
+  } else {
+    static_assert(uint64_t{Block::lambda_flag} == Frame::lambda_flag);
+    frame->context = static_cast<Block*>(callee)->context;
+    frame->env = static_cast<Block*>(callee)->env;
+    frame->flags = callee->flags & Block::lambda_flag;
+  }
+  {
+    at.registers[0] = slots[0];
+    size_t index = 1;
+    bool is_proc = callee->type == CellType::block && frame->flags == 0;
+    if (info.bits == function->simple_call) [[likely]] {
+      for (; index <= info.bits; index++) {
+        at.registers[index] = slots[index];
+        asm("");  // A call to memcpy would cost more than these few words.
+      }
+    }
+    for (; index < function->local_count; index++) {
+      at.registers[index] = Value::nil();
+      asm("");
+    }
+    bool is_bound =
+        info.bits == function->simple_call || (is_proc && function->simple_call == 0 && !info.has_keywords());
+    if (!is_bound && bind_arguments(function, {slots, info}, is_proc, at.registers).failed) [[unlikely]]
+      goto failed_to_start;
+  }
+  if (reinterpret_cast<uintptr_t>(frame) < __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED)) [[unlikely]] {
+    if (handle_poll(!function->is_core()).failed) goto failed_to_start;
+  }
+  if (function->has_env()) open_env(frame);
+  goto* active[*at.pc];
+
+#define RUN(name, handler, ...)                                                                            \
+  do_##name : {                                                                                            \
+    Step step;                                                                                             \
+    Decoder<void(__VA_ARGS__)>::apply(                                                                     \
+        at.pc, [&](auto... operands) __attribute__((always_inline)) { step = handler(at, operands...); }); \
+    if (step == Step::next) {                                                                              \
+      at.pc += OperandList<void(__VA_ARGS__)>::length;                                                     \
+      goto* active[*at.pc];                                                                                \
+    }                                                                                                      \
+    if (step == Step::jumped) goto* active[*at.pc];                                                        \
+    if (step == Step::leaving) goto leaving;                                                               \
+    if (step == Step::looping) goto looping;                                                               \
+    goto unwinding;                                                                                        \
+  }
+#define INSTRUCTION(name, flow, ...) RUN(name, op_##name, __VA_ARGS__)
+#define OPERATOR_INSTRUCTION(name, family, op, flow, ...) RUN(name, op_##family<Operator::op>, __VA_ARGS__)
+#include "bytecode/instructions.def"
+#undef RUN
+
+leaving:
+  result = at.registers[at.pc[1]];
+  if (at.frame()->flags > Frame::lambda_flag) [[unlikely]]
+    result = finish_frame(at.published(), result);
+  current.frame = at.frame()->caller;
+  return result;
+
+looping : {
+  LoopOutcome outcome = take_back_edge(at.published());
+  if (outcome.kind == LoopOutcome::Kind::go_on) goto reload;
+  if (outcome.kind == LoopOutcome::Kind::unwinding) goto unwinding;
+  result = outcome.result;
+  goto finishing;
+}
+
+unwinding:
+  if (const Code* handler = find_handler(at.frame())) {
+    at.frame()->pc = handler;
+    goto reload;
+  }
+  result = Unwind{};
+finishing:
+  result = finish_frame(at.frame(), result);
+  current.frame = at.frame()->caller;
+  return result;
+
+failed_to_start:
+  current.frame = at.frame()->caller;
+  return Unwind{};
+
+observe:
+  switch (observe_instruction(at.published())) {
+    case Observation::proceed: goto* tables.unobserved[*at.pc];
+    case Observation::done: goto reload;
+    case Observation::unwinding: goto unwinding;
+  }
+
+redefined_operator:
+  if (at.frame()->function->is_core()) goto* original[*at.pc];
+  if (!run_redefined_operator(at.published())) goto unwinding;
+reload:
+  at.pc = at.frame()->pc;
+  goto* active[*at.pc];
+}
+
+DispatchTables& dispatch_tables() {
+  if (!tables.active) static_cast<void>(interpret(nullptr, {CallInfo::resume}, nullptr, nullptr));
+  return tables;
+}
+
+Value resume(const Resumption& resumption) {
+  auto* disguised = reinterpret_cast<Value*>(const_cast<Resumption*>(&resumption));
+  return interpret(disguised, {CallInfo::resume}, nullptr, nullptr);
+}
+
+Value run_function(Function* function, Value self, Context* context, Env* env) {
+  if (!function->sites) prepare_sites(function);
+  Frame state{nullptr, function, context, function->code, env, nullptr, 0};
+  return resume({state, &self, Resumption::Mode::start, {}, nullptr, Value::undefined()});
+}
+
+}  // namespace shinku

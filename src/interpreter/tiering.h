@@ -1,0 +1,48 @@
+// Between the interpreter and the JIT: how hot code is handed over, and how compiled code hands its frames back.
+#pragma once
+
+#include "runtime/frame.h"
+
+namespace shinku {
+
+// An activation that the interpreter is to take over.
+struct Resumption {
+  enum class Mode : uint8_t {
+    start,     // From the top, with only self in its registers.
+    before,    // At pc.
+    after,     // The instruction at pc has given `result`, which may be an unwinding.
+    in_inner,  // The instruction at pc is waiting for `inner`.
+  };
+  Frame state;  // All but its caller.
+  const Value* registers;
+  Mode mode;
+  Value result;
+  const Resumption* inner;
+  Value replacement;  // Unless undefined: what the instruction gives in place of inner's result, as for `new`.
+};
+Value resume(const Resumption& resumption);
+// Sets the frame, which is the innermost, to this state and runs whatever it is waiting for. Then frame->pc is where to
+// go on. False if that is by unwinding.
+bool restore_frame(Frame* frame, const Resumption& resumption);
+
+// Valid while no TracePoint needs every instruction to be interpreted. Null while one does.
+Watchpoint* untraced_watchpoint();
+
+// The JIT defines the rest. Each is called when the function's budget runs out, and gives it a new one.
+
+// True if the call should now go to the function's entry.
+bool consider_compiling(Function* function, Cell* callee, Block* block);
+
+struct LoopOutcome {
+  enum class Kind : uint8_t {
+    go_on,      // At frame->pc.
+    unwinding,  // From frame->pc.
+    finished,   // The function has returned `result`.
+  };
+  Kind kind;
+  Value result;
+};
+// frame->pc is a loop header.
+LoopOutcome consider_compiling_loop(Frame* frame);
+
+}  // namespace shinku
