@@ -169,7 +169,8 @@ Status undefine_method(Module* module, Symbol name) {
   TRY(check_methods_mutable(module));
   TRY(warn_of_loss("undefining", name));
   Module* holder = module->is_refinement() && !find_method(module, name) ? module->attached->as<Module>() : module;
-  if (!find_method(holder, name)) {
+  // The core library may hide a method that a later file defines.
+  if (!is_booting && !find_method(holder, name)) {
     bool is_metaclass = module->is_singleton() && module->attached->is<Module>();
     return raise_undefined_method(is_metaclass ? module->attached->as<Module>() : module, name);
   }
