@@ -185,7 +185,8 @@ end
 
 # Their ensure clauses run, and may start more.
 def Primitive.end_other_threads
-  until (others = Primitive.living_threads - [Primitive.current_thread]).empty?
+  while (others = Primitive.living_threads).size > 1
+    others.delete(Primitive.current_thread)
     others.each { |thread| Primitive.thread_interrupt(thread, nil) }
     begin
       others.each { |thread| Primitive.thread_join(thread, 1) }

@@ -1,0 +1,103 @@
+// The collector's switches and figures, and the walk over all objects.
+#include "heap/collector.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "runtime/array.h"
+#include "runtime/builtin.h"
+#include "runtime/hash.h"
+#include "runtime/integer.h"
+#include "runtime/thread.h"
+
+namespace shinku {
+
+static Value configure_collector(ToInt stress_interval, Optional<Value> verify) {
+  heap::Settings settings = heap::settings();
+  settings.stress_interval = static_cast<uint32_t>(stress_interval);
+  if (verify) settings.verify = verify->is_truthy();
+  heap::configure(settings);
+  return Value::nil();
+}
+
+static Value is_stressed(Value /*self*/) { return Value::boolean(heap::settings().stress_interval != 0); }
+
+// Returns whether it was disabled before.
+static Value set_disabled(Value disabled) {
+  heap::Settings settings = heap::settings();
+  bool was_disabled = std::exchange(settings.disabled, disabled.is_truthy());
+  heap::configure(settings);
+  return Value::boolean(was_disabled);
+}
+
+static Value collect(Value is_full) {
+  heap::collect(is_full.is_truthy() ? heap::Collection::major : heap::Collection::minor);
+  TRY(take_interrupts(false));
+  return Value::nil();
+}
+
+static Value statistics(Value /*self*/) {
+  heap::Statistics figures = heap::statistics();
+  Hash* result = new_hash();
+  auto add = [&](const char* name, uint64_t number) { result->store_identical(intern(name), new_integer(number)); };
+  add("count", figures.minor_collections + figures.major_collections);
+  add("time", figures.nanoseconds / 1'000'000);
+  add("heap_allocated_pages", figures.blocks_in_use);
+  add("heap_marked_slots", figures.surviving_cells);
+  add("total_allocated_objects", figures.allocated_cells);
+  add("total_allocated_bytes", figures.allocated_bytes);
+  add("minor_gc_count", figures.minor_collections);
+  add("major_gc_count", figures.major_collections);
+  add("compact_count", 0);
+  add("old_objects", figures.surviving_cells);
+  add("old_bytes", figures.surviving_bytes);
+  return result;
+}
+
+static Value total_time(Value /*self*/) { return new_integer(heap::statistics().nanoseconds); }
+
+static bool is_ruby_value(Value value) {
+  return value.is_cell() ? value.as_cell()->type <= CellType::bignum : !value.is_undefined();
+}
+
+// The runtime keeps its own cells in Arrays and Hashes too, and a program must never get hold of those.
+static bool is_visible(Value object) {
+  if (!is_ruby_value(object) || object.as_cell()->shape_id == 0 || object == Value(living_threads)) return false;
+  if (auto* array = object.try_as<Array>()) return std::ranges::all_of(array->elements(), is_ruby_value);
+  if (auto* hash = object.try_as<Hash>()) {
+    for (auto [key, value] : *hash) {
+      if (!is_ruby_value(key) || !is_ruby_value(value)) return false;
+    }
+  }
+  return dispatch_class_of(object) != nullptr;
+}
+
+static Value all_objects(Module* module) {
+  struct Search {
+    Module* module;
+    std::vector<Value> found;
+  } search{module, {}};
+  heap::for_each_cell(
+      [](Cell* cell, void* data) {
+        auto* search = static_cast<Search*>(data);
+        if (is_visible(cell) && is_kind_of(cell, search->module)) search->found.emplace_back(cell);
+      },
+      &search);
+  Value was_disabled = set_disabled(Value::boolean(true));  // Nothing holds them until the Array does.
+  Array* objects = new_array(search.found);
+  (void)set_disabled(was_disabled);
+  return objects;
+}
+
+BUILTINS {
+  define_primitive("configure_collector", configure_collector);
+  define_primitive("collector_stressed?", is_stressed);
+  define_primitive("set_collector_disabled", set_disabled);
+  define_primitive("collect", collect);
+  define_primitive("collector_statistics", statistics);
+  define_primitive("collector_nanoseconds", total_time);
+  define_primitive("all_objects", all_objects);
+}
+
+}  // namespace shinku

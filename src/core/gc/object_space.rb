@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+# Walking over objects, and finalizers, which are kept by object id.
+module ObjectSpace
+  module_function
+
+  def garbage_collect(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
+
+  def each_object(ancestor = BasicObject, &)
+    return Primitive.enumerator(self, :each_object, ancestor) unless defined?(yield)
+
+    Primitive.raise(TypeError, "class or module required") unless Primitive.kind_of?(ancestor, Module)
+    Primitive.all_objects(ancestor).each(&).size
+  end
+
+  def count_objects(counts = {})
+    Primitive.raise(TypeError, "non-hash given") unless Primitive.kind_of?(counts, Hash)
+    objects = Primitive.all_objects(BasicObject)
+    counts.transform_values! { 0 }.update(TOTAL: objects.size, FREE: 0)
+    { T_CLASS: Class, T_MODULE: Module, T_STRING: String, T_REGEXP: Regexp, T_ARRAY: Array, T_HASH: Hash,
+      T_STRUCT: Struct, T_FILE: IO, T_OBJECT: BasicObject }.each do |name, klass|
+      matching, objects = objects.partition { |object| Primitive.kind_of?(object, klass) }
+      counts[name] = matching.size
+    end
+    counts
+  end
+
+  def _id2ref(id)
+    Primitive.warn(:deprecated, "ObjectSpace._id2ref is deprecated and will be removed in the future")
+    object = Primitive.object_with_id(id)
+    Primitive.undefined?(object) ? Primitive.raise(RangeError, "#{id} is not id value") : object
+  end
+
+  def define_finalizer(object, finalizer = Primitive.undefined, &block)
+    Primitive.check_mutable(object)
+    finalizer = block || Primitive.raise(ArgumentError, "tried to create Proc object without a block") if Primitive.undefined?(finalizer)
+    unless Primitive.responds_to?(finalizer, :call, true)
+      Primitive.raise(ArgumentError, "wrong type argument #{Primitive.class_of(finalizer)} (should be callable)")
+    end
+    if Primitive.same?(Primitive.finalizer_receiver(finalizer), object)
+      Primitive.warn(:always, "finalizer references object to be finalized")
+    end
+    finalizers = Primitive.table_of(ObjectSpace, :finalizers)[Primitive.watch_for_death(object)] ||= []
+    [0, finalizers.find { |other| other == finalizer } || (finalizers << finalizer).last]
+  end
+
+  def undefine_finalizer(object)
+    Primitive.check_mutable(object)
+    Primitive.table_of(ObjectSpace, :finalizers).delete(Primitive.object_id(object))
+    object
+  end
+end
+
+def Primitive.finalizer_receiver(finalizer)
+  case finalizer
+  when Proc then Primitive.proc_receiver(finalizer)
+  when Method then finalizer.receiver
+  else finalizer
+  end
+end
+
+def Primitive.finalize(id)
+  Primitive.table_of(ObjectSpace, :finalizers).delete(id)&.each do |finalizer|
+    finalizer.__send__(:call, id)
+  rescue Exception => e
+    next if $VERBOSE.nil?
+
+    Primitive.warn(:always, "Exception in finalizer #{finalizer.inspect}")
+    Primitive.report_exception(e)
+  end
+end
+
+def Primitive.run_finalizers
+  return if Primitive.get_ivar(ObjectSpace, :is_finalizing)
+
+  begin
+    Primitive.set_ivar(ObjectSpace, :is_finalizing, true)
+    # A finalizer's errors are swallowed, which must not happen to one that was meant for the thread.
+    Thread.handle_interrupt(Object => :never) do
+      while (id = Primitive.take_dead_id)
+        Primitive.finalize(id)
+      end
+    end
+  ensure
+    Primitive.set_ivar(ObjectSpace, :is_finalizing, false)
+  end
+end
+
+def Primitive.run_all_finalizers
+  finalizers = Primitive.get_ivar(ObjectSpace, :finalizers)
+  finalizers.keys.each { |id| Primitive.finalize(id) } until finalizers.nil? || finalizers.empty?
+end

@@ -1,0 +1,159 @@
+# frozen_string_literal: true
+
+# From the command line to the exit status.
+
+def Primitive.main
+  Primitive.run_command_line(Primitive.command_line)
+rescue Exception => e
+  Primitive.shut_down(e)
+else
+  Primitive.shut_down(nil)
+end
+
+def Primitive.run_command_line(arguments)
+  Primitive.initialize_global(:$0, arguments.shift)
+  Primitive.install_default_signal_handlers
+  options = { load_path: [], libraries: [], features: {}, categories: {} }
+  Primitive.parse_options(arguments, options)
+  Primitive.parse_rubyopt(options)
+  return $stdout.write(options[:print]) if options[:print]
+
+  $stdout.puts RUBY_DESCRIPTION if options[:shows_version]
+  return if (options[:shows_version] || options[:needs_no_script]) && !options[:source] && arguments.empty?
+
+  path = options[:source] ? +"-e" : arguments.shift || +"-"
+  path = Primitive.find_script(path) if options[:S]
+  source = options[:source] || Primitive.read_script(path, options)
+  Primitive.apply_options(options)
+  Primitive.take_script_switches(arguments) if options[:s]
+  arguments.each { |argument| argument.force_encoding(Encoding.default_external) } if options[:external]
+  ARGV.replace(arguments)
+  Primitive.set_ivar(Process, :argv0, Primitive.initialize_global(:$0, path).dup.freeze)
+  options[:libraries].each { |library| Primitive.main_object.__send__(:require, library) }
+  Primitive.run_script(source, path, options)
+end
+
+def Primitive.parse_rubyopt(options)
+  return if options[:features]["rubyopt"] == false || !(text = Primitive.getenv("RUBYOPT"))
+
+  words = text.split
+  words[0] = "-#{words[0]}" unless words.empty? || words[0].start_with?("-")
+  options[:in_rubyopt] = true
+  Primitive.parse_options(words, options)
+  options[:in_rubyopt] = false
+end
+
+def Primitive.apply_options(options)
+  Encoding.default_external = options[:external] if options[:external]
+  Encoding.default_internal = options[:internal] if options[:internal]
+  Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
+  Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
+  Primitive.set_up_load_path(options[:load_path])
+  Primitive.set_up_line_loop(options) if options[:n] || options[:p] || options[:l] || options[:a]
+  Primitive.configure_collector(options["gc-stress"] || 0, options["gc-verify"])
+  Primitive.configure_jit(options[:features]["jit"] != false, options["jit-stress"] || false,
+                          options["jit-stats"] || false, options["dump-ir"] || false, options["dump-asm"] || false)
+end
+
+def Primitive.run_script(source, path, options)
+  if options[:c]
+    Primitive.check_syntax(source, path)
+    $stdout.puts "Syntax OK"
+  elsif options["dump-bytecode"]
+    $stdout.write(Primitive.dump_bytecode(source, path))
+  else
+    Primitive.run_main_script(source, path, options.key?(:source))
+  end
+end
+
+def Primitive.find_script(name)
+  return name if name.include?("/")
+
+  folders = "#{Primitive.getenv("RUBYPATH")}:#{Primitive.getenv("PATH")}".split(":")
+  folders.map { |folder| "#{folder}/#{name}" }.find { |path| File.file?(path) } || name
+end
+
+def Primitive.read_script(path, options)
+  source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
+  Primitive.change_folder_or_fail(options[:script_folder]) if options[:script_folder]
+  if options[:x] || source.start_with?("#!")
+    source = Primitive.skip_to_ruby(source) if options[:x] || !Primitive.ruby_shebang?(source[0, source.index("\n") || 0])
+    switches = source[0, source.index("\n") || source.size].partition(" -").last
+    Primitive.parse_options("-#{switches}".split, options) unless switches.empty?
+  end
+  source.force_encoding(options[:source_encoding] || Encoding::UTF_8)
+end
+
+def Primitive.ruby_shebang?(line) = line.start_with?("#!") && (line.include?("ruby") || line.include?("shinku"))
+
+def Primitive.skip_to_ruby(source)
+  lines = source.lines
+  start = lines.index { |line| Primitive.ruby_shebang?(line) }
+  Primitive.raise(LoadError, "no Ruby script found in input") unless start
+  Primitive.set_ivar(Kernel, :skipped_script_bytes, lines.first(start).sum(&:bytesize))
+  lines.drop(start).join
+end
+
+def Primitive.read_script_file(path)
+  descriptor = Primitive.open_file(path, File::RDONLY, 0)
+  Primitive.raise(LoadError, "#{Primitive.errno_text(-descriptor)} -- #{path}") if descriptor < 0
+  file = Primitive.io_attach(Primitive.allocate(IO), descriptor, File::RDONLY)
+  Primitive.io_read_bytes(file, -1).force_encoding(Encoding::BINARY)
+rescue SystemCallError => e
+  Kernel.raise LoadError, "#{Primitive.errno_text(e.errno)} -- #{path}", cause: nil
+ensure
+  Primitive.io_close(file) if file
+end
+
+# What follows __END__ is left for the program to read.
+def Primitive.read_script_from_input
+  source = "".b
+  while (line = Primitive.io_read_line($stdin, "\n", -1, false)&.b)
+    source << line
+    break if line.chomp == "__END__"
+  end
+  source
+end
+
+def Primitive.define_data(path, offset, encoding_name)
+  return if path == "-e"
+
+  data = path == "-" ? $stdin : File.new(path)
+  data.seek(offset + (Primitive.get_ivar(Kernel, :skipped_script_bytes) || 0)) unless path == "-"
+  Object.const_set(:DATA, data.set_encoding(encoding_name))
+end
+
+def Primitive.take_script_switches(arguments)
+  while (argument = arguments[0]) && argument.start_with?("-") && argument != "-"
+    break if arguments.shift == "--"
+
+    name, value = argument[1..].split("=", 2)
+    Primitive.assign_global(:"$#{name.tr("-", "_")}", value || true)
+  end
+end
+
+def Primitive.set_up_line_loop(options)
+  %i[a l p].each { |letter| Primitive.initialize_global(:"$-#{letter}", options.key?(letter)) }
+  Primitive.initialize_global(:$\, $/) if options[:l]
+  return unless options[:n] || options[:p]
+
+  Primitive.set_line_loop(options.key?(:p), options.key?(:a), options.key?(:l))
+  Kernel.module_eval do
+    module_function
+
+    def sub(*, &) = Primitive.edit_last_line { |line| line.sub(*, &) }
+    def gsub(*, &) = Primitive.edit_last_line { |line| line.gsub(*, &) }
+    def chomp(*) = Primitive.edit_last_line { |line| line.chomp(*) }
+    def chop = Primitive.edit_last_line(&:chop)
+  end
+end
+
+def Primitive.edit_last_line
+  line = Primitive.last_line
+  unless Primitive.kind_of?(line, String)
+    Primitive.raise(TypeError, "$_ value need to be String (#{line.nil? ? "nil" : Primitive.class_of(line)} given)")
+  end
+  line = yield line
+  Primitive.set_last_line(line)
+  line
+end

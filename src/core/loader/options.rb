@@ -1,0 +1,211 @@
+# frozen_string_literal: true
+
+# Reading the command line. Switches with an immediate effect take it; the rest go into a Hash for main.rb.
+
+def Primitive.usage = <<~TEXT
+  Usage: shinku [options] [--] [file] [arguments]
+
+    -e CODE            Run this code in place of a file; several are joined as lines
+    -I FOLDER          Put the folder at the front of $LOAD_PATH
+    -r LIBRARY         Require the library first
+    -c                 Only check the syntax
+    -w, -W[LEVEL]      Set the warnings: 0 is silent, 1 normal, 2 verbose; -W:[no-]CATEGORY sets one category
+    -d, --debug        Set $DEBUG
+    -n, -p             Run the program for each line of input; -p then prints $_
+    -a, -F PATTERN     Split each line into $F
+    -l, -0[OCTAL]      Chomp lines and end prints with $/; set $/
+    -i[SUFFIX]         Edit the files of ARGV in place
+    -s                 Turn the switches after the file into globals
+    -S                 Look for the file in PATH
+    -x[FOLDER]         Skip what comes before the #!ruby line
+    -C FOLDER          Change to the folder first
+    -E EXT[:INT], -U   Set the default encodings
+    -v, --version      Print the version; -v also turns on verbose warnings
+    --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (rubyopt, frozen-string-literal, all)
+
+    --no-jit           Only interpret
+    --jit-stress       Compile at once, in the foreground, and force deoptimisations
+    --jit-stats        Print what the JIT did, at exit
+    --dump=WHAT        Print bytecode instead of running; print ir or asm while running
+    --gc-stress[=N]    Collect at every Nth allocation
+    --gc-verify        Check the heap at every collection
+TEXT
+
+def Primitive.reject_option(message) = Primitive.raise(RuntimeError, message)
+
+# Removes the switches from the front of the arguments.
+def Primitive.parse_options(arguments, options)
+  while (argument = arguments[0]) && argument.start_with?("-") && argument != "-"
+    arguments.shift
+    break if argument == "--"
+
+    if argument.start_with?("--")
+      Primitive.parse_long_option(argument, arguments, options)
+    else
+      rest = argument.b[1..]
+      rest = Primitive.parse_short_option(rest[0], rest[1..], arguments, options) until rest.nil? || rest.empty?
+    end
+  end
+end
+
+# Returns what is left of a group such as -wne, or nil.
+def Primitive.parse_short_option(letter, rest, arguments, options)
+  if options[:in_rubyopt] && !"dEIKrTUvwW".include?(letter)
+    Primitive.reject_option("invalid switch in RUBYOPT: -#{letter}")
+  end
+  case letter
+  when "a", "c", "l", "n", "p", "s", "S" then options[letter.to_sym] = true
+  when "d" then $DEBUG = $VERBOSE = true
+  when "h" then options[:print] = Primitive.usage
+  when "U" then Primitive.choose_encoding(options, :internal, "UTF-8")
+  when "v" then options[:shows_version] = Primitive.set_warning_level(options, 2)
+  when "w" then Primitive.set_warning_level(options, 2)
+  when "W" then return Primitive.parse_warning_option(rest, options)
+  when "0" then return Primitive.parse_separator_option(rest)
+  when "K" then return Primitive.parse_kanji_option(rest, options)
+  else return Primitive.parse_valued_option(letter, rest.force_encoding(Encoding.find("locale")), arguments, options)
+  end
+  rest
+end
+
+def Primitive.parse_valued_option(letter, value, arguments, options)
+  if value.empty? && "eIrCXE".include?(letter)
+    value = arguments.shift
+    Primitive.reject_option(letter == "e" ? "no code specified for -e" : "missing argument for -#{letter}") unless value
+  end
+  case letter
+  when "e" then options[:source] = "#{options[:source]}#{value}\n"
+  when "I" then options[:load_path].concat(value.split(":").map { |path| path.start_with?("./") ? path : File.expand_path(path) })
+  when "r" then options[:libraries] << value
+  when "C", "X" then Primitive.change_folder_or_fail(value)
+  when "E" then Primitive.parse_encoding_option(value, options)
+  when "F" then Primitive.quietly { $; = Regexp.new(value) }
+  when "i" then ARGF.inplace_mode = value
+  when "x"
+    options[:x] = true
+    options[:script_folder] = value unless value.empty?
+  else Primitive.reject_option("invalid option -#{letter}  (-h will show valid options)")
+  end
+  nil
+end
+
+def Primitive.change_folder_or_fail(path)
+  Primitive.reject_option("Can't chdir to #{path}") if Primitive.posix_chdir(path) < 0
+end
+
+def Primitive.quietly
+  verbose = $VERBOSE
+  $VERBOSE = nil
+  yield
+ensure
+  $VERBOSE = verbose
+end
+
+# The command line is read first and wins over RUBYOPT.
+def Primitive.set_warning_level(options, level)
+  return true if options[:in_rubyopt] && options[:has_warning_level]
+
+  options[:has_warning_level] = true unless options[:in_rubyopt]
+  $VERBOSE = level == 0 ? nil : level > 1
+  Warning[:deprecated] = level > 1 unless options[:categories].key?(:deprecated)
+  true
+end
+
+def Primitive.parse_warning_option(rest, options)
+  unless rest.start_with?(":")
+    has_level = !rest.empty? && "01234567".include?(rest[0])
+    Primitive.set_warning_level(options, has_level ? rest[0].to_i : 2)
+    return has_level ? rest[1..] : rest
+  end
+  name = rest[1..].delete_prefix("no-").to_sym
+  if !Warning.categories.include?(name)
+    Primitive.warn(:always, "unknown warning category: '#{name}'")
+  elsif !(options[:in_rubyopt] && options[:categories][name] == :command_line)
+    options[:categories][name] = options[:in_rubyopt] ? :rubyopt : :command_line
+    Warning[name] = !rest.start_with?(":no-")
+  end
+  nil
+end
+
+def Primitive.parse_separator_option(rest)
+  digits = rest[/\A[0-7]{0,3}/]
+  code = digits.to_i(8)
+  Primitive.quietly { $/ = code > 255 ? nil : code == 0 && !digits.empty? ? "" : code.chr }
+  rest[digits.size..]
+end
+
+def Primitive.parse_kanji_option(rest, options)
+  name = { "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8", "n" => "BINARY", "a" => "BINARY" }[rest[0]&.downcase]
+  options[:external] ||= options[:source_encoding] = name if name
+  rest[1..]
+end
+
+def Primitive.choose_encoding(options, role, name)
+  return if name.nil? || name.empty?
+
+  if options[role] && !options[role].casecmp?(name)
+    return if options[:in_rubyopt] && options[:"#{role}_from_command_line"]
+
+    Primitive.reject_option("default_#{role} already set to #{options[role]}")
+  end
+  options[role] = name
+  options[:"#{role}_from_command_line"] = true unless options[:in_rubyopt]
+end
+
+def Primitive.parse_encoding_option(value, options)
+  external, internal, extra = value.split(":", 3)
+  Primitive.reject_option("extra argument for -E: #{extra}") if extra
+  Primitive.choose_encoding(options, :external, external)
+  Primitive.choose_encoding(options, :internal, internal)
+end
+
+def Primitive.parse_long_option(argument, arguments, options)
+  name, equals, value = argument[2..].partition("=")
+  if options[:in_rubyopt] && %w[version copyright help dump yydebug].include?(name)
+    Primitive.reject_option("invalid switch in RUBYOPT: #{argument}")
+  end
+  if name.start_with?("enable-", "disable-")
+    name, _, value = name.partition("-")
+  elsif equals.empty? && %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump].include?(name)
+    value = arguments.shift || Primitive.reject_option("missing argument for --#{name}")
+  end
+  case name
+  when "enable", "disable" then value.split(",").each { |feature| Primitive.set_feature(options, feature, name) }
+  when "version" then options[:print] = "#{RUBY_DESCRIPTION}\n"
+  when "copyright" then options[:print] = "#{RUBY_COPYRIGHT}\n"
+  when "help" then options[:print] = Primitive.usage
+  when "verbose" then options[:needs_no_script] = Primitive.set_warning_level(options, 2)
+  when "debug" then $DEBUG = $VERBOSE = true if value.empty?
+  when "encoding" then Primitive.parse_encoding_option(value, options)
+  when "external-encoding" then Primitive.choose_encoding(options, :external, value)
+  when "internal-encoding" then Primitive.choose_encoding(options, :internal, value)
+  when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)
+  when "no-jit" then options[:features]["jit"] = false
+  when "jit", "yjit", "zjit" then options[:features]["jit"] = true
+  when "jit-stress", "jit-stats", "gc-verify" then options[name] = true
+  when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
+  when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
+  else Primitive.reject_option("invalid option #{argument}  (-h will show valid options)")
+  end
+end
+
+def Primitive.number_option(name, value, least)
+  number = Integer(value, 10, exception: false)
+  number && number >= least && number < 2**31 ? number : Primitive.reject_option("wrong number for --#{name}: #{value}")
+end
+
+def Primitive.choose_dump(options, what)
+  Primitive.reject_option("can't dump #{what}: choose bytecode, ir or asm") unless %w[bytecode ir asm].include?(what)
+  options["dump-#{what}"] = true
+end
+
+# RubyGems and the error helpers are never loaded at start, so their switches are accepted and change nothing.
+def Primitive.set_feature(options, feature, verb)
+  known = %w[gems did-you-mean error-highlight syntax-suggest rubyopt frozen-string-literal jit yjit zjit]
+  feature = feature.tr("_", "-").downcase
+  chosen = feature == "all" ? known : known.select { |name| name.start_with?(feature) }
+  Primitive.warn(:always, "unknown argument for --#{verb}: '#{feature}'") if chosen.empty?
+  chosen.each do |name|
+    options[:features][name] = verb == "enable" unless options[:in_rubyopt] && options[:features].key?(name)
+  end
+end

@@ -1,0 +1,176 @@
+# frozen_string_literal: true
+
+# Finding and loading files. A feature is a name as `require` takes it; $LOADED_FEATURES holds the paths.
+module Kernel
+  module_function
+
+  def require(feature) = Primitive.require(Primitive.path(feature))
+
+  def require_relative(feature)
+    base = Primitive.calling_file
+    Primitive.raise_load_error("cannot infer basepath", nil) if !base || base == "-e" || base.start_with?("(eval at ")
+    Primitive.require(File.absolute_path(Primitive.path(feature), File.dirname(base)))
+  end
+
+  def load(name, wrap = false)
+    name = Primitive.path(name)
+    path = Primitive.find_file(name)
+    path = name if (!path || name.start_with?("./", "../")) && Primitive.loadable?(name)
+    Primitive.raise_load_error("cannot load such file -- #{name}", name) unless path
+    wrap = Module.new if wrap && (!Primitive.kind_of?(wrap, Module) || Primitive.kind_of?(wrap, Class))
+    Primitive.run_file(path, Primitive.real_path(path), wrap || nil)
+    true
+  end
+end
+
+def $LOAD_PATH.resolve_feature_path(feature)
+  path = Primitive.find_feature(Primitive.path(feature))
+  [path.end_with?(".rb") ? :rb : :so, path] if path
+end
+
+def Primitive.set_up_load_path(folders)
+  $LOAD_PATH.concat(folders)
+  extra = Primitive.getenv("RUBYLIB")
+  $LOAD_PATH.concat(extra.split(":") - [""]) if extra
+  prefix = Primitive.installation_folder
+  $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
+  # What used to be libraries and is now in the core.
+  $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb")
+end
+
+def Primitive.raise_load_error(message, feature)
+  error = LoadError.new(message)
+  Primitive.set_ivar(error, :path, feature)
+  Kernel.raise error
+end
+
+def Primitive.expanded_load_path
+  source, folders = Primitive.get_ivar($LOAD_PATH, :expansion)
+  return folders if source == $LOAD_PATH
+
+  paths = $LOAD_PATH.map { |folder| Primitive.path(folder) }
+  folders = paths.map { |path| Primitive.real_path(File.expand_path(path)) }
+  Primitive.set_ivar($LOAD_PATH, :expansion, paths.all? { |path| path.start_with?("/") } && [paths, folders])
+  folders
+end
+
+def Primitive.real_path(path)
+  real = Primitive.resolve_path(path)
+  Primitive.fixnum?(real) ? path : real
+end
+
+def Primitive.explicit_path?(name) = name.start_with?("/", "./", "../", "~")
+
+def Primitive.find_file(name)
+  if Primitive.explicit_path?(name)
+    path = File.expand_path(name)
+    return Primitive.loadable?(path) ? path : nil
+  end
+  folder = Primitive.expanded_load_path.find { |candidate| Primitive.loadable?("#{candidate}/#{name}") }
+  File.expand_path(name, folder) if folder
+end
+
+# The names that the feature may have: as Ruby, and as an extension. Either may be nil.
+def Primitive.feature_names(feature)
+  return [feature, nil] if feature.end_with?(".rb")
+
+  ["#{feature}.rb", "#{feature.delete_suffix(".so").delete_suffix(".o")}.so"]
+end
+
+# A built-in extension has its bare name for a path.
+def Primitive.find_feature(feature)
+  ruby, extension = Primitive.feature_names(feature)
+  Primitive.find_file(ruby) || (extension && (Primitive.built_in?(extension) ? extension : Primitive.find_file(extension)))
+end
+
+def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))
+
+# Maps the last part of each loaded path to those paths, and each real path to true. Programs may edit the Array.
+def Primitive.feature_index
+  source, index = Primitive.get_ivar($LOADED_FEATURES, :index)
+  return index if source == $LOADED_FEATURES
+
+  index = {}
+  $LOADED_FEATURES.each { |path| Primitive.index_feature(index, Primitive.path(path)) }
+  Primitive.set_ivar($LOADED_FEATURES, :index, [$LOADED_FEATURES.dup, index])
+  index
+end
+
+def Primitive.index_feature(index, path)
+  (index[File.basename(path).b] ||= []) << path
+  real_path = Primitive.table_of($LOADED_FEATURES, :real_paths)[path]
+  index[real_path] = true if real_path
+end
+
+def Primitive.add_feature(path, real_path)
+  index = Primitive.feature_index
+  Primitive.table_of($LOADED_FEATURES, :real_paths)[path.freeze] = real_path if real_path.start_with?("/")
+  Primitive.index_feature(index, path)
+  $LOADED_FEATURES << path
+  Primitive.get_ivar($LOADED_FEATURES, :index)[0] << path
+end
+
+def Primitive.names_path?(name, path)
+  return true if path == name
+  return path == File.expand_path(name) if Primitive.explicit_path?(name)
+
+  path.end_with?("/#{name}") && Primitive.expanded_load_path.include?(path.delete_suffix("/#{name}"))
+end
+
+def Primitive.loaded?(name)
+  name && Primitive.feature_index[File.basename(name).b]&.any? { |path| Primitive.names_path?(name, path) }
+end
+
+# Whether requiring it here and now would do nothing.
+def Primitive.feature_provided?(feature)
+  Primitive.feature_names(feature).any? do |name|
+    name && (Primitive.loaded?(name) || Primitive.table_of($LOADED_FEATURES, :loading).any? do |path, (_, thread)|
+      Primitive.same?(thread, Primitive.current_thread) && Primitive.names_path?(name, path)
+    end)
+  end
+end
+
+def Primitive.require(feature)
+  ruby, extension = Primitive.feature_names(feature)
+  return false if Primitive.loaded?(ruby)
+
+  unless (path = Primitive.find_feature(feature))
+    return false if Primitive.loaded?(extension) || Primitive.loaded?(feature)
+
+    Primitive.raise_load_error("cannot load such file -- #{feature}", feature)
+  end
+  real_path = path.start_with?("/") ? Primitive.real_path(path) : path
+  Primitive.while_loading(path) do
+    next false if Primitive.loaded?(path) || Primitive.feature_index[real_path] == true
+
+    path.end_with?(".rb") ? Primitive.run_file(path, real_path, nil) : Primitive.load_native(path)
+    Primitive.add_feature(path, real_path)
+    true
+  end
+end
+
+def Primitive.load_native(path)
+  Primitive.raise_load_error("C extensions are not supported -- #{path}", path) unless Primitive.built_in?(path)
+  Primitive.load_extension(path.delete_suffix(".so"))
+end
+
+# One thread at a time loads a file. The table holds a lock and the thread for each that is under way.
+def Primitive.while_loading(path)
+  loading = Primitive.table_of($LOADED_FEATURES, :loading)
+  while loading[path]&.first&.locked?
+    lock, thread = loading[path]
+    if Primitive.same?(thread, Primitive.current_thread)
+      Primitive.warn(:verbose, "loading in progress, circular require considered harmful - #{path}")
+      return false
+    end
+    lock.synchronize { nil }
+  end
+  (lock = Mutex.new).try_lock
+  begin
+    loading[path] = [lock, Primitive.current_thread]
+    yield
+  ensure
+    loading.delete(path)
+    lock.unlock
+  end
+end
