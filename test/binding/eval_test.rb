@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+def scope_with(value) = binding
+def scope_of(&block) = block.binding
+
+test "eval reads and writes the variables around it" do
+  count = 1
+  assert_equal 2, eval("count += 1", nil, __FILE__, __LINE__)
+  scope_of { nil }.local_variable_set(:count, 5)
+  assert_equal 5, count
+end
+
+test "new variables stay in the binding, and not in its copies" do
+  scope = scope_with(1)
+  copy = scope.dup
+  scope.eval("added = value + 1")
+  scope.local_variable_set(:if, 3)
+  assert_equal [2, 3], [scope.eval("added"), scope.local_variable_get(:if)]
+  assert_equal [:value], copy.local_variables
+  assert_raises(NameError) { copy.local_variable_get(:added) }
+end
+
+test "an eval is placed at its caller unless it is given a place" do
+  assert_equal "(eval at #{__FILE__}:#{__LINE__})", binding.eval("__FILE__")
+  assert_equal ["given.rb", 7], binding.eval("[__FILE__, __LINE__]", "given.rb", 7)
+  assert_equal "bad.rb", assert_raises(SyntaxError) { binding.eval("1 +", "bad.rb") }.path
+end
+
+test "a binding keeps the method and its block" do
+  scope = scope_with(1) { :yielded }
+  assert_equal %i[scope_with yielded], scope.eval("[__method__, block_given? && :yielded]")
+end
+
+test "implicit parameters are not local variables" do
+  scope = proc { _1 && binding }.call(4)
+  assert_equal [[:_1], 4], [scope.implicit_parameters, scope.implicit_parameter_get(:_1)]
+  refute scope.local_variables.include?(:_1)
+end

@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+def double(number)
+  result = number * 2
+  result + 0
+end
+
+test "calls, lines and returns arrive in order" do
+  seen = []
+  point = TracePoint.new(:call, :line, :return) { |at| seen << [at.event, at.lineno] }
+  point.enable(target: method(:double)) { double(1) }
+  assert_equal [[:call, 5], [:line, 6], [:line, 7], [:return, 8]], seen
+  refute point.enabled?
+end
+
+test "a handler can change the variables of the traced method" do
+  point = TracePoint.new(:line) { |at| at.binding.local_variable_set(:result, 10) }
+  assert_equal 10, point.enable(target: method(:double), target_line: 7) { double(1) }
+end
+
+test "an event answers only what it has, and only while it lasts" do
+  seen = []
+  point = TracePoint.new(:raise) { |at| seen << at.raised_exception.message }
+  point.enable { assert_raises(IOError) { raise IOError, "traced" } }
+  assert_equal ["traced"], seen
+  assert_raises(RuntimeError, "access from outside") { point.lineno }
+end
