@@ -1,0 +1,119 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+test "an Array agrees with a model through random changes at both ends and in the middle" do
+  random = Random.new(7)
+  array = []
+  model = {}
+  low = high = 0
+  3000.times do |step|
+    case random.rand(6)
+    when 0, 1 then array.push(model[(high += 1) - 1] = "v#{step}")
+    when 2 then array.unshift(model[low -= 1] = "v#{step}")
+    when 3 then assert_equal model[high -= 1], array.pop if low < high
+    when 4 then assert_equal model[(low += 1) - 1], array.shift if low < high
+    else array.insert(array.size / 2, :extra).delete_at((array.size - 1) / 2)
+    end
+  end
+  assert_equal (low...high).map { |index| model[index] }, array
+end
+
+test "indexing takes positions, lengths, Ranges and steps" do
+  array = %i[a b c d e]
+  assert_equal [:e, nil, nil], [array[-1], array[5], array[-6]]
+  assert_equal [%i[b c], [], nil], [array[1, 2], array[5, 1], array[6, 1]]
+  assert_equal [%i[b c d], %i[a b], %i[d e]], [array[1...-1], array[..1], array[3..]]
+  assert_equal [%i[a c e], %i[e c a]], [array[(0..).step(2)], array[(-1..0) % -2]]
+  assert_equal [:a, :e, nil, nil], array.values_at(0, 4..6)
+  assert_raises(IndexError, "index 9 outside of array bounds: -5...5") { array.fetch(9) }
+end
+
+test "assignment fills gaps with nil and may splice an Array into itself" do
+  array = [1, 2]
+  array[4] = 5
+  array[1, 1] = array
+  assert_equal [1, 1, 2, nil, nil, 5, nil, nil, 5], array
+  array[1..-2] = []
+  assert_equal [1, 5, 1, 5], array.concat(array)
+  assert_equal [1, 0, 0, 0, 0, 0], array.fill(0, 1, 5)
+  assert_raises(IndexError, "index -9 too small for array; minimum: -6") { array[-9] = 1 }
+  assert_raises(FrozenError) { array.freeze << 1 }
+end
+
+test "absurd sizes raise" do
+  assert_raises(ArgumentError) { Array.new(2**62) }
+  assert_raises(ArgumentError) { [1, 2] * (2**61) }
+  assert_raises(IndexError) { [][2**62] = 1 }
+  assert_raises(RangeError) { Array.new(300, 0).then { |row| row.product(*[row] * 9) } }
+end
+
+test "a block may resize the Array that it walks" do
+  array = [1, 2, 3]
+  assert_equal([1, 2, 3, 9], array.map { |number| number.tap { array << 9 if number == 1 } })
+  seen = []
+  array.reverse_each { |number| seen << number && array.clear }
+  assert_equal [9], seen
+  array = [1, 2, 3, 4]
+  assert_raises(RuntimeError) { array.reject! { |number| number == 3 ? raise("stop") : number == 1 } }
+  assert_equal [2, 3, 4], array
+end
+
+test "sorting orders numbers of any spread, and Strings" do
+  random = Random.new(1)
+  [Array.new(600) { random.rand((-2**61)..(2**61)) }, Array.new(600) { random.rand - 0.5 },
+   Array.new(600) { random.rand(9) }, Array.new(90) { random.rand(999).to_s }].each do |array|
+    sorted = array.sort
+    assert(sorted.each_cons(2).all? { |left, right| left <= right })
+    assert_equal array.tally, sorted.tally
+    assert_equal(sorted.reverse, array.sort { |left, right| right <=> left })
+  end
+  assert_equal %w[a bb ccc], %w[ccc a bb].sort_by(&:size)
+  assert_raises(ArgumentError) { [1, "a"].sort }
+  assert_raises(ArgumentError) { [1.0, Float::NAN].sort }
+end
+
+test "sum is exact for exact terms and compensated for Floats" do
+  assert_equal 2**64, [2**61].cycle(8).to_a.sum
+  assert_equal 1.0, ([0.1] * 10).sum
+  assert_equal(0.6, [1, 2, 3].sum { |number| number / 10.0 })
+  assert_equal "abc", %w[b c].sum("a")
+  assert_equal Float::INFINITY, [1.0, Float::INFINITY, 2].sum
+end
+
+test "an Array that holds itself can be printed, compared and hashed" do
+  array = [1]
+  array << array
+  assert_equal "[1, [...]]", array.inspect
+  assert_equal array, [1, array]
+  assert_equal array.hash, [1, array].hash
+  assert_raises(ArgumentError, "recursive array join") { array.join }
+  assert_raises(ArgumentError, "tried to flatten recursive array") { array.flatten }
+end
+
+test "set operations use eql?, for short and long Arrays alike" do
+  [4, 40].each do |size|
+    numbers = (1..size).to_a
+    assert_equal [1], numbers - numbers.drop(1) - [1.0]
+    assert_equal numbers, (numbers + numbers) & numbers.reverse
+    assert_equal numbers + [1.0], numbers | [1.0, 2]
+  end
+end
+
+test "combinatorics come in lexical order, and know their sizes" do
+  assert_equal %w[ab ac bc], %w[a b c].combination(2).map(&:join)
+  assert_equal %w[ab ac ba bc ca cb], %w[a b c].permutation(2).map(&:join)
+  assert_equal %w[aa ab bb], %w[a b].repeated_combination(2).map(&:join)
+  assert_equal %w[aa ab ba bb], %w[a b].repeated_permutation(2).map(&:join)
+  assert_equal [[1, 3], [2, 3]], [1, 2].product([3])
+  assert_equal [10, 60], [Array.new(5).combination(3).size, Array.new(5).permutation(3).size]
+end
+
+test "a seed decides what shuffle and sample give" do
+  numbers = (1..30).to_a
+  assert_equal [6, 8, 5, 7, 4, 2, 1, 3], numbers.first(8).shuffle(random: Random.new(3))
+  assert_equal [11, 26], numbers.sample(2, random: Random.new(3))
+  assert_equal [11, 26, 28], numbers.sample(3, random: Random.new(3))
+  assert_equal [11, 26, 28, 4, 29, 10], numbers.sample(6, random: Random.new(3))
+  assert_equal [11, 26, 28, 7, 29, 14, 4, 5, 3, 20, 22, 21], numbers.sample(12, random: Random.new(3))
+end

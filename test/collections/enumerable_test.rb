@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+class Mixed
+  include Enumerable
+
+  def each
+    yield
+    yield 1
+    yield 2, 3
+    yield [4, 5]
+  end
+end
+
+test "several yielded values are one element, but map spreads them" do
+  assert_equal [nil, 1, [2, 3], [4, 5]], Mixed.new.to_a
+  assert_equal([nil, 1, 2, [4, 5]], Mixed.new.map { |first| first })
+  assert_equal([[2, 3]], Mixed.new.select { |element| element == [2, 3] })
+end
+
+test "an overridden each is honoured" do
+  doubled = Module.new { def each = super { |number| yield number * 2 } }
+  assert_equal(6, [1, 2].extend(doubled).inject { |sum, number| sum + number })
+  assert_equal [[2, 0], [4, 1]], [1, 2].extend(doubled).each_with_index.to_a
+  assert_equal [2, 4], Class.new(Range) { include doubled }.new(1, 2).map(&:itself)
+end
+
+test "counting sources map and fold" do
+  assert_equal([0, 1, 4], 3.times.map { |number| number * number })
+  assert_equal [[], nil, 24], [(3...3).map(&:succ), (3...3).inject { 0 }, (1..4).inject(:*)]
+  assert_equal 5 * (10**19) + 5 * (10**9), (1..(10**10)).sum
+  assert_equal(%w[1a 2b], %w[a b].map.with_index(1) { |letter, index| "#{index}#{letter}" })
+end
+
+test "extremes and groups" do
+  words = %w[pear fig banana kiwi]
+  assert_equal %w[fig banana], words.minmax_by(&:size)
+  assert_equal [[999, 998], [0, 1]], [1000.times.max(2), 1000.times.min(2)]
+  assert_equal({ 4 => %w[pear kiwi], 3 => %w[fig], 6 => %w[banana] }, words.group_by(&:size))
+  assert_equal([[1, 2], [4], [6, 7]], [1, 2, 4, 6, 7].chunk_while { |left, right| left + 1 == right }.to_a)
+  assert_equal [[[1, 2], [3]], 2], [(1..3).each_slice(2).to_a, (1..3).each_slice(2).size]
+end
+
+test "external enumeration peeks, ends and rewinds" do
+  [[1, 2].each, (1..2).each, Enumerator.new { |yielder| yielder << 1 << 2 }].each do |enumerator|
+    assert_equal [1, 1, 2], [enumerator.peek, enumerator.next, enumerator.next]
+    2.times { assert_raises(StopIteration, "iteration reached an end") { enumerator.next } }
+    assert_equal 1, enumerator.rewind.next
+  end
+end
+
+test "fed values come back as the result" do
+  enumerator = [1, 2].map
+  2.times { enumerator.feed(enumerator.next * 10) }
+  assert_equal [10, 20], assert_raises(StopIteration) { enumerator.next }.result
+end
+
+test "a Lazy does only the work that is asked for, anew on each run" do
+  seen = []
+  lazy = (1..).lazy.map { |number| (seen << number).last * 3 }.select(&:even?).drop(1).take(2)
+  assert_equal [[12, 18], [12, 18]], [lazy.to_a, lazy.force]
+  assert_equal 6, seen.max
+  assert_equal [[1, 2], [3, 4]], (1..).lazy.each_slice(2).first(2)
+  assert_equal "#<Enumerator::Lazy: #<Enumerator::Lazy: 1..3>:take(2)>", (1..3).lazy.take(2).inspect
+end
+
+test "chains, products and producers" do
+  chain = [1].each + (2..3)
+  assert_equal [[1, 2, 3], 3], [chain.to_a, chain.size]
+  assert_equal [[1, :a], [2, :a]], Enumerator.product(1..2, [:a]).to_a
+  assert_equal [1, 2, 4], Enumerator.produce(1) { |number| number * 2 }.take(3)
+end
