@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 test "the same text gives the same Symbol" do
   assert_same :abc, "abc".b.to_sym

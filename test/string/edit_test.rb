@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 test "equality and order go by bytes, and by encoding beyond ASCII" do
   assert_equal "abc", "abc".b

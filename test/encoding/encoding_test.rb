@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 test "names, aliases and constants lead to one object" do
   assert_equal [Encoding::BINARY], [Encoding::ASCII_8BIT, Encoding.find("binary"), Encoding.find("Ascii-8bit")].uniq

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 # Around the sizes at which bytes move from the String to a buffer, and start to be shared.
 SIZES = [0, 1, 15, 16, 17, 96, 97, 224, 225, 1000, 20_000].freeze

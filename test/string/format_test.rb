@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 def assert_formats(table) = table.each { |(template, *values), text| assert_equal text, format(template, *values), template }
 

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../../test_helper"
+require_relative "../test_helper"
 
 def assert_round_trip(bytes, template, *values)
   assert_equal bytes.b, values.pack(template).b, template
