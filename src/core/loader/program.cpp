@@ -1,4 +1,5 @@
 // The running program: its arguments, its name, its version, and the globals that the loader keeps.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
@@ -51,6 +52,25 @@ static Value assign_global(ToSymbol name, Value value) {
   return value;
 }
 
+static Value get_variable(String* name) {
+  const char* text = getenv(name->c_string());
+  return text ? Value(new_string(text, locale_encoding())) : Value::nil();
+}
+
+static Value is_loadable(String* path) {
+  struct stat status {};
+  const char* name = TRY(to_c_string(path));
+  return Value::boolean(stat(name, &status) == 0 && !S_ISDIR(status.st_mode) && eaccess(name, R_OK) == 0);
+}
+
+// The real path, or minus errno.
+static Value resolve_path(String* path) {
+  char resolved[PATH_MAX];
+  return realpath(TRY(to_c_string(path)), resolved) ? new_string(resolved, path->encoding()) : result_or_errno(-1);
+}
+
+static Value exit_now(ToInt status) { _exit(static_cast<int>(status)); }
+
 static Value set_current_error(Value error) { return current.error = error; }
 
 static Status set_debug(Global* global, Value value) {
@@ -101,6 +121,10 @@ BUILTINS {
   define_primitive("set_current_error", set_current_error);
   define_primitive("installation_folder", installation_folder);
   define_primitive("assign_global", assign_global);
+  define_primitive("getenv", get_variable);
+  define_primitive("loadable?", is_loadable);
+  define_primitive("resolve_path", resolve_path);
+  define_primitive("exit_now", exit_now);
 }
 
 }  // namespace shinku
