@@ -1,0 +1,78 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+# Stacks are scanned conservatively, so a few of the dead may linger: these tests ask only that most go.
+
+test "a WeakMap drops an entry when its key or its value dies" do
+  map = ObjectSpace::WeakMap.new
+  kept = Array.new(200) { Object.new }
+  kept.each_slice(2) do |key, value|
+    map[key] = Object.new
+    map[Object.new] = value
+  end
+  map[kept] = kept[0]
+  GC.start
+  assert map.keys.size < 50
+  assert_same kept[0], map[kept]
+end
+
+test "a WeakKeyMap compares by eql? and holds its values" do
+  map = ObjectSpace::WeakKeyMap.new
+  key = "kept".dup
+  map[key] = "value".dup
+  200.times { |index| map["lost #{index}"] = index }
+  GC.start
+  assert_equal "value", map["kept"]
+  assert_same key, map.getkey("kept")
+  assert (0...200).count { |index| map.key?("lost #{index}") } < 50
+  assert_raises(ArgumentError) { map[1] = 2 }
+end
+
+test "an object keeps its id, and no later one gets a dead one's" do
+  object = Object.new
+  id = object.object_id
+  ids = Array.new(3) { Array.new(100) { Object.new.object_id }.tap { GC.start } }.flatten
+  assert_equal [id, 300], [object.object_id, ids.uniq.size]
+end
+
+def recorder(ids) = proc { |id| ids << id }
+
+test "a finalizer runs once, with the id of its dead object" do
+  finalized = []
+  kept = Object.new
+  ObjectSpace.define_finalizer(kept, recorder(finalized))
+  ids = Array.new(100) do
+    object = Object.new
+    ObjectSpace.define_finalizer(object, recorder(finalized))
+    object.object_id
+  end
+  2.times { GC.start }
+  assert finalized.size > 50
+  assert_equal [finalized, []], [finalized.uniq, finalized - ids]
+  ObjectSpace.undefine_finalizer(kept)
+end
+
+test "the finalizers that are left run at exit" do
+  output, = run_ruby("-e", <<~RUBY)
+    $objects = [Object.new, Object.new]
+    ObjectSpace.define_finalizer($objects[0], proc { puts "finalized" })
+    ObjectSpace.define_finalizer($objects[1], proc { puts "undefined" })
+    ObjectSpace.undefine_finalizer($objects[1])
+    at_exit { puts "at_exit" }
+  RUBY
+  assert_equal "at_exit\nfinalized\n", output
+end
+
+test "classes are collected" do
+  base = Class.new
+  200.times { Class.new(base) { def work = @done = true }.new.work }
+  2.times { GC.start }
+  assert base.subclasses.size < 50
+end
+
+test "each_object finds the living instances" do
+  klass = Class.new
+  kept = Array.new(3) { klass.new }
+  assert_equal kept.map(&:object_id).sort, ObjectSpace.each_object(klass).map(&:object_id).sort
+end
