@@ -14,6 +14,7 @@ Lint/NonLocalExitFromIterator: { Enabled: false }
 Lint/RaiseException: { Enabled: false }
 Lint/RedundantStringCoercion: { Enabled: false }
 Lint/RescueException: { Enabled: false }
+Lint/ReturnInVoidContext: { Enabled: false }
 Lint/ShadowedException: { Enabled: false }
 Lint/SuppressedException: { Enabled: false }
 Lint/UnderscorePrefixedVariableName: { Enabled: false }

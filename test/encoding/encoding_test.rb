@@ -6,7 +6,8 @@ test "names, aliases and constants lead to one object" do
   assert_equal [Encoding::BINARY], [Encoding::ASCII_8BIT, Encoding.find("binary"), Encoding.find("Ascii-8bit")].uniq
   assert_same Encoding::EucJP_ms, Encoding::EUCJP_MS
   assert_equal "Windows-31J", Encoding.aliases["SJIS"]
-  assert_equal ["#<Encoding:BINARY (ASCII-8BIT)>", "#<Encoding:UTF-7 (dummy)>"], [Encoding::BINARY, Encoding::UTF_7].map(&:inspect)
+  assert_equal ["#<Encoding:BINARY (ASCII-8BIT)>", "#<Encoding:UTF-7 (dummy)>"],
+               [Encoding::BINARY, Encoding::UTF_7].map(&:inspect)
   assert_raises(ArgumentError, "unknown encoding name - nothing") { Encoding.find("nothing") }
 end
 

@@ -4,7 +4,7 @@ require_relative "../test_helper"
 
 test "stays in lowest terms" do
   assert_equal %w[(-3/2) (1/2) (0/1) (1/4) (-2/1) (9/4)],
-               [Rational(6, -4), (1 / 3r) + (1 / 6r), 0.5r - 0.5r, 0.5r * 0.5r, 1r / -0.5r, (2 / 3r)**-2].map(&:inspect)
+               [Rational(6, -4), (1 / 3r) + (1 / 6r), 0.5r - 0.5r, 0.5r * 0.5r, -1r/0.5r, (2 / 3r)**-2].map(&:inspect)
   assert_raises(ZeroDivisionError) { 1r / 0 }
   assert 0.5r.frozen?
   assert_equal [], 0.5r.instance_variables

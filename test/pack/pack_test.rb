@@ -46,7 +46,9 @@ test "moving about" do
 end
 
 test "the encoding follows the directives" do
-  assert_equal %w[UTF-8 ASCII-8BIT US-ASCII], [[1, 2].pack("UU"), [1, 2].pack("CU"), ["a"].pack("m")].map { _1.encoding.name }
+  assert_equal %w[UTF-8 ASCII-8BIT US-ASCII], [[1, 2].pack("UU"), [1, 2].pack("CU"), ["a"].pack("m")].map {
+    _1.encoding.name
+  }
 end
 
 test "a buffer, a block, and too little data" do

@@ -53,8 +53,8 @@ test "references, calls and conditionals" do
 end
 
 test "absence, line breaks and grapheme clusters" do
-  assert_matches ["/\\*(?~\\*/)\\*/", "/* a */ b */", ["/* a */"]], ["\\R", "a\r\nb", ["\r\n"]], ["\\R\\n", "\r\n", nil],
-                 ["\\X", "e\u0301x", ["e\u0301"]]
+  assert_matches ["/\\*(?~\\*/)\\*/", "/* a */ b */", ["/* a */"]], ["\\R", "a\r\nb", ["\r\n"]],
+                 ["\\R\\n", "\r\n", nil], ["\\X", "e\u0301x", ["e\u0301"]]
 end
 
 test "escapes and comments" do

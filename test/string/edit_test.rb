@@ -35,18 +35,21 @@ end
 
 test "a bang method returns nil if nothing changed" do
   text = +"abc"
-  assert_equal [nil], [text.strip!, text.chomp!, text.downcase!, text.squeeze!, text.delete!("x"), text.tr!("x", "y")].uniq
+  assert_equal [nil],
+               [text.strip!, text.chomp!, text.downcase!, text.squeeze!, text.delete!("x"), text.tr!("x", "y")].uniq
   assert_same text, text.upcase!
   assert_raises(FrozenError) { "abc".strip! }
 end
 
 test "padding" do
-  assert_equal ["é  ", "éøéa", "-ab-=", "abc"], ["é".ljust(3), "a".rjust(4, "éø"), "ab".center(5, "-="), "abc".center(2)]
+  assert_equal ["é  ", "éøéa", "-ab-=", "abc"],
+               ["é".ljust(3), "a".rjust(4, "éø"), "ab".center(5, "-="), "abc".center(2)]
   assert_raises(ArgumentError, "zero width padding") { "a".center(5, "") }
 end
 
 test "case" do
-  assert_equal ["STRASSE", "Élan vital", "aBç", "éA"], ["straße".upcase, "éLAN VITAL".capitalize, "AbÇ".swapcase, "éa".upcase(:ascii)]
+  assert_equal ["STRASSE", "Élan vital", "aBç", "éA"],
+               ["straße".upcase, "éLAN VITAL".capitalize, "AbÇ".swapcase, "éa".upcase(:ascii)]
   assert_equal %w[ı ss], ["I".downcase(:turkic), "ß".downcase(:fold)]
   assert_raises(ArgumentError) { "\xFF".upcase }
   assert_raises(ArgumentError) { "a".upcase(:fold) }
@@ -55,13 +58,16 @@ end
 test "selectors" do
   assert_equal [3, 2, 1, 2], ["hello".count("lo"), "hello".count("a-z", "^lo"), "a-b".count("\\-"), "αβγ".count("β-ω")]
   assert_equal %w[heo helo aab], ["hello".delete("l"), "hello".squeeze, "aabb".squeeze("b-z")]
-  assert_equal %w[hippo *e**o xxxxo hαllo], [%w[el ip], %w[^aeiou *], %w[e-l x], %w[e α]].map { |pair| "hello".tr(*pair) }
+  assert_equal %w[hippo *e**o xxxxo hαllo], [%w[el ip], %w[^aeiou *], %w[e-l x], %w[e α]].map { |pair|
+    "hello".tr(*pair)
+  }
   assert_equal %w[h*o abc], ["hello".tr_s("el", "*"), "αβγ".tr("α-γ", "a-c")]
   assert_raises(ArgumentError) { "a".count("z-a") }
 end
 
 test "successors" do
-  pairs = { "az" => "ba", "zz" => "aaa", "Z9" => "AA0", "1.9" => "2.0", "a-9" => "a-10", "-" => ".", "" => "", "α" => "β" }
+  pairs = { "az" => "ba", "zz" => "aaa", "Z9" => "AA0", "1.9" => "2.0", "a-9" => "a-10", "-" => ".", "" => "",
+            "α" => "β" }
   assert_equal pairs.values, pairs.keys.map(&:succ)
   assert_equal "\x01\x00".b, "\xFF".b.succ
   assert_equal %w[9 10 11], "9".upto("11").to_a
@@ -82,9 +88,12 @@ test "crypt" do
 end
 
 test "normalization" do
-  assert_equal ["é", "e\u0301", "fi", "ﬁ"], ["e\u0301".unicode_normalize, "é".unicode_normalize(:nfd), "ﬁ".unicode_normalize(:nfkc), "ﬁ".unicode_normalize]
+  assert_equal ["é", "e\u0301", "fi", "ﬁ"],
+               ["e\u0301".unicode_normalize, "é".unicode_normalize(:nfd), "ﬁ".unicode_normalize(:nfkc),
+                "ﬁ".unicode_normalize]
   assert_equal "\u1E0D\u0307", "d\u0307\u0323".unicode_normalize
-  assert_equal [[0x1112, 0x1161, 0x11AB], "한"], ["한".unicode_normalize(:nfd).codepoints, "\u1112\u1161\u11AB".unicode_normalize]
+  assert_equal [[0x1112, 0x1161, 0x11AB], "한"],
+               ["한".unicode_normalize(:nfd).codepoints, "\u1112\u1161\u11AB".unicode_normalize]
   refute "e\u0301".unicode_normalized?
   assert_raises(Encoding::CompatibilityError) { "a".b.unicode_normalize }
 end

@@ -2,7 +2,9 @@
 
 require_relative "../test_helper"
 
-def assert_formats(table) = table.each { |(template, *values), text| assert_equal text, format(template, *values), template }
+def assert_formats(table)
+  table.each { |(template, *values), text| assert_equal text, format(template, *values), template }
+end
 
 test "integers" do
   assert_formats ["%5d|%-5d|%05d", 42, 42, -42] => "   42|42   |-0042",

@@ -51,7 +51,8 @@ end
 test "bytes" do
   text = +"añb"
   assert_equal [4, 0xC3, 98, nil], [text.bytesize, text.getbyte(1), text.getbyte(-1), text.getbyte(4)]
-  assert_equal ["ñ", "\xC3", "b", nil], [text.byteslice(1, 2), text.byteslice(1), text.byteslice(3..), text.byteslice(5, 1)]
+  assert_equal ["ñ", "\xC3", "b", nil],
+               [text.byteslice(1, 2), text.byteslice(1), text.byteslice(3..), text.byteslice(5, 1)]
   assert_equal "ayzb", text.dup.bytesplice(1, 2, "xyz", 1, 2)
   assert_raises(IndexError, "offset 2 does not land on character boundary") { text.bytesplice(2, 1, "") }
   text.setbyte(0, 256 + 65)

@@ -19,11 +19,14 @@ end
 
 test "inspect quotes only what needs it" do
   %w[a a? a! a= A @a @@a $a $1 $-w $~ + <=> []= ! é].each { |text| assert_equal ":#{text}", text.to_sym.inspect }
-  ["", "a b", "1a", "a?=", "@1", "@a?", "$", "$01", "&&", "="].each { |text| assert_equal ":\"#{text}\"", text.to_sym.inspect }
+  ["", "a b", "1a", "a?=", "@1", "@a?", "$", "$01", "&&", "="].each { |text|
+    assert_equal ":\"#{text}\"", text.to_sym.inspect
+  }
 end
 
 test "a Symbol answers as its text does" do
-  assert_equal [2, "b", :AB, :ac, true, true], [:éb.size, :ab[1], :ab.upcase, :ab.succ, :ab.start_with?("a"), :"".empty?]
+  assert_equal [2, "b", :AB, :ac, true, true],
+               [:éb.size, :ab[1], :ab.upcase, :ab.succ, :ab.start_with?("a"), :"".empty?]
   assert_equal [-1, nil, 0, nil], [:a <=> :b, :a <=> "a", :a.casecmp(:A), :a.casecmp("a")]
   assert_equal [1, "b"], [:ab =~ /b/, Regexp.last_match(0)]
 end

@@ -59,7 +59,8 @@ class Encoding
       offset &&= Primitive.to_long(offset)
       size &&= Primitive.to_long(size)
       options = flags if Hash === flags
-      partial = flags.nil? || Hash === flags ? options[:partial_input] : Primitive.to_long(flags).anybits?(PARTIAL_INPUT)
+      has_bits = !flags.nil? && !(Hash === flags)
+      partial = has_bits ? Primitive.to_long(flags).anybits?(PARTIAL_INPUT) : options[:partial_input]
       destination = Primitive.to_str(destination)
       source = source.nil? ? +"" : Primitive.to_str(source)
       Primitive.check_mutable(destination)
@@ -107,9 +108,11 @@ class Encoding
       stream = Primitive.get_ivar(converter, :stream)
       limit = room && (destination.bytesize + room)
       while true
-        outcome = Primitive.run_conversion(stream, source, destination, limit && (limit - destination.bytesize), partial)
+        room = limit && (limit - destination.bytesize)
+        outcome = Primitive.run_conversion(stream, source, destination, room, partial)
         substitute = Primitive.conversion_substitute(converter, stream, outcome)
-        return Primitive.set_outcome(converter, outcome) unless substitute && Primitive.insert_into_conversion(stream, substitute)
+        recovered = substitute && Primitive.insert_into_conversion(stream, substitute)
+        return Primitive.set_outcome(converter, outcome) unless recovered
       end
     end
 

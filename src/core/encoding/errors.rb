@@ -26,10 +26,12 @@ end
 def Primitive.conversion_exception(stream, outcome, path)
   source, destination, bytes, again = Primitive.conversion_error(stream)
   if outcome == :undefined_conversion
-    error = Encoding::UndefinedConversionError.new(Primitive.undefined_conversion_message(source, destination, bytes, path))
+    message = Primitive.undefined_conversion_message(source, destination, bytes, path)
+    error = Encoding::UndefinedConversionError.new(message)
   else
     shown = again.empty? ? bytes.dump : "#{bytes.dump} followed by #{again.dump}"
-    error = Encoding::InvalidByteSequenceError.new("#{"incomplete " if outcome == :incomplete_input}#{shown} on #{source}")
+    shown = "incomplete #{shown}" if outcome == :incomplete_input
+    error = Encoding::InvalidByteSequenceError.new("#{shown} on #{source}")
     Primitive.set_ivar(error, :readagain_bytes, again.empty? ? nil : again)
     Primitive.set_ivar(error, :incomplete_input, outcome == :incomplete_input)
   end

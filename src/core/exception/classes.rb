@@ -18,7 +18,8 @@ class Exception
 
     unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
       other = Primitive.call_if_possible(other, :exception)
-      return false if Primitive.undefined?(other) || !Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
+      return false if Primitive.undefined?(other)
+      return false unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
     end
     Primitive.equal?(message, other.message) && Primitive.equal?(backtrace, other.backtrace)
   end

@@ -30,7 +30,9 @@ module GC
     end
 
     def config(**settings)
-      Primitive.raise(ArgumentError, 'Attempting to set read-only key "Implementation"') if settings.key?(:implementation)
+      if settings.key?(:implementation)
+        Primitive.raise(ArgumentError, 'Attempting to set read-only key "Implementation"')
+      end
       { implementation: +"shinku" }
     end
   end

@@ -33,7 +33,9 @@ module ObjectSpace
 
   def define_finalizer(object, finalizer = Primitive.undefined, &block)
     Primitive.check_mutable(object)
-    finalizer = block || Primitive.raise(ArgumentError, "tried to create Proc object without a block") if Primitive.undefined?(finalizer)
+    if Primitive.undefined?(finalizer)
+      finalizer = block || Primitive.raise(ArgumentError, "tried to create Proc object without a block")
+    end
     unless Primitive.responds_to?(finalizer, :call, true)
       Primitive.raise(ArgumentError, "wrong type argument #{Primitive.class_of(finalizer)} (should be callable)")
     end

@@ -28,7 +28,8 @@ module ObjectSpace
 
     def inspect
       entries = Primitive.weak_pairs(self).map do |pair|
-        pair.map { |part| Primitive.object_id(part) % 8 == 0 && part ? Primitive.default_to_s(part) : part.inspect }.join(" => ")
+        pair.map { |part| Primitive.object_id(part) % 8 == 0 && part ? Primitive.default_to_s(part) : part.inspect }
+            .join(" => ")
       end
       "#{Primitive.default_to_s(self).chop}#{": " unless entries.empty?}#{entries.join(", ")}>"
     end

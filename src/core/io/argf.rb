@@ -181,7 +181,7 @@ def Primitive.argf_finish_file(argf)
   Primitive.set_ivar(argf, :output, nil)
 end
 
-def Primitive.argf_open_file(argf, complaint) = Primitive.argf_current(argf) || Primitive.raise(ArgumentError, complaint)
+def Primitive.argf_open_file(argf, message) = Primitive.argf_current(argf) || Primitive.raise(ArgumentError, message)
 
 # Yields each file until the block returns something.
 def Primitive.argf_read(argf)

@@ -55,7 +55,8 @@ class IO
   def pwrite(object, offset)
     text = Primitive.kind_of?(object, String) ? object : Primitive.to_s(object)
     offset = Primitive.to_long(offset)
-    Primitive.check_call(Primitive.io_write_at(Primitive.io_flush(Primitive.io_check_writable(self)), text, offset), @path)
+    stream = Primitive.io_flush(Primitive.io_check_writable(self))
+    Primitive.check_call(Primitive.io_write_at(stream, text, offset), @path)
   end
 
   def printf(*arguments) = Primitive.io_printf(self, arguments)

@@ -124,7 +124,9 @@ end
 
 def Primitive.check_mode(mode)
   if mode[:binary]
-    Primitive.raise(ArgumentError, "newline decorator with binary mode") if Primitive.converts_newlines?(mode[:conversion])
+    if Primitive.converts_newlines?(mode[:conversion])
+      Primitive.raise(ArgumentError, "newline decorator with binary mode")
+    end
   elsif mode[:encodings] && mode[:flags] & 3 != File::WRONLY
     external, internal = Primitive.settle_encodings(*mode[:encodings])
     if !internal && external && !external.ascii_compatible?

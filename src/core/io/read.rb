@@ -168,7 +168,9 @@ end
 # The separator and the limit, from the arguments of gets.
 def Primitive.line_arguments(first, second)
   return [$/, -1] if Primitive.undefined?(first)
-  return [first.nil? ? nil : Primitive.to_str(first), second.nil? ? -1 : Primitive.to_long(second)] unless Primitive.undefined?(second)
+  unless Primitive.undefined?(second)
+    return [first.nil? ? nil : Primitive.to_str(first), second.nil? ? -1 : Primitive.to_long(second)]
+  end
   return [nil, -1] if first.nil?
 
   separator = Primitive.try_convert(first, String, :to_str)

@@ -32,7 +32,9 @@ class IO
     end
 
     def foreach(path, first = Primitive.undefined, second = Primitive.undefined, chomp: false, **options)
-      return Primitive.line_enumerator(self, :foreach, [path, first, second], { chomp:, **options }) unless defined?(yield)
+      unless defined?(yield)
+        return Primitive.line_enumerator(self, :foreach, [path, first, second], { chomp:, **options })
+      end
 
       Primitive.with_file(path, options, File::RDONLY) do |file|
         Primitive.io_each_line(file, first, second, chomp, :foreach) do |line|
@@ -97,7 +99,8 @@ def Primitive.copy_between(input, output, length, offset)
   stream = Primitive.io_check_writable(output) if Primitive.kind_of?(output, IO)
   total = 0
   until total == length
-    chunk = Primitive.read_chunk(input, length && length >= 0 ? [length - total, 65_536].min : 65_536, offset && (offset + total))
+    size = length && length >= 0 ? [length - total, 65_536].min : 65_536
+    chunk = Primitive.read_chunk(input, size, offset && (offset + total))
     break unless chunk
 
     # Labelled so, the bytes are not converted.

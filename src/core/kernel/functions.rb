@@ -70,5 +70,7 @@ def Primitive.enumerator_of_one(object) = Primitive.enumerator(object, :then) { 
 def Primitive.endless_enumerator(object) = Primitive.enumerator(object, :loop) { Float::INFINITY }
 
 def Primitive.run_variable_traces(commands, value)
-  commands.dup.each { |command| Primitive.kind_of?(command, String) ? TOPLEVEL_BINDING.eval(command) : command.call(value) }
+  commands.dup.each do |command|
+    Primitive.kind_of?(command, String) ? TOPLEVEL_BINDING.eval(command) : command.call(value)
+  end
 end

@@ -49,7 +49,8 @@ def Primitive.fatal_signal(error) = error && Primitive.get_ivar(error, :signo)
 
 def Primitive.report_last_exception(error)
   return if error.nil? || Primitive.kind_of?(error, SystemExit)
-  return if Primitive.fatal_signal(error) && (Primitive.same?(Primitive.class_of(error), SignalException) || Primitive.kind_of?(error, SystemCallError))
+  is_quiet = Primitive.same?(Primitive.class_of(error), SignalException) || Primitive.kind_of?(error, SystemCallError)
+  return if is_quiet && Primitive.fatal_signal(error)
 
   Primitive.report_exception(error)
 end

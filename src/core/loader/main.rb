@@ -77,7 +77,8 @@ def Primitive.read_script(path, options)
   source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
   Primitive.change_folder_or_fail(options[:script_folder]) if options[:script_folder]
   if options[:x] || source.start_with?("#!")
-    source = Primitive.skip_to_ruby(source) if options[:x] || !Primitive.ruby_shebang?(source[0, source.index("\n") || 0])
+    first_line = source[0, source.index("\n") || 0]
+    source = Primitive.skip_to_ruby(source) if options[:x] || !Primitive.ruby_shebang?(first_line)
     switches = source[0, source.index("\n") || source.size].partition(" -").last
     Primitive.parse_options("-#{switches}".split, options) unless switches.empty?
   end

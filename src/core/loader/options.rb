@@ -75,7 +75,8 @@ def Primitive.parse_valued_option(letter, value, arguments, options)
   end
   case letter
   when "e" then options[:source] = "#{options[:source]}#{value}\n"
-  when "I" then options[:load_path].concat(value.split(":").map { |path| path.start_with?("./") ? path : File.expand_path(path) })
+  when "I"
+    value.split(":").each { |path| options[:load_path] << (path.start_with?("./") ? path : File.expand_path(path)) }
   when "r" then options[:libraries] << value
   when "C", "X" then Primitive.change_folder_or_fail(value)
   when "E" then Primitive.parse_encoding_option(value, options)
@@ -166,7 +167,8 @@ def Primitive.parse_long_option(argument, arguments, options)
   end
   if name.start_with?("enable-", "disable-")
     name, _, value = name.partition("-")
-  elsif equals.empty? && %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump].include?(name)
+  elsif equals.empty? &&
+        %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump].include?(name)
     value = arguments.shift || Primitive.reject_option("missing argument for --#{name}")
   end
   case name

@@ -35,7 +35,8 @@ def Primitive.set_up_load_path(folders)
   prefix = Primitive.installation_folder
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
   # What used to be libraries and is now in the core.
-  $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb")
+  $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb",
+                        "set.rb")
 end
 
 def Primitive.raise_load_error(message, feature)
@@ -80,7 +81,8 @@ end
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
   ruby, extension = Primitive.feature_names(feature)
-  Primitive.find_file(ruby) || (extension && (Primitive.built_in?(extension) ? extension : Primitive.find_file(extension)))
+  Primitive.find_file(ruby) ||
+    (extension && (Primitive.built_in?(extension) ? extension : Primitive.find_file(extension)))
 end
 
 def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))

@@ -34,7 +34,8 @@ def Primitive.marshal_exception_fields(exception)
   Primitive.marshal_exception_details.each do |name|
     value = Primitive.get_ivar(exception, name)
     # The receiver of a failed call is often something that cannot be written.
-    fields << name << value unless Primitive.nil?(value) || (name == :receiver && !Primitive.kind_of?(exception, KeyError))
+    next if name == :receiver && !Primitive.kind_of?(exception, KeyError)
+    fields << name << value unless Primitive.nil?(value)
   end
   fields
 end

@@ -69,7 +69,7 @@ end
 
 def Primitive.raise_unparsable(name, string)
   if string.include?("\0")
-    Primitive.raise(ArgumentError, name == "Float" ? "string for Float contains null byte" : "string contains null byte")
+    Primitive.raise(ArgumentError, "string #{"for Float " if name == "Float"}contains null byte")
   end
   Primitive.raise(ArgumentError, "invalid value for #{name}(): #{Primitive.inspect(string)}")
 end

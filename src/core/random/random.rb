@@ -56,7 +56,9 @@ def Primitive.random_in_range(source, range)
 
   width = last - first
   count = Primitive.float?(width) || Primitive.integer?(width) ? width : Primitive.call_if_possible(width, :to_int)
-  return Primitive.random_in_float_range(source, first, last, width, !range.exclude_end?) unless Primitive.integer?(count)
+  unless Primitive.integer?(count)
+    return Primitive.random_in_float_range(source, first, last, width, !range.exclude_end?)
+  end
 
   count += 1 unless range.exclude_end?
   first + Primitive.random_integer(source, count) if count > 0

@@ -110,7 +110,8 @@ def Primitive.handle_signal(number)
   when :trap then Primitive.run_trap(command, number)
   when :exit then Primitive.exit(true)
   when :default
-    Primitive.thread_interrupt(Primitive.main_thread, Signal.signame(number) == "INT" ? Interrupt.new("") : SignalException.new(number))
+    error = Signal.signame(number) == "INT" ? Interrupt.new("") : SignalException.new(number)
+    Primitive.thread_interrupt(Primitive.main_thread, error)
   end
 end
 

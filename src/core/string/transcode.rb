@@ -18,8 +18,8 @@ def Primitive.encode_string(string, target, source, options)
   end
   target = Primitive.encoding_or_name(target)
   source = Primitive.undefined?(source) ? string.encoding : Primitive.encoding_or_name(source)
-  converted = options.empty? && Encoding === target && source == string.encoding && Primitive.try_transcode(string, target)
-  converted || Primitive.convert_text(string, source, target, options)
+  is_plain = options.empty? && Encoding === target && source == string.encoding
+  (is_plain && Primitive.try_transcode(string, target)) || Primitive.convert_text(string, source, target, options)
 end
 
 def Primitive.convert_text(string, source, target, options)

@@ -63,7 +63,8 @@ class Thread
   def name=(name)
     unless name.nil?
       name = Primitive.c_string(name).dup.freeze
-      Primitive.raise(ArgumentError, "ASCII incompatible encoding (#{name.encoding})") unless name.encoding.ascii_compatible?
+      encoding = name.encoding
+      Primitive.raise(ArgumentError, "ASCII incompatible encoding (#{encoding})") unless encoding.ascii_compatible?
     end
     @name = name
   end
@@ -180,7 +181,8 @@ def Primitive.thread_failed(thread, error)
     $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
     Primitive.report_exception(error)
   end
-  Primitive.thread_interrupt(Primitive.main_thread, error) if thread.abort_on_exception || Thread.abort_on_exception || $DEBUG
+  aborts = thread.abort_on_exception || Thread.abort_on_exception || $DEBUG
+  Primitive.thread_interrupt(Primitive.main_thread, error) if aborts
 end
 
 # Their ensure clauses run, and may start more.

@@ -5,7 +5,8 @@
 # Seconds since the epoch of this reading of a UTC clock. Days, hours and so on may overflow into the next.
 def Primitive.calendar_seconds(year, month, day, hour, minute, second)
   year -= 1 if month < 3
-  days = (year * 365) + (year / 4) - (year / 100) + (year / 400) + (((153 * ((month + 9) % 12)) + 2) / 5) + day - 719_469
+  leap_days = (year / 4) - (year / 100) + (year / 400)
+  days = (year * 365) + leap_days + (((153 * ((month + 9) % 12)) + 2) / 5) + day - 719_469
   (days * 86_400) + (hour * 3600) + (minute * 60) + second
 end
 
