@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/encoding/encoding.h"
+#include "core/file/wildcard.h"
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
 #include "heap/collector.h"
@@ -51,7 +52,8 @@ static long control_argument(Value argument) {
 static Value file_control(ToInt descriptor, ToInt command, Value argument) {
   long word = control_argument(argument);
   auto control = [&]() -> long { return fcntl(descriptor, command, word); };
-  return command == F_SETLKW || command == F_OFD_SETLKW ? blocking_result_or_errno(control) : result_or_errno(control());
+  return command == F_SETLKW || command == F_OFD_SETLKW ? blocking_result_or_errno(control)
+                                                        : result_or_errno(control());
 }
 
 static Value device_control(ToInt descriptor, ToInt command, Value argument) {
@@ -208,13 +210,28 @@ static Value select(Array* streams, Array* events, ToFloat seconds) {
 static void define_file_constants() {
   Module* constants = define_module(classes.file, "Constants");
   include_module(classes.io, constants);
-  define_constants(constants, {{"RDONLY", O_RDONLY}, {"WRONLY", O_WRONLY}, {"RDWR", O_RDWR}, {"APPEND", O_APPEND},
-      {"CREAT", O_CREAT}, {"EXCL", O_EXCL}, {"NONBLOCK", O_NONBLOCK}, {"TRUNC", O_TRUNC}, {"NOCTTY", O_NOCTTY},
-      {"BINARY", 0}, {"SHARE_DELETE", 0}, {"SYNC", O_SYNC}, {"DSYNC", O_DSYNC}, {"RSYNC", O_RSYNC},
-      {"NOFOLLOW", O_NOFOLLOW}, {"DIRECT", O_DIRECT}, {"TMPFILE", O_TMPFILE}, {"NOATIME", O_NOATIME},
-      SAME_NAME(LOCK_SH), SAME_NAME(LOCK_EX), SAME_NAME(LOCK_UN), SAME_NAME(LOCK_NB)});
-  define_constants(classes.io, {SAME_NAME(SEEK_SET), SAME_NAME(SEEK_CUR), SAME_NAME(SEEK_END), SAME_NAME(SEEK_DATA),
-      SAME_NAME(SEEK_HOLE), {"READABLE", POLLIN}, {"PRIORITY", POLLPRI}, {"WRITABLE", POLLOUT}});
+  define_constants(constants,
+                   {{"RDONLY", O_RDONLY},   {"WRONLY", O_WRONLY},   {"RDWR", O_RDWR},         {"APPEND", O_APPEND},
+                    {"CREAT", O_CREAT},     {"EXCL", O_EXCL},       {"NONBLOCK", O_NONBLOCK}, {"TRUNC", O_TRUNC},
+                    {"NOCTTY", O_NOCTTY},   {"BINARY", 0},          {"SHARE_DELETE", 0},      {"SYNC", O_SYNC},
+                    {"DSYNC", O_DSYNC},     {"RSYNC", O_RSYNC},     {"NOFOLLOW", O_NOFOLLOW}, {"DIRECT", O_DIRECT},
+                    {"TMPFILE", O_TMPFILE}, {"NOATIME", O_NOATIME}, SAME_NAME(LOCK_SH),       SAME_NAME(LOCK_EX),
+                    SAME_NAME(LOCK_UN),     SAME_NAME(LOCK_NB)});
+  define_constants(constants, {{"FNM_NOESCAPE", wildcard::no_escape},
+                               {"FNM_PATHNAME", wildcard::path_name},
+                               {"FNM_DOTMATCH", wildcard::dot_match},
+                               {"FNM_CASEFOLD", wildcard::case_fold},
+                               {"FNM_EXTGLOB", wildcard::braces},
+                               {"FNM_SYSCASE", 0},
+                               {"FNM_SHORTNAME", 0}});
+  define_constants(classes.io, {SAME_NAME(SEEK_SET),
+                                SAME_NAME(SEEK_CUR),
+                                SAME_NAME(SEEK_END),
+                                SAME_NAME(SEEK_DATA),
+                                SAME_NAME(SEEK_HOLE),
+                                {"READABLE", POLLIN},
+                                {"PRIORITY", POLLPRI},
+                                {"WRITABLE", POLLOUT}});
 }
 
 // Gets a flag of the descriptor, or sets it first.

@@ -1,5 +1,4 @@
 // The running program: its arguments, its name, its version, and the globals that the loader keeps.
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
@@ -50,23 +49,6 @@ static Value initialize_global(ToSymbol name, Value value) {
 static Value assign_global(ToSymbol name, Value value) {
   TRY(write_global(global_named(name), value));
   return value;
-}
-
-static Value get_variable(String* name) {
-  const char* text = getenv(name->c_string());
-  return text ? Value(new_string(text, locale_encoding())) : Value::nil();
-}
-
-static Value is_loadable(String* path) {
-  struct stat status {};
-  const char* name = TRY(to_c_string(path));
-  return Value::boolean(stat(name, &status) == 0 && !S_ISDIR(status.st_mode) && eaccess(name, R_OK) == 0);
-}
-
-// The real path, or minus errno.
-static Value resolve_path(String* path) {
-  char resolved[PATH_MAX];
-  return realpath(TRY(to_c_string(path)), resolved) ? new_string(resolved, path->encoding()) : result_or_errno(-1);
 }
 
 static Value exit_now(ToInt status) { _exit(static_cast<int>(status)); }
@@ -120,11 +102,8 @@ BUILTINS {
   define_primitive("initialize_global", initialize_global);
   define_primitive("set_current_error", set_current_error);
   define_primitive("installation_folder", installation_folder);
-  define_primitive("assign_global", assign_global);
-  define_primitive("getenv", get_variable);
-  define_primitive("loadable?", is_loadable);
-  define_primitive("resolve_path", resolve_path);
   define_primitive("exit_now", exit_now);
+  define_primitive("assign_global", assign_global);
 }
 
 }  // namespace shinku

@@ -63,7 +63,15 @@ static Value c_int(ToInt number) {
                " to convert to 'int'");
 }
 
+// As in C, a negative int stands for a large number.
+static Value c_unsigned(ToInt number) {
+  if (number >= INT32_MIN && number <= UINT32_MAX) return Value::fixnum(static_cast<uint32_t>(number));
+  return raise(classes.range_error, "integer ", number.value, number < 0 ? " too small" : " too big",
+               " to convert to 'unsigned int'");
+}
+
 BUILTINS {
+  define_primitive("c_unsigned", c_unsigned);
   define_primitive("path", path);
   define_primitive("c_string", c_string);
   define_primitive("c_int", c_int);

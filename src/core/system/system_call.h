@@ -6,6 +6,7 @@
 
 #include "runtime/builtin.h"
 #include "runtime/integer.h"
+#include "runtime/string.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -14,6 +15,12 @@ namespace shinku {
 Result<const char*> to_c_string(Value value);
 // to_path, then to_str, and the checks that a file name must pass.
 Result<String*> coerce_to_path(Value value);
+// As a parameter. The String is the builtin's own.
+struct ToPath : Pointer<String> {};
+template <>
+struct builtin_detail::Taker<ToPath> : TakesOne {
+  static Result<ToPath> take(Input& input) { return ToPath{{TRY(coerce_to_path(*input.next++))}}; }
+};
 // Text from the system, in the default external encoding.
 String* new_external_string(std::string_view bytes);
 
@@ -32,7 +39,8 @@ struct NamedNumber {
 void define_constants(Module* module, std::initializer_list<NamedNumber> constants);
 // A global that starts with this value. With no setter it is read-only.
 Global* define_variable(std::string_view name, Global::Setter setter, Value value);
-#define SAME_NAME(name) NamedNumber{#name, name}
+#define SAME_NAME(name) \
+  NamedNumber { #name, name }
 
 namespace system_call_detail {
 

@@ -1,0 +1,90 @@
+// What a Dir is: an open directory stream.
+#include <dirent.h>
+
+#include <utility>
+
+#include "core/encoding/encoding.h"
+#include "core/system/system_call.h"
+#include "heap/collector.h"
+
+namespace shinku {
+
+struct Directory : Native<Directory> {
+  DIR* stream = nullptr;
+  bool is_initialized = false;
+
+  ~Directory() {
+    if (stream) closedir(stream);
+  }
+};
+
+static Result<DIR*> stream_of(Directory* directory) {
+  if (directory->stream) return directory->stream;
+  return raise(classes.io_error, directory->is_initialized ? "closed directory" : "uninitialized Dir");
+}
+
+static Value close_directory(Directory* directory) {
+  if (!directory->is_initialized) TRY(stream_of(directory));
+  if (directory->stream && closedir(std::exchange(directory->stream, nullptr)) != 0)
+    return raise_errno(errno, {"closedir"});
+  return Value::nil();
+}
+
+// Takes a path or a descriptor, and returns zero or minus errno.
+static Value open_directory(Directory* directory, Value target) {
+  if (directory->stream) TRY(close_directory(directory));
+  auto open = [&] {
+    return target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum()))
+                              : opendir(target.as<String>()->c_string());
+  };
+  DIR* stream = open();
+  if (!stream && (errno == EMFILE || errno == ENFILE)) {
+    heap::collect(heap::Collection::major);
+    stream = open();
+  }
+  directory->stream = stream;
+  directory->is_initialized = stream != nullptr;
+  return result_or_errno(stream ? 0 : -1);
+}
+
+static Value read_name(Directory* directory) {
+  DIR* stream = TRY(stream_of(directory));
+  errno = 0;
+  const dirent* entry = readdir(stream);
+  if (!entry) return errno == 0 ? Value::nil() : raise_errno(errno, {"readdir"});
+  String* name = new_external_string(entry->d_name);
+  if (auto encoding = try_as_encoding(get_ivar_or_nil(directory, "encoding"_sym))) name->set_encoding(*encoding);
+  std::optional<EncodingId> internal = default_internal_encoding();
+  return internal ? transcode_if_possible(name, *internal) : name;
+}
+
+static Value descriptor_of(Directory* directory) { return Value::fixnum(dirfd(TRY(stream_of(directory)))); }
+static Value tell(Directory* directory) { return new_integer(telldir(TRY(stream_of(directory)))); }
+
+static Value seek(Directory* directory, ToInt position) {
+  seekdir(TRY(stream_of(directory)), position);
+  return directory;
+}
+
+static Value rewind_directory(Directory* directory) {
+  rewinddir(TRY(stream_of(directory)));
+  return directory;
+}
+
+BUILTINS {
+  Module* dir = define_class(classes.object, "Dir", classes.object);
+  set_allocator(dir, Directory::allocate);
+  define_method(dir, "close", close_directory);
+  define_method(dir, "read", read_name);
+  define_method(dir, "fileno", descriptor_of);
+  define_method(dir, "tell", tell);
+  define_method(dir, "seek", seek);
+  define_method(dir, "rewind", rewind_directory);
+  define_primitive("dir_open", open_directory);
+  define_primitive("dir_close", close_directory);
+  define_primitive("dir_read", read_name);
+  define_primitive("dir_rewind", rewind_directory);
+  define_primitive("dir_descriptor", descriptor_of);
+}
+
+}  // namespace shinku

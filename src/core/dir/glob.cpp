@@ -1,0 +1,168 @@
+// Dir.glob. It walks each folder once, carrying every part of the pattern that could still match below it.
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/encoding/encoding.h"
+#include "core/file/wildcard.h"
+#include "core/system/system_call.h"
+#include "runtime/array.h"
+
+namespace shinku {
+namespace {
+
+// What is left of a pattern. Absent once all of it has matched, and empty if only a folder will do.
+using Remainder = std::optional<std::string_view>;
+
+// The start of a remainder.
+struct Step {
+  enum Kind : uint8_t { plain, wild, choice } kind;
+  bool recurses;  // "**/" came first.
+  std::string_view name;
+  Remainder rest;
+};
+
+struct FolderEntry {
+  std::string name;
+  unsigned char type;
+};
+
+struct Glob {
+  int base;  // The descriptor that relative paths start from.
+  int flags;
+  bool sorts;
+  EncodingId encoding;
+  Array* results;
+
+  [[nodiscard]] size_t find(std::string_view pattern, std::string_view characters, size_t start = 0) const {
+    return wildcard::find_unescaped(pattern, characters, start, encoding, flags);
+  }
+
+  [[nodiscard]] Step first_step(std::string_view pattern) const {
+    Step step{};
+    while (pattern.starts_with("**/")) {
+      step.recurses = true;
+      pattern.remove_prefix(std::min(pattern.find_first_not_of('/', 2), pattern.size()));
+    }
+    size_t end = 0;
+    for (int depth = 0; (end = find(pattern, depth > 0 ? "{}" : "{/", end)) < pattern.size() && pattern[end] != '/';
+         end++) {
+      depth += pattern[end] == '{' ? 1 : -1;
+    }
+    step.name = pattern.substr(0, end);
+    if (end < pattern.size()) step.rest = pattern.substr(end + 1);
+    step.kind = find(step.name, "{") < end ? Step::choice : find(step.name, "*?[") < end ? Step::wild : Step::plain;
+    if (step.recurses && step.name.find('/') == std::string_view::npos) step.kind = Step::wild;
+    return step;
+  }
+
+  [[nodiscard]] std::string unescaped(std::string_view name) const {
+    if ((flags & wildcard::no_escape) != 0) return std::string(name);
+    std::string result;
+    for (size_t at = 0, size = 0; at < name.size(); at += size) {
+      if (name[at] == '\\' && ++at == name.size()) break;
+      size = char_length(name.begin() + at, name.end(), encoding);
+      result.append(name, at, size);
+    }
+    return result;
+  }
+
+  // DT_UNKNOWN if there is no such file.
+  [[nodiscard]] unsigned char type_of(const std::string& path, bool follows_links) const {
+    struct stat status;
+    return fstatat(base, path.c_str(), &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0 ? IFTODT(status.st_mode)
+                                                                                              : 0;
+  }
+
+  [[nodiscard]] std::vector<FolderEntry> entries_of(const std::string& folder) const {
+    std::vector<FolderEntry> entries;
+    int descriptor = openat(base, folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR* stream = descriptor < 0 ? nullptr : fdopendir(descriptor);
+    if (!stream) return entries;
+    while (const dirent* entry = readdir(stream)) entries.push_back({entry->d_name, entry->d_type});
+    closedir(stream);
+    if (sorts)
+      std::sort(entries.begin(), entries.end(),
+                [](const auto& one, const auto& other) { return one.name < other.name; });
+    return entries;
+  }
+
+  void add(const std::string& path) const {
+    results->push(
+        new_string(path, encoding == EncodingId::us_ascii && !is_ascii(path) ? default_external_encoding() : encoding));
+  }
+
+  // The type is DT_UNKNOWN unless the file is known to exist.
+  Status visit(const std::string& path, unsigned char type, std::vector<Remainder> remainders, bool is_below_wildcard) {
+    if (std::erase(remainders, std::nullopt) > 0 && (type != DT_UNKNOWN || type_of(path, false) != DT_UNKNOWN))
+      add(path);
+    if (remainders.empty() || (type != DT_DIR && type != DT_LNK && type != DT_UNKNOWN)) return success;
+    return search(path + "/", remainders, is_below_wildcard);
+  }
+
+  // The folder is empty or ends in a slash.
+  Status search(const std::string& folder, const std::vector<Remainder>& remainders, bool is_below_wildcard) {
+    TRY(poll());
+    std::vector<std::pair<Remainder, Step>> wild_steps;
+    bool wants_folder = false;
+    for (Remainder remainder : remainders) {
+      Step step = first_step(*remainder);
+      bool is_end = step.name.empty() && !step.rest;
+      if (is_end && !std::exchange(wants_folder, true) && !folder.empty() && type_of(folder, true) == DT_DIR)
+        add(folder);
+      if (step.kind == Step::choice) {
+        for (const std::string& choice : wildcard::expand_braces(*remainder, encoding, flags)) {
+          TRY(search(folder, {choice}, is_below_wildcard));
+        }
+      } else if (step.kind == Step::wild) {
+        wild_steps.emplace_back(remainder, step);
+      } else if (!is_end) {
+        TRY(visit(folder + unescaped(step.name), DT_UNKNOWN, {step.rest}, is_below_wildcard));
+      }
+    }
+    if (wild_steps.empty()) return success;
+    for (auto& [name, type] : entries_of(folder)) {
+      if (name == ".." || (name == "." && is_below_wildcard)) continue;
+      std::string path = folder + name;
+      if (type == DT_UNKNOWN) type = type_of(path, false);
+      bool may_recurse = type == DT_DIR && name != "." && (name[0] != '.' || (flags & wildcard::dot_match) != 0);
+      std::vector<Remainder> next;
+      auto keep = [&](Remainder remainder) {
+        if (std::find(next.begin(), next.end(), remainder) == next.end()) next.push_back(remainder);
+      };
+      for (const auto& [remainder, step] : wild_steps) {
+        if (step.recurses && may_recurse) keep(remainder);
+        if (step.recurses && name == "." && (flags & wildcard::dot_match) == 0) continue;
+        if (wildcard::matches(step.name, name, encoding, flags | (step.recurses ? wildcard::braces : 0)))
+          keep(step.rest);
+      }
+      TRY(visit(path, type, std::move(next), true));
+    }
+    return success;
+  }
+};
+
+}  // namespace
+
+// The base is a Dir's descriptor, a path or nil.
+static Value glob(String* pattern, ToInt flags, Value base, Value sorts) {
+  constexpr int usable_flags = wildcard::no_escape | wildcard::dot_match;
+  Glob glob{AT_FDCWD, static_cast<int>(flags & usable_flags), sorts.is_truthy(), pattern->encoding(), new_array()};
+  bool opens_base = base.is<String>() && !pattern->bytes().starts_with('/');
+  if (base.is_fixnum()) glob.base = static_cast<int>(base.as_fixnum());
+  if (opens_base) glob.base = open(base.as<String>()->c_string(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+  // A folder's name for itself is "/" when paths start from a base.
+  if (!base.is_nil() && glob.base >= 0 && pattern->bytes() == "**/") glob.add("/");
+  Status status = glob.search("", {pattern->bytes()}, false);
+  if (opens_base && glob.base >= 0) close(glob.base);
+  TRY(status);
+  return glob.results;
+}
+
+BUILTINS { define_primitive("glob", glob); }
+
+}  // namespace shinku

@@ -1,0 +1,144 @@
+# frozen_string_literal: true
+
+# Opening files, and changing them by name.
+class File
+  SEPARATOR = Separator = "/"
+  ALT_SEPARATOR = nil
+  PATH_SEPARATOR = ":"
+  Constants::NULL = "/dev/null"
+
+  class << self
+    def path(path) = Primitive.path(path)
+    def absolute_path?(path) = Primitive.path(path).start_with?("/")
+
+    def split(path)
+      path = Primitive.path(path)
+      [File.dirname(path), File.basename(path)]
+    end
+
+    def realpath(path, base = nil)
+      path = Primitive.path_from(path, base)
+      Primitive.check_call(Primitive.resolve_path(path), path, "rb_realpath_internal")
+    end
+
+    def realdirpath(path, base = nil) = Primitive.resolve_all_but_last(Primitive.path_from(path, base))
+
+    def readlink(path)
+      path = Primitive.path(path)
+      Primitive.check_call(Primitive.read_link(path), path, "rb_readlink")
+    end
+
+    def delete(*paths) = Primitive.change_files(paths) { |path| Primitive.posix_unlink(path) }
+    alias unlink delete
+
+    def chmod(mode, *paths)
+      mode = Primitive.c_unsigned(mode)
+      Primitive.change_files(paths) { |path| Primitive.posix_chmod(path, mode) }
+    end
+
+    def lchmod(mode, *paths)
+      mode = Primitive.c_unsigned(mode)
+      Primitive.change_files(paths) { |path| Primitive.posix_lchmod(path, mode) }
+    end
+
+    def chown(owner, group, *paths)
+      owner = Primitive.owner_id(owner)
+      group = Primitive.owner_id(group)
+      Primitive.change_files(paths) { |path| Primitive.posix_chown(path, owner, group) }
+    end
+
+    def lchown(owner, group, *paths)
+      owner = Primitive.owner_id(owner)
+      group = Primitive.owner_id(group)
+      Primitive.change_files(paths) { |path| Primitive.posix_lchown(path, owner, group) }
+    end
+
+    def link(old, new) = Primitive.relate_files(old, new, "link") { |from, to| Primitive.posix_link(from, to) }
+    def symlink(old, new) = Primitive.relate_files(old, new, "symlink") { |from, to| Primitive.posix_symlink(from, to) }
+    def rename(old, new) = Primitive.relate_files(old, new, "rename") { |from, to| Primitive.posix_rename(from, to) }
+
+    def truncate(path, size)
+      path = Primitive.path(path)
+      Primitive.check_call(Primitive.posix_truncate(path, size), path, "rb_file_s_truncate")
+    end
+
+    def mkfifo(path, mode = 0o666)
+      path = Primitive.path(path)
+      Primitive.check_call(Primitive.posix_mkfifo(path, Primitive.c_unsigned(mode)), path, "rb_file_s_mkfifo")
+    end
+
+    def umask(mask = Primitive.undefined)
+      return Primitive.posix_umask(Primitive.c_unsigned(mask)) unless Primitive.undefined?(mask)
+
+      Primitive.posix_umask(mask = Primitive.posix_umask(0))
+      mask
+    end
+  end
+
+  def initialize(target, mode = nil, permissions = nil, **options)
+    Primitive.raise(RuntimeError, "reinitializing File") if Primitive.io_is?(self, :initialized)
+    descriptor = Primitive.try_convert(target, Integer, :to_int) if permissions.nil? && !Primitive.kind_of?(target, String)
+    return Primitive.io_adopt(self, descriptor, mode, options) if descriptor
+
+    Primitive.file_open(self, Primitive.path(target), mode, permissions, options)
+  end
+
+  def chmod(mode)
+    Primitive.check_call(Primitive.posix_fchmod(Primitive.io_descriptor(self), Primitive.c_unsigned(mode)), @path)
+  end
+
+  def chown(owner, group)
+    descriptor = Primitive.io_descriptor(self)
+    Primitive.check_call(Primitive.posix_fchown(descriptor, Primitive.owner_id(owner), Primitive.owner_id(group)), @path)
+  end
+
+  def truncate(size)
+    size = Primitive.to_long(size)
+    Primitive.check_call(Primitive.posix_ftruncate(Primitive.io_flushed_descriptor(Primitive.io_check_writable(self)), size), @path)
+  end
+
+  def flock(operation)
+    result = Primitive.lock_file(Primitive.io_flushed_descriptor(self), Primitive.c_int(operation))
+    !Primitive.failed_with?(result, Errno::EAGAIN) && Primitive.check_call(result, @path)
+  end
+end
+
+def Primitive.file_open(file, path, mode, permissions, options)
+  mode = Primitive.parse_mode(mode, options, permissions)
+  is_nameless = mode[:flags].allbits?(File::TMPFILE)
+  Primitive.io_set_up(file, Primitive.open_path(path, mode), mode, is_nameless ? nil : path)
+  Primitive.posix_lseek(Primitive.io_descriptor(file), 0, IO::SEEK_END) if mode[:flags] & (File::APPEND | 3) == File::APPEND | File::WRONLY
+  file
+end
+
+def Primitive.owner_id(id) = id.nil? ? -1 : Primitive.c_unsigned(id)
+
+def Primitive.change_files(paths)
+  paths.map { |path| Primitive.path(path) }.each { |path| Primitive.check_call(yield(path), path, "apply2files") }.size
+end
+
+def Primitive.relate_files(old, new, verb)
+  old = Primitive.path(old)
+  new = Primitive.path(new)
+  result = yield old, new
+  return result if result == 0
+
+  detail = Primitive.failed_with?(result, Errno::EEXIST) ? new : "(#{old}, #{new})"
+  Primitive.check_call(result, detail, "rb_file_s_#{verb}")
+end
+
+def Primitive.path_from(path, base)
+  path = Primitive.path(path)
+  base.nil? || path.start_with?("/") ? path : File.join(Primitive.path(base), path)
+end
+
+def Primitive.resolve_all_but_last(path)
+  real = Primitive.resolve_path(path)
+  return Primitive.check_call(real, path, "realpath_rec") unless Primitive.failed_with?(real, Errno::ENOENT)
+
+  folder = Primitive.check_call(Primitive.resolve_path(File.dirname(path)), File.dirname(path), "realpath_rec")
+  target = Primitive.read_link(path)
+  return File.join(folder, File.basename(path)) if Primitive.fixnum?(target)
+
+  Primitive.resolve_all_but_last(Primitive.path_from(target, folder))
+end

@@ -1,0 +1,192 @@
+// Taking file names apart and putting them together. No encoding that a path may have uses the byte "/" otherwise.
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <climits>
+#include <string>
+
+#include "core/encoding/encoding.h"
+#include "core/system/system_call.h"
+#include "runtime/array.h"
+
+namespace shinku {
+
+static constexpr size_t absent = std::string_view::npos;
+
+static std::string_view without_last_slashes(std::string_view path) {
+  return path.substr(0, path.find_last_not_of('/') + 1);
+}
+
+static size_t leading_slash_count(std::string_view path) { return std::min(path.find_first_not_of('/'), path.size()); }
+
+static std::string_view last_name(std::string_view path) {
+  path = without_last_slashes(path);
+  return path.substr(path.rfind('/') + 1);
+}
+
+// Dots at the start do not begin an extension.
+static size_t extension_start(std::string_view name) {
+  size_t dot = name.rfind('.');
+  return dot != absent && dot > name.find_first_not_of('.') ? dot : name.size();
+}
+
+static Value base_name(Value /*self*/, ToPath path, Optional<ToStr> suffix) {
+  std::string_view name = last_name(path->bytes());
+  if (suffix) TRY(check_ascii_compatible((*suffix)->encoding()));
+  if (name.empty()) return new_string(path->bytes().substr(0, 1), path->encoding());
+  if (suffix && compatible_encoding(path, *suffix)) {
+    std::string_view ending = (*suffix)->bytes();
+    size_t end = ending == ".*"                           ? extension_start(name)
+                 : ending.size() == 2 && ending[1] == '*' ? name.rfind(ending[0])
+                 : name.ends_with(ending)                 ? name.size() - ending.size()
+                                                          : absent;
+    if (end != absent && end > 0 && is_char_boundary(name, end, path->encoding())) name = name.substr(0, end);
+  }
+  return new_string(name, path->encoding());
+}
+
+static Value dirname(Value /*self*/, ToPath path, Optional<ToInt> levels) {
+  int64_t count = levels ? levels->value : 1;
+  if (count < 0) return raise(classes.argument_error, "negative level: ", count);
+  size_t slashes = leading_slash_count(path->bytes());
+  std::string_view rest = path->bytes().substr(slashes);
+  for (; count > 0 && !rest.empty(); count--) {
+    rest = without_last_slashes(rest);
+    rest = without_last_slashes(rest.substr(0, rest.rfind('/') + 1));
+  }
+  if (slashes > 0) return new_string(path->bytes().substr(slashes - 1, rest.size() + 1), path->encoding());
+  return new_string(rest.empty() ? "." : rest, path->encoding());
+}
+
+static Value extname(Value /*self*/, ToPath path) {
+  std::string_view name = last_name(path->bytes());
+  return new_string(name.substr(extension_start(name)), path->encoding());
+}
+
+struct JoinedArray {
+  Array* array;
+  const JoinedArray* outer;
+};
+
+static Result<String*> join_parts(Values parts, const JoinedArray* outer);
+
+static Result<String*> join_part(Value part, const JoinedArray* outer) {
+  if (part.is<String>()) TRY(to_c_string(part));
+  auto* array = part.try_as<Array>();
+  if (!array) return coerce_to_path(part);
+  for (const JoinedArray* link = outer; link; link = link->outer) {
+    if (link->array == array) return raise(classes.argument_error, "recursive array");
+  }
+  TRY(check_stack());
+  JoinedArray link{array, outer};
+  return join_parts(new_array(array->elements())->elements(), &link);
+}
+
+static Result<String*> join_parts(Values parts, const JoinedArray* outer) {
+  if (parts.empty()) return new_string("", EncodingId::binary);
+  String* result = TRY(join_part(parts[0], outer));
+  for (Value part : parts.subspan(1)) {
+    String* name = TRY(join_part(part, outer));
+    if (name->bytes().starts_with('/')) {
+      result->resize(without_last_slashes(result->bytes()).size());
+    } else if (!result->bytes().ends_with('/')) {
+      result->append("/");
+    }
+    TRY(append_string(result, name));
+  }
+  return result;
+}
+
+static Value join(Value /*self*/, Rest parts) { return TRY(join_parts(parts, nullptr)); }
+
+static Result<String*> current_folder() {
+  char* folder = getcwd(nullptr, 0);
+  if (!folder) return raise_errno(errno, {"getcwd"});
+  String* result = new_external_string(folder);
+  free(folder);
+  return result;
+}
+
+static Result<String*> home_folder(std::string_view user) {
+  if (const char* home = getenv("HOME"); home && user.empty()) return new_external_string(home);
+  if (const passwd* entry = user.empty() ? getpwuid(getuid()) : getpwnam(std::string(user).c_str())) {
+    return new_external_string(entry->pw_dir);
+  }
+  if (user.empty()) return raise(classes.argument_error, "couldn't find HOME for uid '", getuid(), "'");
+  return raise(classes.argument_error, "user ", user, " doesn't exist");
+}
+
+// Slashes at the start stay as they are.
+static std::string without_dots(std::string_view path) {
+  size_t root_size = leading_slash_count(path);
+  std::string result(root_size, '/');
+  for (size_t start = root_size, end = 0; start < path.size(); start = end + 1) {
+    end = std::min(path.find('/', start), path.size());
+    std::string_view name = path.substr(start, end - start);
+    if (name == "..") {
+      result.resize(std::max(result.rfind('/'), root_size));
+    } else if (!name.empty() && name != ".") {
+      result.append(result.size() > root_size ? "/" : "").append(name);
+    }
+  }
+  return result;
+}
+
+// The base is a path, or nil for the current folder.
+static Result<String*> expand_path(String* path, Value base, bool expands_tilde) {
+  std::string_view name = path->bytes();
+  if (name.starts_with('/')) return new_string(without_dots(name), path->encoding());
+  String* folder = nullptr;
+  if (expands_tilde && name.starts_with('~')) {
+    std::string_view user = name.substr(0, name.find('/')).substr(1);
+    folder = TRY(home_folder(user));
+    if (!folder->bytes().starts_with('/')) {
+      return raise(classes.argument_error, "non-absolute home", user.empty() ? "" : " of ", user);
+    }
+    name.remove_prefix(user.size() + 1);
+  } else if (base.is_nil()) {
+    folder = TRY(current_folder());
+  } else {
+    folder = TRY(expand_path(TRY(coerce_to_path(base)), Value::nil(), expands_tilde));
+  }
+  EncodingId encoding = folder->is_ascii() ? path->encoding() : TRY(check_compatible(folder, path));
+  std::string whole(without_last_slashes(folder->bytes()));
+  return new_string(without_dots(whole.append("/").append(name.substr(leading_slash_count(name)))), encoding);
+}
+
+template <bool ExpandsTilde>
+static Value expand(Value /*self*/, ToPath path, Optional<Value> base) {
+  return TRY(expand_path(path, base.value_or(Value::nil()), ExpandsTilde));
+}
+
+static Value working_folder(Value /*self*/) { return TRY(current_folder()); }
+static Value home_of(ToStr user) { return TRY(home_folder(TRY(to_c_string(user.value())))); }
+
+// These two return minus errno if they fail.
+static Value resolve_path(String* path) {
+  char real[PATH_MAX];
+  if (!realpath(path->c_string(), real)) return result_or_errno(-1);
+  return new_string(real, path->is_ascii() && !is_ascii(real) ? default_external_encoding() : path->encoding());
+}
+
+static Value read_link(String* path) {
+  char target[PATH_MAX];
+  ssize_t size = readlink(path->c_string(), target, sizeof target);
+  return size < 0 ? result_or_errno(-1) : new_external_string({target, static_cast<size_t>(size)});
+}
+
+BUILTINS {
+  define_singleton_method(classes.file, "basename", base_name);
+  define_singleton_method(classes.file, "dirname", dirname);
+  define_singleton_method(classes.file, "extname", extname);
+  define_singleton_method(classes.file, "join", join);
+  define_singleton_method(classes.file, "expand_path", expand<true>);
+  define_singleton_method(classes.file, "absolute_path", expand<false>);
+  define_primitive("current_folder", working_folder);
+  define_primitive("home_folder", home_of);
+  define_primitive("resolve_path", resolve_path);
+  define_primitive("read_link", read_link);
+}
+
+}  // namespace shinku
