@@ -71,6 +71,8 @@ Method* find_primitive(Symbol name) { return primitives->find_identical(name).tr
 Value call_ruby_primitive(Symbol name, Values arguments) {
   Method* method = find_primitive(name);
   if (!method) return raise(classes.not_implemented_error, "no primitive ", name);
+  // One written in C++ takes its first argument in the place of self.
+  if (method->native && !arguments.empty()) return invoke(method, arguments[0], make_arguments(arguments.subspan(1)));
   return invoke(method, Value::nil(), make_arguments(arguments));
 }
 

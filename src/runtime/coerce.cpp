@@ -47,9 +47,7 @@ Value try_convert(Value value, Module* target, Symbol method) {
 }
 
 Value coerce_to_integer(Value value) {
-  if (value.is_integer()) return value;
-  if (value.is_nil()) return raise(classes.type_error, "no implicit conversion from nil to integer");
-  return convert(value, classes.integer, "to_int"_sym);
+  return value.is_integer() ? value : convert(value, classes.integer, "to_int"_sym);
 }
 
 Result<int64_t> coerce_to_int_slowly(Value value) {
@@ -61,6 +59,7 @@ Result<int64_t> coerce_to_int_slowly(Value value) {
     const char* shown = std::isnan(number) ? "NaN" : std::isfinite(number) ? text : number < 0 ? "-Inf" : "Inf";
     return raise(classes.range_error, "float ", shown, " out of range of integer");
   }
+  if (value.is_nil()) return raise(classes.type_error, "no implicit conversion from nil to integer");
   if (auto number = integer_to_int64(TRY(coerce_to_integer(value)))) return *number;
   return raise(classes.range_error, "bignum too big to convert into 'long'");
 }

@@ -42,10 +42,10 @@ def Primitive.divide_complex(complex, division, other)
 end
 
 def Primitive.complex_from_polar(length, angle)
-  return Primitive.complex(length, 0) if Primitive.exact_zero?(length) || Primitive.exact_zero?(angle)
+  return Primitive.complex(length, 0.0) if length == 0 || angle == 0
   return Primitive.complex(-length, 0.0) if Primitive.same?(angle, Math::PI)
   return Primitive.complex(0.0, length) if Primitive.same?(angle, Math::PI / 2)
-  return Primitive.complex(length, 0.0) if Primitive.float?(angle) && angle == 0
+
 
   Primitive.complex(length * Math.cos(angle), length * Math.sin(angle))
 end

@@ -100,33 +100,35 @@ class Encoding
       Primitive.converter_path(self)
       Primitive.put_back_from_conversion(@stream, limit.nil? ? Primitive.undefined : limit)
     end
-
-    # Runs the stream, and mends the errors that the flags say to.
-    def Primitive.run_converter(converter, source, destination, room, partial)
-      target = Primitive.converter_path(converter).last
-      destination.force_encoding(target) if target
-      stream = Primitive.get_ivar(converter, :stream)
-      limit = room && (destination.bytesize + room)
-      while true
-        room = limit && (limit - destination.bytesize)
-        outcome = Primitive.run_conversion(stream, source, destination, room, partial)
-        substitute = Primitive.conversion_substitute(converter, stream, outcome)
-        recovered = substitute && Primitive.insert_into_conversion(stream, substitute)
-        return Primitive.set_outcome(converter, outcome) unless recovered
-      end
-    end
-
-    def Primitive.conversion_substitute(converter, stream, outcome)
-      return unless Primitive.conversion_failed?(outcome)
-
-      action = Primitive.get_ivar(converter, :flags) & (outcome == :undefined_conversion ? UNDEF_MASK : INVALID_MASK)
-      return converter.replacement if action == INVALID_REPLACE || action == UNDEF_REPLACE
-      return unless action == UNDEF_HEX_CHARREF
-
-      source, _, bytes = Primitive.conversion_error(stream)
-      Kernel.format("&#x%X;", bytes.unpack1("U")) if source == Encoding::UTF_8
-    end
   end
+end
+
+# Runs the stream, and mends the errors that the flags say to.
+def Primitive.run_converter(converter, source, destination, room, partial)
+  target = Primitive.converter_path(converter).last
+  destination.force_encoding(target) if target
+  stream = Primitive.get_ivar(converter, :stream)
+  limit = room && (destination.bytesize + room)
+  while true
+    room = limit && (limit - destination.bytesize)
+    outcome = Primitive.run_conversion(stream, source, destination, room, partial)
+    substitute = Primitive.conversion_substitute(converter, stream, outcome)
+    recovered = substitute && Primitive.insert_into_conversion(stream, substitute)
+    return Primitive.set_outcome(converter, outcome) unless recovered
+  end
+end
+
+def Primitive.conversion_substitute(converter, stream, outcome)
+  return unless Primitive.conversion_failed?(outcome)
+
+  mask = outcome == :undefined_conversion ? Encoding::Converter::UNDEF_MASK : Encoding::Converter::INVALID_MASK
+  action = Primitive.get_ivar(converter, :flags) & mask
+  replaces = action == Encoding::Converter::INVALID_REPLACE || action == Encoding::Converter::UNDEF_REPLACE
+  return converter.replacement if replaces
+  return unless action == Encoding::Converter::UNDEF_HEX_CHARREF
+
+  source, _, bytes = Primitive.conversion_error(stream)
+  Kernel.format("&#x%X;", bytes.unpack1("U")) if source == Encoding::UTF_8
 end
 
 def Primitive.set_outcome(converter, outcome)

@@ -60,6 +60,8 @@ end
 
 def Primitive.step_between(number, limit, step, &)
   descending = Primitive.descending_step?(step)
+  counts = Primitive.fixnum?(number) && Primitive.fixnum?(step)
+  limit = nil if counts && Primitive.float?(limit) && limit.infinite? == (descending ? -1 : 1)
   if Primitive.float?(number) || Primitive.float?(limit) || Primitive.float?(step)
     return Primitive.float_step(number, limit, step, false, &)
   end

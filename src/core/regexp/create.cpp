@@ -145,7 +145,7 @@ Value is_linear_time(Value, Value source, Optional<Value> flags, Keywords keywor
 
 Value source(Regexp* self) {
   TRY(pattern_of(self));
-  return self->source.get();
+  return copy_string(self->source);
 }
 
 Value equals(Regexp* self, Value value) {

@@ -33,7 +33,9 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
     return clear_last_match(Value::nil());
   }
   String* subject = TRY(coerce_to_operand(operand));
-  std::optional<size_t> offset = index ? match_start_offset(subject, *index) : 0;
+  // An index past the end stands for the end.
+  int64_t start = index ? index->value : 0;
+  std::optional<size_t> offset = start >= 0 ? byte_offset_of(subject, start) : checked_byte_offset_of(subject, start);
   if (!offset) return clear_last_match(Value::nil());
   Value result = TRY(match_regexp(self, subject, *offset));
   return block && !result.is_nil() ? yield(block, result) : result;
@@ -42,7 +44,7 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
 Value is_match(Regexp* self, Value operand, Optional<ToInt> index) {
   if (operand.is_nil()) return Value::boolean(false);
   String* subject = TRY(coerce_to_operand(operand));
-  std::optional<size_t> offset = index ? match_start_offset(subject, *index) : 0;
+  std::optional<size_t> offset = index ? checked_byte_offset_of(subject, *index) : 0;
   return Value::boolean(offset && TRY(regexp_matches(self, subject, *offset)));
 }
 
@@ -82,9 +84,6 @@ Result<String*> coerce_to_operand(Value value) {
   return value.is_symbol() ? symbol_to_string(value.as_symbol()) : coerce_to_string(value);
 }
 
-std::optional<size_t> match_start_offset(String* subject, int64_t char_index) {
-  return char_index >= 0 ? byte_offset_of(subject, char_index) : checked_byte_offset_of(subject, char_index);
-}
 
 Value match_position(Regexp* self, Value operand) {
   if (operand.is_nil()) return clear_last_match(Value::nil());

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/array/array.h"
+#include "core/numeric/coercion.h"
 #include "core/regexp/searcher.h"
 #include "core/string/characters.h"
 #include "core/string/text.h"
@@ -128,7 +129,7 @@ Value named_captures(Match self, Keywords keywords) {
 
 Value deconstruct_keys(Match self, Value keys) {
   if (keys.is_nil()) return captures_by_name(self, true);
-  if (!keys.is<Array>()) return raise_wrong_type(keys, "Array or nil");
+  if (!keys.is<Array>()) return raise_wrong_type(keys, "Array");
   Hash* captures = new_hash();
   if (named_groups_of(self).size() < keys.as<Array>()->size()) return captures;
   for (Value key : keys.as<Array>()->elements()) {
@@ -215,7 +216,7 @@ Value MatchData::last_group() {
 
 Value MatchData::group_at(Value reference) {
   if (is_name(reference)) return group(TRY(resolve_group(reference)));
-  int64_t index = TRY(coerce_to_int(reference));
+  int64_t index = TRY(coerce_to_int32(reference));
   if (index >= 0) return group(index);
   // Counting from the end never reaches the whole match.
   return index + int64_t(span_count) > 0 ? group(index + span_count) : Value::nil();
@@ -229,7 +230,7 @@ Result<size_t> MatchData::resolve_group(Value reference) {
   if (auto* name = reference.try_as<String>()) {
     return resolve_group_name(regexp_of(this), spans_of(this), name->bytes(), name->encoding());
   }
-  int64_t index = TRY(coerce_to_int(reference));
+  int64_t index = TRY(coerce_to_int32(reference));
   if (size_t(index) >= span_count) return raise(classes.index_error, "index ", index, " out of matches");
   return size_t(index);
 }

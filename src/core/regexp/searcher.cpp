@@ -128,7 +128,7 @@ void Searcher::hold_still() {
 
 Result<bool> Searcher::find_text(size_t byte_offset, Direction direction) {
   auto* needle = pattern_.as<String>();
-  if (needle->code_range() == CodeRange::broken && text_.code_range != CodeRange::broken) return false;
+  if (needle->code_range() == CodeRange::broken && direction != Direction::anchored) return false;
   auto search = direction == Direction::backward ? find_last_substring : find_substring;
   std::string_view bytes = needle->bytes();
   size_t found = direction != Direction::anchored

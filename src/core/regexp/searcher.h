@@ -59,8 +59,7 @@ Result<const regexp::Pattern*> pattern_of(Regexp* regexp);
 // How deep an expression the stack has room for.
 uint32_t nesting_that_fits();
 
-// Where `match` starts for this index. One past the end stands for the end.
-std::optional<size_t> match_start_offset(String* subject, int64_t char_index);
+
 
 // The String if it is frozen, or else a frozen copy.
 String* frozen_text(String* string);

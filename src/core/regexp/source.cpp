@@ -45,6 +45,7 @@ void append_source(std::string& out, std::string_view source, EncodingId encodin
     uint32_t code = 0;
     std::string_view bytes = take_character(source, encoding, code);
     char text[16] = {char(code)};
+    if (encoding == EncodingId::binary && code >= 0x80) code = UINT32_MAX;
     if (code == UINT32_MAX || (code < 0x80 && !is_escaped && !ascii::is_print(code) && !ascii::is_space(code))) {
       std::snprintf(text, sizeof text, "\\x%02X", code < 0x80 ? code : uint8_t(bytes[0]));
       append_ascii(out, text, shown_in);
@@ -100,8 +101,8 @@ class UnionEncoding {
     if (!is_fixed && is_ascii_compatible(encoding)) {
       has_ascii_part_ = true;
     } else if (required_.value_or(encoding) != encoding) {
-      return raise(classes.argument_error, "incompatible encodings: ", encoding_display_name(*required_), " and ",
-                   encoding_display_name(encoding));
+      return raise(classes.argument_error, "incompatible encodings: ", encoding_name(*required_), " and ",
+                   encoding_name(encoding));
     } else {
       required_ = encoding;
     }
@@ -132,7 +133,7 @@ Value union_of(Value, Rest arguments) {
       text = TRY(regexp_to_string(regexp));
       TRY(encoding.add(text->encoding(), regexp->pattern->has_fixed_encoding()));
     } else {
-      text = quote_for_regexp(TRY(coerce_to_operand(part)));
+      text = quote_for_regexp(TRY(parts.size() == 1 ? coerce_to_operand(part) : coerce_to_string(part)));
       TRY(encoding.add(text->encoding(), !text->is_ascii()));
     }
     if (&part != parts.data()) append_ascii(source, "|", encoding.result());

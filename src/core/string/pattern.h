@@ -5,8 +5,7 @@
 
 namespace shinku {
 
-enum class PatternError : uint8_t { wrong_type, type_mismatch };
 // A Regexp, or a String through to_str.
-Value coerce_to_pattern(Value argument, PatternError error = PatternError::wrong_type);
+Value coerce_to_pattern(Value argument);
 
 }  // namespace shinku

@@ -24,6 +24,13 @@ Value yield_match(Block* block, Searcher& searcher, String* self, Value argument
   return result;
 }
 
+// Text stands for the Regexp that quotes it, and broken text has none.
+Value coerce_to_valid_pattern(Value argument) {
+  Value pattern = TRY(coerce_to_pattern(argument));
+  auto* text = pattern.try_as<String>();
+  return text && text->code_range() == CodeRange::broken ? TRY(new_regexp(quote_for_regexp(text), 0)) : pattern;
+}
+
 // The result of sub or gsub, piece by piece.
 class Substitution {
  public:
@@ -154,7 +161,7 @@ Value substitute(String* self, Value pattern, Optional<Value> replacement, Block
   if (InPlace) TRY(check_mutable(self));
   if (!replacement && !block)
     return call_primitive("enumerator"_sym, self, InPlace ? "gsub!"_sym : "gsub"_sym, pattern);
-  Substitution substitution(self, TRY(coerce_to_pattern(pattern)), block);
+  Substitution substitution(self, TRY(coerce_to_valid_pattern(pattern)), block);
   if (replacement) TRY(substitution.set_replacement(*replacement));
   String* changed = TRY(substitution.run(IsGlobal));
   if (!InPlace) return changed_copy(self, changed);
@@ -163,7 +170,7 @@ Value substitute(String* self, Value pattern, Optional<Value> replacement, Block
 }
 
 Value scan(String* self, Value pattern, Block* block) {
-  Searcher searcher(TRY(coerce_to_pattern(pattern)), self);
+  Searcher searcher(TRY(coerce_to_valid_pattern(pattern)), self);
   if (self->code_range() == CodeRange::broken) return raise_invalid_bytes(self->encoding());
   TRY(searcher.prepare());
   if (block) searcher.hold_still();

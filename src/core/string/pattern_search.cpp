@@ -45,7 +45,7 @@ Value find_index(String* self, Value argument, Optional<ToInt> start) {
 
 template <Direction Way>
 Value partition(String* self, Value argument) {
-  Value pattern = TRY(coerce_to_pattern(argument, PatternError::type_mismatch));
+  Value pattern = TRY(coerce_to_pattern(argument));
   Searcher searcher(pattern, self);
   auto empty = [&] { return new_string({}, self->encoding()); };
   if (!TRY(find_once(searcher, pattern, Way == Direction::forward ? 0 : self->size(), Way))) {
@@ -87,17 +87,16 @@ Value match(String* self, Value pattern, Optional<Value> start, Block* block) {
 
 Value is_match(String* self, Value pattern, Optional<ToInt> start) {
   Regexp* regexp = TRY(coerce_to_regexp(pattern));
-  std::optional<size_t> offset = start ? match_start_offset(self, *start) : 0;
+  std::optional<size_t> offset = start ? checked_byte_offset_of(self, *start) : 0;
   return Value::boolean(offset && TRY(regexp_matches(regexp, self, *offset)));
 }
 
 }  // namespace
 
-Value coerce_to_pattern(Value argument, PatternError error) {
+Value coerce_to_pattern(Value argument) {
   if (argument.is<Regexp>() || argument.is<String>()) return argument;
   if (String* string = TRY(try_coerce_to_string(argument))) return string;
-  if (error == PatternError::wrong_type) return raise_wrong_type(argument, "Regexp");
-  return raise(classes.type_error, "type mismatch: ", class_of(argument), " given");
+  return raise_wrong_type(argument, "Regexp");
 }
 
 BUILTINS {

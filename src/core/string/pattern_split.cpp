@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/encoding/encoding.h"
+#include "core/numeric/coercion.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
@@ -119,11 +120,8 @@ Status split_by(Splitter& splitter, String* self, Value separator) {
   return splitter.split_at(pattern);
 }
 
-Value split(String* self, Optional<Value> separator, Optional<ToInt> limit, Block* block) {
-  int64_t count = limit ? limit->value : 0;
-  if (count != int32_t(count)) {
-    return raise(classes.range_error, "integer ", count, " too ", count < 0 ? "small" : "big", " to convert to 'int'");
-  }
+Value split(String* self, Optional<Value> separator, Optional<Value> limit, Block* block) {
+  int count = limit ? TRY(coerce_to_int32(*limit)) : 0;
   Splitter splitter(self, count, block);
   TRY(count == 1 ? splitter.split_whole() : split_by(splitter, self, separator.value_or(Value::nil())));
   return block ? Value(self) : splitter.fields();

@@ -129,7 +129,7 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Primitive.to_int32(digits)
-    Primitive.strftime(self, "%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+    Primitive.time_text(self, "%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 
