@@ -104,8 +104,10 @@ Label Assembler::bind_loop_header() {
 }
 
 void Assembler::add_line_event(int32_t line) {
-  line_ = event_line_ = line;
-  if (reachable_) events_ |= LineImage::line_event;
+  line_ = line;
+  if (!reachable_ || line == event_line_) return;
+  event_line_ = line;
+  events_ |= LineImage::line_event;
 }
 
 void Assembler::add_entry_event() {

@@ -33,7 +33,8 @@ class Assembler {
   [[nodiscard]] uint32_t pc() const { return function_.code.size(); }
 
   void set_line(int32_t line) { line_ = line; }
-  // Both fire before the next instruction.
+  [[nodiscard]] int32_t line() const { return line_; }
+  // Both fire before the next instruction. Statements that follow each other on a line share one event.
   void add_line_event(int32_t line);
   void add_entry_event();
 

@@ -35,9 +35,7 @@ static std::string_view description_of(Node node) {
     case PM_SUPER_NODE:
     case PM_FORWARDING_SUPER_NODE: return "super";
     case PM_MATCH_WRITE_NODE: return "method";
-    case PM_CALL_NODE:
-      if (Node(node.as<pm_call_node_t>().block).is(PM_BLOCK_NODE)) return "expression";
-      return node.has(PM_CALL_NODE_FLAGS_ATTRIBUTE_WRITE) ? "assignment" : "method";
+    case PM_CALL_NODE: return Node(node.as<pm_call_node_t>().block).is(PM_BLOCK_NODE) ? "expression" : "method";
     case PM_PARENTHESES_NODE: return node.as<pm_parentheses_node_t>().body ? "expression" : "nil";
     case PM_BEGIN_NODE: {
       const auto& begin = node.as<pm_begin_node_t>();

@@ -29,7 +29,12 @@ Destination FunctionCompiler::joinable(Destination to) { return to.kind == Desti
 
 void FunctionCompiler::deliver(Destination to, Reg from) {
   if (to.kind == Destination::in_register && to.index != from) emit(Opcode::move, to.index, from);
-  if (to.kind == Destination::returned) emit(Opcode::leave, from);
+  if (to.kind != Destination::returned) return;
+  // A function that runs off its end returns from its last line.
+  int32_t current_line = line();
+  if (!unit_.is_core()) set_line(function_.image.end.line);
+  emit(Opcode::leave, from);
+  set_line(current_line);
 }
 
 void FunctionCompiler::deliver_immediate(Destination to, int32_t bits) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interpreter/unused_block.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -105,7 +106,10 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
                                              Context* context, Value self) {
   Value receiver = arguments.slots[0];
   CallRecord* record = find_cached(point.cache(), shape_id_of(receiver), nullptr);
-  if (!record && !is_megamorphic(point.cache())) record = fill_cache(point, receiver, point.name(), nullptr);
+  if (!record && !is_megamorphic(point.cache())) {
+    record = fill_cache(point, receiver, point.name(), nullptr);
+    if (record && block) TRY(warn_of_unused_block(point, record->method));
+  }
   if (!record) return send(receiver, point.name(), arguments, block, {point.flags.bits, self, context->cref});
   if (record->shortcut == Shortcut::read_slot && arguments.info.bits == 0) {
     return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
@@ -177,11 +181,8 @@ CallPoint call_point_at(Function* function, const Code* pc) {
   const InstructionInfo& info = info_at(pc);
   const Code* last = pc + info.length - sizeof(CallSite) / sizeof(Code);
   CallPoint point{function, pc, read_operand<CallSite>(last), no_index, {}, 0};
-  if (!info.op) {
-    point.flags.bits = CallFlags::allows_private;
-  } else if (info.op != Operator::logical_not) {
-    point.count = info.op == Operator::index_set ? 2 : 1;
-  }
+  if (!info.op || info.op == Operator::case_equal) point.flags.bits = CallFlags::allows_private;
+  if (info.op && info.op != Operator::logical_not) point.count = info.op == Operator::index_set ? 2 : 1;
   return point;
 }
 

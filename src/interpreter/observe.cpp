@@ -74,10 +74,8 @@ Status fire_exit_events(Frame* frame, Value result) {
   if (frame->function->is_core()) return fire_core_event(frame, events::c_return, result);
   const FunctionImage& image = *frame->function->image;
   if (is_class_body(frame->function)) return fire_event({.kind = events::class_end, .line = image.end.line});
-  bool is_at_end = frame->pc + info_at(frame->pc).length == image.code.end();
-  int32_t line = is_at_end ? image.end.line : 0;
-  if (image.kind == FunctionKind::block) TRY(fire_event({.kind = events::b_return, .value = result, .line = line}));
-  return is_method_body(frame) ? fire_event({.kind = events::method_return, .value = result, .line = line}) : success;
+  if (image.kind == FunctionKind::block) TRY(fire_event({.kind = events::b_return, .value = result}));
+  return is_method_body(frame) ? fire_event({.kind = events::method_return, .value = result}) : success;
 }
 
 // Fires events after something that gave this result, which stands unless a hook raises.

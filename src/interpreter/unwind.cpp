@@ -2,6 +2,7 @@
 #include "interpreter/calls.h"
 #include "interpreter/operations.h"
 #include "runtime/errors.h"
+#include "runtime/fiber.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
 #include "runtime/tracing.h"
@@ -25,12 +26,24 @@ Value save_unwinding() {
   return saved;
 }
 
+// Whether the unfinished frame that owns this Env belongs to the running fiber.
+bool is_on_this_stack(Env* env) {
+  if ((!current_fiber()->older && !current_fiber()->newer) || !env->function->has_env()) return true;
+  bool found = false;
+  walk_frames([&](const FrameView& frame) {
+    found = frame.function == env->function && (frame.env == env || !frame.interpreted);
+    return !found;
+  });
+  return found;
+}
+
 }  // namespace
 
 Value start_break(Function* function, Env* env, bool is_lambda, Value result) {
   if (is_lambda) return unwind(UnwindKind::leave_frame, result);
   Env* home = function->has_env() ? env->parent.get() : env;
-  if (home && home->shape_id == function->index + 1) return unwind(UnwindKind::break_block, result, home);
+  if (home && home->shape_id == function->index + 1 && is_on_this_stack(home))
+    return unwind(UnwindKind::break_block, result, home);
   return raise_local_jump("break from proc-closure", "break"_sym, result);
 }
 
@@ -41,7 +54,7 @@ Value start_return(Function*, Env* env, bool is_lambda, Value result) {
     FunctionKind kind = env->function->image->kind;
     bool can_return = env->has(Env::lambda_flag) || kind == FunctionKind::method || kind == FunctionKind::top ||
                       kind == FunctionKind::eval;
-    if (can_return) return unwind(UnwindKind::return_block, result, env);
+    if (can_return && is_on_this_stack(env)) return unwind(UnwindKind::return_block, result, env);
   }
   return raise_local_jump("unexpected return", "return"_sym, result);
 }

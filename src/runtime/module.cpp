@@ -102,9 +102,14 @@ Module* singleton_class_of_cell(Cell* object) {
   return attach_singleton_class(object, klass);
 }
 
+// Such a String is shared by code that knows nothing of each other.
+static bool is_deduplicated(Cell* cell) {
+  return cell->shape_id == (shapes::string | 1) && deduplicate(copy_string(static_cast<String*>(cell))) == cell;
+}
+
 Result<Module*> singleton_class_of(Value value) {
   if (value.is_nil() || value.is_true() || value.is_false()) return dispatch_class_of(value);
-  if (!value.is_cell() || value.is_float() || value.is_integer()) {
+  if (!value.is_cell() || value.is_float() || value.is_integer() || is_deduplicated(value.as_cell())) {
     return raise(classes.type_error, "can't define singleton");
   }
   return singleton_class_of_cell(value.as_cell());

@@ -85,3 +85,22 @@ test "BEGIN runs first and END last, once" do
   output, = run_ruby("-e", "2.times { END { print :end } }; print :middle; BEGIN { print :begin }")
   assert_equal "beginmiddleend", output
 end
+
+def return_from_fiber = Fiber.new { assert_raises(LocalJumpError) { return :escaped }.reason }.resume
+def run_in_thread(&) = Thread.new(&).value
+
+test "a jump to a frame of another fiber or thread raises where it stands" do
+  assert_equal :return, return_from_fiber
+  reason = run_in_thread do
+    break :escaped
+  rescue LocalJumpError => e
+    e.reason
+  end
+  assert_equal :break, reason
+end
+
+test "a case may use a private ===" do
+  pattern = Class.new { private def ===(other) = other.odd? }.new
+  assert_equal(:odd, case 1 when pattern then :odd end)
+  assert_raises(NoMethodError) { pattern === 1 }
+end

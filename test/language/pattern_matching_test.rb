@@ -49,3 +49,18 @@ test "a lone pattern says why it failed" do
   error = assert_raises(NoMatchingPatternKeyError, "{a: 1}: key not found: :b") { { a: 1 } => { b: } }
   assert_equal [:b, { a: 1 }], [error.key, error.matchee]
 end
+
+module Digits
+  refine(Integer) { def deconstruct = digits.reverse }
+end
+
+module WithDigits
+  using Digits
+
+  def self.tens(number) = (number in [tens, _]) && tens
+end
+
+test "refinements can take a value apart" do
+  assert_equal 4, WithDigits.tens(42)
+  refute((42 in [_, _]))
+end

@@ -57,3 +57,7 @@ test "lambda needs a literal block" do
   assert_raises(ArgumentError) { lambda(&proc { 1 }) }
   assert_raises(ArgumentError) { Proc.new }
 end
+
+test "currying gives a Proc even when no argument is missing" do
+  assert_equal :ready, -> { :ready }.curry.call
+end

@@ -27,3 +27,17 @@ test "an event answers only what it has, and only while it lasts" do
   assert_equal ["traced"], seen
   assert_raises(RuntimeError, "access from outside") { point.lineno }
 end
+
+def leave_early(flag)
+  first = 1; second = 2 # rubocop:disable Style/Semicolon
+  return first if flag
+
+  second + 0
+end
+
+test "a line gives one event, and a return happens where it is written" do
+  seen = []
+  point = TracePoint.new(:line, :return) { |at| seen << (at.lineno - method(:leave_early).source_location[1]) }
+  point.enable(target: method(:leave_early)) { [true, false].each { leave_early(it) } }
+  assert_equal [1, 2, 2, 1, 2, 4, 5], seen
+end

@@ -8,12 +8,14 @@ class << Primitive.main_object
 end
 
 def Primitive.name_for_error(klass)
-  name = begin
-    Primitive.call_if_possible(klass, :name)
-  rescue StandardError
-    nil
-  end
-  !Primitive.undefined?(name) && Primitive.kind_of?(name, String) ? name : Primitive.module_name(klass)
+  Primitive.text_if_possible(klass, :name) || Primitive.text_if_possible(klass, :inspect) || Primitive.module_name(klass)
+end
+
+def Primitive.text_if_possible(object, name)
+  text = Primitive.call_if_possible(object, name)
+  text if !Primitive.undefined?(text) && Primitive.kind_of?(text, String)
+rescue StandardError
+  nil
 end
 
 def Primitive.describe_receiver(object)

@@ -6,6 +6,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/function.h"
+#include "runtime/method_label.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -56,17 +57,10 @@ String* base_label(Function* function, Method* method) {
     case FunctionKind::class_body: return format_message({"<class:", function->name(), ">"});
     case FunctionKind::module_body: return format_message({"<module:", function->name(), ">"});
     case FunctionKind::singleton_class_body: return new_string("singleton class");
-    case FunctionKind::top: return new_string(function->unit->has(Unit::main_script_flag) ? "<main>" : "<top (required)>");
+    case FunctionKind::top:
+      return new_string(function->unit->has(Unit::main_script_flag) ? "<main>" : "<top (required)>");
     default: return new_string("<main>");
   }
-}
-
-// "Foo#bar" or "Foo.bar", if the module has a name that leads to it.
-String* qualify(String* label, Module* owner) {
-  if (!owner) return label;
-  Module* named = owner->is_singleton() ? owner->attached->try_as<Module>() : owner;
-  if (!named || !named->has(Module::permanent_name_flag)) return label;
-  return format_message({named, named == owner ? "#" : ".", label});
 }
 
 Value path_of(Unit* unit) { return unit ? unit->path.get() : new_string("shinku"); }
@@ -149,9 +143,10 @@ Value set_backtrace(Value self, Value backtrace) {
 
 String* frame_label(Function* function, Method* method) {
   String* label = base_label(function, method);
-  if (!function) return qualify(label, method->defined_in);
+  if (!function) return qualified_label(label, method->defined_in);
   auto [home, depth] = home_of(function);
-  if (method && method->kind == MethodKind::ruby && method->function() == home) label = qualify(label, method->defined_in);
+  if (method && method->kind == MethodKind::ruby && method->function() == home)
+    label = qualified_label(label, method->defined_in);
   if (depth == 0) return label;
   return depth == 1 ? format_message({"block in ", label}) : format_message({"block (", depth, " levels) in ", label});
 }
@@ -161,10 +156,12 @@ Array* format_trace(Trace* trace, BacktraceForm form) {
   return format_entries(entries, 0, entries.size(), form);
 }
 
-Value select_backtrace(const StackPosition* position, BacktraceForm form, Values arguments, size_t default_start, size_t skipped) {
+Value select_backtrace(const StackPosition* position, BacktraceForm form, Values arguments, size_t default_start,
+                       size_t skipped) {
   if (arguments.size() > 2) return raise_arity(arguments.size(), 0, 2);
   bool has_length = arguments.size() == 2 && !arguments[1].is_nil();
-  if (!arguments.empty() && !has_length && arguments[0].is<Range>()) return select_range(position, form, arguments[0], skipped);
+  if (!arguments.empty() && !has_length && arguments[0].is<Range>())
+    return select_range(position, form, arguments[0], skipped);
   int64_t level = arguments.empty() ? static_cast<int64_t>(default_start) : TRY(coerce_to_int(arguments[0]));
   int64_t length = has_length ? TRY(coerce_to_int(arguments[1])) : INT32_MAX;
   if (level < 0) return raise(classes.argument_error, "negative level (", level, ")");
@@ -179,25 +176,36 @@ BUILTINS {
   using enum BacktraceForm;
   define_module_function(classes.kernel, "caller", caller<strings>);
   define_module_function(classes.kernel, "caller_locations", caller<locations>);
-  define_primitive("caller_locations", +[](Value start, Value length) {
-    const Value arguments[] = {start, length};
-    return select_backtrace(nullptr, locations, arguments, 0, 0);
-  });
+  define_primitive(
+      "caller_locations", +[](Value start, Value length) {
+        const Value arguments[] = {start, length};
+        return select_backtrace(nullptr, locations, arguments, 0, 0);
+      });
 
-  define_method(classes.exception, "backtrace", +[](Value self) { return cached_backtrace<strings>(self, "backtrace"_sym); });
-  define_method(classes.exception, "backtrace_locations", +[](Value self) { return cached_backtrace<locations>(self, "backtrace_locations"_sym); });
+  define_method(
+      classes.exception, "backtrace", +[](Value self) { return cached_backtrace<strings>(self, "backtrace"_sym); });
+  define_method(
+      classes.exception, "backtrace_locations",
+      +[](Value self) { return cached_backtrace<locations>(self, "backtrace_locations"_sym); });
   define_method(classes.exception, "set_backtrace", set_backtrace);
 
   add_root(&location_class);
   location_class = define_class(define_class(classes.thread, "Backtrace", classes.object), "Location", classes.object);
   set_allocator(location_class, nullptr);
-  define_method(location_class, "lineno", +[](Location* self) { return Value::fixnum(self->line); });
-  define_method(location_class, "path", +[](Location* self) { return path_of(self->unit); });
-  define_method(location_class, "absolute_path", +[](Location* self) { return Value::cell_or_nil(self->unit ? self->unit->real_path.get() : nullptr); });
-  define_method(location_class, "label", +[](Location* self) -> Value { return frame_label(self->function, self->method); });
-  define_method(location_class, "base_label", +[](Location* self) -> Value { return base_label(self->function, self->method); });
+  define_method(
+      location_class, "lineno", +[](Location* self) { return Value::fixnum(self->line); });
+  define_method(
+      location_class, "path", +[](Location* self) { return path_of(self->unit); });
+  define_method(
+      location_class, "absolute_path",
+      +[](Location* self) { return Value::cell_or_nil(self->unit ? self->unit->real_path.get() : nullptr); });
+  define_method(
+      location_class, "label", +[](Location* self) -> Value { return frame_label(self->function, self->method); });
+  define_method(
+      location_class, "base_label", +[](Location* self) -> Value { return base_label(self->function, self->method); });
   define_method(location_class, "to_s", location_to_s);
-  define_method(location_class, "inspect", +[](Location* self) -> Value { return TRY(inspect(location_to_s(self))); });
+  define_method(
+      location_class, "inspect", +[](Location* self) -> Value { return TRY(inspect(location_to_s(self))); });
 }
 
 }  // namespace shinku

@@ -69,7 +69,10 @@ def Primitive.error_heading(exception, place, highlight, options)
   klass = Primitive.class_of(exception)
   text = Primitive.ask_exception(exception, :detailed_message, String, **options, highlight: highlight)
   text = highlight ? "\e[1;4m#{klass}\e[m" : Primitive.module_name(klass) if !text || text.empty?
-  place ||= Primitive.caller_locations(1, 1)&.first || $0
+  unless place
+    here = Primitive.caller_locations(0, 1)&.first
+    place = here ? "#{here.path}:#{here.lineno}:in '#{here.base_label}'" : $0
+  end
   "#{place}: ".b << text.b
 end
 
@@ -97,7 +100,7 @@ def Primitive.full_message(exception, highlight, reverse, options)
   reports = chain.map do |error|
     backtrace = Primitive.ask_exception(error, :backtrace, Array) || []
     heading = Primitive.error_heading(error, backtrace[0], highlight, options)
-    heading << "\n" unless heading.end_with?("\n") || (backtrace.empty? && chain.size == 1)
+    heading << "\n" unless heading.end_with?("\n")
     lines = Primitive.backtrace_lines(error, backtrace, reverse)
     reverse ? lines + heading : heading + lines
   end

@@ -55,7 +55,13 @@ Value throw_tag(Value, Value tag, Optional<Value> given) {
   Value value = given.value_or(Value::nil());
   Values tags = catch_tags()->elements();
   if (std::find(tags.rbegin(), tags.rend(), tag) != tags.rend()) return unwind(UnwindKind::throw_tag, value, tag);
-  return raise_exception(TRY(call(classes.uncaught_throw_error, "new"_sym, tag, value, new_string("uncaught throw %p"))));
+  return raise_exception(
+      TRY(call(classes.uncaught_throw_error, "new"_sym, tag, value, new_string("uncaught throw %p"))));
+}
+
+Value is_iterator(Value) {
+  TRY(warn(WarningLevel::deprecated, {"iterator? is deprecated; use block_given? instead"}));
+  return Value::boolean(calling_frame().has_block);
 }
 
 template <Symbol Method::*Name>
@@ -79,7 +85,9 @@ BUILTINS {
   for (const char* name : {"raise", "fail"}) define_module_function(kernel, name, raise_from);
   define_module_function(kernel, "catch", catch_tag);
   define_module_function(kernel, "throw", throw_tag);
-  define_module_function(kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); });
+  define_module_function(
+      kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); });
+  define_module_function(kernel, "iterator?", is_iterator);
   define_module_function(kernel, "__method__", running_method<&Method::original_name>);
   define_module_function(kernel, "__callee__", running_method<&Method::name>);
   define_primitive("calling_file", calling_file);

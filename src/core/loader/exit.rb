@@ -38,8 +38,7 @@ def Primitive.abort(message)
 end
 
 def Primitive.report_exception(error)
-  text = Primitive.full_message(error, Exception.to_tty?, false, {})
-  $stderr.write(text.b.end_with?("\n") ? text : text << "\n")
+  $stderr.write(Primitive.full_message(error, Exception.to_tty?, false, {}))
 rescue Exception
   nil # There is nowhere left to complain.
 end

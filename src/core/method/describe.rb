@@ -42,7 +42,7 @@ class Method
 
   def curry(arity = nil) = to_proc.curry(arity)
   def >>(other) = to_proc >> other
-  def <<(other) = Primitive.compose(Primitive.check_callable(other), self, true)
+  def <<(other) = to_proc << other
 end
 
 class UnboundMethod

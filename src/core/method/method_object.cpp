@@ -20,7 +20,8 @@ bool have_same_body(const Method* left, const Method* right) {
   if (left->kind != right->kind) return false;
   switch (left->kind) {
     case MethodKind::builtin:
-      return left->entry == right->entry && left->native == right->native && left->payload.get() == right->payload.get();
+      return left->entry == right->entry && left->native == right->native &&
+             left->payload.get() == right->payload.get();
     case MethodKind::block: {
       auto* one = left->payload->as<Block>();
       auto* other = right->payload->as<Block>();
@@ -59,7 +60,8 @@ Method* new_missing_method(Module* owner, Symbol name) {
 
 template <bool OnlyPublic>
 Value look_up(Module* origin, Value receiver, Symbol name) {
-  Method* method = find_refined_method(origin, name, has_fact(name, NameFact::refined) ? calling_cref() : nullptr);
+  Method* method = find_refined_method(origin, name, refining_scope(name));
+  if (!method && origin->is_refinement()) method = find_method(origin->attached->as<Module>(), name);
   if (!method && !receiver.is_undefined() && find_method(origin, "respond_to_missing?"_sym) &&
       TRY(call(receiver, "respond_to_missing?"_sym, name, Value::boolean(!OnlyPublic))).is_truthy()) {
     method = new_missing_method(origin, name);
@@ -74,9 +76,13 @@ Value look_up(Module* origin, Value receiver, Symbol name) {
 }
 
 template <bool OnlyPublic>
-Value bound_method(Value self, ToSymbol name) { return look_up<OnlyPublic>(dispatch_class_of(self), self, name); }
+Value bound_method(Value self, ToSymbol name) {
+  return look_up<OnlyPublic>(dispatch_class_of(self), self, name);
+}
 template <bool OnlyPublic>
-Value instance_method(Module* self, ToSymbol name) { return look_up<OnlyPublic>(self, Value::undefined(), name); }
+Value instance_method(Module* self, ToSymbol name) {
+  return look_up<OnlyPublic>(self, Value::undefined(), name);
+}
 
 Value singleton_method(Value self, ToSymbol name) {
   Module* klass = dispatch_class_of(self);
@@ -132,7 +138,8 @@ Value super_method(MethodObject* self) {
 Value equals(MethodObject* self, Value value) {
   auto* other = value.try_as<MethodObject>();
   return Value::boolean(other && self->receiver.get() == other->receiver.get() &&
-                        self->method->defined_in == other->method->defined_in && have_same_body(self->method, other->method));
+                        self->method->defined_in == other->method->defined_in &&
+                        have_same_body(self->method, other->method));
 }
 
 Value hash(MethodObject* self) {
@@ -157,12 +164,18 @@ Value clone(MethodObject* self) {
 void define_shared_methods(Module* klass) {
   set_allocator(klass, nullptr);
   install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
-  define_method(klass, "name", +[](MethodObject* self) -> Value { return self->method->name; });
-  define_method(klass, "original_name", +[](MethodObject* self) -> Value { return self->method->original_name; });
-  define_method(klass, "owner", +[](MethodObject* self) -> Value { return self->method->owner.get(); });
-  define_method(klass, "arity", +[](MethodObject* self) { return Value::fixnum(arity_of(self->method)); });
-  define_method(klass, "parameters", +[](MethodObject* self) -> Value { return parameters_of(self->method); });
-  define_method(klass, "source_location", +[](MethodObject* self) { return source_location_of(self->method); });
+  define_method(
+      klass, "name", +[](MethodObject* self) -> Value { return self->method->name; });
+  define_method(
+      klass, "original_name", +[](MethodObject* self) -> Value { return self->method->original_name; });
+  define_method(
+      klass, "owner", +[](MethodObject* self) -> Value { return self->method->owner.get(); });
+  define_method(
+      klass, "arity", +[](MethodObject* self) { return Value::fixnum(arity_of(self->method)); });
+  define_method(
+      klass, "parameters", +[](MethodObject* self) -> Value { return parameters_of(self->method); });
+  define_method(
+      klass, "source_location", +[](MethodObject* self) { return source_location_of(self->method); });
   define_method(klass, "super_method", super_method);
   for (const char* name : {"==", "eql?"}) define_method(klass, name, equals);
   define_method(klass, "hash", hash);
@@ -181,9 +194,13 @@ BUILTINS {
   define_shared_methods(method);
   define_shared_methods(classes.unbound_method);
   for (const char* name : {"call", "[]", "==="}) define_method(method, name, call_method);
-  define_method(method, "receiver", +[](MethodObject* self) -> Value { return self->receiver; });
-  define_method(method, "unbind", +[](MethodObject* self) -> Value { return new_method_object(self->method, Value::undefined(), self->origin); });
-  define_method(method, "to_proc", +[](MethodObject* self) -> Value { return new_native_proc(&method_block_code, self, true); });
+  define_method(
+      method, "receiver", +[](MethodObject* self) -> Value { return self->receiver; });
+  define_method(
+      method, "unbind",
+      +[](MethodObject* self) -> Value { return new_method_object(self->method, Value::undefined(), self->origin); });
+  define_method(
+      method, "to_proc", +[](MethodObject* self) -> Value { return new_native_proc(&method_block_code, self, true); });
   define_method(classes.unbound_method, "bind", bind);
   define_method(classes.unbound_method, "bind_call", bind_call);
   define_method(classes.kernel, "method", bound_method<false>);
@@ -191,8 +208,10 @@ BUILTINS {
   define_method(classes.kernel, "singleton_method", singleton_method);
   define_method(classes.module, "instance_method", instance_method<false>);
   define_method(classes.module, "public_instance_method", instance_method<true>);
-  define_primitive("method_origin", +[](MethodObject* self) -> Value { return self->origin.get(); });
-  define_primitive("method_definer", +[](MethodObject* self) -> Value { return self->method->defined_in.get(); });
+  define_primitive(
+      "method_origin", +[](MethodObject* self) -> Value { return self->origin.get(); });
+  define_primitive(
+      "method_definer", +[](MethodObject* self) -> Value { return self->method->defined_in.get(); });
 }
 
 }  // namespace shinku

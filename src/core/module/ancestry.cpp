@@ -10,7 +10,7 @@ namespace shinku {
 static Result<Module*> check_mixin(Value value, const char* action) {
   auto* module = value.try_as<Module>();
   if (!module || module->is_class()) return raise_wrong_type(value, "Module");
-  if (module->is_refinement()) return raise(classes.argument_error, "Cannot ", action, " refinement");
+  if (module->is_refinement()) return raise(classes.type_error, "Cannot ", action, " refinement");
   return module;
 }
 
@@ -47,8 +47,12 @@ static Value add_features(Module* module, Value target, bool (*link)(Module*, Mo
   return module;
 }
 
-static Value append_features(Module* self, Value target) { return add_features(self, target, include_module, "include"); }
-static Value prepend_features(Module* self, Value target) { return add_features(self, target, prepend_module, "prepend"); }
+static Value append_features(Module* self, Value target) {
+  return add_features(self, target, include_module, "include");
+}
+static Value prepend_features(Module* self, Value target) {
+  return add_features(self, target, prepend_module, "prepend");
+}
 
 static Value extend_object(Module* self, Value object) {
   TRY(append_features(self, TRY(singleton_class_of(object))));
@@ -92,7 +96,8 @@ BUILTINS {
   define_private_method(module, "append_features", append_features);
   define_private_method(module, "prepend_features", prepend_features);
   define_private_method(module, "extend_object", extend_object);
-  define_method(module, "ancestors", +[](Module* self) -> Value { return ancestors_of(self); });
+  define_method(
+      module, "ancestors", +[](Module* self) -> Value { return ancestors_of(self); });
   define_method(module, "included_modules", included_modules);
   define_method(module, "include?", includes);
   define_method(module, "===", has_instance);
@@ -101,8 +106,9 @@ BUILTINS {
   define_method(module, "<=", is_ordered<-1, 0>);
   define_method(module, ">", is_ordered<1, 1>);
   define_method(module, ">=", is_ordered<0, 1>);
-  define_private_method(singleton_class_of_cell(main_object), "include",
-                        +[](Value, Rest modules) { return include(top_level_definee(), modules); });
+  define_private_method(
+      singleton_class_of_cell(main_object), "include",
+      +[](Value, Rest modules) { return include(top_level_definee(), modules); });
 }
 
 }  // namespace shinku

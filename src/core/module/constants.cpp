@@ -69,7 +69,12 @@ Value is_const_defined(Module* self, Value path, Optional<Value> inherit) {
 }
 
 Value const_source_location(Module* self, Value path, Optional<Value> inherit) {
-  auto* constant = TRY(follow_path(self, path, inherits(inherit), locate_constant)).try_as<Constant>();
+  // While its file is being loaded, an autoload is no constant but still has a place.
+  auto locate = [](Module* scope, Symbol name, ConstantSearch search, bool is_last) {
+    Constant* own = is_last ? own_constant(scope, name) : nullptr;
+    return own ? Value(own) : locate_constant(scope, name, search, is_last);
+  };
+  auto* constant = TRY(follow_path(self, path, inherits(inherit), locate)).try_as<Constant>();
   if (!constant) return Value::nil();
   return constant->path ? array_of(constant->path.get(), Value::fixnum(constant->line)) : new_array();
 }
@@ -203,7 +208,9 @@ Result<Symbol> class_variable_name(Module* module, Value name) {
   return coerce_to_name(name, NameKind::class_variable, module);
 }
 
-Value class_variable_get(Module* self, Value name) { return fetch_class_variable(self, TRY(class_variable_name(self, name))); }
+Value class_variable_get(Module* self, Value name) {
+  return fetch_class_variable(self, TRY(class_variable_name(self, name)));
+}
 
 Value class_variable_set(Module* self, Value name, Value value) {
   TRY(set_class_variable(self, TRY(class_variable_name(self, name)), value));
@@ -217,7 +224,8 @@ Value is_class_variable_defined(Module* self, Value name) {
 Value class_variables(Module* self, Optional<Value> inherit) {
   Hash* all = new_identity_hash();
   gather(self->class_variables, all);
-  if (inherits(inherit)) for_each_class_variable_holder(self, [&](Module* holder) { gather(holder->class_variables, all); });
+  if (inherits(inherit))
+    for_each_class_variable_holder(self, [&](Module* holder) { gather(holder->class_variables, all); });
   Array* names = new_array();
   for (auto [name, value] : *all) names->push(name);
   return names;

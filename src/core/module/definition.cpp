@@ -1,6 +1,7 @@
 #include "core/module/definition.h"
 
 #include "core/module/scope.h"
+#include "interpreter/unused_block.h"
 #include "runtime/boot.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -108,8 +109,9 @@ Status check_methods_mutable(Module* module) {
 
 Unwind raise_undefined_method(Module* module, Symbol name) {
   Value shown = TRY(call_primitive("name_for_error"_sym, module));
-  return raise_name_error(classes.name_error, module, name,
-                          {"undefined method '", name, "' for ", module->is_class() ? "class" : "module", " '", shown, "'"});
+  return raise_name_error(
+      classes.name_error, module, name,
+      {"undefined method '", name, "' for ", module->is_class() ? "class" : "module", " '", shown, "'"});
 }
 
 Status add_method(Module* module, Method* method) {
@@ -141,11 +143,20 @@ Status add_method_in_scope(Cref* cref, Module* module, Method* method) {
 Status define_in_scope(Context* context, Symbol name, Function* body) {
   Cref* cref = context->cref;
   Module* module = TRY(definee_of(cref));
+  note_block_use(body);
   return add_method_in_scope(is_method_body(context) ? nullptr : cref, module, new_ruby_method(name, body, cref));
 }
 
 Status define_on_object(Context* context, Value object, Symbol name, Function* body) {
+  note_block_use(body);
   return add_method(TRY(singleton_class_of(object)), new_ruby_method(name, body, context->cref));
+}
+
+Result<Module*> exposed_singleton_class_of(Value object) {
+  Module* singleton = TRY(singleton_class_of(object));
+  if (singleton->is_singleton() && object.is<Module>() && object.as<Module>()->is_class())
+    singleton_class_of_cell(singleton);
+  return singleton;
 }
 
 Result<Method*> method_to_change(Module* module, Symbol name) {

@@ -9,13 +9,16 @@ namespace shinku {
 Status define_in_scope(Context* context, Symbol name, Function* body);
 Status define_on_object(Context* context, Value object, Symbol name, Function* body);
 
+// For a program to hold. That of a class gets its own singleton class, so that it answers as a metaclass should.
+Result<Module*> exposed_singleton_class_of(Value object);
 // `class scope::Name < superclass` and `module scope::Name`: finds or makes it. What is not written is undefined.
 Result<Module*> open_class(Cref* cref, Value scope, Symbol name, Value superclass);
 Result<Module*> open_module(Cref* cref, Value scope, Symbol name);
 
 // Installs the method under its own name and visibility, except that initialize and its kin become private.
 Status add_method(Module* module, Method* method);
-// The same with the scope's default visibility, and a copy on the module itself after module_function. cref may be null.
+// The same with the scope's default visibility, and a copy on the module itself after module_function. cref may be
+// null.
 Status add_method_in_scope(Cref* cref, Module* module, Method* method);
 // For `alias` and `undef`, the module is definee_of(cref).
 Status alias_method(Module* module, Symbol new_name, Symbol old_name);

@@ -8,7 +8,13 @@ namespace shinku {
 namespace {
 
 // A set of visibilities, with one more member for methods that undef_method has hidden.
-enum Selection : unsigned { public_ones = 1, protected_ones = 2, private_ones = 4, undefined_ones = 8, callable_ones = 3 };
+enum Selection : unsigned {
+  public_ones = 1,
+  protected_ones = 2,
+  private_ones = 4,
+  undefined_ones = 8,
+  callable_ones = 3
+};
 
 bool is_selected(const Method* method, unsigned selection) {
   if (method->kind == MethodKind::undefined) return (selection & undefined_ones) != 0;
@@ -43,6 +49,8 @@ Value instance_methods(Module* self, Optional<Value> inherited) {
   MethodList list(Selected);
   if (is_wanted(inherited)) {
     for (Module* ancestor : Ancestors(self)) list.add(ancestor);
+    for (Module* ancestor : Ancestors(self->is_refinement() ? self->attached->as<Module>() : nullptr))
+      list.add(ancestor);
   } else {
     list.add(self);
   }
@@ -77,6 +85,8 @@ Value methods(Value self, Optional<Value> regular) {
 template <unsigned Selected>
 Value is_method_defined(Module* self, ToSymbol name, Optional<Value> inherited) {
   Method* method = is_wanted(inherited) ? find_method(self, name) : own_method(self, name);
+  if (!method && is_wanted(inherited) && self->is_refinement())
+    method = find_method(self->attached->as<Module>(), name);
   return Value::boolean(method && is_selected(method, Selected));
 }
 
@@ -88,8 +98,9 @@ BUILTINS {
   define_method(module, "public_instance_methods", instance_methods<public_ones>);
   define_method(module, "protected_instance_methods", instance_methods<protected_ones>);
   define_method(module, "private_instance_methods", instance_methods<private_ones>);
-  define_method(module, "undefined_instance_methods",
-                +[](Module* self) { return instance_methods<undefined_ones>(self, Value::boolean(false)); });
+  define_method(
+      module, "undefined_instance_methods",
+      +[](Module* self) { return instance_methods<undefined_ones>(self, Value::boolean(false)); });
   define_method(module, "method_defined?", is_method_defined<callable_ones>);
   define_method(module, "public_method_defined?", is_method_defined<public_ones>);
   define_method(module, "protected_method_defined?", is_method_defined<protected_ones>);

@@ -43,7 +43,8 @@ Value define_attributes(Module* self, Rest names) {
 }
 
 Value attr(Module* self, Rest names) {
-  if (names.size() != 2 || !(names[1].is_true() || names[1].is_false())) return define_attributes<true, false>(self, names);
+  if (names.size() != 2 || !(names[1].is_true() || names[1].is_false()))
+    return define_attributes<true, false>(self, names);
   TRY(warn(WarningLevel::deprecated, {"optional boolean argument is obsoleted"}));
   return (names[1].is_true() ? define_attributes<true, true> : define_attributes<true, false>)(self, {names.first(1)});
 }
@@ -53,7 +54,8 @@ Result<Method*> method_from(Module* module, Symbol name, Optional<Value> body, B
   if (!body) return new_block_method(name, block);
   if (auto* proc = body->try_as<Proc>()) return new_block_method(name, proc->block);
   auto* object = body->try_as<MethodObject>();
-  if (!object) return raise_wrong_type(*body, "Proc/Method/UnboundMethod");
+  if (!object)
+    return raise(classes.type_error, "wrong argument type ", class_of(*body), " (expected Proc/Method/UnboundMethod)");
   Module* owner = object->method->owner;
   if (!owner->is_class() || has_ancestor(module, owner)) return transplant_method(object->method, name);
   if (owner->is_singleton()) return raise(classes.type_error, "can't bind singleton method to a different class");
@@ -146,13 +148,16 @@ Value ruby2_keywords(Module* self, Rest names) {
     } else if (!pass_keywords_through(method->function())) {
       obstacle = "method accepts keywords or post arguments or method does not accept argument splat";
     }
-    if (obstacle) TRY(warn(WarningLevel::always, {"Skipping set of ruby2_keywords flag for ", name, " (", obstacle, ")"}));
+    if (obstacle)
+      TRY(warn(WarningLevel::always, {"Skipping set of ruby2_keywords flag for ", name, " (", obstacle, ")"}));
   }
   return Value::nil();
 }
 
 template <Value (*ModuleMethod)(Module*, Rest)>
-Value at_top_level(Value, Rest names) { return ModuleMethod(top_level_definee(), names); }
+Value at_top_level(Value, Rest names) {
+  return ModuleMethod(top_level_definee(), names);
+}
 
 Value define_top_level_method(Value, ToSymbol name, Optional<Value> body, Block* block) {
   return define_method_from(top_level_definee(), name, body, block);

@@ -54,7 +54,8 @@ Value refine(Module* self, Value target, Block* block) {
   if (block->proc || !block->function()) {
     return raise(classes.argument_error, "can't pass a Proc as a block to Module#refine");
   }
-  if (!target.is<Module>()) return raise_wrong_type(target, "Class or Module");
+  if (!target.is<Module>())
+    return raise(classes.type_error, "wrong argument type ", class_of(target), " (expected Class or Module)");
   Module* refinement = refinement_of(self, target.as<Module>());
   Hash* active = copy_active(block->context->cref);
   for (Value sibling : list_in(self, "refinements"_sym)) activate(active, sibling);
@@ -84,7 +85,8 @@ Status use_in(Context* context, Value value) {
 
 Value use_in_module(Module* self, Value module, Block* block) {
   FrameView frame = calling_frame();
-  if (!frame.function || is_method_body(frame.context)) return raise(classes.runtime_error, "Module#using is not permitted in methods");
+  if (!frame.function || is_method_body(frame.context))
+    return raise(classes.runtime_error, "Module#using is not permitted in methods");
   if (frame.self != Value(self)) return raise(classes.runtime_error, "Module#using is not called on self");
   if (block) return raise(classes.runtime_error, "Module#using is not permitted in blocks");
   TRY(use_in(frame.context, module));
@@ -111,7 +113,8 @@ Value used_refinements(Value) {
 
 Status import_method(Module* refinement, Module* source, Method* method, Cref* scope) {
   if (method->kind != MethodKind::ruby || method->is_core()) {
-    return raise(classes.argument_error, "Can't import method which is not defined with Ruby code: ", source, "#", method->name);
+    return raise(classes.argument_error, "Can't import method which is not defined with Ruby code: ", source, "#",
+                 method->name);
   }
   Method* copy = transplant_method(method, method->name);
   Cref* cref = copy_cref(method->cref);
@@ -125,12 +128,14 @@ Value import_methods(Module* self, Rest modules) {
   for (Value module : modules) {
     if (!module.is<Module>() || module.as<Module>()->is_class()) return raise_wrong_type(module, "Module");
     if (!module.as<Module>()->chain) continue;
-    TRY(warn(WarningLevel::always, {module, " has ancestors, but Refinement#import_methods doesn't import their methods"}));
+    TRY(warn(WarningLevel::always,
+             {module, " has ancestors, but Refinement#import_methods doesn't import their methods"}));
   }
   for (Value module : modules) {
     Hash* methods = module.as<Module>()->methods;
     if (!methods) continue;
-    for (auto [name, method] : *methods) TRY(import_method(self, module.as<Module>(), method.as<Method>(), calling_cref()));
+    for (auto [name, method] : *methods)
+      TRY(import_method(self, module.as<Module>(), method.as<Method>(), calling_cref()));
   }
   return self;
 }
@@ -141,9 +146,13 @@ BUILTINS {
   define_private_method(classes.module, "refine", refine);
   define_private_method(classes.module, "using", use_in_module);
   define_private_method(singleton_class_of_cell(main_object), "using", use_at_top_level);
-  define_method(classes.module, "refinements", +[](Module* self) -> Value { return new_array(list_in(self, "refinements"_sym)); });
+  define_method(
+      classes.module, "refinements",
+      +[](Module* self) -> Value { return new_array(list_in(self, "refinements"_sym)); });
   define_singleton_method(classes.module, "used_refinements", used_refinements);
-  define_method(classes.refinement, "target", +[](Module* self) { return self->is_refinement() ? self->attached.get() : Value::nil(); });
+  define_method(
+      classes.refinement, "target",
+      +[](Module* self) { return self->is_refinement() ? self->attached.get() : Value::nil(); });
   define_private_method(classes.refinement, "import_methods", import_methods);
 }
 

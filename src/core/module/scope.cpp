@@ -1,6 +1,7 @@
 #include "core/module/scope.h"
 
 #include "runtime/module.h"
+#include "runtime/symbol.h"
 
 namespace shinku {
 
@@ -17,6 +18,8 @@ Cref* calling_cref() {
   FrameView frame = calling_frame();
   return frame.function ? frame.context->cref.get() : nullptr;
 }
+
+Cref* refining_scope(Symbol name) { return has_fact(name, NameFact::refined) ? calling_cref() : nullptr; }
 
 Cref* scope_defining_in(Module* module) {
   FrameView frame = calling_frame();

@@ -9,11 +9,14 @@ namespace shinku {
 FrameView calling_frame();
 // Null if there is no such frame.
 Cref* calling_cref();
+// The same if some refinement defines this name, and otherwise null.
+Cref* refining_scope(Symbol name);
 // The flag of the Cref that load puts around a wrapped file.
 constexpr uint8_t wrapping_cref_flag = 4;
 // Whether the code is a method's body, where `private` has no effect on later definitions.
 inline bool is_method_body(const Context* context) {
-  return context->method && context->method->kind == MethodKind::ruby && context->method->cref.get() == context->cref.get();
+  return context->method && context->method->kind == MethodKind::ruby &&
+         context->method->cref.get() == context->cref.get();
 }
 // The caller's scope, if its default visibility applies to what it defines in this module. Otherwise null.
 Cref* scope_defining_in(Module* module);

@@ -9,8 +9,6 @@ namespace shinku {
 
 namespace {
 
-Cref* refining_scope(Symbol name) { return has_fact(name, NameFact::refined) ? calling_cref() : nullptr; }
-
 Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
   if (arguments.positional_count() == 0) return raise(classes.argument_error, "no method name given");
   TRY(check_stack());
@@ -43,8 +41,10 @@ Value is_responding_to(Value self, ToSymbol name, Optional<Value> include_all) {
 String* explain_missing(MissingReason reason, Symbol name, Value receiver) {
   switch (reason) {
     case MissingReason::private_method: return format_message({"private method '", name, "' called for ", receiver});
-    case MissingReason::protected_method: return format_message({"protected method '", name, "' called for ", receiver});
-    case MissingReason::variable: return format_message({"undefined local variable or method '", name, "' for ", receiver});
+    case MissingReason::protected_method:
+      return format_message({"protected method '", name, "' called for ", receiver});
+    case MissingReason::variable:
+      return format_message({"undefined local variable or method '", name, "' for ", receiver});
     case MissingReason::super_call: return format_message({"super: no superclass method '", name, "' for ", receiver});
     default: return format_message({"undefined method '", name, "' for ", receiver});
   }
@@ -70,11 +70,14 @@ BUILTINS {
   define_method(classes.kernel, "send", send_any);
   define_method(classes.kernel, "public_send", public_send);
   define_method(classes.kernel, "respond_to?", is_responding_to);
-  define_private_method(classes.kernel, "respond_to_missing?", +[](Value, Value, Value) { return Value::boolean(false); });
+  define_private_method(
+      classes.kernel, "respond_to_missing?", +[](Value, Value, Value) { return Value::boolean(false); });
   define_private_method(classes.basic_object, "method_missing", method_missing);
   own_method(classes.basic_object, "method_missing"_sym)->set_flag(Method::frameless_flag);
-  define_primitive("main_object", +[](Value) -> Value { return main_object; });
-  define_primitive("singleton?", +[](Value object) { return Value::boolean(dispatch_class_of(object)->is_singleton()); });
+  define_primitive(
+      "main_object", +[](Value) -> Value { return main_object; });
+  define_primitive(
+      "singleton?", +[](Value object) { return Value::boolean(dispatch_class_of(object)->is_singleton()); });
 }
 
 }  // namespace shinku

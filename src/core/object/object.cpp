@@ -1,5 +1,6 @@
 // What every object has: identity, a class, instance variables and copies.
 #include "core/module/copy.h"
+#include "core/module/definition.h"
 #include "core/module/names.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -48,7 +49,8 @@ Value remove_instance_variable(Value self, Value given_name) {
   TRY(check_mutable(self));
   Value value = remove_ivar(self.as_cell(), name);
   if (!value.is_undefined()) return value;
-  return raise_name_error(classes.name_error, self, name, {"instance variable ", name, " not defined for ", default_to_s(self)});
+  return raise_name_error(classes.name_error, self, name,
+                          {"instance variable ", name, " not defined for ", default_to_s(self)});
 }
 
 Result<Array*> variables_to_inspect(Value self) {
@@ -56,7 +58,9 @@ Result<Array*> variables_to_inspect(Value self) {
   Value choice = TRY(call_if_possible(self, "instance_variables_to_inspect"_sym));
   if (choice.is_undefined() || choice.is_nil()) return names;
   if (!choice.is<Array>()) {
-    return raise(classes.type_error, "Expected #instance_variables_to_inspect to return an Array or nil, but it returned ", class_of(choice));
+    return raise(classes.type_error,
+                 "Expected #instance_variables_to_inspect to return an Array or nil, but it returned ",
+                 class_of(choice));
   }
   return TRY(call(names, "&"_sym, choice)).as<Array>();
 }
@@ -114,7 +118,8 @@ Value clone(Value self, Keywords keywords) {
   Value slots[] = {copy, self, freeze, freeze.is_nil() ? freeze : array_of("freeze"_sym)};
   TRY(send(copy, "initialize_clone"_sym, {slots, {freeze.is_nil() ? 1 : 2 | CallInfo::keyword_names}}));
   if (freeze.is_true() || (freeze.is_nil() && self.is_frozen())) copy->freeze();
-  if (freeze.is_nil() && self.is<String>() && self.as_cell()->has(String::chilled_flag)) copy->set_flag(String::chilled_flag);
+  if (freeze.is_nil() && self.is<String>() && self.as_cell()->has(String::chilled_flag))
+    copy->set_flag(String::chilled_flag);
   return copy;
 }
 
@@ -144,7 +149,8 @@ BUILTINS {
   define_private_method(basic_object, "initialize", give_nil);
   for (const char* name : {"==", "equal?"}) define_method(basic_object, name, is_identical);
   define_method(basic_object, "!=", is_unequal);
-  define_method(basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); });
+  define_method(
+      basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); });
 
   Module* kernel = classes.kernel;
   define_method(kernel, "eql?", is_identical);
@@ -152,18 +158,25 @@ BUILTINS {
   define_method(kernel, "<=>", compare);
   define_method(kernel, "!~", mismatches);
   define_method(kernel, "hash", builtin_hash);
-  define_method(kernel, "nil?", +[](Value) { return Value::boolean(false); });
-  define_method(classes.nil_class, "nil?", +[](Value) { return Value::boolean(true); });
-  define_method(kernel, "frozen?", +[](Value self) { return Value::boolean(self.is_frozen()); });
-  define_method(kernel, "class", +[](Value self) -> Value { return class_of(self); });
-  define_method(kernel, "singleton_class", +[](Value self) -> Value { return TRY(singleton_class_of(self)); });
+  define_method(
+      kernel, "nil?", +[](Value) { return Value::boolean(false); });
+  define_method(
+      classes.nil_class, "nil?", +[](Value) { return Value::boolean(true); });
+  define_method(
+      kernel, "frozen?", +[](Value self) { return Value::boolean(self.is_frozen()); });
+  define_method(
+      kernel, "class", +[](Value self) -> Value { return class_of(self); });
+  define_method(
+      kernel, "singleton_class", +[](Value self) -> Value { return TRY(exposed_singleton_class_of(self)); });
   for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, is_a);
   define_method(kernel, "instance_of?", is_instance_of);
-  define_method(kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });
+  define_method(
+      kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });
   define_method(kernel, "inspect", inspect_object);
   define_private_method(kernel, "instance_variables_to_inspect", give_nil);
 
-  define_method(kernel, "instance_variables", +[](Value self) -> Value { return ivar_names(self); });
+  define_method(
+      kernel, "instance_variables", +[](Value self) -> Value { return ivar_names(self); });
   define_method(kernel, "instance_variable_get", instance_variable_get);
   define_method(kernel, "instance_variable_set", instance_variable_set);
   define_method(kernel, "instance_variable_defined?", is_instance_variable_defined);

@@ -39,7 +39,7 @@ class Proc
     minimum = arity < 0 ? -arity - 1 : arity
     count = Primitive.nil?(count) ? minimum : Primitive.to_long(count)
     Primitive.check_curried_count(self, count, minimum) if lambda?
-    Primitive.apply_curried(self, count, [])
+    Primitive.curry(self, count, [])
   end
 
   def >>(other) = Primitive.compose(self, Primitive.check_callable(other), lambda?)

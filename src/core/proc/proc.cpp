@@ -60,7 +60,8 @@ static Value equals(Proc* self, Value value) {
 
 static Value hash(Proc* self) {
   const Block* block = self->block;
-  return hash_to_value(hash_combine(hash_combine(Value(block->code).bits(), Value(block->env).bits()), block->self.bits()));
+  return hash_to_value(
+      hash_combine(hash_combine(Value(block->code).bits(), Value(block->env).bits()), block->self.bits()));
 }
 
 static Value parameters(Proc* self, Keywords keywords) {
@@ -76,10 +77,10 @@ static Value to_s(Proc* self) {
   text->resize(text->size() - 1);
   if (Symbol name = symbol_of_block(block)) {
     text = format_message({text, "(&", TRY(inspect(name)), ")"});
-  } else if (auto* location = source_location_of(block).try_as<Array>()) {
+  } else if (auto* location = source_location_of(block).try_as<Array>(); location && !method_of_block(block)) {
     text = format_message({text, " ", location->at(0), ":", location->at(1)});
   }
-  text = format_message({text, block->is_lambda() ? " (lambda)" : "", method_of_block(block) ? " from method" : "", ">"});
+  text = format_message({text, block->is_lambda() ? " (lambda)" : "", ">"});
   text->set_encoding(EncodingId::binary);
   return text;
 }
@@ -120,11 +121,15 @@ BUILTINS {
   define_module_function(classes.kernel, "lambda", lambda);
   define_singleton_method(klass, "new", new_instance);
   for (const char* name : {"call", "[]", "===", "yield"}) define_method(klass, name, call_proc);
-  define_method(klass, "to_proc", +[](Value self) { return self; });
-  define_method(klass, "lambda?", +[](Proc* self) { return Value::boolean(self->block->is_lambda()); });
-  define_method(klass, "arity", +[](Proc* self) { return Value::fixnum(arity_of(self->block)); });
+  define_method(
+      klass, "to_proc", +[](Value self) { return self; });
+  define_method(
+      klass, "lambda?", +[](Proc* self) { return Value::boolean(self->block->is_lambda()); });
+  define_method(
+      klass, "arity", +[](Proc* self) { return Value::fixnum(arity_of(self->block)); });
   define_method(klass, "parameters", parameters);
-  define_method(klass, "source_location", +[](Proc* self) { return source_location_of(self->block); });
+  define_method(
+      klass, "source_location", +[](Proc* self) { return source_location_of(self->block); });
   define_method(klass, "binding", binding);
   define_method(klass, "dup", duplicate);
   define_method(klass, "clone", clone);

@@ -39,8 +39,7 @@ class SignalException
       Primitive.raise(ArgumentError, "invalid signal number (#{number})") unless number.between?(0, 65)
       name = arguments.fetch(1) { "SIG#{Signal.signame(number) || number}" }
     else
-      name = arguments[0]
-      name = "SIG#{(Primitive.kind_of?(name, Symbol) ? name.name : Primitive.to_str(name)).delete_prefix("SIG")}"
+      name = "SIG#{Primitive.signal_name_argument(arguments[0]).delete_prefix("SIG")}"
       number = Primitive.signal_named(name)
     end
     @signo = number

@@ -33,7 +33,7 @@ static Value syntax_module(Value context, Function* body, Optional<Value> scope)
 }
 
 static Value syntax_singleton_class(Value context, Function* body, Value object) {
-  return run_body(context, body, TRY(singleton_class_of(object)));
+  return run_body(context, body, TRY(exposed_singleton_class_of(object)));
 }
 
 static Value syntax_alias(Value context, Value new_name, Value old_name) {

@@ -1,6 +1,7 @@
 // Taking values apart for pattern matching. patterns.rb has the errors.
 #include <algorithm>
 
+#include "core/module/scope.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -8,16 +9,26 @@
 
 namespace shinku {
 
+// undefined if the subject has no such method, even through the refinements around the pattern.
+static Value ask(Value subject, Symbol name, CallArguments arguments) {
+  Cref* cref = refining_scope(name);
+  bool is_refined = cref && find_refined_method(dispatch_class_of(subject), name, cref);
+  if (!is_refined && !TRY(responds_to(subject, name))) return Value::undefined();
+  return send(subject, name, arguments, nullptr, {.cref = cref});
+}
+
 // Both give false for a value that cannot be taken apart.
 static Value deconstruct(Value subject) {
-  if (!TRY(responds_to(subject, "deconstruct"_sym))) return Value::boolean(false);
-  Value array = TRY(call(subject, "deconstruct"_sym));
+  Value slots[] = {subject};
+  Value array = TRY(ask(subject, "deconstruct"_sym, {slots, {0}}));
+  if (array.is_undefined()) return Value::boolean(false);
   return array.is<Array>() ? array : raise(classes.type_error, "deconstruct must return Array");
 }
 
 static Value deconstruct_keys(Value subject, Value keys) {
-  if (!TRY(responds_to(subject, "deconstruct_keys"_sym))) return Value::boolean(false);
-  Value hash = TRY(call(subject, "deconstruct_keys"_sym, keys));
+  Value slots[] = {subject, keys};
+  Value hash = TRY(ask(subject, "deconstruct_keys"_sym, {slots, {1}}));
+  if (hash.is_undefined()) return Value::boolean(false);
   return hash.is<Hash>() ? hash : raise(classes.type_error, "deconstruct_keys must return Hash");
 }
 

@@ -15,8 +15,9 @@ namespace shinku {
 namespace {
 
 // In the order of their bits.
-constexpr const char* event_names[] = {"line", "class", "end", "call", "return", "c_call", "c_return", "raise", "b_call",
-    "b_return", "thread_begin", "thread_end", "fiber_switch", "script_compiled", "rescue"};
+constexpr const char* event_names[] = {
+    "line",   "class",    "end",          "call",       "return",       "c_call",          "c_return", "raise",
+    "b_call", "b_return", "thread_begin", "thread_end", "fiber_switch", "script_compiled", "rescue"};
 
 struct TracePoint : Native<TracePoint> {
   Field<Proc*> handler;
@@ -62,12 +63,16 @@ bool wants(const TracePoint* point, const Occurrence& here) {
 
 Status deliver(const TraceEvent& event) {
   Occurrence here{event, user_frame()};
-  for (Value point : enabled_points->elements()) {
-    if (!wants(point.as<TracePoint>(), here)) continue;
-    const Occurrence* outer = std::exchange(occurrence, &here);
-    Value result = yield(point.as<TracePoint>()->handler->block.get(), point);
-    occurrence = outer;
-    TRY(result);
+  Values points = enabled_points->elements();
+  for (bool is_targeted : {false, true}) {
+    for (Value each : points) {
+      auto* point = each.as<TracePoint>();
+      if ((point->target != nullptr) != is_targeted || !wants(point, here)) continue;
+      const Occurrence* outer = std::exchange(occurrence, &here);
+      Value result = yield(point->handler->block.get(), point);
+      occurrence = outer;
+      TRY(result);
+    }
   }
   return success;
 }
@@ -111,7 +116,8 @@ bool can_give(Function* target, uint32_t mask, int32_t line) {
     Function* function = target->unit->function(index);
     if (!lies_within(function, target)) continue;
     for (const LineImage& entry : function->image->lines) {
-      if ((mask & events::line) && (entry.events & LineImage::line_event) && (line == 0 || entry.line == line)) return true;
+      if ((mask & events::line) && (entry.events & LineImage::line_event) && (line == 0 || entry.line == line))
+        return true;
     }
     uint32_t own = function->image->kind == FunctionKind::method  ? events::call | events::method_return
                    : function->image->kind == FunctionKind::block ? events::b_call | events::b_return
@@ -123,18 +129,22 @@ bool can_give(Function* target, uint32_t mask, int32_t line) {
 
 Result<Function*> target_function(TracePoint* point, Value target, int32_t line) {
   auto* method = target.try_as<MethodObject>();
-  Function* function = method ? method->method->function() : target.is<Proc>() ? target.as<Proc>()->block->function() : nullptr;
+  Function* function = method              ? method->method->function()
+                       : target.is<Proc>() ? target.as<Proc>()->block->function()
+                                           : nullptr;
   if (!function || function->is_core()) return raise(classes.argument_error, "specified target is not supported");
   if (line != 0 && !(point->mask & events::line)) {
     return raise(classes.argument_error, "target_line is specified, but line event is not specified");
   }
   bool is_called = method && line == 0 && (point->mask & (events::call | events::method_return));
-  if (!is_called && !can_give(function, point->mask, line)) return raise(classes.argument_error, "can not enable any hooks");
+  if (!is_called && !can_give(function, point->mask, line))
+    return raise(classes.argument_error, "can not enable any hooks");
   return function;
 }
 
 Value start(TracePoint* self, Value target, Value given_line, Value thread) {
-  if (self->is_enabled && (self->target || !target.is_nil())) return raise(classes.argument_error, "can't nest");
+  if (self->is_enabled && (self->target || !target.is_nil()))
+    return raise(classes.argument_error, "can't nest-enable a targeting TracePoint");
   if (target.is_nil() && !given_line.is_nil()) return raise(classes.argument_error, "only target_line is specified");
   if (!thread.is_nil() && !is_kind_of(thread, classes.thread)) return raise_wrong_type(thread, "VM/thread");
   auto line = static_cast<int32_t>(given_line.is_nil() ? 0 : TRY(coerce_to_int(given_line)));
@@ -154,7 +164,9 @@ Value stop(TracePoint* self) {
 Value allow_reentry(Value, Block* block) {
   if (!block) return raise(classes.argument_error, "no block given");
   if (!current.in_trace_hook) {
-    return raise(classes.runtime_error, "no need to allow reentrance. It is already allowed without `TracePoint.allow_reentry` out of TracePoint callback.");
+    return raise(classes.runtime_error,
+                 "no need to allow reentrance. It is already allowed without `TracePoint.allow_reentry` out of "
+                 "TracePoint callback.");
   }
   current.in_trace_hook = false;
   Value result = yield(block);
@@ -171,7 +183,9 @@ Value answer(Value) {
 
 Value event(const Occurrence& here) { return intern(event_names[std::countr_zero(here.event.kind)]); }
 Value lineno(const Occurrence& here) { return Value::fixnum(here.line()); }
-Value path(const Occurrence& here) { return here.frame.function ? here.frame.function->unit->path.get() : Value::nil(); }
+Value path(const Occurrence& here) {
+  return here.frame.function ? here.frame.function->unit->path.get() : Value::nil();
+}
 Value method_id(const Occurrence& here) { return here.method() ? Value(here.method()->original_name) : Value::nil(); }
 Value callee_id(const Occurrence& here) { return here.method() ? Value(here.method()->name) : Value::nil(); }
 Value defined_class(const Occurrence& here) { return here.method() ? here.method()->defined_in.get() : Value::nil(); }
@@ -182,7 +196,9 @@ Value self(const Occurrence& here) {
   return here.frame.function ? here.frame.self : Value(current.thread);
 }
 
-Value binding(const Occurrence& here) { return here.event.method || !here.frame.function ? Value::nil() : binding_of(here.frame); }
+Value binding(const Occurrence& here) {
+  return here.event.method || !here.frame.function ? Value::nil() : binding_of(here.frame);
+}
 
 Value parameters(const Occurrence& here) {
   if (!(here.event.kind & (events::b_call | events::b_return))) return parameters_of(here.method());
@@ -201,7 +217,8 @@ BUILTINS {
   set_allocator(klass, nullptr);
   define_singleton_method(klass, "new", new_trace_point);
   define_singleton_method(klass, "allow_reentry", allow_reentry);
-  define_method(klass, "enabled?", +[](TracePoint* point) { return Value::boolean(point->is_enabled); });
+  define_method(
+      klass, "enabled?", +[](TracePoint* point) { return Value::boolean(point->is_enabled); });
   define_method(klass, "event", answer<event>);
   define_method(klass, "lineno", answer<lineno>);
   define_method(klass, "path", answer<path>);
@@ -216,8 +233,10 @@ BUILTINS {
   define_method(klass, "eval_script", answer<value, script_compiled>);
   define_primitive("start_tracing", start);
   define_primitive("stop_tracing", stop);
-  define_primitive("in_trace_event?", +[](Value) { return Value::boolean(occurrence != nullptr); });
-  define_primitive("trace_target?", +[](TracePoint* point) { return Value::boolean(point->target); });
+  define_primitive(
+      "in_trace_event?", +[](Value) { return Value::boolean(occurrence != nullptr); });
+  define_primitive(
+      "trace_target?", +[](TracePoint* point) { return Value::boolean(point->target); });
 }
 
 }  // namespace shinku

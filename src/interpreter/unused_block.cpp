@@ -1,0 +1,41 @@
+#include "interpreter/unused_block.h"
+
+#include <set>
+#include <vector>
+
+#include "runtime/method_label.h"
+#include "runtime/string.h"
+#include "runtime/symbol.h"
+#include "runtime/warnings.h"
+
+namespace shinku {
+
+static std::vector<bool>& names_that_use_blocks = *new std::vector<bool>;
+
+static bool uses_block(const Function* body) { return body->image->has(FunctionImage::uses_block); }
+
+void note_block_use(const Function* body) {
+  if (!uses_block(body) || body->is_core()) return;
+  uint32_t id = body->name().id;
+  if (id >= names_that_use_blocks.size()) names_that_use_blocks.resize(id + 1);
+  names_that_use_blocks[id] = true;
+}
+
+static bool is_excused(Symbol name) {
+  if (name == "initialize"_sym) return true;
+  return !warning_settings.strict_unused_block && name.id < names_that_use_blocks.size() &&
+         names_that_use_blocks[name.id];
+}
+
+Status warn_of_unused_block(const CallPoint& point, const Method* method) {
+  WarningLevel level = warning_settings.strict_unused_block ? WarningLevel::always : WarningLevel::verbose;
+  if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
+  Function* body = method->function();
+  if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body->name())) return success;
+  static auto& reported = *new std::set<std::pair<const Code*, const Code*>>;
+  if (!reported.emplace(point.pc, body->code).second) return success;
+  return warn(level, {"the block passed to '", qualified_label(format_message({body->name()}), method->defined_in),
+                      "' defined at ", body->unit->path.get(), ":", body->image->start.line, " may be ignored"});
+}
+
+}  // namespace shinku
