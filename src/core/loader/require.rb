@@ -34,6 +34,7 @@ def Primitive.set_up_load_path(folders)
   $LOAD_PATH.concat(extra.split(":") - [""]) if extra
   prefix = Primitive.installation_folder
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
+  Object.autoload(:RbConfig, "rbconfig")
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb",
                         "set.rb")

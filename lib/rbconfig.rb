@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+# How this Ruby was built and where it is installed. The folders follow the executable, so it can be moved.
+module RbConfig
+  TOPDIR = File.expand_path("../..", __dir__)
+  DESTDIR = ""
+
+  major, minor, teeny = RUBY_VERSION.split(".")
+  cpu, os = RUBY_PLATFORM.split("-", 2)
+
+  # As a Makefile would have them, with references to each other.
+  MAKEFILE_CONFIG = {
+    "DESTDIR" => DESTDIR, "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
+    "ruby_version" => "$(MAJOR).$(MINOR).0", "RUBY_API_VERSION" => "$(MAJOR).$(MINOR)",
+    "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_BASE_NAME" => RUBY_ENGINE, "RUBY_SO_NAME" => "$(RUBY_BASE_NAME)",
+    "RUBY_INSTALL_NAME" => "$(RUBY_BASE_NAME)", "ruby_install_name" => "$(RUBY_BASE_NAME)",
+    "UNICODE_VERSION" => "15.0.0", "UNICODE_EMOJI_VERSION" => "15.0",
+
+    "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)",
+    **%w[build host target].flat_map do |role|
+      [[role, "#{cpu}-pc-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", "pc"], ["#{role}_os", "#{os}-gnu"]]
+    end.to_h,
+    "target_os" => os, "CROSS_COMPILING" => "no", "configure_args" => "",
+
+    "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(prefix)/bin", "libdir" => "$(prefix)/lib",
+    "libdirname" => "libdir", "includedir" => "$(prefix)/include", "datadir" => "$(prefix)/share",
+    "mandir" => "$(datadir)/man", "ridir" => "$(datadir)/ri", "sysconfdir" => "/etc", "localstatedir" => "/var",
+    "rubylibprefix" => "$(libdir)", "rubylibdir" => "$(libdir)/stdlib", "rubyarchdir" => "$(libdir)/shinku",
+    "archdir" => "$(rubyarchdir)", "topdir" => "$(rubyarchdir)",
+    "sitedir" => "$(libdir)/site_ruby", "sitelibdir" => "$(sitedir)/$(ruby_version)",
+    "sitearchdir" => "$(sitelibdir)/$(sitearch)",
+    "vendordir" => "$(libdir)/vendor_ruby", "vendorlibdir" => "$(vendordir)/$(ruby_version)",
+    "vendorarchdir" => "$(vendorlibdir)/$(sitearch)",
+
+    "EXEEXT" => "", "EXECUTABLE_EXTS" => "", "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a",
+    "ENABLE_SHARED" => "no", "LIBPATHENV" => "LD_LIBRARY_PATH", "PATH_SEPARATOR" => File::PATH_SEPARATOR,
+    "SHELL" => "/bin/sh", "NULLCMD" => ":", "CC" => "cc", "CXX" => "c++", "AR" => "ar", "STRIP" => "strip -S -x"
+  }.transform_values(&:dup)
+
+  # Replaces each $(name) and ${name} in the String itself.
+  def self.expand(text, config = CONFIG)
+    expanded = text.gsub(/\$\$|\$\((\w+)\)|\$\{(\w+)\}/) do |reference|
+      name = Regexp.last_match(1) || Regexp.last_match(2)
+      next "$" unless name
+
+      config[name] ? expand(config[name].dup, config.except(name)) : reference
+    end
+    expanded == text ? text : text.replace(expanded)
+  end
+
+  CONFIG = MAKEFILE_CONFIG.transform_values { |value| expand(value.dup, MAKEFILE_CONFIG) }
+
+  def self.ruby = File.join(CONFIG["bindir"], CONFIG["ruby_install_name"] + CONFIG["EXEEXT"])
+end
+
+CROSS_COMPILING = nil unless defined?(CROSS_COMPILING)
