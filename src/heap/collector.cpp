@@ -19,7 +19,7 @@ namespace {
 
 constexpr size_t least_nursery_bytes = size_t{4} << 20;
 constexpr size_t most_nursery_bytes = size_t{64} << 20;
-constexpr size_t least_old_growth = size_t{16} << 20;
+constexpr size_t least_old_growth = size_t{8} << 20;
 constexpr uint64_t stressed_minors_per_major = 16;
 
 // Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
@@ -27,40 +27,55 @@ class Marker {
  public:
   Marker(Tracer& tracer, Collection kind) : tracer_(tracer), is_minor_(kind == Collection::minor) {}
 
-  void drain() {
+  // Returns how many of the bytes that it marked were young.
+  size_t drain() {
+    Cell* queue[queue_length];
+    size_t taken = 0;
+    size_t done = 0;
+    size_t marked_bytes = 0;
+    size_t promoted_bytes = 0;
     while (true) {
-      while (taken_ - done_ < queue_length && !tracer_.is_empty()) take(tracer_.pop());
-      if (taken_ == done_) break;
-      Cell* cell = queue_[done_++ % queue_length];
-      if ((cell->barrier & Cell::unlogged) == 0) cell->barrier |= Cell::unlogged;
+      while (taken - done < queue_length && !tracer_.is_empty()) {
+        if (Cell* cell = take(tracer_.pop())) queue[taken++ % queue_length] = cell;
+      }
+      if (taken == done) break;
+      Cell* cell = queue[done++ % queue_length];
       size_t bytes = space.blocks[space.block_of(cell)].cell_bytes;
-      marked_bytes_ += bytes;
+      marked_bytes += bytes;
+      if ((cell->barrier & Cell::unlogged) == 0) {
+        cell->barrier |= Cell::unlogged;
+        promoted_bytes += bytes;
+      }
       trace_cell(cell, bytes, tracer_);
     }
-    state.statistics.surviving_cells += done_;
-    state.statistics.surviving_bytes += marked_bytes_;
+    state.statistics.surviving_cells += done;
+    state.statistics.surviving_bytes += marked_bytes;
+    return promoted_bytes;
   }
 
  private:
-  static constexpr size_t queue_length = 8;
+  static constexpr size_t queue_length = 16;
 
-  [[gnu::always_inline]] void take(uintptr_t entry) {
+  // The cell, if it is newly marked and still to be traced.
+  [[gnu::always_inline]] Cell* take(uintptr_t entry) {
     Cell* cell = cell_of_entry(entry);
-    if ((entry & Tracer::conservative_tag) != 0) [[unlikely]]
-      return take_conservative(cell);
-    if (space.marks.set(space.offset_of(cell))) {
+    if ((entry & Tracer::conservative_tag) != 0) [[unlikely]] {
+      take_conservative(cell);
+    } else if (space.marks.set(space.offset_of(cell))) {
       __builtin_prefetch(cell);
-      queue_[taken_++ % queue_length] = cell;
+      __builtin_prefetch(reinterpret_cast<char*>(cell) + 3 * granule);
+      return cell;
     } else if (is_minor_ && (entry & Tracer::owned_tag) != 0) {
       trace_cell(cell, size_of(cell), tracer_);
     }
+    return nullptr;
   }
 
   [[gnu::noinline]] void take_conservative(Cell* cell) {
     if (space.marks.set(space.offset_of(cell))) {
       cell->barrier |= Cell::unlogged;
       state.statistics.surviving_cells++;
-      marked_bytes_ += size_of(cell);
+      state.statistics.surviving_bytes += size_of(cell);
     } else if ((cell->barrier & Cell::scratch) == 0) {
       return;
     }
@@ -69,13 +84,10 @@ class Marker {
 
   Tracer& tracer_;
   bool is_minor_;
-  Cell* queue_[queue_length]{};
-  size_t taken_ = 0;
-  size_t done_ = 0;
-  size_t marked_bytes_ = 0;
 };
 
-void mark(Collection kind) {
+// Returns how many bytes it promoted.
+size_t mark(Collection kind) {
   Tracer tracer;
   if (kind == Collection::major) {
     std::swap(space.marks, space.spare_marks);
@@ -85,8 +97,9 @@ void mark(Collection kind) {
   drain_barrier_log(kind == Collection::minor ? &tracer : nullptr);
   trace_global_roots(tracer);
   trace_stacks(tracer);
-  Marker(tracer, kind).drain();
+  size_t promoted_bytes = Marker(tracer, kind).drain();
   space.survivors = space.marks;
+  return promoted_bytes;
 }
 
 void finalize_dead(std::vector<Cell*>& cells) {
@@ -114,18 +127,21 @@ void reclaim(Collection kind) {
 }
 
 // A small nursery stays in the cache. It grows while much of it survives, as the cost is then in marking.
-void plan_next_collection(Collection kind, size_t old_bytes_before) {
+void plan_after_minor(size_t promoted_bytes) {
+  size_t wanted = promoted_bytes > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
+  size_t most = std::clamp(state.statistics.surviving_bytes / 2, least_nursery_bytes, most_nursery_bytes);
+  state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
+}
+
+void plan_after_major(size_t promoted_bytes, size_t old_bytes_before) {
   size_t old_bytes = state.statistics.surviving_bytes;
-  if (kind == Collection::major) {
-    state.major_threshold = old_bytes + std::max(old_bytes, least_old_growth);
-    return_free_pages(state.nursery_bytes + state.major_threshold - old_bytes);
-  } else {
-    size_t promoted = old_bytes - old_bytes_before;
-    size_t wanted = promoted > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
-    size_t most = std::clamp(old_bytes, least_nursery_bytes, most_nursery_bytes);
-    state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
-  }
-  state.young_bytes = 0;
+  size_t growth = std::max(old_bytes, least_old_growth);
+  state.major_threshold = old_bytes + growth;
+  state.skips_minors = promoted_bytes > state.young_bytes / 3 &&
+                       old_bytes - promoted_bytes < old_bytes_before * 3 / 4 && old_bytes > least_old_growth * 4 &&
+                       state.young_bytes >= least_nursery_bytes;
+  state.nursery_bytes = state.skips_minors ? growth + growth / 2 : std::min(state.nursery_bytes, most_nursery_bytes);
+  return_free_pages(growth + std::min(state.nursery_bytes, growth));
 }
 
 void collect_while_stopped(void* data) {
@@ -134,10 +150,11 @@ void collect_while_stopped(void* data) {
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
-  mark(kind);
+  size_t promoted_bytes = mark(kind);
   if (state.settings.verify) verify_marks();
   reclaim(kind);
-  plan_next_collection(kind, old_bytes);
+  kind == Collection::major ? plan_after_major(promoted_bytes, old_bytes) : plan_after_minor(promoted_bytes);
+  state.young_bytes = 0;
   (kind == Collection::major ? state.statistics.major_collections : state.statistics.minor_collections)++;
   state.statistics.nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - started).count();
 }
@@ -164,7 +181,8 @@ void collect_as_needed() {
   const Statistics& counts = state.statistics;
   bool is_stress_turn = state.settings.stress_interval != 0 &&
                         (counts.minor_collections + counts.major_collections) % stressed_minors_per_major == 0;
-  collect(counts.surviving_bytes > state.major_threshold || is_stress_turn ? Collection::major : Collection::minor);
+  bool is_major_due = state.skips_minors || counts.surviving_bytes > state.major_threshold;
+  collect(is_major_due || is_stress_turn ? Collection::major : Collection::minor);
 }
 
 void add_roots(void (*trace)(Tracer&)) { state.roots.push_back(trace); }

@@ -20,6 +20,9 @@ constexpr size_t least_space_bytes = size_t{32} << 20;
 // Beyond this, dropping dirty pages is cheaper than writing zeros to them, as the cell may never touch them all.
 constexpr size_t most_bytes_to_clear = size_t{8} << 20;
 
+// A heap that outgrows this takes huge pages, which spare it most page faults and misses of the TLB.
+constexpr size_t small_heap_bytes = size_t{8} << 20;
+
 // One bit for each free block below the frontier. Taking the lowest keeps the nursery in the same memory.
 std::vector<uint64_t> free_map;
 size_t first_free_word = 0;
@@ -64,6 +67,7 @@ void reserve_space() {
     auto take = [&](size_t count) { return (next += count) - count; };
     space.start = take(bytes);
     space.bytes = bytes;
+    madvise(space.start + small_heap_bytes, bytes - small_heap_bytes, MADV_HUGEPAGE);
     space.survivors = space.marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
     space.spare_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
     space.blocks = reinterpret_cast<BlockInfo*>(take(table_bytes));

@@ -22,6 +22,7 @@ struct State {
   size_t young_bytes;  // Handed out since the last collection, with external memory.
   size_t nursery_bytes;
   size_t major_threshold;
+  bool skips_minors;                     // While they would promote most of the nursery, only for it to die when old.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> partial_blocks[size_class_count];
   std::vector<Cell*> logged_cells;

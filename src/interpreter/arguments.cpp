@@ -87,14 +87,7 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
   return success;
 }
 
-}  // namespace
-
-bool spreads_lone_array(const Parameters& parameters) {
-  int named = parameters.required + parameters.optional + parameters.post;
-  return named > 1 || (named == 1 && parameters.has(Parameters::has_rest | Parameters::trailing_comma));
-}
-
-Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
+[[gnu::noinline]] Status bind_generally(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
   const Parameters& parameters = function->image->parameters;
   bool takes_keywords = parameters.keywords.size() > 0 || parameters.has(Parameters::has_keyword_rest);
   bool has_keywords = arguments.info.has_keywords();
@@ -122,6 +115,34 @@ Status bind_arguments(Function* function, CallArguments arguments, bool is_proc,
   bind_positional(parameters, positional, registers + 1);
   if (!takes_keywords) return success;
   return bind_keywords(function, arguments, registers + 1 + parameters.positional_registers());
+}
+
+}  // namespace
+
+bool spreads_lone_array(const Parameters& parameters) {
+  int named = parameters.required + parameters.optional + parameters.post;
+  return named > 1 || (named == 1 && parameters.has(Parameters::has_rest | Parameters::trailing_comma));
+}
+
+Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
+  const Parameters& parameters = function->image->parameters;
+  if (function->simple_call == UINT32_MAX || parameters.post != 0 || arguments.info.has_keywords()) {
+    return bind_generally(function, arguments, is_proc, registers);
+  }
+  // What is left are the common cases: defaults, and a block that takes more or fewer values than it is given.
+  Values given = arguments.values();
+  size_t count = function->simple_call;
+  if (is_proc && given.size() == 1 && count > 1) {
+    if (!given[0].is<Array>()) return bind_generally(function, arguments, is_proc, registers);
+    given = given[0].as<Array>()->elements();
+  } else if (!is_proc && (given.size() < parameters.required || given.size() > count)) {
+    return raise_wrong_count(function, given.size(), false);
+  }
+  for (size_t index = 0; index < count; index++) {
+    Value absent = index < parameters.required ? Value::nil() : Value::undefined();
+    registers[index + 1] = index < given.size() ? given[index] : absent;
+  }
+  return success;
 }
 
 }  // namespace shinku

@@ -117,7 +117,7 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   return (*record->entry)(arguments.slots, arguments.info, record->method, block);
 }
 
-CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
+[[gnu::always_inline]] inline CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
   Values positional = slots[1].as<Array>()->elements();
   Hash* keywords = point.flags.has(CallFlags::keyword_hash) ? slots[2].as<Hash>() : nullptr;
   if (!keywords && point.flags.has(CallFlags::ends_in_splat) && !positional.empty()) {
@@ -131,7 +131,10 @@ CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
   if (positional.size() > most_stack_arguments) {
     arguments = make_arguments(positional, keywords);
   } else {
-    std::ranges::copy(positional, room + 1);
+    for (size_t index = 0; index < positional.size(); index++) {
+      room[index + 1] = positional[index];
+      asm("");  // A call to memcpy would cost more than these few words.
+    }
     if (keywords && keywords->size() > 0) {
       room[positional.size() + 1] = keywords;
       arguments.info.bits = (arguments.info.bits + 1) | CallInfo::keyword_hash;

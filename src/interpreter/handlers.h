@@ -34,6 +34,7 @@ struct Cursor {
   [[gnu::always_inline]] Value operator[](Imm operand) const { return Value::fixnum(operand.value); }
   [[gnu::always_inline]] Value operator[](ValueSite site) const { return sites[site.index]; }
   [[gnu::always_inline]] uint8_t& operator[](Profile profile) const { return profile_at(sites, profile); }
+  [[gnu::always_inline]] CallCache& operator[](CallSite site) const { return cache_at<CallCache>(sites, site); }
   template <OperandKind Kind>
   [[gnu::always_inline]] Value* operator[](RegisterRange<Kind> range) const {
     return registers + range.first;
@@ -66,8 +67,37 @@ HANDLER check(Value result) { return result.is_unwind() ? Step::unwinding : Step
 
 // These take the instruction from frame->pc.
 Value call_slowly(Frame* frame, Value* slots, Block* block);
-Value operate_slowly(Frame* frame, Value receiver, Value first, Value second = {});
-Value take_shortcut(Frame* frame, Value* slots, const CallRecord* record);
+Value stringify_slowly(Frame* frame, Value value);
+Value take_shortcut(Frame* frame, Value* slots, CallInfo info, const CallRecord* record);
+Value call_catching_break(Frame* frame, Value* slots, CallInfo info, const CallRecord* record, Block* block);
+// Null if a polymorphic site has not got this shape.
+CallRecord* earlier_record(const CallCache& cache, uint32_t shape_id);
+
+[[gnu::always_inline]] inline CallRecord* cached_record(const CallCache& cache, Value receiver) {
+  CallRecord* record = cache.latest;
+  if (record && record->shape_id == shape_id_of(receiver)) [[likely]]
+    return record;
+  return earlier_record(cache, shape_id_of(receiver));
+}
+
+// What an operator's handler leaves: its rarer fast paths, and then the call.
+template <Operator Op>
+[[gnu::noinline]] Value operate_slowly(Frame* frame, uint8_t& seen, const CallCache& cache, Value receiver, Value first,
+                                       Value second = {}) {
+  Value slots[] = {receiver, first, second};
+  if (!receiver.is_cell() || receiver.is<Array>() || receiver.is_float()) {
+    if (Value result = apply_operator(Op, slots, seen); !result.is_undefined()) return result;
+  }
+  CallRecord* record = cached_record(cache, receiver);
+  if (!record) [[unlikely]]
+    return call_slowly(frame, slots, nullptr);
+  if (is_equality(Op) && record->shortcut == Shortcut::identical) return Value::boolean(receiver == first);
+  return (*record->entry)(slots,
+                          {Op == Operator::logical_not ? 0
+                           : Op == Operator::index_set ? 2
+                                                       : 1},
+                          record->method, nullptr);
+}
 
 // Values
 
@@ -94,8 +124,7 @@ HANDLER op_new_range(Cursor& at, Dst to, Src begin, Src end, Imm exclusive) {
 }
 HANDLER op_stringify(Cursor& at, Dst to, Src value, CallSite) {
   if (at[value].is<String>()) return at.set(to, at[value]);
-  Value converted = operate_slowly(at.published(), at[value], {});
-  return at.finish(to, string_or_default(at[value], converted));
+  return at.finish(to, stringify_slowly(at.published(), at[value]));
 }
 HANDLER op_interpolate(Cursor& at, Dst to, Window parts, Imm encoding) {
   at.published();
@@ -217,37 +246,45 @@ HANDLER op_to_proc(Cursor& at, Dst proc, Src block) { return at.set(proc, proc_o
   slots[0] = receiver;
   return slots;
 }
-// Null if the site has not got the receiver's shape.
-[[gnu::always_inline]] inline CallRecord* cached_record(const Cursor& at, CallSite site, Value receiver) {
-  CallRecord* record = cache_at<CallCache>(at.sites, site).latest;
-  return record && record->shape_id == shape_id_of(receiver) ? record : nullptr;
-}
 HANDLER op_call(Cursor& at, Dst result, Src receiver, Arguments arguments, Name, CallFlags, CallSite site) {
   Value self = at[receiver];
-  CallRecord* record = cached_record(at, site, self);
+  CallRecord* record = cached_record(at[site], self);
   if (!record) [[unlikely]]
     return at.finish(result, call_slowly(at.published(), slots_for(at, arguments, self), nullptr));
-  if (record->shortcut == Shortcut::read_slot) {
-    return at.set(result, reinterpret_cast<Value*>(self.as_cell())[record->word_offset]);
+  if (record->shortcut == Shortcut::none) {
+    at.published();
+    return at.finish(result,
+                     (*record->entry)(slots_for(at, arguments, self), {arguments.count}, record->method, nullptr));
   }
-  Frame* frame = at.published();
-  Value* slots = slots_for(at, arguments, self);
-  if (record->shortcut != Shortcut::none) return at.finish(result, take_shortcut(frame, slots, record));
-  return at.finish(result, (*record->entry)(slots, {arguments.count}, record->method, nullptr));
+  if (record->shortcut == Shortcut::read_slot) [[likely]]
+    return at.set(result, reinterpret_cast<Value*>(self.as_cell())[record->word_offset]);
+  if (record->shortcut == Shortcut::write_slot && self.as_cell()->barrier == 0) {
+    return at.set(result, reinterpret_cast<Value*>(self.as_cell())[record->word_offset] = *at[arguments]);
+  }
+  if (record->shortcut == Shortcut::is_nil) return at.set(result, Value::boolean(self.is_nil()));
+  return at.finish(result, take_shortcut(at.published(), slots_for(at, arguments, self), {arguments.count}, record));
 }
 HANDLER op_call_with_block(Cursor& at, Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags flags,
                            CallSite site) {
+  CallRecord* record = cached_record(at[site], at[receiver]);
   auto* passed = at[block].as<Block>();
-  CallRecord* record = cached_record(at, site, at[receiver]);
   Value* slots = slots_for(at, arguments, at[receiver]);
   Frame* frame = at.published();
-  if (!record || flags.has(CallFlags::catches_break)) return at.finish(result, call_slowly(frame, slots, passed));
+  if (!record) [[unlikely]]
+    return at.finish(result, call_slowly(frame, slots, passed));
+  if (flags.has(CallFlags::catches_break)) {
+    return at.finish(result, call_catching_break(frame, slots, {arguments.count}, record, passed));
+  }
   return at.finish(result, (*record->entry)(slots, {arguments.count}, record->method, passed));
 }
-HANDLER op_call_general(Cursor& at, Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags flags,
-                        CallSite, LiteralIndex, ValueSite) {
+HANDLER op_call_general(Cursor& at, Dst result, Src receiver, Arguments arguments, Src block, Name name,
+                        CallFlags flags, CallSite site, LiteralIndex, ValueSite) {
   Block* passed = flags.has(CallFlags::has_block) ? at[block].as<Block>() : nullptr;
-  return at.finish(result, call_slowly(at.published(), slots_for(at, arguments, at[receiver]), passed));
+  Value* slots = slots_for(at, arguments, at[receiver]);
+  Frame* frame = at.published();
+  if (flags.has(CallFlags::catches_break)) return at.finish(result, call_slowly(frame, slots, passed));
+  CallPoint point{frame->function, at.pc, site, name.index, flags, arguments.count};
+  return at.finish(result, call_at(point, slots, passed, frame->context, at.registers[0]));
 }
 HANDLER op_yield(Cursor& at, Dst result, Src block, Arguments arguments) {
   auto* callee = at[block].as<Block>();
@@ -284,7 +321,7 @@ HANDLER op_primitive_with_block(Cursor& at, Dst result, Arguments arguments, Src
 }
 
 template <Operator Op, class Right>
-HANDLER op_binary(Cursor& at, Dst result, Src lhs, Right rhs, Profile seen, CallSite) {
+HANDLER op_binary(Cursor& at, Dst result, Src lhs, Right rhs, Profile seen, CallSite site) {
   Value left = at[lhs];
   Value right = at[rhs];
   Value value;
@@ -302,10 +339,21 @@ HANDLER op_binary(Cursor& at, Dst result, Src lhs, Right rhs, Profile seen, Call
     note(at[seen], profile::floats);
     return at.set(result, apply_to_floats(Op, left.as_flonum(), right.as_flonum()));
   }
-  return at.finish(result, operate_slowly(at.published(), left, right));
+  if constexpr (Op == Operator::shift_left) {
+    if (Array* array = plain_array(left, ~0U); array && array->length < array->capacity) {
+      note(at[seen], profile::array);
+      array->push(right);
+      return at.set(result, left);
+    }
+  }
+  if (is_equality(Op) && is_equal_by_identity(left, right)) {
+    note(at[seen], profile::immediates);
+    return at.set(result, Value::boolean(compare(Op, left.bits(), right.bits())));
+  }
+  return at.finish(result, operate_slowly<Op>(at.published(), at[seen], at[site], left, right));
 }
 template <Operator Op, class Right>
-HANDLER op_compare_branch(Cursor& at, Src lhs, Right rhs, Small sense, Target target, Profile seen, CallSite) {
+HANDLER op_compare_branch(Cursor& at, Src lhs, Right rhs, Small sense, Target target, Profile seen, CallSite site) {
   Value left = at[lhs];
   Value right = at[rhs];
   bool wanted = sense.value != 0;
@@ -319,26 +367,28 @@ HANDLER op_compare_branch(Cursor& at, Src lhs, Right rhs, Small sense, Target ta
   if (is_equality(Op) && is_equal_by_identity(left, right)) {
     return at.branch(compare(Op, left.bits(), right.bits()) == wanted, target, seen, profile::immediates);
   }
-  Value result = operate_slowly(at.published(), left, right);
+  Value result = operate_slowly<Op>(at.published(), at[seen], at[site], left, right);
   return result.is_unwind() ? Step::unwinding : at.branch(result.is_truthy() == wanted, target, seen);
 }
-template <Operator>
-HANDLER op_index_set(Cursor& at, Src receiver, Src key, Src value, Profile seen, CallSite) {
+template <Operator Op>
+HANDLER op_index_set(Cursor& at, Src receiver, Src key, Src value, Profile seen, CallSite site) {
   Array* array = plain_array(at[receiver], ~0U);
-  if (!is_within(array, at[key])) return check(operate_slowly(at.published(), at[receiver], at[key], at[value]));
+  if (!is_within(array, at[key])) {
+    return check(operate_slowly<Op>(at.published(), at[seen], at[site], at[receiver], at[key], at[value]));
+  }
   note(at[seen], profile::array);
   array->store(at[key].as_fixnum(), at[value]);
   return Step::next;
 }
-template <Operator>
+template <Operator Op>
 HANDLER op_logical_not(Cursor& at, Dst result, Src value, Profile seen, CallSite site) {
   if (!at[value].is_cell()) {
     note(at[seen], profile::immediates);
     return at.set(result, Value::boolean(!at[value].is_truthy()));
   }
-  CallRecord* record = cached_record(at, site, at[value]);
+  CallRecord* record = cached_record(at[site], at[value]);
   if (record && record->shortcut == Shortcut::logical_not) return at.set(result, Value::boolean(false));
-  return at.finish(result, operate_slowly(at.published(), at[value], {}));
+  return at.finish(result, operate_slowly<Op>(at.published(), at[seen], at[site], at[value], {}));
 }
 
 // Control

@@ -29,7 +29,7 @@ Value find_or_fill(Function* function, uint32_t site, Make make) {
   return function->sites[site];
 }
 
-IvarAccess find_access(const IvarCache& cache, uint32_t shape_id) {
+[[gnu::always_inline]] inline IvarAccess find_access(const IvarCache& cache, uint32_t shape_id) {
   if (cache.latest.shape_id() == shape_id) return cache.latest;
   for (size_t index = 0; cache.history && index < site_history_size; index++) {
     IvarAccess access(cache.history->slots()[index].bits());
@@ -62,14 +62,18 @@ Symbol ivar_name_at(Function* function, const Code* pc) {
   return function->ivar_name(read_operand<Name>(at).index);
 }
 
-// Empty if the variable is not in a slot.
-IvarAccess access_at(Function* function, const Code* pc, Value self, IvarAccess (*resolve)(uint32_t, Symbol)) {
-  uint32_t site = site_at(pc);
-  IvarAccess access = find_access(cache_at<IvarCache>(function->sites, IvarSite{site}), shape_id_of(self));
-  if (access) return access;
-  if (self.is<Object>()) access = resolve(self.as_cell()->shape_id, ivar_name_at(function, pc));
-  remember_access(function, site, access);
+using Resolve = IvarAccess (*)(uint32_t, Symbol);
+
+[[gnu::noinline]] IvarAccess resolve_access(Function* function, const Code* pc, Value self, Resolve resolve) {
+  IvarAccess access = self.is<Object>() ? resolve(self.as_cell()->shape_id, ivar_name_at(function, pc)) : IvarAccess();
+  remember_access(function, site_at(pc), access);
   return access;
+}
+
+// Empty if the variable is not in a slot.
+[[gnu::always_inline]] inline IvarAccess access_at(Function* function, const Code* pc, Value self, Resolve resolve) {
+  IvarAccess access = find_access(cache_at<IvarCache>(function->sites, IvarSite{site_at(pc)}), shape_id_of(self));
+  return access ? access : resolve_access(function, pc, self, resolve);
 }
 
 Global* global_at(Function* function, const Code* pc) {
@@ -190,6 +194,10 @@ Value new_hash_of(const Value* pairs, size_t count) {
 Value destructure(Value* targets, size_t count, int32_t rest_index, Value value) {
   Array* array = value.is<Array>() ? value.as<Array>() : TRY(try_coerce_to_array(value));
   Values given = array ? array->elements() : Values(&value, 1);
+  if (rest_index < 0) {
+    for (size_t index = 0; index < count; index++) targets[index] = index < given.size() ? given[index] : Value::nil();
+    return value;
+  }
   for (size_t index = 0; index < count; index++) {
     size_t taken = std::min<size_t>(given.size(), 1);
     if (index == static_cast<size_t>(rest_index)) {

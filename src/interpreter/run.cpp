@@ -17,29 +17,33 @@ Value handlers::call_slowly(Frame* frame, Value* slots, Block* block) {
   return close_break_target(frame->env, call_at(point, slots, block, frame->context, frame->registers()[0]));
 }
 
-Value handlers::operate_slowly(Frame* frame, Value receiver, Value first, Value second) {
-  Value slots[] = {receiver, first, second};
-  CallPoint point = call_point_at(frame->function, frame->pc);
-  CallRecord* record = point.cache().latest;
-  // Arrays and numbers try their fast paths first, even after one call.
-  if (record && receiver.is_cell() && record->shape_id == receiver.as_cell()->shape_id && !receiver.is<Array>() &&
-      !receiver.is_float()) {
-    if (record->shortcut == Shortcut::identical) return Value::boolean(receiver == first);
-    return (*record->entry)(slots, {point.count}, record->method, nullptr);
-  }
-  return (info_at(frame->pc).op ? operate_at : call_at)(point, slots, nullptr, frame->context, frame->registers()[0]);
+Value handlers::call_catching_break(Frame* frame, Value* slots, CallInfo info, const CallRecord* record, Block* block) {
+  open_break_target(frame->env, block);
+  return close_break_target(frame->env, (*record->entry)(slots, info, record->method, block));
 }
 
-Value handlers::take_shortcut(Frame* frame, Value* slots, const CallRecord* record) {
+Value handlers::stringify_slowly(Frame* frame, Value value) {
+  Value slot = value;
+  return string_or_default(value, call_slowly(frame, &slot, nullptr));
+}
+
+[[gnu::noinline]] CallRecord* handlers::earlier_record(const CallCache& cache, uint32_t shape_id) {
+  for (size_t index = 0; cache.history && index < site_history_size; index++) {
+    auto* record = cache.history->slots()[index].as<CallRecord>();
+    if (record && record->shape_id == shape_id) return record;
+  }
+  return nullptr;
+}
+
+Value handlers::take_shortcut(Frame* frame, Value* slots, CallInfo info, const CallRecord* record) {
   switch (record->shortcut) {
     case Shortcut::write_slot:
       heap::write_barrier(slots[0].as_cell(), slots[1].bits());
       return reinterpret_cast<Value*>(slots[0].as_cell())[record->word_offset] = slots[1];
-    case Shortcut::is_nil: return Value::boolean(slots[0].is_nil());
     case Shortcut::block_given: return Value::boolean(method_block_of(frame) != nullptr);
     case Shortcut::identical: return Value::boolean(slots[0] == slots[1]);
     case Shortcut::logical_not: return Value::boolean(!slots[0].is_truthy());
-    default: return (*record->entry)(slots, {call_point_at(frame->function, frame->pc).count}, record->method, nullptr);
+    default: return (*record->entry)(slots, info, record->method, nullptr);
   }
 }
 

@@ -16,6 +16,7 @@ namespace shinku {
 namespace {
 
 constexpr size_t min_inline_capacity = 2;
+constexpr size_t blank_capacity = 4;  // For `Array.new` and `dup`, which allocate before they know the size.
 constexpr size_t at_end = SIZE_MAX;
 
 [[gnu::always_inline]] inline Array* allocate_inline(size_t capacity) {
@@ -40,7 +41,14 @@ bool is_inline(Array* array, const Value* data) { return data == array->inline_s
   }
 }
 
-void clear_values(Value* slots, size_t count) { std::fill_n(slots, count, Value::nil()); }
+// Two at a time, which -O2 would not think of.
+void fill_values(Value* slots, size_t count, Value value) {
+  const Value pair[] = {value, value};
+  for (size_t index = 0; index + 2 <= count; index += 2) std::memcpy(slots + index, pair, sizeof pair);
+  if (count % 2 != 0) slots[count - 1] = value;
+}
+
+void clear_values(Value* slots, size_t count) { fill_values(slots, count, Value::nil()); }
 
 size_t grown_capacity(size_t size) { return std::max<size_t>(size < 1024 ? size * 2 : size + size / 2, 8); }
 
@@ -49,7 +57,8 @@ size_t room_before(Array* array, Value* data) {
 }
 
 // Publishes a filled buffer, whose elements start at data.
-[[nodiscard]] bool adopt(Array* array, Revision<Array>& revision, ValueBuffer* buffer, Value* data, size_t length) {
+[[nodiscard, gnu::always_inline]] inline bool adopt(Array* array, Revision<Array>& revision, ValueBuffer* buffer,
+                                                    Value* data, size_t length) {
   heap::write_barrier(array, Value(buffer).bits());
   return revision.commit([&] {
     Value* old_data = array->data;
@@ -59,6 +68,38 @@ size_t room_before(Array* array, Value* data) {
     array->capacity = std::min<size_t>(buffer->slots() + buffer->capacity - data, Array::max_size);
     if (is_inline(array, old_data)) clear_values(old_data, old_length);
   });
+}
+
+[[gnu::noinline]] Array* allocate_with_buffer(size_t capacity) {
+  Array* array = allocate_inline(0);
+  array->reserve(capacity);
+  return array;
+}
+
+[[gnu::always_inline]] inline Array* allocate_with_capacity(size_t capacity) {
+  return capacity <= Array::max_inline_capacity ? allocate_inline(capacity) : allocate_with_buffer(capacity);
+}
+
+bool overlap(Values first, Values second) {
+  return first.data() < second.data() + second.size() && second.data() < first.data() + first.size();
+}
+
+// The common case, for an Array that needs no barrier: there is room, and few elements follow. False if it is not that.
+[[gnu::always_inline]] inline bool splice_in_place(Array* array, size_t start, size_t count, Values values) {
+  constexpr size_t longest_tail = 16;
+  size_t length = array->length;
+  if (start == at_end) start = length;
+  if (start > length || overlap(values, {array->data, length})) return false;
+  size_t removed = std::min(count, length - start);
+  size_t tail = length - start - removed;
+  size_t new_length = length - removed + values.size();
+  if (new_length - 1 >= array->capacity || tail > longest_tail) return false;
+  Value* place = array->data + start;
+  move_values(place + values.size(), place + removed, tail);
+  move_values(place, values.data(), values.size());
+  if (new_length < length) clear_values(array->data + new_length, length - new_length);
+  array->length = new_length;
+  return true;
 }
 
 // One attempt to replace `removed` elements at `start`. The ways of doing so go from the cheapest to the dearest.
@@ -151,16 +192,11 @@ class Splice {
 
 }  // namespace
 
-Array* new_array(size_t capacity) {
-  if (capacity <= Array::max_inline_capacity) return allocate_inline(capacity);
-  Array* array = allocate_inline(0);
-  array->reserve(capacity);
-  return array;
-}
+Array* new_array(size_t capacity) { return allocate_with_capacity(capacity); }
 
 Array* new_array(Values elements) {
   // The Array is young unless it got a buffer, and then it is logged already: no barrier is needed.
-  Array* array = new_array(elements.size());
+  Array* array = allocate_with_capacity(elements.size());
   move_values(array->data, elements.data(), elements.size());
   array->length = elements.size();
   return array;
@@ -168,7 +204,7 @@ Array* new_array(Values elements) {
 
 Value allocate_array(Module* klass) {
   uint32_t shape_id = klass == classes.array ? shapes::array : bare_shape_id(klass);
-  Array* array = allocate_inline(0);
+  Array* array = allocate_inline(blank_capacity);
   array->shape_id = shape_id;
   return array;
 }
@@ -192,10 +228,8 @@ void Array::reserve(size_t size) {
 }
 
 void Array::splice(size_t start, size_t count, Values values) {
-  Values all = elements();
-  if (values.data() < all.data() + all.size() && all.data() < values.data() + values.size() && start != at_end) {
-    values = new_array(values)->elements();
-  }
+  if (barrier == 0 && splice_in_place(this, start, count, values)) return;
+  if (start != at_end && overlap(values, elements())) values = new_array(values)->elements();
   while (!Splice(this, start, count, values).run()) continue;
 }
 
@@ -242,7 +276,7 @@ void Array::fill(size_t start, size_t count, Value value) {
     return;
   }
   if (start > length) clear_values(data + length, start - length);
-  std::fill_n(data + start, count, value);
+  fill_values(data + start, count, value);
   length = std::max(length, end);
 }
 

@@ -85,6 +85,11 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   return record;
 }
 
+[[gnu::noinline]] CallRecord* refill_recent(CallRecord*& recent, Module* module, Symbol name) {
+  [[maybe_unused]] static bool is_swept = (heap::add_weak_sweeper(sweep_recent_records), true);
+  return recent = find_record(module, any_shape, name, nullptr);
+}
+
 bool has_fast_path(Operator op, const Module* klass) {
   if (klass == classes.integer || klass == classes.float_class) return op != Operator::index_set;
   if (klass == classes.array) return op == Operator::index || op == Operator::index_set || op == Operator::shift_left;
@@ -122,8 +127,7 @@ CallRecord* record_for_class(Module* module, Symbol name) {
   CallRecord*& recent = recent_records[hash % std::size(recent_records)];
   if (recent && recent->klass == module && recent->name == name && recent->is_valid()) [[likely]]
     return recent;
-  [[maybe_unused]] static bool is_swept = (heap::add_weak_sweeper(sweep_recent_records), true);
-  return recent = find_record(module, any_shape, name, nullptr);
+  return refill_recent(recent, module, name);
 }
 
 void invalidate_method(Module* module, Symbol name) {

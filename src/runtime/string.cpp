@@ -242,11 +242,13 @@ void String::splice(size_t byte_offset, size_t byte_count, std::string_view byte
   if (bytes.empty() && try_trim(this, byte_offset, byte_count)) return;
   bytes = apart_from(this, bytes);
   bool is_ascii_text = cached_range == CodeRange::ascii && shinku::is_ascii(bytes);
-  size_t growth = is_shared() ? bytes.size() : bytes.size() - std::min({bytes.size(), byte_count, length - byte_offset});
+  size_t growth =
+      is_shared() ? bytes.size() : bytes.size() - std::min({bytes.size(), byte_count, length - byte_offset});
   with_room(this, byte_offset > length ? bytes.size() : growth, Access::overwrite, [&] {
     size_t offset = std::min(byte_offset, length);
     size_t count = std::min(byte_count, length - offset);
-    if (count != bytes.size()) std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
+    if (count != bytes.size())
+      std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
     copy_bytes(data + offset, bytes);
     length += bytes.size() - count;
     if (!is_ascii_text) cached_range = CodeRange::unknown;
@@ -339,8 +341,8 @@ String* new_borrowed_string(std::string_view bytes, EncodingId encoding) {
 String* copy_string(String* string) {
   bool holds_still = string->is_frozen() || !string->is_shared();
   std::string_view lent = is_worth_lending(string, string->length) ? lend(string) : std::string_view();
-  String* copy = lent.empty() ? new_string(string->bytes(), string->encoding_id)
-                              : new_borrowed_string(lent, string->encoding_id);
+  String* copy =
+      lent.empty() ? new_string(string->bytes(), string->encoding_id) : new_borrowed_string(lent, string->encoding_id);
   // A literal is scanned once, rather than each of its copies.
   if (holds_still) copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
   return copy;
@@ -348,12 +350,13 @@ String* copy_string(String* string) {
 
 String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
   std::string_view whole = string->bytes();
-  bool shares = byte_count > least_shared_size &&
-                (byte_count >= whole.size() / 2 || byte_offset + byte_count >= whole.size());
+  bool shares =
+      byte_count > least_shared_size && (byte_count >= whole.size() / 2 || byte_offset + byte_count >= whole.size());
   std::string_view lent = shares ? lend(string) : std::string_view();
   if (!lent.empty()) whole = lent;
   std::string_view part = whole.substr(std::min(byte_offset, whole.size()), byte_count);
-  String* result = lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
+  String* result =
+      lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
   if (string->cached_range == CodeRange::ascii && (string->is_frozen() || !string->is_shared())) {
     result->cached_range = CodeRange::ascii;
   }
@@ -402,7 +405,11 @@ bool strings_comparable(String* left, String* right) {
 }
 
 bool strings_equal(String* left, String* right) {
-  return left->bytes() == right->bytes() && strings_comparable(left, right);
+  std::string_view first = left->bytes();
+  std::string_view second = right->bytes();
+  // Most unequal Strings differ at once, and many are a single byte: neither is worth a call of memcmp.
+  if (first.size() != second.size() || (!first.empty() && first[0] != second[0])) return false;
+  return (first.size() <= 1 || first == second) && strings_comparable(left, right);
 }
 
 Status append_string(String* string, String* other) {

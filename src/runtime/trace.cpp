@@ -12,11 +12,11 @@ namespace shinku {
 namespace {
 
 // Every word from this member up to that address.
-void visit_range(Tracer& tracer, const void* first, const void* end) {
+[[gnu::always_inline]] inline void visit_range(Tracer& tracer, const void* first, const void* end) {
   tracer.visit_words(first, static_cast<const uint64_t*>(end) - static_cast<const uint64_t*>(first));
 }
 
-void visit_class(const Cell* cell, Tracer& tracer) {
+[[gnu::always_inline]] inline void visit_class(const Cell* cell, Tracer& tracer) {
   if (cell->shape_id < shapes::first_free) return;
   const Shape& shape = shape_at(cell->shape_id);
   tracer.visit(shape.klass);

@@ -6,6 +6,7 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/string.h"
 #include "runtime/variables.h"
 
@@ -13,9 +14,12 @@ namespace shinku {
 
 // It has no frame, as in CRuby, where backtraces do not show it.
 static Value new_instance(Value* slots, CallInfo info, Cell*, Block* block) {
-  Value object = TRY(allocate_instance(slots[0].as<Module>()));
-  Method* initializer = find_method(dispatch_class_of(object), "initialize"_sym);
-  TRY(initializer ? invoke(initializer, object, {slots, info}, block) : send(object, "initialize"_sym, {slots, info}, block));
+  auto* klass = slots[0].as<Module>();
+  Value object = TRY(klass->allocator ? klass->allocator(klass) : allocate_instance(klass));
+  CallRecord* record = record_for_class(dispatch_class_of(object), "initialize"_sym);
+  slots[0] = object;
+  TRY(record->method ? (*record->entry)(slots, info, record->method, block)
+                     : send(object, "initialize"_sym, {slots, info}, block));
   return object;
 }
 
@@ -51,8 +55,12 @@ static Value instance_exec(Value self, CallArguments arguments, Block* block) {
 static Value module_exec(Value self, CallArguments arguments, Block* block) {
   return execute_inside(self, self.as<Module>(), arguments, block);
 }
-static Value instance_eval(Value self, Rest arguments, Block* block) { return evaluate_inside(self, nullptr, arguments, block); }
-static Value module_eval(Module* self, Rest arguments, Block* block) { return evaluate_inside(self, self, arguments, block); }
+static Value instance_eval(Value self, Rest arguments, Block* block) {
+  return evaluate_inside(self, nullptr, arguments, block);
+}
+static Value module_eval(Module* self, Rest arguments, Block* block) {
+  return evaluate_inside(self, self, arguments, block);
+}
 
 static Value initialize_module(Mutable<Module> self, Block* block) {
   if (block) TRY(evaluate_inside(self.value(), self, {}, block));
@@ -99,7 +107,8 @@ static Value nesting(Value) {
 static Value ignore(Value, Value) { return Value::nil(); }
 
 static void define_hooks() {
-  for (const char* name : {"included", "extended", "prepended", "const_added", "method_added", "method_removed", "method_undefined"}) {
+  for (const char* name :
+       {"included", "extended", "prepended", "const_added", "method_added", "method_removed", "method_undefined"}) {
     define_private_method(classes.module, name, ignore);
   }
   for (const char* name : {"singleton_method_added", "singleton_method_removed", "singleton_method_undefined"}) {
@@ -121,7 +130,8 @@ BUILTINS {
   define_method(klass, "subclasses", subclasses);
   define_method(klass, "attached_object", attached_object);
   define_private_method(module, "initialize", initialize_module);
-  define_method(module, "singleton_class?", +[](Module* self) { return Value::boolean(self->is_singleton()); });
+  define_method(
+      module, "singleton_class?", +[](Module* self) { return Value::boolean(self->is_singleton()); });
   for (const char* name : {"module_eval", "class_eval"}) define_method(module, name, module_eval);
   for (const char* name : {"module_exec", "class_exec"}) define_method(module, name, module_exec);
   define_method(classes.basic_object, "instance_eval", instance_eval);

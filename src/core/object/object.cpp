@@ -5,6 +5,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/hash.h"
 #include "runtime/recursion.h"
 #include "runtime/string.h"
@@ -14,7 +15,14 @@ namespace shinku {
 namespace {
 
 Value is_identical(Value self, Value other) { return Value::boolean(self == other); }
-Value is_unequal(Value self, Value other) { return Value::boolean(!TRY(call(self, "=="_sym, other)).is_truthy()); }
+Value is_unequal(Value self, Value other) {
+  CallRecord* record = record_for_class(dispatch_class_of(self), "=="_sym);
+  if (record->shortcut == Shortcut::identical) return Value::boolean(self != other);
+  TRY(check_stack());
+  Value slots[] = {self, other};
+  Value equal = record->method ? (*record->entry)(slots, {1}, record->method, nullptr) : call(self, "=="_sym, other);
+  return Value::boolean(!TRY(equal).is_truthy());
+}
 Value case_equals(Value self, Value other) { return Value::boolean(TRY(values_equal(self, other))); }
 Value compare(Value self, Value other) { return TRY(values_equal(self, other)) ? Value::fixnum(0) : Value::nil(); }
 Value mismatches(Value self, Value other) { return Value::boolean(!TRY(call(self, "=~"_sym, other)).is_truthy()); }
