@@ -80,6 +80,11 @@ test "rounding to tens" do
   assert_equal 0, 25.round(-1_000_000)
 end
 
+test "counting towards infinity stays in Integers" do
+  assert_same 1, 1.step(Float::INFINITY) { |number| break number }
+  assert_same 1, 1.step(-Float::INFINITY, -2) { |number| break number }
+end
+
 test "counting" do
   assert_equal [[0, 1, 2], [2, 3], [3, 2]], [3.times.to_a, 2.upto(3).to_a, 3.downto(2).to_a]
   assert_equal [0, 2, 0], [-1.times.size, 1.upto(2.5).size, 1.downto(2).size]

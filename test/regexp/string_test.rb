@@ -29,6 +29,16 @@ test "gsub steps over empty matches by characters" do
   assert_equal %w[a b], "ab".gsub(/./).to_a
 end
 
+test "broken text is never found, and cannot be replaced" do
+  assert_nil "a\xFF".index("\xFF")
+  assert_raises(RegexpError) { "a\xFF".gsub("\xFF", "") }
+end
+
+test "an index past the end is the end for match, and a failure for match?" do
+  assert_equal 2, "ab".match(//, 5).begin(0)
+  refute "ab".match?(//, 5)
+end
+
 test "the changing forms tell whether anything matched" do
   text = +"aa"
   assert_nil text.gsub!("b", "c")

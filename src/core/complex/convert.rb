@@ -6,11 +6,7 @@ module Kernel
   def Complex(real, imaginary = Primitive.undefined, exception: true)
     return Primitive.kernel_complex(real, imaginary) if Primitive.exception_option?(exception)
 
-    begin
-      Primitive.kernel_complex(real, imaginary)
-    rescue StandardError
-      nil
-    end
+    Primitive.kernel_complex(real, imaginary) rescue nil
   end
 end
 

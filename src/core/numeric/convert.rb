@@ -10,21 +10,13 @@ module Kernel
     base = Primitive.undefined?(base) || Primitive.nil?(base) ? 0 : Primitive.to_int32(base)
     return Primitive.kernel_integer(value, base) if Primitive.exception_option?(exception)
 
-    begin
-      Primitive.kernel_integer(value, base)
-    rescue StandardError
-      nil
-    end
+    Primitive.kernel_integer(value, base) rescue nil
   end
 
   def Float(value, exception: true)
     return Primitive.kernel_float(value) if Primitive.exception_option?(exception)
 
-    begin
-      Primitive.kernel_float(value)
-    rescue StandardError
-      nil
-    end
+    Primitive.kernel_float(value) rescue nil
   end
 end
 

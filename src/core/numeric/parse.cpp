@@ -89,6 +89,12 @@ static Value scan_real(NumberScanner& scanner) {
   std::string_view start = scanner.rest();
   auto number = scanner.floating(false);
   if (!number) return Value::nil();
+  // Unlike a Float, a part needs a digit after its point.
+  std::string_view spelled = start.substr(0, start.size() - scanner.rest().size());
+  size_t point = spelled.find('.');
+  if (point != spelled.npos && (point + 1 == spelled.size() || !ascii::is_digit(spelled[point + 1]))) {
+    scanner.rewind(start.substr(point));
+  }
   std::string denominator;
   std::string_view after_number = scanner.rest();
   if (!scanner.accept("/") || !scanner.digits(10, denominator)) scanner.rewind(after_number);

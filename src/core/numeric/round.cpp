@@ -80,12 +80,12 @@ static double round_to_whole(double number, Rounding rounding) {
 }
 
 // A Float counts as the decimal that reads back as it, so 5.015 is a tie although its binary value is a little less.
+// As in CRuby, ceil makes no such allowance: 1.1.ceil(2) is 1.11.
 static double round_scaled(double number, double scale, Rounding rounding) {
-  if (rounding == Rounding::floor || rounding == Rounding::ceil) {
-    double direction = rounding == Rounding::floor ? 1 : -1;
-    double whole = round_to_whole(number * scale, rounding);
-    double beyond = (whole + direction) / scale;
-    return beyond * direction > number * direction ? whole / scale : beyond;
+  if (rounding == Rounding::ceil) return std::ceil(number * scale) / scale;
+  if (rounding == Rounding::floor) {
+    double below = std::floor(number * scale);
+    return (below + 1) / scale > number ? below / scale : (below + 1) / scale;
   }
   double magnitude = std::fabs(number);
   double whole = std::round(magnitude * scale);

@@ -1,5 +1,6 @@
 // Array#pack.
 #include <algorithm>
+#include <cmath>
 
 #include "core/pack/printable.h"
 #include "core/pack/template.h"
@@ -98,7 +99,8 @@ class Packer {
   Status pack_item(const Directive& directive, Value item) {
     if (directive.kind == Directive::Kind::floating) {
       double number = TRY(coerce_to_float(item));
-      uint64_t bits = directive.size == 8 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(float(number));
+      float single = std::isnan(number) ? NAN : float(number);
+      uint64_t bits = directive.size == 8 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(single);
       return add_number(bits, directive.size, directive.is_big_endian);
     }
     if (directive.letter == 'p') return pack_pointer(item, 0, true);

@@ -184,7 +184,8 @@ class Unpacker {
     auto* pointed = get_ivar(source_, pointed_strings_name()).try_as<Array>();
     if (!pointed) return raise(classes.argument_error, "no associated pointer");
     for (Value each : pointed->elements()) {
-      auto* string = each.as<String>();
+      auto* string = each.try_as<String>();  // Marshal data can put anything there.
+      if (!string) continue;
       std::string_view text = string->bytes();
       if (text.data() != pointer) continue;
       size_t wanted = size.value_or(text.find('\0'));

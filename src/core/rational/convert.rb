@@ -10,11 +10,7 @@ module Kernel
     end
     return Primitive.kernel_rational(numerator, denominator) if exception
 
-    begin
-      Primitive.kernel_rational(numerator, denominator)
-    rescue StandardError
-      nil
-    end
+    Primitive.kernel_rational(numerator, denominator) rescue nil
   end
 end
 
@@ -39,11 +35,7 @@ def Primitive.kernel_rational(numerator, denominator)
   denominator = Primitive.rational_operand(denominator)
   numerator = Primitive.convert(numerator, Rational, :to_r) unless Primitive.kind_of?(numerator, Numeric)
   denominator = Primitive.convert(denominator, Rational, :to_r) unless Primitive.kind_of?(denominator, Numeric)
-  exact = begin
-    Primitive.try_convert(numerator, Rational, :to_r)
-  rescue StandardError
-    nil
-  end
+  exact = Primitive.try_convert(numerator, Rational, :to_r) rescue nil
   (exact || numerator) / denominator
 end
 

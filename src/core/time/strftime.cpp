@@ -41,8 +41,8 @@ class TimeFormatter {
       if (start == pattern.size()) break;
       at = read_directive(pattern, start + 1);
       if (directive_.width > pattern.size() * 8192) return raise_errno(ERANGE, {MessagePart(pattern)});
-      if (start + 1 == pattern.size()) return raise(classes.argument_error, "invalid format: ", pattern);
-      if (at < pattern.size() && TRY(convert(pattern[at]))) {
+      if (at == pattern.size()) return raise(classes.argument_error, "invalid format: ", pattern);
+      if (TRY(convert(pattern[at]))) {
         at++;
       } else {
         out_ += pattern.substr(start, at - start);
