@@ -2,6 +2,10 @@
 
 require_relative "../test_helper"
 
+test "marshal data cannot make one that has no parts and works" do
+  assert_raises(StandardError) { Marshal.load("\x04\bo:\rRational\0") * 2 }
+end
+
 test "stays in lowest terms" do
   assert_equal %w[(-3/2) (1/2) (0/1) (1/4) (-2/1) (9/4)],
                [Rational(6, -4), (1 / 3r) + (1 / 6r), 0.5r - 0.5r, 0.5r * 0.5r, -1r/0.5r, (2 / 3r)**-2].map(&:inspect)

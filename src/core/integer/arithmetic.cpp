@@ -177,7 +177,7 @@ static Value pow(Value self, Value exponent, Optional<Value> modulus) {
 }
 
 static Value gcd(Value self, Value other) {
-  if (!other.is_integer()) return raise(classes.type_error, "not an integer");
+  if (!self.is_integer() || !other.is_integer()) return raise(classes.type_error, "not an integer");
   if (self.is_fixnum() && other.is_fixnum()) return new_integer(std::gcd(self.as_fixnum(), other.as_fixnum()));
   ScratchInteger result;
   mpz_gcd(result, IntegerView(self), IntegerView(other));

@@ -8,6 +8,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/integer.h"
+#include "text/ascii.h"
 
 namespace shinku {
 
@@ -21,7 +22,8 @@ static Result<std::string_view> numeric_text(String* string) {
 // Strict parsing gives nil unless the number is the whole text.
 static Value parse_integer(String* string, int base, bool strict) {
   NumberScanner scanner(TRY(numeric_text(string)));
-  if (base == 1 || base > 36 || base < -36) return raise(classes.argument_error, "invalid radix ", std::abs(int64_t{base}));
+  if (base == 1 || base > 36 || base < -36)
+    return raise(classes.argument_error, "invalid radix ", std::abs(int64_t{base}));
   Value number = TRY(scanner.integer(base));
   if (strict) return scanner.finish() ? number : Value::nil();
   return number.is_nil() ? Value::fixnum(0) : number;
@@ -43,9 +45,8 @@ static Value parse_whole_integer(String* string, Value base) {
 static Value float_in_range(double number, std::string_view text) {
   if (std::isinf(number)) {
     constexpr size_t longest = 20;
-    TRY(warn(WarningLevel::verbose,
-             {MessagePart("Float "), MessagePart(text.substr(0, longest)),
-              MessagePart(text.size() > longest ? "... out of range" : " out of range")}));
+    TRY(warn(WarningLevel::verbose, {MessagePart("Float "), MessagePart(text.substr(0, longest)),
+                                     MessagePart(text.size() > longest ? "... out of range" : " out of range")}));
   }
   return new_float(number);
 }
