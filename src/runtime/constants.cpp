@@ -189,7 +189,8 @@ Status assign_constant(Module* module, Symbol name, Value value) {
   if (previous && !previous->value->is_undefined()) {
     TRY(warn(WarningLevel::always, {"already initialized constant ", constant_path(module, name)}));
     if (previous->path) {
-      TRY(warn_at(WarningLevel::always, previous->path, previous->line, {"previous definition of ", name, " was here"}));
+      TRY(warn_at(WarningLevel::always, previous->path, previous->line,
+                  {"previous definition of ", name, " was here"}));
     }
   }
   Value autoload = previous ? previous->autoload : Value::boolean(false);

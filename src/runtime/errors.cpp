@@ -71,7 +71,8 @@ Value make_exception(CallArguments arguments) {
   }
   CallArguments message{arguments.slots + 1, {count > 1}};
   Method* maker = find_method(dispatch_class_of(source), "exception"_sym);
-  Value exception = TRY(maker ? invoke(maker, source, message) : call_if_possible(source, "exception"_sym, message.values()));
+  Value exception =
+      TRY(maker ? invoke(maker, source, message) : call_if_possible(source, "exception"_sym, message.values()));
   if (exception.is_undefined()) return raise(classes.type_error, "exception class/object expected");
   if (!is_kind_of(exception, classes.exception)) return raise(classes.type_error, "exception object expected");
   if (!backtrace.is_undefined()) TRY(call(exception, "set_backtrace"_sym, backtrace));
@@ -111,7 +112,8 @@ static Result<bool> has_backtrace(Value exception) {
 Unwind raise_exception(Value exception, Value cause) {
   TRY(attach_cause(exception, cause));
   if (!exception.is_frozen() && !TRY(has_backtrace(exception))) {
-    if (get_ivar(exception, "backtrace"_sym).is_nil()) set_ivar(exception.as_cell(), "backtrace"_sym, Value::undefined());
+    if (get_ivar(exception, "backtrace"_sym).is_nil())
+      set_ivar(exception.as_cell(), "backtrace"_sym, Value::undefined());
     set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
   }
   TRY(fire_event({.kind = events::raise, .value = exception}));

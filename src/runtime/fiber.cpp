@@ -53,7 +53,9 @@ void depart(Fiber* target, FiberMessage message) {
   shinku_switch_stack(&fiber->stack_pointer, target->stack_pointer);
 }
 
-Value run_body(Fiber* fiber, FiberMessage message) { return call_with_packed(fiber->body, TRY(accept_message(message)).as<Array>()); }
+Value run_body(Fiber* fiber, FiberMessage message) {
+  return call_with_packed(fiber->body, TRY(accept_message(message)).as<Array>());
+}
 
 [[noreturn]] void enter_fiber() {
   Fiber* fiber = current_fiber();
@@ -111,7 +113,8 @@ Array* pack_arguments(CallArguments arguments) {
 
 Value call_with_packed(Proc* body, Array* packed) {
   Values arguments = packed->elements();
-  return call_block(body->block, make_arguments(arguments.first(arguments.size() - 1), arguments.back().try_as<Hash>()));
+  return call_block(body->block,
+                    make_arguments(arguments.first(arguments.size() - 1), arguments.back().try_as<Hash>()));
 }
 
 void enter_root_fiber(Fiber* fiber) {

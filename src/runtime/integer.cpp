@@ -102,9 +102,9 @@ uint64_t integer_low_bits(Value integer) {
 double round_to_double(const mp_limb_t* limbs, size_t limb_count, int64_t exponent, bool inexact) {
   if (limb_count == 0) return 0.0;
   int leading_zeros = std::countl_zero(limbs[limb_count - 1]);
-  auto window = (static_cast<unsigned __int128>(limbs[limb_count - 1]) << 64 |
-                 (limb_count > 1 ? limbs[limb_count - 2] : 0))
-                << leading_zeros;
+  auto window =
+      (static_cast<unsigned __int128>(limbs[limb_count - 1]) << 64 | (limb_count > 1 ? limbs[limb_count - 2] : 0))
+      << leading_zeros;
   exponent += static_cast<int64_t>(limb_count * 64) - leading_zeros;  // The magnitude is now below 2**exponent.
   if (exponent > 1024) return HUGE_VAL;
   int64_t precision = std::min<int64_t>(53, exponent + 1074);

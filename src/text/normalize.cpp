@@ -49,7 +49,8 @@ void sort_marks(std::vector<Character>& text) {
   for (auto run = text.begin(); (run = std::find_if_not(run, text.end(), is_starter)) != text.end();) {
     auto end = std::find_if(run, text.end(), is_starter);
     if (end - run > 1) {
-      std::stable_sort(run, end, [](Character left, Character right) { return left.combining_class < right.combining_class; });
+      std::stable_sort(run, end,
+                       [](Character left, Character right) { return left.combining_class < right.combining_class; });
     }
     run = end;
   }
@@ -77,7 +78,8 @@ void compose(std::vector<Character>& text) {
   Character* starter = nullptr;
   for (Character character : text) {
     // A character of the same or a higher class in between keeps it from the starter.
-    bool reaches = starter && (starter == &text[size - 1] || text[size - 1].combining_class < character.combining_class);
+    bool reaches =
+        starter && (starter == &text[size - 1] || text[size - 1].combining_class < character.combining_class);
     if (uint32_t composed = reaches ? compose_pair(starter->code, character.code) : 0) {
       starter->code = composed;
       continue;

@@ -59,7 +59,8 @@ Variable find_variable(Binding* binding, Symbol name) {
 Result<Symbol> variable_name(Binding* binding, Value given) {
   Symbol name = TRY(coerce_to_name(given, NameKind::local, binding));
   if (!is_numbered(name)) return name;
-  return raise_name_error(classes.name_error, binding, name, {"numbered parameter '", name, "' is not a local variable"});
+  return raise_name_error(classes.name_error, binding, name,
+                          {"numbered parameter '", name, "' is not a local variable"});
 }
 
 // A keyword parameter can have any name, even that of a reserved word.
@@ -96,7 +97,8 @@ Value local_variables(Binding* self) {
   for (Env* env = self->env; env; env = env->parent) {
     for (const LocalImage& local : env->function->image->locals) {
       Symbol name = env->function->unit->symbol(local.name);
-      if (kind_of_name(name) != NameKind::local || is_numbered(name) || !seen->find_identical(name).is_undefined()) continue;
+      if (kind_of_name(name) != NameKind::local || is_numbered(name) || !seen->find_identical(name).is_undefined())
+        continue;
       seen->store_identical(name, name);
       names->push(name);
     }
@@ -141,14 +143,19 @@ BUILTINS {
   Module* klass = classes.binding;
   set_allocator(klass, nullptr);
   install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
-  define_module_function(classes.kernel, "binding", +[](Value) -> Value { return binding_of(user_frame()); });
-  define_module_function(classes.kernel, "local_variables", +[](Value) { return local_variables(binding_of(user_frame())); });
+  define_module_function(
+      classes.kernel, "binding", +[](Value) -> Value { return binding_of(user_frame()); });
+  define_module_function(
+      classes.kernel, "local_variables", +[](Value) { return local_variables(binding_of(user_frame())); });
   define_method(klass, "local_variable_get", local_variable_get);
   define_method(klass, "local_variable_set", local_variable_set);
   define_method(klass, "local_variable_defined?", is_local_variable_defined);
   define_method(klass, "local_variables", local_variables);
-  define_method(klass, "receiver", +[](Binding* self) -> Value { return self->self; });
-  define_method(klass, "source_location", +[](Binding* self) -> Value { return array_of(self->path.get(), Value::fixnum(self->line)); });
+  define_method(
+      klass, "receiver", +[](Binding* self) -> Value { return self->self; });
+  define_method(
+      klass, "source_location",
+      +[](Binding* self) -> Value { return array_of(self->path.get(), Value::fixnum(self->line)); });
   define_method(klass, "dup", duplicate);
   define_method(klass, "clone", clone);
   define_primitive("implicit_parameters", implicit_parameters);

@@ -105,7 +105,8 @@ static Value run_file(String* path, String* real_path, Value wrapper) {
 static Binding* top_level_binding;
 
 static Value run_main_script(String* source, String* path, Value from_command_line) {
-  CompileOptions options{.mode = CompileOptions::Mode::main_script, .encoding = source->encoding(),
+  CompileOptions options{.mode = CompileOptions::Mode::main_script,
+                         .encoding = source->encoding(),
                          .from_command_line = from_command_line.is_truthy()};
   auto [unit, encoding, data_offset] = TRY(compile_source(source, path, options));
   unit->set_flag(Unit::main_script_flag);
@@ -114,7 +115,8 @@ static Value run_main_script(String* source, String* path, Value from_command_li
     free(real_path);
   }
   if (data_offset && find_primitive("define_data"_sym)) {
-    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset)), new_string(encoding_name(encoding))));
+    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset)),
+                       new_string(encoding_name(encoding))));
   }
   Function* function = unit->function(0);
   Binding* binding = top_level_binding;
@@ -128,7 +130,8 @@ static Value eval(Value, ToStr source, Optional<Value> scope, Optional<Value> pa
   bool has_binding = scope && !scope->is_nil();
   if (has_binding && !scope->is<Binding>()) return raise_wrong_type(*scope, "binding");
   String* name = path && !path->is_nil() ? TRY(coerce_to_string(*path)) : nullptr;
-  return evaluate(source, has_binding ? scope->as<Binding>() : binding_of(user_frame()), name, line ? static_cast<int32_t>(line->value) : 1);
+  return evaluate(source, has_binding ? scope->as<Binding>() : binding_of(user_frame()), name,
+                  line ? static_cast<int32_t>(line->value) : 1);
 }
 
 static Value eval_in_binding(Value self, ToStr source, Optional<Value> path, Optional<ToInt> line) {

@@ -2,7 +2,8 @@
 //
 //   run_file(path, real_path, wrap_module_or_nil)      reads the file and runs it, as load does
 //   run_main_script(source, path, from_command_line)   runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
-//                                                      first calls Primitive.define_data(path, byte_offset, encoding_name)
+//                                                      first calls Primitive.define_data(path, byte_offset,
+//                                                      encoding_name)
 //   check_syntax(source, path), dump_bytecode(source, path)   raise SyntaxError; the second returns the listing
 //   set_frozen_string_literals(true_false_or_nil)      the default for what is compiled afterwards
 #pragma once

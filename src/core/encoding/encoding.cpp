@@ -52,7 +52,8 @@ void for_each_name(EncodingId id, Visit visit) {
 void define_constants(std::string_view name, Value encoding) {
   if (!ascii::is_alpha(name[0])) return;
   std::string constant(name);
-  std::replace_if(constant.begin(), constant.end(), [](char each) { return !ascii::is_alnum(each); }, '_');
+  std::replace_if(
+      constant.begin(), constant.end(), [](char each) { return !ascii::is_alnum(each); }, '_');
   constant[0] = static_cast<char>(ascii::to_upper(constant[0]));
   define_constant(classes.encoding, constant, encoding);
   if (std::none_of(constant.begin(), constant.end(), ascii::is_lower)) return;

@@ -44,7 +44,8 @@ struct Stream : Native<Stream> {
       case '"': return escapes_quotes ? "&quot;" : "";
       case '\'': return escapes_quotes ? "&apos;" : "";
       case '\r': return unifies_newlines ? "\n" : "";
-      case '\n': return decorators & crlf_newline ? "\r\n" : decorators & cr_newline ? "\r" : unifies_newlines ? "\n" : "";
+      case '\n':
+        return decorators & crlf_newline ? "\r\n" : decorators & cr_newline ? "\r" : unifies_newlines ? "\n" : "";
       default: return "";
     }
   }
@@ -122,8 +123,9 @@ Value open(Value source, Value destination, ToInt flags) {
 
 // Moves bytes from the front of source to the end of destination. room may be nil.
 Value run(Stream* stream, String* source, Mutable<String> destination, Value room, Value partial) {
-  static constexpr std::string_view outcome_names[] = {"finished", "source_buffer_empty", "destination_buffer_full",
-                                                       "invalid_byte_sequence", "incomplete_input", "undefined_conversion"};
+  static constexpr std::string_view outcome_names[] = {
+      "finished",         "source_buffer_empty", "destination_buffer_full", "invalid_byte_sequence",
+      "incomplete_input", "undefined_conversion"};
   size_t limit = room.is_nil() ? SIZE_MAX : TRY(coerce_to_int(room));
   if (source->size() > 0) TRY(check_mutable(source));
   std::string_view whole = source->bytes();

@@ -39,7 +39,9 @@ Value to_s(Value self) {
   return text ? text : convert(message, classes.string, "to_s"_sym);
 }
 
-Value read_backtrace(Global*) { return current.error.is_truthy() ? call(current.error, "backtrace"_sym) : Value::nil(); }
+Value read_backtrace(Global*) {
+  return current.error.is_truthy() ? call(current.error, "backtrace"_sym) : Value::nil();
+}
 
 Status write_backtrace(Global*, Value backtrace) {
   if (!current.error.is_truthy()) return raise(classes.argument_error, "$! not set");
@@ -82,18 +84,23 @@ BUILTINS {
   define_singleton_method(exception, "exception", new_instance);
   define_method(exception, "exception", with_message);
   define_method(exception, "to_s", to_s);
-  define_method(exception, "message", +[](Value self) -> Value { return TRY(stringify(TRY(call(self, "to_s"_sym)))); });
+  define_method(
+      exception, "message", +[](Value self) -> Value { return TRY(stringify(TRY(call(self, "to_s"_sym)))); });
 
-  define_global("$!", [](Global*) { return current.error.is_truthy() ? current.error : Value::nil(); }, nullptr);
+  define_global(
+      "$!", [](Global*) { return current.error.is_truthy() ? current.error : Value::nil(); }, nullptr);
   define_global("$@", read_backtrace, write_backtrace);
   for (const char* name : {"$VERBOSE", "$-v", "$-w"}) {
-    define_global(name, [](Global*) { return warning_settings.verbose; }, write_verbose);
+    define_global(
+        name, [](Global*) { return warning_settings.verbose; }, write_verbose);
   }
   define_global("$-W", read_warning_level, nullptr);
   define_singleton_method(classes.warning, "[]", is_category_on);
   define_singleton_method(classes.warning, "[]=", switch_category);
-  define_primitive("warning_category?", +[](Value category) { return is_category_on(category, category); });
-  define_primitive("has_ivar?", +[](Value object, ToSymbol name) { return Value::boolean(!get_ivar(object, name).is_undefined()); });
+  define_primitive(
+      "warning_category?", +[](Value category) { return is_category_on(category, category); });
+  define_primitive(
+      "has_ivar?", +[](Value object, ToSymbol name) { return Value::boolean(!get_ivar(object, name).is_undefined()); });
 }
 
 }  // namespace shinku

@@ -39,7 +39,8 @@ static const char* reason_not_to_resume(Fiber* fiber) {
 
 static Value resume_with(Fiber* target, FiberMessage message) {
   TRY(check_reachable(target));
-  if (const char* reason = reason_not_to_resume(target)) return raise(classes.fiber_error, "attempt to resume ", reason);
+  if (const char* reason = reason_not_to_resume(target))
+    return raise(classes.fiber_error, "attempt to resume ", reason);
   if (target->state == Fiber::State::created) TRY(reserve_stack(target));
   target->is_yielding = false;
   target->resumer.set(target, current_fiber());
@@ -81,7 +82,8 @@ static Value interrupt(Fiber* target, FiberMessage message) {
 static Value fiber_raise(Value self, CallArguments arguments, Block* /*block*/) {
   Value exception = TRY(exception_to_deliver(arguments));
   auto* fiber = self.as<Fiber>();
-  if (fiber->state == Fiber::State::created) return raise(classes.fiber_error, "cannot raise exception on unborn fiber");
+  if (fiber->state == Fiber::State::created)
+    return raise(classes.fiber_error, "cannot raise exception on unborn fiber");
   return interrupt(fiber, {Kind::raise, exception});
 }
 

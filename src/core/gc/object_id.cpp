@@ -78,7 +78,8 @@ Value take_dead_id(Value /*self*/) {
 // undefined if there is none.
 Value object_with_id(ToInt id) {
   Value immediate = Value::from_bits(id);
-  if (immediate.is_symbol()) return immediate.bits() >> 8 > symbol_count() || !immediate.as_symbol() ? Value::undefined() : immediate;
+  if (immediate.is_symbol())
+    return immediate.bits() >> 8 > symbol_count() || !immediate.as_symbol() ? Value::undefined() : immediate;
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
   for (auto [cell, identity] : identities->by_cell) {

@@ -68,13 +68,15 @@ static Value bit_and(Value self, Value other) {
 
 static Value bit_or(Value self, Value other) {
   if (self.is_fixnum() && other.is_fixnum()) return Value::fixnum(self.as_fixnum() | other.as_fixnum());
-  if (fits_uint64(self) && fits_uint64(other)) return new_wide_integer(integer_low_bits(self) | integer_low_bits(other));
+  if (fits_uint64(self) && fits_uint64(other))
+    return new_wide_integer(integer_low_bits(self) | integer_low_bits(other));
   return combine(self, "|"_sym, other, mpz_ior);
 }
 
 static Value bit_xor(Value self, Value other) {
   if (self.is_fixnum() && other.is_fixnum()) return Value::fixnum(self.as_fixnum() ^ other.as_fixnum());
-  if (fits_uint64(self) && fits_uint64(other)) return new_wide_integer(integer_low_bits(self) ^ integer_low_bits(other));
+  if (fits_uint64(self) && fits_uint64(other))
+    return new_wide_integer(integer_low_bits(self) ^ integer_low_bits(other));
   return combine(self, "^"_sym, other, mpz_xor);
 }
 

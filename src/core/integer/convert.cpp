@@ -53,7 +53,8 @@ static Status append_digits(Array* digits, Value number, Value base) {
 static Value digits(Value self, Optional<Value> radix) {
   Value base = radix ? TRY(coerce_to_integer(*radix)) : Value::fixnum(10);
   if (is_negative_integer(base)) return raise(classes.argument_error, "negative radix");
-  if (base.is_fixnum() && base.as_fixnum() < 2) return raise(classes.argument_error, "invalid radix ", base.as_fixnum());
+  if (base.is_fixnum() && base.as_fixnum() < 2)
+    return raise(classes.argument_error, "invalid radix ", base.as_fixnum());
   if (is_negative_integer(self)) return raise(classes.domain_error, "out of domain");
   if (self == Value::fixnum(0)) return array_of(self);
   TRY(check_array_size(IntegerView(self).bit_count() / (IntegerView(base).bit_count() - 1)));

@@ -77,8 +77,10 @@ static void define_argf() {
   Array* argv = new_array();
   define_constant(classes.object, "ARGV", argv);
   define_variable("$*", nullptr, argv);
-  define_global("$FILENAME", [](Global*) { return call_primitive("argf_file_name"_sym); }, nullptr);
-  define_global("$-i", [](Global*) { return call_primitive("argf_in_place_mode"_sym); },
+  define_global(
+      "$FILENAME", [](Global*) { return call_primitive("argf_file_name"_sym); }, nullptr);
+  define_global(
+      "$-i", [](Global*) { return call_primitive("argf_in_place_mode"_sym); },
       [](Global*, Value suffix) -> Status {
         TRY(call_primitive("set_argf_in_place_mode"_sym, suffix));
         return success;

@@ -105,7 +105,8 @@ Status Stream::prepare_to_write() {
 }
 
 Unwind Stream::raise_error(int number) {
-  Value error = TRY(call(classes.system_call_error, "new"_sym, get_ivar_or_nil(this, "path"_sym), Value::fixnum(number)));
+  Value error =
+      TRY(call(classes.system_call_error, "new"_sym, get_ivar_or_nil(this, "path"_sym), Value::fixnum(number)));
   // If nothing rescues it, the program ends quietly, as other filters do when their reader has gone.
   if (number == EPIPE && descriptor <= STDERR_FILENO) set_ivar(error.as_cell(), "signo"_sym, Value::fixnum(SIGPIPE));
   return raise_exception(error);

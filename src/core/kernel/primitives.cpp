@@ -58,37 +58,64 @@ static Value write_special(Value value) {
 }
 
 static void define_object_primitives() {
-  define_primitive("class_of", +[](Value object) -> Value { return class_of(object); });
-  define_primitive("kind_of?", +[](Value object, Module* module) { return Value::boolean(is_kind_of(object, module)); });
-  define_primitive("same?", +[](Value left, Value right) { return Value::boolean(left == right); });
-  define_primitive("equal?", +[](Value left, Value right) -> Value { return Value::boolean(TRY(values_equal(left, right))); });
-  define_primitive("frozen?", +[](Value object) { return Value::boolean(object.is_frozen()); });
+  define_primitive(
+      "class_of", +[](Value object) -> Value { return class_of(object); });
+  define_primitive(
+      "kind_of?", +[](Value object, Module* module) { return Value::boolean(is_kind_of(object, module)); });
+  define_primitive(
+      "same?", +[](Value left, Value right) { return Value::boolean(left == right); });
+  define_primitive(
+      "equal?", +[](Value left, Value right) -> Value { return Value::boolean(TRY(values_equal(left, right))); });
+  define_primitive(
+      "frozen?", +[](Value object) { return Value::boolean(object.is_frozen()); });
   define_primitive("freeze", freeze);
   define_method(classes.kernel, "freeze", freeze);
-  define_primitive("fixnum?", +[](Value object) { return Value::boolean(object.is_fixnum()); });
-  define_primitive("check_mutable", +[](Value object) -> Value { TRY(check_mutable(object)); return object; });
+  define_primitive(
+      "fixnum?", +[](Value object) { return Value::boolean(object.is_fixnum()); });
+  define_primitive(
+      "check_mutable", +[](Value object) -> Value {
+        TRY(check_mutable(object));
+        return object;
+      });
   define_primitive("allocate", allocate_instance);
-  define_primitive("get_ivar", +[](Value object, ToSymbol name) { return get_ivar_or_nil(object, name); });
+  define_primitive(
+      "get_ivar", +[](Value object, ToSymbol name) { return get_ivar_or_nil(object, name); });
   define_primitive("set_ivar", store_ivar);
   define_primitive("responds_to?", is_responding);
-  define_primitive("call_if_possible", +[](Value object, ToSymbol name, Rest arguments) { return call_if_possible(object, name, arguments); });
-  define_primitive("core_method?", +[](Value object, ToSymbol name) { return Value::boolean(has_core_method(object, name)); });
+  define_primitive(
+      "call_if_possible",
+      +[](Value object, ToSymbol name, Rest arguments) { return call_if_possible(object, name, arguments); });
+  define_primitive(
+      "core_method?", +[](Value object, ToSymbol name) { return Value::boolean(has_core_method(object, name)); });
 }
 
 static void define_conversion_primitives() {
   define_primitive("to_int", coerce_to_integer);
-  define_primitive("to_long", +[](ToInt number) { return new_integer(number); });
-  define_primitive("to_float", +[](ToFloat number) { return new_float(number); });
-  define_primitive("to_str", +[](ToStr string) { return string.value(); });
-  define_primitive("to_ary", +[](ToAry array) { return array.value(); });
-  define_primitive("to_hash", +[](ToHash hash) { return hash.value(); });
-  define_primitive("to_symbol", +[](ToSymbol symbol) -> Value { return symbol.value; });
-  define_primitive("convert", +[](Value object, Module* target, ToSymbol method) { return convert(object, target, method); });
-  define_primitive("try_convert", +[](Value object, Module* target, ToSymbol method) { return try_convert(object, target, method); });
-  define_primitive("to_s", +[](Value object) -> Value { return TRY(stringify(object)); });
-  define_primitive("inspect", +[](Value object) -> Value { return TRY(inspect(object)); });
-  define_primitive("default_to_s", +[](Value object) -> Value { return default_to_s(object); });
-  define_primitive("module_name", +[](Module* module) -> Value { return copy_string(display_name(module)); });
+  define_primitive(
+      "to_long", +[](ToInt number) { return new_integer(number); });
+  define_primitive(
+      "to_float", +[](ToFloat number) { return new_float(number); });
+  define_primitive(
+      "to_str", +[](ToStr string) { return string.value(); });
+  define_primitive(
+      "to_ary", +[](ToAry array) { return array.value(); });
+  define_primitive(
+      "to_hash", +[](ToHash hash) { return hash.value(); });
+  define_primitive(
+      "to_symbol", +[](ToSymbol symbol) -> Value { return symbol.value; });
+  define_primitive(
+      "convert", +[](Value object, Module* target, ToSymbol method) { return convert(object, target, method); });
+  define_primitive(
+      "try_convert",
+      +[](Value object, Module* target, ToSymbol method) { return try_convert(object, target, method); });
+  define_primitive(
+      "to_s", +[](Value object) -> Value { return TRY(stringify(object)); });
+  define_primitive(
+      "inspect", +[](Value object) -> Value { return TRY(inspect(object)); });
+  define_primitive(
+      "default_to_s", +[](Value object) -> Value { return default_to_s(object); });
+  define_primitive(
+      "module_name", +[](Module* module) -> Value { return copy_string(display_name(module)); });
 }
 
 BUILTINS {

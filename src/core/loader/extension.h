@@ -12,8 +12,8 @@ struct ExtensionRegistration {
   ExtensionRegistration* next;
   ExtensionRegistration(std::string_view name, Status (*define)());
 };
-#define EXTENSION(name)                                                                    \
-  static ::shinku::Status define_extension();                                              \
+#define EXTENSION(name)                                                                  \
+  static ::shinku::Status define_extension();                                            \
   static ::shinku::ExtensionRegistration extension_registration(name, define_extension); \
   static ::shinku::Status define_extension()
 

@@ -307,7 +307,8 @@ class Dumper {
     remember(object);
     if (object.is<Module>()) return write_module(object.as<Module>());
     if (object.is<Regexp>()) return write_regexp(object.as<Regexp>());
-    bool is_container = !object.is<Object>() || is_kind_of(object, classes.struct_class) || is_kind_of(object, classes.data);
+    bool is_container =
+        !object.is<Object>() || is_kind_of(object, classes.struct_class) || is_kind_of(object, classes.data);
     return is_container ? write_container(object) : write_object(object);
   }
 

@@ -49,7 +49,8 @@ class Input {
     int64_t head = static_cast<int8_t>(TRY(read_byte()));
     if (std::abs(head) > 4) return head > 0 ? head - 5 : head + 5;
     int64_t number = head < 0 ? -1 : 0;
-    for (int64_t index = 0; index < std::abs(head); index++) reinterpret_cast<uint8_t*>(&number)[index] = TRY(read_byte());
+    for (int64_t index = 0; index < std::abs(head); index++)
+      reinterpret_cast<uint8_t*>(&number)[index] = TRY(read_byte());
     return number;
   }
 
@@ -156,8 +157,8 @@ class Loader {
       Symbol name = TRY(read_symbol());
       Value value = TRY(read());
       if (object.is<Module>()) {
-        return raise(classes.argument_error, "instance variable to ", object.as<Module>()->is_class() ? "class" : "module",
-                     " \"", object, "\"");
+        return raise(classes.argument_error, "instance variable to ",
+                     object.as<Module>()->is_class() ? "class" : "module", " \"", object, "\"");
       }
       TRY(check_mutable(object));
       if (name == "E"_sym || name == "encoding"_sym) {
@@ -268,7 +269,8 @@ class Loader {
     for (size_t position = 0; position < members->size(); position++) {
       Value name = TRY(read_symbol());
       if (name != members->at(position)) {
-        return raise(classes.type_error, "struct ", klass, " not compatible (:", name, " for :", members->at(position), ")");
+        return raise(classes.type_error, "struct ", klass, " not compatible (:", name, " for :", members->at(position),
+                     ")");
       }
       set_ivar(object.as_cell(), member_variable(position), TRY(read()));
     }

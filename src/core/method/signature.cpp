@@ -65,7 +65,8 @@ static Array* parameters_of(Function* function, bool is_strict) {
   add(required, parameters.post);
   for (bool wanted : {true, false}) {
     for (const KeywordImage& keyword : parameters.keywords) {
-      if (keyword.required == wanted) list->push(array_of(wanted ? "keyreq"_sym : "key"_sym, function->unit->symbol(keyword.name)));
+      if (keyword.required == wanted)
+        list->push(array_of(wanted ? "keyreq"_sym : "key"_sym, function->unit->symbol(keyword.name)));
     }
   }
   position += parameters.keywords.size();

@@ -1,7 +1,5 @@
 #include "core/module/names.h"
 
-
-
 #include "runtime/builtin.h"
 #include "runtime/string.h"
 #include "text/ascii.h"
@@ -36,7 +34,8 @@ NameKind kind_of_name(Symbol name) {
 static String* explain_bad_name(Symbol name, NameKind kind, Value receiver) {
   switch (kind) {
     case NameKind::constant: return format_message({"wrong constant name ", name});
-    case NameKind::instance_variable: return format_message({"'", name, "' is not allowed as an instance variable name"});
+    case NameKind::instance_variable:
+      return format_message({"'", name, "' is not allowed as an instance variable name"});
     case NameKind::class_variable: return format_message({"'", name, "' is not allowed as a class variable name"});
     default: return format_message({"wrong local variable name '", name, "' for ", receiver});
   }

@@ -9,7 +9,8 @@ namespace shinku {
 
 static Value to_s(Module* self) {
   if (self->is_refinement()) {
-    return format_message({"#<refinement:", TRY(inspect(self->attached)), "@", TRY(inspect(get_ivar_or_nil(self, "refining_module"_sym))), ">"});
+    return format_message({"#<refinement:", TRY(inspect(self->attached)), "@",
+                           TRY(inspect(get_ivar_or_nil(self, "refining_module"_sym))), ">"});
   }
   if (!self->is_singleton()) return copy_string(display_name(self));
   TRY(check_stack());
@@ -54,7 +55,8 @@ static Value set_temporary_name(Module* self, Value name) {
 }
 
 BUILTINS {
-  define_method(classes.module, "name", +[](Module* self) { return Value::cell_or_nil(self->name); });
+  define_method(
+      classes.module, "name", +[](Module* self) { return Value::cell_or_nil(self->name); });
   define_method(classes.module, "to_s", to_s);
   define_method(classes.module, "set_temporary_name", set_temporary_name);
 }

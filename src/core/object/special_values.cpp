@@ -30,12 +30,14 @@ BUILTINS {
     set_allocator(klass, nullptr);
     install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
     define_method(klass, "to_s", to_s);
-    define_method(klass, "===", +[](Value self, Value other) -> Value { return Value::boolean(TRY(values_equal(self, other))); });
+    define_method(
+        klass, "===", +[](Value self, Value other) -> Value { return Value::boolean(TRY(values_equal(self, other))); });
     define_method(klass, "&", conjoin);
     define_method(klass, "|", disjoin);
     define_method(klass, "^", klass == classes.true_class ? differ : disjoin);
   }
-  define_method(classes.nil_class, "inspect", +[](Value self) -> Value { return name_of(self); });
+  define_method(
+      classes.nil_class, "inspect", +[](Value self) -> Value { return name_of(self); });
   define_method(classes.true_class, "inspect", to_s);
   define_method(classes.false_class, "inspect", to_s);
 }

@@ -107,7 +107,8 @@ class Packer {
     if (!item.is_fixnum()) item = TRY(coerce_to_integer(item));
     if (directive.letter == 'U') return pack_utf8(TRY(coerce_to_int(item)));
     if (directive.letter == 'w') return pack_compressed(item);
-    return add_number(item.is_fixnum() ? item.as_fixnum() : integer_low_bits(item), directive.size, directive.is_big_endian);
+    return add_number(item.is_fixnum() ? item.as_fixnum() : integer_low_bits(item), directive.size,
+                      directive.is_big_endian);
   }
 
   Status pack_text(const Directive& directive) {
@@ -132,7 +133,8 @@ class Packer {
       uint8_t digit = text[index];
       uint32_t value = digit_bits == 1 ? digit & 1 : (ascii::is_alpha(digit) ? digit + 9 : digit) & 15;
       size_t shift = index * digit_bits % 8;
-      bytes[index * digit_bits / 8] |= char(value << (ascii::is_upper(directive.letter) ? 8 - digit_bits - shift : shift));
+      bytes[index * digit_bits / 8] |=
+          char(value << (ascii::is_upper(directive.letter) ? 8 - digit_bits - shift : shift));
     }
     TRY(add(bytes));
     // CRuby pads both with one byte for two digits.

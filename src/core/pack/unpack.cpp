@@ -59,7 +59,8 @@ class Unpacker {
   }
 
   Status move_to(size_t offset, char letter) {
-    if (offset > whole_.size()) return raise(classes.argument_error, std::string_view(&letter, 1), " outside of string");
+    if (offset > whole_.size())
+      return raise(classes.argument_error, std::string_view(&letter, 1), " outside of string");
     rest_ = whole_.substr(offset);
     return success;
   }
@@ -162,7 +163,8 @@ class Unpacker {
       return raise(classes.argument_error, "malformed UTF-8 character");
     }
     uint32_t code = utf8::decode(bytes.data(), static_cast<int>(size));
-    if (code < (size == 2 ? 0x80U : 1U << (5 * size - 4))) return raise(classes.argument_error, "redundant UTF-8 sequence");
+    if (code < (size == 2 ? 0x80U : 1U << (5 * size - 4)))
+      return raise(classes.argument_error, "redundant UTF-8 sequence");
     return emit(Value::fixnum(code));
   }
 

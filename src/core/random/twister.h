@@ -1,4 +1,5 @@
-// The Mersenne Twister, MT19937. <random> has one, but hides the state and lacks the seeding that Ruby's sequences need.
+// The Mersenne Twister, MT19937. <random> has one, but hides the state and lacks the seeding that Ruby's sequences
+// need.
 #pragma once
 
 #include <array>

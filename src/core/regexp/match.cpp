@@ -84,7 +84,6 @@ Result<String*> coerce_to_operand(Value value) {
   return value.is_symbol() ? symbol_to_string(value.as_symbol()) : coerce_to_string(value);
 }
 
-
 Value match_position(Regexp* self, Value operand) {
   if (operand.is_nil()) return clear_last_match(Value::nil());
   Searcher searcher(self, TRY(coerce_to_operand(operand)));

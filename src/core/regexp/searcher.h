@@ -59,8 +59,6 @@ Result<const regexp::Pattern*> pattern_of(Regexp* regexp);
 // How deep an expression the stack has room for.
 uint32_t nesting_that_fits();
 
-
-
 // The String if it is frozen, or else a frozen copy.
 String* frozen_text(String* string);
 // The group that a name stands for: of those that share it, the last that matched. Raises IndexError if there is none.

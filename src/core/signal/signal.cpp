@@ -72,15 +72,17 @@ static Value send_signal(ToInt process, ToInt number) {
 }
 
 static Value signal_numbers(Value /*self*/) {
-#define SIGNAL(name) NamedNumber{#name, SIG##name}
-  static constexpr NamedNumber signals[] = {{"EXIT", 0},
-      SIGNAL(HUP), SIGNAL(INT), SIGNAL(QUIT), SIGNAL(ILL), SIGNAL(TRAP), SIGNAL(ABRT), SIGNAL(IOT), SIGNAL(FPE),
-      SIGNAL(KILL), SIGNAL(BUS), SIGNAL(SEGV), SIGNAL(SYS), SIGNAL(PIPE), SIGNAL(ALRM), SIGNAL(TERM), SIGNAL(URG),
-      SIGNAL(STOP), SIGNAL(TSTP), SIGNAL(CONT), SIGNAL(CHLD), SIGNAL(CLD), SIGNAL(TTIN), SIGNAL(TTOU), SIGNAL(IO),
-      SIGNAL(XCPU), SIGNAL(XFSZ), SIGNAL(VTALRM), SIGNAL(PROF), SIGNAL(WINCH), SIGNAL(USR1), SIGNAL(USR2),
-      SIGNAL(PWR), SIGNAL(POLL)};
+#define SIGNAL(name) \
+  NamedNumber { #name, SIG##name }
+  static constexpr NamedNumber signals[] = {
+      {"EXIT", 0},  SIGNAL(HUP),   SIGNAL(INT),  SIGNAL(QUIT), SIGNAL(ILL),  SIGNAL(TRAP), SIGNAL(ABRT),
+      SIGNAL(IOT),  SIGNAL(FPE),   SIGNAL(KILL), SIGNAL(BUS),  SIGNAL(SEGV), SIGNAL(SYS),  SIGNAL(PIPE),
+      SIGNAL(ALRM), SIGNAL(TERM),  SIGNAL(URG),  SIGNAL(STOP), SIGNAL(TSTP), SIGNAL(CONT), SIGNAL(CHLD),
+      SIGNAL(CLD),  SIGNAL(TTIN),  SIGNAL(TTOU), SIGNAL(IO),   SIGNAL(XCPU), SIGNAL(XFSZ), SIGNAL(VTALRM),
+      SIGNAL(PROF), SIGNAL(WINCH), SIGNAL(USR1), SIGNAL(USR2), SIGNAL(PWR),  SIGNAL(POLL)};
   Hash* numbers = new_hash(std::size(signals));
-  for (auto [name, number] : signals) TRY(numbers->store(new_string(name, EncodingId::us_ascii), Value::fixnum(number)));
+  for (auto [name, number] : signals)
+    TRY(numbers->store(new_string(name, EncodingId::us_ascii), Value::fixnum(number)));
   return numbers;
 }
 

@@ -46,8 +46,12 @@ static Result<ByteSpan> without_suffix(String* string, String* suffix) {
   return ByteSpan{0, string->size() - (matches ? suffix->size() : 0)};
 }
 
-static Value delete_prefix(String* self, ToStr prefix) { return new_substring(self, TRY(without_prefix(self, prefix))); }
-static Value delete_suffix(String* self, ToStr suffix) { return new_substring(self, TRY(without_suffix(self, suffix))); }
+static Value delete_prefix(String* self, ToStr prefix) {
+  return new_substring(self, TRY(without_prefix(self, prefix)));
+}
+static Value delete_suffix(String* self, ToStr suffix) {
+  return new_substring(self, TRY(without_suffix(self, suffix)));
+}
 
 static Value delete_prefix_bang(Mutable<String> self, ToStr prefix) {
   return keep_in_place(self, TRY(without_prefix(self, prefix)));
@@ -101,7 +105,9 @@ static Result<ByteSpan> chomped(String* string, Optional<Value> argument) {
   return ByteSpan{0, text.size()};
 }
 
-static Value chomp(String* self, Optional<Value> separator) { return new_substring(self, TRY(chomped(self, separator))); }
+static Value chomp(String* self, Optional<Value> separator) {
+  return new_substring(self, TRY(chomped(self, separator)));
+}
 
 static Value chomp_bang(Mutable<String> self, Optional<Value> separator) {
   ByteSpan kept = TRY(chomped(self, separator));
@@ -130,7 +136,8 @@ static Value justify(String* self, int64_t width, Optional<ToStr> padding, Align
   size_t missing = width - present;
   size_t chars_before = alignment == Alignment::left ? 0 : alignment == Alignment::right ? missing : missing / 2;
   size_t pattern_chars = char_count(pattern);
-  if (missing / pattern_chars >= INT64_MAX / 2 / pattern->size()) return raise(classes.argument_error, "argument too big");
+  if (missing / pattern_chars >= INT64_MAX / 2 / pattern->size())
+    return raise(classes.argument_error, "argument too big");
   auto bytes_for = [&](size_t chars) {
     return chars / pattern_chars * pattern->size() + byte_offset_of(pattern, chars % pattern_chars);
   };

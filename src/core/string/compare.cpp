@@ -59,7 +59,8 @@ static int compare_ignoring_ascii_case(String* self, String* other, EncodingId e
   char left_buffer[4];
   char right_buffer[4];
   while (!left.empty() && !right.empty()) {
-    int order = take_caseless_char(left, encoding, left_buffer).compare(take_caseless_char(right, encoding, right_buffer));
+    int order =
+        take_caseless_char(left, encoding, left_buffer).compare(take_caseless_char(right, encoding, right_buffer));
     if (order != 0) return sign_of_difference(order, 0);
   }
   return sign_of_difference(left.size(), right.size());

@@ -64,7 +64,9 @@ static Value unary_minus(String* self) {
   return class_of(self) == classes.string ? deduplicate(self) : freeze(copy_with_class(self));
 }
 
-static Value to_s(String* self) { return is_plain(self) || class_of(self) == classes.string ? self : copy_string(self); }
+static Value to_s(String* self) {
+  return is_plain(self) || class_of(self) == classes.string ? self : copy_string(self);
+}
 
 static Value string_try_convert(Value, Value value) { return Value::cell_or_nil(TRY(try_coerce_to_string(value))); }
 
@@ -84,7 +86,8 @@ static Value times(String* self, ToInt count) {
   if (count < 0) return raise(classes.argument_error, "negative argument");
   std::string_view bytes = self->bytes();
   int64_t size;
-  if (__builtin_mul_overflow(bytes.size(), count.value, &size)) return raise(classes.argument_error, "argument too big");
+  if (__builtin_mul_overflow(bytes.size(), count.value, &size))
+    return raise(classes.argument_error, "argument too big");
   TRY(check_string_size(size));
   String* result = new_blank_string(size, self->encoding(), self->is_ascii() ? CodeRange::ascii : CodeRange::unknown);
   fill_with(result->data, size, bytes);

@@ -34,7 +34,8 @@ static Value string_crypt(String* self, ToStr salt) {
   if (salt->size() < 2 || salt->bytes().find('\0') < 2) {
     return raise(classes.argument_error, "salt too short (need >=2 bytes)");
   }
-  if (self->bytes().find('\0') != std::string_view::npos) return raise(classes.argument_error, "string contains null byte");
+  if (self->bytes().find('\0') != std::string_view::npos)
+    return raise(classes.argument_error, "string contains null byte");
   static const CryptFunction function = load_crypt();
   if (!function) return raise(classes.not_implemented_error, "crypt() function is unimplemented on this machine");
   std::string hashed = run_exclusively(function, self->c_string(), salt->c_string());

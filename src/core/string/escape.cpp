@@ -62,7 +62,8 @@ Value dump(String* self) {
   }
   out += '"';
   if (is_ascii_compatible(encoding)) return new_string(out, encoding);
-  return new_string(out.append(".dup").append(encoding_call).append(encoding_name(encoding)) + "\")", EncodingId::binary);
+  return new_string(out.append(".dup").append(encoding_call).append(encoding_name(encoding)) + "\")",
+                    EncodingId::binary);
 }
 
 class Undumper {
@@ -178,7 +179,8 @@ class Undumper {
 Value undump(String* self) {
   TRY(check_ascii_compatible(self->encoding()));
   if (!self->is_ascii()) return raise(classes.runtime_error, "non-ASCII character detected");
-  if (self->bytes().find('\0') != std::string_view::npos) return raise(classes.runtime_error, "string contains null byte");
+  if (self->bytes().find('\0') != std::string_view::npos)
+    return raise(classes.runtime_error, "string contains null byte");
   return Undumper(self).read();
 }
 
@@ -210,7 +212,8 @@ String* inspect_string(String* string) {
       out += {'\\', letter};
     } else if (knows_ascii && ascii::is_print(code)) {
       out += static_cast<char>(code);
-    } else if (encoding == result_encoding && is_printable(code, encoding) && !(is_unicode(encoding) && code == next_line)) {
+    } else if (encoding == result_encoding && is_printable(code, encoding) &&
+               !(is_unicode(encoding) && code == next_line)) {
       out += bytes;
     } else {
       append_numeric_escape(out, code, is_unicode(encoding));

@@ -63,7 +63,9 @@ class FormatArguments {
  private:
   enum class Style : uint8_t { ordered, numbered, named };
 
-  [[nodiscard]] Value at(size_t index) const { return index < values_.size() ? values_[index] : fail("too few arguments"); }
+  [[nodiscard]] Value at(size_t index) const {
+    return index < values_.size() ? values_[index] : fail("too few arguments");
+  }
 
   Values values_;
   size_t taken_ = 0;
@@ -119,7 +121,8 @@ class Formatter {
     if (!is_numbered) rest_ = start;
     int64_t number = TRY(coerce_to_int(TRY(is_numbered ? arguments_.numbered(index) : arguments_.next())));
     if (number >= INT_MIN && number <= INT_MAX) return static_cast<int>(number);
-    return raise(classes.range_error, "integer ", number, number < 0 ? " too small" : " too big", " to convert to 'int'");
+    return raise(classes.range_error, "integer ", number, number < 0 ? " too small" : " too big",
+                 " to convert to 'int'");
   }
 
   Status set_flag(char flag) {

@@ -36,7 +36,8 @@ void append_numeral(String* out, const FormatSpecification& specification, Numer
   }
   int64_t fill = std::max<int64_t>(numeral.least_digits - std::ssize(numeral.digits), 0);
   int64_t spare = specification.width - std::ssize(numeral.prefix) - fill - std::ssize(numeral.digits);
-  if (specification.pads_with_zeros && may_fill && !specification.aligns_left && spare > 0) fill += std::exchange(spare, 0);
+  if (specification.pads_with_zeros && may_fill && !specification.aligns_left && spare > 0)
+    fill += std::exchange(spare, 0);
   if (!specification.aligns_left) append_repeated(out, ' ', spare);
   out->append(numeral.prefix);
   append_repeated(out, numeral.filler, fill);
@@ -45,7 +46,8 @@ void append_numeral(String* out, const FormatSpecification& specification, Numer
 }
 
 std::string magnitude_digits(Value integer, int base) {
-  if (!integer.is_fixnum()) return std::string(integer_to_string(integer, base)->bytes().substr(is_negative_integer(integer)));
+  if (!integer.is_fixnum())
+    return std::string(integer_to_string(integer, base)->bytes().substr(is_negative_integer(integer)));
   char digits[64];
   return {digits, std::to_chars(digits, std::end(digits), std::abs(integer.as_fixnum()), base).ptr};
 }

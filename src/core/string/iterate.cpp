@@ -52,7 +52,8 @@ Value codepoints(String* self, Block* block) {
   String* string = pieces.steady_text();
   bool is_bytewise = has_single_byte_chars(string);
   for (std::string_view text = string->bytes(); !text.empty();) {
-    CodePoint character = is_bytewise ? CodePoint{uint8_t(text[0]), 1} : TRY(first_code_point(text, string->encoding()));
+    CodePoint character =
+        is_bytewise ? CodePoint{uint8_t(text[0]), 1} : TRY(first_code_point(text, string->encoding()));
     TRY(pieces.add(Value::fixnum(character.code)));
     text.remove_prefix(character.bytes);
   }

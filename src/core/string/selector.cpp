@@ -46,7 +46,8 @@ Status parse_selector(String* text, bool may_negate, Selector& selector) {
     if (first > last) {
       if (first >= 0x80) return raise(classes.argument_error, "invalid range in string transliteration");
       const char range[] = {char(first), '-', char(last)};
-      return raise(classes.argument_error, "invalid range \"", std::string_view(range, 3), "\" in string transliteration");
+      return raise(classes.argument_error, "invalid range \"", std::string_view(range, 3),
+                   "\" in string transliteration");
     }
     add_interval(selector, first, last, text->encoding());
   }
@@ -69,14 +70,16 @@ Status CharSet::intersect(Values selectors, String* subject) {
 }
 
 bool CharSet::includes_large(uint32_t code) const {
-  return std::all_of(selectors_.begin(), selectors_.end(), [code](const Selector& each) { return each.includes(code); });
+  return std::all_of(selectors_.begin(), selectors_.end(),
+                     [code](const Selector& each) { return each.includes(code); });
 }
 
 // A single ASCII character, if a search for its byte finds nothing else.
 static std::optional<char> lone_byte(String* subject, Values selectors) {
   auto* text = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
   if (!text || text->size() != 1 || !text->is_ascii()) return std::nullopt;
-  bool is_searchable = subject->is_ascii() || (is_utf8(subject->encoding()) && subject->code_range() == CodeRange::valid);
+  bool is_searchable =
+      subject->is_ascii() || (is_utf8(subject->encoding()) && subject->code_range() == CodeRange::valid);
   return is_searchable ? std::optional(text->bytes()[0]) : std::nullopt;
 }
 
@@ -119,7 +122,8 @@ static Result<String*> squeezed(String* string, Values selectors) {
   CharSet set;
   TRY(set.intersect(selectors, string));
   int64_t previous = -1;
-  return without_chars(string, [&](uint32_t code) { return std::exchange(previous, code) == code && set.includes(code); });
+  return without_chars(string,
+                       [&](uint32_t code) { return std::exchange(previous, code) == code && set.includes(code); });
 }
 
 template <Result<String*> (*Change)(String*, Values)>

@@ -23,7 +23,9 @@ class CharSet {
   // The selectors are converted with to_str, and must be compatible with the subject.
   Status intersect(Values selectors, String* subject);
 
-  [[nodiscard]] bool includes(uint32_t code) const { return code < 256 ? !small_excluded_[code] : includes_large(code); }
+  [[nodiscard]] bool includes(uint32_t code) const {
+    return code < 256 ? !small_excluded_[code] : includes_large(code);
+  }
 
  private:
   [[nodiscard]] bool includes_large(uint32_t code) const;

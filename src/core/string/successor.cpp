@@ -117,7 +117,8 @@ Value succ_bang(Mutable<String> self) { return changed_in_place(self, string_suc
 bool is_numeral(String* string) {
   std::string_view text = string->bytes();
   bool has_leading_zero = text.size() > 1 && text[0] == '0';
-  return !text.empty() && string->is_ascii() && !has_leading_zero && std::all_of(text.begin(), text.end(), ascii::is_digit);
+  return !text.empty() && string->is_ascii() && !has_leading_zero &&
+         std::all_of(text.begin(), text.end(), ascii::is_digit);
 }
 
 Status yield_bytes(int first, int last, EncodingId encoding, Block* block) {

@@ -36,7 +36,8 @@ static bool is_identifier_with(std::string_view suffixes, std::string_view text,
 // Without its dollar sign.
 static bool is_global_name(std::string_view name, EncodingId encoding) {
   if (name.empty()) return false;
-  if (name.size() == 1 && std::string_view("~*$?!@/\\;,.=:<>\"&`'+0").find(name[0]) != std::string_view::npos) return true;
+  if (name.size() == 1 && std::string_view("~*$?!@/\\;,.=:<>\"&`'+0").find(name[0]) != std::string_view::npos)
+    return true;
   if (name[0] != '-') {
     return is_identifier(name, encoding) || (name[0] != '0' && std::all_of(name.begin(), name.end(), ascii::is_digit));
   }

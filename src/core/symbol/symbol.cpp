@@ -38,7 +38,9 @@ static Value name(Value self) {
 static Value to_sym(Value self) { return self; }
 static Value to_proc(Value self) { return symbol_proc(self.as_symbol()); }
 static Value equal(Value self, Value other) { return Value::boolean(self == other); }
-static Value length(Value self) { return Value::fixnum(count_chars(text_of(self.as_symbol()), encoding_of(self.as_symbol()))); }
+static Value length(Value self) {
+  return Value::fixnum(count_chars(text_of(self.as_symbol()), encoding_of(self.as_symbol())));
+}
 static Value is_empty(Value self) { return Value::boolean(text_of(self.as_symbol()).empty()); }
 static Value encoding(Value self) { return encoding_object(encoding_of(self.as_symbol())); }
 static Value succ(Value self) { return string_to_sym(string_successor(symbol_to_string(self.as_symbol()))); }

@@ -39,7 +39,8 @@ Status Mutex::lock() {
 
 Status Mutex::unlock() {
   if (!is_locked()) return raise(classes.thread_error, "Attempt to unlock a mutex which is not locked");
-  if (!is_owned()) return raise(classes.thread_error, "Attempt to unlock a mutex which is locked by another thread/fiber");
+  if (!is_owned())
+    return raise(classes.thread_error, "Attempt to unlock a mutex which is locked by another thread/fiber");
   owner.set(this, nullptr);
   current_thread()->held_mutex_count--;
   waiters.wake_first();

@@ -35,7 +35,8 @@ static Value thread_new(Value klass, CallArguments arguments, Block* block) {
 
 static Value initialize(Value self, CallArguments arguments, Block* block) {
   if (!block) return raise(classes.thread_error, "must be called with a block");
-  if (self.as<Thread>()->state != Thread::State::unborn) return raise(classes.thread_error, "already initialized thread");
+  if (self.as<Thread>()->state != Thread::State::unborn)
+    return raise(classes.thread_error, "already initialized thread");
   TRY(launch(self.as<Thread>(), arguments, block));
   return self;
 }
@@ -48,7 +49,8 @@ static Value start(Value klass, CallArguments arguments, Block* block) {
 static Value run_body(Thread* thread) {
   TRY(take_interrupts(false));
   TRY(fire_event({events::thread_begin}));
-  Value result = call_with_packed(get_ivar(thread, "body"_sym).as<Proc>(), get_ivar(thread, "arguments"_sym).as<Array>());
+  Value result =
+      call_with_packed(get_ivar(thread, "body"_sym).as<Proc>(), get_ivar(thread, "arguments"_sym).as<Array>());
   if (result.is_unwind()) return confine_jump();
   TRY(fire_event({events::thread_end}));
   return result;

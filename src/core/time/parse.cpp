@@ -67,7 +67,8 @@ class TimeParser {
     std::string_view digits = take_while(is_digit);
     if (digits.size() != 2) {
       std::string_view after = text_[separator] == '-' ? " after '-'" : text_[separator] == ':' ? " after ':'" : "";
-      return raise(classes.argument_error, "two digits ", name, " is expected", after, ": ", text_.substr(separator, 11));
+      return raise(classes.argument_error, "two digits ", name, " is expected", after, ": ",
+                   text_.substr(separator, 11));
     }
     fields_->push(integer_from_digits(digits, 10));
     return success;

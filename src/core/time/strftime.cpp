@@ -103,7 +103,8 @@ class TimeFormatter {
     }
     bool lower = directive_.other_case && in_capitals;
     bool upper = directive_.upper_case || directive_.other_case;
-    for (uint8_t byte : text) out_ += static_cast<char>(lower ? ascii::to_lower(byte) : upper ? ascii::to_upper(byte) : byte);
+    for (uint8_t byte : text)
+      out_ += static_cast<char>(lower ? ascii::to_lower(byte) : upper ? ascii::to_upper(byte) : byte);
     return true;
   }
 
