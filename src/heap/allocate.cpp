@@ -1,6 +1,7 @@
 // The slow paths of allocation. Sweeping is lazy: it is the search for the next run of unmarked cells.
 #include <sys/sysinfo.h>
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -14,43 +15,61 @@ constinit thread_local uint32_t sweeping_blocks[size_class_count];
 namespace {
 
 // A block with less room than this share would cost more to search than it yields.
-constexpr size_t least_free_share = 6;
+constexpr size_t least_free_share = 4;
 
-size_t used_bytes_of(const BlockInfo& info) { return block_bytes / info.cell_bytes * info.cell_bytes; }
+// How a block of one size class is divided.
+struct Grid {
+  uint64_t cell_starts[mark_words_per_block];  // Laid out as the marks are.
+  size_t used_bytes;
+};
+constexpr auto grids = [] {
+  std::array<Grid, size_class_count> all{};
+  for (size_t size_class = 0; size_class < size_class_count; size_class++) {
+    auto& [starts, offset] = all[size_class];
+    for (; offset + class_sizes[size_class] <= block_bytes; offset += class_sizes[size_class]) {
+      starts[offset / granule / 64] |= uint64_t{1} << (offset / granule % 64);
+    }
+  }
+  return all;
+}();
 
-// The offset of the first marked cell from `offset` on, or `end`.
-size_t next_marked(const uint64_t* marks, size_t offset, size_t end) {
+size_t used_bytes_of(const BlockInfo& info) { return grids[info.size_class].used_bytes; }
+
+// The first offset from this one on whose bit is set in the words that bits_at gives, or `end`.
+template <class Bits>
+[[gnu::always_inline]] inline size_t next_set(size_t offset, size_t end, Bits bits_at) {
   size_t word = offset / granule / 64;
-  uint64_t bits = marks[word] & (~uint64_t{0} << (offset / granule % 64));
+  uint64_t bits = bits_at(word) & (~uint64_t{0} << (offset / granule % 64));
   while (bits == 0) {
     if (++word == mark_words_per_block) return end;
-    bits = marks[word];
+    bits = bits_at(word);
   }
   return (word * 64 + std::countr_zero(bits)) * granule;
 }
 
-bool sweep_next_run(uint32_t block, FreeRun& run) {
+[[gnu::always_inline]] inline bool sweep_next_run(uint32_t block, FreeRun& run) {
   BlockInfo& info = space.blocks[block];
+  const uint64_t* starts = grids[info.size_class].cell_starts;
+  const uint64_t* marks = space.marks.of_block(block);
   size_t end = used_bytes_of(info);
-  size_t first = info.swept_bytes;
-  while (first < end && space.is_marked(space.start_of(block) + first)) first += info.cell_bytes;
-  if (first >= end) return false;
+  if (info.swept_bytes == end) return false;
+  size_t first = next_set(info.swept_bytes, end, [=](size_t word) { return starts[word] & ~marks[word]; });
+  if (first == end) return false;
   bool one_at_a_time = state.settings.stress_interval != 0;
-  size_t last = one_at_a_time ? first + info.cell_bytes : next_marked(space.marks.of_block(block), first, end);
+  size_t last =
+      one_at_a_time ? first + info.cell_bytes : next_set(first, end, [=](size_t word) { return marks[word]; });
   info.swept_bytes = last;
   run = {space.start_of(block) + first, space.start_of(block) + last};
   std::memset(run.next, 0, last - first);
   return true;
 }
 
-void find_run(size_t size_class, FreeRun& run) {
-  uint32_t& sweeping = sweeping_blocks[size_class];
-  if (sweeping != 0 && sweep_next_run(sweeping - 1, run)) return;
+[[gnu::noinline]] void start_block(size_t size_class, FreeRun& run) {
   std::vector<uint32_t>& partial = state.partial_blocks[size_class];
   bool is_new = partial.empty();
   uint32_t block = is_new ? acquire_blocks(block_bytes) : partial.back();
   state.touched_blocks.push_back(block);
-  sweeping = block + 1;
+  sweeping_blocks[size_class] = block + 1;
   BlockInfo& info = space.blocks[block];
   if (is_new) {
     info.state = BlockState::small;
@@ -69,7 +88,7 @@ void find_run(size_t size_class, FreeRun& run) {
   run = {space.start_of(block), space.start_of(block) + info.swept_bytes};
 }
 
-void collect_if_due(size_t bytes) {
+[[gnu::always_inline]] inline void collect_if_due(size_t bytes) {
   if (state.settings.disabled) return;
   uint32_t interval = state.settings.stress_interval;
   bool is_stressed = interval != 0 && state.statistics.allocated_cells % interval == 0;
@@ -86,7 +105,8 @@ void count_allocated(int64_t cells, int64_t bytes) {
 void* refill_and_allocate(size_t size_class) {
   collect_if_due(0);
   FreeRun& run = free_runs[size_class];
-  find_run(size_class, run);
+  uint32_t sweeping = sweeping_blocks[size_class];
+  if (sweeping == 0 || !sweep_next_run(sweeping - 1, run)) start_block(size_class, run);
   uint32_t bytes = run.end - run.next;
   state.young_bytes += bytes;
   count_allocated(bytes / class_sizes[size_class], bytes);

@@ -21,7 +21,7 @@ constexpr size_t least_space_bytes = size_t{32} << 20;
 constexpr size_t most_bytes_to_clear = size_t{8} << 20;
 
 // A heap that outgrows this takes huge pages, which spare it most page faults and misses of the TLB.
-constexpr size_t small_heap_bytes = size_t{8} << 20;
+constexpr size_t small_heap_bytes = size_t{24} << 20;
 
 // One bit for each free block below the frontier. Taking the lowest keeps the nursery in the same memory.
 std::vector<uint64_t> free_map;

@@ -30,10 +30,12 @@ static Value apply_to_wide_result(Operator op, Value lhs, Value rhs) {
 }
 
 // Comparing a larger Integer with a Float takes more than a conversion.
-static std::optional<double> exact_double(Value value) {
-  if (value.is_float()) return value.as_float();
-  if (!value.is_fixnum() || std::abs(value.as_fixnum()) > int64_t{1} << 53) return {};
-  return static_cast<double>(value.as_fixnum());
+[[gnu::always_inline]] static inline bool is_exact_as_double(Value value) {
+  return value.is_fixnum() ? std::abs(value.as_fixnum()) <= int64_t{1} << 53 : value.is_float();
+}
+
+[[gnu::always_inline]] static inline double to_double(Value value) {
+  return value.is_fixnum() ? static_cast<double>(value.as_fixnum()) : value.as_float();
 }
 
 Value apply_operator(Operator op, const Value* operands, uint8_t& seen) {
@@ -57,11 +59,9 @@ Value apply_operator(Operator op, const Value* operands, uint8_t& seen) {
     note(seen, profile::immediates);
     return Value::boolean(compare(op, lhs.bits(), rhs.bits()));
   }
-  std::optional<double> left = exact_double(lhs);
-  std::optional<double> right = exact_double(rhs);
-  if (!takes_floats(op) || !left || !right) return Value::undefined();
+  if (!takes_floats(op) || !is_exact_as_double(lhs) || !is_exact_as_double(rhs)) return Value::undefined();
   note(seen, lhs.is_fixnum() || rhs.is_fixnum() ? profile::mixed : profile::floats);
-  return apply_to_floats(op, *left, *right);
+  return apply_to_floats(op, to_double(lhs), to_double(rhs));
 }
 
 bool has_fast_paths(const Function* function, Operator op) {

@@ -50,7 +50,7 @@ void fill_values(Value* slots, size_t count, Value value) {
 
 void clear_values(Value* slots, size_t count) { fill_values(slots, count, Value::nil()); }
 
-size_t grown_capacity(size_t size) { return std::max<size_t>(size < 1024 ? size * 2 : size + size / 2, 8); }
+size_t grown_capacity(size_t size) { return std::max<size_t>(size < (1 << 17) ? size * 2 : size + size / 2, 8); }
 
 size_t room_before(Array* array, Value* data) {
   return is_inline(array, data) ? 0 : data - static_cast<ValueBuffer*>(heap::cell_containing(data))->slots();
@@ -95,7 +95,7 @@ bool overlap(Values first, Values second) {
   size_t new_length = length - removed + values.size();
   if (new_length - 1 >= array->capacity || tail > longest_tail) return false;
   Value* place = array->data + start;
-  move_values(place + values.size(), place + removed, tail);
+  if (values.size() != removed) move_values(place + values.size(), place + removed, tail);
   move_values(place, values.data(), values.size());
   if (new_length < length) clear_values(array->data + new_length, length - new_length);
   array->length = new_length;

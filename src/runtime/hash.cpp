@@ -134,6 +134,15 @@ Table rebuilt(const Table& old, size_t capacity) {
   return table;
 }
 
+// For a table with no deleted entries, whose index then needs no rehashing.
+Table duplicated(const Table& old) {
+  ByteBuffer* index = Index::allocate(Index(old.index).item_capacity());
+  Table table{new_value_buffer(old.bound * words_per_item), index, 0, old.bound};
+  std::copy_n(old.index->bytes(), index->capacity, index->bytes());
+  std::copy_n(old.items(), old.bound, table.items());
+  return table;
+}
+
 [[nodiscard]] bool adopt(Hash* hash, Revision<Hash>& revision, const Table& table) {
   heap::write_barrier(hash, Value(table.entries).bits());
   heap::write_barrier(hash, Value(table.index).bits());
@@ -218,6 +227,11 @@ template <class Key>
     // A deleted entry's value is undefined too, so a racing removal reads as absent.
     return item ? item->value : Value::undefined();
   }
+}
+
+[[gnu::always_inline]] inline Value find_any(Hash* hash, Value key) {
+  return with_key(
+      hash, key, [hash](const auto& kind) __attribute__((always_inline)) { return find_key(hash, kind); });
 }
 
 [[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
@@ -312,12 +326,10 @@ Item* live_item(const Table& table, uint32_t position) {
 
 }  // namespace
 
-Value Hash::find(Value key) {
-  return with_key(this, key, [this](const auto& kind) -> Value { return find_key(this, kind); });
-}
+Value Hash::find(Value key) { return find_any(this, key); }
 
 Value Hash::fetch_or_default(Value key) {
-  Value value = find(key);
+  Value value = find_any(this, key);
   return value.is_undefined() ? default_for(this, key) : value;
 }
 
@@ -379,7 +391,9 @@ void Hash::replace(Hash* other) {
   while (true) {
     Revision revision(this);
     Revision source(other);
-    Table table = rebuilt(table_of(other), other->size());
+    Table table = table_of(other);
+    bool is_packed = table.index && table.bound == other->size() && table.bound > table.capacity() / 4;
+    table = is_packed ? duplicated(table) : rebuilt(table, other->size());
     if (source.is_current() && adopt(this, revision, table)) return;
   }
 }

@@ -3,6 +3,7 @@
 
 #include "core/array/array.h"
 #include "runtime/block.h"
+#include "runtime/integer.h"
 
 namespace shinku {
 
@@ -198,12 +199,17 @@ static Value reverse(Array* self) {
   return copy;
 }
 
+// Where the first element of the rotated Array is now.
+static size_t rotation_split(Values all, Optional<ToInt> count) {
+  int64_t split = count ? count->value : 1;
+  if (static_cast<size_t>(split) < all.size()) return split;
+  return all.empty() ? 0 : floor_modulo(split, static_cast<int64_t>(all.size()));
+}
+
 static Value rotate(Array* self, Optional<ToInt> count) {
   Values all = self->elements();
+  size_t split = rotation_split(all, count);
   Array* result = new_array(all.size());
-  if (all.empty()) return result;
-  auto size = static_cast<int64_t>(all.size());
-  size_t split = ((count ? count->value : 1) % size + size) % size;
   result->append(all.subspan(split));
   result->append(all.first(split));
   return result;
@@ -211,7 +217,14 @@ static Value rotate(Array* self, Optional<ToInt> count) {
 
 static Value rotate_bang(Array* self, Optional<ToInt> count) {
   TRY(check_mutable(self));
-  self->splice(0, SIZE_MAX, rotate(self, count).as<Array>()->elements());
+  Value room[64];
+  Values all = self->elements();
+  if (all.size() <= std::size(room)) {
+    std::ranges::rotate_copy(all, all.begin() + rotation_split(all, count), room);
+    self->splice(0, SIZE_MAX, {room, all.size()});
+  } else {
+    self->splice(0, SIZE_MAX, rotate(self, count).as<Array>()->elements());
+  }
   return self;
 }
 
