@@ -1,5 +1,6 @@
 #include "runtime/backtrace.h"
 
+#include <utility>
 #include <vector>
 
 #include "runtime/function.h"
@@ -16,15 +17,24 @@ bool is_visible(const FrameView& frame) {
   return method && !method->has(Method::frameless_flag);
 }
 
+static bool is_in_primitive(const FrameView& frame) {
+  Method* method = frame.function && frame.function->is_core() ? frame.context->method.get() : nullptr;
+  return method && method->function() && method->function()->has(Function::primitive_flag);
+}
+
 Trace* capture_trace(const StackPosition* position, size_t limit) {
   // The collector need not see these: the frames keep them alive.
   static thread_local std::vector<TraceEntry> scratch;
   std::vector<TraceEntry>& entries = scratch;
   entries.clear();
+  bool follows_core_method = false;
   walk_frames(
       [&](const FrameView& frame) {
         bool is_user_code = frame.function && !frame.function->is_core();
+        // The core methods that a primitive is made of are its own business.
+        if (std::exchange(follows_core_method, false) && is_in_primitive(frame)) entries.pop_back();
         if (!is_user_code && !is_visible(frame)) return true;
+        follows_core_method = !is_user_code;
         entries.push_back({is_user_code ? frame.function : nullptr, frame.context->method, Value::fixnum(frame.pc)});
         return !is_user_code || entries.size() < limit;
       },
