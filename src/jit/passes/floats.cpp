@@ -1,0 +1,76 @@
+// Where floats are boxed and unboxed.
+#include "jit/ir/graph.h"
+#include "jit/passes/passes.h"
+
+namespace shinku::jit {
+
+namespace {
+
+BasicBlock* common_dominator(BasicBlock* first, const BasicBlock* second) {
+  while (!first->dominates(second)) first = first->dominator;
+  return first;
+}
+
+// For each box, the last block that all of its uses pass through, outside any loop that the box is not in.
+std::vector<BasicBlock*> homes_of_boxes(const Graph& graph) {
+  std::vector<BasicBlock*> homes(graph.node_count());
+  auto note_use = [&](const Node* box, BasicBlock* user) {
+    if (box->op != Op::box_float) return;
+    BasicBlock*& home = homes[box->id];
+    home = home ? common_dominator(home, user) : user;
+    while (!box->block->is_in_loop(home->loop)) home = home->dominator;
+  };
+  for (BasicBlock* block : graph.blocks) {
+    for (const Node* phi : block->phis) {
+      for (size_t index = 0; index < phi->inputs.size(); index++)
+        note_use(phi->inputs[index], block->predecessors[index]);
+    }
+    for (const Node* node : block->nodes) {
+      for (const Node* input : node->inputs) note_use(input, block);
+    }
+  }
+  return homes;
+}
+
+}  // namespace
+
+void sink_boxes(Graph& graph) {
+  auto unbox = [](Node*& value) {
+    if (value->op == Op::box_float) value = value->inputs[0];
+  };
+  for (FrameState& state : graph.states()) {
+    for (Node*& value : state.values) unbox(value);
+  }
+  for (Snapshot& snapshot : graph.snapshots()) {
+    for (auto& field : snapshot.fields) unbox(field.second);
+  }
+  std::vector<BasicBlock*> homes = homes_of_boxes(graph);
+  for (BasicBlock* block : graph.blocks) {
+    std::erase_if(block->nodes, [&](Node* node) {
+      BasicBlock* home = homes[node->id];
+      if (node->op != Op::box_float || home == block) return false;
+      node->block = home;
+      if (home) home->nodes.insert(home->nodes.begin(), node);
+      return true;
+    });
+  }
+}
+
+void fuse_float_guards(Graph& graph) {
+  for (BasicBlock* block : graph.blocks) {
+    std::vector<Node*> kept;
+    for (Node* node : block->nodes) {
+      const Node* guard = kept.empty() ? nullptr : kept.back();
+      if (node->op == Op::unbox_float && guard && guard->op == Op::guard && guard->test == Test::has_type &&
+          guard->immediate == types::floating && !guard->is_negated && guard->inputs == node->inputs) {
+        node->state = guard->state;
+        node->snapshots = guard->snapshots;
+        kept.pop_back();
+      }
+      kept.push_back(node);
+    }
+    block->nodes = std::move(kept);
+  }
+}
+
+}  // namespace shinku::jit
