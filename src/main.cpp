@@ -1,10 +1,10 @@
 // Starts the runtime, loads the core library, and leaves the command line to the loader in core/.
 #include <cstdio>
 
+#include "core/loader/core_image.h"
 #include "heap/collector.h"
 #include "runtime/boot.h"
 #include "runtime/builtin.h"
-#include "runtime/function.h"
 #include "runtime/string.h"
 
 extern "C" const char shinku_core_image[], shinku_core_image_end[];
@@ -12,12 +12,7 @@ extern "C" const char shinku_core_image[], shinku_core_image_end[];
 namespace shinku {
 
 static Value load_core_and_run() {
-  for (const char* next = shinku_core_image; next != shinku_core_image_end;) {
-    const auto* image = reinterpret_cast<const UnitImage*>(next);
-    Context* top_level = new_context(nullptr, new_cref(nullptr, classes.object));
-    TRY(run_function(new_unit(image)->function(0), main_object, top_level));
-    next += image->byte_count;
-  }
+  TRY(run_core_image({shinku_core_image, shinku_core_image_end}));
   is_booting = false;
   return call_primitive("main"_sym);
 }

@@ -20,7 +20,7 @@ class Parse {
     options_.version = PM_OPTIONS_VERSION_CRUBY_4_0;
     if (options.frozen_string_literals)
       pm_options_frozen_string_literal_set(&options_, *options.frozen_string_literals);
-    if (options.from_command_line) pm_options_command_line_set(&options_, PM_OPTIONS_COMMAND_LINE_E);
+    pm_options_command_line_set(&options_, command_line_of(options));
     if (options.mode == CompileOptions::Mode::eval || !options.scopes.empty()) declare_scopes(options.scopes);
     const char* bytes = source.empty() ? "" : source.data();
     pm_parser_init(&parser_, reinterpret_cast<const uint8_t*>(bytes), source.size(), &options_);
@@ -37,6 +37,16 @@ class Parse {
   [[nodiscard]] compiler::Node tree() const { return tree_; }
 
  private:
+  // Prism itself wraps the program in the loop of -n and -p.
+  static uint8_t command_line_of(const CompileOptions& options) {
+    auto flag = [&](char letter, uint8_t bit) {
+      return options.line_switches.find(letter) == std::string_view::npos ? 0 : bit;
+    };
+    return (options.from_command_line ? PM_OPTIONS_COMMAND_LINE_E : 0) | flag('n', PM_OPTIONS_COMMAND_LINE_N) |
+           flag('p', PM_OPTIONS_COMMAND_LINE_P) | flag('l', PM_OPTIONS_COMMAND_LINE_L) |
+           flag('a', PM_OPTIONS_COMMAND_LINE_A);
+  }
+
   static uint8_t forwarding_of(const UnitImage& unit, const ParametersImage& parameters) {
     if (parameters.has(ParametersImage::forwards_all)) return PM_OPTIONS_SCOPE_FORWARDING_ALL;
     uint8_t forwarding = PM_OPTIONS_SCOPE_FORWARDING_NONE;

@@ -39,6 +39,7 @@ struct CompileOptions {
   EncodingId encoding = EncodingId::utf_8;  // Unless the source says otherwise.
   std::optional<bool> frozen_string_literals;
   bool from_command_line = false;      // Given with -e.
+  std::string_view line_switches;      // Those of "npla" that the command line has.
   std::vector<EnclosingScope> scopes;  // Innermost first.
   uintptr_t stack_limit = 0;           // Source that nests deeply enough to pass this address is an error.
   // Prism finds only some of the mistakes in a regexp literal. This finds the rest, and may be null.

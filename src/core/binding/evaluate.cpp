@@ -104,10 +104,11 @@ static Value run_file(String* path, String* real_path, Value wrapper) {
 
 static Binding* top_level_binding;
 
-static Value run_main_script(String* source, String* path, Value from_command_line) {
+static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches) {
   CompileOptions options{.mode = CompileOptions::Mode::main_script,
                          .encoding = source->encoding(),
-                         .from_command_line = from_command_line.is_truthy()};
+                         .from_command_line = from_command_line.is_truthy(),
+                         .line_switches = line_switches->bytes()};
   auto [unit, encoding, data_offset] = TRY(compile_source(source, path, options));
   unit->set_flag(Unit::main_script_flag);
   if (char* real_path = options.from_command_line ? nullptr : realpath(path->c_string(), nullptr)) {

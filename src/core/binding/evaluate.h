@@ -1,7 +1,8 @@
 // Compiling and running source text. The loader's primitives are defined with these:
 //
 //   run_file(path, real_path, wrap_module_or_nil)      reads the file and runs it, as load does
-//   run_main_script(source, path, from_command_line)   runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
+//   run_main_script(source, path, from_command_line, line_switches)
+//                                                      runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
 //                                                      first calls Primitive.define_data(path, byte_offset,
 //                                                      encoding_name)
 //   check_syntax(source, path), dump_bytecode(source, path)   raise SyntaxError; the second returns the listing

@@ -1,5 +1,7 @@
 #include "core/loader/extension.h"
 
+#include "core/loader/core_image.h"
+#include "runtime/boot.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
 #include "runtime/variables.h"
@@ -34,10 +36,21 @@ static ExtensionRegistration* find_extension(String* name) {
   return extension;
 }
 
-static Value has_extension(String* name) { return Value::boolean(find_extension(name) != nullptr); }
+static Value has_extension(String* name) {
+  return Value::boolean(find_extension(name) || has_library_file(name->bytes()));
+}
 
+static Status define_both_halves(String* name) {
+  if (ExtensionRegistration* extension = find_extension(name)) TRY(extension->define());
+  return run_library_file(name->bytes());
+}
+
+// What it defines counts as the core library's own.
 static Value load_extension(String* name) {
-  TRY(find_extension(name)->define());
+  is_booting = true;
+  Status status = define_both_halves(name);
+  is_booting = false;
+  TRY(status);
   return Value::nil();
 }
 

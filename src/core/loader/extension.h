@@ -1,4 +1,5 @@
 // Libraries that CRuby has as C extensions and that are built in here. They define nothing until they are required.
+// One may have a C++ half, which runs first, and a Ruby half in core/library/NAME.rb.
 #pragma once
 
 #include "runtime/value.h"

@@ -62,7 +62,7 @@ def Primitive.run_script(source, path, options)
   elsif options["dump-bytecode"]
     $stdout.write(Primitive.dump_bytecode(source, path))
   else
-    Primitive.run_main_script(source, path, options.key?(:source))
+    Primitive.run_main_script(source, path, options.key?(:source), %i[n p l a].select { |letter| options[letter] }.join)
   end
 end
 
@@ -138,7 +138,6 @@ def Primitive.set_up_line_loop(options)
   Primitive.initialize_global(:$\, $/) if options[:l]
   return unless options[:n] || options[:p]
 
-  Primitive.set_line_loop(options.key?(:p), options.key?(:a), options.key?(:l))
   Kernel.module_eval do
     module_function
 

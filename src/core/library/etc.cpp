@@ -1,0 +1,128 @@
+// Etc: the system's users, groups and settings. etc.rb makes Structs of the entries, which are Arrays here.
+#include <grp.h>
+#include <pwd.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "core/loader/extension.h"
+#include "core/system/system_call.h"
+#include "runtime/array.h"
+
+namespace shinku {
+
+static Value text(const char* bytes) { return new_external_string(bytes ? bytes : ""); }
+
+static Value fields_of(const passwd* user) {
+  if (!user) return Value::nil();
+  return array_of(text(user->pw_name), text(user->pw_passwd), Value::fixnum(user->pw_uid), Value::fixnum(user->pw_gid),
+                  text(user->pw_gecos), text(user->pw_dir), text(user->pw_shell));
+}
+
+static Value fields_of(const group* entry) {
+  if (!entry) return Value::nil();
+  Array* members = new_array();
+  for (char** member = entry->gr_mem; *member; member++) members->push(text(*member));
+  return array_of(text(entry->gr_name), text(entry->gr_passwd), Value::fixnum(entry->gr_gid), members);
+}
+
+// By name or by id.
+template <auto ByName, auto ById>
+static Value find_entry(Value key) {
+  return fields_of(key.is_fixnum() ? ById(key.as_fixnum()) : ByName(TRY(to_c_string(key))));
+}
+
+template <auto Next>
+static Value next_entry(Value /*self*/) {
+  return fields_of(Next());
+}
+
+template <auto Function>
+static Value restart(Value /*self*/) {
+  Function();
+  return Value::nil();
+}
+
+static Value login_name(Value /*self*/) {
+  const char* name = getlogin();
+  if (!name) name = getenv("USER");
+  return name ? text(name) : Value::nil();
+}
+
+static Value system_names(Value /*self*/) {
+  utsname names{};
+  uname(&names);
+  return array_of(text(names.sysname), text(names.nodename), text(names.release), text(names.version),
+                  text(names.machine));
+}
+
+static Value processor_count(Value /*self*/) {
+  cpu_set_t allowed;
+  return Value::fixnum(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                           : sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+// nil for a setting that has no limit.
+template <class Read>
+static Value setting(const char* function, Read read) {
+  errno = 0;
+  long number = read();
+  return number != -1 ? new_integer(number) : errno == 0 ? Value::nil() : raise_errno(errno, {function});
+}
+
+static Value system_setting(Value /*self*/, ToInt name) {
+  return setting("sysconf", [&] { return sysconf(static_cast<int>(name)); });
+}
+
+static Value file_setting(ToInt descriptor, ToInt name) {
+  return setting("fpathconf", [&] { return fpathconf(static_cast<int>(descriptor), static_cast<int>(name)); });
+}
+
+static Value text_setting(Value /*self*/, ToInt name) {
+  errno = 0;
+  size_t size = confstr(static_cast<int>(name), nullptr, 0);
+  if (size == 0) return errno == 0 ? Value::nil() : raise_errno(errno, {"confstr"});
+  String* result = new_blank_string(size, EncodingId::binary);
+  confstr(static_cast<int>(name), result->data, size);
+  result->resize(size - 1);
+  return result;
+}
+
+EXTENSION("etc") {
+  Module* etc = TRY(open_extension_module(classes.object, "Etc"));
+#define SETTING(name) NamedNumber{#name, _##name}
+  define_constants(etc, {SETTING(SC_ARG_MAX),          SETTING(SC_CHILD_MAX),
+                         SETTING(SC_CLK_TCK),          SETTING(SC_HOST_NAME_MAX),
+                         SETTING(SC_IOV_MAX),          SETTING(SC_LINE_MAX),
+                         SETTING(SC_LOGIN_NAME_MAX),   SETTING(SC_NGROUPS_MAX),
+                         SETTING(SC_OPEN_MAX),         SETTING(SC_PAGESIZE),
+                         SETTING(SC_PAGE_SIZE),        SETTING(SC_RE_DUP_MAX),
+                         SETTING(SC_STREAM_MAX),       SETTING(SC_SYMLOOP_MAX),
+                         SETTING(SC_TTY_NAME_MAX),     SETTING(SC_TZNAME_MAX),
+                         SETTING(SC_VERSION),          SETTING(SC_NPROCESSORS_CONF),
+                         SETTING(SC_NPROCESSORS_ONLN), SETTING(SC_PHYS_PAGES),
+                         SETTING(SC_AVPHYS_PAGES),     SETTING(CS_PATH),
+                         SETTING(CS_GNU_LIBC_VERSION), SETTING(CS_GNU_LIBPTHREAD_VERSION),
+                         SETTING(PC_LINK_MAX),         SETTING(PC_MAX_CANON),
+                         SETTING(PC_MAX_INPUT),        SETTING(PC_NAME_MAX),
+                         SETTING(PC_PATH_MAX),         SETTING(PC_PIPE_BUF),
+                         SETTING(PC_CHOWN_RESTRICTED), SETTING(PC_NO_TRUNC),
+                         SETTING(PC_VDISABLE)});
+  define_module_function(etc, "getlogin", login_name);
+  define_module_function(etc, "nprocessors", processor_count);
+  define_module_function(etc, "sysconf", system_setting);
+  define_module_function(etc, "confstr", text_setting);
+  define_module_function(etc, "setpwent", restart<setpwent>);
+  define_module_function(etc, "endpwent", restart<endpwent>);
+  define_module_function(etc, "setgrent", restart<setgrent>);
+  define_module_function(etc, "endgrent", restart<endgrent>);
+  define_primitive("find_user", find_entry<getpwnam, getpwuid>);
+  define_primitive("find_group", find_entry<getgrnam, getgrgid>);
+  define_primitive("next_user", next_entry<getpwent>);
+  define_primitive("next_group", next_entry<getgrent>);
+  define_primitive("system_names", system_names);
+  define_primitive("file_setting", file_setting);
+  return success;
+}
+
+}  // namespace shinku

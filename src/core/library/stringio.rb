@@ -1,0 +1,251 @@
+# frozen_string_literal: true
+
+# An IO's interface over a String. Its state, and the methods that move bytes, are in stringio.cpp.
+class StringIO
+  include Enumerable
+
+  VERSION = "3.2.0"
+  SEEK_SET = IO::SEEK_SET
+  SEEK_CUR = IO::SEEK_CUR
+  SEEK_END = IO::SEEK_END
+
+  def self.new(*, **)
+    Primitive.warn(:always, "#{self}::new() does not take block; use #{self}::open() instead") if defined?(yield)
+    super(*, **, &nil)
+  end
+
+  def self.open(*, **)
+    io = Primitive.allocate(self)
+    io.__send__(:initialize, *, **)
+    return io unless defined?(yield)
+
+    begin
+      yield io
+    ensure
+      Primitive.stringio_close(Primitive.stringio_attach(io, nil, File::RDONLY, nil), true, true)
+    end
+  end
+
+  def initialize(string = Primitive.undefined, mode = nil, **options) = Primitive.stringio_open(self, string, mode, options)
+  def initialize_copy(other) = Primitive.stringio_share(self, Primitive.convert(other, StringIO, :to_strio))
+
+  def reopen(string = Primitive.undefined, mode = Primitive.undefined, **options)
+    Primitive.check_mutable(self)
+    if Primitive.undefined?(string)
+      Primitive.stringio_attach(self, Primitive.stringio_string(self), File::RDWR, nil)
+    elsif Primitive.undefined?(mode) && options.empty? && !Primitive.kind_of?(string, String)
+      Primitive.stringio_share(self, Primitive.convert(string, StringIO, :to_strio))
+    else
+      Primitive.stringio_open(self, string, Primitive.undefined?(mode) ? nil : mode, options)
+    end
+  end
+
+  def string=(string)
+    string = Primitive.to_str(string) unless string.nil?
+    Primitive.stringio_attach(self, string, Primitive.frozen?(string) ? File::RDONLY : File::RDWR, nil)
+    string
+  end
+
+  def size = Primitive.stringio_string(self)&.bytesize || 0
+
+  def rewind
+    Primitive.stringio_set_line_number(self, 0)
+    Primitive.stringio_set_position(self, 0)
+  end
+
+  def seek(offset, whence = SEEK_SET)
+    offset = Primitive.to_long(offset)
+    Primitive.raise(IOError, "closed stream") if closed?
+    origin = case Primitive.to_long(whence || SEEK_SET)
+             when SEEK_SET then 0
+             when SEEK_CUR then Primitive.stringio_position(self)
+             when SEEK_END then Primitive.stringio_string(self)&.bytesize || 0
+             else Kernel.raise Errno::EINVAL, "Invalid whence"
+             end
+    Primitive.stringio_set_position(self, origin + offset > MAX_LENGTH ? -1 : origin + offset)
+    0
+  end
+
+  def close = Primitive.stringio_close(self, true, true)
+  def closed? = Primitive.stringio_closed_read?(self) && Primitive.stringio_closed_write?(self)
+
+  def close_read
+    Primitive.raise(IOError, "closing non-duplex IO for reading") if Primitive.stringio_flags(self) & 3 == File::WRONLY
+    Primitive.stringio_close(self, true, false)
+  end
+
+  def close_write
+    Primitive.raise(IOError, "closing non-duplex IO for writing") if Primitive.stringio_flags(self) & 3 == File::RDONLY
+    Primitive.stringio_close(self, false, true)
+  end
+
+  def internal_encoding = nil
+  def binmode = Primitive.stringio_label(self, Encoding::BINARY)
+  def set_encoding_by_bom = Primitive.stringio_take_bom(Primitive.check_mutable(self) && self)
+
+  def set_encoding(external, _internal = nil, _options = nil)
+    external = Primitive.parse_encoding_options({ encoding: external }, {})[0] unless external.nil?
+    Primitive.stringio_label(self, external || Encoding.default_external)
+  end
+
+  def read(length = nil, buffer = nil)
+    length = Primitive.read_length(length) unless length.nil?
+    buffer = Primitive.read_buffer(buffer)
+    data = Primitive.stringio_read(self, length || -1)
+    data = length ? Primitive.fill_buffer(buffer, data) : buffer.replace(data) if buffer
+    data unless length && length > 0 && data.empty?
+  end
+
+  def pread(length, offset, buffer = nil)
+    length = Primitive.to_long(length)
+    Primitive.raise(ArgumentError, "negative string size (or size too big): #{length}") if length < 0
+    return buffer || "".b if length == 0
+
+    offset = Primitive.to_long(offset)
+    Kernel.raise Errno::EINVAL, "pread: Invalid offset argument: #{offset}" if offset < 0
+    Primitive.stringio_read(self, 0)
+    data = Primitive.stringio_string(self)&.byteslice(offset, length)&.b
+    Primitive.raise_eof if data.nil? || data.empty?
+    buffer.nil? ? data : Primitive.fill_buffer(Primitive.read_buffer(buffer), data)
+  end
+
+  def sysread(*) = read(*) || Primitive.raise_eof
+  def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (Primitive.raise_eof if exception)
+  def readchar = getc || Primitive.raise_eof
+  def readbyte = getbyte || Primitive.raise_eof
+
+  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    separator, limit = Primitive.line_arguments(first, second)
+    line = Primitive.stringio_read_line(self, separator, limit, chomp)
+    Primitive.set_last_line(line)
+    line
+  end
+
+  def readline(*, **) = gets(*, **) || Primitive.raise_eof
+
+  def readlines(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    lines = []
+    Primitive.stringio_each_line(self, first, second, chomp, :readlines) { |line| lines << line }
+    lines
+  end
+
+  def each_line(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **, &)
+    return Primitive.line_enumerator(self, :each_line, [first, second], { chomp: }) unless defined?(yield)
+
+    Primitive.stringio_each_line(self, first, second, chomp, :each_line, &)
+    self
+  end
+
+  def each_byte
+    return Primitive.enumerator(self, :each_byte) unless defined?(yield)
+
+    while (byte = Primitive.stringio_getbyte(self))
+      yield byte
+    end
+    self
+  end
+
+  def each_char
+    return Primitive.enumerator(self, :each_char) unless defined?(yield)
+
+    while (character = Primitive.stringio_getc(self))
+      yield character
+    end
+    self
+  end
+
+  def each_codepoint
+    return Primitive.enumerator(self, :each_codepoint) unless defined?(yield)
+
+    while (character = Primitive.stringio_getc(self))
+      yield character.ord
+    end
+    self
+  end
+
+  def ungetbyte(byte)
+    Primitive.stringio_push_back(self, nil)
+    return if byte.nil?
+
+    Primitive.stringio_push_back(self, Primitive.kind_of?(byte, Integer) ? (byte & 0xff).chr : Primitive.to_str(byte))
+  end
+
+  def ungetc(character)
+    Primitive.stringio_push_back(self, nil)
+    return if character.nil?
+
+    encoding = Primitive.stringio_encoding(self)
+    text = Primitive.kind_of?(character, Integer) ? character.chr(encoding) : Primitive.to_str(character)
+    text = Primitive.try_transcode(text, encoding) || text unless encoding == Encoding::BINARY
+    Primitive.stringio_push_back(self, text)
+  end
+
+  Primitive.define_printing(self)
+  def printf(*arguments) = Primitive.io_printf(self, arguments)
+  def syswrite(object) = write(object)
+  def write_nonblock(object, **) = write(object)
+
+  def putc(object)
+    Primitive.stringio_write(self)
+    Primitive.stringio_write(self, Primitive.kind_of?(object, String) ? object[0, 1] : [Primitive.to_long(object)].pack("C"))
+    object
+  end
+
+  def flush = self
+  def fsync = 0
+  def sync = true
+  def tty? = false
+  def pid = nil
+  def fileno = nil
+  def fcntl(*) = Primitive.raise(NotImplementedError, "fcntl() function is unimplemented on this machine")
+  def inspect = Primitive.default_to_s(self)
+
+  def sync=(syncs)
+    syncs
+  end
+
+  alias length size
+  alias tell pos
+  alias eof eof?
+  alias each each_line
+  alias isatty tty?
+  alias readpartial sysread
+end
+
+def Primitive.stringio_open(io, string, mode, options)
+  string = String.new(encoding: Encoding.default_external) if Primitive.undefined?(string)
+  string = Primitive.to_str(string) unless string.nil?
+  mode = Primitive.parse_mode(mode, options) unless mode.nil? && options.empty?
+  is_frozen = string && Primitive.frozen?(string)
+  flags = mode && mode[:is_given] ? mode[:flags] : is_frozen ? File::RDONLY : File::RDWR
+  Kernel.raise Errno::EACCES if is_frozen && flags & 3 != File::RDONLY
+  string&.clear if flags.anybits?(File::TRUNC)
+  Primitive.stringio_attach(io, string, flags, mode&.dig(:encodings, 0))
+  Primitive.stringio_take_bom(io) if mode && mode[:bom]
+  io
+end
+
+def Primitive.stringio_label(io, encoding)
+  string = Primitive.stringio_string(io)
+  string.force_encoding(encoding) unless Primitive.frozen?(string) || Primitive.stringio_closed_write?(io)
+  Primitive.stringio_set_external(io, encoding)
+end
+
+def Primitive.stringio_take_bom(io)
+  return if Primitive.stringio_closed_read?(io)
+
+  start = Primitive.stringio_string(io)&.byteslice(Primitive.stringio_position(io), 4)&.b
+  mark, encoding = Primitive.byte_order_marks.find { |bytes, _| start&.start_with?(bytes) }
+  return unless mark
+
+  Primitive.stringio_read(Primitive.stringio_set_external(io, encoding), mark.bytesize)
+  encoding
+end
+
+def Primitive.stringio_each_line(io, first, second, chomp, name)
+  separator, limit = Primitive.line_arguments(first, second)
+  Primitive.check_line_limit(limit, name)
+  while (line = Primitive.stringio_read_line(io, separator, limit, chomp))
+    yield line
+  end
+end

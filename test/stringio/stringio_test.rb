@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+require "stringio"
+require_relative "../test_helper"
+
+test "reading goes by bytes, characters and lines" do
+  io = StringIO.new("héllo\nwo\n\n\nrld")
+  assert_equal ["h", "é", 108, "lo", "wo\n\n\n"], [io.read(1), io.getc, io.getbyte, io.gets(chomp: true), io.gets("")]
+  assert_equal [2, "rld", "", nil, true], [io.lineno, io.read, io.read, io.read(1), io.eof?]
+end
+
+test "writing overwrites, and pads a gap with zeros" do
+  io = StringIO.new(text = +"abc")
+  io << "X"
+  io.pos = 5
+  io.printf("%d", 1)
+  assert_same text, io.string
+  assert_equal "Xbc\0\0001", text
+  io.truncate(2)
+  assert_equal "Xb", text
+end
+
+test "a StringIO can be written its own String" do
+  io = StringIO.new(+"ab" * 40)
+  io.pos = 1
+  io.write(io.string)
+  assert_equal "a#{"ab" * 40}", io.string
+end
+
+test "the mode and a frozen String limit what is allowed" do
+  assert_raises(IOError, "not opened for writing") { StringIO.new("a").write("b") }
+  assert_raises(Errno::EACCES) { StringIO.new("a", "w") }
+  assert_raises(IOError, "not opened for reading") { StringIO.new(+"a", "w").read }
+  assert_equal "ab", StringIO.new(+"a", "a").tap { _1.write("b") }.string
+  assert_raises(Errno::EINVAL) { StringIO.new.pos = -1 }
+end
+
+test "pushing back replaces what was read, or grows the front" do
+  io = StringIO.new(+"abc")
+  io.getc
+  io.ungetc("XY")
+  assert_equal ["XYbc", 0], [io.string, io.pos]
+end
+
+test "text is converted to the String's encoding" do
+  io = StringIO.new("".encode("iso-8859-1"))
+  io.write("é")
+  assert_equal "\xE9".b, io.string.b
+end
+
+test "a String that shrinks leaves the position past its end" do
+  io = StringIO.new(+"abcdef")
+  io.read(4)
+  io.string.clear
+  assert_equal [nil, nil, ""], [io.getc, io.gets, io.read]
+end
+
+test "it stands in for standard output" do
+  $stdout = StringIO.new
+  puts "a"
+  p 1
+  assert_equal "a\n1\n", $stdout.string
+ensure
+  $stdout = STDOUT
+end
