@@ -170,6 +170,7 @@ void FunctionCompiler::compile_loop_parameters(Node index) {
 void FunctionCompiler::compile_begin_blocks(Node statements) {
   if (!statements) return;
   for (Node statement : nodes_of(statements.as<pm_statements_node_t>().body)) {
+    if (statement.is(PM_WHILE_NODE)) compile_begin_blocks(statement.as<pm_while_node_t>().statements);  // From -n.
     if (!statement.is(PM_PRE_EXECUTION_NODE)) continue;
     compile_begin_blocks(statement.as<pm_pre_execution_node_t>().statements);
     compile(statement.as<pm_pre_execution_node_t>().statements, Destination::discarded);

@@ -13,7 +13,7 @@ namespace {
 
 using Parameters = ParametersImage;
 
-[[gnu::cold]] Unwind raise_wrong_count(Function* function, size_t given, bool has_keywords) {
+[[gnu::cold]] Unwind raise_wrong_count(Function* function, size_t given) {
   const Parameters& parameters = function->image->parameters;
   int least = parameters.required + parameters.post;
   int most = parameters.has(Parameters::has_rest) ? -1 : least + parameters.optional;
@@ -24,7 +24,7 @@ using Parameters = ParametersImage;
     if (required_count++ > 0) names->append(", ");
     names->append(text_of(function->unit->symbol(keyword.name)));
   }
-  if (has_keywords || required_count == 0) return raise_arity(given, least, most);
+  if (required_count == 0) return raise_arity(given, least, most);
   String* bound = most == least ? new_string() : most < 0 ? new_string("+") : format_message({MessagePart(".."), most});
   return raise(classes.argument_error, "wrong number of arguments (given ", given, ", expected ", least, bound,
                "; required keyword", required_count > 1 ? "s: " : ": ", names, ")");
@@ -110,7 +110,7 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
     }
   } else if (positional.size() < least ||
              (positional.size() > least + parameters.optional && !parameters.has(Parameters::has_rest))) {
-    return raise_wrong_count(function, positional.size(), has_keywords);
+    return raise_wrong_count(function, positional.size());
   }
   bind_positional(parameters, positional, registers + 1);
   if (!takes_keywords) return success;
@@ -136,7 +136,7 @@ Status bind_arguments(Function* function, CallArguments arguments, bool is_proc,
     if (!given[0].is<Array>()) return bind_generally(function, arguments, is_proc, registers);
     given = given[0].as<Array>()->elements();
   } else if (!is_proc && (given.size() < parameters.required || given.size() > count)) {
-    return raise_wrong_count(function, given.size(), false);
+    return raise_wrong_count(function, given.size());
   }
   for (size_t index = 0; index < count; index++) {
     Value absent = index < parameters.required ? Value::nil() : Value::undefined();

@@ -32,8 +32,8 @@ Status warn_of_unused_block(const CallPoint& point, const Method* method) {
   if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
   Function* body = method->function();
   if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body->name())) return success;
-  static auto& reported = *new std::set<std::pair<const Code*, const Code*>>;
-  if (!reported.emplace(point.pc, body->code).second) return success;
+  static auto& reported = *new std::set<const Code*>;
+  if (!reported.insert(body->code).second) return success;
   return warn(level, {"the block passed to '", qualified_label(format_message({body->name()}), method->defined_in),
                       "' defined at ", body->unit->path.get(), ":", body->image->start.line, " may be ignored"});
 }

@@ -49,11 +49,15 @@ Value start_break(Function* function, Env* env, bool is_lambda, Value result) {
 
 Value start_return(Function*, Env* env, bool is_lambda, Value result) {
   if (is_lambda) return unwind(UnwindKind::leave_frame, result);
-  while (env && !env->has(Env::lambda_flag) && env->parent) env = env->parent;
+  auto kind_of = [](const Env* scope) { return scope->function->image->kind; };
+  bool may_end_file = true;  // Not from an eval inside a block.
+  for (; env && !env->has(Env::lambda_flag) && env->parent && kind_of(env) != FunctionKind::top; env = env->parent) {
+    if (kind_of(env) == FunctionKind::eval && kind_of(env->parent) == FunctionKind::block) may_end_file = false;
+  }
   if (env && !env->has(Env::finished_flag)) {
-    FunctionKind kind = env->function->image->kind;
-    bool can_return = env->has(Env::lambda_flag) || kind == FunctionKind::method || kind == FunctionKind::top ||
-                      kind == FunctionKind::eval;
+    FunctionKind kind = kind_of(env);
+    bool can_return = env->has(Env::lambda_flag) || kind == FunctionKind::method || kind == FunctionKind::eval ||
+                      (kind == FunctionKind::top && may_end_file);
     if (can_return && is_on_this_stack(env)) return unwind(UnwindKind::return_block, result, env);
   }
   return raise_local_jump("unexpected return", "return"_sym, result);

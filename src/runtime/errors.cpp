@@ -91,9 +91,9 @@ Status attach_cause(Value exception, Value cause) {
     if (!get_ivar(exception, "cause"_sym).is_undefined()) return success;
     cause = current.error;
     if (!is_kind_of(cause, classes.exception) || is_caused_by(cause, exception)) return success;
-  } else if (cause == exception) {
+  } else if (cause == exception || cause.is_nil()) {
     return success;
-  } else if (!cause.is_nil() && !is_kind_of(cause, classes.exception)) {
+  } else if (!is_kind_of(cause, classes.exception)) {
     return raise(classes.type_error, "exception object expected");
   } else if (is_caused_by(cause, exception)) {
     return raise(classes.argument_error, "circular causes");

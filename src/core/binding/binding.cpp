@@ -1,6 +1,7 @@
 // Binding, and the local variables that it reaches.
 #include "core/binding/compile_source.h"
 #include "core/binding/evaluate.h"
+#include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/names.h"
 #include "runtime/array.h"
@@ -127,11 +128,12 @@ Value implicit_parameters(Binding* self) {
 Value duplicate(Binding* self) {
   Binding* copy = new_binding(self->env, self->self, self->context, self->function, self->line);
   copy_ivars(self, copy);
+  TRY(copy_finalizers(self, copy));
   return copy;
 }
 
 Value clone(Binding* self) {
-  Cell* copy = duplicate(self).as_cell();
+  Cell* copy = TRY(duplicate(self)).as_cell();
   copy_singleton_class(self, copy);
   if (self->is_frozen()) copy->freeze();
   return copy;

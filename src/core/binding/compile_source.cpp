@@ -36,6 +36,10 @@ static RegexpReport check_regexp(std::string_view source, EncodingId encoding, u
 }
 
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
+  // So that endless recursion through eval is not taken for source that nests too deeply.
+  constexpr uintptr_t least_room = 64 * 1024;
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor + least_room)
+    return raise_stack_overflow();
   path = copy_string(path);
   path->freeze();
   options.path = path->bytes();

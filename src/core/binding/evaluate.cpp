@@ -121,18 +121,19 @@ static Value run_main_script(String* source, String* path, Value from_command_li
   }
   Function* function = unit->function(0);
   Binding* binding = top_level_binding;
-  binding->env.set(binding, new_env(function, nullptr));
+  binding->env.set(binding, new_env(function, binding->env));
   binding->function.set(binding, function);
   binding->path.set(binding, unit->path);
   return run_function(function, main_object, binding->context, binding->env);
 }
 
-static Value eval(Value, ToStr source, Optional<Value> scope, Optional<Value> path, Optional<ToInt> line) {
+static Value eval(Value self, ToStr source, Optional<Value> scope, Optional<Value> path, Optional<ToInt> line) {
   bool has_binding = scope && !scope->is_nil();
   if (has_binding && !scope->is<Binding>()) return raise_wrong_type(*scope, "binding");
   String* name = path && !path->is_nil() ? TRY(coerce_to_string(*path)) : nullptr;
-  return evaluate(source, has_binding ? scope->as<Binding>() : binding_of(user_frame()), name,
-                  line ? static_cast<int32_t>(line->value) : 1);
+  Binding* binding = has_binding ? scope->as<Binding>() : binding_of(user_frame());
+  if (!has_binding) binding->self.set(binding, self);
+  return evaluate(source, binding, name, line ? static_cast<int32_t>(line->value) : 1);
 }
 
 static Value eval_in_binding(Value self, ToStr source, Optional<Value> path, Optional<ToInt> line) {

@@ -2,6 +2,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/gc/finalizers.h"
 #include "heap/collector.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -89,6 +90,14 @@ Value object_with_id(ToInt id) {
 }
 
 }  // namespace
+
+Status copy_finalizers(Cell* original, Cell* copy) {
+  if (!identities) return success;
+  auto entry = identities->by_cell.find(original);
+  if (entry == identities->by_cell.end() || !entry->second.is_watched) return success;
+  TRY(call_primitive("copy_finalizers"_sym, original, copy));
+  return success;
+}
 
 BUILTINS {
   define_method(classes.basic_object, "__id__", object_id);

@@ -61,6 +61,12 @@ def Primitive.finalizer_receiver(finalizer)
   end
 end
 
+def Primitive.copy_finalizers(original, copy)
+  table = Primitive.table_of(ObjectSpace, :finalizers)
+  finalizers = table[Primitive.object_id(original)]
+  table[Primitive.watch_for_death(copy)] = finalizers.dup if finalizers
+end
+
 def Primitive.finalize(id)
   Primitive.table_of(ObjectSpace, :finalizers).delete(id)&.each do |finalizer|
     finalizer.__send__(:call, id)

@@ -153,7 +153,7 @@ def Primitive.require(feature)
 end
 
 def Primitive.load_native(path)
-  Primitive.raise_load_error("C extensions are not supported -- #{path}", path) unless Primitive.built_in?(path)
+  Primitive.raise_load_error("C extensions are not supported -- #{path}", nil) unless Primitive.built_in?(path)
   Primitive.load_extension(path.delete_suffix(".so"))
 end
 

@@ -1,5 +1,6 @@
 #include "core/method/method_object.h"
 
+#include "core/gc/finalizers.h"
 #include "core/module/definition.h"
 #include "core/module/scope.h"
 #include "runtime/array.h"
@@ -101,8 +102,8 @@ Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {
   return invoke(object->method, object->receiver, arguments, block);
 }
 
-Value call_method(Value* slots, CallInfo info, Cell*, Block* block) {
-  return call_bound(slots[0].as<MethodObject>(), {slots, info}, block);
+Value call_method(Value self, CallArguments arguments, Block* block) {
+  return call_bound(self.as<MethodObject>(), arguments, block);
 }
 
 Value call_as_block(Value* slots, CallInfo info, Cell* callee, Block* block) {
@@ -152,11 +153,12 @@ Value hash(MethodObject* self) {
 Value duplicate(MethodObject* self) {
   MethodObject* copy = new_method_object(self->method, self->receiver, self->origin);
   copy_ivars(self, copy);
+  TRY(copy_finalizers(self, copy));
   return copy;
 }
 
 Value clone(MethodObject* self) {
-  Value copy = duplicate(self);
+  Value copy = TRY(duplicate(self));
   if (self->is_frozen()) copy.as_cell()->freeze();
   return copy;
 }

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Autoloads. Each is an object with the hidden variables path and lock; runtime/constants.h has the model.
+# Autoloads. Each is an object with the hidden variables path, location and lock; runtime/constants.h has the model.
 
 class Module
   def autoload(name, path) = Primitive.define_autoload(self, name, path)
@@ -29,6 +29,7 @@ def Primitive.autoload_path(owner, name, inherit)
   Primitive.get_ivar(autoload, :path) if autoload && Primitive.autoload_pending?(autoload)
 end
 
+def Primitive.autoload_running?(autoload) = Primitive.get_ivar(autoload, :lock)&.locked?
 def Primitive.autoloading_here?(autoload) = Primitive.get_ivar(autoload, :lock)&.owned?
 
 # Whether using the constant means loading its file, or waiting for whoever does.

@@ -68,6 +68,10 @@ Value is_const_defined(Module* self, Value path, Optional<Value> inherit) {
   return Value::boolean(!TRY(follow_path(self, path, inherits(inherit), locate_constant)).is_undefined());
 }
 
+Array* location_of(const Constant* constant) {
+  return constant->path ? array_of(constant->path.get(), Value::fixnum(constant->line)) : new_array();
+}
+
 Value const_source_location(Module* self, Value path, Optional<Value> inherit) {
   // While its file is being loaded, an autoload is no constant but still has a place.
   auto locate = [](Module* scope, Symbol name, ConstantSearch search, bool is_last) {
@@ -76,7 +80,10 @@ Value const_source_location(Module* self, Value path, Optional<Value> inherit) {
   };
   auto* constant = TRY(follow_path(self, path, inherits(inherit), locate)).try_as<Constant>();
   if (!constant) return Value::nil();
-  return constant->path ? array_of(constant->path.get(), Value::fixnum(constant->line)) : new_array();
+  Value autoload = constant->autoload;
+  if (!autoload.is_truthy() || TRY(call_primitive("autoloading_here?"_sym, autoload)).is_truthy())
+    return location_of(constant);
+  return new_array(get_ivar(autoload, "location"_sym).as<Array>()->elements());
 }
 
 Value const_set(Module* self, Value name, Value value) {
@@ -165,8 +172,13 @@ Value add_autoload(Module* module, ToSymbol name, Value autoload) {
     return raise_name_error(classes.name_error, module, name, {"autoload must be constant name: ", name.value});
   }
   TRY(check_mutable(module));
-  if (own_constant(module, name)) return Value::boolean(false);
-  Constant* constant = store_constant(module, name, Value::undefined());
+  Constant* previous = own_constant(module, name);
+  if (previous && (!previous->value->is_undefined() ||
+                   TRY(call_primitive("autoload_running?"_sym, previous->autoload.get())).is_truthy())) {
+    return Value::boolean(false);
+  }
+  Constant* constant = store_constant(module, name, Value::undefined(), previous ? previous->flags : 0);
+  set_ivar(autoload.as_cell(), "location"_sym, location_of(constant));
   constant->autoload.set(constant, autoload);
   return Value::boolean(true);
 }

@@ -1,10 +1,13 @@
 #include "core/module/definition.h"
 
+#include <algorithm>
+
 #include "core/module/scope.h"
 #include "interpreter/unused_block.h"
 #include "runtime/boot.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/constants.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
@@ -43,6 +46,12 @@ bool is_marker(const Method* method) {
 
 bool is_vital(Symbol name) { return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym; }
 
+bool is_inlined_operator(const Module* module, Symbol name) {
+  if (module == classes.array) return name == "[]"_sym || name == "[]="_sym || name == "<<"_sym;
+  return (module == classes.integer || module == classes.float_class) &&
+         std::ranges::count(operator_methods, text_of(name)) > 0;
+}
+
 Status warn_of_redefinition(Module* module, const Method* method) {
   if (is_booting) return success;
   Symbol name = method->name;
@@ -52,8 +61,12 @@ Status warn_of_redefinition(Module* module, const Method* method) {
       TRY(warn(WarningLevel::always, {"redefining '", name, "' may cause serious problems"}));
     }
   }
-  if (!is_warning_enabled(WarningLevel::verbose)) return success;
   Method* old = own_method(module, name);
+  if (old && old->is_core() && is_inlined_operator(module, name)) {
+    TRY(warn(WarningLevel::performance,
+             {"Redefining '", module, "#", name, "' disables interpreter and JIT optimizations"}));
+  }
+  if (!is_warning_enabled(WarningLevel::verbose)) return success;
   if (!old || is_marker(old) || old->has(Method::aliased_flag) || old->name != old->original_name) return success;
   if (old->kind == method->kind && old->payload.get() == method->payload.get() && old->native == method->native) {
     return success;

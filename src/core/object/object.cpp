@@ -1,4 +1,5 @@
 // What every object has: identity, a class, instance variables and copies.
+#include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/names.h"
@@ -95,7 +96,7 @@ bool is_uncopyable(Value value) { return !value.is_cell() || value.is_float() ||
 Result<Cell*> allocate_copy(Value original) {
   Cell* copy = TRY(allocate_instance(class_of(original))).as_cell();
   copy_ivars(original.as_cell(), copy);
-  if (!get_ivar(copy, "object_id"_sym).is_undefined()) static_cast<void>(remove_ivar(copy, "object_id"_sym));
+  TRY(copy_finalizers(original.as_cell(), copy));
   return copy;
 }
 

@@ -1,5 +1,6 @@
 // Proc, and the Kernel methods that make one.
 #include "core/binding/evaluate.h"
+#include "core/gc/finalizers.h"
 #include "core/method/method_object.h"
 #include "core/module/copy.h"
 #include "runtime/array.h"
@@ -29,20 +30,21 @@ static Value new_instance(Value self, CallArguments arguments, Block* block) {
   return result;
 }
 
-static Proc* copy_proc(Proc* original) {
+static Result<Proc*> copy_proc(Proc* original) {
   Proc* copy = new_proc(class_of(original), original->block, original->block->is_lambda());
   copy_ivars(original, copy);
+  TRY(copy_finalizers(original, copy));
   return copy;
 }
 
 static Value duplicate(Proc* self) {
-  Proc* copy = copy_proc(self);
+  Proc* copy = TRY(copy_proc(self));
   TRY(call(copy, "initialize_dup"_sym, self));
   return copy;
 }
 
 static Value clone(Proc* self) {
-  Proc* copy = copy_proc(self);
+  Proc* copy = TRY(copy_proc(self));
   copy_singleton_class(self, copy);
   TRY(call(copy, "initialize_clone"_sym, self));
   if (self->is_frozen()) copy->freeze();

@@ -174,9 +174,9 @@ ensure
 end
 
 def Primitive.thread_failed(thread, error)
+  Primitive.set_ivar(thread, :error, error)
   return Primitive.thread_interrupt(Primitive.main_thread, error) if Primitive.kind_of?(error, SystemExit)
 
-  Primitive.set_ivar(thread, :error, error)
   if thread.report_on_exception
     $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
     Primitive.report_exception(error)
