@@ -33,6 +33,7 @@ module RbConfig
     "vendorarchdir" => "$(vendorlibdir)/$(sitearch)",
 
     "EXEEXT" => "", "EXECUTABLE_EXTS" => "", "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a",
+    "LIBRUBY_A" => "lib$(RUBY_SO_NAME)-static.a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so", "LIBRUBY" => "$(LIBRUBY_A)",
     "ENABLE_SHARED" => "no", "LIBPATHENV" => "LD_LIBRARY_PATH", "PATH_SEPARATOR" => File::PATH_SEPARATOR,
     "SHELL" => "/bin/sh", "NULLCMD" => ":", "CC" => "cc", "CXX" => "c++", "AR" => "ar", "STRIP" => "strip -S -x"
   }.transform_values(&:dup)

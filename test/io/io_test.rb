@@ -146,3 +146,28 @@ test "ARGF reads the named files as one" do
     assert_equal "1a12a23-in4b3", output
   end
 end
+
+test "a read of a length leaves the rest to others" do
+  IO.pipe do |reader, writer|
+    writer.write("abcd")
+    assert_equal %w[ab cd], [reader.read(2), reader.sysread(2)]
+  end
+end
+
+test "gets sets $_ in its caller alone" do
+  with_text("a\nb\n") do |io|
+    io.gets
+    def io.skip = gets
+    io.skip
+    assert_equal "a\n", $_
+  end
+end
+
+test "a standard stream can be redirected and put back" do
+  with_text("", "w+") do |io|
+    saved = $stdout.dup
+    $stdout.reopen(io).print("caught")
+    $stdout.reopen(saved)
+    assert_equal "caught", File.read(io.path)
+  end
+end

@@ -85,12 +85,16 @@ class Dir
         path = Primitive.getenv("HOME") || Primitive.getenv("LOGDIR") || Primitive.raise(ArgumentError, "HOME/LOGDIR not set")
       end
       path = Primitive.path(path)
-      defined?(yield) ? Primitive.visit_folder(path) { yield path } : Primitive.move_to_folder(path)
+      return Primitive.move_to_folder(path) unless defined?(yield)
+
+      Primitive.visit_folder(path, Primitive.current_folder) { yield path }
     end
 
     def fchdir(descriptor, &)
       descriptor = Primitive.c_int(descriptor)
-      defined?(yield) ? Primitive.visit_folder(descriptor, &) : Primitive.move_to_folder(descriptor)
+      return Primitive.move_to_folder(descriptor) unless defined?(yield)
+
+      Dir.open(".") { |origin| Primitive.visit_folder(descriptor, Primitive.dir_descriptor(origin), &) }
     end
 
     alias getwd pwd
@@ -168,9 +172,8 @@ def Primitive.move_to_folder(target)
   Primitive.enter_folder(target)
 end
 
-def Primitive.visit_folder(target)
+def Primitive.visit_folder(target, origin)
   visitor = Primitive.check_folder_visitor
-  origin = Primitive.current_folder
   Primitive.enter_folder(target)
   begin
     Primitive.set_ivar(Dir, :visitor, Primitive.current_thread)

@@ -100,7 +100,7 @@ def Primitive.full_message(exception, highlight, reverse, options)
   reports = chain.map do |error|
     backtrace = Primitive.ask_exception(error, :backtrace, Array) || []
     heading = Primitive.error_heading(error, backtrace[0], highlight, options)
-    heading << "\n" unless heading.end_with?("\n")
+    heading << "\n"
     lines = Primitive.backtrace_lines(error, backtrace, reverse)
     reverse ? lines + heading : heading + lines
   end

@@ -17,8 +17,11 @@ class File
     end
 
     def realpath(path, base = nil)
-      path = Primitive.path_from(path, base)
-      Primitive.check_call(Primitive.resolve_path(path), path, "rb_realpath_internal")
+      whole = Primitive.path_from(path = Primitive.path(path), base)
+      real = Primitive.resolve_path(whole)
+      real = Primitive.resolve_by_steps(whole) if Primitive.failed_with?(real, Errno::ENOTDIR)
+      real = Primitive.check_call(real, whole, "rb_check_realpath_internal")
+      (Primitive.try_transcode(real, path.encoding) || real).force_encoding(path.encoding)
     end
 
     def realdirpath(path, base = nil) = Primitive.resolve_all_but_last(Primitive.path_from(path, base))
@@ -130,6 +133,16 @@ end
 def Primitive.path_from(path, base)
   path = Primitive.path(path)
   base.nil? || path.start_with?("/") ? path : File.join(Primitive.path(base), path)
+end
+
+# Unlike the system, this lets a slash or ".." follow a plain file.
+def Primitive.resolve_by_steps(path)
+  (path.split("/") - ["", "."]).inject(path.start_with?("/") ? "/" : Primitive.current_folder) do |folder, name|
+    next File.dirname(folder) if name == ".."
+
+    step = File.join(folder, name)
+    Primitive.check_call(Primitive.resolve_path(step), step, "realpath_rec")
+  end
 end
 
 def Primitive.resolve_all_but_last(path)

@@ -14,7 +14,7 @@ class File
 
     def birthtime
       instant = Primitive.status_born(self)
-      Primitive.raise(NotImplementedError, "birthtime() is unimplemented on this filesystem") unless instant
+      Primitive.raise(NotImplementedError, "birthtime is unimplemented on this filesystem") unless instant
       Primitive.new_time(Time, instant, nil)
     end
 

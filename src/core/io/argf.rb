@@ -49,6 +49,7 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
 
   def binmode
     @binary = true
+    @file.binmode if @is_reading
     self
   end
 
@@ -155,9 +156,9 @@ def Primitive.argf_open(argf, path)
   Primitive.set_ivar(argf, :filename, path)
   file = path == "-" ? $stdin : File.new(path)
   Primitive.argf_edit_in_place(argf, file, argf.inplace_mode) if argf.inplace_mode && path != "-"
-  file.binmode if argf.binmode?
   encodings = Primitive.get_ivar(argf, :encodings)
   file.set_encoding(*encodings) if encodings
+  file.binmode if argf.binmode?
   Primitive.set_ivar(argf, :file, file)
   Primitive.set_ivar(argf, :is_reading, true)
   file

@@ -6,6 +6,7 @@
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/call.h"
+#include "runtime/frame.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -39,6 +40,13 @@ static Status set_separator(Global* global, Value value) {
     }
   }
   global->value.set(global, value);
+  return success;
+}
+
+static Value get_last_line(Global* /*global*/) { return get_special(Special::last_line); }
+
+static Status set_last_line(Global* /*global*/, Value line) {
+  set_special(Special::last_line, line);
   return success;
 }
 
@@ -100,6 +108,7 @@ BUILTINS {
   define_variable("$,", set_separator<false>, Value::nil());
   define_variable("$\\", set_separator<false>, Value::nil());
   alias_global("$-0"_sym, "$/"_sym);
+  define_global("$_", get_last_line, set_last_line);
   define_global("$.", get_line_number, set_line_number);
   define_primitive("set_last_line_number", store_line_number);
 }

@@ -91,12 +91,11 @@ def Primitive.parse_encoding_options(options, result)
       used = external.nil? ? "internal" : "external"
       Primitive.warn(:always, "Ignoring encoding parameter '#{both}': #{used}_encoding is used")
     end
-    internal = options.fetch(:internal_encoding, Primitive.undefined)
-    internal = Primitive.undefined?(internal) ? nil : Primitive.internal_encoding_argument(internal)
+    internal = Primitive.internal_encoding_argument(options[:internal_encoding]) if options.key?(:internal_encoding)
     [external.nil? ? nil : Encoding.find(external), internal]
   elsif !both.nil?
     names = Primitive.try_convert(both, String, :to_str)
-    names ? Primitive.parse_encoding_names(names, result) : [Encoding.find(both), nil]
+    names&.encoding&.ascii_compatible? ? Primitive.parse_encoding_names(names, result) : [Encoding.find(names || both), nil]
   end
 end
 
@@ -127,9 +126,10 @@ def Primitive.check_mode(mode)
     if Primitive.converts_newlines?(mode[:conversion])
       Primitive.raise(ArgumentError, "newline decorator with binary mode")
     end
-  elsif mode[:encodings] && mode[:flags] & 3 != File::WRONLY
-    external, internal = Primitive.settle_encodings(*mode[:encodings])
-    if !internal && external && !external.ascii_compatible?
+  elsif mode[:flags] & 3 != File::WRONLY
+    named_external, named_internal = mode[:encodings]
+    external, internal = Primitive.settle_encodings(named_external, named_internal)
+    if !internal && !(external || Encoding.default_external).ascii_compatible?
       Primitive.raise(ArgumentError, "ASCII incompatible encoding needs binmode")
     end
   end

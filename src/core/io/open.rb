@@ -257,9 +257,11 @@ def Primitive.io_copy_settings(io, other, descriptor)
   Primitive.io_set_line_number(io, Primitive.io_line_number(other))
 end
 
+# Whatever a standard stream is reopened as must serve its direction.
 def Primitive.io_check_standard_access(io, flags)
-  own = Primitive.io_access_flags(io)
-  return if Primitive.io_descriptor(io) > 2 || flags & 3 == File::RDWR || flags & 3 == own
+  descriptor = Primitive.io_descriptor(io)
+  own = descriptor == 0 ? File::RDONLY : File::WRONLY
+  return if descriptor > 2 || flags & 3 == File::RDWR || flags & 3 == own
 
   names = %w[r w r+]
   path = Primitive.get_ivar(io, :path)

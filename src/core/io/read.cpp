@@ -11,6 +11,7 @@
 
 namespace shinku {
 
+constexpr size_t pipe_bytes = size_t{1} << 16;
 constexpr size_t largest_read = size_t{1} << 24;
 
 static Result<bool> has_input(Stream* stream) { return stream->input.size() > 0 ? true : stream->fill(); }
@@ -39,7 +40,8 @@ static size_t bytes_left_in_file(Stream* stream) {
   return std::max<off_t>(status.st_size - lseek(stream->descriptor, 0, SEEK_CUR), 0);
 }
 
-// Up to the count, or all for -1. It is shorter only at the end.
+// Up to the count, or all for -1. It is shorter only at the end. Nothing is read ahead: another process, or sysread,
+// may want the rest.
 static Value read_bytes(Stream* stream, ToInt count) {
   TRY(stream->prepare_to_read());
   String* result = new_string({}, count < 0 ? stream->read_encoding() : EncodingId::binary);
@@ -49,7 +51,7 @@ static Value read_bytes(Stream* stream, ToInt count) {
     size_t missing = wanted - result->size();
     if (stream->input.size() == 0 && expected > 0) {
       TRY(read_onto(stream, result, std::min(missing, std::exchange(expected, 0))));
-    } else if (TRY(has_input(stream))) {
+    } else if (stream->input.size() > 0 || TRY(stream->fill(std::min(missing, pipe_bytes)))) {
       TRY(move_input(stream, result, std::min(missing, stream->input.size())));
     } else {
       break;

@@ -144,10 +144,10 @@ Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*)
   }
 }
 
-Result<bool> Stream::fill() {
+Result<bool> Stream::fill(size_t most_bytes) {
   TRY(poll());
   auto make_room = [](size_t count, void* queue) { return static_cast<ByteQueue*>(queue)->reserve(count); };
-  size_t count = TRY(read_some(buffer_bytes, make_room, &input));
+  size_t count = TRY(read_some(most_bytes, make_room, &input));
   input.commit(count);
   return count > 0;
 }
@@ -190,18 +190,16 @@ Status Stream::write(std::string_view bytes) {
 
 Status Stream::finish_writing() {
   probe();
-  return is(sync) || is(terminal) ? flush() : success;
+  if (!is(sync) && !is(terminal)) return success;
+  Status flushed = flush();
+  if (flushed.failed) output.clear();  // Such a stream holds nothing back for a later attempt.
+  return flushed;
 }
 
 Status Stream::flush() {
   while (output.size() > 0) {
     TRY(wait_until_ready(POLLOUT));
-    Result<size_t> count = try_to_write(output.bytes());
-    if (count.failed) {
-      output.clear();
-      return Unwind{};
-    }
-    output.drop(count.value);
+    output.drop(TRY(try_to_write(output.bytes())));
     if (output.size() > 0) TRY(take_interrupts(true));
   }
   return success;

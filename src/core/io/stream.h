@@ -77,7 +77,7 @@ struct Stream : Native<Stream> {
   // One read(2), past the buffer. Zero is the end. make_room gives the place, as late as possible.
   Result<size_t> read_some(size_t count, char* (*make_room)(size_t count, void* data), void* data);
   // Reads more into the buffer. False at the end.
-  Result<bool> fill();
+  Result<bool> fill(size_t most_bytes = buffer_bytes);
   // Gives back what was read ahead, if the descriptor can seek.
   void unread();
 

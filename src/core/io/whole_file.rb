@@ -5,7 +5,7 @@ class IO
   class << self
     def read(path, length = nil, offset = nil, **options)
       offset = Primitive.to_long(offset || 0)
-      Primitive.raise(ArgumentError, "negative offset") if offset < 0
+      Primitive.raise(ArgumentError, "negative offset #{offset} given") if offset < 0
       length = Primitive.read_length(length) unless length.nil?
       Primitive.with_file(path, options, File::RDONLY) do |file|
         file.seek(offset) if offset > 0
@@ -106,9 +106,9 @@ def Primitive.copy_between(input, output, length, offset)
     # Labelled so, the bytes are not converted.
     chunk = chunk.dup.force_encoding(Primitive.io_external(stream) || Encoding::BINARY) if stream
     output.write(chunk)
+    Primitive.io_flush(stream) if stream
     total += chunk.bytesize
   end
-  Primitive.io_flush(stream) if stream
   total
 end
 

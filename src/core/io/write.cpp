@@ -44,7 +44,7 @@ static Value write(Stream* self, Rest objects) { return write_all(self, objects)
 
 static Value syswrite(Stream* self, Value object) {
   Stream* stream = self->write_half();
-  String* text = TRY(text_to_write(stream, object));
+  String* text = TRY(stringify(object));
   TRY(stream->prepare_to_write());
   if (stream->output.size() > 0) TRY(warn(WarningLevel::always, {"syswrite for buffered IO"}));
   return Value::fixnum(TRY(stream->write_some(text->bytes())));

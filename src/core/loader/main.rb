@@ -62,8 +62,12 @@ def Primitive.run_script(source, path, options)
   elsif options["dump-bytecode"]
     $stdout.write(Primitive.dump_bytecode(source, path))
   else
-    Primitive.run_main_script(source, path, options.key?(:source), %i[n p l a].select { |letter| options[letter] }.join)
+    Primitive.run_main_script(source, path, options.key?(:source), Primitive.line_switches(options))
   end
+end
+
+def Primitive.line_switches(options)
+  "#{"n" if options[:p]}#{%i[n p l a].select { |letter| options[letter] }.join}"
 end
 
 def Primitive.find_script(name)
@@ -75,7 +79,6 @@ end
 
 def Primitive.read_script(path, options)
   source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
-  Primitive.change_folder_or_fail(options[:script_folder]) if options[:script_folder]
   if options[:x] || source.start_with?("#!")
     first_line = source[0, source.index("\n") || 0]
     source = Primitive.skip_to_ruby(source) if options[:x] || !Primitive.ruby_shebang?(first_line)

@@ -79,12 +79,12 @@ def Primitive.parse_valued_option(letter, value, arguments, options)
     value.split(":").each { |path| options[:load_path] << (path.start_with?("./") ? path : File.expand_path(path)) }
   when "r" then options[:libraries] << value
   when "C", "X" then Primitive.change_folder_or_fail(value)
-  when "E" then Primitive.parse_encoding_option(value, options)
+  when "E" then Primitive.parse_encoding_option("-E", value, options)
   when "F" then Primitive.quietly { $; = Regexp.new(value) }
   when "i" then ARGF.inplace_mode = value
   when "x"
     options[:x] = true
-    options[:script_folder] = value unless value.empty?
+    Primitive.change_folder_or_fail(value) unless value.empty?
   else Primitive.reject_option("invalid option -#{letter}  (-h will show valid options)")
   end
   nil
@@ -153,9 +153,9 @@ def Primitive.choose_encoding(options, role, name)
   options[:"#{role}_from_command_line"] = true unless options[:in_rubyopt]
 end
 
-def Primitive.parse_encoding_option(value, options)
+def Primitive.parse_encoding_option(switch, value, options)
   external, internal, extra = value.split(":", 3)
-  Primitive.reject_option("extra argument for -E: #{extra}") if extra
+  Primitive.reject_option("extra argument for #{switch}: #{extra}") if extra
   Primitive.choose_encoding(options, :external, external)
   Primitive.choose_encoding(options, :internal, internal)
 end
@@ -178,7 +178,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "help" then options[:print] = Primitive.usage
   when "verbose" then options[:needs_no_script] = Primitive.set_warning_level(options, 2)
   when "debug" then $DEBUG = $VERBOSE = true if value.empty?
-  when "encoding" then Primitive.parse_encoding_option(value, options)
+  when "encoding" then Primitive.parse_encoding_option("--encoding", value, options)
   when "external-encoding" then Primitive.choose_encoding(options, :external, value)
   when "internal-encoding" then Primitive.choose_encoding(options, :internal, value)
   when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)

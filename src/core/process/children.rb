@@ -41,9 +41,11 @@ module Process
   module_function
 
   def wait(id = -1, flags = nil) = Primitive.reap(id, flags)&.pid
-  def waitpid(id = -1, flags = nil) = Primitive.reap(id, flags)&.pid
   def wait2(id = -1, flags = nil) = Primitive.reap(id, flags)&.then { |status| [status.pid, status] }
-  def waitpid2(id = -1, flags = nil) = Primitive.reap(id, flags)&.then { |status| [status.pid, status] }
+  alias waitpid wait
+  alias waitpid2 wait2
+  singleton_class.alias_method :waitpid, :wait
+  singleton_class.alias_method :waitpid2, :wait2
 
   def waitall
     results = []

@@ -102,7 +102,10 @@ class Launch {
   // For an exec that fails: this process goes on with the descriptors that it had.
   std::vector<std::pair<int, int>> save_targets() {
     std::vector<std::pair<int, int>> saved;
-    for (const Redirection& each : redirections_) saved.emplace_back(each.target, copy_above_targets(each.target));
+    for (const Redirection& each : redirections_) {
+      bool is_only_inherited = each.kind == Redirection::from_parent && each.source == each.target;
+      if (!is_only_inherited) saved.emplace_back(each.target, copy_above_targets(each.target));
+    }
     return saved;
   }
   void restore_targets(const std::vector<std::pair<int, int>>& saved) {

@@ -45,7 +45,8 @@ static Value install_defaults(Value /*self*/) {
   return Value::nil();
 }
 
-// The action is :trap, :ignore, :default or :system_default, and so is the earlier one that it returns.
+// The action is :trap, :ignore, :default or :system_default, and so is the earlier one that it returns. For
+// SIGPIPE that is nil at first.
 static Value set_action(ToInt number, ToSymbol action) {
   sighandler_t handler = action.value == "trap"_sym      ? note_signal
                          : action.value == "ignore"_sym  ? SIG_IGN
@@ -53,6 +54,7 @@ static Value set_action(ToInt number, ToSymbol action) {
                                                          : SIG_DFL;
   sighandler_t earlier = install(static_cast<int>(number), handler);
   if (earlier == SIG_ERR) return result_or_errno(-1);
+  if (earlier == do_nothing) return Value::nil();
   if (earlier == SIG_IGN) return "ignore"_sym;
   return earlier == note_signal || number == SIGCHLD ? "default"_sym : "system_default"_sym;
 }

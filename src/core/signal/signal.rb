@@ -39,8 +39,8 @@ class SignalException
       Primitive.raise(ArgumentError, "invalid signal number (#{number})") unless number.between?(0, 65)
       name = arguments.fetch(1) { "SIG#{Signal.signame(number) || number}" }
     else
-      name = "SIG#{Primitive.signal_name_argument(arguments[0]).delete_prefix("SIG")}"
-      number = Primitive.signal_named(name)
+      number = Primitive.signal_named(name = Primitive.signal_name_argument(arguments[0]))
+      name = "SIG#{name.delete_prefix("SIG")}"
     end
     @signo = number
     super(name)
@@ -56,10 +56,11 @@ end
 
 def Primitive.signal_name_argument(signal)
   name = Primitive.kind_of?(signal, Symbol) ? signal.name : Primitive.try_convert(signal, String, :to_str)
-  name || Primitive.raise(ArgumentError, "bad signal type: '#{Primitive.class_of(signal)}'")
+  name || Primitive.raise(ArgumentError, "bad signal type #{Primitive.class_of(signal)}")
 end
 
 def Primitive.signal_named(name)
+  Primitive.raise(ArgumentError, "negative signal name: #{name}") if name.start_with?("-")
   name = name.delete_prefix("SIG")
   Primitive.signal_numbers[name] || Primitive.raise(ArgumentError, "unsupported signal 'SIG#{name}'")
 end
@@ -94,7 +95,7 @@ def Primitive.trap(signal, command, block)
   earlier = number == 0 ? :default : Primitive.set_signal_action(number, action == :exit ? :trap : action)
   Primitive.check_call(earlier, "SIG#{Signal.signame(number) || number}")
   traps = Primitive.table_of(Signal, :traps)
-  result = traps.fetch(number) { earlier.name.upcase }
+  result = traps.fetch(number) { earlier&.name&.upcase }
   traps[number] = action == :trap || command.nil? ? command : action.name.upcase
   result
 end
