@@ -112,6 +112,7 @@ Result<Module*> singleton_class_of(Value value) {
   if (!value.is_cell() || value.is_float() || value.is_integer() || is_deduplicated(value.as_cell())) {
     return raise(classes.type_error, "can't define singleton");
   }
+  if (value.is<String>() && !value.is_frozen()) TRY(check_mutable(value));  // Warns if it is chilled.
   return singleton_class_of_cell(value.as_cell());
 }
 

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cerrno>
 
+#include "text/normalize.h"
 #include "text/transcode.h"
 
 namespace shinku {
@@ -80,6 +81,33 @@ class MarkedCodec final : public Codec {
  private:
   EncodingId orders_[2];
   std::optional<EncodingId> order_;
+};
+
+// UTF-8 as Apple's file systems keep it: decomposed, except for symbols, CJK variants and the higher planes.
+class DecomposedCodec final : public Codec {
+ public:
+  Reading read(std::string_view text) override {
+    Reading reading = read_native(text, EncodingId::utf_8);
+    while (reading.status == Reading::valid && reading.bytes < text.size()) {
+      Reading next = read_native(text.substr(reading.bytes), EncodingId::utf_8);
+      uint32_t composed = unicode::compose_pair(reading.codes[0], next.codes[0]);
+      if (composed == 0 || stays_whole(composed)) break;
+      reading = read_one(reading.bytes + next.bytes, composed);
+    }
+    return reading;
+  }
+
+  bool write(uint32_t code, std::string& out) override {
+    std::string character;
+    write_native(code, EncodingId::utf_8, character);
+    out += stays_whole(code) ? character : unicode::normalize(character, {});
+    return true;
+  }
+
+ private:
+  static bool stays_whole(uint32_t code) {
+    return (code >= 0x2000 && code <= 0x2FFF) || (code >= 0xF900 && code <= 0xFAFF) || code > 0xFFFF;
+  }
 };
 
 // One direction of iconv.
@@ -193,7 +221,8 @@ bool shares_with_unicode(uint32_t code, EncodingId id) {
 bool is_code_page(EncodingId id) { return is_single_byte(id) && !is_dummy(id) && !iconv_name(id).empty(); }
 
 bool is_converted_by_hand(EncodingId id) {
-  return id <= EncodingId::utf_32 || id == EncodingId::cesu_8 || id == EncodingId::iso_8859_1;
+  return id <= EncodingId::utf_32 || id == EncodingId::utf8_mac || id == EncodingId::cesu_8 ||
+         id == EncodingId::iso_8859_1;
 }
 
 }  // namespace
@@ -219,6 +248,7 @@ std::unique_ptr<Codec> Codec::open(EncodingId id) {
   using enum EncodingId;
   if (id == utf_16) return std::make_unique<MarkedCodec>(utf_16be, utf_16le);
   if (id == utf_32) return std::make_unique<MarkedCodec>(utf_32be, utf_32le);
+  if (id == utf8_mac) return std::make_unique<DecomposedCodec>();
   if (is_converted_by_hand(id) || is_code_page(id)) return std::make_unique<DirectCodec>(id);
   if (!has_converter(id)) return nullptr;
   auto codec = std::make_unique<IconvCodec>(id);

@@ -56,23 +56,6 @@ void sort_marks(std::vector<Character>& text) {
   }
 }
 
-// Zero if they do not compose.
-uint32_t compose_pair(uint32_t first, uint32_t second) {
-  if (second < 0x80) return 0;
-  if (first - first_lead < lead_count && second - first_vowel < vowel_count) {
-    return first_syllable + ((first - first_lead) * vowel_count + second - first_vowel) * trail_count;
-  }
-  uint32_t syllable = first - first_syllable;
-  if (syllable < syllable_count && syllable % trail_count == 0 && second - no_trail - 1 < trail_count - 1) {
-    return first + second - no_trail;
-  }
-  std::span all(tables::compositions, tables::composition_count);
-  auto found = std::partition_point(all.begin(), all.end(), [&](const tables::Composition& entry) {
-    return std::pair(entry.first, entry.second) < std::pair(first, second);
-  });
-  return found != all.end() && found->first == first && found->second == second ? found->composed : 0;
-}
-
 void compose(std::vector<Character>& text) {
   size_t size = 0;
   Character* starter = nullptr;
@@ -91,6 +74,22 @@ void compose(std::vector<Character>& text) {
 }
 
 }  // namespace
+
+uint32_t compose_pair(uint32_t first, uint32_t second) {
+  if (second < 0x80) return 0;
+  if (first - first_lead < lead_count && second - first_vowel < vowel_count) {
+    return first_syllable + ((first - first_lead) * vowel_count + second - first_vowel) * trail_count;
+  }
+  uint32_t syllable = first - first_syllable;
+  if (syllable < syllable_count && syllable % trail_count == 0 && second - no_trail - 1 < trail_count - 1) {
+    return first + second - no_trail;
+  }
+  std::span all(tables::compositions, tables::composition_count);
+  auto found = std::partition_point(all.begin(), all.end(), [&](const tables::Composition& entry) {
+    return std::pair(entry.first, entry.second) < std::pair(first, second);
+  });
+  return found != all.end() && found->first == first && found->second == second ? found->composed : 0;
+}
 
 std::string normalize(std::string_view text, NormalForm form) {
   std::vector<Character> characters;

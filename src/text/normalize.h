@@ -1,6 +1,7 @@
 // Unicode's normalization forms, as UAX #15 defines them.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -13,5 +14,7 @@ struct NormalForm {
 
 // The text is valid UTF-8.
 std::string normalize(std::string_view text, NormalForm form);
+// Zero if they do not compose.
+uint32_t compose_pair(uint32_t first, uint32_t second);
 
 }  // namespace shinku::unicode

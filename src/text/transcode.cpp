@@ -33,7 +33,9 @@ Transcoder::Status Transcoder::convert(std::string_view& input, std::string& out
 // Stops once the output has passed its limit, by one character at most.
 Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string& output, bool partial,
                                            size_t size_limit) {
-  bool copies_ascii = is_ascii_compatible(source_) && is_ascii_compatible(destination_);
+  // In UTF8-MAC, a letter may combine with what follows it.
+  bool copies_ascii =
+      is_ascii_compatible(source_) && is_ascii_compatible(destination_) && source_ != EncodingId::utf8_mac;
   EncodingId first_target = source_ == EncodingId::utf_8 ? destination_ : EncodingId::utf_8;
   while (output.size() <= size_limit) {
     if (copies_ascii && unread_.empty()) {

@@ -70,3 +70,14 @@ test "a Converter stops when it has no room or meets an error, and goes on" do
   converter.insert_output("EUR")
   assert_equal [:finished, "abEURc"], [converter.primitive_convert(source, output), output]
 end
+
+test "UTF8-MAC is decomposed" do
+  assert_equal [0x65, 0x301, 0x304B, 0x3099, 0x2126], "éが\u2126".encode("UTF8-MAC").codepoints
+  assert_equal "é\u1E69", "e\u0301s\u0323\u0307".encode("UTF-8", "UTF8-MAC")
+end
+
+test "a finished converter takes no more text" do
+  converter = Encoding::Converter.new("UTF-8", "ISO-8859-1")
+  converter.finish
+  assert_raises(ArgumentError) { converter.convert("a") }
+end

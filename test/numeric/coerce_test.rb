@@ -35,3 +35,8 @@ test "Comparable builds on <=>" do
   assert_raises(ArgumentError) { 1.clamp(1...3) }
   assert_raises(ArgumentError, "comparison of Length with String failed") { Length.new(1) < "a" }
 end
+
+test "a Numeric refuses singleton methods" do
+  number = Class.new(Numeric).new
+  assert_raises(TypeError) { def number.extra = 1 }
+end

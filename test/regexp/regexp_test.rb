@@ -61,3 +61,13 @@ test "$~ belongs to the scope that matched" do
   "one" =~ /x/
   assert_nil $~
 end
+
+test "~ matches $_, which belongs to its scope" do
+  $_ = "input data"
+  assert_equal 7, ~/at/
+  assert_nil Class.new { def line = $_ }.new.line
+end
+
+test "inspect escapes the characters of a foreign encoding" do
+  assert_equal "/\\x{C6FC}/", Regexp.new("日".encode("EUC-JP")).inspect
+end

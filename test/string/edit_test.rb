@@ -97,3 +97,13 @@ test "normalization" do
   refute "e\u0301".unicode_normalized?
   assert_raises(Encoding::CompatibilityError) { "a".b.unicode_normalize }
 end
+
+test "a backslash in a selector stands for the character after it" do
+  assert_equal [1, "\\b", "ab"], ["a\\b".count("\\b"), "a\\b".delete("\\a"), "a\\b".delete("\\")]
+  assert_equal "011", "abc".tr("abc", "\\0\\1")
+end
+
+test "lines of a dummy encoding end at its own newline" do
+  assert_equal 2, "a\nb".encode("IBM037").lines.size
+  assert_raises(Encoding::ConverterNotFoundError) { "a".dup.force_encoding("UTF-7").lines }
+end

@@ -53,3 +53,8 @@ end
 test "an allocated Time is refused" do
   assert_raises(TypeError) { Time.allocate.strftime("%Y") }
 end
+
+test "arithmetic on a subclass gives a Time" do
+  time = Class.new(Time).at(0)
+  assert_equal [Time], [time + 1, time - 1, time.round].map(&:class).uniq
+end

@@ -39,7 +39,7 @@ end
 
 def Primitive.clamp_to_range(value, range)
   unless Primitive.kind_of?(range, Range)
-    Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(range)} (expected Range)")
+    Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(range)} (expected Range)")
   end
   if range.exclude_end? && !Primitive.nil?(range.end)
     Primitive.raise(ArgumentError, "cannot clamp with an exclusive range")

@@ -46,7 +46,6 @@ def Primitive.complex_from_polar(length, angle)
   return Primitive.complex(-length, 0.0) if Primitive.same?(angle, Math::PI)
   return Primitive.complex(0.0, length) if Primitive.same?(angle, Math::PI / 2)
 
-
   Primitive.complex(length * Math.cos(angle), length * Math.sin(angle))
 end
 

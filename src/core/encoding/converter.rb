@@ -71,7 +71,12 @@ class Encoding
       Primitive.run_converter(self, source, destination, size, partial)
     end
 
-    def convert(text) = Primitive.convert_or_raise(self, Primitive.string_copy(Primitive.to_str(text)), true)
+    def convert(text)
+      text = Primitive.string_copy(Primitive.to_str(text))
+      Primitive.raise(ArgumentError, "converter already finished") if @outcome == :finished
+      Primitive.convert_or_raise(self, text, true)
+    end
+
     def finish = Primitive.convert_or_raise(self, +"", false)
 
     def primitive_errinfo

@@ -131,8 +131,7 @@ std::optional<EncodingId> compatible_values(Value left, Value right) {
   if (!is_ascii_compatible(*first) || !is_ascii_compatible(*second)) return std::nullopt;
   if (!right_text && second == EncodingId::us_ascii) return first;
   if (!left_text && first == EncodingId::us_ascii) return second;
-  if (left_text && left_text->is_ascii()) return second;
-  if (right_text && right_text->is_ascii()) return first;
+  if ((left_text && left_text->is_ascii()) || (right_text && right_text->is_ascii())) return second;
   return std::nullopt;
 }
 

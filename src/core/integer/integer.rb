@@ -41,6 +41,7 @@ end
 
 def Primitive.bit_field(integer, start, length)
   shifted = integer >> start
+  length = Primitive.to_int(length)
   length < 0 || (shifted >= 0 && length >= shifted.bit_length) ? shifted : shifted & ((1 << length) - 1)
 end
 
@@ -48,6 +49,7 @@ def Primitive.bit_range(integer, range)
   first = range.begin
   last = range.end
   extra = range.exclude_end? ? 0 : 1
+  Primitive.to_int(first) if Primitive.float?(first) # Raises for an infinity.
   if Primitive.nil?(first)
     return 0 if last < 0 || Primitive.bit_field(integer, 0, last + extra) == 0
     Primitive.raise(ArgumentError, "The beginless range for Integer#[] results in infinity")

@@ -38,5 +38,8 @@ end
 def Primitive.times_enumerator(count) = Primitive.enumerator(count, :times) { count < 0 ? 0 : count }
 
 def Primitive.counting_enumerator(from, name, limit, step)
-  Primitive.enumerator(from, name, limit) { Primitive.step_size(from, limit, step, false) }
+  Primitive.enumerator(from, name, limit) do
+    Primitive.raise_comparison_failed(from, limit) if Primitive.nil?(limit)
+    Primitive.step_size(from, limit, step, false)
+  end
 end

@@ -193,7 +193,7 @@ class Loader {
   Value allocate(Module* klass, Prefixes& prefixes) {
     Value object = TRY(allocate_instance(klass));
     extend(object, prefixes);
-    unfinished_->store_identical(object, Value::nil());
+    unreported_->store_identical(object, Value::nil());
     return remember(object);
   }
 
@@ -382,7 +382,7 @@ class Loader {
     auto index = static_cast<size_t>(TRY(input_.read_number()));
     if (index >= objects_->size()) return raise_format_error(" (unlinked)");
     Value object = objects_->at(index);
-    return unfinished_->find_identical(object).is_undefined() ? report(object) : object;
+    return unreported_->find_identical(object).is_undefined() ? report(object) : object;
   }
 
   Value freeze(Value object, size_t index) {
@@ -407,7 +407,11 @@ class Loader {
     if (prefixes.subclass) return raise_format_error(" (user class)");
     TRY(read_trailing_variables(object, prefixes));
     extend(object, prefixes);
-    if (object.is_cell()) unfinished_->remove_identical(object);
+    if (tag == Tag::user_bytes) {
+      unreported_->store_identical(object, Value::nil());
+    } else if (tag != Tag::user_object && object.is_cell()) {
+      unreported_->remove_identical(object);
+    }
     return report(freeze_ ? freeze(object, index) : object);
   }
 
@@ -417,7 +421,7 @@ class Loader {
   Array* objects_ = new_array();
   Array* symbols_ = new_array();
   Hash* classes_ = new_identity_hash();
-  Hash* unfinished_ = new_identity_hash();
+  Hash* unreported_ = new_identity_hash();  // The callback sees no link to these: unfinished, or of a custom format.
 };
 
 }  // namespace

@@ -18,7 +18,9 @@ namespace shinku {
 namespace {
 
 Status call_hook(Value receiver, Symbol hook, Value argument) {
-  if (!is_booting && !has_core_method(receiver, hook)) TRY(call(receiver, hook, argument));
+  // Of the core library's hooks, only Numeric's does anything.
+  bool matters = !is_booting && (!has_core_method(receiver, hook) || is_kind_of(receiver, classes.numeric));
+  if (matters) TRY(call(receiver, hook, argument));
   return success;
 }
 

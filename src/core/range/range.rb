@@ -45,7 +45,7 @@ class Range
 
   def overlap?(other)
     unless Primitive.kind_of?(other, Range)
-      Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(other)} (expected Range)")
+      Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(other)} (expected Range)")
     end
     first, last, exclusive = Primitive.range_parts(other)
     return false if Primitive.empty_between?(@begin, last, exclusive)

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "core/encoding/encoding.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "runtime/array.h"
@@ -54,7 +55,9 @@ void append_source(std::string& out, std::string_view source, EncodingId encodin
     } else if (encoding == shown_in) {
       out += bytes;
     } else {
-      if (code >= 0x80) std::snprintf(text, sizeof text, code > 0xFFFF ? "\\u{%X}" : "\\u%04X", code);
+      const char* unicode_format = code > 0xFFFF ? "\\u{%X}" : "\\u%04X";
+      const char* native_format = code > 0xFF ? "\\x{%X}" : "\\x%02X";
+      if (code >= 0x80) std::snprintf(text, sizeof text, is_unicode(encoding) ? unicode_format : native_format, code);
       out += text;
     }
     is_escaped = code == '\\' && !is_escaped;
@@ -145,9 +148,10 @@ Value union_of(Value, Rest arguments) {
 }  // namespace
 
 String* describe_regexp(String* source, uint32_t options) {
-  EncodingId shown_in = is_ascii_compatible(source->encoding()) ? source->encoding() : EncodingId::us_ascii;
+  EncodingId encoding = source->encoding();
   std::string out = "/";
-  append_source(out, source->bytes(), source->encoding(), shown_in);
+  append_source(out, source->bytes(), encoding, encoding == inspect_encoding() ? encoding : EncodingId::us_ascii);
+  EncodingId shown_in = is_ascii_compatible(encoding) ? encoding : EncodingId::us_ascii;
   return new_string(out + "/" + letters_of(options) + (options & regexp::no_encoding ? "n" : ""), shown_in);
 }
 

@@ -1,4 +1,5 @@
 // Dividing a String into bytes, characters, clusters and lines. Each method yields them or else collects them.
+#include "core/encoding/encoding.h"
 #include "core/string/edit.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
@@ -121,6 +122,11 @@ Status add_lines(Pieces& pieces, String* string, String* separator, bool chomps)
   return success;
 }
 
+Result<String*> newline_in(EncodingId encoding) {
+  if (is_dummy(encoding)) return transcode(new_string("\n"), encoding);
+  return new_string(EncodedChar('\n', encoding), encoding);
+}
+
 Value lines(String* self, Optional<Value> argument, Keywords keywords, Block* block) {
   Value chomp = keywords ? keywords->find_identical("chomp"_sym) : Value::undefined();
   bool chomps = !chomp.is_undefined() && chomp.is_truthy();
@@ -133,7 +139,7 @@ Value lines(String* self, Optional<Value> argument, Keywords keywords, Block* bl
     TRY(add_paragraphs(pieces, string, chomps));
   } else if (string->size() > 0) {
     if (!argument && separator->bytes() == "\n") {
-      separator = new_string(EncodedChar('\n', string->encoding()), string->encoding());
+      separator = TRY(newline_in(string->encoding()));
     }
     TRY(check_compatible(string, separator));
     TRY(add_lines(pieces, string, copy_string(separator), chomps));

@@ -35,9 +35,7 @@ Status parse_selector(String* text, bool may_negate, Selector& selector) {
   selector.is_negated = may_negate && codes.size() > 1 && codes[0] == '^';
   for (size_t index = selector.is_negated; index < codes.size();) {
     uint32_t first = codes[index++];
-    if (first == '\\' && index < codes.size() && (codes[index] == '\\' || codes[index] == '-' || codes[index] == '^')) {
-      first = codes[index++];
-    }
+    if (first == '\\' && index < codes.size()) first = codes[index++];
     uint32_t last = first;
     if (index + 1 < codes.size() && codes[index] == '-') {
       last = codes[index + 1];

@@ -159,9 +159,7 @@ end
 
 def Primitive.new_time(klass, instant, place) = Primitive.time_initialize(Primitive.allocate(klass), instant, place)
 
-def Primitive.time_moved(time, instant)
-  Primitive.new_time(Primitive.class_of(time), instant, Primitive.get_ivar(time, :place))
-end
+def Primitive.time_moved(time, instant) = Primitive.new_time(Time, instant, Primitive.get_ivar(time, :place))
 
 def Primitive.time_relocate(time, place)
   Primitive.check_mutable(time)
