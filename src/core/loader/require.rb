@@ -36,8 +36,8 @@ def Primitive.set_up_load_path(folders)
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
   Object.autoload(:RbConfig, "rbconfig")
   # What used to be libraries and is now in the core.
-  $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb",
-                        "set.rb")
+  $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
+                        "ruby2_keywords.rb", "set.rb")
 end
 
 def Primitive.raise_load_error(message, feature)

@@ -1,0 +1,122 @@
+// The bytes behind an IO::Buffer: a String or a mapping. Every access is checked against what the memory is now, so a
+// buffer that has gone stale can do no harm.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <span>
+
+#include "core/system/system_call.h"
+#include "runtime/call.h"
+
+namespace shinku {
+namespace {
+
+struct Mapping : Native<Mapping> {
+  std::span<char> bytes;
+
+  ~Mapping() { release(); }
+  void release() {
+    if (!bytes.empty()) munmap(bytes.data(), bytes.size());
+    bytes = {};
+  }
+};
+
+std::string_view bytes_of(Value memory) {
+  if (auto* string = memory.try_as<String>()) return string->bytes();
+  auto* mapping = memory.try_as<Mapping>();
+  return mapping ? std::string_view(mapping->bytes.data(), mapping->bytes.size()) : std::string_view();
+}
+
+Status check_range(Value memory, size_t offset, size_t count) {
+  size_t size = bytes_of(memory).size();
+  if (offset > size || count > size - offset) TRY(call_primitive("raise_buffer_invalidated"_sym));
+  return success;
+}
+
+// A descriptor of -1 maps zeros.
+Value map(ToInt descriptor, ToInt size, ToInt offset, Value is_shared, Value is_writable) {
+  int flags = (is_shared.is_truthy() ? MAP_SHARED : MAP_PRIVATE) | (descriptor < 0 ? MAP_ANONYMOUS : 0);
+  int protection = PROT_READ | (is_writable.is_truthy() ? PROT_WRITE : 0);
+  Mapping* mapping = Mapping::create(classes.object);
+  void* start = mmap(nullptr, size, protection, flags, static_cast<int>(descriptor), offset);
+  if (start == MAP_FAILED) return result_or_errno(-1);
+  mapping->bytes = {static_cast<char*>(start), static_cast<size_t>(size)};
+  return mapping;
+}
+
+Value release(Value memory) {
+  if (auto* mapping = memory.try_as<Mapping>()) mapping->release();
+  return Value::nil();
+}
+
+Value address_of(Value memory) { return new_integer(reinterpret_cast<intptr_t>(bytes_of(memory).data())); }
+
+Value read_memory(Value memory, ToInt offset, ToInt count) {
+  TRY(check_range(memory, offset, count));
+  TRY(check_string_size(count));
+  return new_string(bytes_of(memory).substr(offset, count), EncodingId::binary);
+}
+
+Value write_memory(Value memory, ToInt offset, String* text) {
+  if (memory.is<String>()) TRY(check_mutable(memory));
+  TRY(check_range(memory, offset, text->size()));
+  if (text->size() == 0) return Value::fixnum(0);
+  char* start = memory.is<String>() ? memory.as<String>()->writable_bytes() : memory.as<Mapping>()->bytes.data();
+  std::memmove(start + offset, text->bytes().data(), text->size());
+  return Value::fixnum(static_cast<int64_t>(text->size()));
+}
+
+// The mask repeats as often as it must. The operator is :&, :| or :^.
+Value apply_mask(String* text, ToSymbol name, String* mask) {
+  std::string_view pattern = mask->bytes();
+  char* bytes = text->writable_bytes();
+  bool is_and = name.value == "&"_sym;
+  bool is_or = name.value == "|"_sym;
+  for (size_t start = 0; start < text->size() && !pattern.empty(); start += pattern.size()) {
+    for (size_t index = 0; index < std::min(pattern.size(), text->size() - start); index++) {
+      char& byte = bytes[start + index];
+      byte = static_cast<char>(is_and ? byte & pattern[index] : is_or ? byte | pattern[index] : byte ^ pattern[index]);
+    }
+  }
+  return text;
+}
+
+// One read(2), or pread(2) if the position is not nil. Returns a String, or minus errno.
+Value read_descriptor(ToInt descriptor, ToInt count, Value position) {
+  TRY(check_string_size(count));
+  off_t offset = position.is_nil() ? 0 : TRY(coerce_to_int(position));
+  String* text = new_blank_string(count, EncodingId::binary);
+  char* bytes = text->writable_bytes();
+  Value result = TRY(blocking_result_or_errno([&]() -> long {
+    return position.is_nil() ? read(descriptor, bytes, count) : pread(descriptor, bytes, count, offset);
+  }));
+  if (result.as_fixnum() < 0) return result;
+  text->resize(result.as_fixnum());
+  return text;
+}
+
+Value write_descriptor(ToInt descriptor, String* text, Value position) {
+  off_t offset = position.is_nil() ? 0 : TRY(coerce_to_int(position));
+  std::string_view bytes = text->bytes();
+  return blocking_result_or_errno([&]() -> long {
+    return position.is_nil() ? write(descriptor, bytes.data(), bytes.size())
+                             : pwrite(descriptor, bytes.data(), bytes.size(), offset);
+  });
+}
+
+}  // namespace
+
+BUILTINS {
+  SYSTEM_CALL(getpagesize);
+  define_primitive("memory_map", map);
+  define_primitive("memory_release", release);
+  define_primitive("memory_address", address_of);
+  define_primitive("memory_read", read_memory);
+  define_primitive("memory_write", write_memory);
+  define_primitive("apply_mask", apply_mask);
+  define_primitive("read_descriptor", read_descriptor);
+  define_primitive("write_descriptor", write_descriptor);
+}
+
+}  // namespace shinku
