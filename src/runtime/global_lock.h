@@ -4,6 +4,9 @@
 
 namespace shinku::global_lock {
 
+// While this holds, no object need be marked as shared, and so no container pays for its own lock.
+constexpr bool is_always_used = true;
+
 void acquire();
 void release();
 bool is_contended();

@@ -142,7 +142,7 @@ void adopt_main_thread() {
 
 Status start_thread(Thread* thread) {
   static bool has_shared = false;
-  if (!has_shared) heap::share_roots();
+  if (!has_shared && !global_lock::is_always_used) heap::share_roots();
   has_shared = true;
   enlist(thread);
 

@@ -103,3 +103,8 @@ test "equality and hash codes ignore order" do
   assert_equal({ a: 1, b: 2 }.hash, { b: 2, a: 1 }.hash)
   assert({ a: 1 } < { a: 1, b: 2 })
 end
+
+test "compact keeps the default, and to_proc its Hash" do
+  assert_equal 1, Hash.new(1).compact[:absent]
+  assert_equal 1, Object.new.instance_exec(:a, &{ a: 1 })
+end

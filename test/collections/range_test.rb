@@ -34,3 +34,8 @@ test "bsearch works on Integers, Floats and open ends" do
   assert_equal(-7, (..0).bsearch { |number| -7 <=> number })
   assert_equal(1.5, (0.0..10).bsearch { |number| number >= 1.5 })
 end
+
+test "only a clone is frozen, and bsearch checks the ends at once" do
+  assert_equal [false, true], [(1..2).dup.frozen?, (1..2).clone.frozen?]
+  assert_raises(TypeError) { ("a".."z").bsearch }
+end

@@ -45,3 +45,9 @@ test "a Data is frozen, complete, and changed by copying" do
   assert_raises(ArgumentError, "unknown keyword: :z") { point.with(z: 1) }
   assert_equal({ x: 1, y: 0 }, Class.new(Point) { def initialize(x:, y: 0) = super }.new(1).to_h)
 end
+
+test "Data takes names but no indexes" do
+  point = Data.define(:x)
+  assert_raises(TypeError, "0 is not a symbol nor a string") { point.new(0 => 1) }
+  assert_raises(TypeError) { point.new(1).deconstruct_keys([0]) }
+end

@@ -71,3 +71,13 @@ test "a Monitor can be entered again by its owner alone" do
   assert_equal false, (monitor.synchronize { monitor.synchronize { Thread.new { monitor.try_enter }.value } })
   refute monitor.mon_locked?
 end
+
+test "MonitorMixin gives an object a lock and conditions" do
+  require "monitor"
+  box = [].extend(MonitorMixin)
+  filled = box.new_cond
+  reader = sleeping_thread { box.synchronize { filled.wait_while { box.empty? } || box.shift } }
+  box.synchronize { box.push(7) && filled.signal }
+  assert_equal 7, reader.value
+  assert_raises(ThreadError) { filled.signal }
+end

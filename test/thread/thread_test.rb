@@ -110,3 +110,18 @@ test "a deadlock is fatal" do
   assert_match "No live threads left. Deadlock?", errors
   assert_equal 1, status.exitstatus
 end
+
+test "an exception from another thread does not take what the target is rescuing as its cause" do
+  thread = Thread.new do
+    raise "first"
+  rescue RuntimeError
+    begin
+      sleep
+    rescue RuntimeError => e
+      e
+    end
+  end
+  Thread.pass until thread.stop?
+  thread.raise
+  assert_equal ["", nil], [thread.value.message, thread.value.cause]
+end

@@ -7,6 +7,7 @@ class Array
       Primitive.array_store(self, index, yield(index))
       index += 1
     end
+    self
   end
 
   alias to_s inspect

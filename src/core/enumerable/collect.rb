@@ -37,7 +37,10 @@ module Enumerable
   def to_a(*arguments)
     return Primitive.elements(self) if Primitive.array_size(arguments) == 0
     result = []
-    Primitive.each_forwarding(self, arguments) { |element| result << element }
+    Primitive.each_forwarding(self, arguments) do |element|
+      result << element
+      nil
+    end
     result
   end
 

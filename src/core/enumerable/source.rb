@@ -37,7 +37,10 @@ def Primitive.elements(source)
   limit = Primitive.counting_limit(source)
   return Primitive.count_up(Primitive.counting_start(source), limit) if limit
   result = []
-  Primitive.each_element(source) { |element| result << element }
+  Primitive.each_element(source) do |element|
+    result << element
+    nil
+  end
   result
 end
 

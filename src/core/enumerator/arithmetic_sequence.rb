@@ -2,7 +2,9 @@ class Enumerator
   # What Numeric#step and Range#step return.
   class ArithmeticSequence < Enumerator
     class << self
-      undef_method :new, :allocate
+      undef_method :new
+
+      def allocate = Primitive.raise(TypeError, "allocator undefined for #{Primitive.module_name(self)}")
     end
 
     def begin = @begin

@@ -13,6 +13,7 @@ class Enumerator
       @sources = sources
       @started = 0
       @method = :each
+      self
     end
 
     def initialize_copy(other) = Primitive.copy_sources(self, other, "chain")
@@ -42,7 +43,7 @@ class Enumerator
     def rewind
       started = Primitive.array_slice(Primitive.sources(self, "chain"), 0, @started)
       @started = 0
-      Primitive.rewind_sources(self, started)
+      Primitive.rewind_sources(self, started.reverse)
     end
 
     def inspect = Primitive.inspect_sources(self)
@@ -55,6 +56,7 @@ class Enumerator
       Primitive.refuse_keywords(keywords)
       @sources = sources
       @method = :each
+      self
     end
 
     def initialize_copy(other) = Primitive.copy_sources(self, other, "product")
@@ -69,7 +71,7 @@ class Enumerator
         size = Primitive.size_of(source)
         Primitive.same?(size, 0) ? (return 0) : size
       end
-      sizes.all? { |size| Primitive.integer?(size) || Primitive.float?(size) } ? sizes.inject(1, :*) : nil
+      sizes.all? { |size| Primitive.integer?(size) || Primitive.infinite_size?(size) } ? sizes.inject(1, :*) : nil
     end
 
     def rewind = Primitive.rewind_sources(self, Primitive.sources(self, "product"))
@@ -84,6 +86,8 @@ def Primitive.chain_of(sources)
   sources.any?(Enumerator::Lazy) ? chain.lazy : chain
 end
 
+def Primitive.infinite_size?(size) = Primitive.float?(size) && size.infinite?
+
 def Primitive.sources(enumerator, kind)
   Primitive.get_ivar(enumerator, :sources) || Primitive.raise_uninitialized(kind)
 end
@@ -95,7 +99,7 @@ def Primitive.copy_sources(copy, original, kind)
 end
 
 def Primitive.rewind_sources(enumerator, sources)
-  sources.reverse_each { |source| Primitive.call_if_possible(source, :rewind) }
+  Primitive.array_each(sources) { |source| Primitive.call_if_possible(source, :rewind) }
   Primitive.forget_position(enumerator)
 end
 

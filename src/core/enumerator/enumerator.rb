@@ -21,6 +21,7 @@ class Enumerator
     @method = :each
     @arguments = @keywords = nil
     @size = size
+    self
   end
 
   def initialize_copy(other)

@@ -18,6 +18,7 @@ class Enumerator
       @generator = Generator.new do |yielder, *arguments|
         source.each(*arguments) { |*values| block.call(yielder, *values) }
       end
+      self
     end
 
     def map

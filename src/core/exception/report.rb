@@ -27,7 +27,7 @@ class Thread
   end
 
   def self.each_caller_location(start = 1, length = nil, &)
-    raise LocalJumpError, "no block given (yield)" unless defined?(yield)
+    raise LocalJumpError, "no block given" unless defined?(yield)
 
     locations = Primitive.caller_locations(1, nil)
     locations = Primitive.kind_of?(start, Range) ? locations[start] : locations[start, length || locations.size]

@@ -70,7 +70,7 @@ end
 def Primitive.checked_fiber_storage(storage)
   return if storage.nil?
 
-  Primitive.raise(ArgumentError, "storage must be a hash") unless Primitive.kind_of?(storage, Hash)
+  Primitive.raise(TypeError, "storage must be a hash") unless Primitive.kind_of?(storage, Hash)
   Primitive.raise(FrozenError, "storage must not be frozen") if storage.frozen?
   storage.each_key { |key| Primitive.check_type(key, Symbol) }
   storage.compact

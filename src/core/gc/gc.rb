@@ -29,8 +29,12 @@ module GC
       end
     end
 
-    def config(**settings)
-      if settings.key?(:implementation)
+    # The collector has no settings, and ignores those of other collectors.
+    def config(settings = nil)
+      unless Primitive.nil?(settings) || Primitive.kind_of?(settings, Hash)
+        Primitive.raise(ArgumentError, "ignoring non-hash argument")
+      end
+      if settings&.key?(:implementation)
         Primitive.raise(ArgumentError, 'Attempting to set read-only key "Implementation"')
       end
       { implementation: +"shinku" }

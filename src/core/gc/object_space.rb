@@ -32,6 +32,10 @@ module ObjectSpace
   end
 
   def define_finalizer(object, finalizer = Primitive.undefined, &block)
+    case object
+    when Symbol, Integer, Float, nil, true, false
+      Primitive.raise(ArgumentError, "cannot define finalizer for #{Primitive.class_of(object)}")
+    end
     Primitive.check_mutable(object)
     if Primitive.undefined?(finalizer)
       finalizer = block || Primitive.raise(ArgumentError, "tried to create Proc object without a block")

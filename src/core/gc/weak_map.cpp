@@ -75,7 +75,7 @@ Value find(WeakTable* table, Value key) {
 }
 
 Value store(WeakTable* table, Value key, Value value) {
-  if (!table->by_identity && !key.is_cell() && !key.is_symbol() && !key.is_flonum()) {
+  if (!table->by_identity && (!key.is_cell() || key.is_float() || key.is_integer())) {
     return raise(classes.argument_error, "WeakKeyMap keys must be garbage collectable");
   }
   uint64_t hash = TRY(table->hash_for(key));

@@ -27,7 +27,7 @@ static Status store_pairs(Hash* hash, Array* pairs) {
     if (!pair) {
       bool is_named = element.is_nil() || element.is_true() || element.is_false();
       return raise(classes.argument_error, "wrong element type ",
-                   is_named ? Value(TRY(inspect(element))) : class_of(element), " (expected array)");
+                   is_named ? Value(TRY(inspect(element))) : class_of(element), " at ", index, " (expected array)");
     }
     if (pair->size() - 1 > 1) {
       return raise(classes.argument_error, "invalid number of elements (", pair->size(), " for 1..2)");
@@ -160,6 +160,8 @@ static Value compact_bang(Mutable<Hash> self) {
 
 static Value compact(Hash* self) {
   Hash* result = copy_hash(self);
+  result->fallback.set(result, self->fallback);
+  result->set_flag(Hash::default_proc_flag, self->has(Hash::default_proc_flag));
   TRY(compact_bang({{result}}));
   return result;
 }

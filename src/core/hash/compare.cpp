@@ -70,7 +70,7 @@ static Value assoc(Hash* self, Value key) {
   bool by_identity = self->has(Hash::by_identity_flag);
   Value value = by_identity || !key.is_cell() || key.is<String>() ? TRY(self->find(key)) : Value::undefined();
   if (!value.is_undefined()) return array_of(key, value);
-  return by_identity ? Value::nil() : find_entry<&Hash::Pair::key>(self, key);
+  return find_entry<&Hash::Pair::key>(self, key);
 }
 
 static Value key_of(Hash* self, Value value) {

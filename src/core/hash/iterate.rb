@@ -112,7 +112,10 @@ class Hash
     result
   end
 
-  def to_proc = ->(key) { Primitive.hash_get(self, key) }
+  def to_proc
+    hash = self # instance_exec would give the lambda another self.
+    ->(key) { Primitive.hash_get(hash, key) }
+  end
 
   def flatten(depth = 1) = Primitive.array_flatten(Primitive.hash_to_a(self), Primitive.to_long(depth))
 

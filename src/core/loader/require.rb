@@ -35,6 +35,7 @@ def Primitive.set_up_load_path(folders)
   prefix = Primitive.installation_folder
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
   Object.autoload(:RbConfig, "rbconfig")
+  Object.autoload(:Monitor, "monitor")
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
                         "ruby2_keywords.rb", "set.rb")

@@ -117,6 +117,7 @@ def Primitive.reverse_range_enumerator(range)
       Primitive.integer?(last) ? Float::INFINITY : Primitive.raise_not_iterable(last)
     else
       Primitive.raise_not_iterable(last) if Primitive.integer?(first) && !Primitive.kind_of?(last, Numeric)
+      Primitive.raise_not_iterable(last) unless Primitive.responds_to?(first, :succ)
       range.size
     end
   end

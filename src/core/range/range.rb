@@ -6,7 +6,6 @@ class Range
 
   def initialize_copy(other)
     Primitive.copy_variables(self, Primitive.check_copy(self, other), :begin, :end, :exclude_end)
-    Primitive.freeze(self)
   end
 
   def ==(other) = Primitive.same_range?(self, other, :==) { |left, right| Primitive.equal?(left, right) }
@@ -37,6 +36,7 @@ class Range
       return Primitive.range_covers?(@begin, @end, @exclude_end, value)
     end
     if Primitive.nil?(@begin) || Primitive.nil?(@end)
+      return true if Primitive.same?(@begin, @end) && Primitive.continuous?(value)
       Primitive.raise(TypeError, "cannot determine inclusion in beginless/endless ranges")
     end
     strings = Primitive.kind_of?(@begin, String) && Primitive.kind_of?(@end, String)
@@ -76,7 +76,7 @@ class Range
       if count && !defined?(yield) && Primitive.integer?(@end) && (Primitive.nil?(@begin) || Primitive.integer?(@begin))
         return Primitive.take(reverse_each, Primitive.extreme_count(count))
       end
-      return super(counted ? count : nil) unless Primitive.nil?(@begin)
+      return super(counted ? count : nil) unless Primitive.nil?(@begin) && (defined?(yield) || !counted)
       Primitive.raise(RangeError, "cannot get the maximum of beginless range with custom comparison method")
     end
     order = Primitive.nil?(@begin) ? -1 : Primitive.order_by(@begin, @end)
@@ -91,17 +91,15 @@ class Range
   def minmax = defined?(yield) ? super : [min, max]
 
   def bsearch(&)
-    return Primitive.enumerator(self, :bsearch) unless defined?(yield)
-    return Primitive.bsearch_floats(@begin, @end, @exclude_end, &) if Primitive.float?(@begin) || Primitive.float?(@end)
-    if Primitive.integer?(@begin) && Primitive.integer?(@end)
-      Primitive.bsearch_integers(@begin, @exclude_end ? @end : @end + 1, &)
-    elsif Primitive.integer?(@begin) && Primitive.nil?(@end)
-      Primitive.bsearch_integers(@begin, Primitive.bsearch_bound(@begin, 1, &) + 1, &)
-    elsif Primitive.nil?(@begin) && Primitive.integer?(@end)
-      Primitive.bsearch_integers(Primitive.bsearch_bound(@end, -1, &), @exclude_end ? @end : @end + 1, &)
-    else
+    floats = Primitive.float?(@begin) || Primitive.float?(@end)
+    ends = [@begin, @end].compact
+    unless floats || (!ends.empty? && ends.all?(Integer))
       Primitive.raise(TypeError, "can't do binary search for #{Primitive.class_of(@begin)}")
     end
+    return Primitive.enumerator(self, :bsearch) unless defined?(yield)
+    return Primitive.bsearch_floats(@begin, @end, @exclude_end, &) if floats
+    return Primitive.bsearch_integers(@begin, Primitive.bsearch_bound(@begin, 1, &) + 1, &) unless @end
+    Primitive.bsearch_integers(@begin || Primitive.bsearch_bound(@end, -1, &), @exclude_end ? @end : @end + 1, &)
   end
 
   alias member? include?

@@ -28,7 +28,7 @@ static Value initialize(Value self, Rest arguments) {
   Array* unknown = new_array();
   set_members(self.as_cell(), members->size(), {});
   for (auto [key, value] : *given) {
-    Value name = key.is_symbol() || key.is_integer() ? key : TRY(coerce_to_string(key));
+    Value name = TRY(coerce_to_member_name(key));
     int64_t position = TRY(find_member(members, name));
     if (position < 0) {
       unknown->push(name);

@@ -98,11 +98,18 @@ static Value deconstruct_keys(Value self, Value argument) {
   Hash* result = new_hash();
   for (size_t index = 0; index < keys->size() && keys->size() <= members->size(); index++) {
     Value key = keys->at(index);
+    if (is_kind_of(self, classes.data)) key = TRY(coerce_to_member_name(key));
     int64_t position = TRY(find_member(members, key));
     if (position < 0) break;
     TRY(result->store(key, member_value(self, position)));
   }
   return result;
+}
+
+Value coerce_to_member_name(Value key) {
+  if (key.is_symbol()) return key;
+  if (String* name = TRY(try_coerce_to_string(key))) return name;
+  return raise(classes.type_error, TRY(inspect(key)), " is not a symbol nor a string");
 }
 
 Result<int64_t> find_member(Array* members, Value key) {

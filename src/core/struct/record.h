@@ -14,6 +14,8 @@ inline Result<Array*> members_of_record(Value record) { return members_of(dispat
 int64_t member_position(Array* members, Value name);
 // The same for a Symbol, a String or an index.
 Result<int64_t> find_member(Array* members, Value key);
+// A Symbol or a String. Data takes no indexes.
+Value coerce_to_member_name(Value key);
 
 Symbol member_variable(size_t position);
 inline Value member_value(Value record, size_t position) { return get_ivar_or_nil(record, member_variable(position)); }

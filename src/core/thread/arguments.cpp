@@ -56,11 +56,13 @@ Value exception_to_deliver(CallArguments arguments) {
   if (arguments.count() > 0) {
     exception = TRY(make_exception(arguments));
   } else if (cause.is_undefined()) {
-    exception = TRY(new_exception(classes.runtime_error, new_string("unhandled exception")));
+    exception = TRY(new_exception(classes.runtime_error, new_string()));
   } else {
     return raise(classes.argument_error, "only cause is given with no arguments");
   }
   TRY(attach_cause(exception, cause));
+  // The cause is settled here, so that what the target is rescuing does not become it.
+  if (!exception.is_frozen()) set_ivar(exception.as_cell(), "cause"_sym, get_ivar_or_nil(exception, "cause"_sym));
   return exception;
 }
 

@@ -86,8 +86,7 @@ static Value interrupt(Thread* thread, Value exception) {
 static Value thread_raise(Value self, CallArguments arguments, Block* /*block*/) {
   auto* thread = self.as<Thread>();
   if (!thread->is_alive()) return Value::nil();
-  bool raises_again = arguments.count() == 0 && thread == current_thread() && !current.error.is_nil();
-  TRY(interrupt(thread, raises_again ? current.error : TRY(exception_to_deliver(arguments))));
+  TRY(interrupt(thread, TRY(exception_to_deliver(arguments))));
   pass_lock();
   return Value::nil();
 }

@@ -75,13 +75,14 @@ class Thread
 
   def to_s
     place = @body&.source_location
-    "#{Primitive.default_to_s(self).chop}#{"@#{@name}" if @name}#{" #{place[0]}:#{place[1]}" if place} " \
-      "#{Primitive.thread_state(self)}>"
+    text = "#{Primitive.default_to_s(self).chop}#{"@#{@name}" if @name}#{" #{place[0]}:#{place[1]}" if place} " \
+           "#{Primitive.thread_state(self)}>"
+    text.ascii_only? ? text.b : text
   end
 
   def []=(name, value)
     name = Primitive.to_symbol(name)
-    Primitive.check_mutable(self)
+    Primitive.check_locals_mutable(self)
     Primitive.store_unless_nil(Primitive.thread_locals(self), name, value)
   end
 
@@ -105,7 +106,7 @@ class Thread
   def thread_variables = @variables ? @variables.keys : []
 
   def thread_variable_set(name, value)
-    Primitive.check_mutable(self)
+    Primitive.check_locals_mutable(self)
     Primitive.store_unless_nil(@variables ||= {}, Primitive.to_symbol(name), value)
   end
 
@@ -171,6 +172,10 @@ rescue Exception => e
 ensure
   # A fork has made it the main thread.
   Primitive.exit_now(Primitive.shut_down(e)) if Primitive.same?(thread, Primitive.main_thread)
+end
+
+def Primitive.check_locals_mutable(thread)
+  Kernel.raise FrozenError.new("can't modify frozen thread locals", receiver: thread) if Primitive.frozen?(thread)
 end
 
 def Primitive.thread_failed(thread, error)
