@@ -171,3 +171,11 @@ test "a standard stream can be redirected and put back" do
     assert_equal "caught", File.read(io.path)
   end
 end
+
+test "Kernel#gets asks whatever $stdin is" do
+  $stdin = Object.new
+  def $stdin.gets(*arguments, **options) = "#{arguments}#{options}"
+  assert_equal ["[]{}", "[nil, 1]{chomp: true}"], [gets, gets(nil, 1, chomp: true)]
+ensure
+  $stdin = STDIN
+end

@@ -11,7 +11,7 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   def argv = @argv ||= ARGV
   def to_s = "ARGF"
   def file = Primitive.argf_current(self) || @file
-  def filename = file && @filename
+  def filename = file && @filename.dup
   def to_io = file.to_io
   def lineno = @lineno || 0
 
@@ -74,9 +74,8 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   def printf(*arguments) = Primitive.io_printf(self, arguments)
   def putc(object) = Primitive.io_putc(self, object)
 
-  def gets(*arguments, **options)
-    line = Primitive.argf_read(self) { |file| file.gets(*arguments, **options) }
-    self.lineno += 1 if line
+  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    line = Primitive.argf_gets(self, first, second, chomp)
     Primitive.set_last_line(line)
     line
   end
@@ -108,12 +107,11 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
     data || (Primitive.raise_eof if exception)
   end
 
-  def each_line(*arguments, **options)
-    return Primitive.enumerator(self, :each_line, *arguments, **options) unless defined?(yield)
+  def each_line(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    return Primitive.line_enumerator(self, :each_line, [first, second], { chomp: }) unless defined?(yield)
 
-    while (line = Primitive.argf_read(self) { |file| file.gets(*arguments, **options) })
-      Primitive.check_line_limit(0, :each_line) if line.empty? && arguments.last == 0
-      self.lineno += 1
+    Primitive.check_line_limit(0, :each_line) if Primitive.same?(Primitive.undefined?(second) ? first : second, 0)
+    while (line = Primitive.argf_gets(self, first, second, chomp))
       yield line
     end
     self
@@ -144,7 +142,7 @@ def Primitive.argf_current(argf)
   if argf.argv.empty?
     return if Primitive.get_ivar(argf, :has_files)
 
-    Primitive.set_ivar(argf, :filename, +"-")
+    Primitive.set_ivar(argf, :filename, "-")
     Primitive.set_ivar(argf, :file, $stdin)
     return $stdin
   end
@@ -192,6 +190,28 @@ def Primitive.argf_read(argf)
 
     Primitive.argf_finish_file(argf)
   end
+end
+
+def Primitive.argf_gets(argf, first, second, chomp)
+  while (file = Primitive.argf_current(argf))
+    if (line = Primitive.line_from(file, first, second, chomp))
+      Primitive.set_last_line_number(Primitive.set_ivar(argf, :lineno, (Primitive.get_ivar(argf, :lineno) || 0) + 1))
+      return line
+    end
+    return unless Primitive.get_ivar(argf, :is_reading)
+
+    Primitive.argf_finish_file(argf)
+  end
+end
+
+# Calls `gets`, by a short cut if that is the core's. $stdin may be any object.
+def Primitive.line_from(source, first, second, chomp)
+  if Primitive.core_method?(source, :gets)
+    return Primitive.io_next_line(source, first, second, chomp) if Primitive.kind_of?(source, IO)
+    return Primitive.argf_gets(source, first, second, chomp) if Primitive.same?(source, ARGF)
+  end
+  arguments = Primitive.given_arguments([first, second])
+  chomp ? source.gets(*arguments, chomp:) : source.gets(*arguments)
 end
 
 # The end of a file that is not the last gives an empty String.

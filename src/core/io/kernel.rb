@@ -17,8 +17,8 @@ module Kernel
 
   def putc(object) = Primitive.same?(self, $stdout) ? Primitive.io_putc(self, object) : $stdout.putc(object)
 
-  def gets(*, **)
-    line = ARGF.gets(*, **)
+  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
+    line = Primitive.line_from(ARGF, first, second, chomp)
     Primitive.set_last_line(line)
     line
   end

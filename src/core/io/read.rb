@@ -61,15 +61,13 @@ class IO
   def readbyte = Primitive.io_read_byte(self) || Primitive.raise_eof
 
   def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
-    separator, limit = Primitive.line_arguments(first, second)
-    line = Primitive.io_gets(self, separator, limit, chomp)
+    line = Primitive.io_next_line(self, first, second, chomp)
     Primitive.set_last_line(line)
     line
   end
 
   def readline(first = Primitive.undefined, second = Primitive.undefined, chomp: false)
-    separator, limit = Primitive.line_arguments(first, second)
-    line = Primitive.io_gets(self, separator, limit, chomp)
+    line = Primitive.io_next_line(self, first, second, chomp)
     Primitive.set_last_line(line)
     line || Primitive.raise_eof
   end
@@ -177,9 +175,20 @@ def Primitive.line_arguments(first, second)
   separator ? [separator, -1] : [$/, Primitive.to_long(first)]
 end
 
+def Primitive.given_arguments(arguments)
+  arguments.pop while !arguments.empty? && Primitive.undefined?(arguments[-1])
+  arguments
+end
+
 def Primitive.line_enumerator(receiver, name, arguments, options)
-  arguments.pop while !arguments.empty? && Primitive.undefined?(arguments.last)
-  Primitive.enumerator(receiver, name, *arguments, **options)
+  Primitive.enumerator(receiver, name, *Primitive.given_arguments(arguments), **options)
+end
+
+def Primitive.io_next_line(io, first, second, chomp)
+  return Primitive.io_gets(io, $/, -1, chomp) if Primitive.undefined?(first)
+
+  separator, limit = Primitive.line_arguments(first, second)
+  Primitive.io_gets(io, separator, limit, chomp)
 end
 
 def Primitive.io_gets(io, separator, limit, chomp)

@@ -149,6 +149,6 @@ def Primitive.add_paths(head, tail)
   return tail.empty? ? "." : tail if head.empty?
   return "#{Primitive.without_last_slashes(head)}#{"/#{tail}" unless tail.empty?}" if shorter
 
-  drop_name.call while ["..", "."].include?(first_name.call) # The root is its own parent.
+  drop_name.call while first_name.call == ".." # The root is its own parent.
   head + tail
 end
