@@ -3,11 +3,14 @@
 require_relative "../test_helper"
 
 test "paths are taken apart as text" do
-  assert_equal %w[b.tar.gz b.tar b /], [File.basename("/a/b.tar.gz"), File.basename("b.tar.gz", ".*"), File.basename("a/b//"), File.basename("/")]
+  assert_equal %w[b.tar.gz b.tar b /],
+               [File.basename("/a/b.tar.gz"), File.basename("b.tar.gz", ".*"), File.basename("a/b//"),
+                File.basename("/")]
   assert_equal %w[/a . / /], [File.dirname("/a/b/"), File.dirname("a"), File.dirname("/a"), File.dirname("/a/b", 5)]
   assert_equal [".gz", "", ".", ""], %w[a.tar.gz .profile a. a.b/c].map { File.extname(_1) }
   assert_equal "a/b/c/", File.join("a/", "/b", ["c", ""])
-  assert_equal %w[/a/c /x /home/b], [File.expand_path("../c", "/a/b"), File.expand_path("/../x/."), File.absolute_path("b", "/home")]
+  assert_equal %w[/a/c /x /home/b],
+               [File.expand_path("../c", "/a/b"), File.expand_path("/../x/."), File.absolute_path("b", "/home")]
 end
 
 test "a path must be text without NUL" do
@@ -31,7 +34,8 @@ test "the status of a file" do
     File.utime(Time.at(1), Time.at(2, 500, :millisecond), path)
     status = File.stat(path)
     assert_equal ["file", 3, 0o100600, 2.5], [status.ftype, status.size, status.mode, status.mtime.to_f]
-    assert_equal [true, false, false, nil], [File.file?(path), File.directory?(path), File.empty?(path), File.size?("#{path}x")]
+    assert_equal [true, false, false, nil],
+                 [File.file?(path), File.directory?(path), File.empty?(path), File.size?("#{path}x")]
     File.truncate(path, 0)
     assert File.zero?(path)
   end
@@ -42,7 +46,8 @@ test "links, renaming and removal" do
     File.write("#{folder}/a", "")
     File.symlink("a", "#{folder}/soft")
     File.link("#{folder}/a", "#{folder}/hard")
-    assert_equal ["a", "link", File.realpath("#{folder}/a")], [File.readlink("#{folder}/soft"), File.lstat("#{folder}/soft").ftype, File.realpath("soft", folder)]
+    assert_equal ["a", "link", File.realpath("#{folder}/a")],
+                 [File.readlink("#{folder}/soft"), File.lstat("#{folder}/soft").ftype, File.realpath("soft", folder)]
     File.rename("#{folder}/a", "#{folder}/b")
     assert File.identical?("#{folder}/b", "#{folder}/hard")
     refute File.exist?("#{folder}/soft")

@@ -29,7 +29,8 @@ end
 test "gets takes separators, limits and paragraphs" do
   with_text("\n\none\r\n\n\ntwo--é--three") do |io|
     assert_equal "\n", io.gets
-    assert_equal ["one\r\n\n", "two", "é", "--three", nil], [io.gets(""), io.gets("--", chomp: true), io.gets(1), io.gets(nil), io.gets]
+    assert_equal ["one\r\n\n", "two", "é", "--three", nil],
+                 [io.gets(""), io.gets("--", chomp: true), io.gets(1), io.gets(nil), io.gets]
     assert_equal 4, io.lineno
   end
 end
@@ -134,7 +135,9 @@ test "whole files are read, written and copied" do
     File.write("#{folder}/a", "3", 2)
     File.write("#{folder}/a", "4", mode: "a")
     assert_equal 4, IO.copy_stream("#{folder}/a", "#{folder}/b", 4)
-    assert_equal [%w[1 3], "\n3", %W[1\n 3\n 4]], [File.readlines("#{folder}/b", chomp: true), File.read("#{folder}/b", 2, 1), File.foreach("#{folder}/a").to_a]
+    assert_equal [%w[1 3], "\n3", %W[1\n 3\n 4]],
+                 [File.readlines("#{folder}/b", chomp: true), File.read("#{folder}/b", 2, 1),
+                  File.foreach("#{folder}/a").to_a]
   end
 end
 

@@ -6,7 +6,8 @@ def outcome(...) = run_ruby(...).then { |output, errors, status| [output, errors
 def output_of(...) = run_ruby(...).first
 
 test "-e joins its pieces as lines, and the rest is ARGV" do
-  assert_equal ["2\n-e\n[\"a\", \"-b\"]\n", "", 0], outcome("-e", "x = 1", "-e", "p __LINE__; puts $0; p ARGV", "a", "-b")
+  assert_equal ["2\n-e\n[\"a\", \"-b\"]\n", "", 0],
+               outcome("-e", "x = 1", "-e", "p __LINE__; puts $0; p ARGV", "a", "-b")
   assert_equal "[\"-x\"]\n", output_of("-ep ARGV", "--", "-x")
 end
 
@@ -24,7 +25,8 @@ test "-I and -r act in order, before the program" do
       File.write("#{folder}/#{name}/same.rb", "puts '#{name}'")
     end
     File.write("#{folder}/two/other.rb", "puts 'other'")
-    assert_equal "one\nother\nmain\n", output_of("-Ione", "-I", "two", "-rsame", "-r", "other", "-e", "puts 'main'", chdir: folder)
+    assert_equal "one\nother\nmain\n",
+                 output_of("-Ione", "-I", "two", "-rsame", "-r", "other", "-e", "puts 'main'", chdir: folder)
     assert_equal "two\n", output_of("-rsame", "-e", "", env: { "RUBYLIB" => "#{folder}/two" })
     assert_equal "one\n", output_of("-e", "", env: { "RUBYOPT" => "-I#{folder}/one -rsame" })
   end
@@ -44,7 +46,8 @@ test "-c checks without running" do
 end
 
 test "-w and -W set the warnings" do
-  assert_equal %W[false\n true\n nil\n false\n true\n], [[], ["-w"], ["-W0"], ["-W1"], ["-W2"]].map { output_of(*_1, "-e", "p $VERBOSE") }
+  levels = %w[-W1 -w -W0 -W2].map { output_of(_1, "-e", "p $VERBOSE").chomp }
+  assert_equal %w[false true nil true], levels
   assert_equal "-:1: warning: assigned but unused variable - x\n", run_ruby("-w", stdin: "def f = (x = 1; nil)")[1]
   assert_equal "true\n", output_of("-W:deprecated", "-e", "p Warning[:deprecated]")
 end

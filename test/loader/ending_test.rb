@@ -57,7 +57,8 @@ test "exit, abort and exit! give the status" do
 end
 
 test "exit handlers run last first, see $! and may change the status" do
-  assert_equal ["SystemExit\nfirst\n", 5], failure_of("at_exit { warn 'first'; exit 5 }; at_exit { warn $!.class }; exit")
+  assert_equal ["SystemExit\nfirst\n", 5],
+               failure_of("at_exit { warn 'first'; exit 5 }; at_exit { warn $!.class }; exit")
 end
 
 test "a signal that nothing traps ends the process with that signal" do

@@ -18,7 +18,8 @@ test "a byte order mark is skipped" do
 end
 
 test "CR LF ends a line, in literals too" do
-  assert_equal %("one\\n"\n2\n), output_of_source("#!/usr/bin/env ruby\r\nx = __LINE__\r\np <<~TEXT, x\r\n  one\r\nTEXT\r\n")
+  assert_equal %("one\\n"\n2\n),
+               output_of_source("#!/usr/bin/env ruby\r\nx = __LINE__\r\np <<~TEXT, x\r\n  one\r\nTEXT\r\n")
   assert_equal %("a\\nb"\n3\n), output_of_source("p 'a\r\nb', \\\r\n__LINE__\r\n=begin\r\n=end\r\n__END__\r\n(")
 end
 
@@ -43,7 +44,8 @@ test "an unknown encoding and invalid bytes are errors" do
 end
 
 test "a path may have accents and spaces" do
-  assert_equal "café au lait.rb\nUTF-8\n", output_of_source("puts File.basename(__FILE__), __FILE__.encoding", "café au lait.rb")
+  assert_equal "café au lait.rb\nUTF-8\n",
+               output_of_source("puts File.basename(__FILE__), __FILE__.encoding", "café au lait.rb")
   with_temp_dir do |folder|
     Dir.mkdir(home = "#{folder}/l'été ici")
     File.write("#{home}/à voir.rb", "puts __dir__; def f = raise('né')")

@@ -3,8 +3,9 @@
 require_relative "../test_helper"
 
 test "adding resolves only the dots at the joint" do
-  { %w[a b] => "a/b", %w[a/b ../c] => "a/c", %w[a ..] => ".", %w[/ ../a] => "/a", %w[.. ..] => "../..", %w[a /b] => "/b",
-    %w[. a/../b] => "a/../b" }.each { |(left, right), sum| assert_equal Pathname(sum), Pathname(left) / right }
+  sums = { %w[a b] => "a/b", %w[a/b ../c] => "a/c", %w[a ..] => ".", %w[/ ../a] => "/a", %w[.. ..] => "../..",
+           %w[a /b] => "/b", %w[. a/../b] => "a/../b" }
+  sums.each { |(left, right), sum| assert_equal Pathname(sum), Pathname(left) / right }
   assert_equal Pathname("/b/c"), Pathname("a").join("/b", Pathname("c"))
 end
 

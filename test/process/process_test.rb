@@ -39,7 +39,8 @@ test "a status describes how the child ended" do
   assert_nil Process.wait(pid, Process::WNOHANG)
   Process.kill(:KILL, pid)
   status = Process.detach(pid).value
-  assert_equal [true, 9, nil, "pid #{pid} SIGKILL (signal 9)"], [status.signaled?, status.termsig, status.success?, status.to_s]
+  assert_equal [true, 9, nil, "pid #{pid} SIGKILL (signal 9)"],
+               [status.signaled?, status.termsig, status.success?, status.to_s]
   assert_raises(Errno::ECHILD) { Process.wait(pid) }
 end
 
@@ -54,7 +55,8 @@ test "a forked child has one thread, its own memory and no buffered output of it
 end
 
 test "exec replaces the process" do
-  assert_equal "first second\n", run_ruby("-e", "$stdout.sync = true; print 'first '; exec('echo', 'second'); print 'never'").first
+  assert_equal "first second\n",
+               run_ruby("-e", "$stdout.sync = true; print 'first '; exec('echo', 'second'); print 'never'").first
 end
 
 test "the clocks move forward in the unit asked for" do

@@ -14,7 +14,8 @@ end
 
 test "--gc-stress collects at every allocation, or at every Nth" do
   program = "before = GC.count; 1000.times { $kept = Object.new }; print GC.count - before"
-  every, tenth, plain = [%w[--gc-stress], %w[--gc-stress=10 --gc-verify], []].map { run_ruby(*_1, "-e", program).first.to_i }
+  modes = [%w[--gc-stress], %w[--gc-stress=10 --gc-verify], []]
+  every, tenth, plain = modes.map { run_ruby(*_1, "-e", program).first.to_i }
   assert every >= 1000, every
   assert tenth.between?(100, 500), tenth
   assert_equal 0, plain

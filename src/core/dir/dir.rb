@@ -82,7 +82,8 @@ class Dir
 
     def chdir(path = Primitive.undefined)
       if Primitive.undefined?(path)
-        path = Primitive.getenv("HOME") || Primitive.getenv("LOGDIR") || Primitive.raise(ArgumentError, "HOME/LOGDIR not set")
+        path = Primitive.getenv("HOME") || Primitive.getenv("LOGDIR")
+        Primitive.raise(ArgumentError, "HOME/LOGDIR not set") unless path
       end
       path = Primitive.path(path)
       return Primitive.move_to_folder(path) unless defined?(yield)

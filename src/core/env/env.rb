@@ -16,7 +16,9 @@ class << ENV
   def values_at(*names) = names.map { |name| Primitive.getenv(name) }
 
   def fetch(name, default = Primitive.undefined)
-    Primitive.warn(:always, "block supersedes default value argument") if defined?(yield) && !Primitive.undefined?(default)
+    if defined?(yield) && !Primitive.undefined?(default)
+      Primitive.warn(:always, "block supersedes default value argument")
+    end
     value = Primitive.getenv(name)
     return value if value
     return yield name if defined?(yield)

@@ -80,7 +80,8 @@ class File
 
   def initialize(target, mode = nil, permissions = nil, **options)
     Primitive.raise(RuntimeError, "reinitializing File") if Primitive.io_is?(self, :initialized)
-    descriptor = Primitive.try_convert(target, Integer, :to_int) if permissions.nil? && !Primitive.kind_of?(target, String)
+    may_be_descriptor = permissions.nil? && !Primitive.kind_of?(target, String)
+    descriptor = Primitive.try_convert(target, Integer, :to_int) if may_be_descriptor
     return Primitive.io_adopt(self, descriptor, mode, options) if descriptor
 
     Primitive.file_open(self, Primitive.path(target), mode, permissions, options)
@@ -92,12 +93,14 @@ class File
 
   def chown(owner, group)
     descriptor = Primitive.io_descriptor(self)
-    Primitive.check_call(Primitive.posix_fchown(descriptor, Primitive.owner_id(owner), Primitive.owner_id(group)), @path)
+    result = Primitive.posix_fchown(descriptor, Primitive.owner_id(owner), Primitive.owner_id(group))
+    Primitive.check_call(result, @path)
   end
 
   def truncate(size)
     size = Primitive.to_long(size)
-    Primitive.check_call(Primitive.posix_ftruncate(Primitive.io_flushed_descriptor(Primitive.io_check_writable(self)), size), @path)
+    descriptor = Primitive.io_flushed_descriptor(Primitive.io_check_writable(self))
+    Primitive.check_call(Primitive.posix_ftruncate(descriptor, size), @path)
   end
 
   def flock(operation)
@@ -110,7 +113,8 @@ def Primitive.file_open(file, path, mode, permissions, options)
   mode = Primitive.parse_mode(mode, options, permissions)
   is_nameless = mode[:flags].allbits?(File::TMPFILE)
   Primitive.io_set_up(file, Primitive.open_path(path, mode), mode, is_nameless ? nil : path)
-  Primitive.posix_lseek(Primitive.io_descriptor(file), 0, IO::SEEK_END) if mode[:flags] & (File::APPEND | 3) == File::APPEND | File::WRONLY
+  only_appends = mode[:flags] & (File::APPEND | 3) == File::APPEND | File::WRONLY
+  Primitive.posix_lseek(Primitive.io_descriptor(file), 0, IO::SEEK_END) if only_appends
   file
 end
 

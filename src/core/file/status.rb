@@ -64,9 +64,11 @@ module Kernel
   module_function
 
   def test(command, path, other = Primitive.undefined)
-    letter = Primitive.kind_of?(command, String) && !command.empty? ? command.b[0] : (Primitive.to_long(command) & 0xff).chr
+    is_text = Primitive.kind_of?(command, String) && !command.empty?
+    letter = is_text ? command.b[0] : (Primitive.to_long(command) & 0xff).chr
     compares = "-=<>".include?(letter)
-    Primitive.check_argument_count([command, path, other].first(Primitive.undefined?(other) ? 2 : 3), *[compares ? 3 : 2] * 2)
+    Primitive.check_argument_count([command, path, other].first(Primitive.undefined?(other) ? 2 : 3),
+                                   *[compares ? 3 : 2] * 2)
     compares ? Primitive.compare_files(letter, path, other) : File.__send__(Primitive.file_question(letter), path)
   end
 end

@@ -95,7 +95,9 @@ def Primitive.parse_encoding_options(options, result)
     [external.nil? ? nil : Encoding.find(external), internal]
   elsif !both.nil?
     names = Primitive.try_convert(both, String, :to_str)
-    names&.encoding&.ascii_compatible? ? Primitive.parse_encoding_names(names, result) : [Encoding.find(names || both), nil]
+    return Primitive.parse_encoding_names(names, result) if names&.encoding&.ascii_compatible?
+
+    [Encoding.find(names || both), nil]
   end
 end
 

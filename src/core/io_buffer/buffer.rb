@@ -135,10 +135,11 @@ class IO
     end
 
     def to_s
-      states = { NULL: null?, EXTERNAL: external?, INTERNAL: internal?, MAPPED: mapped?, FILE: @is_file, SHARED: shared?,
-                 LOCKED: locked?, READONLY: readonly?, PRIVATE: private?, SLICE: @source, INVALID: !valid? }
+      states = { NULL: null?, EXTERNAL: external?, INTERNAL: internal?, MAPPED: mapped?, FILE: @is_file,
+                 SHARED: shared?, LOCKED: locked?, READONLY: readonly?, PRIVATE: private?, SLICE: @source,
+                 INVALID: !valid? }.filter_map { |name, holds| " #{name}" if holds }
       address = Primitive.memory_address(@memory) + (@start || 0)
-      Kernel.format("#<%s 0x%016x+%d%s>", self.class, address, size, states.filter_map { |name, is| " #{name}" if is }.join)
+      Kernel.format("#<%s 0x%016x+%d%s>", self.class, address, size, states.join)
     end
 
     def inspect
@@ -168,7 +169,8 @@ def Primitive.buffer_is?(buffer, flag) = (Primitive.get_ivar(buffer, :flags) || 
 def Primitive.buffer_clear(buffer) = Primitive.buffer_attach(buffer, nil, 0, 0, 0, nil)
 
 def Primitive.buffer_attach(buffer, memory, start, size, flags, source)
-  { memory:, start:, size:, flags:, source:, is_file: false }.each { |name, value| Primitive.set_ivar(buffer, name, value) }
+  fields = { memory:, start:, size:, flags:, source:, is_file: false }
+  fields.each { |name, value| Primitive.set_ivar(buffer, name, value) }
   buffer
 end
 
@@ -181,7 +183,8 @@ def Primitive.warn_of_buffers
   return if Primitive.get_ivar(IO::Buffer, :has_warned)
 
   Primitive.set_ivar(IO::Buffer, :has_warned, true)
-  Primitive.warn(:experimental, "IO::Buffer is experimental and both the Ruby and C interface may change in the future!")
+  Primitive.warn(:experimental,
+                 "IO::Buffer is experimental and both the Ruby and C interface may change in the future!")
 end
 
 def Primitive.buffer_allocate(buffer, size, flags)

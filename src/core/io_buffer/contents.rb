@@ -21,7 +21,8 @@ class IO
     end
 
     def copy(source, offset = nil, length = nil, source_offset = nil)
-      Primitive.buffer_copy(self, Primitive.buffer_bytes(Primitive.check_type(source, Buffer)), offset, length, source_offset)
+      bytes = Primitive.buffer_bytes(Primitive.check_type(source, Buffer))
+      Primitive.buffer_copy(self, bytes, offset, length, source_offset)
     end
 
     def clear(byte, offset = nil, length = nil)
@@ -45,7 +46,8 @@ class IO
                 value = Primitive.to_int(value)
                 [value, value >> 64].pack(directive).then { |all| type.start_with?("U", "S") ? all.reverse : all }
               else
-                [type.start_with?("f", "F") ? Primitive.to_float(value) : Primitive.buffer_integer(value)].pack(directive)
+                is_float = type.start_with?("f", "F")
+                [is_float ? Primitive.to_float(value) : Primitive.buffer_integer(value)].pack(directive)
               end
       offset + Primitive.buffer_write(self, offset, bytes)
     end
@@ -93,19 +95,27 @@ class IO
 
     def read(io, length = nil, offset = nil) = Primitive.buffer_fill(self, io, nil, length, offset)
     def write(io, length = nil, offset = nil) = Primitive.buffer_drain(self, io, nil, length, offset)
-    def pread(io, from, length = nil, offset = nil) = Primitive.buffer_fill(self, io, Primitive.to_long(from), length, offset)
-    def pwrite(io, from, length = nil, offset = nil) = Primitive.buffer_drain(self, io, Primitive.to_long(from), length, offset)
+
+    def pread(io, from, length = nil, offset = nil)
+      Primitive.buffer_fill(self, io, Primitive.to_long(from), length, offset)
+    end
+
+    def pwrite(io, from, length = nil, offset = nil)
+      Primitive.buffer_drain(self, io, Primitive.to_long(from), length, offset)
+    end
   end
 end
 
 # The size in bytes and the directive for pack. Those of 128 bits are reversed apart if they are big-endian.
-def Primitive.buffer_type(type)
-  types = Primitive.get_ivar(IO::Buffer, :types) || Primitive.set_ivar(IO::Buffer, :types, {
-    U8: [1, "C"], S8: [1, "c"], u16: [2, "S<"], U16: [2, "S>"], s16: [2, "s<"], S16: [2, "s>"],
+def Primitive.buffer_types
+  { U8: [1, "C"], S8: [1, "c"], u16: [2, "S<"], U16: [2, "S>"], s16: [2, "s<"], S16: [2, "s>"],
     u32: [4, "L<"], U32: [4, "L>"], s32: [4, "l<"], S32: [4, "l>"], u64: [8, "Q<"], U64: [8, "Q>"], s64: [8, "q<"],
     S64: [8, "q>"], u128: [16, "Q<Q<"], U128: [16, "Q<Q<"], s128: [16, "Q<q<"], S128: [16, "Q<q<"],
-    f32: [4, "e"], F32: [4, "g"], f64: [8, "E"], F64: [8, "G"]
-  })
+    f32: [4, "e"], F32: [4, "g"], f64: [8, "E"], F64: [8, "G"] }
+end
+
+def Primitive.buffer_type(type)
+  types = Primitive.get_ivar(IO::Buffer, :types) || Primitive.set_ivar(IO::Buffer, :types, Primitive.buffer_types)
   types[Primitive.check_type(type, Symbol)] || Primitive.raise(ArgumentError, "Invalid type name!")
 end
 
@@ -136,7 +146,10 @@ def Primitive.buffer_copy(buffer, bytes, offset, length, source_offset)
   Primitive.buffer_write(buffer, offset, bytes.byteslice(source_offset, length || left))
 end
 
-def Primitive.buffer_holding(bytes) = IO::Buffer.new(bytes.bytesize).tap { |buffer| Primitive.buffer_write(buffer, 0, bytes) }
+def Primitive.buffer_holding(bytes)
+  IO::Buffer.new(bytes.bytesize).tap { |buffer| Primitive.buffer_write(buffer, 0, bytes) }
+end
+
 def Primitive.buffer_inverted(buffer) = Primitive.apply_mask(Primitive.buffer_bytes(buffer), :^, "\xFF")
 
 def Primitive.buffer_masked(buffer, operator, mask)
@@ -148,7 +161,8 @@ def Primitive.buffer_mask_in_place(buffer, operator, mask)
   bytes = Primitive.buffer_masked(buffer, operator, mask)
   if Primitive.same?(Primitive.get_ivar(buffer, :memory), Primitive.get_ivar(mask, :memory))
     distance = Primitive.get_ivar(mask, :start) - Primitive.get_ivar(buffer, :start)
-    Primitive.raise(IO::Buffer::MaskError, "Mask overlaps source buffer!") if distance < buffer.size && -distance < mask.size
+    overlaps = distance < buffer.size && -distance < mask.size
+    Primitive.raise(IO::Buffer::MaskError, "Mask overlaps source buffer!") if overlaps
   end
   Primitive.buffer_write(buffer, 0, bytes)
   buffer

@@ -26,7 +26,10 @@ class StringIO
     end
   end
 
-  def initialize(string = Primitive.undefined, mode = nil, **options) = Primitive.stringio_open(self, string, mode, options)
+  def initialize(string = Primitive.undefined, mode = nil, **options)
+    Primitive.stringio_open(self, string, mode, options)
+  end
+
   def initialize_copy(other) = Primitive.stringio_share(self, Primitive.convert(other, StringIO, :to_strio))
 
   def reopen(string = Primitive.undefined, mode = Primitive.undefined, **options)
@@ -187,7 +190,8 @@ class StringIO
 
   def putc(object)
     Primitive.stringio_write(self)
-    Primitive.stringio_write(self, Primitive.kind_of?(object, String) ? object[0, 1] : [Primitive.to_long(object)].pack("C"))
+    text = Primitive.kind_of?(object, String) ? object[0, 1] : [Primitive.to_long(object)].pack("C")
+    Primitive.stringio_write(self, text)
     object
   end
 

@@ -119,7 +119,7 @@ end
 module Kernel
   module_function
 
-  def Pathname(path) = Primitive.kind_of?(path, Pathname) ? path : Pathname.new(path) # rubocop:disable Naming/MethodName
+  def Pathname(path) = Primitive.kind_of?(path, Pathname) ? path : Pathname.new(path)
 end
 
 # These work on bytes, since a name need not be valid in its encoding.

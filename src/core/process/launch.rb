@@ -15,7 +15,8 @@ module Kernel
       status = Primitive.set_last_status(Primitive.wait_for_status(Primitive.spawn_plan(plan), 0))
       return status.to_i == 0 unless raises && status.to_i != 0
 
-      Primitive.raise(RuntimeError, "Command failed with#{Primitive.describe_ending(status)}: #{Primitive.get_ivar(plan, :name)}")
+      Primitive.raise(RuntimeError,
+                      "Command failed with#{Primitive.describe_ending(status)}: #{Primitive.get_ivar(plan, :name)}")
     rescue SystemCallError
       Kernel.raise if raises
     end
@@ -37,7 +38,9 @@ module Process
 end
 
 def Primitive.hash_unless_text(value)
-  Primitive.try_convert(value, Hash, :to_hash) unless Primitive.kind_of?(value, String) || Primitive.kind_of?(value, Array)
+  return if Primitive.kind_of?(value, String) || Primitive.kind_of?(value, Array)
+
+  Primitive.try_convert(value, Hash, :to_hash)
 end
 
 def Primitive.take_launch_options(arguments)
@@ -82,7 +85,9 @@ def Primitive.plan_command(plan, arguments, uses_shell)
   Primitive.set_ivar(plan, :arguments, words)
 end
 
-def Primitive.command_text(value) = Primitive.path(Primitive.kind_of?(value, String) ? Primitive.c_string(value) : value)
+def Primitive.command_text(value)
+  Primitive.path(Primitive.kind_of?(value, String) ? Primitive.c_string(value) : value)
+end
 
 def Primitive.needs_shell?(command, first_word)
   command.match?(/[*?{}\[\]<>()~&|\\$;'`"\n#]/) || first_word&.match?(%r{\A[^/]*=}) ||
@@ -117,7 +122,8 @@ def Primitive.plan_option(plan, key, value)
   when :umask then Primitive.set_ivar(plan, :umask, Primitive.c_unsigned(value))
   when :uid then Primitive.set_ivar(plan, :uid, Primitive.user_id(value))
   when :gid then Primitive.set_ivar(plan, :gid, Primitive.group_id(value))
-  when :unsetenv_others then Primitive.set_ivar(plan, :clears_environment, value && Primitive.boolean_argument(value, key))
+  when :unsetenv_others
+    Primitive.set_ivar(plan, :clears_environment, value && Primitive.boolean_argument(value, key))
   when :close_others then Primitive.set_ivar(plan, :closes_others, value && Primitive.boolean_argument(value, key))
   when :pgroup then Primitive.set_ivar(plan, :process_group, value && Primitive.process_group_option(value))
   when :in, :out, :err, Integer, IO, Array then Primitive.plan_redirection(plan, key, value)
@@ -147,7 +153,8 @@ def Primitive.redirected_descriptor(value)
   descriptor = Primitive.fixnum?(value) ? Primitive.c_int(value) : %i[in out err].index(value)
   unless descriptor
     io = IO.try_convert(value) || Primitive.raise(ArgumentError, "wrong exec redirect")
-    Primitive.raise(ArgumentError, "duplex IO doesn't correspond to a fd") unless Primitive.same?(Primitive.io_write_half(io), io)
+    is_duplex = !Primitive.same?(Primitive.io_write_half(io), io)
+    Primitive.raise(ArgumentError, "duplex IO doesn't correspond to a fd") if is_duplex
     descriptor = Primitive.io_descriptor(io)
   end
   descriptor < 0 ? Primitive.raise(ArgumentError, "negative file descriptor") : descriptor
@@ -175,7 +182,8 @@ def Primitive.redirection_source(plan, targets, value)
       Primitive.raise(ArgumentError, "wrong exec redirect child fd") unless value.size == 2
       return [:child, Primitive.redirected_descriptor(value[1])]
     end
-    descriptor = Primitive.open_path(Primitive.path(value[0]), Primitive.parse_mode(value[1], {}, value[2] || 0o644), nil)
+    mode = Primitive.parse_mode(value[1], {}, value[2] || 0o644)
+    descriptor = Primitive.open_path(Primitive.path(value[0]), mode, nil)
     Primitive.get_ivar(plan, :opened) << descriptor
     [:parent, descriptor]
   else

@@ -61,10 +61,14 @@ module Process
 end
 
 def Primitive.own_ids(kind) = Primitive.same?(kind, Process::UID) ? Primitive.own_user_ids : Primitive.own_group_ids
-def Primitive.id_named(kind, name) = Primitive.same?(kind, Process::UID) ? Primitive.user_id(name) : Primitive.group_id(name)
+
+def Primitive.id_named(kind, name)
+  Primitive.same?(kind, Process::UID) ? Primitive.user_id(name) : Primitive.group_id(name)
+end
 
 def Primitive.set_own_ids(kind, *names)
   ids = names.map { |name| Primitive.id_named(kind, name) }
-  Primitive.check_call(Primitive.same?(kind, Process::UID) ? Primitive.posix_setresuid(*ids) : Primitive.posix_setresgid(*ids))
+  result = Primitive.same?(kind, Process::UID) ? Primitive.posix_setresuid(*ids) : Primitive.posix_setresgid(*ids)
+  Primitive.check_call(result)
   nil
 end
