@@ -55,6 +55,13 @@ void FunctionCompiler::emit_operator(std::string_view name, Reg to, Reg left, No
   emit(integer ? *opcodes->value_int : opcodes->value, to, left, second);
 }
 
+// The core library's self may be any object, for which a program may have given these names another meaning.
+static bool is_kernel_function(std::string_view name) {
+  constexpr std::string_view names[] = {"raise",   "proc",    "lambda", "loop",  "catch",  "throw",    "format",
+                                        "sprintf", "Integer", "Float",  "Array", "String", "Rational", "Complex"};
+  return std::ranges::find(names, name) != std::end(names);
+}
+
 void FunctionCompiler::compile_call(Node node, Destination to) {
   const auto& source = node.as<pm_call_node_t>();
   std::string_view name = source_.name(source.name);
@@ -94,6 +101,9 @@ void FunctionCompiler::compile_call(Node node, Destination to) {
     deliver_literal(call.receiver, string_literal(receiver));
   } else if (receiver) {
     call.receiver = operand(receiver, source.block ? node : Node(source.arguments), call.scratch);
+  } else if (unit_.is_core() && is_kernel_function(name)) {
+    call.receiver = call.scratch;
+    emit_primitive(call.scratch, call.scratch, "syntax_kernel_module");
   }
   auto skipped = skip_if_nil(node, call.receiver);
   push_arguments(call, arguments, source.block);

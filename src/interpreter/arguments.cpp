@@ -3,6 +3,7 @@
 
 #include "interpreter/calls.h"
 #include "runtime/array.h"
+#include "runtime/backtrace.h"
 #include "runtime/builtin.h"
 #include "runtime/hash.h"
 #include "runtime/string.h"
@@ -12,6 +13,16 @@ namespace shinku {
 namespace {
 
 using Parameters = ParametersImage;
+
+// An error about the arguments belongs to the line of the definition, which a trace marks by a pc of nil.
+[[gnu::cold]] Unwind at_definition(Function* function, Unwind raised) {
+  Value error = rescue(classes.argument_error);
+  Value trace = error.is_undefined() ? error : get_ivar(error, "trace"_sym);
+  if (trace.is_undefined()) return raised;
+  auto entries = trace.as<Trace>()->entries();
+  if (!entries.empty() && entries[0].function == function) entries[0].pc = Value::nil();
+  return raised;
+}
 
 [[gnu::cold]] Unwind raise_wrong_count(Function* function, size_t given) {
   const Parameters& parameters = function->image->parameters;
@@ -76,13 +87,13 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
     if (!faulty) faulty = new_array();
     faulty->push(function->unit->symbol(parameters.keywords[index].name));
   }
-  if (faulty) return raise_keyword_error("missing", faulty);
+  if (faulty) return at_definition(function, raise_keyword_error("missing", faulty));
   if (parameters.has(Parameters::has_keyword_rest)) {
     registers[parameters.keywords.size()] = rest ? rest : new_hash();
   } else if (rest && rest->size() > 0) {
     faulty = new_array();
     for (auto [key, value] : *rest) faulty->push(key);
-    return raise_keyword_error("unknown", faulty);
+    return at_definition(function, raise_keyword_error("unknown", faulty));
   }
   return success;
 }
@@ -93,7 +104,8 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
   bool has_keywords = arguments.info.has_keywords();
   Values positional = arguments.values();
   if (has_keywords) {
-    if (parameters.has(Parameters::refuses_keywords)) return raise(classes.argument_error, "no keywords accepted");
+    if (parameters.has(Parameters::refuses_keywords))
+      return at_definition(function, raise(classes.argument_error, "no keywords accepted"));
     if (takes_keywords) {
       positional = positional.first(arguments.positional_count());
     } else {
@@ -110,7 +122,7 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
     }
   } else if (positional.size() < least ||
              (positional.size() > least + parameters.optional && !parameters.has(Parameters::has_rest))) {
-    return raise_wrong_count(function, positional.size());
+    return at_definition(function, raise_wrong_count(function, positional.size()));
   }
   bind_positional(parameters, positional, registers + 1);
   if (!takes_keywords) return success;
@@ -136,7 +148,7 @@ Status bind_arguments(Function* function, CallArguments arguments, bool is_proc,
     if (!given[0].is<Array>()) return bind_generally(function, arguments, is_proc, registers);
     given = given[0].as<Array>()->elements();
   } else if (!is_proc && (given.size() < parameters.required || given.size() > count)) {
-    return raise_wrong_count(function, given.size());
+    return at_definition(function, raise_wrong_count(function, given.size()));
   }
   for (size_t index = 0; index < count; index++) {
     Value absent = index < parameters.required ? Value::nil() : Value::undefined();

@@ -5,6 +5,7 @@
 #include "interpreter/calls.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
+#include "runtime/symbol.h"
 #include "runtime/thread_state.h"
 #include "runtime/tracing.h"
 
@@ -92,27 +93,61 @@ bool is_call(const Code* pc) {
   return opcode == Opcode::call || opcode == Opcode::call_with_block || opcode == Opcode::call_general;
 }
 
+// The builtin that the call goes to. Null if it is Ruby, or one that only passes the call on.
+Method* traced_target(const CallPoint& point, Value receiver, Context* context) {
+  Method* method = target_at(point, receiver, context);
+  if (!method || method->function() || method->entry == call_proc) return nullptr;
+  return method->is_core() && (method->original_name == "send"_sym || method->original_name == "__send__"_sym) &&
+                 !method->native
+             ? nullptr
+             : method;
+}
+
+template <class Call>
+Value call_between_events(Method* method, Value receiver, Call call) {
+  TRY(fire_event({events::c_call, Value::undefined(), method, receiver}));
+  return after_events(call(), [&](Value returned) {
+    return fire_event({events::c_return, returned, method, receiver});
+  });
+}
+
 Observation trace_builtin_call(Frame* frame) {
   const Code* pc = frame->pc;
   CallPoint point = call_point_at(frame->function, pc);
   Value* registers = frame->registers();
   Value receiver = registers[find_operand<Src>(pc)->index];
-  Method* method = target_at(point, receiver, frame->context);
-  if (!method || method->function() || method->entry == call_proc) return Observation::proceed;
+  Method* method = traced_target(point, receiver, frame->context);
+  if (!method) return Observation::proceed;
   Block* block = nullptr;
   if (opcode_at(pc) == Opcode::call_with_block || point.flags.has(CallFlags::has_block)) {
     const Code* at = pc + OperandList<void(Dst, Src, Arguments)>::length;
     block = registers[read_operand<Src>(at).index].as<Block>();
   }
-  if (fire_event({events::c_call, Value::undefined(), method, receiver}).failed) return Observation::unwinding;
-  Value* slots = registers + find_operand<Arguments>(pc)->first - 1;
-  slots[0] = receiver;
-  if (point.flags.has(CallFlags::catches_break)) open_break_target(frame->env, block);
-  Value result = after_events(call_at(point, slots, block, frame->context, registers[0]), [&](Value returned) {
-    return fire_event({events::c_return, returned, method, receiver});
+  Value result = call_between_events(method, receiver, [&] {
+    Value* slots = registers + find_operand<Arguments>(pc)->first - 1;
+    slots[0] = receiver;
+    if (point.flags.has(CallFlags::catches_break)) open_break_target(frame->env, block);
+    return call_at(point, slots, block, frame->context, registers[0]);
   });
   exchange_variables(frame);
   return complete_instruction(frame, result) ? Observation::done : Observation::unwinding;
+}
+
+// Makes the call that an operator instruction stands for, whatever its fast path would do.
+bool call_operator(Frame* frame, bool is_traced) {
+  const Code* pc = frame->pc;
+  Value slots[3];
+  Value* next = slots;
+  for_each_operand(pc, [&]<class Operand>(Operand operand) {
+    if constexpr (Operand::kind == OperandKind::src) *next++ = frame->registers()[operand.index];
+    if constexpr (Operand::kind == OperandKind::imm) *next++ = Value::fixnum(operand.value);
+  });
+  profile_at(frame->function->sites, *find_operand<Profile>(pc)) |= profile::taken | profile::not_taken;
+  CallPoint point = call_point_at(frame->function, pc);
+  Value receiver = slots[0];
+  auto call = [&] { return call_at(point, slots, nullptr, frame->context, frame->registers()[0]); };
+  Method* method = is_traced ? traced_target(point, receiver, frame->context) : nullptr;
+  return complete_instruction(frame, method ? call_between_events(method, receiver, call) : call());
 }
 
 Status fire_instruction_events(Frame* frame) {
@@ -170,15 +205,7 @@ bool run_redefined_operator(Frame* frame) {
     frame->pc += info_at(pc).length + (find_operand<Imm>(pc)->value + 1) * info_of(Opcode::case_target).length;
     return true;
   }
-  Value slots[3];
-  Value* next = slots;
-  for_each_operand(pc, [&]<class Operand>(Operand operand) {
-    if constexpr (Operand::kind == OperandKind::src) *next++ = frame->registers()[operand.index];
-    if constexpr (Operand::kind == OperandKind::imm) *next++ = Value::fixnum(operand.value);
-  });
-  profile_at(frame->function->sites, *find_operand<Profile>(pc)) |= profile::taken | profile::not_taken;
-  CallPoint point = call_point_at(frame->function, pc);
-  return complete_instruction(frame, call_at(point, slots, nullptr, frame->context, frame->registers()[0]));
+  return call_operator(frame, false);
 }
 
 Env* capture_registers(Frame* frame) {
@@ -204,6 +231,8 @@ Observation observe_instruction(Frame* frame) {
   if (fire_instruction_events(frame).failed) return Observation::unwinding;
   exchange_variables(frame);
   bool traces_builtins = (traced_events & (events::c_call | events::c_return)) != 0 && !frame->function->is_core();
+  if (traces_builtins && info_at(frame->pc).op)
+    return call_operator(frame, true) ? Observation::done : Observation::unwinding;
   return traces_builtins && is_call(frame->pc) ? trace_builtin_call(frame) : Observation::proceed;
 }
 

@@ -21,6 +21,10 @@ static Result<bool> ask(Method* method, Value receiver, Symbol name, bool includ
 // An override may take the name alone.
 static Result<bool> ask_respond_to(Method* method, Value receiver, Symbol name, bool include_private) {
   Function* function = method->function();
+  if (function && function->image->parameters.required > 2) {
+    return raise(classes.argument_error, "respond_to? must accept 1 or 2 arguments (requires ",
+                 function->image->parameters.required, ")");
+  }
   bool takes_one =
       function && function->image->parameters.positional_registers() == 1 && function->image->parameters.required == 1;
   return ask(method, receiver, name, include_private, include_private && !takes_one ? 2 : 1);

@@ -140,7 +140,7 @@ Value peek_scoped_constant(Module* scope, Symbol name) {
 
 String* constant_path(Module* outer, Symbol name) {
   if (outer == classes.object) return new_string(text_of(name), encoding_of(name));
-  String* path = format_message({outer, "::", name});
+  String* path = format_message({outer->name ? outer->name.get() : default_to_s(outer), "::", name});
   if (path->is_ascii()) path->set_encoding(EncodingId::us_ascii);
   return path;
 }

@@ -1,4 +1,5 @@
 #include "runtime/errors.h"
+#include "runtime/recursion.h"
 
 #include <string>
 
@@ -102,9 +103,20 @@ Status attach_cause(Value exception, Value cause) {
   return success;
 }
 
+static bool is_overridden(Value exception, Symbol name) {
+  Method* method = find_method(dispatch_class_of(exception), name);
+  return method && !method->is_core();
+}
+
+// If a program's own `backtrace` fails, the exception is raised without one.
 static Result<bool> has_backtrace(Value exception) {
-  Method* reader = find_method(dispatch_class_of(exception), "backtrace"_sym);
-  if (reader && !reader->is_core()) return !TRY(call(exception, "backtrace"_sym)).is_nil();
+  if (is_overridden(exception, "backtrace"_sym)) {
+    RecursionGuard guard("backtrace"_sym, exception);
+    if (guard.is_recursive()) return true;
+    Value given = call(exception, "backtrace"_sym);
+    if (given.is_unwind() && rescue(classes.exception).is_undefined()) return Unwind{};
+    return !given.is_nil();
+  }
   Value backtrace = get_ivar(exception, "backtrace"_sym);
   return backtrace.is_undefined() ? !get_ivar(exception, "trace"_sym).is_undefined() : !backtrace.is_nil();
 }
@@ -115,6 +127,9 @@ Unwind raise_exception(Value exception, Value cause) {
     if (get_ivar(exception, "backtrace"_sym).is_nil())
       set_ivar(exception.as_cell(), "backtrace"_sym, Value::undefined());
     set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
+    if (is_overridden(exception, "set_backtrace"_sym)) {
+      TRY(call(exception, "set_backtrace"_sym, TRY(call_primitive("backtrace_of"_sym, exception))));
+    }
   }
   TRY(fire_event({.kind = events::raise, .value = exception}));
   return unwind(UnwindKind::raise, exception);

@@ -41,3 +41,18 @@ test "a line gives one event, and a return happens where it is written" do
   point.enable(target: method(:leave_early)) { [true, false].each { leave_early(it) } }
   assert_equal [1, 2, 2, 1, 2, 4, 5], seen
 end
+
+test "operators give c_call events, and send gives none" do
+  names = []
+  number = 1
+  TracePoint.new(:c_call) { |point| names << point.method_id }.enable { (number + 1).send(:itself) if number < 2 }
+  assert_equal %i[< + itself], names
+end
+
+test "a thread has trace functions of its own" do
+  events = []
+  Thread.current.add_trace_func(proc { |event, *| events << event })
+  itself
+  Thread.current.set_trace_func(nil)
+  assert events.include?("c-call")
+end

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/module/names.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -34,19 +35,19 @@ struct Home {
   int depth = 0;
 };
 
+// The code whose variables a block or an eval sees. Null for anything else.
+Function* enclosing_scope(Function* function) {
+  const FunctionImage* image = function->image;
+  if (image->kind == FunctionKind::block) return function->unit->function(image->parent);
+  return image->kind == FunctionKind::eval ? function->unit->evaluated_in.get() : nullptr;
+}
+
 Home home_of(Function* function) {
   Home home{function};
-  while (true) {
-    const FunctionImage* image = home.function->image;
-    Unit* unit = home.function->unit;
-    if (image->kind == FunctionKind::block) {
-      home = {unit->function(image->parent), home.depth + 1};
-    } else if (image->kind == FunctionKind::eval && unit->evaluated_in) {
-      home.function = unit->evaluated_in;
-    } else {
-      return home;
-    }
+  while (Function* outer = enclosing_scope(home.function)) {
+    home = {outer, home.depth + (home.function->image->kind == FunctionKind::block ? 1 : 0)};
   }
+  return home;
 }
 
 String* base_label(Function* function, Method* method) {
@@ -80,12 +81,17 @@ Value new_location(Function* function, Method* method, Unit* unit, int32_t line)
   return location;
 }
 
+int32_t line_of(const TraceEntry& entry) {
+  const FunctionImage* image = entry.function->image;
+  return entry.pc.is_nil() ? image->start.line : image->line_at(entry.pc.as_fixnum());
+}
+
 Array* format_entries(std::span<TraceEntry> entries, size_t start, size_t count, BacktraceForm form) {
   Array* result = new_array(count);
   for (size_t index = start, place = start; index < start + count; index++) {
     for (place = std::max(place, index); place < entries.size() && !entries[place].function;) place++;
     Function* caller = place < entries.size() ? entries[place].function : nullptr;
-    int32_t line = caller ? caller->image->line_at(entries[place].pc.as_fixnum()) : 0;
+    int32_t line = caller ? line_of(entries[place]) : 0;
     result->push((form == BacktraceForm::strings ? describe : new_location)(
         entries[index].function, entries[index].method, caller ? caller->unit.get() : nullptr, line));
   }
@@ -120,6 +126,25 @@ Value cached_backtrace(Value exception, Symbol name) {
   Array* formatted = format_trace(trace.as<Trace>(), Form);
   set_ivar(exception.as_cell(), name, formatted);
   return formatted;
+}
+
+Value backtrace(Value self) { return cached_backtrace<BacktraceForm::strings>(self, "backtrace"_sym); }
+
+// Those of the code that raised it.
+Value local_variables(Value self) {
+  Array* names = new_array();
+  Value trace = get_ivar(self, "trace"_sym);
+  if (trace.is_undefined()) return names;
+  auto entries = trace.as<Trace>()->entries();
+  auto found = std::ranges::find_if(entries, &TraceEntry::function);
+  for (Function* scope = found == entries.end() ? nullptr : found->function; scope; scope = enclosing_scope(scope)) {
+    for (const LocalImage& local : scope->image->locals) {
+      Value name = scope->unit->symbol(local.name);
+      bool is_new = std::ranges::count(names->elements(), name) == 0;
+      if (is_new && kind_of_name(name.as_symbol()) == NameKind::local) names->push(name);
+    }
+  }
+  return names;
 }
 
 Value location_to_s(Location* self) { return describe(self->function, self->method, self->unit, self->line); }
@@ -182,16 +207,18 @@ BUILTINS {
         return select_backtrace(nullptr, locations, arguments, 0, 0);
       });
 
-  define_method(
-      classes.exception, "backtrace", +[](Value self) { return cached_backtrace<strings>(self, "backtrace"_sym); });
+  define_method(classes.exception, "backtrace", backtrace);
+  define_primitive("backtrace_of", backtrace);
   define_method(
       classes.exception, "backtrace_locations",
       +[](Value self) { return cached_backtrace<locations>(self, "backtrace_locations"_sym); });
   define_method(classes.exception, "set_backtrace", set_backtrace);
+  define_method(classes.name_error, "local_variables", local_variables);
 
   add_root(&location_class);
   location_class = define_class(define_class(classes.thread, "Backtrace", classes.object), "Location", classes.object);
   set_allocator(location_class, nullptr);
+  install_method(singleton_class_of_cell(location_class), new_marker_method("new"_sym, MethodKind::undefined));
   define_method(
       location_class, "lineno", +[](Location* self) { return Value::fixnum(self->line); });
   define_method(

@@ -41,7 +41,6 @@ class NameError
 
   def name = @name
   def receiver = Primitive.required_detail(self, :receiver)
-  def local_variables = []
 end
 
 class NoMethodError

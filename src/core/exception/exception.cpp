@@ -10,9 +10,9 @@ namespace shinku {
 
 namespace {
 
-Value initialize(Value self, Rest arguments) {
+Value initialize(Value self, Optional<Value> message) {
   TRY(check_mutable(self));
-  set_ivar(self.as_cell(), "message"_sym, arguments.empty() ? Value::nil() : arguments[0]);
+  set_ivar(self.as_cell(), "message"_sym, message.value_or(Value::nil()));
   return self;
 }
 

@@ -1,4 +1,5 @@
 // The primitives that serve every class. docs/core-library.md lists them.
+#include "core/module/copy.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -13,9 +14,7 @@ namespace shinku {
 static Value freeze(Value object) {
   if (!object.is_cell()) return object;
   if (auto* string = object.try_as<String>()) string->set_flag(String::chilled_flag | String::from_symbol_flag, false);
-  object.as_cell()->freeze();
-  Module* klass = dispatch_class_of(object);
-  if (klass->is_singleton() && klass->attached.get() == object) klass->freeze();
+  freeze_with_singleton_class(object.as_cell());
   return object;
 }
 

@@ -1,6 +1,7 @@
 #include "core/method/method_object.h"
 
 #include "core/gc/finalizers.h"
+#include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/scope.h"
 #include "runtime/array.h"
@@ -94,7 +95,7 @@ Value singleton_method(Value self, ToSymbol name) {
     }
   }
   return raise_name_error(classes.name_error, self, name,
-                          {"undefined singleton method '", name.value, "' for ", TRY(inspect(self))});
+                          {"undefined singleton method '", name.value, "' for '", TRY(inspect(self)), "'"});
 }
 
 Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {
@@ -159,6 +160,7 @@ Value duplicate(MethodObject* self) {
 
 Value clone(MethodObject* self) {
   Value copy = TRY(duplicate(self));
+  copy_singleton_class(self, copy.as_cell());
   if (self->is_frozen()) copy.as_cell()->freeze();
   return copy;
 }

@@ -76,6 +76,12 @@ void copy_singleton_class(Cell* original, Cell* copy) {
   copy_singleton_class(source, target);
 }
 
+void freeze_with_singleton_class(Cell* object) {
+  object->freeze();
+  Module* klass = dispatch_class_of(object);
+  if (klass->is_singleton() && klass->attached.get() == Value(object)) klass->freeze();
+}
+
 static Value initialize_copy(Mutable<Module> self, Module* original) {
   if (self.pointer == original) return original;
   if (class_of(self.value()) != class_of(original)) {

@@ -7,5 +7,6 @@ namespace shinku {
 
 // Gives the copy a singleton class like the original's, if that has one.
 void copy_singleton_class(Cell* original, Cell* copy);
+void freeze_with_singleton_class(Cell* object);
 
 }  // namespace shinku

@@ -48,6 +48,11 @@ bool is_marker(const Method* method) {
 
 bool is_vital(Symbol name) { return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym; }
 
+bool is_called_for_every_object(Symbol name) {
+  return name == "initialize"_sym || name == "method_missing"_sym || name == "respond_to?"_sym ||
+         name == "respond_to_missing?"_sym;
+}
+
 bool is_inlined_operator(const Module* module, Symbol name) {
   if (module == classes.array) return name == "[]"_sym || name == "[]="_sym || name == "<<"_sym;
   return (module == classes.integer || module == classes.float_class) &&
@@ -63,7 +68,11 @@ Status warn_of_redefinition(Module* module, const Method* method) {
       TRY(warn(WarningLevel::always, {"redefining '", name, "' may cause serious problems"}));
     }
   }
+  if (module == classes.object && method->function() && is_called_for_every_object(name)) {
+    TRY(warn(WarningLevel::always, {"redefining Object#", name, " may cause infinite loop"}));
+  }
   Method* old = own_method(module, name);
+
   if (old && old->is_core() && is_inlined_operator(module, name)) {
     TRY(warn(WarningLevel::performance,
              {"Redefining '", module, "#", name, "' disables interpreter and JIT optimizations"}));
@@ -108,9 +117,8 @@ Unwind raise_other_kind(const Constant* constant, Symbol name, const char* kind)
 
 Status check_is_class(Value superclass) {
   if (superclass.is<Module>() && superclass.as<Module>()->is_class()) return success;
-  bool is_special = superclass.is_nil() || superclass.is_true() || superclass.is_false();
-  return raise(classes.type_error, "superclass must be an instance of Class (given ",
-               is_special ? "" : "an instance of ", is_special ? superclass : Value(class_of(superclass)), ")");
+  return raise(classes.type_error, "superclass must be an instance of Class (given an instance of ",
+               class_of(superclass), ")");
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 // Calling methods by name, and what happens when there is none.
+#include "bytecode/instructions.h"
 #include "core/module/scope.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/function.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -50,6 +52,14 @@ String* explain_missing(MissingReason reason, Symbol name, Value receiver) {
   }
 }
 
+// Whether the program's call had no receiver, or self for one.
+bool is_private_call() {
+  FrameView frame = user_frame();
+  std::optional<CallFlags> flags =
+      frame.function ? find_operand<CallFlags>(frame.function->code + frame.pc) : std::nullopt;
+  return flags && flags->has(CallFlags::allows_private);
+}
+
 Value method_missing(Value self, Rest arguments) {
   if (arguments.empty() || !arguments[0].is_symbol()) return raise(classes.argument_error, "no method name given");
   MissingReason reason = last_missing_reason();
@@ -59,7 +69,10 @@ Value method_missing(Value self, Rest arguments) {
                                   explain_missing(reason, arguments[0].as_symbol(), receiver)));
   set_ivar(error.as_cell(), "name"_sym, arguments[0]);
   set_ivar(error.as_cell(), "receiver"_sym, self);
-  if (!is_variable) set_ivar(error.as_cell(), "args"_sym, new_array(arguments.subspan(1)));
+  if (!is_variable) {
+    set_ivar(error.as_cell(), "args"_sym, new_array(arguments.subspan(1)));
+    set_ivar(error.as_cell(), "private_call"_sym, Value::boolean(is_private_call()));
+  }
   return raise_exception(error);
 }
 

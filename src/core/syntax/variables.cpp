@@ -12,6 +12,7 @@ namespace shinku {
 static Cref* cref_of(Value context) { return context.as<Context>()->cref; }
 
 static Value object_class(Value) { return classes.object; }
+static Value kernel_module(Value) { return classes.kernel; }
 
 static Value set_constant(Value context, Value name, Value value) {
   TRY(assign_constant(TRY(constant_owner_of(cref_of(context))), name.as_symbol(), value));
@@ -93,6 +94,7 @@ static Value is_super_defined(Value context, Value self) {
 
 BUILTINS {
   define_primitive("syntax_object_class", object_class);
+  define_primitive("syntax_kernel_module", kernel_module);
   define_primitive("syntax_set_constant", set_constant);
   define_primitive("syntax_set_scoped_constant", set_scoped_constant);
   define_primitive("syntax_get_class_variable", read_class_variable);

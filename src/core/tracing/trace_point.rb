@@ -48,17 +48,29 @@ end
 module Kernel
   module_function
 
-  def set_trace_func(handler)
-    Primitive.get_ivar(TracePoint, :trace_func)&.disable
-    return if Primitive.nil?(handler)
-    raise TypeError, "trace_func needs to be Proc" unless Primitive.kind_of?(handler, Proc)
+  def set_trace_func(handler) = Primitive.set_trace_func(TracePoint, handler, nil)
+end
 
-    point = TracePoint.new(:line, :class, :end, :call, :return, :c_call, :c_return, :raise) do |at|
-      owner = at.defined_class
-      owner = owner.attached_object if owner&.singleton_class?
-      handler.call(at.event.name.tr("_", "-"), at.path, at.lineno, at.method_id, at.binding, owner)
-    end
-    Primitive.set_ivar(TracePoint, :trace_func, point).enable
-    handler
+class Thread
+  def set_trace_func(handler) = Primitive.set_trace_func(self, handler, self)
+  def add_trace_func(handler) = Primitive.add_trace_func(self, handler, self)
+end
+
+# The holder keeps the TracePoints in its hidden variable trace_funcs. With no thread they follow all.
+def Primitive.set_trace_func(holder, handler, thread)
+  Primitive.get_ivar(holder, :trace_funcs)&.each(&:disable)&.clear
+  Primitive.add_trace_func(holder, handler, thread) unless Primitive.nil?(handler)
+end
+
+def Primitive.add_trace_func(holder, handler, thread)
+  raise TypeError, "trace_func needs to be Proc" unless Primitive.kind_of?(handler, Proc)
+
+  point = TracePoint.new(:line, :class, :end, :call, :return, :c_call, :c_return, :raise) do |at|
+    owner = at.defined_class
+    owner = owner.attached_object if owner&.singleton_class?
+    handler.call(at.event.name.tr("_", "-"), at.path, at.lineno, at.method_id, at.binding, owner)
   end
+  (Primitive.get_ivar(holder, :trace_funcs) || Primitive.set_ivar(holder, :trace_funcs, [])) << point
+  point.enable(target_thread: thread)
+  handler
 end
