@@ -342,6 +342,10 @@ void FunctionCompiler::compile_primitive_call(Node node, Destination to) {
   Nodes arguments = nodes_of(source.arguments);
   bool is_plain = std::all_of(arguments.begin(), arguments.end(), is_plain_argument);
   if (name == "undefined") return deliver_immediate(to, immediate::undefined_bits);
+  if (name == "keyword") {
+    Node pair = nodes_of(Node(arguments[0]).as<pm_keyword_hash_node_t>().elements)[0];
+    return compile(pair.as<pm_assoc_node_t>().value, to);
+  }
   if ((name == "undefined?" || name == "nil?") && arguments.size() == 1) return compile_boolean(node, to);
   if (is_plain && ((name == "array_size" && arguments.size() == 1) || (name == "array_at" && arguments.size() == 2))) {
     Reg result = register_for(to);

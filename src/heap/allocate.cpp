@@ -9,7 +9,7 @@
 
 namespace shinku::heap {
 
-constinit thread_local FreeRun free_runs[size_class_count];
+constinit thread_local FreeRun free_runs[size_class_count]{};
 constinit thread_local uint32_t sweeping_blocks[size_class_count];
 
 namespace {

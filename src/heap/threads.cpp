@@ -3,7 +3,7 @@
 
 namespace shinku::heap {
 
-static constinit thread_local Mutator this_mutator;
+static constinit thread_local Mutator this_mutator{};
 
 void attach_thread(const void* stack_base) {
   this_mutator = {free_runs, sweeping_blocks, stack_base, nullptr};

@@ -19,7 +19,7 @@ constexpr size_t typical_stack_bytes = size_t{16} << 10;
 Fiber* newest_fiber = nullptr;
 
 // Nothing allocates between the two halves of a switch, so these are no roots.
-constinit thread_local FiberMessage message_in_flight;
+constinit thread_local FiberMessage message_in_flight{};
 constinit thread_local Fiber* fiber_just_left;
 
 void link(Fiber* fiber) {

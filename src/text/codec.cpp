@@ -162,6 +162,8 @@ class IconvCodec final : public Codec {
         writer_.convert({reinterpret_cast<char*>(&code), sizeof code}, bytes, sizeof bytes, !is_dummy(id_));
     // iconv drops tag characters silently, and has ASCII stand in for a few others.
     if (error || length == 0 || (!is_dummy(id_) && uint8_t(bytes[0]) < 0x80)) return false;
+    // It also passes on control characters that Ruby's encoding has no place for.
+    if (!is_dummy(id_) && !precise_char_length(bytes, bytes + length, id_).is_valid()) return false;
     out.append(bytes, length);
     return true;
   }

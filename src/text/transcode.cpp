@@ -30,12 +30,31 @@ Transcoder::Status Transcoder::convert(std::string_view& input, std::string& out
   return Status::destination_buffer_full;
 }
 
+static bool is_plain_unicode(EncodingId id) {
+  return id == EncodingId::utf_8 || (id >= EncodingId::utf_16be && id <= EncodingId::utf_32le);
+}
+
+// A shorter way for as long as nothing can go wrong.
+void Transcoder::convert_valid_run(std::string_view& input, std::string& output, size_t size_limit) const {
+  size_t size = output.size();
+  while (!input.empty() && size < size_limit) {
+    CharLength length = precise_char_length(input.begin(), input.end(), source_);
+    if (!length.is_valid()) break;
+    if (size + max_char_bytes > output.size())
+      output.resize(size + max_char_bytes + std::min<size_t>(input.size(), 4096));
+    size += encode_char(decode_char(input.data(), length.bytes, source_), destination_, &output[size]);
+    input.remove_prefix(length.bytes);
+  }
+  output.resize(size);
+}
+
 // Stops once the output has passed its limit, by one character at most.
 Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string& output, bool partial,
                                            size_t size_limit) {
   // In UTF8-MAC, a letter may combine with what follows it.
   bool copies_ascii =
       is_ascii_compatible(source_) && is_ascii_compatible(destination_) && source_ != EncodingId::utf8_mac;
+  bool is_between_unicode_forms = is_plain_unicode(source_) && is_plain_unicode(destination_);
   EncodingId first_target = source_ == EncodingId::utf_8 ? destination_ : EncodingId::utf_8;
   while (output.size() <= size_limit) {
     if (copies_ascii && unread_.empty()) {
@@ -43,6 +62,7 @@ Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string&
       output += input.substr(0, run);
       input.remove_prefix(run);
     }
+    if (is_between_unicode_forms && unread_.empty()) convert_valid_run(input, output, size_limit);
     if (unread_.empty() && input.empty()) {
       if (partial) return Status::source_buffer_empty;
       writer_->finish(output);

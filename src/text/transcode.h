@@ -51,6 +51,7 @@ class Transcoder {
  private:
   Transcoder() = default;
   Status convert_all(std::string_view& input, std::string& output, bool partial, size_t size_limit);
+  void convert_valid_run(std::string_view& input, std::string& output, size_t size_limit) const;
   Status fail(Status, EncodingId source, EncodingId destination, std::string_view bytes);
 
   EncodingId source_{};

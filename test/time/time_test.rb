@@ -58,3 +58,16 @@ test "arithmetic on a subclass gives a Time" do
   time = Class.new(Time).at(0)
   assert_equal [Time], [time + 1, time - 1, time.round].map(&:class).uniq
 end
+
+test "the calendar holds for any year" do
+  [-(10**20), -401, 0, 1969, 2400, 10**20].each do |year|
+    time = Time.utc(year, 12, 31, 23, 59, 58)
+    assert_equal [58, 59, 23, 31, 12, year], time.to_a.first(6)
+    assert_equal [year + 1, 1], [(time + 2).year, (time + 2).yday]
+  end
+end
+
+test "now calls neither new nor initialize" do
+  klass = Class.new(Time) { def initialize = raise("called") }
+  assert_equal 3600, klass.now(in: "+01:00").utc_offset
+end

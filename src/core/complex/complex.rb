@@ -124,13 +124,7 @@ class Complex
   def marshal_dump = [@real, @imaginary]
 end
 
-def Primitive.complex(real, imaginary)
-  complex = Primitive.allocate(Complex)
-  Primitive.set_ivar(complex, :real, real)
-  Primitive.set_ivar(complex, :imaginary, imaginary)
-  Primitive.freeze(complex)
-  complex
-end
+def Primitive.complex(real, imaginary) = Primitive.frozen_pair(Complex, :real, real, :imaginary, imaginary)
 
 Complex::I = Primitive.complex(0, 1)
 

@@ -15,7 +15,9 @@ class String
 end
 
 def Primitive.kernel_complex(real, imaginary)
-  return Primitive.complex(real, imaginary) if Primitive.float?(real) && Primitive.float?(imaginary)
+  if (Primitive.fixnum?(real) || Primitive.float?(real)) && (Primitive.fixnum?(imaginary) || Primitive.float?(imaginary))
+    return Primitive.complex(real, imaginary)
+  end
   return real if Primitive.kind_of?(real, Complex) && Primitive.undefined?(imaginary)
   Primitive.raise(TypeError, "can't convert nil into Complex") if Primitive.nil?(real) || Primitive.nil?(imaginary)
 

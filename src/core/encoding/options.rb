@@ -63,8 +63,11 @@ def Primitive.xml_flags(value)
 end
 
 def Primitive.newline_flags(options)
-  decorators = Primitive.newline_decorators
   style = options[:newline]
+  asked = style || options[:universal_newline] || options[:crlf_newline] || options[:cr_newline] || options[:lf_newline]
+  return 0 if !asked && style.nil?
+
+  decorators = Primitive.newline_decorators
   return decorators.sum { |name, flag| options[name] ? flag : 0 } if style.nil?
 
   (Symbol === style && decorators[:"#{style}_newline"]) || Primitive.raise_unexpected_option("newline", style)

@@ -159,6 +159,15 @@ static Value power(Value self, Value other) {
   return call_primitive("rational"_sym, Value::fixnum(1), reciprocal);
 }
 
+static int64_t small_modular_power(uint64_t base, uint64_t exponent, uint64_t modulus) {
+  auto multiply = [modulus](uint64_t left, uint64_t right) -> uint64_t { return __uint128_t{left} * right % modulus; };
+  uint64_t result = 1 % modulus;
+  for (; exponent > 0; exponent >>= 1, base = multiply(base, base)) {
+    if (exponent & 1) result = multiply(result, base);
+  }
+  return static_cast<int64_t>(result);
+}
+
 static Value pow(Value self, Value exponent, Optional<Value> modulus) {
   if (!modulus) return power(self, exponent);
   if (!exponent.is_integer()) {
@@ -171,6 +180,10 @@ static Value pow(Value self, Value exponent, Optional<Value> modulus) {
     return raise(classes.type_error, "Integer#pow() 2nd argument not allowed unless all arguments are integers");
   }
   if (*modulus == zero) return raise_zero_division();
+  if (exponent.is_fixnum() && modulus->is_fixnum() && modulus->as_fixnum() > 0) {
+    Value base = divide_integers(self, *modulus).remainder;
+    return Value::fixnum(small_modular_power(base.as_fixnum(), exponent.as_fixnum(), modulus->as_fixnum()));
+  }
   ScratchInteger result;
   mpz_powm(result, IntegerView(self), IntegerView(exponent), IntegerView(*modulus));
   return divide_integers(result.value(), *modulus).remainder;

@@ -38,13 +38,7 @@ module Kernel
       return File.open(Primitive.path(arguments.shift), *arguments, **, &)
     end
     io = arguments.shift.to_open(*arguments, **)
-    return io unless defined?(yield)
-
-    begin
-      yield io
-    ensure
-      Primitive.io_close_after_block(io)
-    end
+    defined?(yield) ? Primitive.io_yield_and_close(io, &) : io
   end
 
   def pp(*objects)

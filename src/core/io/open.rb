@@ -35,15 +35,9 @@ class IO
       Primitive.io_adopt(Primitive.allocate(self), descriptor, mode, options)
     end
 
-    def open(*, **)
+    def open(*, **, &)
       io = new(*, **)
-      return io unless defined?(yield)
-
-      begin
-        yield io
-      ensure
-        Primitive.io_close_after_block(io)
-      end
+      defined?(yield) ? Primitive.io_yield_and_close(io, &) : io
     end
 
     def sysopen(path, mode = nil, permissions = nil)
@@ -225,6 +219,12 @@ def Primitive.io_adopt(io, descriptor, mode, options)
   Primitive.io_set(io, :borrowed, true) if Primitive.same?(options[:autoclose], false)
   path = Primitive.to_str(options[:path]).dup.freeze unless options[:path].nil?
   Primitive.io_set_up(io, descriptor, mode, path)
+end
+
+def Primitive.io_yield_and_close(io)
+  yield io
+ensure
+  Primitive.io_close_after_block(io)
 end
 
 def Primitive.io_close_after_block(io)

@@ -40,6 +40,21 @@ void append_decoded(std::string& out, uint32_t bits, int digit_count) {
   for (int shift = digit_count * 6 - 8; shift >= 0; shift -= 8) out += static_cast<char>(bits >> shift);
 }
 
+// Takes groups of four digits from the front of the text, up to the first that holds anything else.
+void append_whole_groups(std::string& out, std::string_view& text) {
+  for (char bytes[3 * 32]; text.size() >= 4;) {
+    char* target = bytes;
+    for (; text.size() >= 4 && target < std::end(bytes); text.remove_prefix(4)) {
+      int32_t bits = 0;
+      for (int index = 0; index < 4; index++) bits |= base64_values[uint8_t(text[index])] << (18 - 6 * index);
+      if (bits < 0) break;
+      for (int shift : {16, 8, 0}) *target++ = static_cast<char>(bits >> shift);
+    }
+    out.append(bytes, target - bytes);
+    if (target < std::end(bytes)) return;
+  }
+}
+
 }  // namespace
 
 std::string encode_base64(std::string_view bytes, size_t bytes_per_line) {
@@ -94,17 +109,16 @@ std::optional<std::string> decode_strict_base64(std::string_view text) {
   text.remove_suffix(text.ends_with("==") ? 2 : text.ends_with('='));
   std::string out;
   out.reserve(text.size() / 4 * 3 + 2);
-  for (size_t at = 0; at < text.size(); at += 4) {
-    std::string_view group = text.substr(at, 4);
-    uint32_t bits = 0;
-    for (uint8_t digit : group) {
-      if (base64_values[digit] < 0) return std::nullopt;
-      bits = bits << 6 | base64_values[digit];
-    }
-    uint32_t spare_bits = bits & ((1 << group.size() * 6 % 8) - 1);
-    if (spare_bits != 0) return std::nullopt;
-    append_decoded(out, bits, static_cast<int>(group.size()));
+  append_whole_groups(out, text);
+  if (text.size() >= 4) return std::nullopt;
+  uint32_t bits = 0;
+  for (uint8_t digit : text) {
+    if (base64_values[digit] < 0) return std::nullopt;
+    bits = bits << 6 | base64_values[digit];
   }
+  uint32_t spare_bits = bits & ((1 << text.size() * 6 % 8) - 1);
+  if (spare_bits != 0) return std::nullopt;
+  append_decoded(out, bits, static_cast<int>(text.size()));
   return out;
 }
 
@@ -113,7 +127,9 @@ std::string decode_base64(std::string_view& text) {
   out.reserve(text.size() / 4 * 3 + 2);
   uint32_t bits = 0;
   int count = 0;
-  for (; !text.empty() && !(text[0] == '=' && count >= 2); text.remove_prefix(1)) {
+  for (;; text.remove_prefix(1)) {
+    if (count == 0) append_whole_groups(out, text);
+    if (text.empty() || (text[0] == '=' && count >= 2)) break;
     int8_t value = base64_values[uint8_t(text[0])];
     if (value < 0) continue;
     bits = bits << 6 | value;

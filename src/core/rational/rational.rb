@@ -107,11 +107,7 @@ def Primitive.inexact_arithmetic(rational, operator, other)
 end
 
 def Primitive.reduced_rational(numerator, denominator)
-  rational = Primitive.allocate(Rational)
-  Primitive.set_ivar(rational, :numerator, numerator)
-  Primitive.set_ivar(rational, :denominator, denominator)
-  Primitive.freeze(rational)
-  rational
+  Primitive.frozen_pair(Rational, :numerator, numerator, :denominator, denominator)
 end
 
 def Primitive.rational(numerator, denominator)

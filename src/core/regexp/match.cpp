@@ -69,11 +69,6 @@ Status write_last_match(Global*, Value match) {
   return success;
 }
 
-Status write_last_line(Global*, Value line) {
-  set_special(Special::last_line, line);
-  return success;
-}
-
 Value match_group(Value match, ToInt index) {
   return match.is<MatchData>() ? match.as<MatchData>()->group(index) : Value::nil();
 }
@@ -121,8 +116,6 @@ BUILTINS {
 
   define_global(
       "$~", [](Global*) { return get_special(Special::last_match); }, write_last_match);
-  define_global(
-      "$_", [](Global*) { return get_special(Special::last_line); }, write_last_line);
   define_global("$&", read_part<&MatchData::whole>, nullptr);
   define_global("$`", read_part<&MatchData::before>, nullptr);
   define_global("$'", read_part<&MatchData::after>, nullptr);

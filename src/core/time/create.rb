@@ -2,10 +2,13 @@
 
 class Time
   class << self
-    def now(in: nil) = new(in:)
+    def now(in: nil)
+      zone = Primitive.keyword(in:)
+      Primitive.new_time(self, Primitive.clock_nanoseconds, Primitive.nil?(zone) ? nil : Primitive.time_place(self, zone))
+    end
 
-    def at(time, fraction = Primitive.undefined, unit = :microsecond, **options)
-      place = Primitive.time_place(self, Primitive.zone_keyword(**options))
+    def at(time, fraction = Primitive.undefined, unit = :microsecond, in: nil)
+      place = Primitive.time_place(self, Primitive.keyword(in:))
       if Primitive.kind_of?(time, Time) && Primitive.undefined?(fraction)
         return Primitive.new_time(self, Primitive.time_instant(time), place || Primitive.get_ivar(time, :place))
       end
@@ -28,7 +31,7 @@ class Time
                  second = nil, zone = nil, in: nil, precision: 9)
     Primitive.check_mutable(self)
     Primitive.raise(TypeError, "already initialized #{Primitive.class_of(self)}") if @instant
-    named_zone = { in: }[:in]
+    named_zone = Primitive.keyword(in:)
     if zone && named_zone
       Primitive.raise(ArgumentError, "timezone argument given as positional and keyword arguments")
     end
@@ -42,8 +45,6 @@ class Time
     end
   end
 end
-
-def Primitive.zone_keyword(in: nil) = { in: }[:in]
 
 def Primitive.nanoseconds_in(unit)
   case unit
@@ -76,11 +77,12 @@ end
 def Primitive.time_from_fields(time, fields, place, earlier)
   year, month, day, hour, minute, second, microsecond = fields
   year = Primitive.kind_of?(year, String) ? Primitive.kernel_integer(year, 10) : Primitive.to_int(year)
-  month = Primitive.time_field(Primitive.month_by_name(month), "mon", 1, 12)
+  month = Primitive.time_field(Primitive.fixnum?(month) ? month : Primitive.month_by_name(month), "mon", 1, 12)
   day = Primitive.time_field(day, "mday", 1, 31)
   hour = Primitive.time_field(hour, "hour", 0, 24)
   minute = Primitive.time_field(minute, "min", 0, 59, hour == 24)
-  second, fraction = Primitive.exact_time_field(second).divmod(1)
+  fraction = 0
+  second, fraction = Primitive.exact_time_field(second).divmod(1) unless Primitive.fixnum?(second)
   second = Primitive.time_field(second, "sec", 0, 60, hour == 24)
   fraction = Primitive.nil?(microsecond) ? fraction * 1_000_000_000 : Primitive.exact_time_field(microsecond) * 1000
   Primitive.raise(ArgumentError, "subsecx out of range") if fraction < 0 || fraction >= 1_000_000_000
@@ -110,7 +112,7 @@ def Primitive.offset_for_reading(reading, place, earlier)
 end
 
 def Primitive.month_by_name(month)
-  name = Primitive.integer?(month) ? nil : Primitive.try_convert(month, String, :to_str)
+  name = Primitive.try_convert(month, String, :to_str)
   return month unless name
 
   index = %w[jan feb mar apr may jun jul aug sep oct nov dec].index(name.downcase(:ascii))
@@ -120,7 +122,10 @@ end
 def Primitive.time_field(value, name, least, most, only_least = false)
   return least if Primitive.nil?(value)
 
-  number = Primitive.to_int32(Primitive.kind_of?(value, String) ? Primitive.kernel_integer(value, 10) : value)
+  number = value
+  unless Primitive.fixnum?(value) && value >= 0 && value <= most
+    number = Primitive.to_int32(Primitive.kind_of?(value, String) ? Primitive.kernel_integer(value, 10) : value)
+  end
   return number if number >= least && number <= (only_least ? least : most)
   Primitive.raise(ArgumentError, "#{number >> most.bit_length == 0 ? name : "argument"} out of range")
 end

@@ -8,7 +8,7 @@ class Time
   private
 
   def _dump(limit = -1)
-    year, month, day, hour, minute, second = Primitive.calendar_fields(Primitive.time_seconds(self))
+    year, month, day, hour, minute, second = Primitive.calendar_fields(Primitive.time_seconds(self), 0, false, nil)
     microsecond, nanosecond = (Primitive.time_instant(self) % 1_000_000_000).divmod(1000)
     stored_year = (year - 1900).clamp(0, 0xffff)
     date = (1 << 31) | (utc? ? 1 << 30 : 0) | (stored_year << 14) | ((month - 1) << 10) | (day << 5) | hour

@@ -23,10 +23,10 @@ static void follow_zone_variable() {
   static std::mutex mutex;
   static std::optional<std::string> last_setting;
   const char* variable = std::getenv("TZ");
-  std::string setting = variable ? std::string("=") + variable : "";
   std::lock_guard lock(mutex);
-  if (last_setting != setting) tzset();
-  last_setting = setting;
+  if (variable ? last_setting == variable : !last_setting) return;
+  tzset();
+  last_setting = variable ? std::optional<std::string>(variable) : std::nullopt;
 }
 
 // The calendar repeats every 400 years, so a time beyond the C library's range has the zone of one within it.
@@ -49,6 +49,7 @@ static Value local_zone(Value seconds) {
 }
 
 BUILTINS {
+  classes.time->reserved_slots = 3;
   define_primitive("clock_nanoseconds", clock_nanoseconds);
   define_primitive("local_zone", local_zone);
 }

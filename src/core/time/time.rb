@@ -36,7 +36,7 @@ class Time
   def friday? = wday == 5
   def saturday? = wday == 6
 
-  def to_i = Primitive.time_seconds(self)
+  def to_i = (@instant || Primitive.time_instant(self)).div(1_000_000_000)
   def to_f = Primitive.time_instant(self).fdiv(1_000_000_000)
   def to_r = Primitive.time_instant(self).to_r / 1_000_000_000
   def nsec = Primitive.time_instant(self).floor % 1_000_000_000
@@ -59,9 +59,9 @@ class Time
   end
 
   def <=>(other)
-    return Primitive.time_instant(self) <=> Primitive.time_instant(other) if Primitive.kind_of?(other, Time)
+    return Primitive.time_reverse_comparison(self, other) unless Primitive.kind_of?(other, Time)
 
-    Primitive.time_reverse_comparison(self, other)
+    (@instant || Primitive.time_instant(self)) <=> Primitive.time_instant(other)
   end
 
   def eql?(other) = Primitive.kind_of?(other, Time) && Primitive.time_instant(self) == Primitive.time_instant(other)
@@ -129,7 +129,9 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Primitive.to_int32(digits)
-    Primitive.time_text(self, "%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+    return Primitive.time_text(self, utc? ? "%FT%TZ" : "%FT%T%:z") if digits <= 0
+
+    Primitive.time_text(self, "%FT%T.%#{digits}N#{utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 
@@ -167,12 +169,16 @@ def Primitive.time_relocate(time, place)
 end
 
 def Primitive.time_view(time)
-  Primitive.get_ivar(time, :view) || Primitive.time_show(time, *Primitive.zone_facts(time))
+  view = Primitive.get_ivar(time, :view)
+  return view if view
+
+  offset, dst, zone = Primitive.zone_facts(time)
+  Primitive.time_show(time, offset, dst, zone)
 end
 
 def Primitive.time_show(time, offset, dst, zone)
   seconds = (Primitive.time_instant(time) + (offset * 1_000_000_000)).div(1_000_000_000)
-  view = Primitive.calendar_fields(seconds) << offset << dst << zone
+  view = Primitive.calendar_fields(seconds, offset, dst, zone)
   Primitive.set_ivar(time, :view, view)
   view
 end
@@ -201,7 +207,9 @@ end
 
 def Primitive.simplest_exact(number) = number.denominator == 1 ? number.numerator : number
 
-def Primitive.exact_nanoseconds(seconds) = Primitive.exact_number(seconds) * 1_000_000_000
+def Primitive.exact_nanoseconds(seconds)
+  (Primitive.fixnum?(seconds) ? seconds : Primitive.exact_number(seconds)) * 1_000_000_000
+end
 
 # An Integer or a Rational. String and nil have to_r, but are not numbers: those also have to_int.
 def Primitive.exact_number(value)

@@ -48,7 +48,7 @@ def Primitive.zone_facts(time)
   seconds = Primitive.time_seconds(time)
   place = Primitive.get_ivar(time, :place)
   return Primitive.local_zone(seconds) if Primitive.nil?(place)
-  return [0, false, "UTC".encode(Encoding::US_ASCII)] if Primitive.same?(place, :utc)
+  return [0, false, :UTC.name] if Primitive.same?(place, :utc)
   return [place, false, nil] if Primitive.exact?(place)
 
   local = place.utc_to_local(Primitive.utc_time(seconds))
@@ -65,7 +65,7 @@ def Primitive.clock_reading(answer)
   fields = %i[year mon mday hour min sec].map do |name|
     Primitive.kind_of?(answer, Struct) ? answer[name] : answer.__send__(name)
   end
-  Primitive.calendar_seconds(*fields.map { |field| Primitive.to_int(field) })
+  Primitive.time_from_fields(Primitive.allocate(Time), fields, :utc, false).to_i
 end
 
 def Primitive.ask_timezone(time, question)

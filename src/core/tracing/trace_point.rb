@@ -3,35 +3,23 @@
 class TracePoint
   def self.trace(*events, &) = new(*events, &).tap(&:enable)
 
-  def enable(target: nil, target_line: nil, target_thread: :default)
+  def enable(target: nil, target_line: nil, target_thread: :default, &)
     was_enabled = enabled?
     if Primitive.same?(target_thread, :default)
       target_thread = defined?(yield) && !target && !target_line ? Thread.current : nil
     end
     Primitive.start_tracing(self, target, target_line, target_thread)
-    return was_enabled unless defined?(yield)
-
-    begin
-      yield
-    ensure
-      was_enabled ? Primitive.start_tracing(self, nil, nil, nil) : Primitive.stop_tracing(self)
-    end
+    defined?(yield) ? Primitive.restore_tracing_after(self, was_enabled, &) : was_enabled
   end
 
-  def disable
+  def disable(&)
     was_enabled = enabled?
     if defined?(yield) && Primitive.trace_target?(self)
       raise ArgumentError, "can't disable a targeting TracePoint in a block"
     end
 
     Primitive.stop_tracing(self)
-    return was_enabled unless defined?(yield)
-
-    begin
-      yield
-    ensure
-      was_enabled ? Primitive.start_tracing(self, nil, nil, nil) : Primitive.stop_tracing(self)
-    end
+    defined?(yield) ? Primitive.restore_tracing_after(self, was_enabled, &) : was_enabled
   end
 
   def inspect
@@ -73,4 +61,10 @@ def Primitive.add_trace_func(holder, handler, thread)
   (Primitive.get_ivar(holder, :trace_funcs) || Primitive.set_ivar(holder, :trace_funcs, [])) << point
   point.enable(target_thread: thread)
   handler
+end
+
+def Primitive.restore_tracing_after(trace, was_enabled)
+  yield
+ensure
+  was_enabled ? Primitive.start_tracing(trace, nil, nil, nil) : Primitive.stop_tracing(trace)
 end
