@@ -341,6 +341,8 @@ Parser::Reference Parser::parse_reference(uint32_t opener, bool is_call) {
     name_end = digits - 1;
     reference.name = text_between(start, name_end);
   }
+  bool has_stray_sign = !is_call && reference.name.find_first_of("+-", 1) != std::string::npos;
+  if (has_stray_sign) fail("invalid group name <" + reference.name + ">");
   position_ = start;
   if (peek() == '-' || (peek() == '+' && is_call)) reference.sign = char(next());
   reference.number = take_number(10);

@@ -39,3 +39,11 @@ test "Formatter draws from any source of bytes" do
   def source.bytes(count) = "\0" * count
   assert_equal [0, 0.0, 3], [source.random_number(10), source.random_number, source.rand(3..5)]
 end
+
+test "random/formatter gives the same text for a seed" do
+  require "random/formatter"
+  assert_equal "25f4c16aeb8047ff8c2f67b84814bcee", Random.new(1).hex
+  assert_equal "25f4c16a-eb80-47ff-8c2f-67b84814bcee", Random.new(1).uuid
+  assert_match(/\A[a-c]{40}\z/, Random.alphanumeric(40, chars: %w[a b c]))
+  assert_match(/\A\h{8}-\h{4}-7\h{3}-[89ab]\h{3}-\h{12}\z/, Random.uuid_v7(extra_timestamp_bits: 5))
+end

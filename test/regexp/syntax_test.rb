@@ -79,3 +79,8 @@ test "a faulty source says what is wrong" do
   end
   assert_raises(RegexpError, /parse depth limit over/) { Regexp.new("(" * 10_000) }
 end
+
+test "a sign in a back reference's name starts a level" do
+  assert_raises(RegexpError) { Regexp.new("(?<a-b>a)\\k<a-b>") }
+  assert Regexp.new("(?<a-b>a)\\g<a-b>").match?("aa")
+end

@@ -6,7 +6,7 @@ module Kernel
   def Complex(real, imaginary = Primitive.undefined, exception: true)
     return Primitive.kernel_complex(real, imaginary) if Primitive.exception_option?(exception)
 
-    Primitive.kernel_complex(real, imaginary) rescue nil
+    Primitive.quiet_complex(real, imaginary)
   end
 end
 
@@ -34,6 +34,13 @@ def Primitive.kernel_complex(real, imaginary)
   return real if Primitive.kind_of?(real, Complex) && Primitive.exact_zero?(imaginary)
 
   real.real? && imaginary.real? ? Primitive.complex(real, imaginary) : real + (imaginary * Complex::I)
+end
+
+def Primitive.quiet_complex(real, imaginary)
+  Primitive.kernel_complex(real, imaginary)
+rescue StandardError => e
+  is_unreal = real && !Primitive.kind_of?(real, String) && Primitive.kind_of?(imaginary, Numeric)
+  Kernel.raise e if is_unreal || Primitive.kind_of?(e, Encoding::CompatibilityError)
 end
 
 def Primitive.complex_operand(value)

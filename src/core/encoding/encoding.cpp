@@ -12,6 +12,7 @@
 #include "runtime/builtin.h"
 #include "runtime/variables.h"
 #include "text/ascii.h"
+#include "text/unicode.h"
 
 namespace shinku {
 namespace {
@@ -211,6 +212,7 @@ BUILTINS {
   for (Value each : encodings()->elements()) {
     for_each_name(each.as<Encoding>()->id, [each](std::string_view name) { define_constants(name, each); });
   }
+  define_constant(encoding, "UNICODE_VERSION", name_string(unicode::version()));
   define_method(encoding, "name", name);
   define_method(encoding, "to_s", name);
   define_method(encoding, "names", names);

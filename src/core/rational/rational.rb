@@ -45,8 +45,7 @@ class Rational
   def fdiv(other)
     return to_f / 0.0 if other == 0
 
-    quotient = self / other
-    Primitive.kind_of?(quotient, Complex) ? quotient : quotient.to_f
+    (self / other).to_f
   end
 
   def **(other)

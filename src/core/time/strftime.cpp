@@ -40,7 +40,8 @@ class TimeFormatter {
       out_ += pattern.substr(at, start - at);
       if (start == pattern.size()) break;
       at = read_directive(pattern, start + 1);
-      if (directive_.width > pattern.size() * 8192) return raise_errno(ERANGE, {MessagePart(pattern)});
+      if (directive_.width > std::max<size_t>(pattern.size() * 8192, 1 << 22))
+        return raise_errno(ERANGE, {MessagePart(pattern)});
       if (at == pattern.size()) return raise(classes.argument_error, "invalid format: ", pattern);
       if (TRY(convert(pattern[at]))) {
         at++;
