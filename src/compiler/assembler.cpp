@@ -98,16 +98,18 @@ Label Assembler::bind_loop_header() {
   // Events must not fire again at each turn, and no two loops share a header.
   if (reachable_ && (events_ != 0 || last_header_pc_ == pc())) append_empty_instruction();
   last_header_pc_ = pc();
+  event_line_ = 0;
   Label header = new_label();
   bind(header);
   return header;
 }
 
-void Assembler::add_line_event(int32_t line) {
+bool Assembler::add_line_event(int32_t line) {
   line_ = line;
-  if (!reachable_ || line == event_line_) return;
+  if (line == event_line_) return false;
   event_line_ = line;
-  events_ |= LineImage::line_event;
+  if (reachable_) events_ |= LineImage::line_event;
+  return true;
 }
 
 void Assembler::add_entry_event() {

@@ -34,8 +34,9 @@ class Assembler {
 
   void set_line(int32_t line) { line_ = line; }
   [[nodiscard]] int32_t line() const { return line_; }
-  // Both fire before the next instruction. Statements that follow each other on a line share one event.
-  void add_line_event(int32_t line);
+  // Both fire before the next instruction. Statements that follow each other on a line share one event,
+  // so the first returns whether it added one.
+  bool add_line_event(int32_t line);
   void add_entry_event();
 
  private:

@@ -200,7 +200,16 @@ void FunctionCompiler::store_multiple(const Place& place, Reg from) {
 std::optional<Label> FunctionCompiler::skip_if_nil(Node call, Reg receiver) {
   if (!call.has(PM_CALL_NODE_FLAGS_SAFE_NAVIGATION)) return std::nullopt;
   Label skipped = new_label();
-  emit(Opcode::branch_immediate, receiver, immediate::nil_bits, true, skipped);
+  if (unit_.options.coverage.branches && call.is(PM_CALL_NODE)) {
+    Label present = new_label();
+    emit(Opcode::branch_immediate, receiver, immediate::nil_bits, false, present);
+    count_branch(call, "else", nullptr);
+    emit(Opcode::jump, skipped);
+    bind(present);
+    count_branch(call, "then", nullptr);
+  } else {
+    emit(Opcode::branch_immediate, receiver, immediate::nil_bits, true, skipped);
+  }
   return skipped;
 }
 

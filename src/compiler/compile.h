@@ -26,6 +26,28 @@ struct RegexpReport {
   std::vector<CompileWarning> warnings;  // Without their line.
 };
 
+struct SourceSpan {
+  SourcePoint start;
+  SourcePoint end;
+};
+
+// A place where the code counts for Coverage.
+struct Probe {
+  std::string_view label;  // "line", or which branch it is: "then", "when" and so on.
+  SourceSpan span;
+  std::string_view construct = {};  // What a branch belongs to: "if", "case" and so on.
+  SourceSpan construct_span = {};
+};
+
+struct CoverageOptions {
+  bool lines = false;
+  bool branches = false;
+  bool methods = false;
+  uint32_t first_probe = 0;  // The probes are numbered from here.
+
+  [[nodiscard]] bool any() const { return lines || branches || methods; }
+};
+
 struct CompileOptions {
   enum class Mode : uint8_t {
     file,         // Required or loaded.
@@ -42,6 +64,7 @@ struct CompileOptions {
   std::string_view line_switches;      // Those of "npla" that the command line has.
   std::vector<EnclosingScope> scopes;  // Innermost first.
   uintptr_t stack_limit = 0;           // Source that nests deeply enough to pass this address is an error.
+  CoverageOptions coverage;
   // Prism finds only some of the mistakes in a regexp literal. This finds the rest, and may be null.
   RegexpReport (*check_regexp)(std::string_view source, EncodingId encoding, uint32_t options) = nullptr;
 };
@@ -55,6 +78,7 @@ struct CompileError {
 struct CompileResult {
   std::vector<uint8_t> image;  // A UnitImage, unless there is an error.
   std::optional<CompileError> error;
+  std::vector<Probe> probes;
   std::vector<CompileWarning> warnings;
   EncodingId source_encoding = EncodingId::utf_8;
   std::optional<size_t> data_offset;  // Of the first byte after an __END__ line.

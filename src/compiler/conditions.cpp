@@ -135,9 +135,10 @@ void FunctionCompiler::compile_logical(Node left, Node right, bool decisive, Des
   bind(done);
 }
 
-void FunctionCompiler::compile_conditional(Node predicate, bool sense, Node consequent, Node alternative,
+void FunctionCompiler::compile_conditional(Node node, Node predicate, bool sense, Node consequent, Node alternative,
                                            Destination to) {
-  if (!alternative && consequent && source_.line(consequent) == source_.line(predicate)) {
+  bool is_counted = unit_.options.coverage.any();
+  if (!alternative && !is_counted && consequent && source_.line(consequent) == source_.line(predicate)) {
     if (auto target = plain_jump_target(consequent)) {
       branch(predicate, sense, *target);
       return deliver_immediate(to, immediate::nil_bits);
@@ -146,9 +147,11 @@ void FunctionCompiler::compile_conditional(Node predicate, bool sense, Node cons
   Label otherwise = new_label();
   Label done = new_label();
   branch(predicate, !sense, otherwise);
+  count_branch(node, "then", consequent);
   compile(consequent, to);
-  if (alternative || !to.is_discarded()) emit(Opcode::jump, done);
+  if (alternative || is_counted || !to.is_discarded()) emit(Opcode::jump, done);
   bind(otherwise);
+  count_branch(node, "else", alternative);
   compile(alternative, to);
   bind(done);
 }
@@ -214,10 +217,12 @@ void FunctionCompiler::compile_case(Node node, Destination to) {
     }
   }
   bind(otherwise);
+  count_branch(node, "else", selection.else_clause);
   compile(selection.else_clause, to);
   for (size_t index = 0; index < clauses.size(); index++) {
     emit(Opcode::jump, done);
     bind(bodies[index]);
+    count_branch(node, "when", clauses[index]);
     compile(Node(clauses[index]).as<pm_when_node_t>().statements, to);
   }
   bind(done);

@@ -71,11 +71,12 @@ void FunctionCompiler::compile(Node node, Destination to) {
     case PM_OR_NODE: return compile_logical(node.as<pm_or_node_t>().left, node.as<pm_or_node_t>().right, true, to);
     case PM_IF_NODE: {
       const auto& conditional = node.as<pm_if_node_t>();
-      return compile_conditional(conditional.predicate, true, conditional.statements, conditional.subsequent, to);
+      return compile_conditional(node, conditional.predicate, true, conditional.statements, conditional.subsequent, to);
     }
     case PM_UNLESS_NODE: {
       const auto& conditional = node.as<pm_unless_node_t>();
-      return compile_conditional(conditional.predicate, false, conditional.statements, conditional.else_clause, to);
+      return compile_conditional(node, conditional.predicate, false, conditional.statements, conditional.else_clause,
+                                 to);
     }
     case PM_CASE_NODE: return compile_case(node, to);
     case PM_CASE_MATCH_NODE: return compile_case_match(node, to);

@@ -25,6 +25,7 @@ struct Compilation {
   UnitWriter writer = {};
   std::optional<CompileError> error = {};
   std::vector<CompileWarning> warnings = {};
+  std::vector<Probe> probes = {};
   std::unordered_set<const pm_node_t*> checked_regexps = {};
 
   [[nodiscard]] bool is_core() const { return options.mode == CompileOptions::Mode::core; }
@@ -233,7 +234,7 @@ class FunctionCompiler : Assembler {
   void branch_on_block(bool sense, Label target);
   void compile_boolean(Node node, Destination to);
   void compile_logical(Node left, Node right, bool decisive, Destination to);
-  void compile_conditional(Node predicate, bool sense, Node consequent, Node alternative, Destination to);
+  void compile_conditional(Node node, Node predicate, bool sense, Node consequent, Node alternative, Destination to);
   void compile_case(Node node, Destination to);
   void emit_switch(Nodes clauses, Reg subject, const std::vector<Label>& bodies, Label otherwise);
   void branch_on_when(Node condition, std::optional<Reg> subject, Label body);
@@ -288,6 +289,12 @@ class FunctionCompiler : Assembler {
   void check_defined(Node node, Label undefined, std::optional<Reg> value = {});
   void check_call_defined(Node node, Label undefined, std::optional<Reg> value);
   void check_place_defined(const Place& place, Label undefined);
+
+  // coverage.cpp
+  void emit_probe(const Probe& probe);
+  void count_line(int32_t line);
+  void count_branch(Node construct, std::string_view label, Node branch);
+  void count_call();
 
   // functions.cpp
   void describe(uint32_t parent_index);

@@ -60,6 +60,7 @@ void FunctionCompiler::run(uint32_t parent_index) {
   if (node_.is(PM_PROGRAM_NODE)) {
     compile_begin_blocks(body);
   } else {
+    count_call();
     add_entry_event();
   }
   compile_function_body(body);

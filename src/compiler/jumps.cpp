@@ -26,6 +26,7 @@ void FunctionCompiler::compile_loop(Node node, Node predicate, bool sense, Node 
   regions_.push_back({Region::loop, next, done, redo, result});
   Label header = bind_loop_header();
   if (!tests_last) branch(predicate, !sense, finished);
+  count_branch(node, "body", body);
   if (unit_.scopes.is_restarted(node)) {
     Label body_start = bind_loop_header();
     compile(body, Destination::discarded);

@@ -60,10 +60,12 @@ void FunctionCompiler::compile_case_match(Node node, Destination to) {
   for (Node clause : clauses) {
     Label failed = new_label();
     match(clause.as<pm_in_node_t>().pattern, subject, failed, context);
+    count_branch(node, "in", clause);
     compile(clause.as<pm_in_node_t>().statements, to);
     emit(Opcode::jump, done);
     bind(failed);
   }
+  count_branch(node, "else", selection.else_clause);
   if (!selection.else_clause) {
     locate(node);
     raise_mismatch(context, subject);

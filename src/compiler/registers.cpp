@@ -147,11 +147,26 @@ Reg FunctionCompiler::primitive_of(std::string_view name, std::initializer_list<
   return scratch;
 }
 
+// The part of a statement that gives its line event the line. None if the statements inside it speak for it.
+static Node first_to_run(Node statement) {
+  switch (statement.type()) {
+    case PM_BEGIN_NODE: return nullptr;
+    case PM_IF_NODE: return statement.as<pm_if_node_t>().predicate;
+    case PM_UNLESS_NODE: return statement.as<pm_unless_node_t>().predicate;
+    case PM_CASE_NODE: {
+      const auto& selection = statement.as<pm_case_node_t>();
+      return selection.predicate ? selection.predicate : nodes_of(selection.conditions).front();
+    }
+    default: return statement;
+  }
+}
+
 // False if the node cannot be compiled.
 bool FunctionCompiler::begin_node(Node node) {
   if (is_out_of_stack(unit_.options)) unit_.fail(node, "nesting too deep");
   if (unit_.error) return false;
-  if (node.has(PM_NODE_FLAG_NEWLINE) && !unit_.is_core()) add_line_event(source_.line(node));
+  Node first = node.has(PM_NODE_FLAG_NEWLINE) && !unit_.is_core() ? first_to_run(node) : nullptr;
+  if (first && add_line_event(source_.line(first))) count_line(line());
   return true;
 }
 

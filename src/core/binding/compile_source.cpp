@@ -1,6 +1,9 @@
 #include "core/binding/compile_source.h"
 
+#include <algorithm>
+
 #include "bytecode/print.h"
+#include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
@@ -35,6 +38,10 @@ static RegexpReport check_regexp(std::string_view source, EncodingId encoding, u
   return report;
 }
 
+static int64_t count_lines(std::string_view text) {
+  return std::ranges::count(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
+
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
   // So that endless recursion through eval is not taken for source that nests too deeply.
   constexpr uintptr_t least_room = 64 * 1024;
@@ -47,13 +54,15 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
   options.check_regexp = check_regexp;
   options.stack_limit = current.stack_floor;
   CompileResult result = compile(source->bytes(), options);
+  Unit* unit = result.error ? nullptr : new_unit(result.image);
+  if (unit) unit->path.set(unit, path);
+  if (unit && options.coverage.any())
+    add_covered_unit(unit, result.probes, options.first_line - 1 + count_lines(source->bytes()));
   for (const CompileWarning& warning : result.warnings) {
     String* message = new_string(warning.message, result.source_encoding);
     TRY(warn_at(warning.verbose_only ? WarningLevel::verbose : WarningLevel::always, path, warning.line, {message}));
   }
   if (result.error) return raise_compile_error(*result.error, path, result.source_encoding);
-  Unit* unit = new_unit(result.image);
-  unit->path.set(unit, path);
   return CompiledSource{unit, result.source_encoding, result.data_offset};
 }
 

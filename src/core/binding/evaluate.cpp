@@ -8,6 +8,7 @@
 
 #include "core/binding/compile_source.h"
 #include "core/module/scope.h"
+#include "core/tracing/coverage.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -36,6 +37,7 @@ static Value evaluate_in(String* source, Binding* binding, Value self, Context* 
   for (Env* env = binding->env; env; env = env->parent) {
     options.scopes.push_back({env->function->unit->image, env->function->image});
   }
+  options.coverage = coverage_options(true);
   Env* outer = binding->env;
   Unit* unit = TRY(compile_source(source, path ? path : name_after_caller(), options)).unit;
   unit->evaluated_in.set(unit, binding->function);
@@ -86,7 +88,8 @@ static Result<String*> read_source(String* path) {
 }
 
 static Value run_file(String* path, String* real_path, Value wrapper) {
-  Unit* unit = TRY(compile_source(TRY(read_source(real_path)), path, {})).unit;
+  String* source = TRY(read_source(real_path));
+  Unit* unit = TRY(compile_source(source, path, {.coverage = coverage_options(false)})).unit;
   unit->real_path.set(unit, real_path);
   TRY(fire_event({.kind = events::script_compiled, .value = Value::nil()}));
   Context* context = new_top_level_context();
@@ -109,6 +112,7 @@ static Value run_main_script(String* source, String* path, Value from_command_li
                          .encoding = source->encoding(),
                          .from_command_line = from_command_line.is_truthy(),
                          .line_switches = line_switches->bytes()};
+  options.coverage = coverage_options(false);
   auto [unit, encoding, data_offset] = TRY(compile_source(source, path, options));
   unit->set_flag(Unit::main_script_flag);
   if (char* real_path = options.from_command_line ? nullptr : realpath(path->c_string(), nullptr)) {
