@@ -1,4 +1,7 @@
 // Starts the runtime, loads the core library, and leaves the command line to the loader in core/.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 
 #include "core/loader/core_image.h"
@@ -10,6 +13,13 @@
 extern "C" const char shinku_core_image[], shinku_core_image_end[];
 
 namespace shinku {
+
+// Otherwise the first file that the program opens would become one of them.
+static void fill_closed_standard_streams() {
+  for (int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
 
 static Value load_core_and_run() {
   TRY(run_core_image({shinku_core_image, shinku_core_image_end}));
@@ -32,6 +42,7 @@ static int run() {
 
 int main(int count, char** arguments) {
   shinku::process_arguments = {arguments, static_cast<size_t>(count)};
+  shinku::fill_closed_standard_streams();
   shinku::heap::initialize();
   return shinku::run_main_thread(shinku::run);
 }

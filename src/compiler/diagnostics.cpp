@@ -7,7 +7,7 @@ namespace shinku::compiler {
 namespace {
 
 // Of a long line, only this many bytes are shown on either side of the error.
-constexpr size_t context_bytes = 32;
+constexpr size_t context_bytes = 30;
 
 struct Problem {
   const pm_diagnostic_t* diagnostic;
@@ -50,7 +50,7 @@ class Excerpt {
       if (problem.line != shown) {
         if (index > 0 && problem.line - shown > 3) text_ += "  " + std::string(number_width_ + 4, '~') + "\n";
         for (int32_t line = std::max(shown + 1, problem.line - 2); line < problem.line; line++) add_line(' ', line);
-        hidden_bytes = add_line('>', problem.line, problem.start, problem.end);
+        hidden_bytes = add_line('>', problem.line, problem.start, last_marked_column(problem.line));
       }
       add_marker(problem, hidden_bytes);
       text_ += with_messages ? std::string(" ") + problem.diagnostic->message + "\n" : "\n";
@@ -65,6 +65,14 @@ class Excerpt {
   [[nodiscard]] int32_t last_line() const {
     int32_t line = parser_.start_line + static_cast<int32_t>(parser_.newline_list.size) - 1;
     return text_of_line(line).empty() ? line - 1 : line;
+  }
+
+  [[nodiscard]] size_t last_marked_column(int32_t line) const {
+    size_t column = 0;
+    for (const Problem& problem : problems_) {
+      if (problem.line == line) column = std::max(column, problem.end);
+    }
+    return column;
   }
 
   // With its newline.
@@ -82,7 +90,7 @@ class Excerpt {
     text_ += std::string{mark, ' '} + std::string(number_width_ - std::min(number_width_, number.size()), ' ');
     text_ += number + " | ";
     std::string_view shown = text_of_line(line);
-    bool cuts_end = end != 0 && shown.size() >= end + context_bytes;
+    bool cuts_end = end != 0 && shown.size() - (shown.ends_with('\n') ? 1 : 0) >= end + context_bytes;
     if (cuts_end) shown = shown.substr(0, char_start(shown, end + context_bytes, source_.encoding()));
     size_t hidden_bytes = start >= context_bytes ? std::min(start, shown.size()) : 0;
     if (hidden_bytes > 0) text_ += "... ";

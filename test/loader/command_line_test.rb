@@ -82,3 +82,15 @@ test "mistakes on the command line are explained" do
     assert_equal ["", "#{ruby_executable}: #{message}\n", 1], outcome(*arguments)
   end
 end
+
+test "-x skips to the #! line, and keeps the line numbers" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/mail", "Dear reader,\n#!ruby -l\nprint __LINE__, DATA.read\n__END__\nbye")
+    assert_equal "3bye\n", output_of("-x#{folder}", "mail")
+  end
+end
+
+test "a closed standard stream does not lend its number to a file" do
+  program = "exit(gets.nil? && File.open(File::NULL).fileno > 2)"
+  assert system(ruby_executable, "-e", program, in: :close, err: :close)
+end

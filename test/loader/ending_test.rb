@@ -67,3 +67,17 @@ test "a signal that nothing traps ends the process with that signal" do
   assert_equal Signal.list["INT"], status.termsig
   assert_match "Interrupt", errors
 end
+
+test "an error in an exit handler does not repeat the one before it" do
+  assert_equal ["a.rb:1:in 'block in <main>': a (RuntimeError)\na.rb:1:in '<main>': b (RuntimeError)\n", 1],
+               failure_of("at_exit { raise 'a' }; raise 'b'")
+end
+
+test "the report comes out even if $stderr is closed" do
+  assert_equal ["a.rb:1:in '<main>': b (RuntimeError)\n", 1], failure_of("$stderr.close; raise 'b'")
+end
+
+test "a long line is cut after its last error" do
+  errors, = failure_of("def f(x, x) = #{"1" * 40}; def g(y, y) = #{"2" * 40}")
+  assert_match "1; def g(y, y) = #{"2" * 26} ...\n", errors
+end

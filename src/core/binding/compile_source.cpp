@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bytecode/print.h"
 #include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
 #include "runtime/builtin.h"
@@ -66,24 +65,11 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
   return CompiledSource{unit, result.source_encoding, result.data_offset};
 }
 
-static Value check_syntax(String* source, String* path) {
-  TRY(compile_source(source, path, {}));
-  return Value::nil();
-}
-
-static Value dump_bytecode(String* source, String* path) {
-  return new_string(disassemble(*TRY(compile_source(source, path, {})).unit->image));
-}
-
 static Value set_frozen_string_literals(Value setting) {
   frozen_string_literals = setting.is_nil() ? std::nullopt : std::optional(setting.is_truthy());
   return setting;
 }
 
-BUILTINS {
-  define_primitive("check_syntax", check_syntax);
-  define_primitive("dump_bytecode", dump_bytecode);
-  define_primitive("set_frozen_string_literals", set_frozen_string_literals);
-}
+BUILTINS { define_primitive("set_frozen_string_literals", set_frozen_string_literals); }
 
 }  // namespace shinku

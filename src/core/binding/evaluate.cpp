@@ -6,6 +6,7 @@
 
 #include <cerrno>
 
+#include "bytecode/print.h"
 #include "core/binding/compile_source.h"
 #include "core/module/scope.h"
 #include "core/tracing/coverage.h"
@@ -107,15 +108,29 @@ static Value run_file(String* path, String* real_path, Value wrapper) {
 
 static Binding* top_level_binding;
 
-static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches) {
+static Result<CompiledSource> compile_main_script(String* source, String* path, Value from_command_line,
+                                                  String* line_switches, ToInt first_line) {
   CompileOptions options{.mode = CompileOptions::Mode::main_script,
+                         .first_line = static_cast<int32_t>(first_line),
                          .encoding = source->encoding(),
                          .from_command_line = from_command_line.is_truthy(),
                          .line_switches = line_switches->bytes()};
   options.coverage = coverage_options(false);
-  auto [unit, encoding, data_offset] = TRY(compile_source(source, path, options));
+  return compile_source(source, path, options);
+}
+
+static Value check_main_script(String* source, String* path, Value from_command_line, String* line_switches,
+                               ToInt first_line, Value lists) {
+  Unit* unit = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line)).unit;
+  return lists.is_truthy() ? Value(new_string(disassemble(*unit->image))) : Value::nil();
+}
+
+static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches,
+                             ToInt first_line) {
+  auto [unit, encoding, data_offset] =
+      TRY(compile_main_script(source, path, from_command_line, line_switches, first_line));
   unit->set_flag(Unit::main_script_flag);
-  if (char* real_path = options.from_command_line ? nullptr : realpath(path->c_string(), nullptr)) {
+  if (char* real_path = from_command_line.is_truthy() ? nullptr : realpath(path->c_string(), nullptr)) {
     unit->real_path.set(unit, new_string(real_path));
     free(real_path);
   }
@@ -151,6 +166,7 @@ BUILTINS {
   define_module_function(classes.kernel, "eval", eval);
   define_method(classes.binding, "eval", eval_in_binding);
   define_primitive("run_file", run_file);
+  define_primitive("check_main_script", check_main_script);
   define_primitive("run_main_script", run_main_script);
 }
 

@@ -1,11 +1,11 @@
 // Compiling and running source text. The loader's primitives are defined with these:
 //
 //   run_file(path, real_path, wrap_module_or_nil)      reads the file and runs it, as load does
-//   run_main_script(source, path, from_command_line, line_switches)
+//   run_main_script(source, path, from_command_line, line_switches, first_line)
 //                                                      runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
 //                                                      first calls Primitive.define_data(path, byte_offset,
 //                                                      encoding_name)
-//   check_syntax(source, path), dump_bytecode(source, path)   raise SyntaxError; the second returns the listing
+//   check_main_script(the same, lists)                 only compiles, and returns the bytecode listing if asked
 //   set_frozen_string_literals(true_false_or_nil)      the default for what is compiled afterwards
 #pragma once
 

@@ -92,9 +92,12 @@ def Primitive.backtrace_lines(exception, backtrace, reverse)
   lines.join
 end
 
-def Primitive.full_message(exception, highlight, reverse, options)
+# The causes are followed as far as the one that is reported separately.
+def Primitive.full_message(exception, highlight, reverse, options, separate = nil)
   chain = [exception]
   while (cause = Primitive.get_ivar(chain.last, :cause)) && chain.none? { |seen| Primitive.same?(seen, cause) }
+    break if Primitive.same?(cause, separate)
+
     chain << cause
   end
   reports = chain.map do |error|

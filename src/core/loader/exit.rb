@@ -37,8 +37,12 @@ def Primitive.abort(message)
   Kernel.raise SystemExit.new(1, message)
 end
 
-def Primitive.report_exception(error)
-  $stderr.write(Primitive.full_message(error, Exception.to_tty?, false, {}))
+def Primitive.report_exception(error, earlier_error = nil)
+  if Primitive.kind_of?($stderr, IO) && Primitive.io_closed?($stderr)
+    return Primitive.write_descriptor(2, Primitive.full_message(error, false, false, {}, earlier_error), nil)
+  end
+
+  $stderr.write(Primitive.full_message(error, Exception.to_tty?, false, {}, earlier_error))
 rescue Exception
   nil # There is nowhere left to complain.
 end
@@ -46,12 +50,12 @@ end
 # The signal that the process must die of after this error, or nil.
 def Primitive.fatal_signal(error) = error && Primitive.get_ivar(error, :signo)
 
-def Primitive.report_last_exception(error)
+def Primitive.report_last_exception(error, earlier_error = nil)
   return if error.nil? || Primitive.kind_of?(error, SystemExit)
   is_quiet = Primitive.same?(Primitive.class_of(error), SignalException) || Primitive.kind_of?(error, SystemCallError)
   return if is_quiet && Primitive.fatal_signal(error)
 
-  Primitive.report_exception(error)
+  Primitive.report_exception(error, earlier_error)
 end
 
 # Runs each handler with $! as the one before left it, and returns the last error.
@@ -61,7 +65,7 @@ def Primitive.run_exit_handlers(error)
       Primitive.set_current_error(error)
       handler.call
     rescue Exception => e
-      Primitive.report_last_exception(e)
+      Primitive.report_last_exception(e, error)
       error = e
     end
   end

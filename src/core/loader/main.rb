@@ -24,6 +24,7 @@ def Primitive.run_command_line(arguments)
   path = options[:source] ? +"-e" : arguments.shift || +"-"
   path = Primitive.find_script(path) if options[:S]
   source = options[:source] || Primitive.read_script(path, options)
+  source.force_encoding(options[:source_encoding] || (options[:source] ? Encoding.find("locale") : Encoding::UTF_8))
   Primitive.apply_options(options)
   Primitive.take_script_switches(arguments) if options[:s]
   arguments.each { |argument| argument.force_encoding(Encoding.default_external) } if options[:external]
@@ -56,14 +57,11 @@ def Primitive.apply_options(options)
 end
 
 def Primitive.run_script(source, path, options)
-  if options[:c]
-    Primitive.check_syntax(source, path)
-    $stdout.puts "Syntax OK"
-  elsif options["dump-bytecode"]
-    $stdout.write(Primitive.dump_bytecode(source, path))
-  else
-    Primitive.run_main_script(source, path, options.key?(:source), Primitive.line_switches(options))
-  end
+  script = [source, path, options.key?(:source), Primitive.line_switches(options), options[:first_line] || 1]
+  return Primitive.run_main_script(*script) unless options[:c] || options["dump-bytecode"]
+
+  listing = Primitive.check_main_script(*script, !options[:c])
+  $stdout.write(listing || "Syntax OK\n")
 end
 
 def Primitive.line_switches(options)
@@ -81,20 +79,21 @@ def Primitive.read_script(path, options)
   source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
   if options[:x] || source.start_with?("#!")
     first_line = source[0, source.index("\n") || 0]
-    source = Primitive.skip_to_ruby(source) if options[:x] || !Primitive.ruby_shebang?(first_line)
+    source = Primitive.skip_to_ruby(source, options) if options[:x] || !Primitive.ruby_shebang?(first_line)
     switches = source[0, source.index("\n") || source.size].partition(" -").last
     Primitive.parse_options("-#{switches}".split, options) unless switches.empty?
   end
-  source.force_encoding(options[:source_encoding] || Encoding::UTF_8)
+  source
 end
 
 def Primitive.ruby_shebang?(line) = line.start_with?("#!") && (line.include?("ruby") || line.include?("shinku"))
 
-def Primitive.skip_to_ruby(source)
+def Primitive.skip_to_ruby(source, options)
   lines = source.lines
   start = lines.index { |line| Primitive.ruby_shebang?(line) }
   Primitive.raise(LoadError, "no Ruby script found in input") unless start
   Primitive.set_ivar(Kernel, :skipped_script_bytes, lines.first(start).sum(&:bytesize))
+  options[:first_line] = start + 1
   lines.drop(start).join
 end
 

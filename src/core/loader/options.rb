@@ -74,7 +74,7 @@ def Primitive.parse_valued_option(letter, value, arguments, options)
     Primitive.reject_option(letter == "e" ? "no code specified for -e" : "missing argument for -#{letter}") unless value
   end
   case letter
-  when "e" then options[:source] = "#{options[:source]}#{value}\n"
+  when "e" then (options[:source] ||= "".b) << value.b << "\n"
   when "I"
     value.split(":").each { |path| options[:load_path] << (path.start_with?("./") ? path : File.expand_path(path)) }
   when "r" then options[:libraries] << value
@@ -187,7 +187,11 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "jit-stress", "jit-stats", "gc-verify" then options[name] = true
   when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
-  else Primitive.reject_option("invalid option #{argument}  (-h will show valid options)")
+  else
+    # Settings of CRuby's own machinery are common in RUBYOPT and scripts, and change nothing that a program computes.
+    return if name.start_with?("yjit-", "zjit-") || name == "parser" || name == "debug-frozen-string-literal"
+
+    Primitive.reject_option("invalid option #{argument}  (-h will show valid options)")
   end
 end
 

@@ -4,7 +4,6 @@
 #include <climits>
 #include <cstring>
 
-#include "core/encoding/encoding.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/boot.h"
@@ -84,7 +83,7 @@ static void define_version() {
 BUILTINS {
   add_root(&arguments_at_start);
   arguments_at_start = new_array(process_arguments.size());
-  for (const char* argument : process_arguments) arguments_at_start->push(new_string(argument, locale_encoding()));
+  for (const char* argument : process_arguments) arguments_at_start->push(new_external_string(argument));
 
   define_version();
   define_variable("$0", set_program_name, Value::nil());

@@ -8,7 +8,7 @@ module Kernel
 
   def require_relative(feature)
     base = Primitive.calling_file
-    Primitive.raise_load_error("cannot infer basepath", nil) if !base || base == "-e" || base.start_with?("(eval at ")
+    Primitive.raise_load_error("cannot infer basepath", nil) if !base || base.start_with?("(eval at ")
     Primitive.require(File.absolute_path(Primitive.path(feature), File.dirname(base)))
   end
 

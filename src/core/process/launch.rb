@@ -10,6 +10,7 @@ module Kernel
   def system(*arguments)
     options = Primitive.take_launch_options(arguments)
     raises = options.delete(:exception)
+    Primitive.boolean_argument(raises, :exception) if raises
     Primitive.set_last_status(nil)
     Primitive.with_plan(arguments << options) do |plan|
       status = Primitive.set_last_status(Primitive.wait_for_status(Primitive.spawn_plan(plan), 0))
