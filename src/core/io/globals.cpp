@@ -12,6 +12,7 @@
 namespace shinku {
 
 static Global* standard_streams[3];
+static Global* line_separator;
 static int64_t last_line_number = 0;
 
 Value standard_stream(int descriptor) { return standard_streams[descriptor]->value; }
@@ -28,19 +29,39 @@ static Status set_output(Global* global, Value io) {
   return raise(classes.type_error, global->name, " must have write method, ", class_of(io), " given");
 }
 
-template <bool KeepsFrozenCopy>
-static Status set_separator(Global* global, Value value) {
-  if (!value.is_nil()) {
-    auto* text = value.try_as<String>();
-    if (!text) return raise(classes.type_error, "value of ", global->name, " must be String");
-    TRY(warn(WarningLevel::deprecated, {"non-nil '", global->name, "' is deprecated"}));
-    if (KeepsFrozenCopy && (!text->is_frozen() || (text->shape_id & ~1U) != shapes::string)) {
-      value = copy_string(text);
-      value.as_cell()->freeze();
-    }
-  }
+static Status check_separator(Global* global, Value value) {
+  if (value.is_nil()) return success;
+  if (!value.is<String>()) return raise(classes.type_error, "value of ", global->name, " must be String");
+  return warn(WarningLevel::deprecated, {"non-nil '", global->name, "' is deprecated"});
+}
+
+static Status set_output_separator(Global* global, Value value) {
+  TRY(check_separator(global, value));
   global->value.set(global, value);
   return success;
+}
+
+static Value get_line_separator(Global* /*global*/) { return line_separator->value; }
+
+// For $/ and $-0, which hold one value but complain each in its own name.
+static Status set_line_separator(Global* global, Value value) {
+  TRY(check_separator(global, value));
+  auto* text = value.try_as<String>();
+  if (text && (!text->is_frozen() || (text->shape_id & ~1U) != shapes::string)) {
+    value = copy_string(text);
+    value.as_cell()->freeze();
+  }
+  line_separator->value.set(line_separator, value);
+  return success;
+}
+
+static Value get_case_setting(Global* /*global*/) {
+  TRY(warn(WarningLevel::deprecated, {"variable $= is no longer effective"}));
+  return Value::boolean(false);
+}
+
+static Status set_case_setting(Global* /*global*/, Value /*value*/) {
+  return warn(WarningLevel::deprecated, {"variable $= is no longer effective; ignored"});
 }
 
 static Value get_last_line(Global* /*global*/) { return get_special(Special::last_line); }
@@ -104,10 +125,11 @@ BUILTINS {
 
   String* newline = new_borrowed_string("\n", EncodingId::us_ascii);
   newline->freeze();
-  define_variable("$/", set_separator<true>, newline);
-  define_variable("$,", set_separator<false>, Value::nil());
-  define_variable("$\\", set_separator<false>, Value::nil());
-  alias_global("$-0"_sym, "$/"_sym);
+  line_separator = define_variable("$/", set_line_separator, newline);
+  define_global("$-0", get_line_separator, set_line_separator);
+  define_variable("$,", set_output_separator, Value::nil());
+  define_variable("$\\", set_output_separator, Value::nil());
+  define_global("$=", get_case_setting, set_case_setting);
   define_global("$_", get_last_line, set_last_line);
   define_global("$.", get_line_number, set_line_number);
   define_primitive("set_last_line_number", store_line_number);

@@ -1,0 +1,3 @@
+# frozen_string_literal: true
+
+# Its methods, IO#wait and the like, are in the core library.
