@@ -1,31 +1,35 @@
-// The slow paths of allocation. Sweeping is lazy: it is the search for the next run of unmarked cells.
+// The slow paths of allocation. Sweeping is lazy: a block is swept when a thread is about to allocate in it.
 #include <sys/sysinfo.h>
 
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "heap/state.h"
 
 namespace shinku::heap {
 
 constinit thread_local FreeRun free_runs[size_class_count]{};
-constinit thread_local uint32_t sweeping_blocks[size_class_count];
+constinit thread_local void* waiting_runs[size_class_count];
 
 namespace {
 
 // A block with less room than this share would cost more to search than it yields.
 constexpr size_t least_free_share = 4;
+constexpr size_t least_mean_run_bytes = 512;
 
 // How a block of one size class is divided.
 struct Grid {
   uint64_t cell_starts[mark_words_per_block];  // Laid out as the marks are.
   size_t used_bytes;
+  uint32_t reciprocal;  // Divides an offset by the cells' size.
 };
 constexpr auto grids = [] {
   std::array<Grid, size_class_count> all{};
   for (size_t size_class = 0; size_class < size_class_count; size_class++) {
-    auto& [starts, offset] = all[size_class];
+    auto& [starts, offset, reciprocal] = all[size_class];
+    reciprocal = UINT32_MAX / class_sizes[size_class] + 1;
     for (; offset + class_sizes[size_class] <= block_bytes; offset += class_sizes[size_class]) {
       starts[offset / granule / 64] |= uint64_t{1} << (offset / granule % 64);
     }
@@ -35,64 +39,82 @@ constexpr auto grids = [] {
 
 size_t used_bytes_of(const BlockInfo& info) { return grids[info.size_class].used_bytes; }
 
-// The first offset from this one on whose bit is set in the words that bits_at gives, or `end`.
-template <class Bits>
-[[gnu::always_inline]] inline size_t next_set(size_t offset, size_t end, Bits bits_at) {
-  size_t word = offset / granule / 64;
-  uint64_t bits = bits_at(word) & (~uint64_t{0} << (offset / granule % 64));
-  while (bits == 0) {
-    if (++word == mark_words_per_block) return end;
-    bits = bits_at(word);
-  }
-  return (word * 64 + std::countr_zero(bits)) * granule;
-}
+// A swept run that waits its turn keeps this in its first cell, whose header stays that of a free cell.
+struct WaitingRun {
+  Cell header;
+  uint32_t bytes;
+  uint32_t distance_to_next;  // Zero for the last.
+};
+static_assert(sizeof(WaitingRun) <= granule);
 
-[[gnu::always_inline]] inline bool sweep_next_run(uint32_t block, FreeRun& run) {
-  BlockInfo& info = space.blocks[block];
-  const uint64_t* starts = grids[info.size_class].cell_starts;
+// Calls visit(word, bits) with the cells of a block at which a run of unmarked cells starts or ends.
+template <class Visit>
+[[gnu::always_inline]] inline void each_word_of_edges(uint32_t block, Visit visit) {
+  const uint64_t* starts = grids[space.blocks[block].size_class].cell_starts;
   const uint64_t* marks = space.marks.of_block(block);
-  size_t end = used_bytes_of(info);
-  if (info.swept_bytes == end) return false;
-  size_t first = next_set(info.swept_bytes, end, [=](size_t word) { return starts[word] & ~marks[word]; });
-  if (first == end) return false;
-  bool one_at_a_time = state.settings.stress_interval != 0;
-  size_t last =
-      one_at_a_time ? first + info.cell_bytes : next_set(first, end, [=](size_t word) { return marks[word]; });
-  info.swept_bytes = last;
-  run = {space.start_of(block) + first, space.start_of(block) + last};
-  std::memset(run.next, 0, last - first);
-  return true;
+  bool follows_free_cell = false;
+  for (size_t word = 0; word < mark_words_per_block; word++) {
+    // The carry of an addition takes each free cell's bit across the gap to the next cell's.
+    uint64_t free = starts[word] & ~marks[word];
+    unsigned __int128 sum = (static_cast<unsigned __int128>(free) << 1 | follows_free_cell) + ~starts[word];
+    follows_free_cell = (sum >> 64) != 0;
+    visit(word, (static_cast<uint64_t>(sum) ^ free) & starts[word]);
+  }
 }
 
-[[gnu::noinline]] void start_block(size_t size_class, FreeRun& run) {
-  std::vector<uint32_t>& partial = state.partial_blocks[size_class];
-  bool is_new = partial.empty();
-  uint32_t block = is_new ? acquire_blocks(block_bytes) : partial.back();
-  state.touched_blocks.push_back(block);
-  sweeping_blocks[size_class] = block + 1;
+// Zeroes and links the runs of a block that has some, and returns the first.
+[[gnu::noinline]] WaitingRun* sweep(uint32_t block) {
+  uint16_t edges[block_bytes / granule + 1];
+  size_t count = 0;
+  each_word_of_edges(block, [&](size_t word, uint64_t bits) {
+    for (; bits != 0; bits &= bits - 1) edges[count++] = (word * 64 + std::countr_zero(bits)) * granule;
+  });
+  if (count % 2 != 0) edges[count++] = used_bytes_of(space.blocks[block]);
+  char* start = space.start_of(block);
+  for (size_t index = 0; index < count; index += 2) {
+    auto* run = reinterpret_cast<WaitingRun*>(start + edges[index]);
+    uint32_t bytes = edges[index + 1] - edges[index];
+    std::memset(static_cast<void*>(run), 0, bytes);
+    run->bytes = bytes;
+    run->distance_to_next = index + 2 < count ? edges[index + 2] - edges[index] : 0;
+  }
+  return reinterpret_cast<WaitingRun*>(start + edges[0]);
+}
+
+WaitingRun* start_new_block(size_t size_class) {
+  uint32_t block = acquire_blocks(block_bytes);
   BlockInfo& info = space.blocks[block];
-  if (is_new) {
-    info.state = BlockState::small;
-    info.size_class = size_class;
-    info.cell_bytes = class_sizes[size_class];
-    info.reciprocal = UINT32_MAX / info.cell_bytes + 1;
-    info.swept_bytes = 0;
-  } else {
-    partial.pop_back();
-  }
-  if (!is_new || state.settings.stress_interval != 0) {
-    sweep_next_run(block, run);
-    return;
-  }
-  info.swept_bytes = used_bytes_of(info);
-  run = {space.start_of(block), space.start_of(block) + info.swept_bytes};
+  info.state = BlockState::small;
+  info.has_lasting_cells = false;
+  info.size_class = size_class;
+  info.cell_bytes = class_sizes[size_class];
+  info.reciprocal = grids[size_class].reciprocal;
+  auto* run = reinterpret_cast<WaitingRun*>(space.start_of(block));
+  run->bytes = used_bytes_of(info);
+  return run;
 }
 
-[[gnu::always_inline]] inline void collect_if_due(size_t bytes) {
+WaitingRun* start_block(size_t size_class) {
+  std::vector<uint32_t>& partial = state.partial_blocks[size_class];
+  WaitingRun* first = partial.empty() ? start_new_block(size_class) : sweep(partial.back());
+  if (!partial.empty()) partial.pop_back();
+  state.touched_blocks.push_back(space.block_of(first));
+  space.blocks[space.block_of(first)].is_swept = true;
+  return first;
+}
+
+void collect_if_due(size_t bytes) {
   if (state.settings.disabled) return;
   uint32_t interval = state.settings.stress_interval;
   bool is_stressed = interval != 0 && state.statistics.allocated_cells % interval == 0;
   if (is_stressed || state.young_bytes + bytes > state.nursery_bytes) collect_as_needed();
+}
+
+// Whether allocation would have to stop for the next run after every few cells.
+bool has_short_runs(uint32_t block, size_t free_bytes) {
+  size_t edges = 0;
+  each_word_of_edges(block, [&](size_t, uint64_t bits) { edges += std::popcount(bits); });
+  return free_bytes < edges / 2 * least_mean_run_bytes;
 }
 
 void count_allocated(int64_t cells, int64_t bytes) {
@@ -100,17 +122,47 @@ void count_allocated(int64_t cells, int64_t bytes) {
   state.statistics.allocated_bytes += bytes;
 }
 
+[[gnu::always_inline]] inline void* take_waiting_run(size_t size_class) {
+  auto* run = static_cast<WaitingRun*>(waiting_runs[size_class]);
+  char* first = reinterpret_cast<char*>(run);
+  auto [header, bytes, distance] = std::exchange(*run, {});
+  waiting_runs[size_class] = distance == 0 ? nullptr : first + distance;
+  free_runs[size_class] = {first + class_sizes[size_class], first + bytes};
+  state.young_bytes += bytes;
+  count_allocated(uint64_t{bytes} * grids[size_class].reciprocal >> 32, bytes);
+  return first;
+}
+
+// Under stress every allocation must come here, so a run is one cell.
+void split_off_one_cell(size_t size_class) {
+  auto* run = static_cast<WaitingRun*>(waiting_runs[size_class]);
+  uint32_t cell_bytes = class_sizes[size_class];
+  if (run->bytes == cell_bytes) return;
+  auto* rest = reinterpret_cast<WaitingRun*>(reinterpret_cast<char*>(run) + cell_bytes);
+  *rest = {{}, run->bytes - cell_bytes, run->distance_to_next == 0 ? 0 : run->distance_to_next - cell_bytes};
+  *run = {{}, cell_bytes, cell_bytes};
+}
+
+// A later frame may never write some of its words, and what they still point to would live for as long as it recurs.
+[[gnu::noinline]] void clear_dead_stack() {
+  char dead[2048];
+  explicit_bzero(dead, sizeof dead);
+}
+
+[[gnu::noinline]] void* refill_slowly(size_t size_class) {
+  clear_dead_stack();
+  collect_if_due(0);
+  if (!waiting_runs[size_class]) waiting_runs[size_class] = start_block(size_class);
+  if (state.settings.stress_interval != 0) split_off_one_cell(size_class);
+  return take_waiting_run(size_class);
+}
+
 }  // namespace
 
 void* refill_and_allocate(size_t size_class) {
-  collect_if_due(0);
-  FreeRun& run = free_runs[size_class];
-  uint32_t sweeping = sweeping_blocks[size_class];
-  if (sweeping == 0 || !sweep_next_run(sweeping - 1, run)) start_block(size_class, run);
-  uint32_t bytes = run.end - run.next;
-  state.young_bytes += bytes;
-  count_allocated(bytes / class_sizes[size_class], bytes);
-  return allocate_in_class(size_class);
+  if (!waiting_runs[size_class] || state.settings.stress_interval != 0) [[unlikely]]
+    return refill_slowly(size_class);
+  return take_waiting_run(size_class);
 }
 
 void* allocate_large(size_t bytes) {
@@ -151,24 +203,31 @@ void retire_runs(Mutator& mutator) {
     FreeRun& run = mutator.runs[size_class];
     count_allocated((run.next - run.end) / class_sizes[size_class], run.next - run.end);
     run = {};
-    mutator.sweeping[size_class] = 0;
+    mutator.waiting[size_class] = nullptr;
   }
 }
 
-void classify_block(uint32_t block) {
+void classify_block(uint32_t block, Collection kind) {
   BlockInfo& info = space.blocks[block];
   if (info.state == BlockState::large && !space.is_marked(space.start_of(block))) {
     release_blocks(block, blocks_for(info.cell_bytes));
   }
   if (info.state != BlockState::small) return;
-  info.swept_bytes = 0;
+  info.is_swept = false;
   size_t live_cells = 0;
   for (size_t word = 0; word < mark_words_per_block; word++) {
     if (uint64_t bits = space.marks.of_block(block)[word]) live_cells += std::popcount(bits);
   }
   if (live_cells == 0) return release_blocks(block, 1);
   size_t free_bytes = used_bytes_of(info) - live_cells * info.cell_bytes;
-  if (free_bytes >= block_bytes / least_free_share) state.partial_blocks[info.size_class].push_back(block);
+  if (free_bytes < block_bytes / least_free_share) return;
+  // What breaks up a block of the nursery is mostly dead soon after. The next major collection clears it away.
+  if (kind == Collection::minor && !info.has_lasting_cells && has_short_runs(block, free_bytes)) {
+    state.set_aside_bytes += free_bytes;
+    return;
+  }
+  if (kind == Collection::major) info.has_lasting_cells = has_short_runs(block, free_bytes);
+  state.partial_blocks[info.size_class].push_back(block);
 }
 
 Statistics statistics() {

@@ -115,10 +115,11 @@ void reclaim(Collection kind) {
   finalize_dead(state.young_finalizable);
   if (kind == Collection::major) {
     finalize_dead(state.old_finalizable);
+    state.set_aside_bytes = 0;
     for (auto& partial : state.partial_blocks) partial.clear();
-    for (uint32_t block = space.frontier; block-- > 0;) classify_block(block);
+    for (uint32_t block = space.frontier; block-- > 0;) classify_block(block, kind);
   } else {
-    for (uint32_t block : state.touched_blocks) classify_block(block);
+    for (uint32_t block : state.touched_blocks) classify_block(block, kind);
   }
   state.old_finalizable.insert(state.old_finalizable.end(), state.young_finalizable.begin(),
                                state.young_finalizable.end());
@@ -181,7 +182,7 @@ void collect_as_needed() {
   const Statistics& counts = state.statistics;
   bool is_stress_turn = state.settings.stress_interval != 0 &&
                         (counts.minor_collections + counts.major_collections) % stressed_minors_per_major == 0;
-  bool is_major_due = state.skips_minors || counts.surviving_bytes > state.major_threshold;
+  bool is_major_due = state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold;
   collect(is_major_due || is_stress_turn ? Collection::major : Collection::minor);
 }
 

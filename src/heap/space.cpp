@@ -149,7 +149,7 @@ Cell* find_allocated_cell(uintptr_t address) {
   Cell* cell = cell_containing(space.start + offset);
   size_t cell_offset = space.offset_of(cell);
   if (space.survivors.test(cell_offset)) return cell;
-  bool is_fresh = info.state != BlockState::small || cell_offset % block_bytes < info.swept_bytes;
+  bool is_fresh = info.state != BlockState::small || info.is_swept;
   return is_fresh && cell->type != CellType{} ? cell : nullptr;
 }
 

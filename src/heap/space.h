@@ -20,8 +20,9 @@ struct BlockInfo {
     uint32_t reciprocal;   // small: divides an offset by cell_bytes.
     uint32_t first_block;  // large_tail
   };
-  // Unmarked cells below this offset were zeroed since the last collection, so a type in their header is real.
-  uint16_t swept_bytes;
+  // Its unmarked cells were zeroed since the last collection, so a type in their header is real.
+  bool is_swept;
+  bool has_lasting_cells;  // The last major collection left it broken up.
   BlockState state;
   uint8_t size_class : 6;
   bool is_dirty : 1;  // Its pages may hold something other than zeros.

@@ -11,7 +11,7 @@ namespace shinku::heap {
 
 struct Mutator {
   FreeRun* runs;
-  uint32_t* sweeping;  // By size class: one more than the block that its run is in, or zero.
+  void** waiting;  // By size class: the next run in the same block, or null.
   const void* stack_base;
   const void* stack_top;  // Null unless it is stopped.
 };
@@ -22,6 +22,7 @@ struct State {
   size_t young_bytes;  // Handed out since the last collection, with external memory.
   size_t nursery_bytes;
   size_t major_threshold;
+  size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
   bool skips_minors;                     // While they would promote most of the nursery, only for it to die when old.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> partial_blocks[size_class_count];
@@ -35,12 +36,12 @@ struct State {
   std::mutex mutators_lock;
 };
 extern State& state;
-extern constinit thread_local uint32_t sweeping_blocks[size_class_count];
+extern constinit thread_local void* waiting_runs[size_class_count];
 
 // Takes back what the thread has not used of its runs.
 void retire_runs(Mutator& mutator);
 // Frees the block, or lists it for allocation, according to its marks.
-void classify_block(uint32_t block);
+void classify_block(uint32_t block, Collection kind);
 // Collects whichever generation is due.
 void collect_as_needed();
 

@@ -6,7 +6,7 @@ namespace shinku::heap {
 static constinit thread_local Mutator this_mutator{};
 
 void attach_thread(const void* stack_base) {
-  this_mutator = {free_runs, sweeping_blocks, stack_base, nullptr};
+  this_mutator = {free_runs, waiting_runs, stack_base, nullptr};
   std::lock_guard guard(state.mutators_lock);
   state.mutators.push_back(&this_mutator);
 }
