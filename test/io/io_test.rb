@@ -182,3 +182,12 @@ test "Kernel#gets asks whatever $stdin is" do
 ensure
   $stdin = STDIN
 end
+
+test "long writes from several threads do not mix" do
+  IO.pipe do |reader, writer|
+    lines = Thread.new { reader.readlines(chomp: true) }
+    Array.new(3) { |digit| Thread.new { 20.times { writer.puts(digit.to_s * 9000) } } }.each(&:join)
+    writer.close
+    assert_equal({ "0" => 20, "1" => 20, "2" => 20 }, lines.value.map(&:squeeze).tally)
+  end
+end

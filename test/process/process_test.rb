@@ -41,6 +41,7 @@ test "a status describes how the child ended" do
   status = Process.detach(pid).value
   assert_equal [true, 9, nil, "pid #{pid} SIGKILL (signal 9)"],
                [status.signaled?, status.termsig, status.success?, status.to_s]
+  assert_equal status.to_s, Marshal.load(Marshal.dump(status)).to_s
   assert_raises(Errno::ECHILD) { Process.wait(pid) }
 end
 

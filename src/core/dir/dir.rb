@@ -155,10 +155,10 @@ def Primitive.glob_all(patterns, flags, base, sorts)
 end
 
 # The target is a path or a descriptor.
-def Primitive.enter_folder(target)
+def Primitive.enter_folder(target, location = "dir_chdir0")
   return Primitive.check_call(Primitive.posix_fchdir(target), "fchdir") if Primitive.fixnum?(target)
 
-  Primitive.check_call(Primitive.posix_chdir(target), target, "dir_chdir0")
+  Primitive.check_call(Primitive.posix_chdir(target), target, location)
 end
 
 def Primitive.check_folder_visitor
@@ -170,7 +170,7 @@ end
 
 def Primitive.move_to_folder(target)
   Primitive.warn(:always, "conflicting chdir during another chdir block") if Primitive.check_folder_visitor
-  Primitive.enter_folder(target)
+  Primitive.enter_folder(target, "chdir_path")
 end
 
 def Primitive.visit_folder(target, origin)

@@ -153,7 +153,7 @@ static Value seek(Stream* stream, ToInt offset, ToInt whence) {
   TRY(stream->flush());
   stream->unread();
   off_t position = lseek(stream->descriptor, offset, whence);
-  if (position < 0) return stream->raise_error(errno);
+  if (position < 0) return stream->raise_error(errno, "rb_io_seek");
   stream->input.clear();
   return new_integer(position);
 }
@@ -162,7 +162,8 @@ static Value position(Stream* stream) {
   TRY(stream->check_open());
   TRY(stream->flush());
   off_t position = lseek(stream->descriptor, 0, SEEK_CUR);
-  return position < 0 ? stream->raise_error(errno) : new_integer(position - static_cast<off_t>(stream->input.size()));
+  if (position < 0) return stream->raise_error(errno, "rb_io_tell");
+  return new_integer(position - static_cast<off_t>(stream->input.size()));
 }
 
 static Value has_output(Stream* stream) { return Value::boolean(stream->output.size() > 0); }

@@ -76,7 +76,7 @@ static Value read_at(Stream* stream, ToInt count, ToInt offset) {
   String* result = new_string({}, EncodingId::binary);
   result->resize(count);
   ssize_t read = pread(stream->descriptor, result->writable_bytes(), count, offset);
-  if (read < 0) return stream->raise_error(errno);
+  if (read < 0) return stream->raise_error(errno, "rb_io_pread");
   result->resize(read);
   return result;
 }

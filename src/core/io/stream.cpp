@@ -73,6 +73,8 @@ Stream::~Stream() {
 void Stream::trace(Tracer& tracer) {
   tracer.visit(writer);
   tracer.visit(waiters);
+  tracer.visit(writing_thread);
+  tracer.visit(next_writers);
 }
 
 EncodingId Stream::read_encoding() const { return external ? *external : default_external_encoding(); }
@@ -104,9 +106,9 @@ Status Stream::prepare_to_write() {
   return success;
 }
 
-Unwind Stream::raise_error(int number) {
-  Value error =
-      TRY(call(classes.system_call_error, "new"_sym, get_ivar_or_nil(this, "path"_sym), Value::fixnum(number)));
+Unwind Stream::raise_error(int number, const char* location) {
+  Value path = get_ivar_or_nil(this, "path"_sym);
+  Value error = TRY(call(classes.system_call_error, "new"_sym, path, Value::fixnum(number), new_string(location)));
   // If nothing rescues it, the program ends quietly, as other filters do when their reader has gone.
   if (number == EPIPE && descriptor <= STDERR_FILENO) set_ivar(error.as_cell(), "signo"_sym, Value::fixnum(SIGPIPE));
   return raise_exception(error);
@@ -139,7 +141,7 @@ Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*)
     TRY(wait_until_ready(POLLIN));
     ssize_t result = ::read(descriptor, make_room(count, data), count);
     if (result >= 0) return result;
-    if (!should_try_again()) return raise_error(errno);
+    if (!should_try_again()) return raise_error(errno, "io_fread");
     TRY(take_interrupts(true));
   }
 }
@@ -164,7 +166,7 @@ Result<size_t> Stream::try_to_write(std::string_view bytes) {
     bytes = bytes.substr(0, PIPE_BUF);
   }
   ssize_t result = ::write(descriptor, bytes.data(), bytes.size());
-  if (result < 0 && !should_try_again()) return raise_error(errno);
+  if (result < 0 && !should_try_again()) return raise_error(errno, "rb_sys_fail_on_write");
   return std::max<ssize_t>(result, 0);
 }
 
@@ -218,7 +220,7 @@ Status Stream::close() {
     interrupt_thread(thread, TRY(new_exception(classes.io_error, new_string("stream closed in another thread"))));
   }
   TRY(flushed);
-  return error == 0 ? Status(success) : raise_error(error);
+  return error == 0 ? Status(success) : raise_error(error, "fptr_finalize_flush");
 }
 
 Status flush_all_streams() {

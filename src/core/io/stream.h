@@ -59,6 +59,9 @@ struct Stream : Native<Stream> {
   ByteQueue output;
   Field<Stream*> writer;  // The other half of a two-way pipe.
   WaitList waiters;
+  // A write that has to wait halfway keeps the other threads' writes out, so that their bytes do not mix.
+  Field<Thread*> writing_thread;
+  WaitList next_writers;
 
   ~Stream();
   void trace(Tracer& tracer);
@@ -70,7 +73,8 @@ struct Stream : Native<Stream> {
   // These two also settle the buffer of the other direction.
   Status prepare_to_read();
   Status prepare_to_write();
-  [[gnu::cold]] Unwind raise_error(int number);
+  // The location is what CRuby's message has after its "@".
+  [[gnu::cold]] Unwind raise_error(int number, const char* location);
 
   // Returns the events that are ready, or zero at the timeout.
   Result<int> wait(int events, double seconds);

@@ -1,6 +1,7 @@
 // Writing to an IO, and the printing methods, which work on anything that has `write`.
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/io/stream.h"
@@ -25,8 +26,7 @@ static Result<String*> text_to_write(Stream* stream, Value object) {
   return text;
 }
 
-static Value write_all(Stream* self, Values objects) {
-  Stream* stream = self->write_half();
+static Value write_in_turn(Stream* stream, Values objects) {
   size_t total = 0;
   for (Value object : objects) {
     String* text = TRY(text_to_write(stream, object));
@@ -38,6 +38,23 @@ static Value write_all(Stream* self, Values objects) {
   if (objects.empty()) TRY(stream->prepare_to_write());
   TRY(stream->finish_writing());
   return Value::fixnum(total);
+}
+
+static Value write_all(Stream* self, Values objects) {
+  // `to_s` may do anything, so it runs before the turn is taken.
+  if (!std::all_of(objects.begin(), objects.end(), [](Value object) { return object.is<String>(); })) {
+    Array* texts = new_array(objects.size());
+    for (Value object : objects) texts->push(TRY(stringify(object)));
+    objects = texts->elements();
+  }
+  Stream* stream = self->write_half();
+  if (stream->writing_thread == current_thread()) return write_in_turn(stream, objects);  // In a trap handler.
+  while (stream->writing_thread && stream->writing_thread->is_alive()) TRY(stream->next_writers.wait(stream, never));
+  stream->writing_thread.set(stream, current_thread());
+  Value total = write_in_turn(stream, objects);
+  stream->writing_thread.set(stream, nullptr);
+  stream->next_writers.wake_all();
+  return total;
 }
 
 static Value write(Stream* self, Rest objects) { return write_all(self, objects); }

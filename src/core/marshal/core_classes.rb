@@ -17,6 +17,7 @@ def Primitive.marshal_hidden_fields(object)
   when Range then [:excl, object.exclude_end?, :begin, object.begin, :end, object.end]
   when Set then [:@hash, Primitive.marshal_set_table(object)]
   when Exception then Primitive.marshal_exception_fields(object)
+  when Process::Status then [:status, object.to_i, :pid, object.pid]
   when IO then Primitive.raise(TypeError, "can't dump IO")
   when MatchData then Primitive.raise(TypeError, "can't dump MatchData")
   else Primitive.raise(TypeError, "no _dump_data is defined for class #{Primitive.class_of(object)}")
@@ -48,6 +49,8 @@ def Primitive.marshal_restore_fields(object, fields)
     table = Primitive.to_hash(object.remove_instance_variable(:@hash))
     object.compare_by_identity if table.compare_by_identity?
     table.each_key { |element| Primitive.set_add(object, Primitive.set_table(object), element) }
+  when Process::Status
+    %i[status pid].each { |name| Primitive.set_ivar(object, name, Primitive.c_int(fields[name])) }
   when Exception
     Primitive.set_ivar(object, :message, fields[:mesg])
     Exception.instance_method(:set_backtrace).bind_call(object, fields[:bt]) if fields[:bt]
