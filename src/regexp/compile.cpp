@@ -1,5 +1,6 @@
 // From the tree to instructions.
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "regexp/program.h"
@@ -52,6 +53,24 @@ std::string encode_text(std::u32string_view codes, EncodingId encoding) {
     text.append(bytes, length);
   }
   return text;
+}
+
+constexpr int max_shared_prefixes = 8;  // One inside the other. Each costs a frame.
+
+// Brings together words with the same first character. The order of the others cannot matter, since only one of them
+// can match, except that none may pass an empty word.
+std::vector<std::span<std::u32string_view>> group_words(std::span<std::u32string_view> words, bool may_join) {
+  std::vector<std::span<std::u32string_view>> groups;
+  auto is_empty = [](std::u32string_view word) { return word.empty(); };
+  for (auto first = words.begin(); first != words.end();) {
+    auto limit = may_join && !first->empty() ? std::find_if(first, words.end(), is_empty) : first + 1;
+    std::stable_sort(first, limit, [](auto left, auto right) { return left[0] < right[0]; });
+    while (first != limit) {
+      auto last = std::find_if(first + 1, limit, [&](auto word) { return word[0] != (*first)[0]; });
+      groups.emplace_back(std::exchange(first, last), last);
+    }
+  }
+  return groups;
 }
 
 // Much is kept out of line so that a level of nesting stays within stack_bytes_per_nesting.
@@ -253,7 +272,32 @@ class Compiler {
 
   [[gnu::noinline]] void compile_alternation(const Node& node) {
     if (std::optional<CodeSet> codes = single_character(node)) return emit_set(std::move(*codes));
+    if (try_words(node)) return;
     emit_alternatives(node.children.size(), [&](size_t index) { compile(*node.children[index]); });
+  }
+
+  // Alternatives that are all plain text.
+  [[gnu::noinline]] bool try_words(const Node& alternation) {
+    std::vector<std::u32string_view> words;
+    for (const Node* child : alternation.children) {
+      if (child->kind == NodeKind::sequence && child->children.size() == 1) child = child->child();
+      if (child->kind != NodeKind::text || child->ignores_case) return false;
+      words.push_back(child->codes);
+    }
+    emit_words(words, max_shared_prefixes);
+    return true;
+  }
+
+  // As a tree of their common prefixes, so that no character is compared twice.
+  void emit_words(std::span<std::u32string_view> words, int levels_left) {
+    size_t common = words[0].size();
+    for (std::u32string_view word : words)
+      common = std::ranges::mismatch(word.substr(0, common), words[0]).in1 - word.begin();
+    emit_exact(words[0].substr(0, common));
+    if (words.size() == 1) return;
+    for (std::u32string_view& word : words) word.remove_prefix(common);
+    std::vector<std::span<std::u32string_view>> groups = group_words(words, levels_left > 0);
+    emit_alternatives(groups.size(), [&](size_t index) { emit_words(groups[index], levels_left - 1); });
   }
 
   [[gnu::noinline]] void compile_line_break() {

@@ -11,6 +11,7 @@
 #include "heap/collector.h"
 #include "runtime/errors.h"
 #include "runtime/module.h"
+#include "text/utf8.h"
 
 namespace shinku {
 namespace {
@@ -57,6 +58,18 @@ bool is_sound(CodeRange range) { return range == CodeRange::ascii || range == Co
 
 CodeRange range_of_joined(CodeRange left, CodeRange right) {
   return is_sound(left) && is_sound(right) ? std::max(left, right) : CodeRange::unknown;
+}
+
+// What can be told cheaply about a part of the String, so that taking a long text apart does not scan it over and over.
+inline CodeRange range_of_part(const String* string, size_t offset, size_t count) {
+  constexpr size_t most_examined = 512;
+  if (string->cached_range == CodeRange::ascii) return CodeRange::ascii;
+  if (count < least_shared_size || string->cached_range != CodeRange::valid || !is_utf8(string->encoding_id)) {
+    return CodeRange::unknown;
+  }
+  std::string_view rest = std::string_view(string->data, string->length).substr(offset);
+  bool is_whole = !utf8::is_continuation(rest[0]) && (count == rest.size() || !utf8::is_continuation(rest[count]));
+  return is_whole && !is_ascii(rest.substr(0, std::min(count, most_examined))) ? CodeRange::valid : CodeRange::unknown;
 }
 
 [[gnu::always_inline]] inline String* allocate_inline(size_t capacity, EncodingId encoding) {
@@ -164,16 +177,17 @@ bool try_trim(String* string, size_t offset, size_t count) {
   WriteLock lock(string);
   if (offset > string->length) return true;
   if (count >= string->length - offset) {
+    string->cached_range = range_of_part(string, 0, offset);
     string->length = offset;
     if (is_borrowed(string)) string->capacity = 0;
   } else if (offset == 0 && !is_inline(string)) {
+    string->cached_range = range_of_part(string, count, string->length - count);
     string->data += count;
     string->length -= count;
     string->capacity -= std::min(count, string->capacity);
   } else {
     return false;
   }
-  if (string->cached_range != CodeRange::ascii) string->cached_range = CodeRange::unknown;
   return true;
 }
 
@@ -357,8 +371,8 @@ String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
   std::string_view part = whole.substr(std::min(byte_offset, whole.size()), byte_count);
   String* result =
       lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
-  if (string->cached_range == CodeRange::ascii && (string->is_frozen() || !string->is_shared())) {
-    result->cached_range = CodeRange::ascii;
+  if (!part.empty() && (string->is_frozen() || !string->is_shared())) {
+    result->cached_range = range_of_part(string, byte_offset, part.size());
   }
   return result;
 }

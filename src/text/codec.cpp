@@ -8,6 +8,7 @@
 #include <atomic>
 #include <bit>
 #include <cerrno>
+#include <cwchar>
 
 #include "text/normalize.h"
 #include "text/transcode.h"
@@ -163,7 +164,7 @@ class IconvCodec final : public Codec {
     // iconv drops tag characters silently, and has ASCII stand in for a few others.
     if (error || length == 0 || (!is_dummy(id_) && uint8_t(bytes[0]) < 0x80)) return false;
     // It also passes on control characters that Ruby's encoding has no place for.
-    if (!is_dummy(id_) && !precise_char_length(bytes, bytes + length, id_).is_valid()) return false;
+    if (length == 1 && !precise_char_length(bytes, bytes + length, id_).is_valid()) return false;
     out.append(bytes, length);
     return true;
   }
@@ -201,7 +202,7 @@ class IconvCodec final : public Codec {
 };
 
 // The Unicode characters for the bytes from 0x80, or zero. Read from iconv on first use.
-using UpperHalf = std::array<uint16_t, 0x80>;
+using UpperHalf = std::array<wchar_t, 0x80>;
 
 const UpperHalf& upper_half(EncodingId id) {
   static constinit std::atomic<const UpperHalf*> tables[encoding_count] = {};
@@ -211,7 +212,7 @@ const UpperHalf& upper_half(EncodingId id) {
   IconvCodec codec(id);
   for (size_t index = 0; codec.is_open() && index < table->size(); index++) {
     char byte = char(0x80 + index);
-    (*table)[index] = uint16_t(codec.read({&byte, 1}).codes[0]);
+    (*table)[index] = wchar_t(codec.read({&byte, 1}).codes[0]);
   }
   return tables[size_t(id)].compare_exchange_strong(known, table.get()) ? *table.release() : *known;
 }
@@ -240,8 +241,8 @@ std::optional<uint32_t> from_unicode(uint32_t code, EncodingId id) {
   if (shares_with_unicode(code, id)) return code;
   if (!is_code_page(id)) return std::nullopt;
   const UpperHalf& table = upper_half(id);
-  auto found = std::find(table.begin(), table.end(), code);
-  return found == table.end() ? std::nullopt : std::optional(uint32_t(0x80 + (found - table.begin())));
+  const wchar_t* found = std::wmemchr(table.data(), wchar_t(code), table.size());
+  return found ? std::optional(uint32_t(0x80 + (found - table.data()))) : std::nullopt;
 }
 
 bool has_converter(EncodingId id) { return is_converted_by_hand(id) || !iconv_name(id).empty(); }

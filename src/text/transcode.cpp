@@ -2,6 +2,7 @@
 #include "text/transcode.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "text/codec.h"
 #include "text/utf8.h"
@@ -30,22 +31,31 @@ Transcoder::Status Transcoder::convert(std::string_view& input, std::string& out
   return Status::destination_buffer_full;
 }
 
-static bool is_plain_unicode(EncodingId id) {
-  return id == EncodingId::utf_8 || (id >= EncodingId::utf_16be && id <= EncodingId::utf_32le);
+static bool maps_directly(EncodingId id) {
+  bool is_unicode_form = id == EncodingId::utf_8 || (id >= EncodingId::utf_16be && id <= EncodingId::utf_32le);
+  return is_unicode_form || (is_single_byte(id) && !is_dummy(id));
 }
 
 // A shorter way for as long as nothing can go wrong.
 void Transcoder::convert_valid_run(std::string_view& input, std::string& output, size_t size_limit) const {
-  size_t size = output.size();
-  while (!input.empty() && size < size_limit) {
+  bool copies_ascii = is_ascii_compatible(source_) && is_ascii_compatible(destination_);
+  char buffer[256];
+  size_t size = 0;
+  while (!input.empty() && output.size() + size < size_limit) {
+    if (size + max_char_bytes > sizeof buffer) output.append(buffer, std::exchange(size, 0));
+    if (copies_ascii && uint8_t(input[0]) < 0x80) {
+      buffer[size++] = input[0];
+      input.remove_prefix(1);
+      continue;
+    }
     CharLength length = precise_char_length(input.begin(), input.end(), source_);
     if (!length.is_valid()) break;
-    if (size + max_char_bytes > output.size())
-      output.resize(size + max_char_bytes + std::min<size_t>(input.size(), 4096));
-    size += encode_char(decode_char(input.data(), length.bytes, source_), destination_, &output[size]);
+    std::optional<uint32_t> code = to_unicode(decode_char(input.data(), length.bytes, source_), source_);
+    if (!code || !(code = from_unicode(*code, destination_))) break;
+    size += encode_char(*code, destination_, buffer + size);
     input.remove_prefix(length.bytes);
   }
-  output.resize(size);
+  output.append(buffer, size);
 }
 
 // Stops once the output has passed its limit, by one character at most.
@@ -54,7 +64,7 @@ Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string&
   // In UTF8-MAC, a letter may combine with what follows it.
   bool copies_ascii =
       is_ascii_compatible(source_) && is_ascii_compatible(destination_) && source_ != EncodingId::utf8_mac;
-  bool is_between_unicode_forms = is_plain_unicode(source_) && is_plain_unicode(destination_);
+  bool is_direct = maps_directly(source_) && maps_directly(destination_);
   EncodingId first_target = source_ == EncodingId::utf_8 ? destination_ : EncodingId::utf_8;
   while (output.size() <= size_limit) {
     if (copies_ascii && unread_.empty()) {
@@ -62,7 +72,7 @@ Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string&
       output += input.substr(0, run);
       input.remove_prefix(run);
     }
-    if (is_between_unicode_forms && unread_.empty()) convert_valid_run(input, output, size_limit);
+    if (is_direct && unread_.empty()) convert_valid_run(input, output, size_limit);
     if (unread_.empty() && input.empty()) {
       if (partial) return Status::source_buffer_empty;
       writer_->finish(output);
@@ -104,11 +114,12 @@ Transcoder::Status Transcoder::fail(Status status, EncodingId source, EncodingId
 }
 
 bool Transcoder::insert_output(std::string_view text, EncodingId id) {
-  if (id == destination_ && !is_dummy(id)) {
+  bool is_plain = is_ascii_compatible(id) && is_ascii(text);
+  if ((id == destination_ && !is_dummy(id)) || (is_plain && is_ascii_compatible(destination_))) {
     unwritten_ += text;
     return true;
   }
-  std::unique_ptr<Codec> reader = Codec::open(is_ascii_compatible(id) && is_ascii(text) ? EncodingId::us_ascii : id);
+  std::unique_ptr<Codec> reader = Codec::open(is_plain ? EncodingId::us_ascii : id);
   if (!reader) return false;
   std::string converted;
   while (!text.empty()) {

@@ -84,3 +84,10 @@ test "a timeout stops a search that is not linear" do
   refute Regexp.linear_time?(regexp)
   assert_raises(Regexp::TimeoutError) { regexp.match?("#{"a" * 100}!") }
 end
+
+test "alternatives with common prefixes keep their order" do
+  assert_equal %w[ab abc a b], [/ab|b|abc|a/.match("abc")[0], /abd|b|abc|a/.match("abc")[0],
+                                /abd|a|ab/.match("abc")[0], /ab|b|ba/.match("ba")[0]]
+  assert_equal "abc", "abcd"[/(?:a|x|ab|abc|a)(?=d)/]
+  assert_equal "a" * 30, ("a" * 40)[Regexp.union(30.downto(1).map { "a" * _1 })]
+end

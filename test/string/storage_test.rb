@@ -93,3 +93,12 @@ test "threads that append to one String lose nothing" do
   %w[a b c].map { |letter| Thread.new { 2000.times { log << letter } } }.each(&:join)
   assert_equal [2000] * 3, %w[a b c].map { |letter| log.count(letter) }
 end
+
+test "a long part of valid text knows whether it is valid" do
+  text = "é#{"a" * 200}é"
+  assert text.valid_encoding?
+  parts = [text.byteslice(1..), text.byteslice(..-2), text.byteslice(2..), text.byteslice(2..-3)]
+  assert_equal [false, false, true, true], parts.map(&:valid_encoding?)
+  assert_equal [false, true], parts.last(2).map(&:ascii_only?)
+  assert text.dup.tap(&:chop!).delete_prefix!("é").ascii_only?
+end

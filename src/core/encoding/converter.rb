@@ -114,22 +114,18 @@ def Primitive.run_converter(converter, source, destination, room, partial)
   destination.force_encoding(target) if target
   stream = Primitive.get_ivar(converter, :stream)
   limit = room && (destination.bytesize + room)
+  replacement = Primitive.get_ivar(converter, :replacement) || Primitive.default_replacement(target)
   while true
     room = limit && (limit - destination.bytesize)
-    outcome = Primitive.run_conversion(stream, source, destination, room, partial)
-    substitute = Primitive.conversion_substitute(converter, stream, outcome)
+    outcome = Primitive.run_conversion(stream, source, destination, room, partial, replacement)
+    substitute = outcome == :undefined_conversion && Primitive.character_reference(converter, stream)
     recovered = substitute && Primitive.insert_into_conversion(stream, substitute)
     return Primitive.set_outcome(converter, outcome) unless recovered
   end
 end
 
-def Primitive.conversion_substitute(converter, stream, outcome)
-  return unless Primitive.conversion_failed?(outcome)
-
-  mask = outcome == :undefined_conversion ? Encoding::Converter::UNDEF_MASK : Encoding::Converter::INVALID_MASK
-  action = Primitive.get_ivar(converter, :flags) & mask
-  replaces = action == Encoding::Converter::INVALID_REPLACE || action == Encoding::Converter::UNDEF_REPLACE
-  return converter.replacement if replaces
+def Primitive.character_reference(converter, stream)
+  action = Primitive.get_ivar(converter, :flags) & Encoding::Converter::UNDEF_MASK
   return unless action == Encoding::Converter::UNDEF_HEX_CHARREF
 
   source, _, bytes = Primitive.conversion_error(stream)

@@ -1,5 +1,5 @@
 // A conversion under way: a Transcoder, with line endings and XML's special characters rewritten on the way in.
-// Encoding::Converter and String#encode drive it, and decide what to do about errors.
+// Encoding::Converter and String#encode drive it, and deal with the errors that it does not replace.
 #include <utility>
 
 #include "core/encoding/encoding.h"
@@ -22,6 +22,8 @@ enum Decorator : uint32_t {
   xml_attribute_quote = 0x100000,
 };
 
+constexpr uint32_t invalid_mask = 0xF, invalid_replace = 0x2, undefined_mask = 0xF0, undefined_replace = 0x20;
+
 using Outcome = Transcoder::Status;
 
 struct Stream : Native<Stream> {
@@ -29,6 +31,8 @@ struct Stream : Native<Stream> {
   std::string unwritten;                   // Without a transcoder: what waits for room.
   EncodingId source = EncodingId::binary;
   uint32_t decorators = 0;
+  bool replaces_invalid = false;
+  bool replaces_undefined = false;
   bool follows_carriage_return = false;
   bool is_closed = false;
 
@@ -85,7 +89,12 @@ struct Stream : Native<Stream> {
     return partial ? Outcome::source_buffer_empty : Outcome::finished;
   }
 
-  // The output starts out empty.
+  [[nodiscard]] bool replaces(Outcome outcome) const {
+    if (outcome == Outcome::undefined_conversion) return replaces_undefined;
+    return replaces_invalid && (outcome == Outcome::invalid_byte_sequence || outcome == Outcome::incomplete_input);
+  }
+
+  // `room` is for all of the output.
   Outcome run(std::string_view& input, std::string& output, bool partial, size_t room) {
     while (true) {
       std::string_view plain = input.substr(0, plain_length(input));
@@ -117,12 +126,14 @@ Value open(Value source, Value destination, ToInt flags) {
   }
   stream->decorators = flags & (universal_newline | crlf_newline | cr_newline | lf_newline | xml_text |
                                 xml_attribute_content | xml_attribute_quote);
+  stream->replaces_invalid = (flags & invalid_mask) == invalid_replace;
+  stream->replaces_undefined = (flags & undefined_mask) == undefined_replace;
   if (stream->decorators & xml_attribute_quote) stream->insert("\"", EncodingId::us_ascii);
   return stream;
 }
 
 // Moves bytes from the front of source to the end of destination. room may be nil.
-Value run(Stream* stream, String* source, Mutable<String> destination, Value room, Value partial) {
+Value run(Stream* stream, String* source, Mutable<String> destination, Value room, Value partial, String* replacement) {
   static constexpr std::string_view outcome_names[] = {
       "finished",         "source_buffer_empty", "destination_buffer_full", "invalid_byte_sequence",
       "incomplete_input", "undefined_conversion"};
@@ -132,6 +143,9 @@ Value run(Stream* stream, String* source, Mutable<String> destination, Value roo
   std::string_view input = whole;
   std::string output;
   Outcome outcome = stream->run(input, output, partial.is_truthy(), limit);
+  while (stream->replaces(outcome) && stream->insert(replacement->bytes(), replacement->encoding())) {
+    outcome = stream->run(input, output, partial.is_truthy(), limit);
+  }
   if (input.size() < whole.size()) source->splice(0, whole.size() - input.size(), {});
   TRY(check_string_size(destination->size() + output.size()));
   destination->append(output, CodeRange::unknown);

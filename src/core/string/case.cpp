@@ -40,8 +40,10 @@ static String* with_ascii_case(String* string, CaseChange change) {
   char* out = result->data;
   bool raises = change == CaseChange::upcase || change == CaseChange::swapcase;
   bool lowers = change != CaseChange::upcase;
-  for (uint8_t byte : text)
-    *out++ = char(byte ^ ((raises & ascii::is_lower(byte)) | (lowers & ascii::is_upper(byte))) << 5);
+  for (uint8_t byte : text) {
+    int flips = (raises & int{ascii::is_lower(byte)}) | (lowers & int{ascii::is_upper(byte)});
+    *out++ = char(byte ^ flips << 5);
+  }
   if (change == CaseChange::capitalize && !text.empty()) result->data[0] = char(ascii::to_upper(text[0]));
   return result;
 }

@@ -37,7 +37,8 @@ std::optional<ByteSpan> byte_span_of(String* string, int64_t char_index, int64_t
   if (!offset || count < 0) return std::nullopt;
   std::string_view rest = string->bytes();
   rest.remove_prefix(std::min(*offset, rest.size()));
-  if (has_single_byte_chars(string)) return ByteSpan{*offset, std::min<size_t>(count, rest.size())};
+  if (static_cast<size_t>(count) >= rest.size()) return ByteSpan{*offset, rest.size()};
+  if (has_single_byte_chars(string)) return ByteSpan{*offset, static_cast<size_t>(count)};
   return ByteSpan{*offset, byte_offset_of_char(rest, count, string->encoding(), string->code_range())};
 }
 

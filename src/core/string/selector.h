@@ -43,7 +43,9 @@ Status for_each_code_point(String* string, Visit visit) {
     return success;
   }
   while (!text.empty()) {
-    CodePoint character = TRY(first_code_point(text, string->encoding()));
+    bool is_ascii_byte = uint8_t(text[0]) < 0x80 && is_ascii_compatible(string->encoding());
+    CodePoint character =
+        is_ascii_byte ? CodePoint{uint8_t(text[0]), 1} : TRY(first_code_point(text, string->encoding()));
     visit(character.code, text.substr(0, character.bytes));
     text.remove_prefix(character.bytes);
   }

@@ -38,6 +38,11 @@ static Result<Selection> select_substring(String* self, String* other) {
 }
 
 static Result<Selection> select_range(String* self, Value range, bool raises) {
+  // A tail needs no count of all the characters.
+  auto* bounds = range.as<Range>();
+  bool is_tail = bounds->end->is_nil() || (bounds->end.get() == Value::fixnum(-1) && !bounds->exclude_end->is_truthy());
+  if (is_tail && !raises && bounds->begin->is_fixnum())
+    return byte_span_of(self, bounds->begin->as_fixnum(), INT64_MAX);
   Selection chars = TRY(positions_of_range(range, char_count(self), raises));
   return chars ? byte_span_of(self, chars->offset, chars->count) : chars;
 }
