@@ -110,7 +110,10 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   def each_line(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
     return Primitive.line_enumerator(self, :each_line, [first, second], { chomp: }) unless defined?(yield)
 
-    Primitive.check_line_limit(0, :each_line) if Primitive.same?(Primitive.undefined?(second) ? first : second, 0)
+    unless Primitive.undefined?(first)
+      first, second = Primitive.line_arguments(first, second)
+      Primitive.check_line_limit(second, :each_line)
+    end
     while (line = Primitive.argf_gets(self, first, second, chomp))
       yield line
     end
