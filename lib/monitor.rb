@@ -73,6 +73,7 @@ module MonitorMixin
   def mon_check_owner = @mon_data.mon_check_owner
 end
 
+# The core library has the lock itself. These are its conditions and older names.
 class Monitor
   def new_cond = MonitorMixin::ConditionVariable.new(self)
 

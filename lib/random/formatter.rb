@@ -10,7 +10,7 @@ class Random
     def base64(count = nil) = [random_bytes(count)].pack("m0")
     def alphanumeric(count = nil, chars: ALPHANUMERIC) = choose(chars, count || 16)
 
-    def urlsafe_base64(count = nil, padding = false)
+    def urlsafe_base64(count = nil, padding = nil)
       text = base64(count).tr("+/", "-_")
       padding ? text : text.delete("=")
     end

@@ -21,3 +21,4 @@ Lint/UnderscorePrefixedVariableName: { Enabled: false }
 Lint/UnreachableLoop: { Enabled: false }
 Lint/UnusedMethodArgument: { Enabled: false }
 Lint/UselessMethodDefinition: { Enabled: false }
+Lint/Void: { Enabled: false }

@@ -56,7 +56,11 @@ struct Diagnostics {
 
 // How deep groups, classes and repeats may lie inside each other. Parsing and compiling recurse that deep.
 inline constexpr uint32_t max_nesting = 4095;
+#ifdef NDEBUG
 inline constexpr size_t stack_bytes_per_nesting = 2048;
+#else
+inline constexpr size_t stack_bytes_per_nesting = 8192;  // Less optimisation, or a sanitizer, makes frames larger.
+#endif
 
 struct Program;
 struct Target;

@@ -18,10 +18,10 @@ struct Fiber : Native<Fiber> {
   Field<Fiber*> resumed;  // The fiber that this one waits for in Fiber#resume.
   State state = State::created;
   bool is_yielding = false;
-  char* stack = nullptr;           // The low end, if it is from the pool.
-  void* stack_pointer = nullptr;   // While it is suspended.
-  StackPosition position{};        // While it is suspended, or its thread waits.
-  Fiber* older = nullptr;          // The weak list of fibers that have frames.
+  char* stack = nullptr;          // The low end, if it is from the pool.
+  void* stack_pointer = nullptr;  // While it is suspended.
+  StackPosition position{};       // While it is suspended, or its thread waits.
+  Fiber* older = nullptr;         // The weak list of fibers that have frames.
   Fiber* newer = nullptr;
 
   ~Fiber();
@@ -41,7 +41,7 @@ struct FiberMessage {
   enum class Kind : uint8_t {
     value,  // Packed arguments, for a fiber that has not started.
     raise,
-    kill,  // Of the fiber given: this one, or one that is resuming it.
+    kill,    // Of the fiber given: this one, or one that is resuming it.
     unwind,  // Carry on with the thread's reason for unwinding.
   };
   Kind kind;

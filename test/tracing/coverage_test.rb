@@ -39,8 +39,9 @@ end
 test "branches" do
   branches = cover({ branches: true })[:branches]
   counts = branches.map { |(kind, _, line), arms| [kind, line, arms.map { |(label), count| [label, count] }] }
-  assert_equal [[:if, 3, [[:then, 0], [:else, 2]]], [:"&.", 6, [[:then, 2], [:else, 0]]], [:if, 6, [[:then, 0], [:else, 2]]]].sort,
-               counts.sort
+  expected = [[:if, 3, [[:then, 0], [:else, 2]]], [:"&.", 6, [[:then, 2], [:else, 0]]],
+              [:if, 6, [[:then, 0], [:else, 2]]]]
+  assert_equal expected.sort, counts.sort
 end
 
 test "a oneshot line is reported once" do

@@ -8,7 +8,8 @@ class << Primitive.main_object
 end
 
 def Primitive.name_for_error(klass)
-  Primitive.text_if_possible(klass, :name) || Primitive.text_if_possible(klass, :inspect) || Primitive.module_name(klass)
+  Primitive.text_if_possible(klass, :name) || Primitive.text_if_possible(klass, :inspect) ||
+    Primitive.module_name(klass)
 end
 
 def Primitive.text_if_possible(object, name)

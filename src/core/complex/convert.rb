@@ -15,9 +15,8 @@ class String
 end
 
 def Primitive.kernel_complex(real, imaginary)
-  if (Primitive.fixnum?(real) || Primitive.float?(real)) && (Primitive.fixnum?(imaginary) || Primitive.float?(imaginary))
-    return Primitive.complex(real, imaginary)
-  end
+  is_plain = Primitive.fixnum?(real) || Primitive.float?(real)
+  return Primitive.complex(real, imaginary) if is_plain && (Primitive.fixnum?(imaginary) || Primitive.float?(imaginary))
   return real if Primitive.kind_of?(real, Complex) && Primitive.undefined?(imaginary)
   Primitive.raise(TypeError, "can't convert nil into Complex") if Primitive.nil?(real) || Primitive.nil?(imaginary)
 

@@ -163,7 +163,7 @@ end
 def Primitive.start_converter(converter, source, destination, flags, replacement)
   path = source == "" && destination == "" ? [] : [source, destination]
   path.insert(1, Encoding::UTF_8) unless path.empty? || path.include?(Encoding::UTF_8)
-  possible = path.all?(Encoding) && (flags < Encoding::Converter::UNIVERSAL_NEWLINE_DECORATOR || !Primitive.conflicting_decorators?(flags))
+  possible = path.all?(Encoding) && !Primitive.conflicting_decorators?(flags)
   stream = possible && Primitive.open_conversion(path.first, path.last, flags)
   text = Primitive.replacement_for(path.last, replacement) if stream && !replacement.nil?
   Primitive.raise_no_converter(source, destination, flags) unless stream && (text || replacement.nil?)

@@ -89,6 +89,8 @@ def Primitive.decorator_names(flags)
 end
 
 def Primitive.conflicting_decorators?(flags)
+  return false if flags < Encoding::Converter::UNIVERSAL_NEWLINE_DECORATOR
+
   flags.allbits?(Encoding::Converter::XML_TEXT_DECORATOR | Encoding::Converter::XML_ATTR_CONTENT_DECORATOR) ||
     Primitive.newline_decorators.count { |_, flag| flags.anybits?(flag) } > 1
 end

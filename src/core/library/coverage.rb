@@ -109,7 +109,8 @@ def Primitive.coverage_of(mode, path, counts, branches, methods)
   when :lines then counts
   when :branches then Primitive.coverage_of_branches(branches)
   when :methods then Primitive.coverage_of_methods(methods[path] || [])
-  else (1..counts.size).select { |line| counts[line - 1]&.positive? } - Primitive.get_ivar(Coverage, :reported_lines)[path]
+  else (1..counts.size).select { |line| counts[line - 1]&.positive? } -
+    Primitive.get_ivar(Coverage, :reported_lines)[path]
   end
 end
 

@@ -4,7 +4,8 @@ class Time
   class << self
     def now(in: nil)
       zone = Primitive.keyword(in:)
-      Primitive.new_time(self, Primitive.clock_nanoseconds, Primitive.nil?(zone) ? nil : Primitive.time_place(self, zone))
+      place = Primitive.time_place(self, zone) unless Primitive.nil?(zone)
+      Primitive.new_time(self, Primitive.clock_nanoseconds, place)
     end
 
     def at(time, fraction = Primitive.undefined, unit = :microsecond, in: nil)
