@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/binding/engine_name.h"
+#include "core/binding/parser_stack.h"
 #include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
 #include "runtime/builtin.h"
@@ -41,18 +43,22 @@ static int64_t count_lines(std::string_view text) {
   return std::ranges::count(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
 }
 
+Status run_compiler(String* source, CompileOptions& options, CompileResult& result) {
+  return call_with_parser_stack(source->size(), [&](uintptr_t limit) {
+    options.stack_limit = limit;
+    result = compile(source->bytes(), options);
+  });
+}
+
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
-  // So that endless recursion through eval is not taken for source that nests too deeply.
-  constexpr uintptr_t least_room = 64 * 1024;
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor + least_room)
-    return raise_stack_overflow();
   path = copy_string(path);
   path->freeze();
   options.path = path->bytes();
   options.frozen_string_literals = frozen_string_literals;
   options.check_regexp = check_regexp;
-  options.stack_limit = current.stack_floor;
-  CompileResult result = compile(source->bytes(), options);
+  options.reads_engine_as_ruby = expects_cruby_name(options.path);
+  CompileResult result;
+  TRY(run_compiler(source, options, result));
   Unit* unit = result.error ? nullptr : new_unit(result.image);
   if (unit) unit->path.set(unit, path);
   if (unit && options.coverage.any())

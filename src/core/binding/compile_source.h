@@ -11,6 +11,8 @@ struct CompiledSource {
   EncodingId encoding{};
   std::optional<size_t> data_offset;
 };
+// The compiler alone, on a stack that is large enough.
+Status run_compiler(String* source, CompileOptions& options, CompileResult& result);
 // It fills in the path and the default for string literals.
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/binding/compile_source.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
@@ -96,8 +97,9 @@ Value covered_methods(Array* modules) {
 
 Value lines_with_code(String* source) {
   Array* lines = new_array();
-  CompileOptions options{.stack_limit = current.stack_floor, .coverage = {.lines = true}};
-  CompileResult result = compile(source->bytes(), options);
+  CompileOptions options{.coverage = {.lines = true}};
+  CompileResult result;
+  TRY(run_compiler(source, options, result));
   if (result.error) return raise(classes.syntax_error, result.error->message);
   for (const Probe& probe : result.probes) lines->push(Value::fixnum(probe.span.start.line));
   return lines;
