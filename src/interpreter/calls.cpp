@@ -13,6 +13,8 @@ namespace shinku {
 namespace {
 
 constexpr size_t most_stack_arguments = 16;
+constexpr uint16_t general_flags = CallFlags::splat | CallFlags::keyword_names | CallFlags::keyword_hash |
+                                   CallFlags::super_call | CallFlags::yield_call;
 
 std::span<Value> history_of(const CallCache& cache) { return {cache.history->slots(), site_history_size}; }
 
@@ -117,6 +119,13 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   return (*record->entry)(arguments.slots, arguments.info, record->method, block);
 }
 
+[[gnu::always_inline]] inline void copy_arguments(Values arguments, Value* slots) {
+  for (size_t index = 0; index < arguments.size(); index++) {
+    slots[index + 1] = arguments[index];
+    asm("");  // A call to memcpy would cost more than these few words.
+  }
+}
+
 [[gnu::always_inline]] inline CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
   Values positional = slots[1].as<Array>()->elements();
   Hash* keywords = point.flags.has(CallFlags::keyword_hash) ? slots[2].as<Hash>() : nullptr;
@@ -131,10 +140,7 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   if (positional.size() > most_stack_arguments) {
     arguments = make_arguments(positional, keywords);
   } else {
-    for (size_t index = 0; index < positional.size(); index++) {
-      room[index + 1] = positional[index];
-      asm("");  // A call to memcpy would cost more than these few words.
-    }
+    copy_arguments(positional, room);
     if (keywords && keywords->size() > 0) {
       room[positional.size() + 1] = keywords;
       arguments.info.bits = (arguments.info.bits + 1) | CallInfo::keyword_hash;
@@ -161,6 +167,26 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   if (point.flags.has(CallFlags::super_call)) return call_super(point, arguments, block, context);
   if (!point.flags.has(CallFlags::yield_call)) return dispatch(point, arguments, block, context, self);
   return slots[0].is_false() ? raise_no_block() : call_block(slots[0].as<Block>(), arguments, block);
+}
+
+// A plain super or splat whose site knows the receiver needs little of that.
+[[gnu::noinline]] Value call_with_flags(const CallPoint& point, Value* slots, Block* block, Context* context,
+                                        Value self) {
+  uint16_t kind = point.flags.bits & general_flags;
+  CallRecord* record = point.cache().latest;
+  if (!record || record->shape_id != shape_id_of(slots[0])) return call_generally(point, slots, block, context, self);
+  if (kind == CallFlags::super_call && record->after == context->method && context->method->kind == MethodKind::ruby) {
+    return (*record->entry)(slots, {point.count}, record->method, block);
+  }
+  if (kind != CallFlags::splat) return call_generally(point, slots, block, context, self);
+  Values given = slots[1].as<Array>()->elements();
+  if (given.size() > most_stack_arguments || (!given.empty() && given.back().is<Hash>())) {
+    return call_generally(point, slots, block, context, self);
+  }
+  Value room[most_stack_arguments + 1];
+  room[0] = slots[0];
+  copy_arguments(given, room);
+  return (*record->entry)(room, {static_cast<uint32_t>(given.size())}, record->method, block);
 }
 
 // The operands after the name, in an instruction whose operands start as these do.
@@ -207,10 +233,8 @@ Array* CallPoint::keyword_names() const {
 }
 
 Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self) {
-  constexpr uint16_t general = CallFlags::splat | CallFlags::keyword_names | CallFlags::keyword_hash |
-                               CallFlags::super_call | CallFlags::yield_call;
-  if (point.flags.has(general)) return call_generally(point, slots, block, context, self);
-  return dispatch(point, {slots, {point.count}}, block, context, self);
+  if (!point.flags.has(general_flags)) return dispatch(point, {slots, {point.count}}, block, context, self);
+  return call_with_flags(point, slots, block, context, self);
 }
 
 Value operate_at(const CallPoint& point, Value* slots, Block*, Context* context, Value self) {

@@ -7,6 +7,7 @@
 #include "runtime/coerce.h"
 #include "runtime/errors.h"
 #include "runtime/hash.h"
+#include "runtime/hash_literal.h"
 #include "runtime/module.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
@@ -186,6 +187,7 @@ Value switch_index_at(Function* function, const Code* pc, Value value) {
 }
 
 Value new_hash_of(const Value* pairs, size_t count) {
+  if (Hash* small = try_small_hash_of({pairs, count})) return small;
   Hash* hash = new_hash(count / 2);
   for (size_t index = 0; index < count; index += 2) TRY(hash->store(pairs[index], pairs[index + 1]));
   return hash;

@@ -102,6 +102,16 @@ bool overlap(Values first, Values second) {
   return true;
 }
 
+// The same for a lone element at the front.
+[[gnu::always_inline]] inline bool unshift_in_place(Array* array, Value value) {
+  if (array->is_shared() || array->capacity == Array::max_size || room_before(array, array->data) == 0) return false;
+  heap::write_barrier(array, value.bits(), array->data - 1);
+  *--array->data = value;
+  array->length++;
+  array->capacity++;
+  return true;
+}
+
 // One attempt to replace `removed` elements at `start`. The ways of doing so go from the cheapest to the dearest.
 class Splice {
  public:
@@ -228,6 +238,7 @@ void Array::reserve(size_t size) {
 }
 
 void Array::splice(size_t start, size_t count, Values values) {
+  if (start == 0 && count == 0 && values.size() == 1 && unshift_in_place(this, values[0])) return;
   if (barrier == 0 && splice_in_place(this, start, count, values)) return;
   if (start != at_end && overlap(values, elements())) values = new_array(values)->elements();
   while (!Splice(this, start, count, values).run()) continue;

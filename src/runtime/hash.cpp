@@ -9,6 +9,7 @@
 #include "runtime/call.h"
 #include "runtime/errors.h"
 #include "runtime/hash_key.h"
+#include "runtime/hash_literal.h"
 #include "runtime/module.h"
 #include "runtime/revision.h"
 
@@ -416,6 +417,24 @@ Hash* new_hash(size_t capacity) {
   } else if (capacity != 0) {
     hash->entries.set(hash, new_value_buffer(capacity * words_per_item));
   }
+  return hash;
+}
+
+Hash* try_small_hash_of(Values pairs) {
+  size_t count = pairs.size() / 2;
+  if (count == 0 || count > largest_unindexed) return nullptr;
+  for (size_t index = 0; index < pairs.size(); index += 2) {
+    if (pairs[index].is_cell()) return nullptr;
+    for (size_t earlier = 0; earlier < index; earlier += 2) {
+      if (pairs[earlier] == pairs[index]) return nullptr;
+    }
+  }
+  Hash* hash = new_hash(count);
+  Item* items = items_of(hash->entries);  // Allocated last, and so young.
+  for (size_t index = 0; index < count; index++) {
+    items[index] = {IdenticalKey{pairs[index * 2]}.code(), pairs[index * 2], pairs[index * 2 + 1]};
+  }
+  hash->bound = hash->length = count;
   return hash;
 }
 

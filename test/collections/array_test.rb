@@ -117,3 +117,9 @@ test "a seed decides what shuffle and sample give" do
   assert_equal [11, 26, 28, 4, 29, 10], numbers.sample(6, random: Random.new(3))
   assert_equal [11, 26, 28, 7, 29, 14, 4, 5, 3, 20, 22, 21], numbers.sample(12, random: Random.new(3))
 end
+
+test "Strings sort by all of their bytes" do
+  sorted = ["", "a", "a\0", "a\0b", "abcdefgh", "abcdefgh\0", "abcdefghi", "b", "é"]
+  assert_equal sorted, sorted.reverse.sort
+  assert_equal [2, nil], [["a", :b, "b"].index("b"), %w[a b].index("c")]
+end

@@ -1,6 +1,7 @@
 // Reading an Array's elements by position.
 #include "core/array/array.h"
 #include "runtime/block.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -127,13 +128,13 @@ static Value array_slice(Array* array, ToInt start, ToInt count) {
 
 BUILTINS {
   Module* array = classes.array;
-  for (const char* name : {"[]", "slice"}) define_method(array, name, slice);
-  for (const char* name : {"size", "length"}) define_method(array, name, size);
+  for (const char* name : {"[]", "slice"}) define_method(array, name, inlined<slice>());
+  for (const char* name : {"size", "length"}) define_method(array, name, inlined<size>());
   for (const char* name : {"to_ary", "deconstruct"}) define_method(array, name, to_ary);
   define_method(array, "at", at);
-  define_method(array, "empty?", is_empty);
-  define_method(array, "first", first);
-  define_method(array, "last", last);
+  define_method(array, "empty?", inlined<is_empty>());
+  define_method(array, "first", inlined<first>());
+  define_method(array, "last", inlined<last>());
   define_method(array, "take", take);
   define_method(array, "drop", drop);
   define_method(array, "fetch", fetch);

@@ -1,6 +1,7 @@
 // Making Arrays: from nothing, and out of others.
 #include "core/array/array.h"
 #include "runtime/hash.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -159,8 +160,8 @@ BUILTINS {
   define_method(array, "transpose", transpose);
   define_method(array, "flatten", flatten);
   define_method(array, "flatten!", flatten_bang);
-  define_primitive("array_initialize", array_initialize);
-  define_primitive("array_with_capacity", array_with_capacity);
+  define_primitive("array_initialize", inlined<array_initialize>());
+  define_primitive("array_with_capacity", inlined<array_with_capacity>());
   define_primitive("array_check_size", array_check_size);
   define_primitive("array_copy", array_copy);
   define_primitive("array_flatten", flatten);

@@ -1,7 +1,10 @@
 // Comparing Arrays, and finding elements by ==. Any comparison may run Ruby that resizes the Array.
+#include <algorithm>
+
 #include "core/array/array.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
+#include "runtime/hash_key.h"
 
 namespace shinku {
 
@@ -50,8 +53,19 @@ static Value compare(Array* self, Value argument) {
   return Value::fixnum((self->size() > other->size()) - (self->size() < other->size()));
 }
 
+// How many leading elements are Strings that differ from this one, which takes no call to tell.
+static size_t count_other_strings(Array* array, String* target) {
+  if (!has_core_method(target, "=="_sym)) return 0;
+  Values all = array->elements();
+  auto differs = [=](Value element) {
+    return is_plain_string(element) && !strings_equal(element.as<String>(), target);
+  };
+  return std::ranges::find_if_not(all, differs) - all.begin();
+}
+
 static Value array_index(Array* self, Value target) {
-  for (size_t index = 0; index < self->size(); index++) {
+  size_t index = is_plain_string(target) ? count_other_strings(self, target.as<String>()) : 0;
+  for (; index < self->size(); index++) {
     if (TRY(elements_equal(self->at(index), target))) return Value::fixnum(index);
   }
   return Value::nil();

@@ -3,6 +3,7 @@
 
 #include "core/array/array.h"
 #include "runtime/block.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
 
 namespace shinku {
@@ -249,14 +250,14 @@ static Value array_remove(Mutable<Array> array, ToInt start, ToInt end) {
 
 BUILTINS {
   Module* array = classes.array;
-  for (const char* name : {"push", "append"}) define_method(array, name, push);
+  for (const char* name : {"push", "append"}) define_method(array, name, inlined<push>());
   for (const char* name : {"unshift", "prepend"}) define_method(array, name, unshift);
-  define_method(array, "[]=", assign);
-  define_method(array, "<<", push_one);
+  define_method(array, "[]=", inlined<assign>());
+  define_method(array, "<<", inlined<push_one>());
   define_method(array, "insert", insert);
   define_method(array, "concat", concat);
-  define_method(array, "pop", pop);
-  define_method(array, "shift", shift);
+  define_method(array, "pop", inlined<pop>());
+  define_method(array, "shift", inlined<shift>());
   define_method(array, "delete_at", delete_at);
   define_method(array, "slice!", slice_bang);
   define_method(array, "replace", replace);
@@ -266,16 +267,16 @@ BUILTINS {
   define_method(array, "reverse", reverse);
   define_method(array, "reverse!", reverse_bang);
   define_method(array, "rotate", rotate);
-  define_method(array, "rotate!", rotate_bang);
+  define_method(array, "rotate!", inlined<rotate_bang>());
   define_method(array, "compact", compact);
   define_method(array, "compact!", compact_bang);
-  define_primitive("array_push", push_one);
-  define_primitive("array_store", store);
+  define_primitive("array_push", inlined<push_one>());
+  define_primitive("array_store", inlined<store>());
   define_primitive("array_concat", concat);
   define_primitive("array_replace", replace);
   define_primitive("array_remove", array_remove);
   define_primitive("array_reverse", reverse_bang);
-  define_primitive("array_shift", shift);
+  define_primitive("array_shift", inlined<shift>());
 }
 
 }  // namespace shinku

@@ -99,6 +99,19 @@ void sort_ranked(std::vector<Ranked>& items) {
   }
 }
 
+// The first eight bytes of each key as a number, if all are Strings. They settle most comparisons.
+std::vector<uint64_t> prefixes_of_strings(Values keys) {
+  if (!std::ranges::all_of(keys, is_plain_string) || !has_core_method(keys[0], "<=>"_sym)) return {};
+  std::vector<uint64_t> prefixes(keys.size());
+  for (size_t position = 0; position < keys.size(); position++) {
+    std::string_view bytes = keys[position].as<String>()->bytes();
+    for (size_t index = 0; index < sizeof(uint64_t); index++) {
+      prefixes[position] = prefixes[position] << 8 | (index < bytes.size() ? static_cast<uint8_t>(bytes[index]) : 0);
+    }
+  }
+  return prefixes;
+}
+
 // A new Array of the values in the order of their keys. No Ruby code may be able to reach either Array.
 Value array_sort_by(Array* values, Array* keys, Block* block) {
   if (keys->size() < 2) return new_array(values->elements());
@@ -112,9 +125,12 @@ Value array_sort_by(Array* values, Array* keys, Block* block) {
   Positions scratch(keys->size() / 2);
   std::iota(positions.begin(), positions.end(), 0);
   Ordering ordering;
+  std::vector<uint64_t> prefixes = block ? std::vector<uint64_t>() : prefixes_of_strings(keys->elements());
   auto compare = [&](uint32_t first, uint32_t second) -> Result<int> {
+    if (!prefixes.empty() && prefixes[first] != prefixes[second]) return prefixes[first] < prefixes[second] ? -1 : 1;
     Value left = keys->at(first);
     Value right = keys->at(second);
+    if (!prefixes.empty()) return compare_strings(left.as<String>(), right.as<String>());
     return block ? sign_of_comparison(TRY(yield(block, left, right)), left, right) : ordering(left, right);
   };
   TRY(merge_sort(positions.data(), positions.size(), scratch.data(), compare));

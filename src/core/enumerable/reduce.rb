@@ -5,10 +5,7 @@ module Enumerable
       Primitive.warn(:verbose, "given block not used") if defined?(yield)
       return Primitive.inject_operator(self, total, operator)
     end
-    return Primitive.inject_array(self, total, &) if Primitive.plain_array?(self)
-    limit = Primitive.counting_limit(self)
-    return Primitive.inject_each(self, total, &) unless limit
-    Primitive.inject_numbers(Primitive.counting_start(self), limit, total, &)
+    Primitive.inject_with(self, total, &)
   end
 
   def sum(total = 0)
@@ -28,6 +25,13 @@ module Enumerable
   end
 
   alias reduce inject
+end
+
+def Primitive.inject_with(source, total, &)
+  return Primitive.inject_array(source, total, &) if Primitive.plain_array?(source)
+  limit = Primitive.counting_limit(source)
+  return Primitive.inject_each(source, total, &) unless limit
+  Primitive.inject_numbers(Primitive.counting_start(source), limit, total, &)
 end
 
 def Primitive.inject_array(array, total)
@@ -65,7 +69,7 @@ def Primitive.inject_operator(source, initial, operator)
   end
   name = Primitive.to_symbol(operator)
   adds = Primitive.same?(name, :+) && Primitive.core_method?(0, :+)
-  Primitive.inject_each(source, initial) do |total, element|
+  Primitive.inject_with(source, initial) do |total, element|
     adds && Primitive.fixnum?(total) ? total + element : Primitive.call_public(total, name, element)
   end
 end

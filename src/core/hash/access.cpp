@@ -4,6 +4,7 @@
 #include "core/array/array.h"
 #include "core/hash/hash.h"
 #include "runtime/block.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -128,12 +129,12 @@ static Value hash_remove_at(Mutable<Hash> hash, Value position) {
 BUILTINS {
   Module* hash = classes.hash;
   set_allocator(hash, allocate_hash);
-  for (const char* name : {"[]=", "store"}) define_method(hash, name, store);
-  for (const char* name : {"size", "length"}) define_method(hash, name, size);
-  for (const char* name : {"key?", "has_key?", "include?", "member?"}) define_method(hash, name, has_key);
+  for (const char* name : {"[]=", "store"}) define_method(hash, name, inlined<store>());
+  for (const char* name : {"size", "length"}) define_method(hash, name, inlined<size>());
+  for (const char* name : {"key?", "has_key?", "include?", "member?"}) define_method(hash, name, inlined<has_key>());
   define_private_method(hash, "initialize", initialize);
-  define_method(hash, "[]", get);
-  define_method(hash, "empty?", is_empty);
+  define_method(hash, "[]", inlined<get>());
+  define_method(hash, "empty?", inlined<is_empty>());
   define_method(hash, "dig", dig);
   define_method(hash, "delete", delete_key);
   define_method(hash, "shift", shift);
@@ -143,18 +144,18 @@ BUILTINS {
   define_method(hash, "default=", set_default);
   define_method(hash, "default_proc", default_proc);
   define_method(hash, "default_proc=", set_default_proc);
-  define_primitive("hash_get", get);
-  define_primitive("hash_size", size);
-  define_primitive("hash_key?", has_key);
-  define_primitive("hash_find", hash_find);
-  define_primitive("hash_store", store);
-  define_primitive("hash_add", hash_add);
+  define_primitive("hash_get", inlined<get>());
+  define_primitive("hash_size", inlined<size>());
+  define_primitive("hash_key?", inlined<has_key>());
+  define_primitive("hash_find", inlined<hash_find>());
+  define_primitive("hash_store", inlined<store>());
+  define_primitive("hash_add", inlined<hash_add>());
   define_primitive("hash_remove", hash_remove);
-  define_primitive("hash_begin_iteration", hash_begin_iteration);
-  define_primitive("hash_end_iteration", hash_end_iteration);
-  define_primitive("hash_next", hash_next);
-  define_primitive("hash_key_at", hash_part_at<&Hash::Pair::key>);
-  define_primitive("hash_value_at", hash_part_at<&Hash::Pair::value>);
+  define_primitive("hash_begin_iteration", inlined<hash_begin_iteration>());
+  define_primitive("hash_end_iteration", inlined<hash_end_iteration>());
+  define_primitive("hash_next", inlined<hash_next>());
+  define_primitive("hash_key_at", inlined<hash_part_at<&Hash::Pair::key>>());
+  define_primitive("hash_value_at", inlined<hash_part_at<&Hash::Pair::value>>());
   define_primitive("hash_store_at", hash_store_at);
   define_primitive("hash_remove_at", hash_remove_at);
 }

@@ -8,6 +8,7 @@
 #include "runtime/call.h"
 #include "runtime/call_record.h"
 #include "runtime/hash.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/recursion.h"
 #include "runtime/string.h"
 
@@ -159,7 +160,7 @@ BUILTINS {
   Module* basic_object = classes.basic_object;
   define_private_method(basic_object, "initialize", give_nil);
   for (const char* name : {"==", "equal?"}) define_method(basic_object, name, is_identical);
-  define_method(basic_object, "!=", is_unequal);
+  define_method(basic_object, "!=", inlined<is_unequal>());
   define_method(
       basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); });
 
@@ -179,7 +180,7 @@ BUILTINS {
       kernel, "class", +[](Value self) -> Value { return class_of(self); });
   define_method(
       kernel, "singleton_class", +[](Value self) -> Value { return TRY(exposed_singleton_class_of(self)); });
-  for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, is_a);
+  for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, inlined<is_a>());
   define_method(kernel, "instance_of?", is_instance_of);
   define_method(
       kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });

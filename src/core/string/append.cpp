@@ -1,6 +1,7 @@
 // Adding to a String, and emptying it.
 #include "core/string/edit.h"
 #include "core/string/text.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
 
 namespace shinku {
@@ -64,7 +65,7 @@ static Value append_as_bytes(Mutable<String> self, Rest values) {
 static Value clear(Mutable<String> self) { return changed_in_place(self, new_string({}, self->encoding())); }
 
 BUILTINS {
-  define_method(classes.string, "<<", append);
+  define_method(classes.string, "<<", inlined<append>());
   define_method(classes.string, "concat", concat);
   define_method(classes.string, "prepend", prepend);
   define_method(classes.string, "append_as_bytes", append_as_bytes);

@@ -1,5 +1,6 @@
 // A String as bytes.
 #include "core/string/edit.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
 
 namespace shinku {
@@ -89,15 +90,15 @@ static Value sum(String* self, Optional<ToInt> bits) {
 }
 
 BUILTINS {
-  define_method(classes.string, "bytesize", bytesize);
-  define_method(classes.string, "getbyte", getbyte);
-  define_method(classes.string, "setbyte", setbyte);
-  define_method(classes.string, "byteslice", byteslice);
+  define_method(classes.string, "bytesize", inlined<bytesize>());
+  define_method(classes.string, "getbyte", inlined<getbyte>());
+  define_method(classes.string, "setbyte", inlined<setbyte>());
+  define_method(classes.string, "byteslice", inlined<byteslice>());
   define_method(classes.string, "bytesplice", bytesplice);
   define_method(classes.string, "sum", sum);
-  define_primitive("string_bytesize", bytesize);
-  define_primitive("string_getbyte", getbyte);
-  define_primitive("string_byteslice", byteslice);
+  define_primitive("string_bytesize", inlined<bytesize>());
+  define_primitive("string_getbyte", inlined<getbyte>());
+  define_primitive("string_byteslice", inlined<byteslice>());
 }
 
 }  // namespace shinku

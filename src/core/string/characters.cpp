@@ -8,6 +8,7 @@
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
+#include "runtime/inlined_builtin.h"
 #include "text/utf8.h"
 
 namespace shinku {
@@ -105,13 +106,13 @@ static Value reverse(String* self) {
 static Value reverse_bang(Mutable<String> self) { return changed_in_place(self, reverse(self).as<String>()); }
 
 BUILTINS {
-  define_method(classes.string, "length", length);
-  define_method(classes.string, "size", length);
+  define_method(classes.string, "length", inlined<length>());
+  define_method(classes.string, "size", inlined<length>());
   define_method(classes.string, "ord", ord);
   define_method(classes.string, "chr", chr);
   define_method(classes.string, "reverse", reverse);
   define_method(classes.string, "reverse!", reverse_bang);
-  define_primitive("string_length", length);
+  define_primitive("string_length", inlined<length>());
 }
 
 }  // namespace shinku

@@ -3,6 +3,7 @@
 #include "core/string/text.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/inlined_builtin.h"
 #include "text/ascii.h"
 #include "text/search.h"
 #include "text/unicode.h"
@@ -99,15 +100,15 @@ static Value is_empty(String* self) { return Value::boolean(self->size() == 0); 
 
 BUILTINS {
   Module* string = classes.string;
-  define_method(string, "==", equal);
-  define_method(string, "===", equal);
+  define_method(string, "==", inlined<equal>());
+  define_method(string, "===", inlined<equal>());
   define_method(string, "eql?", is_eql);
   define_method(string, "hash", builtin_hash);
   define_method(string, "<=>", compare);
   define_method(string, "casecmp", casecmp);
   define_method(string, "casecmp?", is_casecmp);
   define_method(string, "include?", includes);
-  define_method(string, "empty?", is_empty);
+  define_method(string, "empty?", inlined<is_empty>());
   define_primitive("string_casecmp", casecmp);
   define_primitive("string_casecmp?", is_casecmp);
 }

@@ -4,6 +4,7 @@
 #include "core/array/array.h"
 #include "core/regexp/regexp.h"
 #include "core/string/edit.h"
+#include "runtime/inlined_builtin.h"
 #include "text/search.h"
 
 namespace shinku {
@@ -141,12 +142,12 @@ static Value insert(String* self, ToInt index, ToStr other) {
 }
 
 BUILTINS {
-  define_method(classes.string, "[]", slice);
-  define_method(classes.string, "slice", slice);
+  define_method(classes.string, "[]", inlined<slice>());
+  define_method(classes.string, "slice", inlined<slice>());
   define_method(classes.string, "slice!", slice_bang);
   define_method(classes.string, "[]=", store);
   define_method(classes.string, "insert", insert);
-  define_primitive("string_slice", slice);
+  define_primitive("string_slice", inlined<slice>());
 }
 
 }  // namespace shinku

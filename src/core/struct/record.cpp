@@ -8,6 +8,7 @@
 #include "core/string/text.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
+#include "runtime/layout.h"
 
 namespace shinku {
 
@@ -33,7 +34,24 @@ Symbol member_variable(size_t position) {
   return name;
 }
 
+// Fills a new record's inline slots and changes its shape once. False, having done nothing, for any other.
+static bool try_filling_slots(Cell* record, size_t count, Values values) {
+  const Layout* layout = shape_at(record->shape_id).layout;
+  if (layout != layout->root || layout->count != 0 || count > layout->inline_capacity) return false;
+  uint32_t shape_id = record->shape_id;
+  for (size_t position = 0; position < count && shape_id != 0; position++) {
+    shape_id = shape_id_after_adding(shape_id, member_variable(position));
+  }
+  if (shape_id == 0 || record->barrier != 0) return false;  // A new shape may have cost a collection.
+  Value* slots = static_cast<Object*>(record)->inline_slots();
+  for (size_t position = 0; position < count; position++)
+    slots[position] = position < values.size() ? values[position] : Value::nil();
+  record->shape_id = shape_id;
+  return true;
+}
+
 void set_members(Cell* record, size_t count, Values values) {
+  if (try_filling_slots(record, count, values)) return;
   for (size_t position = 0; position < count; position++) {
     set_ivar(record, member_variable(position), position < values.size() ? values[position] : Value::nil());
   }

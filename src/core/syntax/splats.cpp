@@ -3,6 +3,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/inlined_builtin.h"
 
 namespace shinku {
 
@@ -66,7 +67,7 @@ static Value rescues_any(Value patterns, Value exception) {
 static Value rescues_standard(Value exception) { return rescues(classes.standard_error, exception); }
 
 BUILTINS {
-  define_primitive("syntax_splat", splat);
+  define_primitive("syntax_splat", inlined<splat>());
   define_primitive("syntax_splat_copy", splat_copy);
   define_primitive("syntax_splat_append", splat_append);
   define_primitive("syntax_array_append", array_append);
