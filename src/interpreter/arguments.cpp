@@ -132,8 +132,9 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
 }  // namespace
 
 bool spreads_lone_array(const Parameters& parameters) {
-  int named = parameters.required + parameters.optional + parameters.post;
-  return named > 1 || (named == 1 && parameters.has(Parameters::has_rest | Parameters::trailing_comma));
+  int required = parameters.required + parameters.post;
+  return required + parameters.optional > 1 ||
+         (required == 1 && parameters.has(Parameters::has_rest | Parameters::trailing_comma));
 }
 
 Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers) {

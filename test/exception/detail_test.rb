@@ -37,3 +37,9 @@ test "core methods do not call the receiver's own raise" do
   output, = run_ruby("-e", "def raise(*) = 1\nbegin; Hash(1); rescue TypeError; print :ok; end")
   assert_equal "ok", output
 end
+
+test "an uncaught error comes with suggestions" do
+  flags = RUBY_ENGINE == "ruby" ? { flags: [] } : {}
+  assert_match "Did you mean?  reverse", run_ruby("-e", "''.revers", **flags)[1]
+  refute run_ruby("--disable-did_you_mean", "-e", "''.revers")[1].include?("Did you mean")
+end

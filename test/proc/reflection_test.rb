@@ -61,3 +61,12 @@ end
 test "currying gives a Proc even when no argument is missing" do
   assert_equal :ready, -> { :ready }.curry.call
 end
+
+test "each name of a core method is its own" do
+  assert_equal :filter, Array.instance_method(:filter).original_name
+  assert_equal Array.instance_method(:select), Array.instance_method(:filter)
+end
+
+test "a lone optional parameter beside a rest does not spread an Array" do
+  assert_equal [1, 2], proc { |first = nil, *| first }.call([1, 2])
+end

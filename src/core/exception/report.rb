@@ -6,6 +6,10 @@ class Exception
   def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
 
   def detailed_message(highlight: false, **)
+    if Primitive.load_did_you_mean_for?(self)
+      return DidYouMean::Correctable.instance_method(:detailed_message).bind_call(self, highlight:, **)
+    end
+
     text = Primitive.call_if_possible(self, :message)
     text = Primitive.undefined?(text) ? nil : Primitive.try_convert(text, String, :to_str)
     Primitive.decorate_message(Primitive.class_of(self), text || "", Primitive.check_highlight(highlight))
@@ -34,6 +38,18 @@ class Thread
     locations&.each(&)
     nil
   end
+end
+
+def Primitive.offer_did_you_mean = Object.autoload(:DidYouMean, "did_you_mean")
+
+# It loads when the first error that it could correct is described. Returns whether that has just happened.
+def Primitive.load_did_you_mean_for?(error)
+  correctable = [NameError, KeyError, LoadError, NoMatchingPatternKeyError]
+  return false unless correctable.any? { |klass| Primitive.kind_of?(error, klass) } && Object.autoload?(:DidYouMean)
+
+  Primitive.kind_of?(error, DidYouMean::Correctable)
+rescue StandardError, ScriptError
+  false # The message must come out in any case.
 end
 
 def Primitive.check_highlight(value)

@@ -29,7 +29,9 @@ bool have_same_body(const Method* left, const Method* right) {
       auto* other = right->payload->as<Block>();
       return one->code == other->code && one->env == other->env && one->self == other->self;
     }
-    default: return left->payload.get() == right->payload.get() && left->original_name == right->original_name;
+    default:
+      return left->payload.get() == right->payload.get() &&
+             (left->is_core() || left->original_name == right->original_name);
   }
 }
 

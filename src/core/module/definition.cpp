@@ -196,6 +196,7 @@ Status alias_method(Module* module, Symbol new_name, Symbol old_name) {
   original->set_flag(Method::aliased_flag);
   Method* alias = copy_method(original);
   alias->name = new_name;
+  if (is_booting) alias->original_name = new_name;  // CRuby defines each name of a core method by itself.
   return add_method(module, alias);
 }
 

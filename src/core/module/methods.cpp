@@ -128,6 +128,7 @@ Value module_function(Module* self, Rest names) {
     Method* own = own_method(self, name);
     bool is_own = own && own->kind != MethodKind::inherited && own->kind != MethodKind::undefined;
     Method* method = is_own ? own : TRY(method_to_change(self, name));
+    method->set_flag(Method::aliased_flag);
     TRY(set_visibility(self, name, Visibility::private_method));
     TRY(add_method(singleton_class_of_cell(self), transplant_method(method, name)));
   }
