@@ -357,6 +357,11 @@ class Analyzer {
       note_special_variables();
     }
     if (is_core_ && name == "block_given?") flag_enclosing(FunctionImage::uses_block);
+    bool sends = !is_core_ && call.arguments && is_any_of(name, {"send", "__send__", "public_send"});
+    // A computed name may be that of an eval, which may return.
+    if (sends && scope().kind == FunctionKind::block && !Node(call.arguments->arguments.nodes[0]).is(PM_SYMBOL_NODE)) {
+      note_return();
+    }
   }
 
   void note_implicit_super() {

@@ -52,17 +52,6 @@ void remember(const CallPoint& point, CallRecord* record) {
   return nullptr;
 }
 
-// Whether every call from this site to this shape may go straight to the record's method.
-bool is_cacheable(const CallPoint& point, const CallRecord* record) {
-  if (!record->method || record->is_refined) return false;
-  bool takes_one = record->shortcut == Shortcut::write_slot || record->shortcut == Shortcut::identical;
-  bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc;
-  if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
-  return record->after || is_visible(record->method, {.flags = point.flags.bits});
-}
-
-bool is_megamorphic(const CallCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
-
 // Null if the call must be looked up each time.
 CallRecord* fill_cache(const CallPoint& point, Value receiver, Symbol name, const Method* after) {
   CallRecord* record = record_for_shape(shape_id_of(receiver), name, after);
@@ -201,6 +190,16 @@ CallPoint decode_call(Function* function, const Code* pc) {
 }
 
 }  // namespace
+
+bool is_cacheable(const CallPoint& point, const CallRecord* record) {
+  if (!record->method || record->is_refined) return false;
+  bool takes_one = record->shortcut == Shortcut::write_slot || record->shortcut == Shortcut::identical;
+  bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc;
+  if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
+  return record->after || is_visible(record->method, {.flags = point.flags.bits});
+}
+
+bool is_megamorphic(const CallCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
 
 CallPoint call_point_at(Function* function, const Code* pc) {
   if (opcode_at(pc) == Opcode::call) return decode_call<>(function, pc);

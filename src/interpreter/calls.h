@@ -23,6 +23,10 @@ struct CallPoint {
 };
 CallPoint call_point_at(Function* function, const Code* pc);
 
+// Whether every call from this site to this shape may go straight to the record's method.
+bool is_cacheable(const CallPoint& point, const CallRecord* record);
+bool is_megamorphic(const CallCache& cache);
+
 // slots holds the receiver and the arguments as the instruction has them. context and self are the caller's.
 Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);
 // The same for an operator, which first tries its fast paths.

@@ -47,7 +47,7 @@ Value handlers::take_shortcut(Frame* frame, Value* slots, CallInfo info, const C
   }
 }
 
-static void open_env(Frame* frame) {
+void open_env(Frame* frame) {
   Env* env = new_env(frame->function, frame->env);
   if (!frame->env) env->block.set(env, frame->passed_block);
   if ((frame->flags & Frame::lambda_flag) != 0) env->set_flag(Env::lambda_flag);

@@ -25,6 +25,9 @@ Value resume(const Resumption& resumption);
 // go on. False if that is by unwinding.
 bool restore_frame(Frame* frame, const Resumption& resumption);
 
+// Gives a starting frame its own Env.
+void open_env(Frame* frame);
+
 // Valid while no TracePoint needs every instruction to be interpreted. Null while one does.
 Watchpoint* untraced_watchpoint();
 

@@ -34,7 +34,7 @@ struct Executable : Cell {
 struct FunctionTiers;
 
 struct Function : CellOf<CellType::function, Executable> {
-  enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2 };
+  enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2, counted_flag = 4 };
   const FunctionImage* image;
   const Code* code;
   // The side vector, made at the first call: caches from here up, and profile bytes below.

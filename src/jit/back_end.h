@@ -1,0 +1,52 @@
+// Between the JIT and the part of it that knows a processor, which is x64/ alone.
+//
+// Compiled code keeps a frame pointer. The word below it holds the CompiledCode, which keeps that alive while it runs,
+// and in code that was entered at a loop the next word holds the interpreter's Frame.
+#pragma once
+
+#include "jit/exit_table.h"
+#include "runtime/call_info.h"
+
+namespace shinku::jit {
+
+#if defined(__x86_64__)
+constexpr bool has_back_end = true;
+#else
+constexpr bool has_back_end = false;
+#endif
+
+struct CompiledCode;
+enum : uint32_t { code_word = 1, loop_frame_word = 2 };
+
+// The slots are the parameter registers, already bound.
+using UncheckedEntry = Value (*)(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code);
+
+struct MachineCode {
+  struct Call {
+    uint32_t return_offset;
+    uint32_t exit;
+  };
+  std::vector<uint8_t> bytes;  // They run at any address. Empty if the code would be too large.
+  size_t instruction_bytes = 0;
+  size_t check_bytes = 0;   // Past these lies an UncheckedEntry.
+  std::vector<Call> calls;  // Those that may run Ruby, in order.
+  ExitTable exits;
+};
+
+// It may run on any thread.
+MachineCode generate_code(const Graph& graph, const CompiledCode* owner);
+// Changes the code at the return address of a call so that it always exits.
+void force_exit_at(uint8_t* return_address);
+std::string disassemble(std::span<const uint8_t> code);
+
+// Compiled code calls the rest.
+
+// When the arguments need binding, the callee is of another kind or a poll is due.
+Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code);
+// registers is indexed as Sources are. It returns what the compiled code is to return.
+extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t exit, const uint64_t* frame_pointer,
+                                  Value result);
+// Counts down to the next exit that --jit-stress forces.
+extern int32_t forced_exit_countdown;
+
+}  // namespace shinku::jit

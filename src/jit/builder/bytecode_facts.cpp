@@ -1,0 +1,150 @@
+#include "jit/builder/bytecode_facts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/array.h"
+#include "runtime/module.h"
+#include "runtime/string.h"
+#include "runtime/symbol.h"
+
+namespace shinku::jit {
+
+namespace {
+
+template <class Visit>
+void for_each_assigned(const Code* pc, Visit visit) {
+  if (auto target = find_operand<Dst>(pc)) visit(target->index);
+  if (auto window = find_operand<DstWindow>(pc)) {
+    for (uint16_t index = 0; index < window->count; index++) visit(window->first + index);
+  }
+}
+
+void add_sources(const Code* pc, BitSet& live) {
+  std::optional<CallFlags> flags = find_operand<CallFlags>(pc);
+  int sources_left = opcode_at(pc) == Opcode::call_general && !flags->has(CallFlags::has_block) ? 1 : INT32_MAX;
+  for_each_operand(pc, [&]<class Operand>(Operand operand) {
+    if constexpr (Operand::kind == OperandKind::src) {
+      if (sources_left-- > 0) live.add(operand.index);
+    } else if constexpr (Operand::kind == OperandKind::window || Operand::kind == OperandKind::arguments) {
+      for (uint16_t index = 0; index < operand.count; index++) live.add(operand.first + index);
+    }
+  });
+}
+
+}  // namespace
+
+std::vector<CallRecord*> records_in(const CallCache& cache) {
+  std::vector<CallRecord*> records;
+  auto add = [&](CallRecord* record) {
+    if (record && record->is_valid() && std::ranges::count(records, record) == 0) records.push_back(record);
+  };
+  for (size_t index = 0; cache.history && index < site_history_size; index++)
+    add(cache.history->slots()[index].as<CallRecord>());
+  add(cache.latest);
+  return records;
+}
+
+bool sends_by_name(const CallPoint& point) {
+  if (point.flags.has(CallFlags::super_call | CallFlags::yield_call) || point.count == 0) return false;
+  return point.name() == "send"_sym || point.name() == "__send__"_sym || point.name() == "public_send"_sym;
+}
+
+Value may_name_inspector(Value name) {
+  if (name.is<Array>()) name = name.as<Array>()->at(0);
+  if (!name.is_symbol() && !name.is<String>()) return Value::boolean(false);
+  std::string_view text = name.is_symbol() ? text_of(name.as_symbol()) : name.as<String>()->bytes();
+  return Value::boolean(text.ends_with("eval") || text == "binding" || text == "local_variables");
+}
+
+bool inspects_caller(const Method* method) {
+  if (method->kind != MethodKind::builtin) return false;
+  Symbol name = method->original_name;
+  if (method->defined_in == classes.basic_object) return name == "instance_eval"_sym;
+  if (method->defined_in == classes.module) return name == "module_eval"_sym || name == "class_eval"_sym;
+  return name == "binding"_sym || name == "eval"_sym || name == "local_variables"_sym;
+}
+
+BytecodeFacts::BytecodeFacts(Function* function) : function_(function) {
+  uint32_t end = function->image->code.size();
+  bool may_hide_binding = !function->is_core() && !function->image->has(FunctionImage::exposes_binding);
+  for (uint32_t pc = 0; pc < end; pc += info_at(function->code + pc).length) {
+    const Code* instruction = function->code + pc;
+    starts_.push_back(pc);
+    if (opcode_at(instruction) == Opcode::loop) loops.push_back({pc + find_operand<Target>(instruction)->offset, pc});
+    if (!find_operand<CallFlags>(instruction) || !may_hide_binding) continue;
+    keeps_locals_ |= sends_by_name(call_point_at(function, instruction));
+    const CallRecord* record = cache_at<CallCache>(function->sites, *find_operand<CallSite>(instruction)).latest;
+    is_inspected |= record && inspects_caller(record->method);
+  }
+  std::ranges::reverse(loops);
+  whole = extent_of(0, end);
+  live_before_.assign(starts_.size(), BitSet(function->register_count));
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (size_t index = starts_.size(); index-- > 0;) {
+      BitSet live = live_across(starts_[index]);
+      add_sources(function->code + starts_[index], live);
+      has_grown |= !(loops.empty() && function->image->handlers.size() == 0) && live != live_before_[index];
+      live_before_[index] = std::move(live);
+    }
+  }
+}
+
+size_t BytecodeFacts::index_of(uint32_t pc) const { return std::ranges::lower_bound(starts_, pc) - starts_.begin(); }
+
+BitSet BytecodeFacts::live_across(uint32_t pc) const {
+  const Code* instruction = function_->code + pc;
+  Flow flow = info_at(instruction).flow;
+  BitSet live(function_->register_count);
+  size_t following = flow == Flow::switch_table                   ? find_operand<Imm>(instruction)->value + 2
+                     : flow == Flow::next || flow == Flow::branch ? 1
+                                                                  : 0;
+  size_t index = index_of(pc);
+  for (size_t next = index + 1; next <= index + following && next < starts_.size(); next++)
+    live.add_all(live_before_[next]);
+  if (auto target = find_operand<Target>(instruction)) live.add_all(live_before(pc + target->offset));
+  if (flow == Flow::next) for_each_assigned(instruction, [&](size_t each) { live.remove(each); });
+  for (const HandlerImage& handler : function_->image->handlers) {
+    if (pc < handler.start || pc >= handler.end) continue;
+    if (handler.kind == HandlerKind::restore_error) {
+      live.add(handler.register_index);
+      continue;
+    }
+    live_before(handler.target).for_each([&](size_t each) {
+      if (each - handler.register_index > 1) live.add(each);
+    });
+  }
+  live.add(0);
+  for (size_t each = 1; (is_inspected || keeps_locals_) && each < function_->local_count; each++) live.add(each);
+  return live;
+}
+
+BitSet BytecodeFacts::assigned_in(Loop loop) const {
+  BitSet assigned(function_->register_count);
+  for (size_t index = index_of(loop.header); starts_[index] < loop.back_edge; index++) {
+    for_each_assigned(function_->code + starts_[index], [&](size_t each) { assigned.add(each); });
+  }
+  return assigned;
+}
+
+BytecodeFacts::Extent BytecodeFacts::extent_of(uint32_t start, uint32_t end) const {
+  Extent extent;
+  for (size_t index = index_of(start); index < starts_.size() && starts_[index] < end; index++) {
+    const Code* pc = function_->code + starts_[index];
+    Opcode opcode = opcode_at(pc);
+    extent.instruction_count++;
+    extent.has_loop |= opcode == Opcode::loop;
+    extent.has_block |=
+        opcode == Opcode::make_block && !function_->sites[find_operand<ValueSite>(pc)->index].is_false();
+    extent.yields |= opcode == Opcode::load_block;
+  }
+  return extent;
+}
+
+bool BytecodeFacts::is_handled(uint32_t pc, bool counts_rescue) const {
+  return std::ranges::any_of(function_->image->handlers, [&](const HandlerImage& handler) {
+    return pc >= handler.start && pc < handler.end && (counts_rescue || handler.kind != HandlerKind::rescue);
+  });
+}
+
+}  // namespace shinku::jit

@@ -1,0 +1,112 @@
+// The instructions that make values or take them apart.
+#include "interpreter/operations.h"
+#include "jit/builder/builder.h"
+#include "runtime/module.h"
+#include "runtime/symbol.h"
+
+namespace shinku::jit {
+
+namespace {
+
+Value join_strings(const Value* parts, size_t count, size_t encoding) {
+  return concatenate({parts, count}, static_cast<EncodingId>(encoding));
+}
+
+Value stringify_at(Value* slots, const CallPoint* point, Context* context, Value self) {
+  Value value = slots[0];
+  return value.is<String>() ? value : string_or_default(value, call_at(*point, slots, nullptr, context, self));
+}
+
+// An Array of the targets.
+Value destructure_to_array(Value value, size_t count, int64_t rest_index) {
+  auto* targets = static_cast<Value*>(__builtin_alloca(count * sizeof(Value)));
+  TRY(destructure(targets, count, static_cast<int32_t>(rest_index), value));
+  return new_array(Values(targets, count));
+}
+
+}  // namespace
+
+void Builder::build_move(Dst to, Src from) { set(to, (*this)[from]); }
+void Builder::build_load_immediate(Dst to, Imm bits) { set(to, constant(Value::from_bits(bits.value))); }
+
+void Builder::build_load_literal(Dst to, LiteralIndex, ValueSite site) {
+  if (!(*this)[site].is_false()) return set(to, constant((*this)[site]));
+  if (!skip_as_unreached()) set(to, call_c(Op::call, load_literal_at, at_instruction()));
+}
+
+void Builder::build_new_string(Dst to, LiteralIndex, ValueSite) {
+  Node* string = call_c(Op::call_reading, new_string_at, at_instruction(), types::string);
+  likely_shapes_[string] = shapes::string;
+  set(to, string);
+}
+
+void Builder::build_new_array(Dst to, Window elements) { set(to, make_array((*this)[elements])); }
+
+void Builder::build_new_hash(Dst to, Window pairs) {
+  std::vector<Node*> inputs = (*this)[pairs];
+  inputs.push_back(word(pairs.count));
+  Node* hash = pairs.count == 0 ? call_c(Op::call_reading, new_hash, inputs, types::object)
+                                : call_c(Op::call, new_hash_of, inputs, types::object, pairs.count);
+  likely_shapes_[hash] = shapes::hash;
+  set(to, hash);
+}
+
+void Builder::build_new_range(Dst to, Src begin, Src end, Imm exclusive) {
+  Node* first = (*this)[begin];
+  Node* last = (*this)[end];
+  Case of_fixnums = [&] {
+    require(has_type(first, types::fixnum));
+    require(has_type(last, types::fixnum));
+    uint32_t shape_id = shape_id_for(classes.range, range_layout()) | 1;
+    Node* range = allocate({shape_id, CellType::range, 0, 0, 0}, sizeof(Range));
+    for (auto [name, value] : {std::pair{"begin"_sym, first},
+                               {"end"_sym, last},
+                               {"exclude_end"_sym, graph_.boolean(exclusive.value != 0)}}) {
+      write_ivar(range, IvarAccess::for_reading(shape_id, name), name, value);
+    }
+    return range;
+  };
+  Case generally = [&] { return call_c(Op::call, new_range, {first, last, word(exclusive.value)}, types::object); };
+  set(to, choose({of_fixnums}, failures() > 0 ? generally : Case()));
+}
+
+void Builder::build_stringify(Dst to, Src operand, CallSite) {
+  Node* value = (*this)[operand];
+  const CallPoint* point = keep_call_point(call_point_at(frame_->function, instruction()));
+  Case as_it_is = [&] { return require(has_type(value, types::string)), value; };
+  Case converted = [&] {
+    return call_c(Op::call, stringify_at, {value, address(point), frame_->context, frame_->registers[0]}, types::string,
+                  1);
+  };
+  set(to, choose({as_it_is}, point->cache().latest || point->cache().history || failures() > 0 ? converted : Case()));
+}
+
+void Builder::build_interpolate(Dst to, Window parts, Imm encoding) {
+  std::vector<Node*> inputs = (*this)[parts];
+  inputs.insert(inputs.end(), {nil(), word(parts.count), word(encoding.value)});  // There must be a slot.
+  set(to, call_c(Op::call, join_strings, inputs, types::string, parts.count + 1));
+}
+
+void Builder::build_destructure(DstWindow targets, Src operand, Imm rest_index) {
+  Node* value = (*this)[operand];
+  Case long_enough = [&] {
+    require(has_type(value, types::array));
+    require(!is_less(load(value, places::array_length), fixnum(targets.count)));
+    return value;
+  };
+  Case generally = [&] {
+    return call_c(Op::call, destructure_to_array, {value, word(targets.count), word(rest_index.value)}, types::array);
+  };
+  Node* array = rest_index.value >= 0 ? generally() : choose({long_enough}, failures() > 0 ? generally : Case());
+  for (uint16_t index = 0; index < targets.count; index++)
+    frame_->registers[targets.first + index] = element_at(array, fixnum(index));
+}
+
+void Builder::build_array_size(Dst size, Src array) { set(size, load((*this)[array], places::array_length)); }
+
+void Builder::build_array_at(Dst element, Src array, Src index) {
+  Case within = [&] { return element_within((*this)[array], (*this)[index]); };
+  set(element, choose({within}, failures() > 0 ? Case([&] { return nil(); }) : Case()));
+}
+
+}  // namespace shinku::jit

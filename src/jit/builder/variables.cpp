@@ -1,0 +1,247 @@
+// Variables of every kind, constants, and the frame's own state.
+#include <algorithm>
+
+#include "interpreter/operations.h"
+#include "jit/builder/builder.h"
+#include "runtime/module.h"
+#include "runtime/symbol.h"
+
+namespace shinku::jit {
+
+namespace {
+
+Block* block_of_chain(Env* env) { return env ? env->outermost()->block.get() : nullptr; }
+
+Place place_of(IvarAccess access, Symbol name) {
+  return places::at(Place::Kind::ivar, access.word_offset() * sizeof(Value), name.id);
+}
+
+bool reads_alike(IvarAccess left, IvarAccess right) {
+  return left.is_absent() == right.is_absent() && left.is_inline() == right.is_inline() &&
+         left.word_offset() == right.word_offset();
+}
+
+// Adding a variable to the overflow buffer may have to grow it.
+bool can_write_in_place(IvarAccess access) { return access.is_inline() || access.next_shape_id() == access.shape_id(); }
+
+}  // namespace
+
+void Builder::open_env() {
+  Function* function = frame_->function;
+  Cell header{0, CellType::env, frame_->is_lambda ? uint8_t{Env::lambda_flag} : uint8_t{0}, 0, 0};
+  Node* env = allocate(header, sizeof(Env) + function->env_slot_count * sizeof(Value));
+  constexpr uint16_t reflective = FunctionImage::exposes_binding | FunctionImage::uses_special_variables;
+  env->is_pinned = function->image->has(reflective) || frame_->facts->is_inspected;
+  set_fixed_field(env, places::env_parent, frame_->env);
+  set_fixed_field(env, places::env_function, constant(function));
+  if (frame_->env == no_block()) {
+    set_fixed_field(env, places::env_block, frame_->passed_block);
+  } else if (may_be(frame_->env->type, types::false_value)) {
+    Node* own_block = select(
+        has_type(frame_->env, types::false_value), [&] { return frame_->passed_block; }, [&] { return no_block(); });
+    set_fixed_field(env, places::env_block, own_block);
+  }
+  for (size_t slot = 0; slot < function->env_slot_count; slot++) store(env, places::variable(slot), nil());
+  frame_->env = env;
+}
+
+Node* Builder::env_at(size_t depth) {
+  Node* env = frame_->env;
+  for (; depth > 0; depth--) env = fixed_field(env, places::env_parent, types::object);
+  return env;
+}
+
+Node* Builder::method_block() {
+  const FunctionImage* image = frame_->function->image;
+  if (image->kind == FunctionKind::method) return frame_->passed_block;
+  size_t env_count = 0;
+  for (;; image = &frame_->function->unit->image->functions[image->parent]) {
+    env_count += image->has(FunctionImage::has_env) ? 1 : 0;
+    if (image->kind != FunctionKind::block) break;
+  }
+  constexpr Type block_type = types::object | types::false_value;
+  if (image->kind == FunctionKind::eval) return call_c(Op::call_reading, block_of_chain, {frame_->env}, block_type);
+  return env_count == 0 ? frame_->passed_block : fixed_field(env_at(env_count - 1), places::env_block, block_type);
+}
+
+void Builder::build_get_env(Dst to, Small depth, Small slot) {
+  Node* env = env_at(depth.value);
+  Node* value = load(env, places::variable(slot.value));
+  // The core library's sites have seen every class, so there a good guess beats the profile.
+  auto latest = latest_variables_.find({env, slot.value});
+  uint32_t shape_id =
+      latest != latest_variables_.end() && frame_->function->is_core() ? likely_shape(latest->second) : 0;
+  if (shape_id != 0) likely_shapes_[value] = shape_id;
+  set(to, value);
+}
+
+void Builder::build_set_env(Small depth, Small slot, Src from) {
+  Node* env = env_at(depth.value);
+  store(env, places::variable(slot.value), latest_variables_[{env, slot.value}] = (*this)[from]);
+}
+
+Node* Builder::read_ivar(Node* object, IvarAccess access, Symbol name) {
+  if (access.is_absent()) return nil();
+  return load(access.is_inline() ? object : load(object, places::overflow), place_of(access, name));
+}
+
+void Builder::write_ivar(Node* object, IvarAccess access, Symbol name, Node* value) {
+  store(access.is_inline() ? object : load(object, places::overflow), place_of(access, name), value);
+  if (access.next_shape_id() == access.shape_id()) return;
+  store(object, shape_place, fixnum(access.next_shape_id()));
+  likely_shapes_[object] = access.next_shape_id();
+}
+
+std::vector<IvarAccess> Builder::ivar_accesses(IvarSite site, Symbol name, bool writes, bool& needs_fallback) {
+  const auto& cache = cache_at<IvarCache>(frame_->function->sites, site);
+  std::vector<IvarAccess> accesses;
+  for (size_t index = 0; index < (cache.history ? site_history_size : 1); index++) {
+    IvarAccess access = cache.history ? IvarAccess(cache.history->slots()[index].bits()) : cache.latest;
+    if (access && shape_at(access.shape_id()).klass) accesses.push_back(access);
+  }
+  bool is_megamorphic = cache.history && cache.history->has(CallCache::megamorphic_flag);
+  needs_fallback = is_megamorphic || failures() > 1;
+  uint32_t likely = failures() == 0 ? likely_shape(frame_->registers[0]) : 0;
+  bool is_seen = std::ranges::count(accesses, likely, &IvarAccess::shape_id) != 0;
+  if (is_seen || (is_megamorphic && likely != 0 && shape_at(likely).klass->allocator == allocate_object)) {
+    if (IvarAccess access = (writes ? IvarAccess::for_writing : IvarAccess::for_reading)(likely, name)) {
+      accesses = {access};
+      needs_fallback = false;
+    }
+  }
+  if (writes) needs_fallback |= std::erase_if(accesses, std::not_fn(can_write_in_place)) != 0;
+  if (accesses.empty() && !needs_fallback) needs_fallback = !skip_as_unreached();
+  return accesses;
+}
+
+void Builder::build_get_ivar(Dst to, Name operand, IvarSite site) {
+  Node* self = frame_->registers[0];
+  Symbol name = frame_->function->ivar_name(operand.index);
+  bool needs_fallback = false;
+  std::vector<IvarAccess> accesses = ivar_accesses(site, name, false, needs_fallback);
+  std::vector<Case> cases;
+  while (!accesses.empty()) {
+    IvarAccess first = accesses[0];
+    std::vector<uint32_t> shape_ids;
+    std::erase_if(accesses, [&](IvarAccess each) {
+      return reads_alike(each, first) && shape_ids.emplace_back(each.shape_id()) != 0;
+    });
+    cases.emplace_back([=, this] { return require_any_shape(self, shape_ids), read_ivar(self, first, name); });
+  }
+  Case generally = [&] { return call_c(Op::call_reading, get_ivar_at, at_instruction({self})); };
+  set(to, choose(cases, needs_fallback ? generally : Case()));
+}
+
+void Builder::build_set_ivar(Name operand, Src from, IvarSite site) {
+  Node* self = frame_->registers[0];
+  Node* value = (*this)[from];
+  Symbol name = frame_->function->ivar_name(operand.index);
+  bool needs_fallback = false;
+  std::vector<Case> cases;
+  for (IvarAccess access : ivar_accesses(site, name, true, needs_fallback)) {
+    cases.emplace_back([=, this] {
+      require_shape(self, access.shape_id());
+      write_ivar(self, access, name, value);
+      return value;
+    });
+  }
+  Case generally = [&] { return call_c(Op::call, set_ivar_at, at_instruction({self, value})), value; };
+  choose(cases, needs_fallback ? generally : Case());
+}
+
+void Builder::build_get_global(Dst to, Name, ValueSite site) {
+  auto* global = (*this)[site].as<Global>();
+  if (!global && skip_as_unreached()) return;
+  if (!global || !global->is_valid() || global->value->is_undefined())
+    return set(to, call_c(Op::call, get_global_at, at_instruction()));
+  depend_on(global);
+  set(to, load(constant(global), places::global));
+}
+
+void Builder::build_set_global(Name, Src from, ValueSite site) {
+  auto* global = (*this)[site].as<Global>();
+  if (!global && skip_as_unreached()) return;
+  if (global && global->is_valid()) {
+    depend_on(global);
+    store(constant(global), places::global, (*this)[from]);
+  } else {
+    call_c(Op::call, set_global_at, at_instruction({(*this)[from]}));
+  }
+}
+
+void Builder::read_constant(Dst to, ValueSite site, Node* key, const Case& generally) {
+  auto* cache = (*this)[site].as<ConstantCache>();
+  if (!cache || !cache->watchpoint->is_valid()) return skip_as_unreached() ? void() : set(to, generally());
+  Case cached = [&] {
+    require(is_equal(key, constant(cache->key)));
+    depend_on(cache->watchpoint);
+    return constant(cache->value);
+  };
+  set(to, choose({cached}, failures() > 0 || cache->has(ConstantCache::varying_key_flag) ? generally : Case()));
+}
+
+void Builder::build_get_constant(Dst to, Name, ValueSite site) {
+  Node* scope = fixed_field(frame_->context, places::context_cref);
+  if (scope->is_constant()) scope = constant(constant_scope_of(value_of(scope).as<Cref>()));
+  read_constant(to, site, scope, [&] { return call_c(Op::call, get_constant_at, at_instruction({frame_->context})); });
+}
+
+void Builder::build_get_scoped_constant(Dst to, Src scope, Name, ValueSite site) {
+  read_constant(to, site, (*this)[scope],
+                [&] { return call_c(Op::call, get_scoped_constant_at, at_instruction({(*this)[scope]})); });
+}
+
+void Builder::build_load_context(Dst context) { set(context, frame_->context); }
+void Builder::build_load_env(Dst env) { set(env, frame_->env); }
+void Builder::build_load_function(Dst function, Child, ValueSite) {
+  set(function, constant(child_function_at(frame_->function, instruction())));
+}
+void Builder::build_load_block(Dst block) { set(block, method_block()); }
+void Builder::build_load_passed_block(Dst block) { set(block, frame_->passed_block); }
+
+Node* Builder::make_block(Node* code, Node* env, Node* self, Node* context, uint8_t flags) {
+  Node* block = add(Op::stack_block, types::object, {}, std::bit_cast<int64_t>(Cell{0, CellType::block, flags, 0, 0}));
+  set_fixed_field(block, places::block_code, code);
+  set_fixed_field(block, places::block_env, env);
+  set_fixed_field(block, places::block_self, self);
+  set_fixed_field(block, places::block_context, context);
+  return block;
+}
+
+void Builder::build_make_block(Dst to, BlockStorage, Child, ValueSite site) {
+  if ((*this)[site].is_false() && skip_as_unreached()) return;
+  Node* function = constant(child_function_at(frame_->function, instruction()));
+  Node* block = make_block(function, frame_->env, frame_->registers[0], frame_->context);
+  block_homes_[block] = frame_;
+  set(to, block);
+}
+
+void Builder::build_to_block(Dst to, Src operand, ValueSite site) {
+  Node* value = (*this)[operand];
+  if (value->op == Op::block_to_proc) return set(to, value->inputs[0]);
+  if (value == nil()) return set(to, no_block());
+  auto* seen = (*this)[site].as<Block>();
+  // With a context, it depends on refinements.
+  if (seen && !seen->context && symbol_of_block(seen) && value == constant(seen->self)) {
+    CallRecord* record = lookup(shapes::symbol, "to_proc"_sym);
+    if (record && record->method->is_core()) return set(to, constant(seen));
+  }
+  Case of_proc = [&] {
+    require_shape(value, shapes::proc);
+    return fixed_field(value, places::proc_block, types::object);
+  };
+  Case generally = [&] {
+    return call_c(Op::call, to_block_at, at_instruction({value, frame_->context}), types::object | types::false_value);
+  };
+  set(to, choose({of_proc}, failures() > 0 || seen ? generally : Case()));
+}
+
+void Builder::build_to_proc(Dst proc, Src operand) {
+  Node* block = (*this)[operand];
+  if (block == no_block()) return set(proc, nil());
+  Node* made = add(Op::block_to_proc,
+                   types::object | (may_be(block->type, types::false_value) ? types::nil : types::none), {block});
+  set(proc, made);
+}
+
+}  // namespace shinku::jit

@@ -1,0 +1,73 @@
+#include "jit/code_memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+namespace shinku::jit::code_memory {
+
+namespace {
+
+constexpr size_t reserved_bytes = size_t{512} << 20;
+constexpr size_t alignment = 64;
+
+uint8_t* region;
+size_t used_bytes;
+
+// By size.
+std::multimap<size_t, uint8_t*>& gaps() {
+  static auto* all = new std::multimap<size_t, uint8_t*>;
+  return *all;
+}
+
+uint8_t* find_room(size_t size) {
+  if (auto gap = gaps().lower_bound(size); gap != gaps().end()) {
+    auto [gap_size, start] = *gap;
+    gaps().erase(gap);
+    if (gap_size > size) gaps().emplace(gap_size - size, start + size);
+    return start;
+  }
+  if (!region) {
+    void* memory = mmap(nullptr, reserved_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) return nullptr;
+    region = static_cast<uint8_t*>(memory);
+  }
+  if (size > reserved_bytes - used_bytes) return nullptr;
+  used_bytes += size;
+  return region + used_bytes - size;
+}
+
+}  // namespace
+
+std::span<uint8_t> add(std::span<const uint8_t> bytes) {
+  size_t size = (bytes.size() + alignment - 1) / alignment * alignment;
+  uint8_t* start = find_room(size);
+  if (!start) return {};
+  Writable writable({start, size});
+  std::ranges::copy(bytes, start);
+  return {start, size};
+}
+
+void release(std::span<uint8_t> code) {
+  if (!code.empty()) gaps().emplace(code.size(), code.data());
+}
+
+bool contains(const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(region) < used_bytes;
+}
+
+Writable::Writable(std::span<uint8_t> code) : code_(code) { protect(PROT_READ | PROT_WRITE); }
+Writable::~Writable() { protect(PROT_READ | PROT_EXEC); }
+
+void Writable::protect(int access) const {
+  size_t before = reinterpret_cast<uintptr_t>(code_.data()) % getpagesize();
+  if (mprotect(code_.data() - before, before + code_.size(), access) == 0) return;
+  std::perror("shinku: cannot protect compiled code (--no-jit runs without it)");
+  std::abort();
+}
+
+}  // namespace shinku::jit::code_memory

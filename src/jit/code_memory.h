@@ -1,0 +1,27 @@
+// The memory that compiled code runs from. It is private to the process, and never writable and executable at once.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace shinku::jit::code_memory {
+
+// A copy that can be run. Empty if there is no room.
+std::span<uint8_t> add(std::span<const uint8_t> bytes);
+void release(std::span<uint8_t> code);
+bool contains(const void* address);
+
+// No other thread may run compiled code while one of these exists.
+class Writable {
+ public:
+  explicit Writable(std::span<uint8_t> code);
+  Writable(const Writable&) = delete;
+  ~Writable();
+
+ private:
+  void protect(int access) const;
+
+  std::span<uint8_t> code_;
+};
+
+}  // namespace shinku::jit::code_memory

@@ -1,0 +1,86 @@
+#include "jit/compile_queue.h"
+
+#include <pthread.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+
+#include "jit/passes/passes.h"
+#include "jit/reports.h"
+
+namespace shinku::jit {
+
+namespace {
+
+struct Queue {
+  std::mutex mutex;
+  std::condition_variable has_work;
+  std::deque<std::shared_ptr<Job>> jobs;  // The first is being worked on.
+};
+Queue* queue;
+
+void* work(void* data) {
+  auto* own = static_cast<Queue*>(data);
+  std::unique_lock lock(own->mutex);
+  while (true) {
+    own->has_work.wait(lock, [own] { return !own->jobs.empty(); });
+    Job* job = own->jobs.front().get();
+    lock.unlock();
+    job->run();
+    lock.lock();
+    own->jobs.pop_front();
+  }
+}
+
+// The child has no worker, so it gives up the unfinished jobs. They stay allocated, as one may be half changed.
+void abandon_jobs() {
+  if (!queue) return;
+  for (const std::shared_ptr<Job>& job : queue->jobs) {
+    if (job->is_done) continue;
+    new (&job->code) MachineCode;
+    job->is_done = true;
+  }
+  queue = nullptr;
+}
+
+bool start_worker() {
+  [[maybe_unused]] static int registration = pthread_atfork(
+      [] { queue ? queue->mutex.lock() : void(); }, [] { queue ? queue->mutex.unlock() : void(); }, abandon_jobs);
+  auto fresh = std::make_unique<Queue>();
+  // It inherits this mask, so that signals go to Ruby's threads.
+  sigset_t all;
+  sigset_t earlier;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &earlier);
+  pthread_t thread = 0;
+  bool has_started = pthread_create(&thread, nullptr, work, fresh.get()) == 0;
+  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+  if (!has_started) return false;
+  pthread_setname_np(thread, "shinku-jit");
+  pthread_detach(thread);
+  queue = fresh.release();
+  return true;
+}
+
+}  // namespace
+
+void Job::run() {
+  auto start = std::chrono::steady_clock::now();
+  optimize(*graph, options.stress);
+  if (options.dumps_ir) optimized_ir = print_graph(*graph);
+  if constexpr (has_back_end) code = generate_code(*graph, owner);
+  graph.reset();
+  seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  is_done = true;
+}
+
+void run_in_background(std::shared_ptr<Job> job) {
+  if (!queue && !start_worker()) return job->run();
+  std::lock_guard lock(queue->mutex);
+  queue->jobs.push_back(std::move(job));
+  queue->has_work.notify_one();
+}
+
+}  // namespace shinku::jit

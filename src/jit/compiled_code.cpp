@@ -1,0 +1,139 @@
+#include "jit/compiled_code.h"
+
+#include <algorithm>
+
+#include "interpreter/tiering.h"
+#include "jit/code_memory.h"
+#include "jit/compile_queue.h"
+#include "jit/reports.h"
+#include "runtime/array.h"
+
+namespace shinku {
+
+namespace jit {
+
+namespace {
+
+// How long the interpreter then has to bring the profile up to date.
+constexpr int32_t budget_after_retiring = 30;
+
+// A handle's shape id is an index into this.
+struct Handles {
+  std::unordered_map<uint32_t, CompiledCode*> targets;
+  uint32_t latest_index = 0;
+};
+Handles& handles() {
+  static auto* all = new Handles;
+  return *all;
+}
+
+bool has_loop(const Function* function) {
+  for (const Code* pc = function->code; pc < function->image->code.end(); pc += info_at(pc).length) {
+    if (opcode_at(pc) == Opcode::loop) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+CompiledCode* CompiledCode::create(Tiers* tiers, Site entry) {
+  CompiledCode* code = Native::create(hidden_class);
+  code->function.set(code, entry.first);
+  code->entry_pc = entry.second;
+  code->tiers.set(code, tiers);
+  code->references.set(code, new_array());
+  code->handle_index = ++handles().latest_index;
+  code->handle.set(code, heap::allocate<Cell>(CellType::bytes, code->handle_index));
+  handles().targets[code->handle_index] = code;
+  return code;
+}
+
+CompiledCode::~CompiledCode() {
+  handles().targets.erase(handle_index);
+  code_memory::release(memory);
+}
+
+void CompiledCode::trace(Tracer& tracer) {
+  tracer.visit(function);
+  tracer.visit(tiers);
+  tracer.visit(references);
+  tracer.visit(handle);
+}
+
+void CompiledCode::keep(Value value) {
+  if (value.is_cell()) references->push(value);
+}
+
+void CompiledCode::depend_on(Watchpoint* watchpoint) {
+  is_invalid |= !watchpoint->is_valid();
+  keep(watchpoint);  // A weak cache may be all else that holds it.
+  watchpoint->add_dependent(handle);
+}
+
+bool CompiledCode::install() {
+  std::shared_ptr<Job> finished = std::move(job);
+  MachineCode& code = finished->code;
+  if (is_invalid || code.bytes.empty()) return false;
+  memory = code_memory::add(code.bytes);
+  if (memory.empty()) return false;
+  check_bytes = code.check_bytes;
+  calls = std::move(code.calls);
+  exits = std::move(code.exits);
+  exits.words.shrink_to_fit();
+  report_installation(this, *finished);
+  return true;
+}
+
+// It does not allocate.
+void CompiledCode::retire() {
+  Tiers::Version* version = tiers->find({function, entry_pc});
+  if (version->code != this) return;
+  version->code = nullptr;
+  for (Site site : failed_sites) {
+    uint8_t& count = tiers->failures[site];
+    count = std::min(count + 1, UINT8_MAX);
+  }
+  if (function->entry == entry()) function->entry = interpret;
+  function->budget = std::min(function->budget, budget_after_retiring);
+}
+
+Tiers* Tiers::of(Function* function) {
+  if (!function->tiers) {
+    Tiers* tiers = create(hidden_class);
+    const FunctionImage& image = *function->image;
+    tiers->is_iterator =
+        image.kind == FunctionKind::method && image.has(FunctionImage::uses_block) && has_loop(function);
+    function->tiers.set(function, tiers);
+  }
+  return static_cast<Tiers*>(function->tiers.get());
+}
+
+void Tiers::trace(Tracer& tracer) {
+  for (const Version& version : versions) {
+    tracer.visit(version.entry.first);
+    tracer.visit(version.code);
+  }
+}
+
+Tiers::Version& Tiers::find_or_add(Site entry) {
+  if (Version* known = find(entry)) return *known;
+  heap::write_barrier(this, Value(entry.first).bits());
+  return versions.emplace_back(Version{entry});
+}
+
+}  // namespace jit
+
+// Only a call can get here, so every frame of the code is waiting at one, whatever its thread or fiber.
+void invalidate_compiled_code(Cell* handle) {
+  auto found = jit::handles().targets.find(handle->shape_id);
+  if (found == jit::handles().targets.end() || found->second->is_invalid) return;
+  jit::CompiledCode* code = found->second;
+  code->is_invalid = true;
+  code->retire();
+  jit::statistics.invalidations++;
+  if (code->calls.empty()) return;
+  jit::code_memory::Writable writable(code->memory);
+  for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(&code->memory[call.return_offset]);
+}
+
+}  // namespace shinku

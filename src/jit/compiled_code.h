@@ -1,0 +1,84 @@
+// Compiled code and what belongs to it. These are cells, so code is freed once nothing can call it or is running it.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "interpreter/calls.h"
+#include "jit/back_end.h"
+
+namespace shinku::jit {
+
+struct Job;
+struct Tiers;
+
+// An instruction of some function.
+using Site = std::pair<Function*, uint32_t>;
+// Stands for a function's start, where a Site says how code is entered.
+constexpr uint32_t by_call = no_index;
+
+struct CompiledCode : Native<CompiledCode> {
+  Field<Function*> function;
+  Field<Tiers*> tiers;
+  Field<Array*> references;  // Every cell that the code names.
+  Field<Cell*> handle;       // What watchpoints hold, so that they do not keep it alive.
+  uint32_t handle_index = 0;
+  uint32_t entry_pc = by_call;
+  Graph::Callee expected_callee = Graph::Callee::method;
+  bool is_invalid = false;
+
+  std::shared_ptr<Job> job;  // Until it is installed.
+  std::span<uint8_t> memory;
+  size_t check_bytes = 0;
+  std::vector<MachineCode::Call> calls;
+  ExitTable exits;
+  std::deque<CallPoint> call_points;
+
+  uint32_t exits_left = 0;  // Failed speculations until it is compiled again.
+  std::vector<Site> failed_sites;
+
+  static CompiledCode* create(Tiers* tiers, Site entry);
+  ~CompiledCode();
+  void trace(Tracer& tracer);
+
+  [[nodiscard]] Entry entry() const { return reinterpret_cast<Entry>(memory.data()); }
+  void keep(Value value);
+  void depend_on(Watchpoint* watchpoint);
+  // Takes the job's result. False if it cannot be used.
+  bool install();
+  // Nothing enters it any more. Frames that are in it go on.
+  void retire();
+};
+
+// What the JIT knows of one function. An iterator is compiled once for each block that it is hot with, and those
+// versions belong to the block's function.
+struct Tiers : Native<Tiers> {
+  struct Version {
+    Site entry;
+    CompiledCode* code = nullptr;
+    uint16_t sample_count = 0;
+    uint16_t compile_count = 0;
+  };
+  std::deque<Version> versions;
+  // How many versions have been retired with an exit here.
+  std::map<Site, uint8_t> failures;
+  bool is_iterator = false;
+
+  static Tiers* of(Function* function);
+  void trace(Tracer& tracer);
+
+  // Null if there is none.
+  Version* find(Site entry) {
+    for (Version& version : versions) {
+      if (version.entry == entry) return &version;
+    }
+    return nullptr;
+  }
+  Version& find_or_add(Site entry);
+};
+
+// What code that was entered at a loop returns when it has handed its frame back.
+constexpr Value frame_goes_on = Value::from_bits(Value::unwind_bits + 0x10);
+constexpr Value frame_unwinds = Value::from_bits(Value::unwind_bits + 0x20);
+
+}  // namespace shinku::jit

@@ -1,0 +1,64 @@
+#include "jit/exit_table.h"
+
+#include <cstring>
+
+namespace shinku::jit {
+
+uint32_t ExitTableWriter::add_constant(uint64_t bits) {
+  auto [known, is_new] = constants_.try_emplace(bits, table_.constants.size());
+  if (is_new) table_.constants.push_back(bits);
+  return known->second;
+}
+
+Source ExitTableWriter::source_of(const Node* value) {
+  if (value->is_constant()) return Source{Source::Kind::constant, value->is_double(), add_constant(value->immediate)};
+  return value->is_removed ? Source{Source::Kind::object, false, value->id} : locate(value);
+}
+
+template <class Record, class Entry>
+uint32_t ExitTableWriter::add_record(const Record& record, const std::vector<Entry>& entries) {
+  std::string bytes(reinterpret_cast<const char*>(&record), sizeof record);
+  if (!entries.empty()) bytes.append(reinterpret_cast<const char*>(entries.data()), entries.size() * sizeof(Entry));
+  auto [known, is_new] = records_.try_emplace(std::move(bytes), table_.words.size());
+  if (is_new) {
+    table_.words.resize(known->second + known->first.size() / sizeof(uint32_t));
+    std::memcpy(&table_.words[known->second], known->first.data(), known->first.size());
+  }
+  return known->second;
+}
+
+uint32_t ExitTableWriter::add_frame(const FrameState* state) {
+  FrameRecord record{.caller = state->caller ? add_frame(state->caller) : 0,
+                     .function = add_constant(std::bit_cast<uint64_t>(state->function)),
+                     .pc = state->pc,
+                     .is_lambda = state->is_lambda ? 1U : 0U,
+                     .count = static_cast<uint32_t>(state->registers.size())};
+  for (size_t index = 0; index < FrameState::first_register; index++)
+    record.fixed[index] = source_of(state->values[index]);
+  std::vector<FrameRecord::Entry> entries;
+  entries.reserve(record.count);
+  for (size_t index = 0; index < record.count; index++) {
+    entries.push_back({state->registers[index], source_of(state->values[FrameState::first_register + index])});
+  }
+  return add_record(record, entries);
+}
+
+uint32_t ExitTableWriter::add_object(const Snapshot* snapshot) {
+  const Node* object = snapshot->object;
+  std::vector<ObjectRecord::Entry> entries;
+  entries.reserve(snapshot->fields.size());
+  for (const auto& [place, value] : snapshot->fields) entries.push_back({place, source_of(value)});
+  return add_record(ObjectRecord{object->id, static_cast<uint32_t>(object->op), object->size,
+                                 add_constant(object->immediate), static_cast<uint32_t>(entries.size())},
+                    entries);
+}
+
+uint32_t ExitTableWriter::add_exit(const Node* node) {
+  std::vector<uint32_t> objects;
+  objects.reserve(node->snapshots.size());
+  for (const Snapshot* snapshot : node->snapshots) objects.push_back(add_object(snapshot));
+  ExitRecord record{static_cast<uint32_t>(node->reason), add_frame(node->state), static_cast<uint32_t>(objects.size())};
+  return add_record(record, objects);
+}
+
+}  // namespace shinku::jit

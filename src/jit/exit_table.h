@@ -1,0 +1,101 @@
+// What compiled code needs to leave, or to show its frames: for each exit, where the values of the interpreter's
+// frames are. It is a list of records in 32-bit words, and equal records are stored once.
+#pragma once
+
+#include "jit/ir/graph.h"
+
+namespace shinku::jit {
+
+struct Source {
+  enum class Kind : uint8_t {
+    constant,  // index: into the table's constants.
+    saved,     // index: a register.
+    frame,     // index: in words below the frame pointer.
+    object,    // index: the id of an ObjectRecord of the same exit.
+  };
+  Kind kind : 2;
+  bool is_double : 1;
+  uint32_t index : 29;
+};
+
+struct FrameRecord {
+  struct Entry {
+    uint32_t register_index;
+    Source source;
+  };
+  uint32_t caller;  // Zero if it is the outermost.
+  uint32_t function;
+  uint32_t pc;
+  uint32_t is_lambda;
+  Source fixed[FrameState::first_register];
+  uint32_t count;
+
+  // Self is the first.
+  [[nodiscard]] std::span<const Entry> registers() const { return {reinterpret_cast<const Entry*>(this + 1), count}; }
+};
+
+// An allocation that was removed.
+struct ObjectRecord {
+  struct Entry {
+    Place place;
+    Source source;
+  };
+  uint32_t id;
+  uint32_t op;
+  uint32_t size;
+  uint32_t header;
+  uint32_t count;
+
+  [[nodiscard]] bool is(Op kind) const { return static_cast<Op>(op) == kind; }
+  [[nodiscard]] std::span<const Entry> fields() const { return {reinterpret_cast<const Entry*>(this + 1), count}; }
+};
+
+struct ExitRecord {
+  uint32_t reason;
+  uint32_t frame;  // The innermost.
+  uint32_t count;
+
+  [[nodiscard]] bool is(ExitReason kind) const { return static_cast<ExitReason>(reason) == kind; }
+  [[nodiscard]] std::span<const uint32_t> objects() const {
+    return {reinterpret_cast<const uint32_t*>(this + 1), count};
+  }
+};
+
+struct ExitTable {
+  std::vector<uint32_t> words{0};
+  std::vector<uint64_t> constants;
+
+  template <class Record>
+  [[nodiscard]] const Record& at(uint32_t offset) const {
+    return *reinterpret_cast<const Record*>(&words[offset]);
+  }
+  [[nodiscard]] Function* function_of(const FrameRecord& frame) const {
+    return std::bit_cast<Function*>(constants[frame.function]);
+  }
+};
+
+class ExitTableWriter {
+ public:
+  explicit ExitTableWriter(ExitTable& table) : table_(table) {}
+  virtual ~ExitTableWriter() = default;
+
+  // The offset of its ExitRecord.
+  uint32_t add_exit(const Node* node);
+
+ private:
+  // Where a value that is neither constant nor removed is now.
+  virtual Source locate(const Node* value) = 0;
+
+  Source source_of(const Node* value);
+  uint32_t add_constant(uint64_t bits);
+  uint32_t add_frame(const FrameState* state);
+  uint32_t add_object(const Snapshot* snapshot);
+  template <class Record, class Entry>
+  uint32_t add_record(const Record& record, const std::vector<Entry>& entries);
+
+  ExitTable& table_;
+  std::unordered_map<uint64_t, uint32_t> constants_;
+  std::unordered_map<std::string, uint32_t> records_;
+};
+
+}  // namespace shinku::jit

@@ -1,0 +1,215 @@
+// Leaving compiled code, and showing its frames. An exit makes the objects that were removed, finishes the frames in
+// the interpreter from the innermost outwards, and returns through the compiled epilogue.
+#include <algorithm>
+#include <cstring>
+
+#include "interpreter/tiering.h"
+#include "jit/code_memory.h"
+#include "jit/compiled_code.h"
+#include "jit/ir/places.h"
+#include "jit/reports.h"
+#include "runtime/thread_state.h"
+
+namespace shinku {
+
+namespace jit {
+
+int32_t forced_exit_countdown;
+
+namespace {
+
+CompiledCode* code_at(const uint64_t* frame_pointer) {
+  return std::bit_cast<CompiledCode*>(*(frame_pointer - code_word));
+}
+
+// A frame of compiled code, stopped at an exit or a call.
+class Stopped {
+ public:
+  Stopped(const uint64_t* frame_pointer, uint32_t exit, const uint64_t* registers)
+      : table(code_at(frame_pointer)->exits),
+        record(table.at<ExitRecord>(exit)),
+        frame_pointer_(frame_pointer),
+        registers_(registers) {}
+
+  const ExitTable& table;
+  const ExitRecord& record;
+
+  [[nodiscard]] const FrameRecord* frame_at(uint32_t offset) const {
+    return offset != 0 ? &table.at<FrameRecord>(offset) : nullptr;
+  }
+  [[nodiscard]] const ObjectRecord& object_at(size_t index) const {
+    return table.at<ObjectRecord>(record.objects()[index]);
+  }
+  [[nodiscard]] size_t index_of(Source object) const {
+    size_t index = 0;
+    while (object_at(index).id != object.index) index++;
+    return index;
+  }
+
+  // nil for an object that was removed.
+  Value read(Source source) const {
+    if (source.kind == Source::Kind::object) return Value::nil();
+    uint64_t bits = source.kind == Source::Kind::constant ? table.constants[source.index]
+                    : source.kind == Source::Kind::saved  ? registers_[source.index]
+                                                          : *(frame_pointer_ - source.index);
+    return source.is_double ? new_float(std::bit_cast<double>(bits)) : Value::from_bits(bits);
+  }
+
+  // Null if nothing was stored there.
+  [[nodiscard]] const Source* field_of(Source object, Place place) const {
+    auto fields = object_at(index_of(object)).fields();
+    auto found = std::ranges::find(fields, place, &ObjectRecord::Entry::place);
+    return found == fields.end() ? nullptr : &found->source;
+  }
+
+  [[nodiscard]] FrameView view_of(const FrameRecord& frame) const {
+    const Source* env = &frame.fixed[FrameState::env];
+    const Source* block = &frame.fixed[FrameState::passed_block];
+    for (; env && env->kind == Source::Kind::object; env = field_of(*env, places::env_parent))
+      block = field_of(*env, places::env_block);
+    Env* real_env = env ? read(*env).as<Env>() : nullptr;
+    bool has_block = real_env ? real_env->outermost()->block != nullptr : block && !read(*block).is_false();
+    auto* context = read(frame.fixed[FrameState::context]).as<Context>();
+    return {
+        table.function_of(frame), frame.pc, context, read(frame.registers()[0].source), real_env, has_block, nullptr};
+  }
+
+ private:
+  const uint64_t* frame_pointer_;
+  const uint64_t* registers_;
+};
+
+// Its arrays lie on the native stack, where the collector sees them.
+class Exit : public Stopped {
+ public:
+  using Stopped::Stopped;
+
+  // What the last objects are made of must be whole first: a Proc copies its Block.
+  void make_objects(Value* objects, Block* blocks) {
+    objects_ = objects;
+    for (size_t index = 0; index < record.count; index++) objects[index] = allocate(object_at(index), blocks[index]);
+    for (size_t index = 0; index < record.count; index++) fill(index);
+    bool has_proc = false;
+    for (size_t index = 0; index < record.count; index++) {
+      if (!object_at(index).is(Op::block_to_proc)) continue;
+      objects[index] = proc_or_nil(value_of(object_at(index).fields()[0].source).as<Block>());
+      has_proc = true;
+    }
+    for (size_t index = 0; has_proc && index < record.count; index++) fill(index, true);
+  }
+
+  void describe(const FrameRecord& frame, Resumption& resumption, Value* registers) const {
+    Function* function = table.function_of(frame);
+    std::fill_n(registers, function->register_count, Value::nil());
+    for (const FrameRecord::Entry& entry : frame.registers()) registers[entry.register_index] = value_of(entry.source);
+    resumption.state = {nullptr,
+                        function,
+                        value_of(frame.fixed[FrameState::context]).as<Context>(),
+                        function->code + frame.pc,
+                        value_of(frame.fixed[FrameState::env]).as<Env>(),
+                        value_of(frame.fixed[FrameState::passed_block]).as<Block>(),
+                        frame.is_lambda != 0 ? uint64_t{Frame::lambda_flag} : 0};
+    resumption.registers = registers;
+    resumption.replacement = value_of(frame.fixed[FrameState::replacement]);
+  }
+
+ private:
+  Value value_of(Source source) const {
+    return source.kind == Source::Kind::object ? objects_[index_of(source)] : read(source);
+  }
+
+  Value allocate(const ObjectRecord& object, Block& room) const {
+    auto header = std::bit_cast<Cell>(table.constants[object.header]);
+    if (object.is(Op::block_to_proc)) return Value::nil();
+    if (object.is(Op::new_array)) return new_array(object.count);
+    if (object.is(Op::stack_block)) return &(room = {{header}});
+    Cell* cell = heap::allocate<Cell>(header.type, header.shape_id, object.size);
+    cell->flags = header.flags;
+    return cell;
+  }
+
+  void fill(size_t index, bool only_procs = false) const {
+    const ObjectRecord& object = object_at(index);
+    if (object.is(Op::block_to_proc)) return;
+    Cell* cell = objects_[index].as_cell();
+    for (size_t position = 0; position < object.count; position++) {
+      auto [place, source] = object.fields()[position];
+      if (only_procs && (source.kind != Source::Kind::object || !object_at(index_of(source)).is(Op::block_to_proc)))
+        continue;
+      Value value = value_of(source);
+      if (object.is(Op::new_array)) {
+        static_cast<Array*>(cell)->store(position, value);
+        continue;
+      }
+      uint64_t bits = place.holds_integer() ? value.as_fixnum() : value.bits();
+      if (!place.holds_integer()) heap::write_barrier(cell, bits);
+      std::memcpy(reinterpret_cast<char*>(cell) + place.offset, &bits, place.byte_count());
+    }
+  }
+
+  Value* objects_ = nullptr;
+};
+
+// Periods of all lengths, so that exits are forced at once and also deep into loops.
+void restart_countdown() {
+  static uint32_t seed;
+  seed = seed * 1664525 + 1013904223;
+  forced_exit_countdown = static_cast<int32_t>((seed >> 8) % (4U << (seed >> 29) * 2));
+}
+
+void count_exit(CompiledCode* code, Site site, bool is_failure) {
+  report_exit(site.first, site.second, is_failure);
+  if (options.stress && forced_exit_countdown <= 0) restart_countdown();
+  if (!is_failure || code->exits_left == 0) return;
+  if (std::ranges::count(code->failed_sites, site) == 0) code->failed_sites.push_back(site);
+  if (--code->exits_left == 0) code->retire();
+}
+
+}  // namespace
+
+extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, const uint64_t* frame_pointer,
+                                  Value result) {
+  Exit exit(frame_pointer, offset, registers);
+  const FrameRecord* innermost = exit.frame_at(exit.record.frame);
+  bool has_result = exit.record.is(ExitReason::call) || exit.record.is(ExitReason::plain_call);
+  exit.make_objects(static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value))),
+                    static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block))));
+  Resumption* outermost = nullptr;
+  for (const FrameRecord* frame = innermost; frame; frame = exit.frame_at(frame->caller)) {
+    Function* function = exit.table.function_of(*frame);
+    auto* resumption =
+        static_cast<Resumption*>(__builtin_alloca(sizeof(Resumption) + function->register_count * sizeof(Value)));
+    exit.describe(*frame, *resumption, reinterpret_cast<Value*>(resumption + 1));
+    resumption->mode = outermost    ? Resumption::Mode::in_inner
+                       : has_result ? Resumption::Mode::after
+                                    : Resumption::Mode::before;
+    resumption->result = has_result ? result : Value::nil();
+    resumption->inner = outermost;
+    outermost = resumption;
+  }
+  CompiledCode* code = code_at(frame_pointer);
+  count_exit(code, {exit.table.function_of(*innermost), innermost->pc}, exit.record.is(ExitReason::speculation));
+  if (code->entry_pc == by_call) return resume(*outermost);
+  current.frame = std::bit_cast<Frame*>(*(frame_pointer - loop_frame_word));
+  return restore_frame(current.frame, *outermost) ? frame_goes_on : frame_unwinds;
+}
+
+}  // namespace jit
+
+bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
+                           bool (*visit)(const FrameView&, void*), void* data) {
+  if (!jit::code_memory::contains(return_address)) return true;
+  const auto* words = static_cast<const uint64_t*>(frame_pointer);
+  const jit::CompiledCode* code = jit::code_at(words);
+  auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(return_address) - code->memory.data());
+  auto call = std::ranges::lower_bound(code->calls, offset, {}, &jit::MachineCode::Call::return_offset);
+  // At an exit, the interpreter has the frames already.
+  if (call == code->calls.end() || call->return_offset != offset) return true;
+  jit::Stopped stopped(words, call->exit, nullptr);
+  for (const auto* frame = stopped.frame_at(stopped.record.frame); frame; frame = stopped.frame_at(frame->caller)) {
+    if (!visit(stopped.view_of(*frame), data)) return false;
+  }
+  return true;
+}
+
+}  // namespace shinku

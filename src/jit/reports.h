@@ -1,0 +1,38 @@
+// The JIT's options, and what --jit-stats and --dump print.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/forward.h"
+
+namespace shinku::jit {
+
+struct CompiledCode;
+struct Job;
+
+struct Options {
+  bool is_enabled;
+  bool stress;
+  bool prints_statistics;
+  bool dumps_ir;
+  bool dumps_machine_code;
+};
+extern Options options;
+
+struct Statistics {
+  uint64_t functions;
+  uint64_t loops;
+  uint64_t code_bytes;
+  uint64_t exit_table_bytes;
+  uint64_t failed_speculations;
+  uint64_t other_exits;
+  uint64_t invalidations;
+  double building_seconds;
+  double compiling_seconds;
+};
+extern Statistics statistics;
+
+void report_installation(const CompiledCode* code, const Job& job);
+void report_exit(Function* function, uint32_t pc, bool is_failure);
+
+}  // namespace shinku::jit

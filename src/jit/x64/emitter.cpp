@@ -1,0 +1,293 @@
+// The frame, the blocks, calls and exits.
+#include "jit/x64/emitter.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "jit/reports.h"
+#include "runtime/block.h"
+#include "runtime/thread_state.h"
+
+namespace shinku::jit {
+
+namespace {
+
+using Operand = Xbyak::Operand;
+
+// Those that C preserves come last, since the prologue must save them.
+constexpr Register word_registers[] = {Operand::RSI, Operand::R8,  Operand::R9,  Operand::R10,
+                                       Operand::RDI, Operand::RDX, Operand::RCX, Operand::RBX,
+                                       Operand::R12, Operand::R13, Operand::R14, Operand::R15};
+constexpr Register double_registers[] = {16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30};
+constexpr Register argument_registers[] = {Operand::RDI, Operand::RSI, Operand::RDX,
+                                           Operand::RCX, Operand::R8,  Operand::R9};
+constexpr RegisterSet registers{word_registers, double_registers, argument_registers, 1U << Operand::RBX | 0xf000};
+
+// The prologue checks the stack before it takes its frame, so that must fit well inside the reserve.
+constexpr uint32_t most_frame_words = 4096;
+
+// The buffer is only ever copied from.
+struct PlainMemory : Xbyak::Allocator {
+  [[nodiscard]] bool useProtect() const override { return false; }
+};
+
+Xbyak::Allocator* plain_memory() {
+  static auto* memory = new PlainMemory;
+  return memory;
+}
+
+}  // namespace
+
+Emitter::Emitter(const Graph& graph, const CompiledCode* owner, MachineCode& code)
+    : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, plain_memory()),
+      ExitTableWriter(code.exits),
+      graph_(graph),
+      owner_(owner),
+      code_(code),
+      allocation_(allocate_registers(graph, registers)),
+      destinations_(graph.blocks.begin(), graph.blocks.end()),
+      labels_(graph.blocks.size()) {
+  setDefaultJmpNEAR(true);
+}
+
+void Emitter::lay_out_frame() {
+  for (Register each : word_registers) {
+    if (((allocation_.used_registers & registers.kept_by_c) >> each & 1) != 0) saved_registers_.push_back(each);
+  }
+  first_saved_word_ = (graph_.is_loop_entry ? loop_frame_word : code_word) + 1;
+  first_slot_word_ = first_saved_word_ + saved_registers_.size();
+  frame_words_ = first_slot_word_ - 1 + allocation_.slot_count;
+  uint32_t argument_words = 0;
+  for (const BasicBlock* block : graph_.blocks) {
+    for (const Node* node : block->nodes) {
+      if (node->op == Op::stack_block) block_words_[node] = frame_words_ += block_storage_registers;
+      // One more, for the names of keywords.
+      if (node->is_native_call()) argument_words = std::max(argument_words, node->size + 1);
+    }
+  }
+  frame_words_ = (frame_words_ + argument_words + 1) & ~1U;
+}
+
+Xbyak::Address Emitter::thread_local_word(const void* address) {
+  putSeg(fs);
+  return qword[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
+}
+
+void Emitter::emit_prologue() {
+  mov(r8, reinterpret_cast<uintptr_t>(owner_));
+  if (!graph_.is_loop_entry) {
+    Label& slowly = out_of_line([this] {
+      mov(rax, reinterpret_cast<uintptr_t>(enter_slowly));
+      jmp(rax);
+    });
+    if (graph_.expected_callee == Graph::Callee::proc && graph_.expected_call == 0) {
+      test(esi, CallInfo::keyword_names | CallInfo::keyword_hash);
+    } else {
+      cmp(esi, graph_.expected_call);
+    }
+    jne(slowly);
+    if (graph_.expected_callee != Graph::Callee::method) {
+      test(byte[rdx + offsetof(Block, flags)], Block::lambda_flag);
+      jump_if(graph_.expected_callee == Graph::Callee::lambda ? if_equal : if_not_equal, slowly);
+    }
+    cmp(rsp, thread_local_word(&current.stack_limit));
+    jb(slowly);
+  }
+  code_.check_bytes = getSize();
+  push(rbp);
+  mov(rbp, rsp);
+  push(r8);
+  if (graph_.is_loop_entry) push(rdi);
+  for (Register each : saved_registers_) push(Reg64(each));
+  if (frame_words_ >= first_slot_word_) sub(rsp, (frame_words_ - first_slot_word_ + 1) * sizeof(Value));
+}
+
+void Emitter::emit_epilogue() {
+  for (uint32_t index = 0; index < saved_registers_.size(); index++) {
+    emit_move({saved_registers_[index]}, {.frame_word = first_saved_word_ + index});
+  }
+  leave();
+  ret();
+}
+
+Xbyak::Label& Emitter::out_of_line(std::function<void()> emit) {
+  Label& label = new_label();
+  deferred_.emplace_back([this, &label, file = file_, emit = std::move(emit)] {
+    L(label);
+    file_ = file;
+    emit();
+  });
+  return label;
+}
+
+void Emitter::call_preserving(uintptr_t function, std::initializer_list<std::function<void()>> push_arguments) {
+  constexpr size_t stub_arguments = 3;
+  for (const auto& push_argument : push_arguments) push_argument();
+  for (size_t count = push_arguments.size(); count < stub_arguments; count++) push(rax);
+  mov(rax, function);
+  mov(r11, reinterpret_cast<uintptr_t>(shinku_preserving_stub));
+  call(r11);
+}
+
+// A slot stays put from one exit to the next, so that their records can be shared.
+Source Emitter::locate(const Node* value) {
+  if (allocation_.nodes[value->id].slot >= 0)
+    return Source{Source::Kind::frame, value->is_double(), slot_of(value).frame_word};
+  return Source{Source::Kind::saved, value->is_double(), static_cast<uint32_t>(file_.find(value))};
+}
+
+Xbyak::Label& Emitter::exit_label(const Node* node) {
+  uint32_t exit = add_exit(node);
+  Label*& label = exit_labels_[exit];
+  if (label) return *label;
+  label = &new_label();
+  deferred_.emplace_back([this, label, exit, passes_unwinding = node->reason == ExitReason::plain_call] {
+    L(*label);
+    if (passes_unwinding) {
+      cmp(rax, Value::unwind_bits);
+      je(epilogue_);
+    }
+    push(dword, exit);
+    jmp(exit_);
+  });
+  return *label;
+}
+
+void Emitter::finish_call(const Node* node) {
+  uint32_t kept = registers.kept_by(node);
+  for (Register each = 0; each < static_cast<Register>(register_count); each++) {
+    if ((kept >> each & 1) == 0) file_[each] = nullptr;
+  }
+  if (node->effect() == Effect::calls) {
+    code_.calls.push_back({static_cast<uint32_t>(getSize()), add_exit(node)});
+    cmp(rax, Value::unwind_bits);  // force_exit_at replaces this.
+    je(exit_label(node));
+  }
+  emit_move({allocation_.nodes[node->id].result}, {node->is_double() ? first_double_register : Register{Operand::RAX}});
+}
+
+void Emitter::emit_call(const Node* node) {
+  for (uint32_t index = 0; index < node->size; index++)
+    store_value(qword[rsp + index * sizeof(Value)], node->inputs[index], rax);
+  std::vector<Move> moves;
+  const Register* next_word = argument_registers + (node->size > 0 ? 1 : 0);
+  Register next_double = first_double_register;
+  for (const Node* input : std::span(node->inputs).subspan(node->size)) {
+    moves.push_back({{input->is_double() ? next_double++ : *next_word++}, location_of(input, file_)});
+  }
+  emit_moves(std::move(moves));
+  if (node->size > 0) mov(rdi, rsp);
+  if (node->op == Op::call_block) {
+    mov(rax, qword[rdx + offsetof(Block, code)]);
+    call(qword[rax + offsetof(Executable, entry)]);
+  } else {
+    mov(rax, node->immediate);
+    node->op == Op::call_entry ? call(qword[rax]) : call(rax);
+  }
+  finish_call(node);
+}
+
+void Emitter::jump_to(const BasicBlock* block) {
+  const BasicBlock* destination = destinations_[block->index];
+  if (destination != next_block_) jmp(labels_[destination->index], T_AUTO);
+}
+
+void Emitter::emit_branch(const Node* node) {
+  const std::vector<BasicBlock*>& successors = node->block->successors;
+  bool outcome = destinations_[successors[0]->index] != next_block_;
+  jump_if(node, outcome, labels_[destinations_[successors[outcome ? 0 : 1]->index]->index]);
+  jump_to(successors[outcome ? 1 : 0]);
+}
+
+void Emitter::emit_node(const Node* node) {
+  switch (node->op) {
+    case Op::parameter: return;
+    case Op::test: return emit_test(node);
+    case Op::guard: return jump_if(node, false, exit_label(node));
+    case Op::branch: return emit_branch(node);
+    case Op::exit: return jmp(exit_label(node));
+    case Op::jump: emit_moves(moves_on_edge(node->block, file_)); return jump_to(node->block->successors[0]);
+    case Op::leave: copy(rax, word(node->inputs[0], rax)); return emit_epilogue();
+    default:
+      if (node->is_native_call()) return emit_call(node);
+      return node->op < Op::allocate ? emit_arithmetic(node) : emit_memory_access(node);
+  }
+}
+
+void Emitter::emit_block(const BasicBlock* block) {
+  auto spill = [this](const Node* value) {
+    const Allocation::OfNode& placed = allocation_.nodes[value->id];
+    if (placed.slot >= 0 && placed.result != no_register) emit_move(slot_of(value), {placed.result});
+  };
+  constexpr size_t loop_alignment = 16;
+  if (block->is_loop_header()) nop(-getSize() % loop_alignment);
+  L(labels_[block->index]);
+  file_ = allocation_.block_starts[block->index];
+  std::ranges::for_each(block->phis, spill);
+  for (const Node* node : block->nodes) {
+    const Allocation::OfNode& placed = allocation_.nodes[node->id];
+    const RegisterFile& wanted = allocation_.files[placed.file];
+    for (Register each = 0; each < static_cast<Register>(register_count); each++) {
+      if (wanted[each] && wanted[each] != file_[each]) emit_move({each}, slot_of(wanted[each]));
+    }
+    file_ = wanted;
+    emit_node(node);
+    if (placed.result != no_register) file_[placed.result] = node;
+    spill(node);
+  }
+}
+
+void Emitter::run() {
+  lay_out_frame();
+  if (frame_words_ > most_frame_words) return;
+  std::vector<const BasicBlock*> emitted;
+  for (size_t index = graph_.blocks.size(); index-- > 0;) {
+    const BasicBlock* block = graph_.blocks[index];
+    bool only_jumps = index > 0 && block->phis.empty() && block->nodes[0]->op == Op::jump && !block->is_loop_header();
+    if (only_jumps && moves_on_edge(block, allocation_.block_starts[index]).empty()) {
+      destinations_[index] = destinations_[block->successors[0]->index];
+    } else {
+      emitted.push_back(block);
+    }
+  }
+  // Blocks that end in an exit go last.
+  std::ranges::reverse(emitted);
+  std::stable_partition(emitted.begin() + 1, emitted.end(),
+                        [](const BasicBlock* block) { return block->terminator()->op != Op::exit; });
+  emit_prologue();
+  for (size_t index = 0; index < emitted.size(); index++) {
+    next_block_ = index + 1 < emitted.size() ? emitted[index + 1] : nullptr;
+    emit_block(emitted[index]);
+  }
+  for (size_t index = 0; index < deferred_.size(); index++) deferred_[index]();
+  L(exit_);
+  mov(r11, reinterpret_cast<uintptr_t>(shinku_exit_stub));
+  call(r11);
+  L(epilogue_);
+  emit_epilogue();
+  code_.instruction_bytes = getSize();
+  nop(-getSize() % sizeof(uint64_t));
+  for (auto [bits, label] : constant_labels_) {
+    L(*label);
+    dq(bits);
+  }
+  ready();
+  int error = Xbyak::GetError();
+  if (error == 0) code_.bytes.assign(getCode(), getCode() + getSize());
+  if (error != 0 && options.stress)
+    std::fprintf(stderr, "shinku: cannot assemble: %s\n", Xbyak::ConvertErrorToString(error));
+  Xbyak::ClearError();
+}
+
+MachineCode generate_code(const Graph& graph, const CompiledCode* owner) {
+  MachineCode code;
+  Emitter(graph, owner, code).run();
+  return code;
+}
+
+void force_exit_at(uint8_t* return_address) {
+  constexpr uint8_t compare_rax_with_itself[] = {0x48, 0x39, 0xc0, 0x90};
+  std::memcpy(return_address, compare_rax_with_itself, sizeof compare_rax_with_itself);
+}
+
+}  // namespace shinku::jit

@@ -1,0 +1,170 @@
+// Allocation, loads, and stores with their barriers.
+#include "jit/x64/emitter.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+
+namespace shinku::jit {
+
+namespace {
+
+void push_element(Array* array, Value element) { array->push(element); }
+
+uint64_t header_of(CellType type, uint32_t shape_id) { return std::bit_cast<uint64_t>(Cell{shape_id, type, 0, 0, 0}); }
+
+}  // namespace
+
+void Emitter::allocate_into_rax(size_t bytes, uint64_t header) {
+  size_t size_class = heap::size_class_of(bytes);
+  const heap::FreeRun& run = heap::free_runs[size_class];
+  Label& done = new_label();
+  mov(r11, thread_local_word(&run.next));
+  cmp(r11, thread_local_word(&run.end));
+  je(out_of_line([this, size_class, &done] {
+    call_preserving(reinterpret_cast<uintptr_t>(heap::refill_and_allocate), {[&] { push(dword, size_class); }});
+    jmp(done);
+  }));
+  mov(rax, r11);
+  add(r11, heap::class_sizes[size_class]);
+  mov(thread_local_word(&run.next), r11);
+  L(done);
+  mov(r11, header);
+  mov(qword[rax], r11);
+}
+
+void Emitter::emit_new_array(const Node* node) {
+  size_t length = node->inputs.size();
+  size_t capacity = std::max<size_t>((length + 1) & ~size_t{1}, 2);
+  allocate_into_rax(sizeof(Array) + capacity * sizeof(Value), header_of(CellType::array, shapes::array));
+  lea(r11, ptr[rax + sizeof(Array)]);
+  mov(qword[rax + offsetof(Array, data)], r11);
+  if (length != 0) mov(qword[rax + offsetof(Array, length)], length);
+  mov(dword[rax + offsetof(Array, capacity)], capacity);
+  for (size_t index = 0; index < length; index++)
+    store_value(qword[rax + sizeof(Array) + index * sizeof(Value)], node->inputs[index], r11);
+  mov(result_of(node), rax);
+}
+
+void Emitter::emit_load(const Node* node) {
+  Place place = node->place();
+  Reg64 result = result_of(node);
+  Xbyak::RegExp address = word(node->inputs[0], r11) + place.offset;
+  if (place.byte_count() == 1) {
+    movzx(result.cvt32(), byte[address]);
+  } else {
+    mov(result.changeBit(place.byte_count() * 8), ptr[address]);
+  }
+  if (place.holds_integer()) lea(result, ptr[result + result + 1]);
+}
+
+// It uses rax. The target must come back if the value is no cell after all.
+void Emitter::jump_if_barrier(const Reg64& object, const Node* value, Label& target) {
+  Label done;
+  if (!is_subtype(value->type, types::cell | types::false_value)) {
+    test(word(value, rax).cvt8(), 7);
+    jnz(done, T_SHORT);
+  }
+  cmp(byte[object + offsetof(Cell, barrier)], 0);
+  jne(target);
+  L(done);
+}
+
+void Emitter::emit_store(const Node* node) {
+  Place place = node->place();
+  const Node* value = node->inputs[1];
+  if (node->needs_barrier && !place.holds_integer()) {
+    Label& done = new_label();
+    jump_if_barrier(word(node->inputs[0], r11), value, out_of_line([this, node, value, &done] {
+                      Reg64 stored = word(value, rax);
+                      test(stored, stored);
+                      jz(done);
+                      call_preserving(
+                          reinterpret_cast<uintptr_t>(heap::record_store),
+                          {[&] { push_value(node->inputs[0]); }, [&] { push(0); }, [&] { push_value(value); }});
+                      jmp(done);
+                    }));
+    L(done);
+  }
+  Address target = Xbyak::AddressFrame(place.byte_count() * 8)[word(node->inputs[0], r11) + place.offset];
+  if (!place.holds_integer()) return store_value(target, value, rax);
+  if (value->is_constant()) return mov(target, value->fixnum());
+  mov(rax, word(value, rax));
+  sar(rax, 1);
+  mov(target, rax.changeBit(place.byte_count() * 8));
+}
+
+// It may use r11.
+Xbyak::RegExp Emitter::element_address(const Node* data, const Node* index) {
+  constexpr int half = sizeof(Value) / 2;
+  Reg64 start = word(data, r11);
+  if (index->is_constant() && index->fixnum() >= 0 && index->fixnum() < INT32_MAX / int64_t{sizeof(Value)}) {
+    return start + index->fixnum() * sizeof(Value);
+  }
+  return start + word(index, r11) * half - half;
+}
+
+void Emitter::emit_store_element(const Node* node) {
+  const Node* value = node->inputs[3];
+  if (node->needs_barrier) {
+    Label& done = new_label();
+    jump_if_barrier(word(node->inputs[0], r11), value, out_of_line([this, node, value, &done] {
+                      Reg64 stored = word(value, rax);
+                      test(stored, stored);
+                      jz(done);
+                      lea(r11, ptr[element_address(node->inputs[1], node->inputs[2])]);
+                      call_preserving(
+                          reinterpret_cast<uintptr_t>(heap::record_store),
+                          {[&] { push_value(node->inputs[0]); }, [&] { push(r11); }, [&] { push_value(value); }});
+                      jmp(done);
+                    }));
+    L(done);
+  }
+  store_value(qword[element_address(node->inputs[1], node->inputs[2])], value, rax);
+}
+
+void Emitter::emit_array_push(const Node* node) {
+  const Node* value = node->inputs[1];
+  Label& done = new_label();
+  Label& slowly = out_of_line([this, node, value, &done] {
+    call_preserving(reinterpret_cast<uintptr_t>(push_element),
+                    {[&] { push_value(node->inputs[0]); }, [&] { push_value(value); }});
+    jmp(done);
+  });
+  Reg64 array = word(node->inputs[0], r11);
+  if (node->needs_barrier) jump_if_barrier(array, value, slowly);
+  mov(rax, qword[array + offsetof(Array, length)]);
+  cmp(eax, dword[array + offsetof(Array, capacity)]);
+  jae(slowly);
+  inc(rax);
+  mov(qword[array + offsetof(Array, length)], rax);
+  mov(r11, qword[array + offsetof(Array, data)]);
+  lea(r11, ptr[r11 + rax * int{sizeof(Value)} - sizeof(Value)]);
+  store_value(qword[r11], value, rax);
+  L(done);
+}
+
+void Emitter::emit_memory_access(const Node* node) {
+  switch (node->op) {
+    case Op::allocate: allocate_into_rax(node->size, node->immediate); return mov(result_of(node), rax);
+    case Op::stack_block:
+      lea(result_of(node), ptr[rbp - block_words_[node] * sizeof(Value)]);
+      mov(rax, node->immediate);
+      mov(qword[result_of(node)], rax);
+      return mov(qword[result_of(node) + offsetof(Block, proc)], 0);
+    case Op::new_array: return emit_new_array(node);
+    case Op::block_to_proc:
+      call_preserving(reinterpret_cast<uintptr_t>(proc_or_nil), {[&] { push_value(node->inputs[0]); }});
+      return mov(result_of(node), rax);
+    case Op::store: return emit_store(node);
+    case Op::load_element: return mov(result_of(node), qword[element_address(node->inputs[1], node->inputs[2])]);
+    case Op::store_element: return emit_store_element(node);
+    case Op::load_byte:
+      copy(rax, word(node->inputs[1], rax));
+      sar(rax, 1);
+      movzx(eax, byte[word(node->inputs[0], r11) + rax]);
+      return lea(result_of(node), ptr[rax + rax + 1]);
+    case Op::array_push: return emit_array_push(node);
+    default: return emit_load(node);
+  }
+}
+
+}  // namespace shinku::jit

@@ -1,0 +1,69 @@
+// The two routines that all compiled code shares. Both save the registers in the order of their numbers, where the
+// collector sees them too.
+//
+// shinku_exit_stub: the exit's offset was pushed before the call, and rax holds the result of a call, if any.
+// shinku_preserving_stub: calls the function in rax with three words that were pushed, first to last, and pops them.
+asm(R"(
+  .intel_syntax noprefix
+  .pushsection .text
+
+  .macro shinku_each_register word_action, double_action
+  .set shinku_offset, 0
+  .irp name, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+  .if shinku_offset != 0 && shinku_offset != 32 && shinku_offset != 40
+  \word_action \name
+  .endif
+  .set shinku_offset, shinku_offset + 8
+  .endr
+  .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
+  \double_action xmm\number
+  .set shinku_offset, shinku_offset + 8
+  .endr
+  .endm
+  .macro shinku_save_word name
+  mov [rsp + shinku_offset], \name
+  .endm
+  .macro shinku_save_double name
+  movsd [rsp + shinku_offset], \name
+  .endm
+  .macro shinku_restore_word name
+  mov \name, [rsp + shinku_offset]
+  .endm
+  .macro shinku_restore_double name
+  movsd \name, [rsp + shinku_offset]
+  .endm
+
+  .macro shinku_open_stub name
+  .globl \name
+  .type \name, @function
+\name:
+  push rbp
+  mov rbp, rsp
+  sub rsp, 256
+  and rsp, -16
+  shinku_each_register shinku_save_word, shinku_save_double
+  .endm
+
+  shinku_open_stub shinku_exit_stub
+  mov rdi, rsp
+  mov esi, [rbp + 16]
+  mov rdx, [rbp]
+  mov rcx, rax
+  call shinku_take_exit
+  leave
+  ret 8
+  .size shinku_exit_stub, . - shinku_exit_stub
+
+  shinku_open_stub shinku_preserving_stub
+  mov rdi, [rbp + 32]
+  mov rsi, [rbp + 24]
+  mov rdx, [rbp + 16]
+  call rax
+  shinku_each_register shinku_restore_word, shinku_restore_double
+  leave
+  ret 24
+  .size shinku_preserving_stub, . - shinku_preserving_stub
+
+  .popsection
+  .att_syntax
+)");
