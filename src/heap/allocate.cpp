@@ -81,8 +81,8 @@ template <class Visit>
   return reinterpret_cast<WaitingRun*>(start + edges[0]);
 }
 
-WaitingRun* start_new_block(size_t size_class) {
-  uint32_t block = acquire_blocks(block_bytes);
+WaitingRun* start_new_block(uint32_t block, size_t size_class) {
+  clear_blocks(block, block_bytes);
   BlockInfo& info = space.blocks[block];
   info.state = BlockState::small;
   info.has_lasting_cells = false;
@@ -94,20 +94,39 @@ WaitingRun* start_new_block(size_t size_class) {
   return run;
 }
 
+// Only choosing the block needs the lock.
 WaitingRun* start_block(size_t size_class) {
+  std::unique_lock guard(state.lock);
   std::vector<uint32_t>& partial = state.partial_blocks[size_class];
-  WaitingRun* first = partial.empty() ? start_new_block(size_class) : sweep(partial.back());
-  if (!partial.empty()) partial.pop_back();
-  state.touched_blocks.push_back(space.block_of(first));
-  space.blocks[space.block_of(first)].is_swept = true;
-  return first;
+  bool is_new = partial.empty();
+  uint32_t block = is_new ? acquire_blocks(block_bytes) : partial.back();
+  if (!is_new) partial.pop_back();
+  state.touched_blocks.push_back(block);
+  guard.unlock();
+  space.blocks[block].is_swept = true;
+  return is_new ? start_new_block(block, size_class) : sweep(block);
+}
+
+void add_to_totals(Mutator& mutator) {
+  state.young_bytes += std::max<int64_t>(mutator.uncounted_bytes, 0);
+  state.statistics.allocated_cells += std::exchange(mutator.uncounted_cells, 0);
+  state.statistics.allocated_bytes += std::exchange(mutator.uncounted_bytes, 0);
+}
+
+// Each processor that allocates has a cache, and so a nursery, of its own.
+bool is_collection_due(size_t bytes) {
+  std::lock_guard guard(state.lock);
+  add_to_totals(*this_mutator);
+  if (!std::exchange(this_mutator->has_allocated, true)) state.allocating_threads++;
+  if (state.settings.disabled) return false;
+  uint32_t interval = state.settings.stress_interval;
+  if (interval != 0 && state.statistics.allocated_cells % interval == 0) return true;
+  size_t others = state.allocating_threads > 1 ? std::min(state.allocating_threads, processor_count()) - 1 : 0;
+  return state.young_bytes + bytes > state.nursery_bytes + others * least_nursery_bytes;
 }
 
 void collect_if_due(size_t bytes) {
-  if (state.settings.disabled) return;
-  uint32_t interval = state.settings.stress_interval;
-  bool is_stressed = interval != 0 && state.statistics.allocated_cells % interval == 0;
-  if (is_stressed || state.young_bytes + bytes > state.nursery_bytes) collect_as_needed();
+  if (is_collection_due(bytes)) collect_as_needed();
 }
 
 // Whether allocation would have to stop for the next run after every few cells.
@@ -117,9 +136,9 @@ bool has_short_runs(uint32_t block, size_t free_bytes) {
   return free_bytes < edges / 2 * least_mean_run_bytes;
 }
 
-void count_allocated(int64_t cells, int64_t bytes) {
-  state.statistics.allocated_cells += cells;
-  state.statistics.allocated_bytes += bytes;
+void count_allocated(Mutator& mutator, int64_t cells, int64_t bytes) {
+  mutator.uncounted_cells += cells;
+  mutator.uncounted_bytes += bytes;
 }
 
 [[gnu::always_inline]] inline void* take_waiting_run(size_t size_class) {
@@ -128,8 +147,7 @@ void count_allocated(int64_t cells, int64_t bytes) {
   auto [header, bytes, distance] = std::exchange(*run, {});
   waiting_runs[size_class] = distance == 0 ? nullptr : first + distance;
   free_runs[size_class] = {first + class_sizes[size_class], first + bytes};
-  state.young_bytes += bytes;
-  count_allocated(uint64_t{bytes} * grids[size_class].reciprocal >> 32, bytes);
+  count_allocated(*this_mutator, uint64_t{bytes} * grids[size_class].reciprocal >> 32, bytes);
   return first;
 }
 
@@ -168,16 +186,18 @@ void* refill_and_allocate(size_t size_class) {
 void* allocate_large(size_t bytes) {
   bytes = usable_size(bytes);
   collect_if_due(bytes);
+  std::unique_lock guard(state.lock);
   uint32_t first = acquire_blocks(bytes);
+  state.touched_blocks.push_back(first);
+  guard.unlock();
+  clear_blocks(first, bytes);
   space.blocks[first].state = BlockState::large;
   space.blocks[first].cell_bytes = bytes;
   for (uint32_t block = first + 1; block < first + blocks_for(bytes); block++) {
     space.blocks[block].state = BlockState::large_tail;
     space.blocks[block].first_block = first;
   }
-  state.touched_blocks.push_back(first);
-  state.young_bytes += bytes;
-  count_allocated(1, static_cast<int64_t>(bytes));
+  count_allocated(*this_mutator, 1, static_cast<int64_t>(bytes));
   return space.start_of(first);
 }
 
@@ -193,18 +213,23 @@ bool can_allocate(size_t bytes) {
 }
 
 void finalize_when_dead(Cell* cell) {
+  std::lock_guard guard(state.lock);
   (space.is_marked(cell) ? state.old_finalizable : state.young_finalizable).push_back(cell);
 }
 
-void count_external_bytes(size_t bytes) { state.young_bytes += bytes; }
+void count_external_bytes(size_t bytes) {
+  std::lock_guard guard(state.lock);
+  state.young_bytes += bytes;
+}
 
 void retire_runs(Mutator& mutator) {
   for (size_t size_class = 0; size_class < size_class_count; size_class++) {
     FreeRun& run = mutator.runs[size_class];
-    count_allocated((run.next - run.end) / class_sizes[size_class], run.next - run.end);
+    count_allocated(mutator, (run.next - run.end) / class_sizes[size_class], run.next - run.end);
     run = {};
     mutator.waiting[size_class] = nullptr;
   }
+  add_to_totals(mutator);
 }
 
 void classify_block(uint32_t block, Collection kind) {
@@ -231,6 +256,8 @@ void classify_block(uint32_t block, Collection kind) {
 }
 
 Statistics statistics() {
+  std::lock_guard guard(state.lock);
+  add_to_totals(*this_mutator);
   Statistics result = state.statistics;
   for (size_t size_class = 0; size_class < size_class_count; size_class++) {
     size_t unused = free_runs[size_class].end - free_runs[size_class].next;

@@ -13,7 +13,7 @@ void log_stores(Cell* owner, const void* slots, size_t count) {
   if ((owner->barrier & Cell::unlogged) == 0) return;
   if (!contains(slots) || space.blocks[space.block_of(slots)].state == BlockState::small) {
     owner->barrier &= ~Cell::unlogged;
-    state.logged_cells.push_back(owner);
+    this_mutator->log.cells.push_back(owner);
     return;
   }
   size_t offset = space.offset_of(slots);
@@ -21,7 +21,7 @@ void log_stores(Cell* owner, const void* slots, size_t count) {
   for (size_t card = offset / card_bytes; card <= last; card++) space.cards[card] = 1;
   Cell* buffer = cell_containing(slots);
   BlockInfo& info = space.blocks[space.block_of(buffer)];
-  if (!info.has_dirty_cards) state.carded_cells.push_back(buffer);
+  if (!info.has_dirty_cards) this_mutator->log.carded_buffers.push_back(buffer);
   info.has_dirty_cards = true;
 }
 
@@ -36,6 +36,7 @@ void drain_cards(Cell* buffer, Tracer* tracer) {
 }
 
 void share_all(Tracer& tracer) {
+  tracer.follows_weak_references = true;
   while (!tracer.is_empty()) {
     uintptr_t entry = tracer.pop();
     Cell* cell = cell_of_entry(entry);
@@ -73,14 +74,23 @@ void share_roots() {
   share_all(tracer);
 }
 
+void BarrierLog::take_over(BarrierLog& other) {
+  cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+  carded_buffers.insert(carded_buffers.end(), other.carded_buffers.begin(), other.carded_buffers.end());
+}
+
 void drain_barrier_log(Tracer* tracer) {
-  for (Cell* cell : state.logged_cells) {
-    cell->barrier |= Cell::unlogged;
-    if (tracer) trace_cell(cell, size_of(cell), *tracer);
-  }
-  for (Cell* buffer : state.carded_cells) drain_cards(buffer, tracer);
-  state.logged_cells.clear();
-  state.carded_cells.clear();
+  auto drain = [tracer](BarrierLog& log) {
+    for (Cell* cell : log.cells) {
+      cell->barrier |= Cell::unlogged;
+      if (tracer) trace_cell(cell, size_of(cell), *tracer);
+    }
+    for (Cell* buffer : log.carded_buffers) drain_cards(buffer, tracer);
+    log.cells.clear();
+    log.carded_buffers.clear();
+  };
+  drain(state.orphaned_log);
+  for (Mutator* mutator : state.mutators) drain(mutator->log);
 }
 
 }  // namespace shinku::heap

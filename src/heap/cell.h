@@ -22,7 +22,15 @@ struct Cell {
 
   [[nodiscard]] bool is_shared() const { return (barrier & shared) != 0; }
   [[nodiscard]] bool is_frozen() const { return (shape_id & 1) != 0; }
-  void freeze() { shape_id |= 1; }
+  void freeze() { is_shared() ? __atomic_or_fetch(&shape_id, 1, __ATOMIC_RELEASE) : shape_id |= 1; }
+  // Keeps it frozen, even if another thread is freezing it now.
+  void change_shape(uint32_t unfrozen_id) {
+    uint32_t seen = shape_id;
+    if (!is_shared()) shape_id = unfrozen_id | (seen & 1);
+    if (is_shared() && !__atomic_compare_exchange_n(&shape_id, &seen, unfrozen_id | (seen & 1), false, __ATOMIC_RELEASE,
+                                                    __ATOMIC_RELAXED))
+      shape_id = unfrozen_id | 1;
+  }
   [[nodiscard]] bool has(uint8_t flag) const { return (flags & flag) != 0; }
   void set_flag(uint8_t flag, bool on = true) { flags = on ? flags | flag : flags & ~flag; }
 };

@@ -1,4 +1,4 @@
-// Marking, and the decision of when to collect. A mark that stays set makes its cell old.
+// The steps of a collection, and the decision of when to make one.
 #include <algorithm>
 #include <bit>
 #include <chrono>
@@ -17,74 +17,9 @@ State& state = storage.state;
 
 namespace {
 
-constexpr size_t least_nursery_bytes = size_t{4} << 20;
 constexpr size_t most_nursery_bytes = size_t{64} << 20;
 constexpr size_t least_old_growth = size_t{8} << 20;
 constexpr uint64_t stressed_minors_per_major = 16;
-
-// Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
-class Marker {
- public:
-  Marker(Tracer& tracer, Collection kind) : tracer_(tracer), is_minor_(kind == Collection::minor) {}
-
-  // Returns how many of the bytes that it marked were young.
-  size_t drain() {
-    Cell* queue[queue_length];
-    size_t taken = 0;
-    size_t done = 0;
-    size_t marked_bytes = 0;
-    size_t promoted_bytes = 0;
-    while (true) {
-      while (taken - done < queue_length && !tracer_.is_empty()) {
-        if (Cell* cell = take(tracer_.pop())) queue[taken++ % queue_length] = cell;
-      }
-      if (taken == done) break;
-      Cell* cell = queue[done++ % queue_length];
-      size_t bytes = space.blocks[space.block_of(cell)].cell_bytes;
-      marked_bytes += bytes;
-      if ((cell->barrier & Cell::unlogged) == 0) {
-        cell->barrier |= Cell::unlogged;
-        promoted_bytes += bytes;
-      }
-      trace_cell(cell, bytes, tracer_);
-    }
-    state.statistics.surviving_cells += done;
-    state.statistics.surviving_bytes += marked_bytes;
-    return promoted_bytes;
-  }
-
- private:
-  static constexpr size_t queue_length = 16;
-
-  // The cell, if it is newly marked and still to be traced.
-  [[gnu::always_inline]] Cell* take(uintptr_t entry) {
-    Cell* cell = cell_of_entry(entry);
-    if ((entry & Tracer::conservative_tag) != 0) [[unlikely]] {
-      take_conservative(cell);
-    } else if (space.marks.set(space.offset_of(cell))) {
-      __builtin_prefetch(cell);
-      __builtin_prefetch(reinterpret_cast<char*>(cell) + 3 * granule);
-      return cell;
-    } else if (is_minor_ && (entry & Tracer::owned_tag) != 0) {
-      trace_cell(cell, size_of(cell), tracer_);
-    }
-    return nullptr;
-  }
-
-  [[gnu::noinline]] void take_conservative(Cell* cell) {
-    if (space.marks.set(space.offset_of(cell))) {
-      cell->barrier |= Cell::unlogged;
-      state.statistics.surviving_cells++;
-      state.statistics.surviving_bytes += size_of(cell);
-    } else if ((cell->barrier & Cell::scratch) == 0) {
-      return;
-    }
-    trace_doubtful_cell(cell, tracer_);
-  }
-
-  Tracer& tracer_;
-  bool is_minor_;
-};
 
 // Returns how many bytes it promoted.
 size_t mark(Collection kind) {
@@ -97,7 +32,7 @@ size_t mark(Collection kind) {
   drain_barrier_log(kind == Collection::minor ? &tracer : nullptr);
   trace_global_roots(tracer);
   trace_stacks(tracer);
-  size_t promoted_bytes = Marker(tracer, kind).drain();
+  size_t promoted_bytes = mark_from(tracer, kind);
   space.survivors = space.marks;
   return promoted_bytes;
 }
@@ -145,9 +80,7 @@ void plan_after_major(size_t promoted_bytes, size_t old_bytes_before) {
   return_free_pages(growth + std::min(state.nursery_bytes, growth));
 }
 
-void collect_while_stopped(void* data) {
-  Collection kind = *static_cast<Collection*>(data);
-  std::lock_guard guard(state.mutators_lock);
+void collect_while_stopped(Collection kind) {
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
@@ -156,6 +89,9 @@ void collect_while_stopped(void* data) {
   reclaim(kind);
   kind == Collection::major ? plan_after_major(promoted_bytes, old_bytes) : plan_after_minor(promoted_bytes);
   state.young_bytes = 0;
+  state.allocating_threads = 0;
+  for (Mutator* mutator : state.mutators) mutator->has_allocated = false;
+  state.statistics.freed_cells = state.statistics.allocated_cells - state.statistics.surviving_cells;
   (kind == Collection::major ? state.statistics.major_collections : state.statistics.minor_collections)++;
   state.statistics.nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - started).count();
 }
@@ -171,32 +107,49 @@ void initialize() {
 const Settings& settings() { return state.settings; }
 
 void configure(const Settings& settings) {
+  StoppedWorld stopped;
   state.settings = settings;
-  std::lock_guard guard(state.mutators_lock);
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
 }
 
-void collect(Collection kind) { run_stopped(collect_while_stopped, &kind); }
+void collect(Collection kind) {
+  StoppedWorld stopped;
+  run_stopped([kind] { collect_while_stopped(kind); });
+}
 
 void collect_as_needed() {
   const Statistics& counts = state.statistics;
-  bool is_stress_turn = state.settings.stress_interval != 0 &&
-                        (counts.minor_collections + counts.major_collections) % stressed_minors_per_major == 0;
+  uint64_t count = counts.minor_collections + counts.major_collections;
+  StoppedWorld stopped;
+  if (count != counts.minor_collections + counts.major_collections) return;
+  bool is_stress_turn = state.settings.stress_interval != 0 && count % stressed_minors_per_major == 0;
   bool is_major_due = state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold;
   collect(is_major_due || is_stress_turn ? Collection::major : Collection::minor);
 }
 
-void add_roots(void (*trace)(Tracer&)) { state.roots.push_back(trace); }
+void add_roots(void (*trace)(Tracer&)) {
+  std::lock_guard guard(state.lock);
+  state.roots.push_back(trace);
+}
 
 void trace_global_roots(Tracer& tracer) {
   for (auto trace : state.roots) trace(tracer);
 }
 
-void add_weak_sweeper(void (*sweep)(Collection)) { state.weak_sweepers.push_back(sweep); }
+void add_weak_sweeper(void (*sweep)(Collection)) {
+  std::lock_guard guard(state.lock);
+  state.weak_sweepers.push_back(sweep);
+}
 
 bool is_live(const Cell* cell) { return !contains(cell) || space.is_marked(cell); }
 
+void for_each_finalizable_cell(void (*visit)(Cell*)) {
+  StoppedWorld stopped;
+  for (const auto* cells : {&state.old_finalizable, &state.young_finalizable}) std::ranges::for_each(*cells, visit);
+}
+
 void for_each_cell(void (*visit)(Cell*, void* data), void* data) {
+  StoppedWorld stopped;
   collect(Collection::major);
   for (size_t word = 0; word < space.frontier * mark_words_per_block; word++) {
     for (uint64_t bits = space.marks.words[word]; bits != 0; bits &= bits - 1) {

@@ -25,6 +25,7 @@ struct Statistics {
   uint64_t allocated_bytes;
   uint64_t surviving_cells;
   uint64_t surviving_bytes;
+  uint64_t freed_cells;
   uint64_t blocks_in_use;
 };
 Statistics statistics();
@@ -41,21 +42,13 @@ void add_weak_sweeper(void (*sweep)(Collection));
 // For sweepers: whether the cell outlives this collection.
 bool is_live(const Cell* cell);
 
-// Collects fully, then visits every cell. The visitor must not allocate in the heap.
+// Those that finalize_when_dead was given. The visitor must not allocate in the heap.
+void for_each_finalizable_cell(void (*visit)(Cell*));
+// Collects fully, then visits every cell with the world stopped. The visitor must not allocate in the heap.
 void for_each_cell(void (*visit)(Cell*, void* data), void* data);
 // The live cell around an address inside the heap, and a cell's usable size.
 Cell* cell_containing(const void* address);
 size_t size_of(const Cell* cell);
 bool contains(const void* address);
-
-// Threads. Each attaches before it touches the heap. stack_base is the high end of the stack that it runs on.
-void attach_thread(const void* stack_base);
-void detach_thread();
-// A fiber switch moves the thread to another stack. Whoever owns the suspended one traces it.
-void set_stack_base(const void* stack_base);
-// Runs work, which must not touch the heap's references, with this thread counted as stopped for the collector.
-void run_stopped(void (*work)(void* data), void* data);
-// In the child of a fork.
-void forget_other_threads();
 
 }  // namespace shinku::heap

@@ -86,16 +86,20 @@ uint32_t acquire_blocks(size_t bytes) {
   }
   space.frontier = std::max(space.frontier, first + count);
   free_map.resize(space.frontier / 64 + 1);
+  for (uint32_t block = first; block < first + count; block++) free_map[block / 64] &= ~(uint64_t{1} << (block % 64));
+  space.blocks_in_use += count;
+  return first;
+}
+
+void clear_blocks(uint32_t first, size_t bytes) {
+  uint32_t count = blocks_for(bytes);
   if (bytes > most_bytes_to_clear) drop_pages(first, count);
   for (uint32_t block = first; block < first + count; block++) {
-    free_map[block / 64] &= ~(uint64_t{1} << (block % 64));
     BlockInfo& info = space.blocks[block];
     if (info.is_dirty) std::memset(space.start_of(block), 0, std::min(block_bytes, bytes));
     info.is_dirty = true;
     bytes -= block_bytes;
   }
-  space.blocks_in_use += count;
-  return first;
 }
 
 void release_blocks(uint32_t first, uint32_t count) {

@@ -42,6 +42,12 @@ struct Bitmap {
     word |= bit(offset);
     return true;
   }
+  bool set_atomically(size_t offset) {
+    uint64_t* word = &words[offset / granule / 64];
+    uint64_t mask = bit(offset);
+    return (__atomic_load_n(word, __ATOMIC_RELAXED) & mask) == 0 &&
+           (__atomic_fetch_or(word, mask, __ATOMIC_RELAXED) & mask) == 0;
+  }
   [[nodiscard]] uint64_t* of_block(uint32_t block) const { return words + block * mark_words_per_block; }
 
  private:
@@ -68,8 +74,9 @@ extern Space space;
 
 void reserve_space();
 constexpr uint32_t blocks_for(size_t bytes) { return (bytes + block_bytes - 1) / block_bytes; }
-// The first of a run of blocks whose first `bytes` bytes are zero.
+// The first of a run of blocks. Call it under the heap's lock, and then clear_blocks, which needs none.
 uint32_t acquire_blocks(size_t bytes);
+void clear_blocks(uint32_t first, size_t bytes);
 void release_blocks(uint32_t first, uint32_t count);
 // Gives the pages of free blocks back to the system, apart from the lowest ones, which are taken first.
 void return_free_pages(size_t bytes_to_keep);

@@ -6,15 +6,33 @@
 #include "heap/collector.h"
 #include "heap/space.h"
 #include "heap/tracer.h"
+#include "heap/world.h"
 
 namespace shinku::heap {
 
+constexpr size_t least_nursery_bytes = size_t{4} << 20;
+
+// The old cells that have been stored into since the last collection.
+struct BarrierLog {
+  std::vector<Cell*> cells;
+  std::vector<Cell*> carded_buffers;
+
+  void take_over(BarrierLog& other);
+};
+
 struct Mutator {
+  ThreadState* thread;
   FreeRun* runs;
   void** waiting;  // By size class: the next run in the same block, or null.
   const void* stack_base;
-  const void* stack_top;  // Null unless it is stopped.
+  const void* stack_top = nullptr;  // Null unless it is stopped.
+  BarrierLog log;
+  // What it has allocated, and not yet added to the totals.
+  int64_t uncounted_cells = 0;
+  int64_t uncounted_bytes = 0;
+  bool has_allocated = false;  // Since the last collection.
 };
+extern constinit thread_local Mutator* this_mutator;
 
 struct State {
   Settings settings;
@@ -26,14 +44,14 @@ struct State {
   bool skips_minors;                     // While they would promote most of the nursery, only for it to die when old.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> partial_blocks[size_class_count];
-  std::vector<Cell*> logged_cells;
-  std::vector<Cell*> carded_cells;
+  BarrierLog orphaned_log;  // Of the threads that have ended.
+  size_t allocating_threads;
   std::vector<Cell*> young_finalizable;
   std::vector<Cell*> old_finalizable;
   std::vector<void (*)(Tracer&)> roots;
   std::vector<void (*)(Collection)> weak_sweepers;
   std::vector<Mutator*> mutators;
-  std::mutex mutators_lock;
+  std::mutex lock;  // For all of this and the free blocks, unless the world is stopped. Nobody stops while holding it.
 };
 extern State& state;
 extern constinit thread_local void* waiting_runs[size_class_count];
@@ -42,10 +60,14 @@ extern constinit thread_local void* waiting_runs[size_class_count];
 void retire_runs(Mutator& mutator);
 // Frees the block, or lists it for allocation, according to its marks.
 void classify_block(uint32_t block, Collection kind);
-// Collects whichever generation is due.
+// Collects whichever generation is due, unless another thread gets there first.
 void collect_as_needed();
 
-// Call it inside run_stopped.
+// Marks all that the tracer's entries reach. Returns how many of those bytes were young.
+size_t mark_from(Tracer& tracer, Collection kind);
+void forget_marking_helpers();
+
+// Call it with the world stopped, inside run_stopped.
 void trace_stacks(Tracer& tracer);
 void trace_global_roots(Tracer& tracer);
 // Visits what old cells were given since the last collection, or with no tracer only forgets it.

@@ -1,5 +1,6 @@
 #include "heap/tracer.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "heap/state.h"
@@ -19,6 +20,11 @@ void Tracer::grow() {
   if (!bottom_) heap::abort_with("out of memory while collecting");
   top_ = bottom_ + count;
   limit_ = bottom_ + capacity;
+}
+
+void Tracer::take_oldest(uintptr_t* entries, size_t count) {
+  std::copy_n(bottom_, count, entries);
+  top_ = std::copy(bottom_ + count, top_, bottom_);
 }
 
 void Tracer::visit_interior(const void* address) {

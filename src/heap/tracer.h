@@ -11,6 +11,8 @@ class Tracer {
   Tracer(const Tracer&) = delete;
   ~Tracer();
 
+  bool follows_weak_references = false;  // As sharing does.
+
   // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
   [[gnu::always_inline]] void visit_word(uint64_t word) {
     if ((word & 7) == 0 && word - heap_start_ < heap_bytes_) push(word);
@@ -30,9 +32,11 @@ class Tracer {
   void visit_conservatively(const void* begin, const void* end);
 
   [[nodiscard]] bool is_empty() const { return top_ == bottom_; }
+  [[nodiscard]] size_t size() const { return top_ - bottom_; }
   // A cell's address, with these tags.
   enum : uintptr_t { owned_tag = 1, conservative_tag = 2, tags = 3 };
   uintptr_t pop() { return *--top_; }
+  void take_oldest(uintptr_t* entries, size_t count);
   [[gnu::always_inline]] void push(uintptr_t entry) {
     if (top_ == limit_) [[unlikely]]
       grow();

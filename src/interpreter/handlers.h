@@ -169,7 +169,7 @@ HANDLER op_get_ivar(Cursor& at, Dst to, Name, IvarSite site) {
 HANDLER op_set_ivar(Cursor& at, Name, Src from, IvarSite site) {
   Value self = at.registers[0];
   IvarAccess access = cache_at<IvarCache>(at.sites, site).latest;
-  if (!is_inline_hit(self, access)) [[unlikely]]
+  if (!is_inline_hit(self, access) || self.as_cell()->is_shared()) [[unlikely]]
     return check(set_ivar_at(at.published()->function, at.pc, self, at[from]));
   heap::write_barrier(self.as_cell(), at[from].bits());
   reinterpret_cast<Value*>(self.as_cell())[access.word_offset()] = at[from];

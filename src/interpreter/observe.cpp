@@ -5,6 +5,7 @@
 #include "interpreter/calls.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
+#include "runtime/global_lock.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
 #include "runtime/tracing.h"
@@ -167,6 +168,7 @@ Status fire_instruction_events(Frame* frame) {
 }  // namespace
 
 void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&)) {
+  GlobalLock lock;
   traced_events = mask;
   event_listener = listener;
   if (untraced && (mask & instruction_events) != 0) untraced->fire();
@@ -183,8 +185,8 @@ Status deliver_event(const TraceEvent& event) {
 
 Watchpoint* untraced_watchpoint() {
   if ((traced_events & instruction_events) != 0) return nullptr;
-  if (!untraced) add_root(&untraced);
-  if (!untraced || !untraced->is_valid()) untraced = new_watchpoint();
+  GlobalLock lock;
+  if (!made_once(untraced, new_watchpoint)->is_valid()) share_if_parallel(untraced = new_watchpoint());
   return untraced;
 }
 
@@ -218,6 +220,7 @@ Env* capture_registers(Frame* frame) {
     if (!frame->env) env->block.set(env, frame->passed_block);
     env->set_flag(Env::lambda_flag, (frame->flags & Frame::lambda_flag) != 0);
     frame->flags |= Value(env).bits();
+    GlobalLock lock;
     if (captured_frame_count++ == 0) update_dispatch_table();
   }
   exchange_variables(frame);
@@ -251,6 +254,7 @@ Value finish_frame(Frame* frame, Value result) {
   if (Env* captured = captured_env_of(frame)) {
     exchange_variables(frame);
     captured->set_flag(Env::finished_flag);
+    GlobalLock lock;
     if (--captured_frame_count == 0) update_dispatch_table();
   }
   return result;

@@ -133,7 +133,8 @@ Value get_ivar_at(Function* function, const Code* pc, Value self) {
 }
 
 Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
-  if (IvarAccess access = access_at(function, pc, self, IvarAccess::for_writing)) {
+  IvarAccess access = access_at(function, pc, self, IvarAccess::for_writing);
+  if (access && !(self.as_cell()->is_shared() && access.needs_lock())) {
     access.write(self.as_cell(), value);
     return value;
   }

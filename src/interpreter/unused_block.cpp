@@ -3,6 +3,7 @@
 #include <set>
 #include <vector>
 
+#include "runtime/global_lock.h"
 #include "runtime/method_label.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
@@ -16,6 +17,7 @@ static bool uses_block(const Function* body) { return body->image->has(FunctionI
 
 void note_block_use(const Function* body) {
   if (!uses_block(body) || body->is_core()) return;
+  GlobalLock lock;
   uint32_t id = body->name().id;
   if (id >= names_that_use_blocks.size()) names_that_use_blocks.resize(id + 1);
   names_that_use_blocks[id] = true;
@@ -30,6 +32,7 @@ static bool is_excused(Symbol name) {
 Status warn_of_unused_block(const CallPoint& point, const Method* method) {
   WarningLevel level = warning_settings.strict_unused_block ? WarningLevel::always : WarningLevel::verbose;
   if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
+  GlobalLock lock;
   Function* body = method->function();
   if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body->name())) return success;
   static auto& reported = *new std::set<const Code*>;

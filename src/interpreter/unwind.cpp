@@ -28,7 +28,7 @@ Value save_unwinding() {
 
 // Whether the unfinished frame that owns this Env belongs to the running fiber.
 bool is_on_this_stack(Env* env) {
-  if ((!current_fiber()->older && !current_fiber()->newer) || !env->function->has_env()) return true;
+  if (!has_other_stacks() || !env->function->has_env()) return true;
   bool found = false;
   walk_frames([&](const FrameView& frame) {
     found = frame.function == env->function && (frame.env == env || !frame.interpreted);

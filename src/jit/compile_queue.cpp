@@ -7,6 +7,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "heap/helper_thread.h"
 #include "jit/passes/passes.h"
 #include "jit/reports.h"
 
@@ -21,7 +22,7 @@ struct Queue {
 };
 Queue* queue;
 
-void* work(void* data) {
+[[noreturn]] void work(void* data) {
   auto* own = static_cast<Queue*>(data);
   std::unique_lock lock(own->mutex);
   while (true) {
@@ -49,17 +50,7 @@ bool start_worker() {
   [[maybe_unused]] static int registration = pthread_atfork(
       [] { queue ? queue->mutex.lock() : void(); }, [] { queue ? queue->mutex.unlock() : void(); }, abandon_jobs);
   auto fresh = std::make_unique<Queue>();
-  // It inherits this mask, so that signals go to Ruby's threads.
-  sigset_t all;
-  sigset_t earlier;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &earlier);
-  pthread_t thread = 0;
-  bool has_started = pthread_create(&thread, nullptr, work, fresh.get()) == 0;
-  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-  if (!has_started) return false;
-  pthread_setname_np(thread, "shinku-jit");
-  pthread_detach(thread);
+  if (!start_helper_thread("shinku-jit", work, fresh.get())) return false;
   queue = fresh.release();
   return true;
 }

@@ -1,12 +1,16 @@
 #include "jit/compiled_code.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "heap/world.h"
 #include "interpreter/tiering.h"
 #include "jit/code_memory.h"
 #include "jit/compile_queue.h"
 #include "jit/reports.h"
 #include "runtime/array.h"
+#include "runtime/global_lock.h"
+#include "runtime/parallelism.h"
 
 namespace shinku {
 
@@ -21,6 +25,7 @@ constexpr int32_t budget_after_retiring = 30;
 struct Handles {
   std::unordered_map<uint32_t, CompiledCode*> targets;
   uint32_t latest_index = 0;
+  std::vector<uint32_t> unpatched;  // Invalid, though frames may still be in them.
 };
 Handles& handles() {
   static auto* all = new Handles;
@@ -74,6 +79,7 @@ bool CompiledCode::install() {
   std::shared_ptr<Job> finished = std::move(job);
   MachineCode& code = finished->code;
   if (is_invalid || code.bytes.empty()) return false;
+  heap::StoppedWorld stopped;  // Its page is not executable meanwhile.
   memory = code_memory::add(code.bytes);
   if (memory.empty()) return false;
   check_bytes = code.check_bytes;
@@ -109,31 +115,43 @@ Tiers* Tiers::of(Function* function) {
 }
 
 void Tiers::trace(Tracer& tracer) {
-  for (const Version& version : versions) {
-    tracer.visit(version.entry.first);
-    tracer.visit(version.code);
+  for (const Version* version = newest; version; version = version->older.get()) {
+    tracer.visit(version->entry.first);
+    tracer.visit(version->code);
   }
 }
 
 Tiers::Version& Tiers::find_or_add(Site entry) {
   if (Version* known = find(entry)) return *known;
   heap::write_barrier(this, Value(entry.first).bits());
-  return versions.emplace_back(Version{entry});
+  newest = new Version{entry, std::unique_ptr<Version>(newest)};
+  return *newest;
 }
 
 }  // namespace jit
 
-// Only a call can get here, so every frame of the code is waiting at one, whatever its thread or fiber.
 void invalidate_compiled_code(Cell* handle) {
   auto found = jit::handles().targets.find(handle->shape_id);
   if (found == jit::handles().targets.end() || found->second->is_invalid) return;
-  jit::CompiledCode* code = found->second;
-  code->is_invalid = true;
-  code->retire();
+  found->second->is_invalid = true;
+  found->second->retire();
   jit::statistics.invalidations++;
-  if (code->calls.empty()) return;
-  jit::code_memory::Writable writable(code->memory);
-  for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(&code->memory[call.return_offset]);
+  jit::handles().unpatched.push_back(handle->shape_id);
+}
+
+// A frame of the code leaves when its call returns, whatever its thread or fiber, or else at its next loop edge.
+void finish_invalidations() {
+  jit::Handles& handles = jit::handles();
+  if (handles.unpatched.empty()) return;
+  heap::StoppedWorld stopped;
+  for (uint32_t index : std::exchange(handles.unpatched, {})) {
+    auto found = handles.targets.find(index);
+    if (found == handles.targets.end() || found->second->calls.empty()) continue;
+    jit::CompiledCode* code = found->second;
+    jit::code_memory::Writable writable(code->memory);
+    for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(&code->memory[call.return_offset]);
+  }
+  if (threads_are_parallel()) request_reload_of_all_threads();
 }
 
 }  // namespace shinku

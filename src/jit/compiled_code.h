@@ -1,6 +1,7 @@
 // Compiled code and what belongs to it. These are cells, so code is freed once nothing can call it or is running it.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 
@@ -41,6 +42,7 @@ struct CompiledCode : Native<CompiledCode> {
   ~CompiledCode();
   void trace(Tracer& tracer);
 
+  // Null until it is installed.
   [[nodiscard]] Entry entry() const { return reinterpret_cast<Entry>(memory.data()); }
   void keep(Value value);
   void depend_on(Watchpoint* watchpoint);
@@ -55,24 +57,25 @@ struct CompiledCode : Native<CompiledCode> {
 struct Tiers : Native<Tiers> {
   struct Version {
     Site entry;
+    std::unique_ptr<Version> older;
     CompiledCode* code = nullptr;
     uint16_t sample_count = 0;
     uint16_t compile_count = 0;
   };
-  std::deque<Version> versions;
+  std::atomic<Version*> newest;  // The list is read without the global lock.
   // How many versions have been retired with an exit here.
   std::map<Site, uint8_t> failures;
   bool is_iterator = false;
 
   static Tiers* of(Function* function);
+  ~Tiers() { delete newest; }
   void trace(Tracer& tracer);
 
   // Null if there is none.
   Version* find(Site entry) {
-    for (Version& version : versions) {
-      if (version.entry == entry) return &version;
-    }
-    return nullptr;
+    Version* version = newest;
+    while (version && version->entry != entry) version = version->older.get();
+    return version;
   }
   Version& find_or_add(Site entry);
 };

@@ -8,6 +8,7 @@
 #include "jit/compiled_code.h"
 #include "jit/ir/places.h"
 #include "jit/reports.h"
+#include "runtime/global_lock.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -158,6 +159,7 @@ void restart_countdown() {
 }
 
 void count_exit(CompiledCode* code, Site site, bool is_failure) {
+  GlobalLock lock(is_failure || options.prints_statistics);
   report_exit(site.first, site.second, is_failure);
   if (options.stress && forced_exit_countdown <= 0) restart_countdown();
   if (!is_failure || code->exits_left == 0) return;

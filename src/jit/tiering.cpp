@@ -8,6 +8,8 @@
 #include "jit/builder/build.h"
 #include "jit/compile_queue.h"
 #include "jit/reports.h"
+#include "runtime/global_lock.h"
+#include "runtime/parallelism.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -49,6 +51,7 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   code->job = std::make_shared<Job>();
   code->job->owner = code;
   code->depend_on(untraced_watchpoint());
+  if (!threads_are_parallel()) code->depend_on(single_thread_watchpoint());
   build_graph(*code->job->graph, {code, block, version.compile_count >= patient_compile_count});
   heap::write_barrier(tiers, Value(code).bits());
   version.code = code;
@@ -70,6 +73,7 @@ bool is_worth_compiling(Tiers::Version& version, const Function* block) {
 
 // The code for this way in, if it is ready. Otherwise it brings that nearer.
 CompiledCode* take_sample(Site entry, Graph::Callee callee, const Block* passed) {
+  GlobalLock lock;
   Function* function = entry.first;
   function->budget = usual_budget();
   if (!can_compile(function)) return nullptr;
@@ -103,8 +107,8 @@ Value enter_iterator(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   Function* block = specializing_block(passed);
   auto* tiers = static_cast<Tiers*>((block ? block : function)->tiers.get());
   Tiers::Version* version = tiers ? tiers->find({function, by_call}) : nullptr;
-  bool is_ready = version && version->code && !version->code->job;
-  return (is_ready ? version->code->entry() : interpret)(slots, info, callee, passed);
+  CompiledCode* code = version ? __atomic_load_n(&version->code, __ATOMIC_ACQUIRE) : nullptr;
+  return (code && code->entry() ? code->entry() : interpret)(slots, info, callee, passed);
 }
 
 }  // namespace
@@ -143,8 +147,9 @@ Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, Comp
 
 bool consider_compiling(Function* function, Cell* callee, Block* block) {
   using namespace jit;
-  CompiledCode* code =
-      has_warmed_up(function) ? take_sample({function, by_call}, kind_of_callee(callee), block) : nullptr;
+  if (!has_warmed_up(function)) return false;
+  GlobalLock lock;
+  CompiledCode* code = take_sample({function, by_call}, kind_of_callee(callee), block);
   if (code) function->entry = Tiers::of(function)->is_iterator ? enter_iterator : code->entry();
   return code != nullptr;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/array.h"
 #include "runtime/call_record.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
 
@@ -57,6 +58,7 @@ void splice_into(Module* host, Module* target, Array* incoming, Side side, Value
 }
 
 bool mix_in(Module* target, Module* module, Side side) {
+  GlobalLock lock;
   if (has_ancestor(module, target)) return false;
   Array* incoming = copy_chain(module);
   Array* before = copy_chain(target);

@@ -37,6 +37,7 @@ constexpr BuiltinClass builtin_classes[] = {
   {&BuiltinClasses::member, name, &BuiltinClasses::superclass, &BuiltinClasses::outer},
 #define MODULE(member, name, outer) {&BuiltinClasses::member, name, nullptr, &BuiltinClasses::outer},
 #include "runtime/classes.def"
+#include "runtime/global_lock.h"
 };
 
 // Making a class takes Arrays and Hashes, so all exist, with their shapes, before any is linked.
@@ -88,7 +89,10 @@ void link_classes() {
 
 }  // namespace
 
-void add_root(void* value_or_pointer) { global_roots.push_back(value_or_pointer); }
+void add_root(void* value_or_pointer) {
+  GlobalLock lock;
+  global_roots.push_back(value_or_pointer);
+}
 
 BuiltinsRegistration::BuiltinsRegistration(void (*define)()) : define(define), next(registrations) {
   registrations = this;

@@ -54,12 +54,8 @@ void define_module_function(Module* module, std::string_view name, Builtin built
 static Hash* primitives;
 
 static void add_primitive(Method* method) {
-  if (!primitives) {
-    add_root(&primitives);
-    primitives = new_identity_hash();
-  }
   method->set_flag(Method::frameless_flag);
-  primitives->store_identical(method->name, method);
+  made_once(primitives, new_identity_hash)->store_identical(method->name, method);
 }
 
 void define_primitive(std::string_view name, Builtin builtin) {
@@ -98,10 +94,7 @@ Unwind raise_keyword_error(std::string_view problem, Array* keys) {
 
 static Value define_ruby_primitive(Value body) {
   static Cref* top_level;
-  if (!top_level) {
-    add_root(&top_level);
-    top_level = new_cref(nullptr, classes.object);
-  }
+  made_once(top_level, [] { return new_cref(nullptr, classes.object); });
   auto* function = body.as<Function>();
   function->set_flag(Function::primitive_flag);
   add_primitive(new_ruby_method(function->name(), function, top_level));

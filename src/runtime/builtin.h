@@ -7,6 +7,7 @@
 #include "runtime/coerce.h"
 #include "runtime/errors.h"
 #include "runtime/frame.h"
+#include "runtime/global_lock.h"
 #include "runtime/module.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
@@ -159,6 +160,17 @@ Status recheck(Mutable<T> self) {
   return self->is_frozen() ? Status(raise_frozen(self.value())) : success;
 }
 
+template <class Parameter>
+bool needs_lock(const Parameter&) {
+  return false;
+}
+template <class T>
+requires(!T::is_thread_safe) bool needs_lock(T* object) { return object->is_shared(); }
+template <class T>
+bool needs_lock(Mutable<T> object) {
+  return needs_lock(object.pointer);
+}
+
 template <class... Remaining>
 struct Caller;
 template <>
@@ -166,6 +178,7 @@ struct Caller<> {
   template <class Self, class... Taken>
   [[gnu::always_inline]] static Value call(void (*native)(), Input&, Self self, Taken... taken) {
     if constexpr (sizeof...(Taken) > 0) TRY(recheck(self));
+    GlobalLock lock((needs_lock(self) || ... || needs_lock(taken)));
     return reinterpret_cast<Value (*)(Self, Taken...)>(native)(self, taken...);
   }
 };

@@ -5,6 +5,7 @@
 #include "heap/collector.h"
 #include "runtime/block.h"
 #include "runtime/boot.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
@@ -61,10 +62,16 @@ CallRecord* first_record(Module* module, Symbol name) {
   return module->call_records ? module->call_records->find_identical(name).try_as<CallRecord>() : nullptr;
 }
 
+CallRecord* known_record(Module* module, uint32_t shape_id, Symbol name, const Method* after) {
+  CallRecord* record = first_record(module, name);
+  while (record && (record->shape_id != shape_id || record->after != after)) record = record->next;
+  return record;
+}
+
 CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Method* after) {
-  for (CallRecord* record = first_record(module, name); record; record = record->next) {
-    if (record->shape_id == shape_id && record->after == after) return record;
-  }
+  if (CallRecord* known = known_record(module, shape_id, name, after)) return known;
+  GlobalLock lock;
+  if (CallRecord* known = known_record(module, shape_id, name, after)) return known;
   // Lookup may make a copy of the method, and all shapes should see the same one.
   Method* method =
       shape_id == any_shape ? search_method(module, name, after) : find_record(module, any_shape, name, after)->method;
@@ -87,7 +94,9 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
 
 [[gnu::noinline]] CallRecord* refill_recent(CallRecord*& recent, Module* module, Symbol name) {
   [[maybe_unused]] static bool is_swept = (heap::add_weak_sweeper(sweep_recent_records), true);
-  return recent = find_record(module, any_shape, name, nullptr);
+  CallRecord* record = find_record(module, any_shape, name, nullptr);
+  __atomic_store_n(&recent, record, __ATOMIC_RELEASE);
+  return record;
 }
 
 bool has_fast_path(Operator op, const Module* klass) {
@@ -124,19 +133,22 @@ CallRecord* record_for_shape(uint32_t shape_id, Symbol name, const Method* after
 
 CallRecord* record_for_class(Module* module, Symbol name) {
   size_t hash = reinterpret_cast<uintptr_t>(module) / heap::granule * 5 + name.id;
-  CallRecord*& recent = recent_records[hash % std::size(recent_records)];
+  CallRecord*& place = recent_records[hash % std::size(recent_records)];
+  CallRecord* recent = __atomic_load_n(&place, __ATOMIC_ACQUIRE);
   if (recent && recent->klass == module && recent->name == name && recent->is_valid()) [[likely]]
     return recent;
-  return refill_recent(recent, module, name);
+  return refill_recent(place, module, name);
 }
 
 void invalidate_method(Module* module, Symbol name) {
+  GlobalLock lock;
   if (has_fact(name, NameFact::looked_up)) {
     for_each_descendant(module, [name](Module* descendant) {
       CallRecord* record = first_record(descendant, name);
       if (record) descendant->call_records->store_identical(name, Value::nil());
-      for (; record; record = record->next) record->fire();
+      for (; record; record = record->next) record->start_firing();
     });
+    finish_invalidations();
   }
   std::string_view text = text_of(name);
   if (is_booting || text.size() > 3) return;
@@ -147,12 +159,7 @@ void invalidate_method(Module* module, Symbol name) {
 
 Watchpoint* operator_watchpoint(Operator op) {
   static Watchpoint* watchpoints[operator_count];
-  Watchpoint*& watchpoint = watchpoints[static_cast<size_t>(op)];
-  if (!watchpoint) {
-    add_root(&watchpoint);
-    watchpoint = new_watchpoint();
-  }
-  return watchpoint;
+  return made_once(watchpoints[static_cast<size_t>(op)], new_watchpoint);
 }
 
 }  // namespace shinku

@@ -1,6 +1,7 @@
 #include "runtime/class_variables.h"
 
 #include "runtime/errors.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/method.h"
 
@@ -57,6 +58,7 @@ Status set_class_variable(Module* module, Symbol name, Value value) {
   Module* holder = TRY(find_only_holder(module, name));
   if (!holder) holder = module;
   TRY(check_mutable(holder));
+  GlobalLock lock(!holder->class_variables);
   if (!holder->class_variables) holder->class_variables.set(holder, new_identity_hash());
   holder->class_variables->store_identical(name, value);
   return success;

@@ -6,6 +6,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/function.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/string.h"
 #include "runtime/warnings.h"
@@ -23,13 +24,13 @@ enum class Autoloads : bool { count, run };
 // Null if the module has no such constant, or its autoload gives none.
 Result<Constant*> usable_constant(Module* module, Symbol name, Autoloads autoloads) {
   Constant* constant = own_constant(module, name);
-  if (!constant || !constant->autoload->is_truthy()) return constant;
-  Value autoload = constant->autoload;
+  Value autoload = constant ? constant->autoload : Value();
+  if (!autoload.is_truthy()) return constant;
   if (TRY(call_primitive("autoload_pending?"_sym, autoload)).is_truthy()) {
     if (autoloads == Autoloads::count) return constant;
     TRY(call_primitive("run_autoload"_sym, module, name, autoload));
-    constant = own_constant(module, name);
   }
+  constant = own_constant(module, name);
   return constant && !constant->value->is_undefined() ? constant : nullptr;
 }
 
@@ -158,10 +159,12 @@ void name_module(Module* module, Module* outer, Symbol name) {
   }
 }
 
-Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags) {
+Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags, Value autoload) {
+  GlobalLock lock;
   auto* constant = heap::allocate<Constant>(CellType::constant);
   constant->flags = flags;
   constant->value.set(constant, value);
+  constant->autoload.set(constant, autoload);
   if (FrameView frame = is_booting ? FrameView{} : user_frame(); frame.function) {
     constant->path.set(constant, frame.function->unit->path);
     constant->line = frame.line();
@@ -174,6 +177,7 @@ Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags
 }
 
 void delete_constant(Module* module, Symbol name) {
+  GlobalLock lock;
   module->constants->remove_identical(name);
   invalidate_constant(name);
 }
@@ -184,6 +188,7 @@ void define_constant(Module* module, std::string_view name, Value value) {
 }
 
 Status assign_constant(Module* module, Symbol name, Value value) {
+  GlobalLock lock;
   TRY(check_mutable(module));
   Constant* previous = own_constant(module, name);
   if (previous && !previous->value->is_undefined()) {
@@ -195,8 +200,7 @@ Status assign_constant(Module* module, Symbol name, Value value) {
   }
   Value autoload = previous ? previous->autoload : Value::boolean(false);
   bool still_loading = autoload.is_truthy() && TRY(call_primitive("autoloading_here?"_sym, autoload)).is_truthy();
-  Constant* constant = store_constant(module, name, value, previous ? previous->flags : 0);
-  if (still_loading) constant->autoload.set(constant, autoload);
+  store_constant(module, name, value, previous ? previous->flags : 0, still_loading ? autoload : Value());
   if (!is_booting && !has_core_method(module, "const_added"_sym)) TRY(call(module, "const_added"_sym, name));
   return success;
 }

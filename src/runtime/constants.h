@@ -30,7 +30,7 @@ Value report_missing_constant(Module* scope, Symbol name, Module* private_owner 
 [[gnu::cold]] Unwind raise_missing_constant(Module* scope, Symbol name);
 
 // Puts a new entry in the table, placed at the caller's line.
-Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags = 0);
+Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags = 0, Value autoload = Value());
 void delete_constant(Module* module, Symbol name);
 // Gives a module the name that goes with being this constant, unless it has a better one.
 void name_module(Module* module, Module* outer, Symbol name);

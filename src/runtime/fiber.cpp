@@ -1,9 +1,13 @@
 #include "runtime/fiber.h"
 
+#include <atomic>
+
 #include "heap/collector.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/errors.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module.h"
 #include "runtime/native_stack.h"
@@ -16,24 +20,11 @@ namespace {
 // What a stack is taken to cost, so that abandoned fibers bring a collection on.
 constexpr size_t typical_stack_bytes = size_t{16} << 10;
 
-Fiber* newest_fiber = nullptr;
+std::atomic<size_t> stack_count;
 
 // Nothing allocates between the two halves of a switch, so these are no roots.
 constinit thread_local FiberMessage message_in_flight{};
 constinit thread_local Fiber* fiber_just_left;
-
-void link(Fiber* fiber) {
-  fiber->older = newest_fiber;
-  if (newest_fiber) newest_fiber->newer = fiber;
-  newest_fiber = fiber;
-}
-
-void unlink(Fiber* fiber) {
-  if (fiber->older) fiber->older->newer = fiber->newer;
-  if (fiber->newer) fiber->newer->older = fiber->older;
-  if (newest_fiber == fiber) newest_fiber = fiber->older;
-  fiber->older = fiber->newer = nullptr;
-}
 
 FiberMessage arrive(uintptr_t stack_base, uintptr_t stack_floor) {
   set_stack_bounds(stack_base, stack_floor);
@@ -96,7 +87,7 @@ void Fiber::trace(Tracer& tracer) {
 }
 
 void Fiber::abandon() {
-  unlink(this);
+  if (stack || state == State::running || state == State::suspended) stack_count--;
   if (stack) return_fiber_stack(stack);
   stack = nullptr;
   is_yielding = false;
@@ -120,7 +111,7 @@ Value call_with_packed(Proc* body, Array* packed) {
 void enter_root_fiber(Fiber* fiber) {
   fiber->state = Fiber::State::running;
   current.fiber = fiber;
-  link(fiber);
+  stack_count++;
 }
 
 Status reserve_stack(Fiber* fiber) {
@@ -132,8 +123,9 @@ Status reserve_stack(Fiber* fiber) {
   if (!stack) return raise(classes.fiber_error, "can't allocate machine stack to fiber");
   heap::count_external_bytes(typical_stack_bytes);
   fiber->stack = stack;
+  stack_count++;
   fiber->stack_pointer = prepare_stack(stack + fiber_stack_bytes, enter_fiber);
-  link(fiber);
+
   return success;
 }
 
@@ -152,6 +144,7 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   Value error = current.error;
   RecursionGuard* guards = current.guards;
   bool in_trace_hook = current.in_trace_hook;
+  uint32_t lock_depth = global_lock::exchange_depth(global_lock::base_depth());
   fiber->position = {current.frame, __builtin_frame_address(0), current.stack_base};
   fiber->state = Fiber::State::suspended;
   depart(target, message);
@@ -159,8 +152,12 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   current.error = error;
   current.guards = guards;
   current.in_trace_hook = in_trace_hook;
-  return accept_message(arrive(fiber->position.stack_base, stack_floor));
+  message = arrive(fiber->position.stack_base, stack_floor);
+  global_lock::exchange_depth(lock_depth);
+  return accept_message(message);
 }
+
+bool has_other_stacks() { return stack_count > 1; }
 
 Fiber* leave_to_resumer() {
   Fiber* fiber = current_fiber();
@@ -174,12 +171,6 @@ Fiber* leave_to_resumer() {
   next = fiber->thread->root_fiber;
   while (next->resumed) next = next->resumed;
   return next;
-}
-
-void for_each_other_stack(void (*visit)(const StackPosition&, void* data), void* data) {
-  for (Fiber* fiber = newest_fiber; fiber; fiber = fiber->older) {
-    if (fiber != current.fiber && fiber->state != Fiber::State::created) visit(fiber->position, data);
-  }
 }
 
 }  // namespace shinku

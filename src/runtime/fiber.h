@@ -10,6 +10,7 @@ namespace shinku {
 struct Thread;
 
 struct Fiber : Native<Fiber> {
+  static constexpr bool is_thread_safe = true;  // Only its own thread can run it.
   enum class State : uint8_t { created, running, suspended, finished };
 
   Field<Thread*> thread;  // Null until it is initialized.
@@ -20,9 +21,7 @@ struct Fiber : Native<Fiber> {
   bool is_yielding = false;
   char* stack = nullptr;          // The low end, if it is from the pool.
   void* stack_pointer = nullptr;  // While it is suspended.
-  StackPosition position{};       // While it is suspended, or its thread waits.
-  Fiber* older = nullptr;         // The weak list of fibers that have frames.
-  Fiber* newer = nullptr;
+  StackPosition position{};       // While it is suspended.
 
   ~Fiber();
   void trace(Tracer& tracer);
@@ -59,7 +58,7 @@ Value switch_to_fiber(Fiber* target, FiberMessage message);
 // Where control goes when the running fiber yields or ends. It stops being resumed by that one.
 Fiber* leave_to_resumer();
 
-// Visits every stack with Ruby frames, of all threads, apart from the running one.
-void for_each_other_stack(void (*visit)(const StackPosition&, void* data), void* data);
+// Whether any fiber but the running one, of any thread, has frames.
+bool has_other_stacks();
 
 }  // namespace shinku

@@ -5,6 +5,7 @@
 
 #include "heap/collector.h"
 #include "runtime/array.h"
+#include "runtime/global_lock.h"
 #include "runtime/integer.h"
 #include "runtime/object.h"
 #include "runtime/sites.h"
@@ -49,6 +50,8 @@ Symbol Unit::symbol(uint32_t name_index) {
 }
 
 Function* Unit::function(uint32_t function_index) {
+  if (auto* known = functions->slots()[function_index].as<Function>()) return known;
+  GlobalLock lock(is_shared());
   if (auto* known = functions->slots()[function_index].as<Function>()) return known;
   const FunctionImage& source = image->functions[function_index];
   auto* function = heap::allocate<Function>(CellType::function);
@@ -108,7 +111,9 @@ void prepare_sites(Function* function) {
   size_t site_words = std::max<size_t>(function->image->site_word_count, 1);
   ByteBuffer* buffer = new_byte_buffer((profile_words + site_words) * sizeof(Value));
   heap::write_barrier(function, Value(buffer).bits());
-  function->sites = reinterpret_cast<Value*>(buffer->bytes()) + profile_words;
+  Value* none = nullptr;
+  Value* sites = reinterpret_cast<Value*>(buffer->bytes()) + profile_words;
+  __atomic_compare_exchange_n(&function->sites, &none, sites, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
 }
 
 void forget_ivar_sites() {

@@ -2,6 +2,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/variables.h"
 
@@ -14,13 +15,7 @@ enum : uint8_t { hooked_flag = 1, running_traces_flag = 2 };
 Hash* globals;
 Hash* traces;  // An Array of commands for each traced Global.
 
-Hash* table(Hash*& root) {
-  if (!root) {
-    add_root(&root);
-    root = new_identity_hash();
-  }
-  return root;
-}
+Hash* table(Hash*& root) { return made_once(root, new_identity_hash); }
 
 Global* resolve(Global* global) { return global->alias ? global->alias : global; }
 
@@ -40,6 +35,7 @@ Status run_traces(Global* global, Value value) {
 
 // The Array that trace_var and untrace_var change. Without `create`, nil for a variable that was never mentioned.
 Value variable_traces(ToSymbol name, Value create) {
+  GlobalLock lock;
   if (!create.is_truthy() && table(globals)->find_identical(name.value).is_undefined()) return Value::nil();
   Global* global = resolve(global_named(name));
   stop_being_plain(global);
@@ -60,6 +56,7 @@ Value global_variables(Value) {
 }  // namespace
 
 Global* global_named(Symbol name) {
+  GlobalLock lock;
   if (auto* global = table(globals)->find_identical(name).try_as<Global>()) return global;
   auto* global = heap::allocate<Global>(CellType::global, 1);
   global->name = name;
@@ -97,6 +94,7 @@ bool is_global_defined(Global* global) {
 }
 
 void alias_global(Symbol new_name, Symbol old_name) {
+  GlobalLock lock;
   Global* target = resolve(global_named(old_name));
   Global* global = global_named(new_name);
   if (global == target) return;

@@ -8,6 +8,7 @@
 #include "runtime/boot.h"
 #include "runtime/call_record.h"
 #include "runtime/errors.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
 #include "runtime/symbol.h"
@@ -104,6 +105,7 @@ Method* copy_method(const Method* method) {
 }
 
 void install_method(Module* module, Method* method) {
+  GlobalLock lock;
   method->owner.set(method, module);
   if (!method->defined_in) method->defined_in.set(method, module);
   if (!module->methods) module->methods.set(module, new_identity_hash());
@@ -112,11 +114,13 @@ void install_method(Module* module, Method* method) {
 }
 
 void uninstall_method(Module* module, Symbol name) {
+  GlobalLock lock;
   if (module->methods) module->methods->remove_identical(name);
   invalidate_method(module, name);
 }
 
 void note_refined_method(Module* module, Symbol name) {
+  GlobalLock lock;
   std::vector<Symbol>& names = module->links->refined_names;
   if (std::ranges::count(names, name) != 0) return;
   names.push_back(name);

@@ -4,6 +4,7 @@
 
 #include "heap/collector.h"
 #include "runtime/array.h"
+#include "runtime/global_lock.h"
 #include "runtime/layout.h"
 
 namespace shinku {
@@ -36,6 +37,7 @@ static void sweep_links(heap::Collection kind) {
 void initialize_module_links() { heap::add_weak_sweeper(sweep_links); }
 
 void add_dependent(Module* module, Module* dependent) {
+  GlobalLock lock;
   ModuleLinks& links = *module->links;
   if (links.dependents.size() == links.old_dependent_count) with_young_dependents.push_back(module);
   links.dependents.push_back(dependent);
@@ -47,6 +49,7 @@ void destroy_links(Module* module) {
 }
 
 Array* dependents_of(Module* module) {
+  GlobalLock lock;
   // Allocating may drop some, so it comes before reading them.
   Array* result = new_array(module->links->dependents.size());
   for (Module* dependent : module->links->dependents) result->push(dependent);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <mutex>
 
 #ifndef __x86_64__
 #error "Switching stacks is written for x86-64 only."
@@ -52,6 +53,7 @@ namespace {
 constexpr size_t guard_bytes = 4096;
 constexpr size_t saved_register_count = 6;
 
+std::mutex pool_mutex;
 char* pooled_stacks[128];
 size_t pooled_count = 0;
 
@@ -69,9 +71,13 @@ char* map_stack(size_t bytes) {
   return static_cast<char*>(stack);
 }
 
-char* take_fiber_stack() { return pooled_count > 0 ? pooled_stacks[--pooled_count] : map_stack(fiber_stack_bytes); }
+char* take_fiber_stack() {
+  std::lock_guard guard(pool_mutex);
+  return pooled_count > 0 ? pooled_stacks[--pooled_count] : map_stack(fiber_stack_bytes);
+}
 
 void return_fiber_stack(char* stack) {
+  std::lock_guard guard(pool_mutex);
   if (pooled_count < std::size(pooled_stacks)) {
     pooled_stacks[pooled_count++] = stack;
   } else {

@@ -1,12 +1,14 @@
 #include "runtime/object.h"
 
 #include <algorithm>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
 #include "heap/collector.h"
 #include "runtime/array.h"
 #include "runtime/function.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/layout.h"
 #include "runtime/method.h"
@@ -23,16 +25,23 @@ Layout* layout_of(const Cell* cell) { return shape_at(cell->shape_id).layout; }
 ValueBuffer* overflow_buffer(Cell* object) {
   return static_cast<ValueBuffer*>(static_cast<Object*>(object)->overflow.get());
 }
-Hash* overflow_table(Object* object) { return static_cast<Hash*>(object->overflow.get()); }
+// It lies past every slot that the object has had, which a racing reader may still look at.
+Hash* overflow_table(Object* object) {
+  ValueBuffer* buffer = overflow_buffer(object);
+  return buffer->slots()[buffer->capacity - 1].as<Hash>();
+}
 
-void change_layout(Cell* cell, Layout* layout) {
-  cell->shape_id = shape_id_for(dispatch_class_of(cell), layout) | (cell->shape_id & 1);
+ValueBuffer* larger_overflow_buffer(Cell* object, size_t capacity) {
+  ValueBuffer* larger = new_value_buffer(capacity);
+  if (ValueBuffer* buffer = overflow_buffer(object)) std::copy_n(buffer->slots(), buffer->capacity, larger->slots());
+  return larger;
 }
 
 // Each key's trace visits its holder.
 struct Holders {
   std::unordered_map<const Cell*, Object*> by_cell;
   std::vector<const Cell*> young_keys;
+  std::mutex mutex;
 };
 Holders* holders;
 
@@ -54,15 +63,19 @@ Object* holder_of(Value value) {
 
 Object* ensure_holder(Cell* cell) {
   if (Object* holder = holder_of(cell)) return holder;
+  GlobalLock lock;
+  if (Object* holder = holder_of(cell)) return holder;
   if (!holders) {
     holders = new Holders;
     heap::add_weak_sweeper(sweep_holders);
   }
+  uint32_t shape_id = shape_id_for(dispatch_class_of(cell), external_layout());
   auto* holder = heap::allocate<Object>(CellType::object, bare_shape_id(hidden_class));
+  heap::write_barrier(cell, Value(holder).bits());
+  std::lock_guard guard(holders->mutex);
   holders->by_cell[cell] = holder;
   holders->young_keys.push_back(cell);
-  change_layout(cell, external_layout());
-  heap::write_barrier(cell, Value(holder).bits());
+  cell->change_shape(shape_id);
   return holder;
 }
 
@@ -73,6 +86,7 @@ Value read_slot(Object* object, uint32_t index) {
 
 // Names and values alternate.
 Array* variables_of(Object* object) {
+  GlobalLock lock(object->is_shared());
   Layout* layout = layout_of(object);
   Array* pairs = new_array(layout->count * size_t{2});
   pairs->resize(layout->count * size_t{2});
@@ -95,11 +109,18 @@ void set_variables(Cell* object, Array* pairs) {
   }
 }
 
+// A shared object keeps its slots, since another thread may be reading by the old layout.
 void clear_variables(Object* object, Layout* empty) {
-  std::fill(object->inline_slots() + empty->count, object->inline_slots() + empty->inline_capacity, Value());
-  Hash* table = empty->storage == Storage::table ? new_identity_hash() : nullptr;
-  change_layout(object, empty);
-  object->overflow.set(object, table);
+  ValueBuffer* buffer = object->is_shared() ? overflow_buffer(object) : nullptr;
+  if (empty->storage == Storage::table) {
+    Hash* table = new_identity_hash();
+    buffer = buffer ? larger_overflow_buffer(object, buffer->capacity + 1) : new_value_buffer(1);
+    buffer->store(buffer->capacity - 1, table);
+  }
+  uint32_t shape_id = shape_id_for(dispatch_class_of(object), empty);
+  std::fill(object->inline_slots() + empty->count, object->inline_slots() + empty->inline_capacity, Value::nil());
+  object->overflow.set(object, buffer);
+  object->change_shape(shape_id);
 }
 
 void set_in_table(Object* object, Symbol name, Value value) {
@@ -132,7 +153,10 @@ void collect_assigned_names(Module* module, std::vector<uint32_t>& names) {
 
 Module* hidden_class;
 
-Object* external_holder_of(const Cell* cell) { return holders->by_cell.at(cell); }
+Object* external_holder_of(const Cell* cell) {
+  std::lock_guard guard(holders->mutex);
+  return holders->by_cell.at(cell);
+}
 
 Value IvarAccess::read(Cell* object) const {
   if (is_absent()) return Value::undefined();
@@ -145,18 +169,19 @@ void IvarAccess::write(Cell* object, Value value) const {
     size_t index = word_offset() - sizeof(ValueBuffer) / sizeof(Value);
     ValueBuffer* buffer = overflow_buffer(object);
     if (!buffer || index >= buffer->capacity) {
-      ValueBuffer* larger = new_value_buffer(std::max<size_t>(index * 2, 4));
-      if (buffer) std::copy_n(buffer->slots(), buffer->capacity, larger->slots());
-      static_cast<Object*>(object)->overflow.set(object, buffer = larger);
+      buffer = larger_overflow_buffer(object, std::max<size_t>(index * 2, 4));
+      static_cast<Object*>(object)->overflow.set(object, buffer);
     }
     holder = buffer;
   }
   heap::write_barrier(holder, value.bits());
   reinterpret_cast<Value*>(holder)[word_offset()] = value;
-  object->shape_id = next_shape_id() | (object->shape_id & 1);
+  if (adds_variable()) object->change_shape(next_shape_id());
 }
 
 void prepare_instances(Module* klass) {
+  GlobalLock lock;
+  if (klass->instance_shape_id != 0) return;
   std::vector<uint32_t> names;
   size_t reserved = 0;
   for (Module* ancestor : Ancestors(klass)) {
@@ -168,7 +193,8 @@ void prepare_instances(Module* klass) {
   size_t count = std::unique(names.begin(), names.end()) - names.begin() + reserved;
   size_t bytes = heap::usable_size(sizeof(Object) + std::min<size_t>(count, max_inline_slots) * sizeof(Value));
   klass->instance_slots = (bytes - sizeof(Object)) / sizeof(Value);
-  klass->instance_shape_id = shape_id_for(klass, empty_layout(klass->instance_slots));
+  __atomic_store_n(&klass->instance_shape_id, shape_id_for(klass, empty_layout(klass->instance_slots)),
+                   __ATOMIC_RELEASE);
 }
 
 Value allocate_object(Module* klass) {
@@ -200,11 +226,17 @@ Value get_ivar_or_nil(Value object, Symbol name) {
 
 void set_ivar(Cell* cell, Symbol name, Value value) {
   Object* object = ensure_holder(cell);
+  if (object->is_shared()) {
+    IvarAccess access = IvarAccess::for_reading(object->shape_id & ~1U, name);
+    if (access && access.is_inline()) return access.write(object, value);
+  }
+  GlobalLock lock(object->is_shared());
   if (IvarAccess access = IvarAccess::for_writing(object->shape_id & ~1U, name)) return access.write(object, value);
   set_in_table(object, name, value);
 }
 
 Value remove_ivar(Cell* cell, Symbol name) {
+  GlobalLock lock(cell->is_shared());
   Value removed = get_ivar(cell, name);
   if (removed.is_undefined()) return removed;
   Object* object = holder_of(cell);
@@ -233,13 +265,14 @@ Array* ivar_names(Value value, bool with_hidden) {
 void copy_ivars(Cell* from, Cell* to) {
   Object* source = holder_of(from);
   if (!source) return;
+  GlobalLock lock(source->is_shared() || to->is_shared());
   Layout* layout = layout_of(source);
   bool is_alike = Object::matches(to) && layout_of(to) == layout->root && !source->overflow &&
                   dispatch_class_of(to) == dispatch_class_of(source);
   if (!is_alike) return set_variables(to, variables_of(source));
   heap::write_barrier(to, nullptr, source->inline_slots(), layout->count);
   std::copy_n(source->inline_slots(), layout->count, static_cast<Object*>(to)->inline_slots());
-  to->shape_id = (source->shape_id & ~1U) | (to->shape_id & 1);
+  to->change_shape(source->shape_id & ~1U);
 }
 
 }  // namespace shinku

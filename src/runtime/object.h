@@ -15,7 +15,7 @@ namespace shinku {
 struct Object : Cell {
   static bool matches(const Cell* cell) { return cell->type <= CellType::native; }
 
-  Field<Cell*> overflow;  // A ValueBuffer, or a Hash once the object has had too many layouts.
+  Field<Cell*> overflow;  // A ValueBuffer. It ends in a Hash once the object has had too many layouts.
 
   Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
 };
@@ -52,8 +52,10 @@ struct NativeObject : Object {
 
 // The base of a Ruby object with C++ members: `struct Mutex : Native<Mutex> { ... };`, made by Mutex::create(klass).
 // T may define `void trace(Tracer&)`, and a destructor, which runs in the collector and must not touch other cells.
+// A builtin that takes a shared one holds the global lock, unless T says that it is thread-safe.
 template <class T>
 struct Native : NativeObject {
+  static constexpr bool is_thread_safe = false;
   static const NativeType* descriptor() {
     static constexpr NativeType type{
         [](NativeObject* object, Tracer& tracer) { static_cast<T*>(object)->trace(tracer); },

@@ -9,6 +9,7 @@
 
 #include "heap/collector.h"
 #include "runtime/buffer.h"
+#include "runtime/global_lock.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
 #include "runtime/sites.h"
@@ -30,6 +31,7 @@ std::vector<uint32_t> retired_ids;
 std::vector<uint32_t> free_ids;
 
 Layout* child_of(Layout* parent, Symbol name, Layout::Storage storage) {
+  GlobalLock lock;
   static auto* children = new std::map<std::pair<Layout*, uint32_t>, Layout>;
   auto count = static_cast<uint16_t>(parent->count + (name ? 1 : 0));
   Layout child{parent, parent->root, name, count, parent->inline_capacity, storage};
@@ -58,7 +60,9 @@ void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
     shape_table = static_cast<Shape*>(mmap(nullptr, shape_id_limit / 2 * sizeof(Shape), PROT_READ | PROT_WRITE,
                                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   }
-  shape_at(shape_id) = {klass, layout, {}, 0, 0};
+  shape_at(shape_id) = {klass, layout, {}, 0};
+  if (layout == empty_layout(0) && klass->links->bare_shape_id == 0)
+    __atomic_store_n(&klass->links->bare_shape_id, shape_id & ~1U, __ATOMIC_RELEASE);
   klass->links->shape_ids.push_back(shape_id & ~1U);
 }
 
@@ -104,6 +108,7 @@ Layout* external_layout() {
 }
 
 uint32_t shape_id_for(Module* klass, Layout* layout) {
+  GlobalLock lock;
   for (uint32_t shape_id : klass->links->shape_ids) {
     if (shape_at(shape_id).layout == layout) return shape_id;
   }
@@ -114,13 +119,16 @@ uint32_t shape_id_for(Module* klass, Layout* layout) {
 
 uint32_t shape_id_after_adding(uint32_t shape_id, Symbol name) {
   Shape& shape = shape_at(shape_id);
-  if (shape.added_name != name) {
+  Shape::Transition latest;
+  __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
+  if (latest.name != name) {
+    GlobalLock lock;
     if (shape.layout->count == max_layout_variables) return 0;
     if (shape.klass->links->shape_ids.size() >= most_shapes_per_class) return 0;
-    shape.added_shape_id = shape_id_for(shape.klass, shape.layout->with(name));
-    shape.added_name = name;
+    latest = {name, shape_id_for(shape.klass, shape.layout->with(name))};
+    __atomic_store(&shape.latest, &latest, __ATOMIC_RELEASE);
   }
-  return shape.added_shape_id | (shape_id & 1);
+  return latest.shape_id | (shape_id & 1);
 }
 
 void assign_shape(uint32_t shape_id, Module* klass) { fill_shape(shape_id, klass, empty_layout(0)); }
@@ -130,12 +138,16 @@ void retire_shape(uint32_t shape_id) {
   retired_ids.push_back(shape_id);
 }
 
-uint32_t bare_shape_id(Module* klass) { return shape_id_for(klass, empty_layout(0)); }
+uint32_t bare_shape_id(Module* klass) {
+  uint32_t known = __atomic_load_n(&klass->links->bare_shape_id, __ATOMIC_ACQUIRE);
+  return known != 0 ? known : shape_id_for(klass, empty_layout(0));
+}
 
 void change_class(Cell* object, Module* klass) {
+  GlobalLock lock;
   uint32_t shape_id = shape_id_for(klass, shape_at(object->shape_id).layout);
   heap::write_barrier(object, Value(klass).bits());
-  object->shape_id = shape_id | (object->shape_id & 1);
+  object->change_shape(shape_id);
 }
 
 IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id, std::optional<uint32_t> index) {

@@ -11,9 +11,11 @@ struct Layout;
 struct Shape {
   Module* klass;  // Weak. Null once the class is dead.
   Layout* layout;
-  // The last transition taken from here.
-  Symbol added_name;
-  uint32_t added_shape_id;
+  struct alignas(uint64_t) Transition {
+    Symbol name;
+    uint32_t shape_id;
+  };
+  Transition latest;  // The last one taken from here.
   uint64_t padding;
 };
 extern Shape* shape_table;

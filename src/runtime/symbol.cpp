@@ -2,8 +2,10 @@
 
 #include <xxhash.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <vector>
 
 namespace shinku {
@@ -23,8 +25,14 @@ constexpr uint32_t chunk_size = 1 << 14;
 SymbolEntry* chunks[(uint64_t{1} << 32) / chunk_size];
 uint32_t last_id = 0;
 
-uint32_t* buckets = nullptr;  // Open addressing. Each holds an id, or zero.
-size_t bucket_mask = 0;
+// Open addressing. Each bucket holds an id, or zero.
+struct Table {
+  uint32_t* buckets;
+  size_t mask;
+  const Table* smaller;
+};
+std::atomic<const Table*> table;
+std::mutex adding;
 
 SymbolEntry& entry_of(uint32_t id) { return chunks[id / chunk_size][id % chunk_size]; }
 
@@ -43,15 +51,17 @@ const char* keep_text(std::string_view text) {
   return kept;
 }
 
-void grow_buckets() {
-  std::free(buckets);
-  bucket_mask = std::max<size_t>(bucket_mask * 2 + 1, 8191);
-  buckets = static_cast<uint32_t*>(std::calloc(bucket_mask + 1, sizeof(uint32_t)));
+// A reader may still be in the old table, so that stays. All the old ones together are smaller than the new one.
+void grow_table() {
+  const Table* old = table;
+  size_t mask = old ? old->mask * 2 + 1 : 8191;
+  auto* larger = new Table{static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t))), mask, old};
   for (uint32_t id = 1; id <= last_id; id++) {
-    size_t index = entry_of(id).hash & bucket_mask;
-    while (buckets[index] != 0) index = (index + 1) & bucket_mask;
-    buckets[index] = id;
+    size_t index = entry_of(id).hash & mask;
+    while (larger->buckets[index] != 0) index = (index + 1) & mask;
+    larger->buckets[index] = id;
   }
+  table = larger;
 }
 
 SymbolEntry key_for(std::string_view text, EncodingId encoding) {
@@ -63,14 +73,21 @@ SymbolEntry key_for(std::string_view text, EncodingId encoding) {
   return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), encoding, 0};
 }
 
-uint32_t& bucket_for(const SymbolEntry& key) {
-  if (last_id * size_t{2} >= bucket_mask) grow_buckets();
-  for (size_t index = key.hash & bucket_mask;; index = (index + 1) & bucket_mask) {
-    if (buckets[index] == 0) return buckets[index];
-    const SymbolEntry& entry = entry_of(buckets[index]);
+struct Found {
+  uint32_t id;
+  uint32_t* bucket;
+};
+
+Found find(const SymbolEntry& key) {
+  const Table* now = table.load(std::memory_order_acquire);
+  if (!now) return {};
+  for (size_t index = key.hash & now->mask;; index = (index + 1) & now->mask) {
+    Found found{__atomic_load_n(&now->buckets[index], __ATOMIC_ACQUIRE), &now->buckets[index]};
+    if (found.id == 0) return found;
+    const SymbolEntry& entry = entry_of(found.id);
     if (entry.hash == key.hash && entry.encoding == key.encoding &&
         std::string_view(entry.text, entry.size) == std::string_view(key.text, key.size)) {
-      return buckets[index];
+      return found;
     }
   }
 }
@@ -79,19 +96,22 @@ uint32_t& bucket_for(const SymbolEntry& key) {
 
 Symbol intern(std::string_view text, EncodingId encoding) {
   SymbolEntry key = key_for(text, encoding);
-  uint32_t& bucket = bucket_for(key);
-  if (bucket == 0) {
-    uint32_t id = last_id + 1;
-    SymbolEntry*& chunk = chunks[id / chunk_size];
-    if (!chunk) chunk = static_cast<SymbolEntry*>(std::calloc(chunk_size, sizeof(SymbolEntry)));
-    key.text = keep_text(text);
-    entry_of(id) = key;
-    bucket = last_id = id;
-  }
-  return {bucket};
+  if (uint32_t known = find(key).id) return {known};
+  std::lock_guard guard(adding);
+  if (!table || last_id * size_t{2} >= table.load()->mask) grow_table();
+  auto [id, bucket] = find(key);
+  if (id != 0) return {id};
+  id = last_id + 1;
+  SymbolEntry*& chunk = chunks[id / chunk_size];
+  if (!chunk) chunk = static_cast<SymbolEntry*>(std::calloc(chunk_size, sizeof(SymbolEntry)));
+  key.text = keep_text(text);
+  entry_of(id) = key;
+  __atomic_store_n(&last_id, id, __ATOMIC_RELEASE);
+  __atomic_store_n(bucket, id, __ATOMIC_RELEASE);
+  return {id};
 }
 
-Symbol find_symbol(std::string_view text, EncodingId encoding) { return {bucket_for(key_for(text, encoding))}; }
+Symbol find_symbol(std::string_view text, EncodingId encoding) { return {find(key_for(text, encoding)).id}; }
 
 std::string_view text_of(Symbol symbol) {
   return symbol ? std::string_view(entry_of(symbol.id).text, entry_of(symbol.id).size) : "";

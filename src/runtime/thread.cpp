@@ -9,10 +9,12 @@
 #include <cstring>
 
 #include "heap/collector.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/global_lock.h"
 #include "runtime/native_stack.h"
+#include "runtime/parallelism.h"
 
 namespace shinku {
 
@@ -35,10 +37,9 @@ void trace_threads(Tracer& tracer) {
 }
 
 void attach(const void* stack_base, const char* low_end) {
-  global_lock::acquire();
   set_stack_bounds(reinterpret_cast<uintptr_t>(stack_base), reinterpret_cast<uintptr_t>(low_end) + stack_reserve_bytes);
   current.error = Value::nil();
-  heap::attach_thread(stack_base);
+  heap::attach_thread(&current, stack_base);
 }
 
 void enlist(Thread* thread) {
@@ -50,6 +51,7 @@ void enlist(Thread* thread) {
 }
 
 void enter(Thread* thread) {
+  GlobalLock lock;
   thread->native_state = &current;
   thread->native_id = gettid();
   current.thread = thread;
@@ -73,10 +75,14 @@ void delist(Thread* thread) {
 
 void run_thread(void* data) {
   auto* thread = static_cast<Thread*>(data);
+  note_thread_awake();
+  GlobalLock permanent_lock(global_lock::is_permanent);
   enter(thread);
   if (thread->interrupts) post_request(&current, requests::interrupt);
   (void)call_primitive("run_thread"_sym, thread);
 
+  GlobalLock lock;
+  note_thread_asleep();
   delist(thread);
   thread->joiners.wake_all();
   // Those who wait for its mutexes find that the owner is dead.
@@ -99,7 +105,6 @@ void* native_thread_main(void* thread) {
   attach(__builtin_frame_address(0), static_cast<char*>(low_end));
   shinku_call_on_stack(thread, run_thread, nullptr);
   heap::detach_thread();
-  global_lock::release();
   return nullptr;
 }
 
@@ -141,9 +146,8 @@ void adopt_main_thread() {
 }
 
 Status start_thread(Thread* thread) {
-  static bool has_shared = false;
-  if (!has_shared && !global_lock::is_always_used) heap::share_roots();
-  has_shared = true;
+  prepare_for_threads();
+  GlobalLock lock;
   enlist(thread);
 
   pthread_attr_t attributes;
@@ -161,6 +165,7 @@ Status start_thread(Thread* thread) {
 void become_only_thread() {
   global_lock::reset();
   heap::forget_other_threads();
+  forget_awake_threads();
   main_thread = current_thread();
   main_thread->native_id = gettid();
   main_thread->wake_timer = -1;
@@ -172,6 +177,11 @@ void become_only_thread() {
   }
   living_threads->resize(0);
   living_threads->push(main_thread);
+}
+
+StackPosition position_of_thread(const Thread* thread) {
+  const ThreadState* state = thread->native_state;
+  return {state->frame, heap::stopping_frame_of(state), state->stack_base};
 }
 
 Unwind confine_jump() {

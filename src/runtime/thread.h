@@ -1,8 +1,9 @@
 // Ruby's threads, which are native threads: starting and ending them, putting them to sleep and interrupting them.
-// Unless it says otherwise, everything here is used under the global lock.
+// Whoever waits for a condition, or makes one hold, does so under the global lock.
 #pragma once
 
 #include "runtime/fiber.h"
+#include "runtime/frame.h"
 
 struct pollfd;
 
@@ -10,11 +11,20 @@ namespace shinku {
 
 // The bits of ThreadState::requests.
 namespace requests {
-enum : uint32_t { pass_lock = 1, interrupt = 2, signal = 4, finalize = 8 };
+enum : uint32_t {
+  pass_lock = 1,
+  interrupt = 2,
+  signal = 4,
+  finalize = 8,
+  pause = 16,
+  reload = 32,  // Compiled code is to drop what it has read of the heap.
+};
 }
 // Makes the thread take its next poll. Any thread or signal handler may call it.
 void post_request(ThreadState* state, uint32_t request);
 void set_stack_bounds(uintptr_t base, uintptr_t floor);
+// The slow path of a poll in a compiled loop. False if the interpreter has to take it.
+bool take_poll_in_place();
 
 // Nanoseconds on the monotonic clock.
 using Deadline = int64_t;
@@ -80,6 +90,8 @@ void adopt_main_thread();
 Status start_thread(Thread* thread);
 // In the child of a fork: the running thread becomes the main and only one.
 void become_only_thread();
+// Of the fiber that another thread is running. The world must be stopped.
+StackPosition position_of_thread(const Thread* thread);
 // At the base of a thread or fiber: turns a break or return that is unwinding into an exception.
 Unwind confine_jump();
 
@@ -90,7 +102,7 @@ void wake(Thread* thread);
 // Sleeps until wake_up or the deadline, and says whether it was woken.
 Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock);
 void wake_up(Thread* thread);
-// Lets any thread that is ready take a turn.
+// Lets any thread that waits for the global lock take a turn.
 void pass_lock();
 // The main thread gets a fatal error if all threads are stuck.
 void check_for_deadlock();

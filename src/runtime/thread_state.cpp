@@ -3,8 +3,10 @@
 
 #include <csignal>
 
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/thread.h"
 
@@ -70,7 +72,9 @@ Symbol timing_of(Thread* thread, Value exception) {
 
 Status take_exception(Thread* thread, bool at_blocking_call) {
   Array* interrupts = thread->interrupts;
-  for (size_t index = 0; interrupts && index < interrupts->size(); index++) {
+  if (!interrupts || interrupts->size() == 0) return success;
+  GlobalLock lock;
+  for (size_t index = 0; index < interrupts->size(); index++) {
     Value exception = interrupts->at(index);
     Symbol timing = timing_of(thread, exception);
     if (timing == "never"_sym || (timing == "on_blocking"_sym && !at_blocking_call)) continue;
@@ -99,10 +103,25 @@ void set_stack_bounds(uintptr_t base, uintptr_t floor) {
   refresh_stack_limit();
 }
 
+void heap::request_pause(ThreadState* thread) {
+  if (thread != &current) post_request(thread, requests::pause);
+}
+
+bool take_poll_in_place() {
+  refresh_stack_limit();
+  if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) == requests::pause) {
+    take_request(requests::pause);
+    heap::pause_if_asked();
+  }
+  return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) & ~requests::pause) == 0;
+}
+
 Status handle_poll(bool may_interrupt) {
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor) return raise_stack_overflow();
-  if (!may_interrupt) return success;
   refresh_stack_limit();
+  take_request(requests::reload);
+  if (take_request(requests::pause)) heap::pause_if_asked();
+  if (!may_interrupt) return success;
   if (take_request(requests::pass_lock)) pass_lock();
   return take_interrupts(false);
 }
@@ -116,6 +135,7 @@ Status take_interrupts(bool at_blocking_call) {
 }
 
 void interrupt_thread(Thread* thread, Value exception) {
+  GlobalLock lock;
   if (!thread->interrupts) thread->interrupts.set(thread, new_array());
   thread->interrupts->push(exception);
   if (!thread->native_state) return;

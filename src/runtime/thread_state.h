@@ -33,6 +33,7 @@ struct ThreadState {
   Cell* thread;  // Its Thread and its running Fiber.
   Cell* fiber;
   uint32_t requests;
+  uint32_t lock_depth;  // How many sections of the global lock it is in.
   bool in_trace_hook;
   uint8_t missing_reason;
 };
@@ -44,7 +45,7 @@ inline Unwind unwind(UnwindKind kind, Value value, Value target = Value::nil()) 
 }
 
 // The slow path of a poll: raises SystemStackError, lets other threads run, and takes signals, raises and kills.
-// With may_interrupt false, as in the prologue of a core method, it only checks the stack.
+// With may_interrupt false, as in the prologue of a core method, it only checks the stack and lets others collect.
 Status handle_poll(bool may_interrupt);
 
 [[gnu::always_inline]] inline bool poll_is_due() {

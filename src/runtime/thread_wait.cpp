@@ -13,11 +13,14 @@
 #include <ctime>
 
 #include "heap/collector.h"
+#include "heap/waiting.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/call.h"
 #include "runtime/errors.h"
 #include "runtime/global_lock.h"
 #include "runtime/module.h"
+#include "runtime/parallelism.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
 
@@ -27,24 +30,26 @@ namespace {
 constexpr int wake_signal = SIGVTALRM;
 constexpr int64_t nanoseconds_per_second = 1'000'000'000;
 
+enum WakeWord : uint32_t { about_to_sleep, woken, in_futex };
+
 size_t stuck_count = 0;
 
 timespec to_timespec(int64_t nanoseconds) {
   return {nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
 }
 
-bool is_interrupted() { return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) & ~requests::pass_lock) != 0; }
+bool is_interrupted() {
+  return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) &
+          (requests::interrupt | requests::signal | requests::finalize)) != 0;
+}
 
 template <class Work>
-[[gnu::noinline]] void without_lock(Work work) {
-  current_fiber()->position = {current.frame, __builtin_frame_address(0), current.stack_base};
-  heap::run_stopped(
-      [](void* data) {
-        global_lock::release();
-        (*static_cast<Work*>(data))();
-        global_lock::acquire();
-      },
-      &work);
+void without_lock(Work work) {
+  uint32_t depth = global_lock::exchange_depth(0);
+  note_thread_asleep();
+  heap::run_stopped(work);
+  note_thread_awake();
+  global_lock::exchange_depth(depth);
 }
 
 void set_wake_timer(Thread* thread, itimerspec times) {
@@ -75,8 +80,20 @@ void set_state(Thread* thread, Thread::State state) {
 }
 
 void signal_futex(Thread* thread) {
-  if (__atomic_exchange_n(&thread->wake_word, 1, __ATOMIC_SEQ_CST) != 0) return;
+  if (__atomic_exchange_n(&thread->wake_word, woken, __ATOMIC_SEQ_CST) != in_futex) return;
   syscall(SYS_futex, &thread->wake_word, FUTEX_WAKE_PRIVATE, 1);
+}
+
+// A thread on another processor often answers sooner than this one could fall asleep.
+void wait_on_futex(Thread* thread, Deadline deadline) {
+  auto is_woken = [thread] { return __atomic_load_n(&thread->wake_word, __ATOMIC_SEQ_CST) == woken; };
+  if (deadline == never && has_processor_to_spare() && spin_until(is_woken)) return;
+  uint32_t expected = about_to_sleep;
+  if (!__atomic_compare_exchange_n(&thread->wake_word, &expected, in_futex, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+    return;
+  timespec until = to_timespec(deadline);
+  syscall(SYS_futex, &thread->wake_word, FUTEX_WAIT_BITSET_PRIVATE, in_futex, deadline == never ? nullptr : &until,
+          nullptr, FUTEX_BITSET_MATCH_ANY);
 }
 
 }  // namespace
@@ -96,10 +113,12 @@ Deadline deadline_after(double seconds) {
 }
 
 void pass_lock() {
-  if (global_lock::is_contended()) without_lock([] {});
+  if (current.lock_depth > 0 && global_lock::is_contended())
+    global_lock::exchange_depth(global_lock::exchange_depth(0));
 }
 
 void wake(Thread* thread) {
+  GlobalLock lock;
   if (thread->state != Thread::State::sleeping && thread->state != Thread::State::stuck) return;
   if (thread->in_system_call) return;
   set_state(thread, Thread::State::running);
@@ -120,24 +139,22 @@ void check_for_deadlock() {
 }
 
 Status sleep_once(Deadline deadline, bool can_deadlock) {
+  GlobalLock lock;
   Thread* thread = current_thread();
-  __atomic_store_n(&thread->wake_word, 0, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread->wake_word, about_to_sleep, __ATOMIC_SEQ_CST);
   // A handler may bring about what the caller waits for, so the caller looks again first.
   if (is_interrupted()) return take_interrupts(true);
   TRY(take_interrupts(true));
 
   set_state(thread, deadline == never && can_deadlock ? Thread::State::stuck : Thread::State::sleeping);
   check_for_deadlock();
-  without_lock([&] {
-    timespec until = to_timespec(deadline);
-    syscall(SYS_futex, &thread->wake_word, FUTEX_WAIT_BITSET_PRIVATE, 0, deadline == never ? nullptr : &until, nullptr,
-            FUTEX_BITSET_MATCH_ANY);
-  });
+  without_lock([&] { wait_on_futex(thread, deadline); });
   set_state(thread, Thread::State::running);
   return take_interrupts(true);
 }
 
 Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock) {
+  GlobalLock lock;
   Thread* thread = current_thread();
   thread->woken = false;
   do {
@@ -147,6 +164,7 @@ Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock) {
 }
 
 void wake_up(Thread* thread) {
+  GlobalLock lock;
   thread->woken = true;
   wake(thread);
 }
@@ -158,15 +176,15 @@ Result<long> run_blocking(long (*work)(void* data), void* data) {
     TRY(take_interrupts(true));
     long result = -1;
     int error = EINTR;
-    thread->state = Thread::State::sleeping;
     __atomic_store_n(&thread->in_system_call, true, __ATOMIC_SEQ_CST);
+    thread->state = Thread::State::sleeping;
     without_lock([&] {
       if (is_interrupted()) return;
       result = work(data);
       error = errno;
     });
-    __atomic_store_n(&thread->in_system_call, false, __ATOMIC_SEQ_CST);
     thread->state = Thread::State::running;
+    __atomic_store_n(&thread->in_system_call, false, __ATOMIC_SEQ_CST);
     errno = error;
     if (result != -1 || error != EINTR) return result;
   }
@@ -186,6 +204,7 @@ int poll_until(pollfd* entries, size_t count, Deadline deadline) {
 }
 
 Status WaitList::wait(Cell* owner, Deadline deadline) {
+  GlobalLock lock;
   add(owner, current_thread());
   Status status = sleep_once(deadline);
   remove(current_thread());

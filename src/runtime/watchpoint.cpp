@@ -1,6 +1,7 @@
 #include "runtime/watchpoint.h"
 
 #include "runtime/array.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 
 namespace shinku {
@@ -10,8 +11,13 @@ void Watchpoint::add_dependent(Cell* code) {
   if (dependents->size() == 0 || dependents->at(dependents->size() - 1) != code) dependents->push(code);
 }
 
-// It does not allocate.
 void Watchpoint::fire() {
+  GlobalLock lock;
+  start_firing();
+  finish_invalidations();
+}
+
+void Watchpoint::start_firing() {
   shape_id = 0;
   if (!dependents) return;
   for (Value code : dependents->elements()) invalidate_compiled_code(code.as_cell());
@@ -23,18 +29,20 @@ Watchpoint* new_watchpoint() { return heap::allocate<Watchpoint>(CellType::watch
 static Hash* constant_watchpoints;
 
 Watchpoint* constant_watchpoint(Symbol name) {
-  if (!constant_watchpoints) {
-    add_root(&constant_watchpoints);
-    constant_watchpoints = new_identity_hash();
-  }
-  Value known = constant_watchpoints->find_identical(name);
-  if (known.is_cell() && known.as<Watchpoint>()->is_valid()) return known.as<Watchpoint>();
+  auto find = [name] {
+    Value known = made_once(constant_watchpoints, new_identity_hash)->find_identical(name);
+    return known.is_cell() && known.as<Watchpoint>()->is_valid() ? known.as<Watchpoint>() : nullptr;
+  };
+  if (Watchpoint* known = find()) return known;
+  GlobalLock lock;
+  if (Watchpoint* known = find()) return known;
   Watchpoint* watchpoint = new_watchpoint();
   constant_watchpoints->store_identical(name, watchpoint);
   return watchpoint;
 }
 
 void invalidate_constant(Symbol name) {
+  GlobalLock lock;
   Value known = constant_watchpoints ? constant_watchpoints->find_identical(name) : Value::nil();
   if (known.is_cell()) known.as<Watchpoint>()->fire();
 }

@@ -11,6 +11,8 @@ struct Watchpoint : Cell {
   [[nodiscard]] bool is_valid() const { return shape_id != 0; }
   void add_dependent(Cell* code);
   void fire();
+  // For many at once, or where no collection may run. finish_invalidations must follow, under the same lock.
+  void start_firing();
 };
 Watchpoint* new_watchpoint();
 
@@ -18,7 +20,8 @@ Watchpoint* new_watchpoint();
 Watchpoint* constant_watchpoint(Symbol name);
 void invalidate_constant(Symbol name);
 
-// The JIT defines this.
+// The JIT defines these two. The second stops the world if it has to.
 void invalidate_compiled_code(Cell* code);
+void finish_invalidations();
 
 }  // namespace shinku

@@ -18,6 +18,7 @@ namespace shinku {
 namespace {
 
 struct Encoding : Native<Encoding> {
+  static constexpr bool is_thread_safe = true;
   EncodingId id;
 };
 

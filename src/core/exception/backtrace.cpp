@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "core/module/names.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/fiber.h"
 #include "runtime/function.h"
 #include "runtime/method_label.h"
+#include "runtime/parallelism.h"
 #include "runtime/string.h"
+#include "runtime/thread.h"
 
 namespace shinku {
 
@@ -17,6 +21,7 @@ namespace {
 Module* location_class;
 
 struct Location : Native<Location> {
+  static constexpr bool is_thread_safe = true;
   Field<Function*> function;  // Null for a core method.
   Field<Method*> method;
   Field<Unit*> unit;  // Null if no user code called it.
@@ -106,8 +111,19 @@ std::span<TraceEntry> shown_entries(Trace* trace) {
   return count == 0 ? entries : entries.first(count);
 }
 
-Value select_range(const StackPosition* position, BacktraceForm form, Value range, size_t skipped) {
-  auto entries = shown_entries(capture_trace(position));
+Trace* trace_of(const Fiber* fiber, size_t limit) {
+  if (!fiber || fiber == current.fiber) return capture_trace(nullptr, limit);
+  GlobalLock lock;
+  request_reload_of_all_threads();  // A compiled loop cannot show its frames.
+  heap::StoppedWorld stopped;
+  StackPosition position{};
+  if (fiber->state == Fiber::State::suspended) position = fiber->position;
+  if (fiber->state == Fiber::State::running) position = position_of_thread(fiber->thread);
+  return capture_trace(&position, limit);
+}
+
+Value select_range(const Fiber* fiber, BacktraceForm form, Value range, size_t skipped) {
+  auto entries = shown_entries(trace_of(fiber, SIZE_MAX));
   skipped = std::min(skipped, entries.size());
   return call(format_entries(entries, skipped, entries.size() - skipped, form), "[]"_sym, range);
 }
@@ -181,18 +197,17 @@ Array* format_trace(Trace* trace, BacktraceForm form) {
   return format_entries(entries, 0, entries.size(), form);
 }
 
-Value select_backtrace(const StackPosition* position, BacktraceForm form, Values arguments, size_t default_start,
-                       size_t skipped) {
+Value select_backtrace(const Fiber* fiber, BacktraceForm form, Values arguments, size_t default_start, size_t skipped) {
   if (arguments.size() > 2) return raise_arity(arguments.size(), 0, 2);
   bool has_length = arguments.size() == 2 && !arguments[1].is_nil();
   if (!arguments.empty() && !has_length && arguments[0].is<Range>())
-    return select_range(position, form, arguments[0], skipped);
+    return select_range(fiber, form, arguments[0], skipped);
   int64_t level = arguments.empty() ? static_cast<int64_t>(default_start) : TRY(coerce_to_int(arguments[0]));
   int64_t length = has_length ? TRY(coerce_to_int(arguments[1])) : INT32_MAX;
   if (level < 0) return raise(classes.argument_error, "negative level (", level, ")");
   if (length < 0) return raise(classes.argument_error, "negative size (", length, ")");
   size_t start = std::min<size_t>(level, INT32_MAX) + skipped;
-  auto entries = shown_entries(capture_trace(position, start + length));
+  auto entries = shown_entries(trace_of(fiber, start + length));
   if (start > entries.size()) return Value::nil();
   return format_entries(entries, start, std::min<size_t>(length, entries.size() - start), form);
 }

@@ -110,7 +110,7 @@ template <BacktraceForm Form>
 static Value backtrace(Fiber* self, Rest arguments) {
   if (self->state == Fiber::State::finished) return Value::nil();
   if (self->state == Fiber::State::created) return new_array();
-  return select_backtrace(self == current.fiber ? nullptr : &self->position, Form, arguments, 0, 0);
+  return select_backtrace(self, Form, arguments, 0, 0);
 }
 
 static Value body(Fiber* fiber) { return Value::cell_or_nil(fiber->body); }

@@ -5,10 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/hash.h"
 #include "runtime/integer.h"
+#include "runtime/parallelism.h"
 #include "runtime/thread.h"
 
 namespace shinku {
@@ -46,6 +48,8 @@ static Value statistics(Value /*self*/) {
   add("heap_allocated_pages", figures.blocks_in_use);
   add("heap_marked_slots", figures.surviving_cells);
   add("total_allocated_objects", figures.allocated_cells);
+  add("total_freed_objects", figures.freed_cells);
+  add("heap_live_slots", figures.allocated_cells - figures.freed_cells);
   add("total_allocated_bytes", figures.allocated_bytes);
   add("minor_gc_count", figures.minor_collections);
   add("major_gc_count", figures.major_collections);
@@ -78,6 +82,8 @@ static Value all_objects(Module* module) {
     Module* module;
     std::vector<Value> found;
   } search{module, {}};
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
   heap::for_each_cell(
       [](Cell* cell, void* data) {
         auto* search = static_cast<Search*>(data);
@@ -87,7 +93,7 @@ static Value all_objects(Module* module) {
   Value was_disabled = set_disabled(Value::boolean(true));  // Nothing holds them until the Array does.
   Array* objects = new_array(search.found);
   (void)set_disabled(was_disabled);
-  return objects;
+  return expose_to_threads(objects);
 }
 
 BUILTINS {

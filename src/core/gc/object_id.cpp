@@ -4,9 +4,12 @@
 
 #include "core/gc/finalizers.h"
 #include "heap/collector.h"
+#include "heap/world.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
+#include "runtime/global_lock.h"
 #include "runtime/integer.h"
+#include "runtime/parallelism.h"
 #include "runtime/thread.h"
 
 namespace shinku {
@@ -24,6 +27,7 @@ struct Identities {
   int64_t last_id = 0;
 };
 Identities* identities = nullptr;
+bool has_watched_cells = false;
 
 bool has_died(const std::pair<const Cell* const, Identity>& entry) {
   if (heap::is_live(entry.first)) return false;
@@ -58,18 +62,21 @@ Identity& identity_of(const Cell* cell) {
 }
 
 Value object_id(Value self) {
+  GlobalLock lock(self.is_cell());
   if (self.is_cell()) return Value::fixnum(identity_of(self.as_cell()).id);
   return new_integer(static_cast<int64_t>(self.bits()));
 }
 
 Value watch_for_death(Value object) {
-  identity_of(object.as_cell()).is_watched = true;
+  GlobalLock lock;
+  has_watched_cells = identity_of(object.as_cell()).is_watched = true;
   return object_id(object);
 }
 
 Value proc_receiver(Proc* proc) { return proc->block->self; }
 
 Value take_dead_id(Value /*self*/) {
+  GlobalLock lock;
   if (!identities || identities->dead_ids.empty()) return Value::nil();
   int64_t id = identities->dead_ids.back();
   identities->dead_ids.pop_back();
@@ -83,8 +90,10 @@ Value object_with_id(ToInt id) {
     return immediate.bits() >> 8 > symbol_count() || !immediate.as_symbol() ? Value::undefined() : immediate;
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
   for (auto [cell, identity] : identities->by_cell) {
-    if (identity.id == id) return cell;
+    if (identity.id == id) return expose_to_threads(cell);
   }
   return Value::undefined();
 }
@@ -92,7 +101,8 @@ Value object_with_id(ToInt id) {
 }  // namespace
 
 Status copy_finalizers(Cell* original, Cell* copy) {
-  if (!identities) return success;
+  if (!has_watched_cells) return success;
+  GlobalLock lock;
   auto entry = identities->by_cell.find(original);
   if (entry == identities->by_cell.end() || !entry->second.is_watched) return success;
   TRY(call_primitive("copy_finalizers"_sym, original, copy));

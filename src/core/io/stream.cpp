@@ -199,6 +199,7 @@ Status Stream::finish_writing() {
 }
 
 Status Stream::flush() {
+  GlobalLock lock;
   while (output.size() > 0) {
     TRY(wait_until_ready(POLLOUT));
     output.drop(TRY(try_to_write(output.bytes())));
@@ -224,6 +225,7 @@ Status Stream::close() {
 }
 
 Status flush_all_streams() {
+  GlobalLock lock;
   Array* streams = new_array(buffering_streams().size());
   for (Stream* stream : buffering_streams()) streams->push(stream);
   for (Value stream : streams->elements()) {

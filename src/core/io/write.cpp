@@ -41,6 +41,7 @@ static Value write_in_turn(Stream* stream, Values objects) {
 }
 
 static Value write_all(Stream* self, Values objects) {
+  GlobalLock lock;
   // `to_s` may do anything, so it runs before the turn is taken.
   if (!std::all_of(objects.begin(), objects.end(), [](Value object) { return object.is<String>(); })) {
     Array* texts = new_array(objects.size());
@@ -130,8 +131,10 @@ static Value puts(Value io, Rest objects) {
 }
 
 static Value print(Value io, Rest objects) {
-  static Global* const field_separator = global_named("$,"_sym);
-  static Global* const record_separator = global_named("$\\"_sym);
+  static Global* field_separator;
+  made_once(field_separator, [] { return global_named("$,"_sym); });
+  static Global* record_separator;
+  made_once(record_separator, [] { return global_named("$\\"_sym); });
   if (objects.empty()) TRY(call(io, "write"_sym, get_special(Special::last_line)));
   if (objects.size() > 1 && field_separator->value->is_truthy()) {
     TRY(warn(WarningLevel::deprecated, {"$, is set to non-nil value"}));

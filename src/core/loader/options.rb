@@ -23,6 +23,7 @@ def Primitive.usage = <<~TEXT
     -v, --version      Print the version; -v also turns on verbose warnings
     --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (rubyopt, frozen-string-literal, all)
 
+    --gvl              Run one thread at a time, as CRuby does
     --no-jit           Only interpret
     --jit-stress       Compile at once, in the foreground, and force deoptimisations
     --jit-stats        Print what the JIT did, at exit
@@ -184,7 +185,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)
   when "no-jit" then options[:features]["jit"] = false
   when "jit", "yjit", "zjit" then options[:features]["jit"] = true
-  when "jit-stress", "jit-stats", "gc-verify" then options[name] = true
+  when "jit-stress", "jit-stats", "gc-verify", "gvl" then options[name] = true
   when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else

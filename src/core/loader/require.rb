@@ -95,8 +95,9 @@ def Primitive.feature_index
   return index if source == $LOADED_FEATURES
 
   index = {}
-  $LOADED_FEATURES.each { |path| Primitive.index_feature(index, Primitive.path(path)) }
-  Primitive.set_ivar($LOADED_FEATURES, :index, [$LOADED_FEATURES.dup, index])
+  source = $LOADED_FEATURES.dup
+  source.each { |path| Primitive.index_feature(index, Primitive.path(path)) }
+  Primitive.set_ivar($LOADED_FEATURES, :index, [source, index])
   index
 end
 
@@ -107,11 +108,14 @@ def Primitive.index_feature(index, path)
 end
 
 def Primitive.add_feature(path, real_path)
-  index = Primitive.feature_index
-  Primitive.table_of($LOADED_FEATURES, :real_paths)[path.freeze] = real_path if real_path.start_with?("/")
-  Primitive.index_feature(index, path)
-  $LOADED_FEATURES << path
-  Primitive.get_ivar($LOADED_FEATURES, :index)[0] << path
+  Primitive.feature_index
+  Primitive.exclusively do
+    source, index = Primitive.get_ivar($LOADED_FEATURES, :index)
+    Primitive.table_of($LOADED_FEATURES, :real_paths)[path.freeze] = real_path if real_path.start_with?("/")
+    Primitive.index_feature(index, path)
+    $LOADED_FEATURES << path
+    source << path
+  end
 end
 
 def Primitive.names_path?(name, path)
@@ -128,9 +132,7 @@ end
 # Whether requiring it here and now would do nothing.
 def Primitive.feature_provided?(feature)
   Primitive.feature_names(feature).any? do |name|
-    name && (Primitive.loaded?(name) || Primitive.table_of($LOADED_FEATURES, :loading).any? do |path, (_, thread)|
-      Primitive.same?(thread, Primitive.current_thread) && Primitive.names_path?(name, path)
-    end)
+    name && (Primitive.loaded?(name) || Primitive.paths_being_loaded.any? { |path| Primitive.names_path?(name, path) })
   end
 end
 
@@ -156,25 +158,4 @@ end
 def Primitive.load_native(path)
   Primitive.raise_load_error("C extensions are not supported -- #{path}", nil) unless Primitive.built_in?(path)
   Primitive.load_extension(path.delete_suffix(".so"))
-end
-
-# One thread at a time loads a file. The table holds a lock and the thread for each that is under way.
-def Primitive.while_loading(path)
-  loading = Primitive.table_of($LOADED_FEATURES, :loading)
-  while loading[path]&.first&.locked?
-    lock, thread = loading[path]
-    if Primitive.same?(thread, Primitive.current_thread)
-      Primitive.warn(:verbose, "loading in progress, circular require considered harmful - #{path}")
-      return false
-    end
-    lock.synchronize { nil }
-  end
-  (lock = Mutex.new).try_lock
-  begin
-    loading[path] = [lock, Primitive.current_thread]
-    yield
-  ensure
-    loading.delete(path)
-    lock.unlock
-  end
 end

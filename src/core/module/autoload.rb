@@ -41,7 +41,7 @@ def Primitive.autoload_pending?(autoload)
 end
 
 def Primitive.run_autoload(owner, name, autoload)
-  lock = Primitive.get_ivar(autoload, :lock) || Primitive.set_ivar(autoload, :lock, Thread::Mutex.new)
+  lock = Primitive.get_ivar(autoload, :lock) || Primitive.set_ivar_once(autoload, :lock, Thread::Mutex.new)
   lock.synchronize do
     next unless Primitive.same?(Primitive.find_autoload(owner, name, false), autoload)
 

@@ -172,14 +172,15 @@ Value add_autoload(Module* module, ToSymbol name, Value autoload) {
     return raise_name_error(classes.name_error, module, name, {"autoload must be constant name: ", name.value});
   }
   TRY(check_mutable(module));
+  GlobalLock lock;
   Constant* previous = own_constant(module, name);
   if (previous && (!previous->value->is_undefined() ||
                    TRY(call_primitive("autoload_running?"_sym, previous->autoload.get())).is_truthy())) {
     return Value::boolean(false);
   }
-  Constant* constant = store_constant(module, name, Value::undefined(), previous ? previous->flags : 0);
+  set_ivar(autoload.as_cell(), "location"_sym, new_array());
+  Constant* constant = store_constant(module, name, Value::undefined(), previous ? previous->flags : 0, autoload);
   set_ivar(autoload.as_cell(), "location"_sym, location_of(constant));
-  constant->autoload.set(constant, autoload);
   return Value::boolean(true);
 }
 
@@ -194,6 +195,7 @@ Value find_autoload(Module* module, ToSymbol name, Value inherit) {
 // Makes the constant ordinary, or removes it if the file did not set it. After a failure it waits for another try.
 // Returns whether it was removed.
 Value finish_autoload(Module* module, ToSymbol name, Value autoload, Value succeeded) {
+  GlobalLock lock;
   Constant* constant = own_constant(module, name);
   if (!constant || constant->autoload.get() != autoload) return Value::boolean(false);
   bool is_missing = succeeded.is_truthy() && constant->value->is_undefined();

@@ -12,13 +12,14 @@ static String* name_of(Value self) {
 // Always the same frozen String.
 static Value to_s(Value self) {
   static String* texts[3];
-  String*& text = texts[self.is_nil() ? 0 : self.is_true() ? 1 : 2];
-  if (!text) {
-    add_root(&text);
-    text = self.is_nil() ? new_string("", EncodingId::us_ascii) : name_of(self);
-    text->freeze();
-  }
-  return text;
+  return made_once(texts[self.is_nil()    ? 0
+                         : self.is_true() ? 1
+                                          : 2],
+                   [self] {
+                     String* text = self.is_nil() ? new_string("", EncodingId::us_ascii) : name_of(self);
+                     text->freeze();
+                     return text;
+                   });
 }
 
 static Value conjoin(Value self, Value other) { return Value::boolean(self.is_truthy() && other.is_truthy()); }

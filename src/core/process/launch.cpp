@@ -12,6 +12,7 @@
 
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 
 namespace shinku {
@@ -224,6 +225,8 @@ static Value exec_plan(Value plan) {
 // The child's id, zero in the child, or minus errno.
 static Value fork_process(Value /*self*/) {
   TRY(flush_all_streams());
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
   pid_t child = fork();
   if (child == 0) become_only_thread();
   return result_or_errno(child);

@@ -76,22 +76,21 @@ static void apply_seed(Random* random, Value seed) {
   random->seed.set(random, seed);
 }
 
-static void create_default_random() {
-  add_root(&default_random);
-  default_random = Random::create(random_class);
+static Random* create_default_random() {
   pthread_atfork(nullptr, nullptr, [] { default_random->seed.set(default_random, Value::boolean(false)); });
+  return Random::create(random_class);
 }
 
 // nil and the class Random stand for the default one. Null for any other object that is no Random.
 static Result<Random*> generator_of(Value source) {
   bool is_default = source.is_nil() || source == Value(random_class);
-  if (is_default && !default_random) [[unlikely]]
-    create_default_random();
-  Random* random = is_default ? default_random : source.try_as<Random>();
+  Random* random = is_default ? made_once(default_random, create_default_random) : source.try_as<Random>();
   if (random && random->seed->is_false()) [[unlikely]]
     apply_seed(random, TRY(new_seed(source)));
   return random;
 }
+
+static bool is_shared_generator(Value source) { return !source.is_cell() || source.as_cell()->is_shared(); }
 
 template <class Source>
 static Result<double> draw_float(Source& source, bool with_one) {
@@ -138,12 +137,14 @@ static Value draw_integer(Source& source, Value limit) {
 }
 
 static Value random_float(Value source, Value with_one) {
+  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return new_float(TRY(draw_float(*random, with_one.is_truthy())));
   ByteSource bytes{source};
   return new_float(TRY(draw_float(bytes, with_one.is_truthy())));
 }
 
 static Value random_integer(Value source, Value limit) {
+  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return draw_integer(*random, limit);
   ByteSource bytes{source};
   return draw_integer(bytes, limit);
@@ -152,6 +153,7 @@ static Value random_integer(Value source, Value limit) {
 // For shuffle and sample, whose `random:` may be anything with a rand method.
 static Value random_index(Value source, Value size) {
   if (size.as_fixnum() <= 1) return Value::fixnum(0);
+  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return draw_integer(*random, size);
   Value slots[] = {source, size};
   Value drawn = TRY(send(source, "rand"_sym, {slots, {1}}, nullptr, {.flags = 0}));
@@ -173,6 +175,7 @@ static Value kernel_rand(Value /*self*/, Optional<Value> limit) { return draw(Va
 static Value random_number(Value self, Optional<Value> limit) { return draw(self, limit, "random_leniently"_sym); }
 
 static Result<Random*> own_generator(Value self) {
+  GlobalLock lock(is_shared_generator(self));
   Random* random = TRY(generator_of(self));
   return random ? Result<Random*>(random) : raise_wrong_type(self, "random");
 }
@@ -212,6 +215,7 @@ static Value initialize(Mutable<Random> self, Optional<Value> seed) {
 }
 
 static Value srand(Value /*self*/, Optional<Value> seed) {
+  GlobalLock lock;
   Random* random = TRY(generator_of(Value::nil()));
   Value previous = random->seed;
   TRY(initialize({{random}}, seed));

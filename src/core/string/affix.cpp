@@ -62,7 +62,8 @@ static Value delete_suffix_bang(Mutable<String> self, ToStr suffix) {
 }
 
 Result<String*> line_separator(Optional<Value> argument) {
-  static Global* const global = global_named("$/"_sym);
+  static Global* global;
+  made_once(global, [] { return global_named("$/"_sym); });
   Value separator = argument ? *argument : TRY(read_global(global));
   if (separator.is_nil()) return nullptr;
   String* string = TRY(coerce_to_string(separator));

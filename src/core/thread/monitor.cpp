@@ -9,6 +9,7 @@ namespace shinku {
 
 namespace {
 struct Monitor : Native<Monitor> {
+  static constexpr bool is_thread_safe = true;
   Field<Mutex*> mutex;
   int64_t depth = 0;
 

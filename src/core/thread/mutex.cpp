@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/thread/arguments.h"
+#include "heap/waiting.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -18,31 +19,51 @@ void Mutex::trace(Tracer& tracer) {
   tracer.visit(waiters);
 }
 
+bool Mutex::change_owner(Fiber* from, Fiber* to) {
+  heap::write_barrier(this, Value(to).bits());
+  auto* word = reinterpret_cast<Fiber**>(&owner);
+  if (is_shared()) return __atomic_compare_exchange_n(word, &from, to, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  *word = to;
+  return true;
+}
+
 bool Mutex::try_lock() {
-  if (is_locked()) return false;
-  owner.set(this, current_fiber());
+  Fiber* holder = load_owner();
+  if ((holder && holder->thread->is_alive()) || !change_owner(holder, current_fiber())) return false;
   current_thread()->held_mutex_count++;
   return true;
+}
+
+// Whoever unlocks it either sees the count, or is seen to have unlocked it.
+Status Mutex::wait_for_turn() {
+  GlobalLock lock;
+  __atomic_fetch_add(&waiting_count, 1, __ATOMIC_SEQ_CST);
+  Status status = is_locked() ? waiters.wait(this, never) : success;
+  __atomic_fetch_sub(&waiting_count, 1, __ATOMIC_SEQ_CST);
+  return status;
 }
 
 Status Mutex::lock() {
   if (current_thread()->in_trap) return raise(classes.thread_error, "can't be called from trap context");
   while (!try_lock()) {
     if (is_owned()) return raise(classes.thread_error, "deadlock; recursive locking");
-    if (owner->thread == current_thread()) {
+    if (Fiber* holder = load_owner(); holder && holder->thread == current_thread()) {
       return raise(classes.thread_error, "deadlock; lock already owned by another fiber belonging to the same thread");
     }
-    TRY(waiters.wait(this, never));
+    if (!is_shared() || !spin_until([this] { return !load_owner(); })) TRY(wait_for_turn());
   }
   return success;
 }
 
 Status Mutex::unlock() {
-  if (!is_locked()) return raise(classes.thread_error, "Attempt to unlock a mutex which is not locked");
-  if (!is_owned())
-    return raise(classes.thread_error, "Attempt to unlock a mutex which is locked by another thread/fiber");
-  owner.set(this, nullptr);
+  if (!is_owned()) {
+    return raise(classes.thread_error, "Attempt to unlock a mutex which is ",
+                 is_locked() ? "locked by another thread/fiber" : "not locked");
+  }
+  change_owner(current_fiber(), nullptr);
   current_thread()->held_mutex_count--;
+  if (__atomic_load_n(&waiting_count, __ATOMIC_SEQ_CST) == 0) return success;
+  GlobalLock lock;
   waiters.wake_first();
   return success;
 }
@@ -73,7 +94,7 @@ static Value synchronize(Mutex* self, Block* block) {
 static Status lock_again(Mutex* mutex, bool is_unwinding) {
   UnwindReason reason = current.unwinding;
   while (!mutex->try_lock()) {
-    if (!mutex->waiters.wait(mutex, never).failed) continue;
+    if (!mutex->wait_for_turn().failed) continue;
     if (!rescue(classes.fatal).is_undefined()) return Unwind{};
     reason = current.unwinding;
     is_unwinding = true;
@@ -85,6 +106,7 @@ static Status lock_again(Mutex* mutex, bool is_unwinding) {
 static Value sleep(Mutex* self, Optional<Value> duration) {
   Deadline deadline = TRY(deadline_for_interval(duration.value_or(Value::nil())));
   Deadline start = monotonic_now();
+  GlobalLock lock;
   TRY(self->unlock());
   Result<bool> woken = sleep_until_woken(deadline, true);
   TRY(lock_again(self, woken.failed));

@@ -7,15 +7,28 @@
 namespace shinku {
 
 struct Mutex : Native<Mutex> {
+  static constexpr bool is_thread_safe = true;
   Field<Fiber*> owner;
   WaitList waiters;
+  uint32_t waiting_count = 0;
 
   void trace(Tracer& tracer);
-  [[nodiscard]] bool is_locked() const { return owner && owner->thread->is_alive(); }
+  [[nodiscard]] bool is_locked() const {
+    Fiber* holder = load_owner();
+    return holder && holder->thread->is_alive();
+  }
   [[nodiscard]] bool is_owned() const { return owner == current.fiber; }
   bool try_lock();
   Status lock();
   Status unlock();
+  // Returns when it may be free.
+  Status wait_for_turn();
+
+ private:
+  [[nodiscard]] Fiber* load_owner() const {
+    return __atomic_load_n(reinterpret_cast<Fiber* const*>(&owner), __ATOMIC_SEQ_CST);
+  }
+  bool change_owner(Fiber* from, Fiber* to);
 };
 
 extern Module* mutex_class;

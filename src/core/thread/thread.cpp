@@ -3,10 +3,12 @@
 
 #include <unistd.h>
 
+#include <sched.h>
 #include <cmath>
 
 #include "core/exception/backtrace.h"
 #include "core/thread/arguments.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -21,6 +23,7 @@ static Status launch(Thread* thread, CallArguments arguments, Block* block) {
   set_ivar(thread, "arguments"_sym, pack_arguments(arguments));
   TRY(call_primitive("inherit_thread_settings"_sym, thread));
   if (Array* masks = current_thread()->masks) thread->masks.set(thread, new_array(masks->elements()));
+  GlobalLock lock;
   TRY(start_thread(thread));
   TRY(call_primitive("inherit_fiber_storage"_sym, thread->root_fiber.get()));
   return success;
@@ -77,6 +80,7 @@ static Value value(Thread* self) {
 }
 
 static Value interrupt(Thread* thread, Value exception) {
+  GlobalLock lock;
   if (!thread->is_alive()) return Value::nil();
   interrupt_thread(thread, exception);
   if (thread == current_thread()) TRY(take_interrupts(false));
@@ -109,7 +113,7 @@ static Value wakeup(Thread* self) {
 }
 
 static Value pass(Value /*self*/) {
-  pass_lock();
+  threads_are_parallel() && current.lock_depth == 0 ? heap::run_stopped([] { sched_yield(); }) : pass_lock();
   TRY(take_interrupts(false));
   return Value::nil();
 }
@@ -155,15 +159,19 @@ static Value pending_interrupts(Thread* thread) {
   return thread->interrupts ? new_array(thread->interrupts->elements()) : new_array();
 }
 
-static Fiber* fiber_of(Thread* thread) {
+static Fiber* fiber_of(Value value) {
+  if (value == Value(current.thread)) return current_fiber();
+  GlobalLock lock;
+  auto* thread = value.as<Thread>();
   return thread->native_state ? static_cast<Fiber*>(thread->native_state->fiber) : thread->root_fiber.get();
 }
 
 // nil if it has not started.
-static Value thread_fiber(Thread* thread) { return Value::cell_or_nil(fiber_of(thread)); }
+static Value thread_fiber(Value thread) { return Value::cell_or_nil(fiber_of(thread)); }
 
-static Value get_local(Thread* self, ToSymbol name) {
-  Hash* locals = fiber_of(self) ? get_ivar(fiber_of(self), "locals"_sym).try_as<Hash>() : nullptr;
+static Value get_local(Value self, ToSymbol name) {
+  Fiber* fiber = fiber_of(self);
+  Hash* locals = fiber ? get_ivar(fiber, "locals"_sym).try_as<Hash>() : nullptr;
   Value value = locals ? locals->find_identical(name.value) : Value::undefined();
   return value.is_undefined() ? Value::nil() : value;
 }
@@ -172,7 +180,7 @@ template <BacktraceForm Form>
 static Value backtrace(Thread* self, Rest arguments) {
   if (!self->is_alive()) return Value::nil();
   if (!self->native_state) return new_array();
-  return select_backtrace(self == current_thread() ? nullptr : &fiber_of(self)->position, Form, arguments, 0, 0);
+  return select_backtrace(fiber_of(self), Form, arguments, 0, 0);
 }
 
 static Value native_thread_id(Thread* self) {
@@ -188,6 +196,24 @@ static Value get_ignore_deadlock(Value /*self*/) { return Value::boolean(ignores
 static Value set_ignore_deadlock(Value /*self*/, Value ignores) {
   ignores_deadlock = ignores.is_truthy();
   return ignores;
+}
+
+static Value exclusively(Value /*self*/, Block* block) {
+  GlobalLock lock;
+  return yield(block);
+}
+
+static Value hold_global_lock_always(Value /*self*/) {
+  global_lock::is_permanent = true;
+  current.lock_depth++;
+  return Value::nil();
+}
+
+// What the hidden variable holds afterwards.
+static Value set_ivar_once(Value object, ToSymbol name, Value value) {
+  GlobalLock lock;
+  if (!get_ivar_or_nil(object, name).is_truthy()) set_ivar(object.as_cell(), name, value);
+  return get_ivar(object, name);
 }
 
 BUILTINS {
@@ -216,6 +242,9 @@ BUILTINS {
   define_method(thread, "backtrace_locations", backtrace<BacktraceForm::locations>);
   define_method(thread, "native_thread_id", native_thread_id);
   define_module_function(classes.kernel, "sleep", sleep);
+  define_primitive("exclusively", exclusively);
+  define_primitive("hold_global_lock_always", hold_global_lock_always);
+  define_primitive("set_ivar_once", set_ivar_once);
   define_primitive("current_thread", get_current);
   define_primitive("main_thread", get_main);
   define_primitive("living_threads", list);

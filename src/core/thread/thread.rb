@@ -107,7 +107,7 @@ class Thread
 
   def thread_variable_set(name, value)
     Primitive.check_locals_mutable(self)
-    Primitive.store_unless_nil(@variables ||= {}, Primitive.to_symbol(name), value)
+    Primitive.store_unless_nil(Primitive.table_of(self, :variables), Primitive.to_symbol(name), value)
   end
 
   alias inspect to_s
@@ -142,10 +142,7 @@ def Primitive.store_unless_nil(table, name, value)
 end
 
 # The Hash in a hidden variable, made at first use.
-def Primitive.table_of(object, name)
-  Primitive.set_ivar(object, name, {}) unless Primitive.get_ivar(object, name)
-  Primitive.get_ivar(object, name)
-end
+def Primitive.table_of(object, name) = Primitive.get_ivar(object, name) || Primitive.set_ivar_once(object, name, {})
 
 def Primitive.thread_locals(thread) = Primitive.table_of(Primitive.thread_fiber(thread), :locals)
 

@@ -78,6 +78,7 @@ Status deliver(const TraceEvent& event) {
 }
 
 void set_enabled(TracePoint* changed, bool on) {
+  GlobalLock lock;
   changed->is_enabled = on;
   Array* points = on ? array_of(changed) : new_array();
   uint32_t mask = on ? changed->mask : 0;
@@ -86,6 +87,7 @@ void set_enabled(TracePoint* changed, bool on) {
     points->push(point);
     mask |= point.as<TracePoint>()->mask;
   }
+  share_if_parallel(points);
   enabled_points = points;
   set_traced_events(mask, deliver);
 }

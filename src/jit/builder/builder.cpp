@@ -6,7 +6,7 @@
 
 #include "interpreter/operations.h"
 #include "jit/reports.h"
-#include "runtime/thread_state.h"
+#include "runtime/global_lock.h"
 
 namespace shinku::jit {
 
@@ -70,6 +70,7 @@ void Builder::enter_at_loop(Activation& root) {
 }
 
 void Builder::build() {
+  graph_.has_parallel_threads = threads_are_parallel();
   Activation& root = activations_.emplace_back(Activation{code_->function});
   root.is_lambda = code_->expected_callee == Graph::Callee::lambda;
   begin_activation(root);

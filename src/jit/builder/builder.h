@@ -110,6 +110,8 @@ class Builder {
 
   // choices.cpp
   void require(const Condition& condition);
+  // Whatever takes a lock or a snapshot on a shared object needs this first.
+  void require_unshared(Node* cell);
   void require_shape(Node* value, uint32_t shape_id);
   void require_any_shape(Node* value, const std::vector<uint32_t>& shape_ids);
   Node* choose(const std::vector<Case>& cases, const Case& fallback = {});

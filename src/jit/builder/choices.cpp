@@ -108,6 +108,10 @@ uint32_t Builder::likely_shape(const Node* value) const {
   return found == likely_shapes_.end() ? 0 : found->second;
 }
 
+void Builder::require_unshared(Node* cell) {
+  if (graph_.has_parallel_threads) require({Test::is_unshared, {cell}});
+}
+
 void Builder::require_shape(Node* value, uint32_t shape_id) {
   if (is_told_by_type(shape_id)) return require(has_type(value, type_of_shape(shape_id)));
   constant(shape_at(shape_id).klass);  // The id is another class's once this one has died.

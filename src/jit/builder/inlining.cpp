@@ -66,6 +66,7 @@ std::optional<std::vector<Node*>> Builder::bind(Function* callee, const Call& ca
     if (failures() > 0 || parameters.positional_registers() != parameters.required) return {};
     Node* array = given[0];
     require(has_type(array, types::array));
+    require_unshared(array);
     require(!is_less(load(array, places::array_length), fixnum(parameters.required)));
     given.clear();
     for (uint16_t index = 0; index < parameters.required; index++) given.push_back(element_at(array, fixnum(index)));

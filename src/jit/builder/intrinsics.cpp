@@ -108,6 +108,7 @@ Node* array_operator(Builder& b, const Call& call) {
 template <bool IsLast, bool Removes = false>
 Node* end_of_array(Builder& b, const Call& call) {
   Node* array = call.receiver;
+  b.require_unshared(array);
   Case present = [&] {
     Node* length = b.load(array, places::array_length);
     b.require(!is_equal(length, b.fixnum(0)));
@@ -144,6 +145,7 @@ Node* array_with_capacity(Builder& b, const Call& call) {
 }
 
 Node* get_byte(Builder& b, const Call& call) {
+  b.require_unshared(call.receiver);
   b.require(is_below(checked_fixnum(b, call.arguments[0]), b.load(call.receiver, places::string_length)));
   return b.add(Op::load_byte, types::fixnum, {b.load(call.receiver, places::string_data), call.arguments[0]});
 }

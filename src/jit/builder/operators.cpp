@@ -116,6 +116,7 @@ Node* Builder::element_at(Node* array, Node* index) {
 }
 
 Node* Builder::element_within(Node* array, Node* index) {
+  require_unshared(array);
   require(is_below(index, load(array, places::array_length)));
   Node* element = element_at(array, index);
   if (frame_->function->is_core()) element->type = types::any;
@@ -129,11 +130,12 @@ void Builder::store_element(Node* array, Node* index, Node* value) {
 Node* Builder::operate_on_array(Operator op, const Call& call, bool may_be_outside) {
   Node* array = call.receiver;
   Node* first = call.arguments[0];
+  if (op != Operator::index) require_unshared(array);
   if (op == Operator::shift_left) return add(Op::array_push, types::none, {array, first}), array;
   require(has_type(first, types::fixnum));
   if (op == Operator::index) {
     Case outside = [&] { return call_c(Op::call_reading, element_or_nil, {array, first}); };
-    return choose({[&] { return element_within(array, first); }}, may_be_outside ? outside : Case());
+    return choose({[&] { return element_within(array, first); }}, may_be_outside || failures() > 0 ? outside : Case());
   }
   Node* value = call.arguments[1];
   std::vector<Case> cases{[&] {

@@ -91,6 +91,7 @@ void Builder::build_destructure(DstWindow targets, Src operand, Imm rest_index) 
   Node* value = (*this)[operand];
   Case long_enough = [&] {
     require(has_type(value, types::array));
+    require_unshared(value);
     require(!is_less(load(value, places::array_length), fixnum(targets.count)));
     return value;
   };
@@ -106,7 +107,9 @@ void Builder::build_array_size(Dst size, Src array) { set(size, load((*this)[arr
 
 void Builder::build_array_at(Dst element, Src array, Src index) {
   Case within = [&] { return element_within((*this)[array], (*this)[index]); };
-  set(element, choose({within}, failures() > 0 ? Case([&] { return nil(); }) : Case()));
+  auto* read = +[](Array* elements, Value position) { return elements->at(position.as_fixnum()); };
+  Case otherwise = [&] { return call_c(Op::call_reading, read, {(*this)[array], (*this)[index]}); };
+  set(element, choose({within}, failures() > 0 ? otherwise : Case()));
 }
 
 }  // namespace shinku::jit

@@ -22,7 +22,7 @@ bool reads_alike(IvarAccess left, IvarAccess right) {
 }
 
 // Adding a variable to the overflow buffer may have to grow it.
-bool can_write_in_place(IvarAccess access) { return access.is_inline() || access.next_shape_id() == access.shape_id(); }
+bool can_write_in_place(IvarAccess access) { return access.is_inline() || !access.adds_variable(); }
 
 }  // namespace
 
@@ -86,8 +86,9 @@ Node* Builder::read_ivar(Node* object, IvarAccess access, Symbol name) {
 }
 
 void Builder::write_ivar(Node* object, IvarAccess access, Symbol name, Node* value) {
+  if (access.needs_lock()) require_unshared(object);
   store(access.is_inline() ? object : load(object, places::overflow), place_of(access, name), value);
-  if (access.next_shape_id() == access.shape_id()) return;
+  if (!access.adds_variable()) return;
   store(object, shape_place, fixnum(access.next_shape_id()));
   likely_shapes_[object] = access.next_shape_id();
 }

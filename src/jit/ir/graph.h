@@ -42,8 +42,9 @@ enum class Test : uint8_t {
   float_less,
   float_less_equal,
   float_equal,
-  has_shape,   // (cell). immediate: the shape id.
-  has_layout,  // The same, whether frozen or not.
+  has_shape,    // (cell). immediate: the shape id.
+  has_layout,   // The same, whether frozen or not.
+  is_unshared,  // (cell)
   no_poll_due,
   no_exit_forced,  // For --jit-stress.
 };
@@ -181,6 +182,8 @@ class Graph {
   bool is_loop_entry = false;
   uint32_t expected_call = 0;
   enum class Callee : uint8_t { method, proc, lambda } expected_callee = Callee::method;
+
+  bool has_parallel_threads = false;
 
   // Not yet in a block.
   Node* new_node(Op op, Type type, std::vector<Node*> inputs = {}, int64_t immediate = 0);

@@ -12,9 +12,19 @@ constexpr const char* all_op_names[] = {
 #define OP(name, effect) #name,
 #include "jit/ir/ops.def"
 };
-constexpr const char* all_test_names[] = {
-    "",          "has_type",   "equal",       "less",          "below", "float_less", "float_less_equal", "float_equal",
-    "has_shape", "has_layout", "no_poll_due", "no_exit_forced"};
+constexpr const char* all_test_names[] = {"",
+                                          "has_type",
+                                          "equal",
+                                          "less",
+                                          "below",
+                                          "float_less",
+                                          "float_less_equal",
+                                          "float_equal",
+                                          "has_shape",
+                                          "has_layout",
+                                          "is_unshared",
+                                          "no_poll_due",
+                                          "no_exit_forced"};
 constexpr const char* all_place_names[] = {"fixed",      "ivar",         "variable",     "global",        "overflow",
                                            "array_data", "string_data",  "array_length", "string_length", "hash_size",
                                            "shape",      "break_target", "flags"};

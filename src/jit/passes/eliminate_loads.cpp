@@ -16,6 +16,8 @@ using Kind = Place::Kind;
 constexpr size_t most_facts = 128;
 // A known shape id without its frozen bit.
 constexpr Place layout_place{.kind = Kind::shape, .offset = 0, .name = 1};
+// Known of an object that no other thread can reach.
+constexpr Place unshared_place{.kind = Kind::flags, .offset = 0, .name = 1};
 constexpr Place element_place{.kind = Kind::array_data, .offset = 0};
 
 struct Fact {
@@ -31,6 +33,11 @@ Fact* find(Facts& facts, const Node* object, Place place, const Node* index = nu
     if (fact.object == object && fact.place == place && fact.index == index) return &fact;
   }
   return nullptr;
+}
+
+bool may_share(const Node* node) {
+  bool stores = node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push;
+  return stores && node->needs_barrier && node->inputs[0]->op != Op::stack_block;
 }
 
 class LoadEliminator {
@@ -65,6 +72,7 @@ class LoadEliminator {
 
   [[nodiscard]] bool overwrites(const Node* node, const Fact& fact) const {
     Kind kind = fact.place.kind;
+    if (fact.place == unshared_place) return node->effect() == Effect::calls || may_share(node);
     switch (node->op) {
       case Op::store:
         if (kind != node->place().kind || (kind != Kind::shape && fact.place != node->place())) return false;
@@ -135,13 +143,40 @@ class LoadEliminator {
     }
   }
 
+  // A thread that finds a flag set must then see what was written before it, so what was read earlier is forgotten.
+  void acquire(const Node* flag) {
+    if (flag->op != Op::load || flag->place().kind > Kind::global || find(facts_, flag->inputs[0], unshared_place))
+      return;
+    std::erase_if(facts_, [&](const Fact& fact) {
+      bool is_read = fact.value->op == Op::load || fact.value->op == Op::load_element;
+      return is_read && order_of(fact.value) < order_of(flag) && !fact.object->is_allocation();
+    });
+  }
+
+  void track_sharing(Node* node) {
+    if (node->test == Test::has_type && may_be(node->immediate, types::nil | types::true_value))
+      acquire(node->inputs[0]);
+    if (node->is_allocation()) remember(node, unshared_place, node);
+    if (node->test != Test::is_unshared) return;
+    if (find(facts_, node->inputs[0], unshared_place)) {
+      node->test = Test::equal;
+      node->inputs = {node->inputs[0], node->inputs[0]};
+    } else if (node->op == Op::guard && !node->is_negated) {
+      remember(node->inputs[0], unshared_place, node->inputs[0]);
+    }
+  }
+
   // False if the node is no longer needed.
   bool visit(Node* node) {
     for (Node*& input : node->inputs) input = resolved(input);
     if (node->id < order_.size()) order_[node->id] = ++visited_count_;
     if (node->effect() >= Effect::writes && node->op != Op::guard) {
-      std::erase_if(facts_, [&](const Fact& fact) { return overwrites(node, fact); });
+      bool is_private = may_share(node) && find(facts_, node->inputs[0], unshared_place);
+      std::erase_if(facts_, [&](const Fact& fact) {
+        return overwrites(node, fact) && !(is_private && fact.place == unshared_place);
+      });
     }
+    if (graph_.has_parallel_threads) track_sharing(node);
     if (tests_shape(node)) visit_shape_test(node);
     switch (node->op) {
       case Op::load: return visit_load(node, node->place(), nullptr);
@@ -218,6 +253,8 @@ class LoadEliminator {
       join(block);
     } else if (tests_shape(branch) && (first->successors[0] == block) != branch->is_negated) {
       remember_shape(branch->inputs[0], branch->test, branch->immediate);
+    } else if (branch->test == Test::is_unshared && (first->successors[0] == block) != branch->is_negated) {
+      remember(branch->inputs[0], unshared_place, branch->inputs[0]);
     }
     order_.resize(graph_.node_count(), ~0U);
     for (const Node* phi : block->phis) order_[phi->id] = ++visited_count_;

@@ -11,8 +11,9 @@ namespace {
 // A collection makes every new object old.
 bool may_collect(const Node* node) {
   bool may_widen = node->op >= Op::add && node->op <= Op::shift_left && !node->state;
-  return may_widen || node->is_native_call() || node->op == Op::allocate || node->op == Op::new_array ||
-         node->op == Op::block_to_proc || node->op == Op::box_float || node->op == Op::array_push;
+  return may_widen || node->test == Test::no_poll_due || node->is_native_call() || node->op == Op::allocate ||
+         node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::box_float ||
+         node->op == Op::array_push;
 }
 
 void drop_barriers(const BasicBlock* block) {
@@ -21,6 +22,7 @@ void drop_barriers(const BasicBlock* block) {
     if (may_collect(node)) newest = node->is_allocation() ? node : nullptr;
     if (node->op != Op::store && node->op != Op::store_element) continue;
     if (node->inputs[0] == newest || node->inputs[0]->op == Op::stack_block) node->needs_barrier = false;
+    if (node->inputs.back() == newest) newest = nullptr;  // That may have shared it.
   }
 }
 

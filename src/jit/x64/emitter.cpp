@@ -6,6 +6,7 @@
 
 #include "jit/reports.h"
 #include "runtime/block.h"
+#include "runtime/thread.h"
 #include "runtime/thread_state.h"
 
 namespace shinku::jit {
@@ -199,11 +200,23 @@ void Emitter::emit_branch(const Node* node) {
   jump_to(successors[outcome ? 1 : 0]);
 }
 
+// Another thread's collection is no reason to leave.
+void Emitter::emit_poll(const Node* node) {
+  Label& done = new_label();
+  jump_if(node, false, out_of_line([this, &done, exit = &exit_label(node)] {
+            call_preserving(reinterpret_cast<uintptr_t>(take_poll_in_place), {});
+            test(al, al);
+            jnz(done);
+            jmp(*exit);
+          }));
+  L(done);
+}
+
 void Emitter::emit_node(const Node* node) {
   switch (node->op) {
     case Op::parameter: return;
     case Op::test: return emit_test(node);
-    case Op::guard: return jump_if(node, false, exit_label(node));
+    case Op::guard: return node->test == Test::no_poll_due ? emit_poll(node) : jump_if(node, false, exit_label(node));
     case Op::branch: return emit_branch(node);
     case Op::exit: return jmp(exit_label(node));
     case Op::jump: emit_moves(moves_on_edge(node->block, file_)); return jump_to(node->block->successors[0]);

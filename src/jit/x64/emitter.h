@@ -60,6 +60,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void emit_block(const BasicBlock* block);
   void emit_node(const Node* node);
   void emit_branch(const Node* node);
+  void emit_poll(const Node* node);
   void jump_to(const BasicBlock* block);
   void emit_call(const Node* node);
   void finish_call(const Node* node);
