@@ -31,7 +31,7 @@ void Tracer::visit_interior(const void* address) {
   if (heap::contains(address)) push(reinterpret_cast<uintptr_t>(heap::cell_containing(address)) | owned_tag);
 }
 
-[[gnu::no_sanitize_address]] void Tracer::visit_conservatively(const void* begin, const void* end) {
+[[gnu::no_sanitize("address", "thread")]] void Tracer::visit_conservatively(const void* begin, const void* end) {
   const auto* word = reinterpret_cast<const uintptr_t*>((reinterpret_cast<uintptr_t>(begin) + 7) & ~uintptr_t{7});
   for (; word + 1 <= end; word++) {
     if (*word - heap_start_ >= heap_bytes_) continue;

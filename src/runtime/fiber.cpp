@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "heap/collector.h"
+#include "heap/thread_sanitizer.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
@@ -40,6 +41,7 @@ void depart(Fiber* target, FiberMessage message) {
   message_in_flight = message;
   fiber_just_left = fiber;
   current.fiber = target;
+  thread_sanitizer::switch_stack(target->stack, target->state == Fiber::State::created);
   target->state = Fiber::State::running;
   shinku_switch_stack(&fiber->stack_pointer, target->stack_pointer);
 }
