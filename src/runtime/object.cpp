@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "heap/collector.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/function.h"
 #include "runtime/global_lock.h"
@@ -13,6 +14,7 @@
 #include "runtime/layout.h"
 #include "runtime/method.h"
 #include "runtime/module.h"
+#include "runtime/parallelism.h"
 #include "runtime/symbol.h"
 
 namespace shinku {
@@ -123,12 +125,21 @@ void clear_variables(Object* object, Layout* empty) {
   object->change_shape(shape_id);
 }
 
-void set_in_table(Object* object, Symbol name, Value value) {
-  if (layout_of(object)->storage != Storage::table) {
-    Array* pairs = variables_of(object);
-    clear_variables(object, table_layout(layout_of(object)->root));
-    set_variables(object, pairs);
+// Sets the variables again, without one, starting from this layout. Other threads must not find them missing meanwhile.
+void rearrange_variables(Object* object, Layout* empty, Symbol removed = {}) {
+  std::optional<heap::StoppedWorld> stopped;
+  if (object->is_shared()) {
+    request_reload_of_all_threads();
+    stopped.emplace();
   }
+  Array* pairs = variables_of(object);
+  if (removed) pairs->splice(*layout_of(object)->index_of(removed) * size_t{2}, 2, {});
+  clear_variables(object, empty);
+  set_variables(object, pairs);
+}
+
+void set_in_table(Object* object, Symbol name, Value value) {
+  if (layout_of(object)->storage != Storage::table) rearrange_variables(object, table_layout(layout_of(object)->root));
   if (auto index = layout_of(object)->index_of(name)) {
     heap::write_barrier(object, value.bits());
     object->inline_slots()[*index] = value;
@@ -244,10 +255,7 @@ Value remove_ivar(Cell* cell, Symbol name) {
     overflow_table(object)->remove_identical(name);
     return removed;
   }
-  Array* pairs = variables_of(object);
-  pairs->splice(*layout_of(object)->index_of(name) * size_t{2}, 2, {});
-  clear_variables(object, layout_of(object)->root);
-  set_variables(object, pairs);
+  rearrange_variables(object, layout_of(object)->root, name);
   return removed;
 }
 

@@ -45,6 +45,23 @@ test "each thread adds its own instance variables to the same objects" do
   assert_equal [20], objects.map { it.instance_variables.size }.uniq
 end
 
+test "removing one instance variable never hides another" do
+  object = Object.new
+  object.instance_variable_set(:@kept, 1)
+  results = in_threads(2) do |number|
+    Array.new(2000) do
+      object.instance_variable_set(:@passing, 2) && object.remove_instance_variable(:@passing) if number == 0
+      object.instance_variable_get(:@kept)
+    end
+  end
+  assert_equal [1], results.flatten.uniq
+end
+
+test "threads change and read the environment" do
+  results = in_threads { |number| Array.new(100) { (ENV["RACE_#{number}_#{it}"] = "x") && ENV.to_h.size }.sum }
+  assert_equal [4, 400], [results.size, ENV.keys.grep(/\ARACE_/).size]
+end
+
 test "all threads get the same Symbols and singleton classes" do
   objects = Array.new(200) { Object.new }
   results = in_threads { [Array.new(3000) { :"made_in_a_race_#{it}" }, objects.map(&:singleton_class)] }

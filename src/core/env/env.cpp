@@ -3,6 +3,7 @@
 
 #include "core/encoding/encoding.h"
 #include "core/system/system_call.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 
 namespace shinku {
@@ -30,19 +31,24 @@ static Value get(ToStr name) {
   return value ? environment_string(value) : Value::nil();
 }
 
-// nil removes the variable.
+// The C library reads the environment with no lock, and in many places. Null removes the variable.
+static bool change_variable(const char* name, const char* value) {
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
+  return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
+}
+
 static Value set(ToStr name, Value value) {
-  if (value.is_nil()) {
-    unsetenv(TRY(checked(name, "name")));
-    return value;
-  }
+  if (value.is_nil()) return change_variable(TRY(checked(name, "name")), nullptr), value;
   String* text = TRY(coerce_to_string(value));
-  if (setenv(TRY(checked(name, "name")), TRY(checked(text, "value")), 1) == 0) return text;
+  const char* key = TRY(checked(name, "name"));
+  if (change_variable(key, TRY(checked(text, "value")))) return text;
   return raise_errno(errno, {"setenv(", name.value(), ")"});
 }
 
 static Value pairs(Value /*self*/) {
   // Converting the text may run Ruby, which may change the environment.
+  GlobalLock lock;
   Array* entries = new_array();
   for (char** entry = environ; entry && *entry; entry++) entries->push(new_string(*entry, EncodingId::binary));
   Array* result = new_array(entries->size());

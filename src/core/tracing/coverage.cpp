@@ -39,6 +39,7 @@ Array* describe_probe(const Probe& probe, size_t number) {
 }
 
 Value count(ToInt probe) {
+  GlobalLock lock(is_counting);
   if (is_counting) counts[probe]++;
   return Value::nil();
 }
@@ -46,6 +47,7 @@ Value count(ToInt probe) {
 Value count_call(Value context, Function* body) {
   Method* method = context.as<Context>()->method;
   if (!is_counting || !method || method->function() != body) return Value::nil();
+  GlobalLock lock;
   Value known = calls->find_identical(method);
   calls->store_identical(method, Value::fixnum(known.is_undefined() ? 1 : known.as_fixnum() + 1));
   return Value::nil();
@@ -114,6 +116,7 @@ CoverageOptions coverage_options(bool is_eval) {
 }
 
 void add_covered_unit(Unit* unit, const std::vector<Probe>& probes, int64_t last_line) {
+  GlobalLock lock;
   Array* described = new_array(probes.size());
   for (const Probe& probe : probes) {
     described->push(describe_probe(probe, counts.size()));

@@ -156,6 +156,10 @@ class LoadEliminator {
   void track_sharing(Node* node) {
     if (node->test == Test::has_type && may_be(node->immediate, types::nil | types::true_value))
       acquire(node->inputs[0]);
+    // Another thread may have given it a new shape, and a larger buffer to go with that.
+    if (tests_shape(node) && !find(facts_, node->inputs[0], layout_place)) {
+      std::erase_if(facts_, [](const Fact& fact) { return fact.place == places::overflow; });
+    }
     if (node->is_allocation()) remember(node, unshared_place, node);
     if (node->test != Test::is_unshared) return;
     if (find(facts_, node->inputs[0], unshared_place)) {
