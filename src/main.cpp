@@ -14,10 +14,15 @@ extern "C" const char shinku_core_image[], shinku_core_image_end[];
 
 namespace shinku {
 
-// Otherwise the first file that the program opens would become one of them.
+// Otherwise the first file that the program opens would become one of them. Each becomes a pipe with no other end.
 static void fill_closed_standard_streams() {
   for (int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    int ends[2];
+    if (fcntl(descriptor, F_GETFD) >= 0 || pipe(ends) != 0) continue;
+    dup2(ends[descriptor == STDIN_FILENO ? 0 : 1], descriptor);
+    for (int end : ends) {
+      if (end != descriptor) close(end);
+    }
   }
 }
 

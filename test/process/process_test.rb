@@ -67,3 +67,14 @@ test "the clocks move forward in the unit asked for" do
   assert_raises(ArgumentError, "unexpected unit: hour") { Process.clock_gettime(Process::CLOCK_REALTIME, :hour) }
   assert Process.times.utime >= 0
 end
+
+test "UID and GID work as mixins too" do
+  assert_equal Process.uid, Object.new.extend(Process::UID).__send__(:rid)
+  assert_equal Process.egid, Object.new.extend(Process::GID).__send__(:eid)
+  assert_equal Process.euid, Process::UID.grant_privilege(Process.euid)
+end
+
+test "writing to a standard stream that was closed at the start fails" do
+  script = "begin; $stderr.write('x'); rescue Errno::EPIPE; exit 7; end"
+  assert_equal 7, Process.wait2(spawn(ruby_executable, "-e", script, err: :close))[1].exitstatus
+end

@@ -30,7 +30,8 @@ class Thread
     def self.limit = Primitive.get_ivar(Backtrace, :limit) || -1
   end
 
-  def self.each_caller_location(start = 1, length = nil, &)
+  def self.each_caller_location(start = 1, length = nil, **unknown, &)
+    raise ArgumentError, "unknown keyword: #{unknown.keys[0].inspect}" unless unknown.empty?
     raise LocalJumpError, "no block given" unless defined?(yield)
 
     locations = Primitive.caller_locations(1, nil)

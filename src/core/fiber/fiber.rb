@@ -75,3 +75,5 @@ def Primitive.checked_fiber_storage(storage)
   storage.each_key { |key| Primitive.check_type(key, Symbol) }
   storage.compact
 end
+
+def Primitive.scheduler_for(_hook) = nil

@@ -49,7 +49,7 @@ class IO
     count = Primitive.io_write_once(half, text)
     return Primitive.check_call(count, @path) unless Primitive.failed_with?(count, Errno::EAGAIN)
 
-    exception ? Primitive.raise(EAGAINWaitWritable, "write would block") : :wait_writable
+    Primitive.would_block(WRITABLE, "write", exception)
   end
 
   def pwrite(object, offset)
@@ -111,6 +111,12 @@ def Primitive.check_type(value, klass)
 
   name = value.nil? || true.equal?(value) || false.equal?(value) ? value.inspect : Primitive.class_of(value)
   Primitive.raise(TypeError, "wrong argument type #{name} (expected #{klass})")
+end
+
+def Primitive.would_block(event, operation, exception)
+  return event == IO::READABLE ? :wait_readable : :wait_writable unless exception
+
+  Primitive.raise(event == IO::READABLE ? IO::EAGAINWaitReadable : IO::EAGAINWaitWritable, "#{operation} would block")
 end
 
 def Primitive.seek_whence(whence)

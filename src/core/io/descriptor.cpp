@@ -10,20 +10,10 @@
 #include "core/encoding/encoding.h"
 #include "core/file/wildcard.h"
 #include "core/io/stream.h"
-#include "core/system/system_call.h"
-#include "heap/collector.h"
+#include "core/system/descriptors.h"
 #include "runtime/array.h"
 
 namespace shinku {
-
-// Streams that nothing refers to any more may be holding the descriptors.
-template <class Create>
-static Value with_free_descriptors(Create create) {
-  Value result = create();
-  if (result != Value::fixnum(-EMFILE) && result != Value::fixnum(-ENFILE)) return result;
-  heap::collect(heap::Collection::major);
-  return create();
-}
 
 static Value open_file(String* path, ToInt flags, ToInt permissions) {
   const char* name = path->c_string();

@@ -26,9 +26,7 @@ class IO
     buffer = Primitive.read_buffer(buffer)
     Primitive.boolean_argument(exception, :exception)
     Primitive.nonblocking(Primitive.io_descriptor(Primitive.io_check_readable(self)), true)
-    if length > 0 && Primitive.io_wait(self, READABLE, 0) == 0
-      return exception ? Primitive.raise(EAGAINWaitReadable, "read would block") : :wait_readable
-    end
+    return Primitive.would_block(READABLE, "read", exception) if length > 0 && Primitive.io_wait(self, READABLE, 0) == 0
 
     Primitive.io_read_once(self, length, buffer) || (Primitive.raise_eof if exception)
   end

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -83,7 +84,8 @@ void Stream::probe() {
   if (is(probed)) return;
   struct stat status {};
   fstat(descriptor, &status);
-  mode = (mode & ~(always_ready | terminal)) | probed;
+  mode = (mode & ~(always_ready | terminal | socket)) | probed;
+  if (S_ISSOCK(status.st_mode)) mode |= socket;
   if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) mode |= always_ready;
   if (S_ISCHR(status.st_mode) && isatty(descriptor)) mode |= terminal;
 }
@@ -127,9 +129,9 @@ Result<int> Stream::wait(int events, double seconds) {
   return ready;
 }
 
-Status Stream::wait_until_ready(int events) {
+Status Stream::wait_until_ready(int events, bool has_tried) {
   probe();
-  if (is(always_ready)) return check_open();
+  if (is(always_ready) || (is(socket) && !has_tried)) return check_open();
   if (TRY(wait(events, timeout_seconds)) == 0) TRY(call_primitive("raise_io_timeout"_sym));
   return success;
 }
@@ -137,9 +139,10 @@ Status Stream::wait_until_ready(int events) {
 static bool should_try_again() { return errno == EAGAIN || errno == EINTR; }
 
 Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*), void* data) {
-  while (true) {
-    TRY(wait_until_ready(POLLIN));
-    ssize_t result = ::read(descriptor, make_room(count, data), count);
+  for (bool has_tried = false;; has_tried = true) {
+    TRY(wait_until_ready(POLLIN, has_tried));
+    char* room = make_room(count, data);
+    ssize_t result = is(socket) ? recv(descriptor, room, count, MSG_DONTWAIT) : ::read(descriptor, room, count);
     if (result >= 0) return result;
     if (!should_try_again()) return raise_error(errno, "io_fread");
     TRY(take_interrupts(true));
@@ -161,18 +164,19 @@ void Stream::unread() {
 // The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
 // thread could run.
 Result<size_t> Stream::try_to_write(std::string_view bytes) {
-  if (bytes.size() > PIPE_BUF && !is(always_ready) && living_threads->size() > 1 &&
+  if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && living_threads->size() > 1 &&
       (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) {
     bytes = bytes.substr(0, PIPE_BUF);
   }
-  ssize_t result = ::write(descriptor, bytes.data(), bytes.size());
+  ssize_t result = is(socket) ? ::send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT)
+                              : ::write(descriptor, bytes.data(), bytes.size());
   if (result < 0 && !should_try_again()) return raise_error(errno, "rb_sys_fail_on_write");
   return std::max<ssize_t>(result, 0);
 }
 
 Result<size_t> Stream::write_some(std::string_view bytes) {
-  while (true) {
-    TRY(wait_until_ready(POLLOUT));
+  for (bool has_tried = false;; has_tried = true) {
+    TRY(wait_until_ready(POLLOUT, has_tried));
     size_t count = TRY(try_to_write(bytes));
     if (count > 0 || bytes.empty()) return count;
     TRY(take_interrupts(true));
@@ -200,8 +204,8 @@ Status Stream::finish_writing() {
 
 Status Stream::flush() {
   GlobalLock lock;
-  while (output.size() > 0) {
-    TRY(wait_until_ready(POLLOUT));
+  for (bool has_tried = false; output.size() > 0; has_tried = true) {
+    TRY(wait_until_ready(POLLOUT, has_tried));
     output.drop(TRY(try_to_write(output.bytes())));
     if (output.size() > 0) TRY(take_interrupts(true));
   }

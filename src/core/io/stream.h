@@ -44,9 +44,10 @@ struct Stream : Native<Stream> {
     binary = 1 << 4,
     borrowed = 1 << 5,          // Closing or collecting it leaves the descriptor open.
     decorates_writes = 1 << 6,  // Newlines or XML are converted.
-    probed = 1 << 7,            // The next two are known.
+    probed = 1 << 7,            // The next three are known.
     always_ready = 1 << 8,
     terminal = 1 << 9,
+    socket = 1 << 10,  // Each call can be told not to block, so it is tried before any wait.
   };
   static constexpr size_t buffer_bytes = 8192;
 
@@ -95,7 +96,7 @@ struct Stream : Native<Stream> {
 
  private:
   void probe();
-  Status wait_until_ready(int events);
+  Status wait_until_ready(int events, bool has_tried);
   Result<size_t> try_to_write(std::string_view bytes);
 };
 

@@ -34,19 +34,19 @@ module Process
   def egid = Primitive.posix_getegid
 
   def uid=(user)
-    Primitive.check_call(Primitive.posix_setresuid(Primitive.user_id(user), -1, -1))
+    Primitive.change_own_ids(UID, user, -1, -1)
   end
 
   def euid=(user)
-    Primitive.check_call(Primitive.posix_setresuid(-1, Primitive.user_id(user), -1))
+    Primitive.change_own_ids(UID, -1, user, -1)
   end
 
   def gid=(group)
-    Primitive.check_call(Primitive.posix_setresgid(Primitive.group_id(group), -1, -1))
+    Primitive.change_own_ids(GID, group, -1, -1)
   end
 
   def egid=(group)
-    Primitive.check_call(Primitive.posix_setresgid(-1, Primitive.group_id(group), -1))
+    Primitive.change_own_ids(GID, -1, group, -1)
   end
 
   def groups=(groups)

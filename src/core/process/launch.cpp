@@ -1,5 +1,6 @@
 // Starting programs. launch.rb reads the arguments of spawn and exec, and leaves a plan in hidden variables.
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -63,7 +64,8 @@ class Launch {
         mask_(number("umask"_sym)),
         user_id_(number("uid"_sym)),
         group_id_(number("gid"_sym)),
-        closes_others_(part("closes_others"_sym).is_truthy()) {
+        closes_others_(part("closes_others"_sym).is_truthy()),
+        takes_terminal_(part("takes_terminal"_sym).is_truthy()) {
     if (auto* folder = part("folder"_sym).try_as<String>()) folder_ = folder->bytes();
     for (Value row : part("limits"_sym).as<Array>()->elements()) {
       auto at = [&](size_t index) { return integer_low_bits(row.as<Array>()->at(index)); };
@@ -89,6 +91,7 @@ class Launch {
     }
     if (mask_) umask(*mask_);
     if (!redirect()) return {errno, program_name_};
+    if (takes_terminal_ && (setsid() < 0 || ioctl(STDIN_FILENO, TIOCSCTTY, 0) != 0)) return {errno, program_name_};
     if (folder_ && chdir(folder_->c_str()) != 0) return {errno, folder_name_};
     // The C library's own functions would ask the parent's threads to change too.
     if (group_id_ && syscall(SYS_setgid, *group_id_) != 0) return {errno, program_name_};
@@ -159,6 +162,7 @@ class Launch {
   std::string program_;
   std::optional<int64_t> group_, mask_, user_id_, group_id_;
   bool closes_others_;
+  bool takes_terminal_;  // It leads a new session, which its standard input controls.
   std::optional<std::string> folder_;
   std::vector<char*> script_arguments_;  // For a program with no #! line.
   std::vector<Limit> limits_;

@@ -70,7 +70,32 @@ static Value c_unsigned(ToInt number) {
                " to convert to 'unsigned int'");
 }
 
+// A String stands for the address of its bytes, which the call may change.
+static Value any_system_call(Value /*self*/, Rest arguments) {
+  TRY(warn(WarningLevel::verbose,
+           {"We plan to remove a syscall function at future release. DL(Fiddle) provides safer alternative."}));
+  long words[8]{};
+  if (arguments.empty() || arguments.size() > std::size(words)) {
+    return raise(classes.argument_error, "too ", arguments.empty() ? "few" : "many", " arguments for syscall");
+  }
+  for (size_t index = 0; index < arguments.size(); index++) {
+    String* text = index == 0 ? nullptr : TRY(try_coerce_to_string(arguments[index]));
+    if (!text) {
+      words[index] = TRY(coerce_to_int(arguments[index]));
+      continue;
+    }
+    TRY(check_mutable(text));
+    text->append({"", 1});  // The NUL stays behind the end, for calls that take a C string.
+    text->resize(text->size() - 1);
+    words[index] = reinterpret_cast<long>(text->writable_bytes());
+  }
+  long result =
+      TRY(run_blocking([&] { return syscall(words[0], words[1], words[2], words[3], words[4], words[5], words[6]); }));
+  return result == -1 ? raise_errno(errno, {"syscall"}) : new_integer(result);
+}
+
 BUILTINS {
+  define_module_function(classes.kernel, "syscall", any_system_call);
   define_primitive("c_unsigned", c_unsigned);
   define_primitive("path", path);
   define_primitive("c_string", c_string);
