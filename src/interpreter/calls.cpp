@@ -66,7 +66,7 @@ CallRecord* fill_cache(const CallPoint& point, Value receiver, Symbol name, cons
 Value call_super(const CallPoint& point, CallArguments arguments, Block* block, Context* context) {
   Value self = arguments.slots[0];
   Method* method = context->method;
-  if (!method || !method->defined_in) return raise(classes.runtime_error, "super called outside of method");
+  if (!method || !method->defined_in) return raise(classes.no_method_error, "super called outside of method");
   if (point.flags.has(CallFlags::implicit_super) && method->kind == MethodKind::block) {
     return raise(classes.runtime_error,
                  "implicit argument passing of super from method defined by define_method() is not supported. "

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/gc/history.h"
+#include "heap/space.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -34,7 +36,7 @@ static Value set_disabled(Value disabled) {
 }
 
 static Value collect(Value is_full) {
-  heap::collect(is_full.is_truthy() ? heap::Collection::major : heap::Collection::minor);
+  collect_on_request(is_full.is_truthy() ? heap::Collection::major : heap::Collection::minor);
   TRY(take_interrupts(false));
   return Value::nil();
 }
@@ -46,14 +48,22 @@ static Value statistics(Value /*self*/) {
   add("count", figures.minor_collections + figures.major_collections);
   add("time", figures.nanoseconds / 1'000'000);
   add("heap_allocated_pages", figures.blocks_in_use);
+  // Cells have many sizes, so free room is counted in the smallest.
+  uint64_t live_cells = figures.allocated_cells - figures.freed_cells;
+  uint64_t held_bytes = figures.blocks_in_use * heap::block_bytes;
+  uint64_t free_slots = (held_bytes - std::min(held_bytes, figures.surviving_bytes)) / heap::granule;
+  add("heap_available_slots", live_cells + free_slots);
+  add("heap_live_slots", live_cells);
+  add("heap_free_slots", free_slots);
+  add("heap_eden_pages", figures.blocks_in_use);
   add("heap_marked_slots", figures.surviving_cells);
   add("total_allocated_objects", figures.allocated_cells);
   add("total_freed_objects", figures.freed_cells);
-  add("heap_live_slots", figures.allocated_cells - figures.freed_cells);
   add("total_allocated_bytes", figures.allocated_bytes);
   add("minor_gc_count", figures.minor_collections);
   add("major_gc_count", figures.major_collections);
   add("compact_count", 0);
+  add("total_moved_objects", 0);
   add("old_objects", figures.surviving_cells);
   add("old_bytes", figures.surviving_bytes);
   return result;
@@ -65,9 +75,16 @@ static bool is_ruby_value(Value value) {
   return value.is_cell() ? value.as_cell()->type <= CellType::bignum : !value.is_undefined();
 }
 
+// Every class has a singleton class, which counts only once a program has asked for it and it has one in turn.
+static bool is_hidden_metaclass(Module* module) {
+  auto* attached = module->is_singleton() ? module->attached->try_as<Module>() : nullptr;
+  return attached && attached->is_class() && dispatch_class_of(module)->attached.get() != Value(module);
+}
+
 // The runtime keeps its own cells in Arrays and Hashes too, and a program must never get hold of those.
 static bool is_visible(Value object) {
   if (!is_ruby_value(object) || object.as_cell()->shape_id == 0 || object == Value(living_threads)) return false;
+  if (object.is<Module>() && is_hidden_metaclass(object.as<Module>())) return false;
   if (auto* array = object.try_as<Array>()) return std::ranges::all_of(array->elements(), is_ruby_value);
   if (auto* hash = object.try_as<Hash>()) {
     for (auto [key, value] : *hash) {
@@ -96,7 +113,31 @@ static Value all_objects(Module* module) {
   return expose_to_threads(objects);
 }
 
+static Value heap_constants(Value /*self*/) {
+  Hash* constants = new_hash();
+  constants->store_identical("BASE_SLOT_SIZE"_sym, Value::fixnum(heap::granule));
+  constants->store_identical("RBASIC_SIZE"_sym, Value::fixnum(sizeof(Cell)));
+  constants->store_identical("RVALUE_OVERHEAD"_sym, Value::fixnum(0));
+  constants->store_identical("HEAP_PAGE_OBJ_LIMIT"_sym, Value::fixnum(heap::block_bytes / heap::granule));
+  constants->store_identical("HEAP_PAGE_SIZE"_sym, Value::fixnum(heap::block_bytes));
+  constants->store_identical("HEAP_COUNT"_sym, Value::fixnum(1));
+  constants->freeze();
+  return constants;
+}
+
+static Value verify(Value /*self*/) {
+  heap::Settings before = heap::settings();
+  heap::Settings verifying = before;
+  verifying.verify = true;
+  heap::configure(verifying);
+  collect_on_request(heap::Collection::minor);
+  heap::configure(before);
+  return Value::nil();
+}
+
 BUILTINS {
+  define_primitive("heap_constants", heap_constants);
+  define_primitive("verify_heap", verify);
   define_primitive("configure_collector", configure_collector);
   define_primitive("collector_stressed?", is_stressed);
   define_primitive("set_collector_disabled", set_disabled);

@@ -2,6 +2,9 @@
 
 # The collector as programs see it. It never moves objects, so it has no `compact`.
 module GC
+  INTERNAL_CONSTANTS = Primitive.heap_constants
+  OPTS = [].freeze
+
   class << self
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
     def enable = Primitive.set_collector_disabled(false)
@@ -19,14 +22,28 @@ module GC
       @ignores_time = !measures
     end
 
-    def stat(key_or_hash = nil)
-      figures = Primitive.collector_statistics
-      case key_or_hash
-      when nil then figures
-      when Hash then key_or_hash.update(figures)
-      when Symbol then figures[key_or_hash] || Primitive.raise(ArgumentError, "unknown key: #{key_or_hash}")
-      else Primitive.raise(TypeError, "non-hash or symbol given")
+    def verify_internal_consistency = Primitive.verify_heap
+    def stat(key_or_hash = nil) = Primitive.select_figures(Primitive.collector_statistics, key_or_hash)
+
+    # All sizes of cell count as one heap.
+    def stat_heap(index = nil, key_or_hash = nil)
+      all = Primitive.collector_statistics
+      figures = { slot_size: INTERNAL_CONSTANTS[:BASE_SLOT_SIZE], heap_eden_slots: all[:heap_available_slots],
+                  **all.slice(:heap_live_slots, :heap_free_slots, :heap_eden_pages, :total_allocated_objects,
+                              :total_freed_objects) }
+      if Primitive.nil?(index)
+        Primitive.raise(TypeError, "non-hash given") if key_or_hash && !Primitive.kind_of?(key_or_hash, Hash)
+        return Primitive.select_figures({ 0 => figures }, key_or_hash)
       end
+      Primitive.raise(TypeError, "heap_name must be nil or an Integer") unless Primitive.integer?(index)
+      Primitive.raise(ArgumentError, "size pool index out of range") unless index == 0
+      Primitive.select_figures(figures, key_or_hash)
+    end
+
+    def latest_gc_info(key_or_hash = nil)
+      flags = Primitive.collection_flags(*Primitive.latest_collection)
+      flags[:gc_by] = nil if count == 0
+      Primitive.select_figures({ **flags, need_major_by: nil, state: :none }, key_or_hash)
     end
 
     # The collector has no settings, and ignores those of other collectors.
@@ -42,4 +59,18 @@ module GC
   end
 
   def garbage_collect(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
+end
+
+def Primitive.select_figures(figures, key_or_hash)
+  case key_or_hash
+  when nil then figures
+  when Hash then key_or_hash.update(figures)
+  when Symbol then figures.fetch(key_or_hash) { Primitive.raise(ArgumentError, "unknown key: #{key_or_hash}") }
+  else Primitive.raise(TypeError, "non-hash or symbol given")
+  end
+end
+
+def Primitive.collection_flags(is_major, was_requested)
+  { major_by: (was_requested ? :force : :oldgen if is_major), gc_by: was_requested ? :method : :newobj,
+    have_finalizer: false, immediate_sweep: false }
 end

@@ -6,6 +6,7 @@
 #include "runtime/array.h"
 #include "runtime/bignum.h"
 #include "runtime/builtin.h"
+#include "runtime/variables.h"
 
 namespace shinku {
 
@@ -66,6 +67,7 @@ static Value digits(Value self, Optional<Value> radix) {
 BUILTINS {
   Module* integer = classes.integer;
   set_allocator(integer, nullptr);
+  define_constant(integer, "GMP_VERSION", deduplicate(format_message({"GMP ", gmp_version})));
   define_method(integer, "to_s", to_s);
   define_method(integer, "to_i", to_i);
   define_method(integer, "to_f", to_f);

@@ -52,12 +52,14 @@ String* explain_missing(MissingReason reason, Symbol name, Value receiver) {
   }
 }
 
-// Whether the program's call had no receiver, or self for one.
+// Whether the program's call had no receiver or self for one, or went through `send`.
 bool is_private_call() {
   FrameView frame = user_frame();
-  std::optional<CallFlags> flags =
-      frame.function ? find_operand<CallFlags>(frame.function->code + frame.pc) : std::nullopt;
-  return flags && flags->has(CallFlags::allows_private);
+  const Code* pc = frame.function ? frame.function->code + frame.pc : nullptr;
+  std::optional<CallFlags> flags = pc ? find_operand<CallFlags>(pc) : std::nullopt;
+  if (!flags || flags->has(CallFlags::allows_private)) return flags.has_value();
+  Symbol called = frame.function->unit->symbol(find_operand<Name>(pc).value_or(Name{0}).index);
+  return called == "send"_sym || called == "__send__"_sym;
 }
 
 Value method_missing(Value self, Rest arguments) {

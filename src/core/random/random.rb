@@ -3,7 +3,6 @@
 class Random
   Base.include(Formatter)
   Base.extend(Formatter)
-  private_constant :Base
 
   private
 

@@ -8,6 +8,9 @@ end
 
 # A Set's elements, one by one. They are the keys of @table, which the allocator makes.
 class Set
+  # Its subclasses look like Set itself, where Set's own keep the look that they had before it was in the core.
+  class CoreSet < Set; end
+
   def self.[](*elements) = Primitive.set_merge(Primitive.allocate(self), elements)
 
   def initialize(source = nil)
@@ -125,7 +128,8 @@ class Set
 
   def inspect
     name = Primitive.module_name(Primitive.class_of(self))
-    opening, closing = Primitive.same?(Primitive.class_of(self), Set) ? ["#{name}[", "]"] : ["#<#{name}: {", "}>"]
+    is_core = Primitive.same?(Primitive.class_of(self), Set) || Primitive.kind_of?(self, CoreSet)
+    opening, closing = is_core ? ["#{name}[", "]"] : ["#<#{name}: {", "}>"]
     Primitive.guard_recursion(:inspect, self) do |recursive|
       "#{opening}#{recursive ? "..." : Primitive.hash_keys(@table).inspect[1..-2]}#{closing}"
     end
