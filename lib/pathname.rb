@@ -2,6 +2,8 @@
 
 # Pathname is in the core library. These are its methods that need other libraries.
 class Pathname
+  SEPARATOR_PAT = %r{/}
+
   def self.mktmpdir
     require "tmpdir"
     block_given? ? Dir.mktmpdir { |folder| yield new(folder) } : new(Dir.mktmpdir)

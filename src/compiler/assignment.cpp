@@ -151,6 +151,7 @@ void FunctionCompiler::load(const Place& place, Reg to) {
 void FunctionCompiler::store(const Place& place, Reg from) {
   TemporaryScope temporaries(this);
   if (place.kind != Place::local && place.kind != Place::nothing) locate_call(place.node);
+  if (shareable_constant_) from = shareable_value(place, from);
   auto call_primitive = [&](std::string_view name) {
     Reg scratch = temporary();
     place.kind == Place::scoped_constant ? push_copy(place.receiver) : push_context();

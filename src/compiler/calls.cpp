@@ -38,6 +38,7 @@ const OperatorOpcodes* FunctionCompiler::operator_of(Node node) {
 void FunctionCompiler::locate_call(Node node) {
   const uint8_t* message = node.is(PM_CALL_NODE) ? node.as<pm_call_node_t>().message_loc.start : nullptr;
   set_line(source_.point(message ? message : node->location.start).line);
+  note_origin({node});
 }
 
 void FunctionCompiler::emit_operator(std::string_view name, Reg to, Reg left, Node right, Node located) {

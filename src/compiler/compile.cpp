@@ -119,6 +119,7 @@ CompileResult compile(std::string_view source, const CompileOptions& options) {
   result.warnings.insert(result.warnings.end(), unit.warnings.begin(), unit.warnings.end());
   result.error = std::move(unit.error);
   result.probes = std::move(unit.probes);
+  if (options.spot) result.spot = compiler::spot_of(unit.spot, options.spot->wants_arguments, view);
   if (!result.error) result.image = unit.writer.write(options.path);
   assert(result.error || !verify(*reinterpret_cast<const UnitImage*>(result.image.data())));
   return result;

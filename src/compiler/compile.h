@@ -48,6 +48,13 @@ struct CoverageOptions {
   [[nodiscard]] bool any() const { return lines || branches || methods; }
 };
 
+// Asks which part of the source an instruction stands for.
+struct SpotRequest {
+  uint32_t function_index;
+  uint32_t pc;  // no_index for the function's own definition.
+  bool wants_arguments;
+};
+
 struct CompileOptions {
   enum class Mode : uint8_t {
     file,         // Required or loaded.
@@ -66,6 +73,7 @@ struct CompileOptions {
   std::vector<EnclosingScope> scopes;  // Innermost first.
   uintptr_t stack_limit = 0;           // Source that nests deeply enough to pass this address is an error.
   CoverageOptions coverage;
+  std::optional<SpotRequest> spot;
   // Prism finds only some of the mistakes in a regexp literal. This finds the rest, and may be null.
   RegexpReport (*check_regexp)(std::string_view source, EncodingId encoding, uint32_t options) = nullptr;
 };
@@ -80,6 +88,7 @@ struct CompileResult {
   std::vector<uint8_t> image;  // A UnitImage, unless there is an error.
   std::optional<CompileError> error;
   std::vector<Probe> probes;
+  std::optional<SourceSpan> spot;
   std::vector<CompileWarning> warnings;
   EncodingId source_encoding = EncodingId::utf_8;
   std::optional<size_t> data_offset;  // Of the first byte after an __END__ line.

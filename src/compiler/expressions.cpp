@@ -26,6 +26,7 @@ void FunctionCompiler::compile_statements(Nodes statements, Destination to) {
 // A missing node is nil.
 void FunctionCompiler::compile(Node node, Destination to) {
   if (!node) return deliver_immediate(to, immediate::nil_bits);
+  if (!demanded_.empty() && compile_demanded(node, to)) return;
   if (!begin_node(node)) return;
   TemporaryScope temporaries(this);
   switch (node.type()) {
@@ -37,7 +38,7 @@ void FunctionCompiler::compile(Node node, Destination to) {
     case PM_EMBEDDED_VARIABLE_NODE: return compile(node.as<pm_embedded_variable_node_t>().variable, to);
     case PM_PINNED_EXPRESSION_NODE: return compile(node.as<pm_pinned_expression_node_t>().expression, to);
     case PM_PINNED_VARIABLE_NODE: return compile(node.as<pm_pinned_variable_node_t>().variable, to);
-    case PM_SHAREABLE_CONSTANT_NODE: return compile(node.as<pm_shareable_constant_node_t>().write, to);
+    case PM_SHAREABLE_CONSTANT_NODE: return compile_shareable_constant(node, to);
     case PM_PRE_EXECUTION_NODE:
       return deliver_immediate(to, immediate::nil_bits);  // compile_begin_blocks ran it first.
 

@@ -9,6 +9,7 @@
 
 #include "compiler/assembler.h"
 #include "compiler/scope.h"
+#include "compiler/spot.h"
 
 namespace shinku::compiler {
 
@@ -26,6 +27,7 @@ struct Compilation {
   std::optional<CompileError> error = {};
   std::vector<CompileWarning> warnings = {};
   std::vector<Probe> probes = {};
+  Origin spot = {};
   std::unordered_set<const pm_node_t*> checked_regexps = {};
 
   [[nodiscard]] bool is_core() const { return options.mode == CompileOptions::Mode::core; }
@@ -145,7 +147,9 @@ class FunctionCompiler : Assembler {
   void emit_primitive(Destination to, Reg scratch, std::string_view name);
   Reg primitive_of(std::string_view name, std::initializer_list<Reg> arguments);
   uint32_t name_index(std::string_view name) { return unit_.writer.add_name(name, source_.encoding()); }
-  void locate(Node node) { set_line(source_.line(node)); }
+  // The next instructions are the node's.
+  void locate(Node node);
+  void note_origin(Origin origin);
   bool begin_node(Node node);
 
   // expressions.cpp
@@ -203,6 +207,12 @@ class FunctionCompiler : Assembler {
   void compile_match_assignment(Node node, Destination to);
   std::optional<Label> skip_if_nil(Node call, Reg receiver);
   void finish_skip(std::optional<Label> skipped, Destination to);
+
+  // shareable_constants.cpp
+  void compile_shareable_constant(Node node, Destination to);
+  void demand_shareable_parts(Node literal, uint32_t name);
+  bool compile_demanded(Node node, Destination to);
+  Reg shareable_value(const Place& place, Reg value);
 
   // calls.cpp
   void compile_call(Node node, Destination to);
@@ -319,6 +329,9 @@ class FunctionCompiler : Assembler {
   Reg register_count_;
   std::vector<Region> regions_;
   std::optional<Label> redo_label_;  // Of a block.
+  Node shareable_constant_;          // The assignment under `# shareable_constant_value` that is being compiled.
+  // Expressions whose values must be shareable already, with the literal of the constant's name.
+  std::unordered_map<const pm_node_t*, uint32_t> demanded_;
 };
 
 }  // namespace shinku::compiler

@@ -31,6 +31,7 @@ FunctionCompiler::FunctionCompiler(Compilation& unit, Node node, Scope& scope)
 void FunctionCompiler::run(uint32_t parent_index) {
   describe(parent_index);
   set_line(function_.image.start.line);
+  note_origin({node_});
   auto named = [&](const auto& definition) {
     function_.image.name = name_index(source_.name(definition.name));
     return Node(definition.body);

@@ -147,7 +147,12 @@ std::optional<uint32_t> FunctionCompiler::literal_of(Node node) {
       return writer.add_literal({.kind = LiteralKind::encoding, .encoding = source_.encoding()});
     case PM_RANGE_NODE: {
       LiteralDraft range{.kind = LiteralKind::range, .flags = node.has(PM_RANGE_FLAGS_EXCLUDE_END)};
-      for (Node end : {node.as<pm_range_node_t>().left, node.as<pm_range_node_t>().right}) {
+      const Node ends[] = {node.as<pm_range_node_t>().left, node.as<pm_range_node_t>().right};
+      for (Node end : ends) {
+        if (ends[0].is(PM_STRING_NODE) && ends[1].is(PM_STRING_NODE)) {
+          range.elements.push_back(string_literal(end));
+          continue;
+        }
         if (end && !end.is(PM_INTEGER_NODE) && !end.is(PM_NIL_NODE)) return std::nullopt;
         range.elements.push_back(end ? *literal_of(end) : immediate_literal(immediate::nil_bits));
       }

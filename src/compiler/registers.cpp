@@ -147,6 +147,17 @@ Reg FunctionCompiler::primitive_of(std::string_view name, std::initializer_list<
   return scratch;
 }
 
+void FunctionCompiler::locate(Node node) {
+  set_line(source_.line(node));
+  note_origin({node, true});
+}
+
+void FunctionCompiler::note_origin(Origin origin) {
+  const std::optional<SpotRequest>& request = unit_.options.spot;
+  if (!request || request->function_index != scope_.function_index) return;
+  if (request->pc == no_index ? origin.node.get() == node_.get() : pc() <= request->pc) unit_.spot = origin;
+}
+
 // The part of a statement that gives its line event the line. None if the statements inside it speak for it.
 static Node first_to_run(Node statement) {
   switch (statement.type()) {

@@ -164,7 +164,7 @@ HANDLER op_get_ivar(Cursor& at, Dst to, Name, IvarSite site) {
   IvarAccess access = cache_at<IvarCache>(at.sites, site).latest;
   if (is_inline_hit(self, access)) [[likely]]
     return at.set(to, reinterpret_cast<Value*>(self.as_cell())[access.word_offset()]);
-  return at.set(to, get_ivar_at(at.frame()->function, at.pc, self));
+  return at.finish(to, get_ivar_at(at.published()->function, at.pc, self));
 }
 HANDLER op_set_ivar(Cursor& at, Name, Src from, IvarSite site) {
   Value self = at.registers[0];

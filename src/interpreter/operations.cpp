@@ -9,6 +9,8 @@
 #include "runtime/hash.h"
 #include "runtime/hash_literal.h"
 #include "runtime/module.h"
+#include "runtime/ractor.h"
+#include "runtime/shareable.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
 
@@ -77,25 +79,39 @@ using Resolve = IvarAccess (*)(uint32_t, Symbol);
   return access ? access : resolve_access(function, pc, self, resolve);
 }
 
-Global* global_at(Function* function, const Code* pc) {
-  return find_or_fill(function, site_at(pc), [&]() -> Value { return global_named(name_at(function, pc)); })
-      .as<Global>();
+bool may_have_guarded_ivars(Value self) { return ractors_exist && (self.is<Module>() || self.is<Ractor>()); }
+
+Result<Global*> global_at(Function* function, const Code* pc) {
+  auto* global =
+      find_or_fill(function, site_at(pc), [&]() -> Value { return global_named(name_at(function, pc)); }).as<Global>();
+  if (ractors_exist && !function->is_core()) TRY(check_global_access(global));
+  return global;
+}
+
+ConstantCache* new_constant_cache(Watchpoint* watchpoint, Value key, Value value) {
+  auto* cache = heap::allocate<ConstantCache>(CellType::constant_cache);
+  cache->watchpoint = watchpoint;
+  cache->key = key;
+  cache->value = value;
+  return cache;
 }
 
 template <class Lookup>
 Value cached_constant(Function* function, const Code* pc, Value key, Lookup lookup) {
   auto* cache = function->sites[site_at(pc)].as<ConstantCache>();
+  // What only the main Ractor may read is in a second cache, behind one that no key matches.
+  if (cache && cache->key.is_undefined() && !other_ractor()) cache = cache->value.as<ConstantCache>();
   if (cache && cache->key == key && cache->watchpoint->is_valid()) return cache->value;
   Symbol name = name_at(function, pc);
   Watchpoint* watchpoint = constant_watchpoint(name);
   ConstantLookup found = TRY(lookup(name));
   if (!found.cacheable || !watchpoint->is_valid()) return found.value;
   bool varies = cache && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
-  cache = heap::allocate<ConstantCache>(CellType::constant_cache);
+  cache = new_constant_cache(watchpoint, key, found.value);
   cache->set_flag(ConstantCache::varying_key_flag, varies);
-  cache->watchpoint = watchpoint;
-  cache->key = key;
-  cache->value = found.value;
+  if (ractors_exist && !function->is_core() && !is_shareable(found.value)) {
+    cache = new_constant_cache(watchpoint, Value::undefined(), cache);
+  }
   store_site(function, site_at(pc), cache);
   return found.value;
 }
@@ -127,12 +143,16 @@ Function* child_function_at(Function* function, const Code* pc) {
 }
 
 Value get_ivar_at(Function* function, const Code* pc, Value self) {
+  if (may_have_guarded_ivars(self)) [[unlikely]]
+    return get_ivar_checked(self, ivar_name_at(function, pc));
   IvarAccess access = access_at(function, pc, self, IvarAccess::for_reading);
   if (!access) return get_ivar_or_nil(self, ivar_name_at(function, pc));
   return access.is_absent() ? Value::nil() : access.read(self.as_cell());
 }
 
 Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
+  if (may_have_guarded_ivars(self)) [[unlikely]]
+    TRY(check_ivar_write(self, ivar_name_at(function, pc)));
   IvarAccess access = access_at(function, pc, self, IvarAccess::for_writing);
   if (access && !(self.as_cell()->is_shared() && access.needs_lock())) {
     access.write(self.as_cell(), value);
@@ -143,10 +163,10 @@ Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
   return value;
 }
 
-Value get_global_at(Function* function, const Code* pc) { return read_global(global_at(function, pc)); }
+Value get_global_at(Function* function, const Code* pc) { return read_global(TRY(global_at(function, pc))); }
 
 Value set_global_at(Function* function, const Code* pc, Value value) {
-  TRY(write_global(global_at(function, pc), value));
+  TRY(write_global(TRY(global_at(function, pc)), value));
   return value;
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/method.h"
+#include "runtime/ractor.h"
 
 namespace shinku {
 
@@ -26,6 +27,7 @@ Holders find_holders(Module* module, Symbol name) {
 
 // Null if there is none.
 Result<Module*> find_only_holder(Module* module, Symbol name) {
+  TRY(check_class_variable_access(module, name));
   auto [nearest, farthest] = find_holders(module, name);
   if (nearest == farthest) return nearest;
   return raise(classes.runtime_error, "class variable ", name, " of ", nearest, " is overtaken by ", farthest);

@@ -8,6 +8,7 @@
 #include "runtime/function.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 #include "runtime/string.h"
 #include "runtime/warnings.h"
 
@@ -63,8 +64,18 @@ Result<FoundConstant> search_lexically(Cref* cref, Symbol name, Autoloads autolo
   return search_module(module_for_reading(skip_block_evals(cref)), name, ConstantSearch::inherited, autoloads);
 }
 
-Result<ConstantLookup> use(FoundConstant found, Symbol name) {
+bool is_in_core_code() {
+  bool is_core = true;
+  walk_frames([&](const FrameView& frame) {
+    is_core = !frame.is_user_code();
+    return false;
+  });
+  return is_core;
+}
+
+Result<ConstantLookup> use(FoundConstant found, Symbol name, bool is_lexical) {
   Constant* constant = found.constant;
+  if (other_ractor() && !is_in_core_code()) TRY(check_constant_read(found.owner, name, constant->value, is_lexical));
   ConstantLookup lookup{constant->value, !constant->has(Constant::deprecated_flag) && !constant->autoload->is_truthy()};
   TRY(warn_if_deprecated(found, name));
   return lookup;
@@ -118,7 +129,7 @@ Unwind raise_missing_constant(Module* scope, Symbol name) {
 
 Result<ConstantLookup> lookup_constant(Cref* cref, Symbol name) {
   FoundConstant found = TRY(search_lexically(cref, name, Autoloads::run));
-  if (found.constant) return use(found, name);
+  if (found.constant) return use(found, name, found.owner != classes.object);
   return ConstantLookup{TRY(report_missing_constant(module_for_reading(skip_block_evals(cref)), name)), false};
 }
 
@@ -126,7 +137,7 @@ Result<ConstantLookup> lookup_scoped_constant(Value scope, Symbol name) {
   auto* module = scope.try_as<Module>();
   if (!module) return raise(classes.type_error, TRY(inspect(scope)), " is not a class/module");
   FoundConstant found = TRY(load_constant(module, name, ConstantSearch::scoped));
-  if (found.constant && !found.constant->has(Constant::private_flag)) return use(found, name);
+  if (found.constant && !found.constant->has(Constant::private_flag)) return use(found, name, false);
   return ConstantLookup{TRY(report_missing_constant(module, name, found.owner)), false};
 }
 
@@ -190,6 +201,7 @@ void define_constant(Module* module, std::string_view name, Value value) {
 Status assign_constant(Module* module, Symbol name, Value value) {
   GlobalLock lock;
   TRY(check_mutable(module));
+  TRY(check_constant_write(value));
   Constant* previous = own_constant(module, name);
   if (previous && !previous->value->is_undefined()) {
     TRY(warn(WarningLevel::always, {"already initialized constant ", constant_path(module, name)}));

@@ -4,6 +4,7 @@
 #include "runtime/call.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -37,6 +38,7 @@ Status run_traces(Global* global, Value value) {
 Value variable_traces(ToSymbol name, Value create) {
   GlobalLock lock;
   if (!create.is_truthy() && table(globals)->find_identical(name.value).is_undefined()) return Value::nil();
+  TRY(check_global_access(global_named(name)));
   Global* global = resolve(global_named(name));
   stop_being_plain(global);
   if (table(traces)->find_identical(global).is_undefined()) traces->store_identical(global, new_array());
@@ -44,6 +46,7 @@ Value variable_traces(ToSymbol name, Value create) {
 }
 
 Value global_variables(Value) {
+  TRY(check_global_table_access());
   Array* names = new_array();
   for (auto [name, global] : *table(globals)) names->push(name);
   for (char digit = '1'; digit <= '9'; digit++) {
@@ -58,11 +61,15 @@ Value global_variables(Value) {
 Global* global_named(Symbol name) {
   GlobalLock lock;
   if (auto* global = table(globals)->find_identical(name).try_as<Global>()) return global;
-  auto* global = heap::allocate<Global>(CellType::global, 1);
+  auto* global = heap::allocate<Global>(CellType::global, ractors_exist ? 0 : 1);
   global->name = name;
   global->value.set(global, Value::undefined());
   globals->store_identical(name, global);
   return global;
+}
+
+void invalidate_all_globals() {
+  for (Hash::Pair pair : *globals) stop_being_plain(pair.value.as<Global>());
 }
 
 Value read_global(Global* global) {

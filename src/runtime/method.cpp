@@ -11,6 +11,7 @@
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
+#include "runtime/ractor.h"
 #include "runtime/symbol.h"
 
 namespace shinku {
@@ -19,20 +20,23 @@ namespace {
 
 Value read_attribute(Value* slots, CallInfo info, Cell* callee, Block*) {
   if (info.bits != 0) return raise_arity(CallArguments{slots, info}.with_keyword_hash().count(), 0, 0);
-  return get_ivar_or_nil(slots[0], static_cast<Method*>(callee)->payload->as_symbol());
+  return get_ivar_checked(slots[0], static_cast<Method*>(callee)->payload->as_symbol());
 }
 
 Value write_attribute(Value* slots, CallInfo info, Cell* callee, Block*) {
   if (info.has_keywords()) info = CallArguments{slots, info}.with_keyword_hash().info;
   if (info.count() != 1) return raise_arity(info.count(), 1, 1);
   TRY(check_mutable(slots[0]));
-  set_ivar(slots[0].as_cell(), static_cast<Method*>(callee)->payload->as_symbol(), slots[1]);
+  Symbol name = static_cast<Method*>(callee)->payload->as_symbol();
+  if (ractors_exist) TRY(check_ivar_write(slots[0], name));
+  set_ivar(slots[0].as_cell(), name, slots[1]);
   return slots[1];
 }
 
 Value call_block_method(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   auto* method = static_cast<Method*>(callee);
   auto* body = method->payload->as<Block>();
+  if (ractors_exist) TRY(check_block_method_call(body));
   if (!body->function()) return call_block(body, {slots, info}, passed);
   Block bound = rebound_block(body, slots[0], method);
   return call_block(&bound, {slots, info}, passed);
@@ -88,6 +92,7 @@ Method* new_attribute_method(Symbol name, MethodKind kind, Symbol variable) {
 
 Method* new_block_method(Symbol name, Block* block) {
   Block* body = new_proc(classes.proc, block, true)->block;
+  note_block_method(block, body);
   Method* method = new_method(name, MethodKind::block, body, body->context ? body->context->cref.get() : nullptr);
   method->entry = call_block_method;
   return method;

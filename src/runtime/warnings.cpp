@@ -3,6 +3,7 @@
 #include "runtime/boot.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
+#include "runtime/ractor.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -10,10 +11,10 @@ namespace shinku {
 WarningSettings warning_settings;
 
 bool is_warning_enabled(WarningLevel level) {
-  if (is_booting || warning_settings.verbose.is_nil()) return false;
+  if (is_booting || verbosity().is_nil()) return false;
   switch (level) {
     case WarningLevel::always: return true;
-    case WarningLevel::verbose: return warning_settings.verbose.is_true();
+    case WarningLevel::verbose: return verbosity().is_true();
     case WarningLevel::deprecated: return warning_settings.deprecated;
     case WarningLevel::experimental: return warning_settings.experimental;
     case WarningLevel::performance: return warning_settings.performance;

@@ -3,6 +3,7 @@
 #include "runtime/array.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 
 namespace shinku {
 
@@ -39,6 +40,11 @@ Watchpoint* constant_watchpoint(Symbol name) {
   Watchpoint* watchpoint = new_watchpoint();
   constant_watchpoints->store_identical(name, watchpoint);
   return watchpoint;
+}
+
+void invalidate_all_constants() {
+  if (!constant_watchpoints) return;
+  for (Hash::Pair pair : *constant_watchpoints) pair.value.as<Watchpoint>()->fire();
 }
 
 void invalidate_constant(Symbol name) {

@@ -8,6 +8,7 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/hash.h"
+#include "runtime/shareable.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -43,13 +44,16 @@ bool is_numbered(Symbol name) {
   return text.size() == 2 && text[0] == '_' && text[1] >= '1' && text[1] <= '9';
 }
 
+// What lies around an isolated Proc is not.
+bool is_in_sight(const Env* env) { return env && !env->has(shareable_flag); }
+
 struct Variable {
   Env* env = nullptr;  // Null if there is none.
   size_t slot = 0;
 };
 
 Variable find_variable(Binding* binding, Symbol name) {
-  for (Env* env = binding->env; env; env = env->parent) {
+  for (Env* env = binding->env; is_in_sight(env); env = env->parent) {
     for (const LocalImage& local : env->function->image->locals) {
       if (env->function->unit->symbol(local.name) == name) return {env, local.index};
     }
@@ -95,7 +99,7 @@ Value is_local_variable_defined(Binding* self, Value name) {
 Value local_variables(Binding* self) {
   Hash* seen = new_identity_hash();
   Array* names = new_array();
-  for (Env* env = self->env; env; env = env->parent) {
+  for (Env* env = self->env; is_in_sight(env); env = env->parent) {
     for (const LocalImage& local : env->function->image->locals) {
       Symbol name = env->function->unit->symbol(local.name);
       if (kind_of_name(name) != NameKind::local || is_numbered(name) || !seen->find_identical(name).is_undefined())

@@ -6,6 +6,7 @@
 #include "core/binding/parser_stack.h"
 #include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
+#include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
@@ -50,13 +51,17 @@ Status run_compiler(String* source, CompileOptions& options, CompileResult& resu
   });
 }
 
-Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
-  path = copy_string(path);
-  path->freeze();
+static void complete_options(CompileOptions& options, String* path) {
   options.path = path->bytes();
   options.frozen_string_literals = frozen_string_literals;
   options.check_regexp = check_regexp;
   options.reads_engine_as_ruby = expects_cruby_name(options.path);
+}
+
+Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
+  path = copy_string(path);
+  path->freeze();
+  complete_options(options, path);
   CompileResult result;
   TRY(run_compiler(source, options, result));
   Unit* unit = result.error ? nullptr : new_unit(result.image);
@@ -69,6 +74,21 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
   }
   if (result.error) return raise_compile_error(*result.error, path, result.source_encoding);
   return CompiledSource{unit, result.source_encoding, result.data_offset};
+}
+
+Value find_spot(Function* function, uint32_t pc, String* source, bool wants_arguments) {
+  using Mode = CompileOptions::Mode;
+  CompileOptions options{.mode = function->unit->has(Unit::main_script_flag) ? Mode::main_script : Mode::file,
+                         .spot = SpotRequest{function->index, pc, wants_arguments}};
+  complete_options(options, function->unit->path);
+  CompileResult result;
+  TRY(run_compiler(source, options, result));
+  if (result.error || !result.spot) return Value::nil();
+  const FunctionImage& compiled = reinterpret_cast<const UnitImage*>(result.image.data())->functions[function->index];
+  if (!std::ranges::equal(compiled.code, function->image->code)) return Value::nil();
+  auto [start, end] = *result.spot;
+  return array_of(Value::fixnum(start.line), Value::fixnum(start.column), Value::fixnum(end.line),
+                  Value::fixnum(end.column), new_string(encoding_name(result.source_encoding)));
 }
 
 static Value set_frozen_string_literals(Value setting) {

@@ -9,6 +9,7 @@
 #include "bytecode/print.h"
 #include "core/binding/compile_source.h"
 #include "core/module/scope.h"
+#include "core/ractor/isolate.h"
 #include "core/tracing/coverage.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
@@ -44,6 +45,7 @@ static Value evaluate_in(String* source, Binding* binding, Value self, Context* 
   unit->evaluated_in.set(unit, binding->function);
   TRY(fire_event({.kind = events::script_compiled, .value = source}));
   Function* function = unit->function(0);
+  TRY(check_eval_isolation(function, outer));
   Env* env = new_env(function, outer);
   if (function->image->locals.size() > 0 || !outer) binding->env.set(binding, env);
   return run_function(function, self, context, env);

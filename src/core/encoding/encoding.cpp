@@ -10,6 +10,7 @@
 #include "core/regexp/regexp.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
+#include "runtime/shareable.h"
 #include "runtime/variables.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
@@ -73,6 +74,7 @@ Array* encodings() {
     Encoding* encoding = Encoding::create(classes.encoding);
     encoding->id = static_cast<EncodingId>(index);
     encoding->freeze();
+    mark_shareable(encoding);
     all_encodings->push(encoding);
   }
   return all_encodings;

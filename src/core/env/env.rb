@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-ENV = Object.new
+ENV = Primitive.declare_shareable(Object.new)
 
 # The environment, in the manner of a Hash. Iterating works on a copy.
 class << ENV

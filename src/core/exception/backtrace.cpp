@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/binding/compile_source.h"
 #include "core/module/names.h"
 #include "heap/world.h"
 #include "runtime/array.h"
@@ -24,13 +25,15 @@ struct Location : Native<Location> {
   static constexpr bool is_thread_safe = true;
   Field<Function*> function;  // Null for a core method.
   Field<Method*> method;
-  Field<Unit*> unit;  // Null if no user code called it.
-  int32_t line;
+  Field<Function*> place;  // The user code that it appears at. Null if none called it.
+  Value pc;
 
+  [[nodiscard]] TraceEntry entry() const { return {function, method, pc}; }
+  [[nodiscard]] TraceEntry place_entry() const { return {place, nullptr, pc}; }
   void trace(Tracer& tracer) {
     tracer.visit(function);
     tracer.visit(method);
-    tracer.visit(unit);
+    tracer.visit(place);
   }
 };
 
@@ -69,36 +72,36 @@ String* base_label(Function* function, Method* method) {
   }
 }
 
-Value path_of(Unit* unit) { return unit ? unit->path.get() : new_string("shinku"); }
+Value path_of(Function* place) { return place ? place->unit->path.get() : new_string("shinku"); }
 
-Value describe(Function* function, Method* method, Unit* unit, int32_t line) {
-  String* label = frame_label(function, method);
-  if (line == 0) return format_message({path_of(unit), ":in '", label, "'"});
-  return format_message({path_of(unit), ":", line, ":in '", label, "'"});
+int32_t line_of(const TraceEntry& place) {
+  if (!place.function) return 0;
+  const FunctionImage* image = place.function->image;
+  return place.pc.is_nil() ? image->start.line : image->line_at(place.pc.as_fixnum());
 }
 
-Value new_location(Function* function, Method* method, Unit* unit, int32_t line) {
+Value describe(const TraceEntry& entry, const TraceEntry& place) {
+  String* label = frame_label(entry.function, entry.method);
+  int32_t line = line_of(place);
+  if (line == 0) return format_message({path_of(place.function), ":in '", label, "'"});
+  return format_message({path_of(place.function), ":", line, ":in '", label, "'"});
+}
+
+Value new_location(const TraceEntry& entry, const TraceEntry& place) {
   auto* location = Location::create(location_class);
-  location->function.set(location, function);
-  location->method.set(location, method);
-  location->unit.set(location, unit);
-  location->line = line;
+  location->function.set(location, entry.function);
+  location->method.set(location, entry.method);
+  location->place.set(location, place.function);
+  location->pc = place.pc;
   return location;
-}
-
-int32_t line_of(const TraceEntry& entry) {
-  const FunctionImage* image = entry.function->image;
-  return entry.pc.is_nil() ? image->start.line : image->line_at(entry.pc.as_fixnum());
 }
 
 Array* format_entries(std::span<TraceEntry> entries, size_t start, size_t count, BacktraceForm form) {
   Array* result = new_array(count);
   for (size_t index = start, place = start; index < start + count; index++) {
     for (place = std::max(place, index); place < entries.size() && !entries[place].function;) place++;
-    Function* caller = place < entries.size() ? entries[place].function : nullptr;
-    int32_t line = caller ? line_of(entries[place]) : 0;
-    result->push((form == BacktraceForm::strings ? describe : new_location)(
-        entries[index].function, entries[index].method, caller ? caller->unit.get() : nullptr, line));
+    TraceEntry shown_at = place < entries.size() ? entries[place] : TraceEntry{};
+    result->push((form == BacktraceForm::strings ? describe : new_location)(entries[index], shown_at));
   }
   return result;
 }
@@ -163,7 +166,13 @@ Value local_variables(Value self) {
   return names;
 }
 
-Value location_to_s(Location* self) { return describe(self->function, self->method, self->unit, self->line); }
+Value location_to_s(Location* self) { return describe(self->entry(), self->place_entry()); }
+
+Value source_spot(Location* location, String* source, Value wants_arguments) {
+  if (!location->place) return Value::nil();
+  uint32_t pc = location->pc.is_nil() ? no_index : location->pc.as_fixnum();
+  return find_spot(location->place, pc, source, wants_arguments.is_truthy());
+}
 
 Value set_backtrace(Value self, Value backtrace) {
   TRY(check_mutable(self));
@@ -235,16 +244,17 @@ BUILTINS {
   set_allocator(location_class, nullptr);
   install_method(singleton_class_of_cell(location_class), new_marker_method("new"_sym, MethodKind::undefined));
   define_method(
-      location_class, "lineno", +[](Location* self) { return Value::fixnum(self->line); });
+      location_class, "lineno", +[](Location* self) { return Value::fixnum(line_of(self->place_entry())); });
   define_method(
-      location_class, "path", +[](Location* self) { return path_of(self->unit); });
+      location_class, "path", +[](Location* self) { return path_of(self->place); });
   define_method(
       location_class, "absolute_path",
-      +[](Location* self) { return Value::cell_or_nil(self->unit ? self->unit->real_path.get() : nullptr); });
+      +[](Location* self) { return Value::cell_or_nil(self->place ? self->place->unit->real_path.get() : nullptr); });
   define_method(
       location_class, "label", +[](Location* self) -> Value { return frame_label(self->function, self->method); });
   define_method(
       location_class, "base_label", +[](Location* self) -> Value { return base_label(self->function, self->method); });
+  define_primitive("source_spot", source_spot);
   define_method(location_class, "to_s", location_to_s);
   define_method(
       location_class, "inspect", +[](Location* self) -> Value { return TRY(inspect(location_to_s(self))); });

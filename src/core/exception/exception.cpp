@@ -2,6 +2,7 @@
 #include "core/module/copy.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/ractor.h"
 #include "runtime/string.h"
 #include "runtime/variables.h"
 #include "runtime/warnings.h"
@@ -50,13 +51,11 @@ Status write_backtrace(Global*, Value backtrace) {
 }
 
 Status write_verbose(Global*, Value value) {
-  warning_settings.verbose = value.is_truthy() ? Value::boolean(true) : value;
+  verbosity() = value.is_truthy() ? Value::boolean(true) : value;
   return success;
 }
 
-Value read_warning_level(Global*) {
-  return Value::fixnum(warning_settings.verbose.is_nil() ? 0 : warning_settings.verbose.is_true() ? 2 : 1);
-}
+Value read_warning_level(Global*) { return Value::fixnum(verbosity().is_nil() ? 0 : verbosity().is_true() ? 2 : 1); }
 
 Result<bool*> category_switch(Value category) {
   if (!category.is_symbol()) return raise_wrong_type(category, "Symbol");
@@ -92,7 +91,7 @@ BUILTINS {
   define_global("$@", read_backtrace, write_backtrace);
   for (const char* name : {"$VERBOSE", "$-v", "$-w"}) {
     define_global(
-        name, [](Global*) { return warning_settings.verbose; }, write_verbose);
+        name, [](Global*) { return verbosity(); }, write_verbose);
   }
   define_global("$-W", read_warning_level, nullptr);
   define_singleton_method(classes.warning, "[]", is_category_on);

@@ -5,14 +5,17 @@
 class Exception
   def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
 
-  def detailed_message(highlight: false, **)
+  def detailed_message(error_highlight: true, **options)
     if Primitive.load_did_you_mean_for?(self)
-      return DidYouMean::Correctable.instance_method(:detailed_message).bind_call(self, highlight:, **)
+      corrected = DidYouMean::Correctable.instance_method(:detailed_message)
+      return corrected.bind_call(self, error_highlight:, **options)
     end
 
+    highlight = options[:highlight]
     text = Primitive.call_if_possible(self, :message)
     text = Primitive.undefined?(text) ? nil : Primitive.try_convert(text, String, :to_str)
-    Primitive.decorate_message(Primitive.class_of(self), text || "", Primitive.check_highlight(highlight))
+    text = Primitive.decorate_message(Primitive.class_of(self), text || "", Primitive.check_highlight(highlight))
+    error_highlight ? Primitive.add_failing_code(self, text, highlight) : text
   end
 
   def full_message(highlight: nil, order: nil, **options)
@@ -51,6 +54,18 @@ def Primitive.load_did_you_mean_for?(error)
   Primitive.kind_of?(error, DidYouMean::Correctable)
 rescue StandardError, ScriptError
   false # The message must come out in any case.
+end
+
+def Primitive.offer_error_highlight = Object.autoload(:ErrorHighlight, "error_highlight")
+
+def Primitive.add_failing_code(error, text, highlight)
+  return text unless [NameError, TypeError, ArgumentError].any? { |klass| Primitive.kind_of?(error, klass) }
+  return text unless error.backtrace_locations && Object.const_defined?(:ErrorHighlight) && ErrorHighlight
+
+  code = Primitive.error_highlight_text(error)
+  text + (highlight ? code.gsub(/.+/) { |line| "\e[1m#{line}\e[m" } : code)
+rescue StandardError, ScriptError
+  text
 end
 
 def Primitive.check_highlight(value)

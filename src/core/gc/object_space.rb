@@ -10,7 +10,9 @@ module ObjectSpace
     return Primitive.enumerator(self, :each_object, ancestor) unless defined?(yield)
 
     Primitive.raise(TypeError, "class or module required") unless Primitive.kind_of?(ancestor, Module)
-    Primitive.all_objects(ancestor).each(&).size
+    objects = Primitive.all_objects(ancestor)
+    objects.select! { |object| Primitive.shareable?(object) } if Primitive.other_ractor
+    objects.each(&).size
   end
 
   def count_objects(counts = {})

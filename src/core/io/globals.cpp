@@ -2,11 +2,13 @@
 #include <unistd.h>
 
 #include "core/io/lines.h"
+#include "core/io/standard_streams.h"
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/call.h"
 #include "runtime/frame.h"
+#include "runtime/ractor.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -15,12 +17,24 @@ static Global* standard_streams[3];
 static Global* line_separator;
 static int64_t last_line_number = 0;
 
-Value standard_stream(int descriptor) { return standard_streams[descriptor]->value; }
+static constexpr std::string_view stream_constants[] = {"STDIN", "STDOUT", "STDERR"};
+
+Value standard_stream(int descriptor) {
+  Ractor* ractor = other_ractor();
+  return ractor ? ractor->streams[descriptor] : standard_streams[descriptor]->value;
+}
+
+static int descriptor_of(const Global* global) {
+  return global == standard_streams[0] ? 0 : global == standard_streams[1] ? 1 : 2;
+}
+
+static Value get_stream(Global* global) { return standard_stream(descriptor_of(global)); }
 
 void set_last_line_number(int64_t number) { last_line_number = number; }
 
 static Status set_input(Global* global, Value io) {
-  global->value.set(global, io);
+  Ractor* ractor = other_ractor();
+  ractor ? ractor->streams[descriptor_of(global)].set(ractor, io) : global->value.set(global, io);
   return success;
 }
 
@@ -79,16 +93,22 @@ static Status set_line_number(Global* /*global*/, Value number) {
   return success;
 }
 
-static void define_standard_stream(int descriptor, std::string_view constant, std::string_view variable,
-                                   uint16_t mode) {
+Cell* new_standard_stream(int descriptor) {
+  constexpr uint16_t modes[] = {Stream::readable, Stream::writable, Stream::writable | Stream::sync};
   Stream* stream = Stream::create(classes.io);
   stream->descriptor = descriptor;
-  stream->mode = mode | Stream::initialized;
-  String* path = format_message({"<", constant, ">"});
+  stream->mode = modes[descriptor] | Stream::initialized;
+  String* path = format_message({"<", stream_constants[descriptor], ">"});
   path->freeze();
   set_ivar(stream, "path"_sym, path);
-  define_constant(classes.object, constant, stream);
+  return stream;
+}
+
+static void define_standard_stream(int descriptor, std::string_view variable) {
+  Cell* stream = new_standard_stream(descriptor);
+  define_constant(classes.object, stream_constants[descriptor], stream);
   standard_streams[descriptor] = define_variable(variable, descriptor == STDIN_FILENO ? set_input : set_output, stream);
+  standard_streams[descriptor]->getter = get_stream;
 }
 
 static Value store_line_number(ToInt number) {
@@ -118,9 +138,9 @@ static void define_argf() {
 
 BUILTINS {
   define_argf();
-  define_standard_stream(STDIN_FILENO, "STDIN", "$stdin", Stream::readable);
-  define_standard_stream(STDOUT_FILENO, "STDOUT", "$stdout", Stream::writable);
-  define_standard_stream(STDERR_FILENO, "STDERR", "$stderr", Stream::writable | Stream::sync);
+  define_standard_stream(STDIN_FILENO, "$stdin");
+  define_standard_stream(STDOUT_FILENO, "$stdout");
+  define_standard_stream(STDERR_FILENO, "$stderr");
   alias_global("$>"_sym, "$stdout"_sym);
 
   String* newline = new_borrowed_string("\n", EncodingId::us_ascii);

@@ -206,7 +206,7 @@ def Primitive.choose_dump(options, what)
   options["dump-#{what}"] = true
 end
 
-# RubyGems, error_highlight and syntax_suggest are never loaded at start, so they need no turning off.
+# RubyGems and syntax_suggest are never loaded at start, so they need no turning off.
 def Primitive.set_feature(options, feature, verb)
   known = %w[gems did-you-mean error-highlight syntax-suggest rubyopt frozen-string-literal jit yjit zjit]
   feature = feature.tr("_", "-").downcase

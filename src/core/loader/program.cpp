@@ -7,6 +7,7 @@
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/boot.h"
+#include "runtime/ractor.h"
 
 namespace shinku {
 
@@ -54,8 +55,11 @@ static Value exit_now(ToInt status) { _exit(static_cast<int>(status)); }
 
 static Value set_current_error(Value error) { return current.error = error; }
 
+static Value get_debug(Global* global) { return other_ractor() ? other_ractor()->debug : global->value; }
+
 static Status set_debug(Global* global, Value value) {
-  global->value.set(global, Value::boolean(value.is_truthy()));
+  Value on = Value::boolean(value.is_truthy());
+  other_ractor() ? void(other_ractor()->debug = on) : global->value.set(global, on);
   return success;
 }
 
@@ -87,7 +91,7 @@ BUILTINS {
 
   define_version();
   define_variable("$0", set_program_name, Value::nil());
-  define_variable("$DEBUG", set_debug, Value::boolean(false));
+  define_variable("$DEBUG", set_debug, Value::boolean(false))->getter = get_debug;
   define_variable("$LOAD_PATH", nullptr, new_array());
   define_variable("$LOADED_FEATURES", nullptr, new_array());
   for (const char* name : {"$-a", "$-l", "$-p"}) define_variable(name, nullptr, Value::boolean(false));

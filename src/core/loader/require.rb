@@ -36,6 +36,7 @@ def Primitive.set_up_load_path(folders)
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
+  Pathname.autoload(:SEPARATOR_PAT, "pathname") # So that no Regexp is compiled at start.
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
                         "ruby2_keywords.rb", "set.rb")
@@ -137,6 +138,8 @@ def Primitive.feature_provided?(feature)
 end
 
 def Primitive.require(feature)
+  return Primitive.as_main_ractor { Primitive.require(feature) } if Primitive.other_ractor
+
   ruby, extension = Primitive.feature_names(feature)
   return false if Primitive.loaded?(ruby)
 

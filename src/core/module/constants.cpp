@@ -9,6 +9,7 @@
 #include "runtime/call.h"
 #include "runtime/class_variables.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 
 namespace shinku {
 
@@ -49,6 +50,7 @@ Value follow_path(Module* start, Value path, bool inherit, Step step) {
 Value read_constant(Module* scope, Symbol name, ConstantSearch search, bool) {
   FoundConstant found = TRY(load_constant(scope, name, search));
   if (!found.constant) return report_missing_constant(scope, name);
+  TRY(check_constant_read(found.owner, name, found.constant->value, false));
   TRY(warn_if_deprecated(found, name));
   return found.constant->value;
 }

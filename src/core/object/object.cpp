@@ -9,6 +9,7 @@
 #include "runtime/call_record.h"
 #include "runtime/hash.h"
 #include "runtime/inlined_builtin.h"
+#include "runtime/ractor.h"
 #include "runtime/recursion.h"
 #include "runtime/string.h"
 
@@ -41,7 +42,7 @@ Value is_instance_of(Value self, Value klass) {
 
 Result<Symbol> ivar_name(Value self, Value name) { return coerce_to_name(name, NameKind::instance_variable, self); }
 
-Value instance_variable_get(Value self, Value name) { return get_ivar_or_nil(self, TRY(ivar_name(self, name))); }
+Value instance_variable_get(Value self, Value name) { return get_ivar_checked(self, TRY(ivar_name(self, name))); }
 
 Value is_instance_variable_defined(Value self, Value name) {
   return Value::boolean(!get_ivar(self, TRY(ivar_name(self, name))).is_undefined());
@@ -50,6 +51,7 @@ Value is_instance_variable_defined(Value self, Value name) {
 Value instance_variable_set(Value self, Value given_name, Value value) {
   Symbol name = TRY(ivar_name(self, given_name));
   TRY(check_mutable(self));
+  TRY(check_ivar_write(self, name));
   set_ivar(self.as_cell(), name, value);
   return value;
 }
@@ -57,6 +59,7 @@ Value instance_variable_set(Value self, Value given_name, Value value) {
 Value remove_instance_variable(Value self, Value given_name) {
   Symbol name = TRY(ivar_name(self, given_name));
   TRY(check_mutable(self));
+  TRY(check_ivar_write(self, name));
   Value value = remove_ivar(self.as_cell(), name);
   if (!value.is_undefined()) return value;
   return raise_name_error(classes.name_error, self, name,
@@ -155,6 +158,8 @@ Value initialize_clone(Value self, Value original, Keywords keywords) {
 Value give_nil(Value) { return Value::nil(); }
 
 }  // namespace
+
+Value clone_object(Value object) { return clone(object, Keywords{{nullptr}}); }
 
 BUILTINS {
   Module* basic_object = classes.basic_object;

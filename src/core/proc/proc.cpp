@@ -7,6 +7,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/shareable.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -33,6 +34,7 @@ static Value new_instance(Value self, CallArguments arguments, Block* block) {
 static Result<Proc*> copy_proc(Proc* original) {
   Proc* copy = new_proc(class_of(original), original->block, original->block->is_lambda());
   copy_ivars(original, copy);
+  if (original->has(shareable_flag)) mark_shareable(copy);
   TRY(copy_finalizers(original, copy));
   return copy;
 }
@@ -93,6 +95,7 @@ static Value binding(Proc* self) {
   MethodObject* object = method_of_block(block);
   if (object) function = object->method->function();
   if (!function || function->is_core()) return raise(classes.argument_error, "Can't create Binding from C level Proc");
+  if (self->has(shareable_flag)) return raise(classes.argument_error, "Can't create Binding from isolated Proc");
   int32_t line = function->image->start.line;
   if (object && object->method->kind == MethodKind::ruby) {
     return new_binding(nullptr, object->receiver, object->method, function, line);

@@ -33,7 +33,11 @@ module Process
   end
 
   class << self
-    def _fork = Primitive.check_call(Primitive.fork_process, "fork(2)")
+    def _fork
+      Primitive.raise(Ractor::IsolationError, "can not fork from non-main Ractors") if Primitive.other_ractor
+      Primitive.check_call(Primitive.fork_process, "fork(2)")
+    end
+
     def fork(&) = Primitive.fork(&)
     def last_status = $?
   end

@@ -2,6 +2,7 @@
 #include "core/module/definition.h"
 #include "runtime/builtin.h"
 #include "runtime/function.h"
+#include "runtime/ractor.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -42,6 +43,7 @@ static Value syntax_alias(Value context, Value new_name, Value old_name) {
 }
 
 static Value syntax_alias_global(Value new_name, Value old_name) {
+  TRY(check_global_table_access());
   alias_global(new_name.as_symbol(), old_name.as_symbol());
   return Value::nil();
 }

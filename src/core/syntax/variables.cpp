@@ -5,6 +5,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/class_variables.h"
+#include "runtime/ractor.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -50,6 +51,7 @@ static Value is_ivar_defined(Value self, Value name) {
 }
 
 static Value is_global_variable_defined(Value name) {
+  TRY(check_global_access(global_named(name.as_symbol())));
   return Value::boolean(is_global_defined(global_named(name.as_symbol())));
 }
 
@@ -68,6 +70,7 @@ static Value is_class_variable_defined(Value context, Value name) {
   while (cref->parent && (cref->has(Cref::from_block_eval) || !cref->module || cref->module->is_singleton())) {
     cref = cref->parent;
   }
+  TRY(check_class_variable_access(cref->module, name.as_symbol()));
   return Value::boolean(has_class_variable(cref->module, name.as_symbol()));
 }
 

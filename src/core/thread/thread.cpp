@@ -14,9 +14,13 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 #include "runtime/tracing.h"
 
 namespace shinku {
+
+// Each Ractor has its own.
+static Thread* local_main_thread() { return other_ractor() ? other_ractor()->thread : main_thread; }
 
 static Status launch(Thread* thread, CallArguments arguments, Block* block) {
   set_ivar(thread, "body"_sym, proc_of(block));
@@ -61,7 +65,7 @@ static Value run_body(Thread* thread) {
 
 static Value join(Thread* self, Optional<Value> timeout) {
   if (self == current_thread()) return raise(classes.thread_error, "Target thread must not be current thread");
-  if (self == main_thread) return raise(classes.thread_error, "Target thread must not be main thread");
+  if (self == local_main_thread()) return raise(classes.thread_error, "Target thread must not be main thread");
   if (timeout && !timeout->is_nil() && !is_kind_of(*timeout, classes.numeric)) {
     return raise(classes.type_error, "timeout must be non-negative Float or Integer: ", class_of(*timeout));
   }
@@ -189,6 +193,7 @@ static Value native_thread_id(Thread* self) {
 
 static Value get_current(Value /*self*/) { return current.thread; }
 static Value get_main(Value /*self*/) { return main_thread; }
+static Value get_local_main(Value /*self*/) { return local_main_thread(); }
 static Value list(Value /*self*/) { return new_array(living_threads->elements()); }
 static Value is_alive(Thread* self) { return Value::boolean(self->is_alive()); }
 static Value get_ignore_deadlock(Value /*self*/) { return Value::boolean(ignores_deadlock); }
@@ -224,8 +229,7 @@ BUILTINS {
   define_singleton_method(thread, "start", start);
   define_singleton_method(thread, "fork", start);
   define_singleton_method(thread, "current", get_current);
-  define_singleton_method(thread, "main", get_main);
-  define_singleton_method(thread, "list", list);
+  define_singleton_method(thread, "main", get_local_main);
   define_singleton_method(thread, "pass", pass);
   define_singleton_method(thread, "stop", stop);
   define_singleton_method(thread, "ignore_deadlock", get_ignore_deadlock);
@@ -247,6 +251,7 @@ BUILTINS {
   define_primitive("set_ivar_once", set_ivar_once);
   define_primitive("current_thread", get_current);
   define_primitive("main_thread", get_main);
+  define_primitive("local_main_thread", get_local_main);
   define_primitive("living_threads", list);
   define_primitive("thread_run_body", run_body);
   define_primitive("thread_state", state);

@@ -4,6 +4,7 @@
 class Thread
   class << self
     def exit = Primitive.current_thread.kill
+    def list = Primitive.threads_of(Primitive.other_ractor)
     def kill(thread) = thread.kill
     def abort_on_exception = Primitive.get_ivar(Thread, :aborts) || false
     def report_on_exception = !Primitive.get_ivar(Thread, :is_quiet)
@@ -61,12 +62,7 @@ class Thread
   def group = @group || ThreadGroup::Default
 
   def name=(name)
-    unless name.nil?
-      name = Primitive.c_string(name).dup.freeze
-      encoding = name.encoding
-      Primitive.raise(ArgumentError, "ASCII incompatible encoding (#{encoding})") unless encoding.ascii_compatible?
-    end
-    @name = name
+    @name = Primitive.thread_name(name)
   end
 
   def priority=(priority)
@@ -118,7 +114,7 @@ end
 class ThreadGroup
   Default = Primitive.allocate(self)
 
-  def list = Primitive.living_threads.select { |thread| Primitive.same?(thread.group, self) }
+  def list = Primitive.threads_of(Primitive.other_ractor).select { |thread| Primitive.same?(thread.group, self) }
   def enclosed? = @is_enclosed || false
 
   def enclose
@@ -134,6 +130,19 @@ class ThreadGroup
     Primitive.set_ivar(thread, :group, self)
     self
   end
+end
+
+# nil stands for the main Ractor.
+def Primitive.threads_of(ractor)
+  Primitive.living_threads.select { |thread| Primitive.same?(Primitive.get_ivar(thread, :ractor), ractor) }
+end
+
+def Primitive.thread_name(name)
+  return if Primitive.nil?(name)
+
+  encoding = (name = Primitive.to_str(name)).encoding
+  Primitive.raise(ArgumentError, "ASCII incompatible encoding (#{encoding})") unless encoding.ascii_compatible?
+  Primitive.c_string(name).dup.freeze
 end
 
 def Primitive.store_unless_nil(table, name, value)
@@ -157,6 +166,7 @@ end
 def Primitive.inherit_thread_settings(thread)
   parent = Primitive.current_thread
   Primitive.raise(ThreadError, "can't start a new thread (frozen thread group)") if Primitive.frozen?(parent.group)
+  Primitive.set_ivar(thread, :ractor, Primitive.get_ivar(thread, :ractor) || Primitive.other_ractor)
   Primitive.set_ivar(thread, :group, Primitive.get_ivar(parent, :group))
   Primitive.set_ivar(thread, :priority, Primitive.get_ivar(parent, :priority))
   Primitive.set_ivar(thread, :is_quiet, Primitive.get_ivar(Thread, :is_quiet))
@@ -177,19 +187,25 @@ end
 
 def Primitive.thread_failed(thread, error)
   Primitive.set_ivar(thread, :error, error)
-  return Primitive.thread_interrupt(Primitive.main_thread, error) if Primitive.kind_of?(error, SystemExit)
+  return Primitive.thread_interrupt(Primitive.local_main_thread, error) if Primitive.kind_of?(error, SystemExit)
 
-  if thread.report_on_exception
-    $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
-    Primitive.report_exception(error)
-  end
+  Primitive.report_thread_error(thread, error)
   aborts = thread.abort_on_exception || Thread.abort_on_exception || $DEBUG
-  Primitive.thread_interrupt(Primitive.main_thread, error) if aborts
+  Primitive.thread_interrupt(Primitive.local_main_thread, error) if aborts
 end
 
-# Their ensure clauses run, and may start more.
-def Primitive.end_other_threads
-  while (others = Primitive.living_threads).size > 1
+def Primitive.report_thread_error(thread, error)
+  return unless thread.report_on_exception
+
+  $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
+  Primitive.report_exception(error)
+end
+
+def Primitive.end_other_threads = Primitive.end_threads { Primitive.living_threads }
+
+# Of those that the block lists, all but this one. Their ensure clauses run, and may start more.
+def Primitive.end_threads
+  while (others = yield).size > 1
     others.delete(Primitive.current_thread)
     others.each { |thread| Primitive.thread_interrupt(thread, nil) }
     begin

@@ -7,6 +7,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/ractor.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
 
@@ -23,6 +24,7 @@ struct TracePoint : Native<TracePoint> {
   Field<Proc*> handler;
   Field<Function*> target;  // Null for all code.
   Field<Cell*> thread;      // Null for all threads.
+  Field<Ractor*> ractor;    // The one that made it, whose events alone it gets. Null for the main one.
   uint32_t mask;
   int32_t target_line;  // Zero for all lines.
   bool is_enabled;
@@ -31,6 +33,7 @@ struct TracePoint : Native<TracePoint> {
     tracer.visit(handler);
     tracer.visit(target);
     tracer.visit(thread);
+    tracer.visit(ractor);
   }
 };
 
@@ -56,7 +59,7 @@ bool lies_within(Function* function, Function* target) {
 
 bool wants(const TracePoint* point, const Occurrence& here) {
   if (!point->is_enabled || !(point->mask & here.event.kind)) return false;
-  if (point->thread && point->thread != current.thread) return false;
+  if ((point->thread && point->thread != current.thread) || point->ractor != other_ractor()) return false;
   if (point->target && (here.event.method || !lies_within(here.frame.function, point->target))) return false;
   return point->target_line == 0 || here.event.kind != events::line || point->target_line == here.line();
 }
@@ -108,6 +111,7 @@ Value new_trace_point(Module* self, Rest names, Block* block) {
   if (!block) return raise(classes.argument_error, "must be called with a block");
   auto* point = TracePoint::create(self);
   point->mask = mask;
+  point->ractor.set(point, other_ractor());
   point->handler.set(point, proc_of(block));
   return point;
 }

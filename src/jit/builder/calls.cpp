@@ -5,6 +5,7 @@
 #include "jit/builder/builder.h"
 #include "runtime/builtin.h"
 #include "runtime/module.h"
+#include "runtime/ractor.h"
 
 namespace shinku::jit {
 
@@ -101,6 +102,7 @@ Node* Builder::invoke_block(Node* block, const Call& given) {
 Node* Builder::access_attribute(Method* method, const Call& call) {
   bool reads = method->kind == MethodKind::attr_reader;
   if (call.shape_id == 0 || call.keywords || call.arguments.size() != (reads ? 0 : 1)) return nullptr;
+  if (has_guarded_ivars(shape_at(call.shape_id).klass)) return nullptr;
   Symbol name = method->payload->as_symbol();
   IvarAccess access = IvarAccess::for_reading(call.shape_id, name);
   if (!access || (!reads && (access.is_absent() || (call.shape_id & 1) != 0))) return nullptr;
@@ -120,6 +122,7 @@ Node* Builder::invoke(Method* method, const Call& call) {
     case MethodKind::attr_reader:
     case MethodKind::attr_writer: result = access_attribute(method, call); break;
     case MethodKind::block:
+      if (ractors_exist && !is_callable_anywhere(method->payload->as<Block>())) break;
       if (Function* function = method->function()) {
         Node* env = constant(method->payload->as<Block>()->env);
         result = invoke_block(make_block(constant(function), env, call.receiver, constant(method), Block::lambda_flag),

@@ -4,6 +4,7 @@
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
 #include "runtime/module.h"
+#include "runtime/ractor.h"
 #include "runtime/symbol.h"
 
 namespace shinku::jit {
@@ -110,8 +111,10 @@ std::vector<IvarAccess> Builder::ivar_accesses(IvarSite site, Symbol name, bool 
       needs_fallback = false;
     }
   }
+  auto is_guarded = [](IvarAccess access) { return has_guarded_ivars(shape_at(access.shape_id()).klass); };
+  needs_fallback |= std::erase_if(accesses, is_guarded) != 0;
   if (writes) needs_fallback |= std::erase_if(accesses, std::not_fn(can_write_in_place)) != 0;
-  if (accesses.empty() && !needs_fallback) needs_fallback = !skip_as_unreached();
+  if (accesses.empty() && !needs_fallback) needs_fallback = ractors_exist || !skip_as_unreached();
   return accesses;
 }
 
@@ -129,7 +132,9 @@ void Builder::build_get_ivar(Dst to, Name operand, IvarSite site) {
     });
     cases.emplace_back([=, this] { return require_any_shape(self, shape_ids), read_ivar(self, first, name); });
   }
-  Case generally = [&] { return call_c(Op::call_reading, get_ivar_at, at_instruction({self})); };
+  Case generally = [&] {
+    return call_c(ractors_exist ? Op::call : Op::call_reading, get_ivar_at, at_instruction({self}));
+  };
   set(to, choose(cases, needs_fallback ? generally : Case()));
 }
 
@@ -173,6 +178,7 @@ void Builder::build_set_global(Name, Src from, ValueSite site) {
 void Builder::read_constant(Dst to, ValueSite site, Node* key, const Case& generally) {
   auto* cache = (*this)[site].as<ConstantCache>();
   if (!cache || !cache->watchpoint->is_valid()) return skip_as_unreached() ? void() : set(to, generally());
+  if (cache->key.is_undefined()) return set(to, generally());  // Only the main Ractor may read it.
   Case cached = [&] {
     require(is_equal(key, constant(cache->key)));
     depend_on(cache->watchpoint);

@@ -1,0 +1,23 @@
+// Which objects several Ractors may hold at once. It has nothing to do with Cell::shared, which is about threads.
+#pragma once
+
+#include "runtime/value.h"
+
+namespace shinku {
+
+// In the flags of any Ruby object: it is shareable, and so it stays. In an Env's: it is an isolated Proc's copy.
+constexpr uint8_t shareable_flag = 128;
+
+inline void mark_shareable(Cell* cell) { __atomic_fetch_or(&cell->flags, shareable_flag, __ATOMIC_RELAXED); }
+// With no look at its parts.
+bool is_known_shareable(Value value);
+bool is_shareable(Value value);
+
+// Whether it holds state that neither freezing nor parts_of reaches, as a Proc, a Mutex or an Enumerator does.
+bool is_opaque(Value object);
+// Adds the objects that must be shareable for this one to be.
+void add_parts(Value object, Array* parts);
+// The names of the instance variables that hold Ruby objects of its own, hidden ones too.
+Array* part_variables_of(Value object);
+
+}  // namespace shinku
