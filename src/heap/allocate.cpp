@@ -6,7 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include "heap/observer.h"
 #include "heap/state.h"
+#include "heap/world.h"
 
 namespace shinku::heap {
 
@@ -151,7 +153,16 @@ void count_allocated(Mutator& mutator, int64_t cells, int64_t bytes) {
   return first;
 }
 
-// Under stress every allocation must come here, so a run is one cell.
+void (*allocation_observer)(const void* cell);
+
+// Under stress or observation every allocation must come here, so a run is one cell.
+bool goes_cell_by_cell() { return state.settings.stress_interval != 0 || allocation_observer; }
+
+void* observed(void* cell) {
+  if (allocation_observer) allocation_observer(cell);
+  return cell;
+}
+
 void split_off_one_cell(size_t size_class) {
   auto* run = static_cast<WaitingRun*>(waiting_runs[size_class]);
   uint32_t cell_bytes = class_sizes[size_class];
@@ -171,14 +182,14 @@ void split_off_one_cell(size_t size_class) {
   clear_dead_stack();
   collect_if_due(0);
   if (!waiting_runs[size_class]) waiting_runs[size_class] = start_block(size_class);
-  if (state.settings.stress_interval != 0) split_off_one_cell(size_class);
-  return take_waiting_run(size_class);
+  if (goes_cell_by_cell()) split_off_one_cell(size_class);
+  return observed(take_waiting_run(size_class));
 }
 
 }  // namespace
 
 void* refill_and_allocate(size_t size_class) {
-  if (!waiting_runs[size_class] || state.settings.stress_interval != 0) [[unlikely]]
+  if (!waiting_runs[size_class] || goes_cell_by_cell()) [[unlikely]]
     return refill_slowly(size_class);
   return take_waiting_run(size_class);
 }
@@ -198,7 +209,13 @@ void* allocate_large(size_t bytes) {
     space.blocks[block].first_block = first;
   }
   count_allocated(*this_mutator, 1, static_cast<int64_t>(bytes));
-  return space.start_of(first);
+  return observed(space.start_of(first));
+}
+
+void set_allocation_observer(void (*observer)(const void* cell)) {
+  StoppedWorld stopped;
+  allocation_observer = observer;
+  for (Mutator* mutator : state.mutators) retire_runs(*mutator);
 }
 
 bool can_allocate(size_t bytes) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/gc/history.h"
+#include "core/gc/visible.h"
 #include "heap/space.h"
 #include "heap/world.h"
 #include "runtime/array.h"
@@ -81,8 +82,7 @@ static bool is_hidden_metaclass(Module* module) {
   return attached && attached->is_class() && dispatch_class_of(module)->attached.get() != Value(module);
 }
 
-// The runtime keeps its own cells in Arrays and Hashes too, and a program must never get hold of those.
-static bool is_visible(Value object) {
+bool is_visible_object(Value object) {
   if (!is_ruby_value(object) || object.as_cell()->shape_id == 0 || object == Value(living_threads)) return false;
   if (object.is<Module>() && is_hidden_metaclass(object.as<Module>())) return false;
   if (auto* array = object.try_as<Array>()) return std::ranges::all_of(array->elements(), is_ruby_value);
@@ -104,7 +104,7 @@ static Value all_objects(Module* module) {
   heap::for_each_cell(
       [](Cell* cell, void* data) {
         auto* search = static_cast<Search*>(data);
-        if (is_visible(cell) && is_kind_of(cell, search->module)) search->found.emplace_back(cell);
+        if (is_visible_object(cell) && is_kind_of(cell, search->module)) search->found.emplace_back(cell);
       },
       &search);
   Value was_disabled = set_disabled(Value::boolean(true));  // Nothing holds them until the Array does.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "heap/space.h"
+#include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/integer.h"
@@ -40,6 +41,8 @@ Array* causes_of(const Record& record) {
 
 // Each is [causes, start and duration in nanoseconds, bytes in use, bytes held, cells]. It leaves the profile empty.
 Value take_profile(Value keeps_running) {
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
   std::vector<Record> records = profile ? std::move(*profile) : std::vector<Record>();
   delete profile;
   profile = keeps_running.is_truthy() ? new std::vector<Record> : nullptr;

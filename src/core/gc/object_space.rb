@@ -16,15 +16,9 @@ module ObjectSpace
   end
 
   def count_objects(counts = {})
-    Primitive.raise(TypeError, "non-hash given") unless Primitive.kind_of?(counts, Hash)
+    counts = Primitive.cleared_counts(counts)
     objects = Primitive.all_objects(BasicObject)
-    counts.transform_values! { 0 }.update(TOTAL: objects.size, FREE: 0)
-    { T_CLASS: Class, T_MODULE: Module, T_STRING: String, T_REGEXP: Regexp, T_ARRAY: Array, T_HASH: Hash,
-      T_STRUCT: Struct, T_FILE: IO, T_OBJECT: BasicObject }.each do |name, klass|
-      matching, objects = objects.partition { |object| Primitive.kind_of?(object, klass) }
-      counts[name] = matching.size
-    end
-    counts
+    counts.update({ TOTAL: objects.size, FREE: 0 }, objects.map { |object| Primitive.object_type(object) }.tally)
   end
 
   def _id2ref(id)
@@ -56,6 +50,31 @@ module ObjectSpace
     Primitive.check_mutable(object)
     Primitive.table_of(ObjectSpace, :finalizers).delete(Primitive.object_id(object))
     object
+  end
+end
+
+def Primitive.cleared_counts(counts)
+  Primitive.raise(TypeError, "non-hash given") unless Primitive.kind_of?(counts, Hash)
+  counts.transform_values! { 0 }
+end
+
+# CRuby's name for how it stores such an object.
+def Primitive.object_type(object)
+  case object
+  when String then :T_STRING
+  when Array then :T_ARRAY
+  when Hash then :T_HASH
+  when Class then :T_CLASS
+  when Module then :T_MODULE
+  when Regexp then :T_REGEXP
+  when MatchData then :T_MATCH
+  when Struct, Data, Range then :T_STRUCT
+  when IO then :T_FILE
+  when Float then :T_FLOAT
+  when Integer then :T_BIGNUM
+  when Rational then :T_RATIONAL
+  when Complex then :T_COMPLEX
+  else Primitive.opaque?(object) ? :T_DATA : :T_OBJECT
   end
 end
 

@@ -62,7 +62,8 @@ Ractor* running_ractor() {
 }
 
 // Drops whatever reaches globals, constants or the variables of modules without a check.
-Value begin_isolation(Ractor* /*main*/) {
+Value begin_isolation(Value /*self*/) {
+  GlobalLock lock;
   if (ractors_exist) return Value::boolean(false);
   ractors_exist = true;
   invalidate_all_globals();
@@ -87,6 +88,7 @@ Value create(Module* klass) {
 
 // False if the port is closed.
 bool deliver(Port* port, Value message) {
+  GlobalLock lock;
   if (is_closed(port)) return false;
   port->messages->push(message);
   port->owner->receivers.wake_all();
@@ -114,6 +116,7 @@ Result<Port*> wait_for_message(Ractor* ractor, Values ports) {
 }
 
 Value receive(Port* self) {
+  GlobalLock lock;
   if (self->owner != running_ractor()) {
     return raise(ractor_classes.error, "only allowed from the creator Ractor of this port");
   }
@@ -122,6 +125,7 @@ Value receive(Port* self) {
 }
 
 Value select(Ractor* ractor, Array* ports) {
+  GlobalLock lock;
   Port* port = TRY(wait_for_message(ractor, ports->elements()));
   return array_of(port, port->messages->shift());
 }
@@ -129,6 +133,7 @@ Value select(Ractor* ractor, Array* ports) {
 Value close(Port* self) {
   if (self->owner != running_ractor())
     return raise(ractor_classes.error, "closing port by other ractors is not allowed");
+  GlobalLock lock;
   self->was_closed = true;
   self->owner->receivers.wake_all();
   return self;

@@ -117,7 +117,7 @@ class Ractor
 end
 
 def Primitive.start_ractor(klass, arguments, name, body)
-  Primitive.prepare_for_ractors if Primitive.begin_isolation(Primitive.main_ractor)
+  Primitive.prepare_for_ractors if Primitive.begin_isolation
   ractor = Primitive.new_ractor(klass)
   body = Primitive.isolated_proc(ractor, &body)
   arguments = arguments.map { |argument| Primitive.transfer_to_ractor(argument, false) }
@@ -201,9 +201,7 @@ end
 
 def Primitive.ractor_locals = Primitive.table_of(Primitive.running_ractor, :locals)
 
-def Primitive.ractor_locals_lock
-  Primitive.get_ivar(Primitive.running_ractor, :lock) || Primitive.set_ivar(Primitive.running_ractor, :lock, Mutex.new)
-end
+def Primitive.ractor_locals_lock = Primitive.set_ivar_once(Primitive.running_ractor, :lock, Mutex.new)
 
 def Primitive.check_own_storage(ractor, verb)
   return if Primitive.same?(ractor, Primitive.running_ractor)

@@ -44,6 +44,7 @@ Value make_shareable(Value root) {
 bool has_hidden_ties(Value object) {
   if (!is_opaque(object) || object.is<Stream>()) return false;
   if (!object.has_type(CellType::native)) return true;
+  GlobalLock lock;
   Tracer tracer;
   object.as<NativeObject>()->native_type->trace(object.as<NativeObject>(), tracer);
   while (!tracer.is_empty()) {
@@ -55,6 +56,7 @@ bool has_hidden_ties(Value object) {
 
 // The descriptor and what was read ahead go along, and the original is closed.
 Result<Stream*> take_over(Stream* original) {
+  GlobalLock lock;
   if (original->descriptor >= 0) TRY(original->flush());
   Stream* stream = Stream::create(class_of(original));
   if (original->writer) stream->writer.set(stream, TRY(take_over(original->writer)));
@@ -187,6 +189,8 @@ Value declare_shareable(Value object) {
 BUILTINS {
   define_primitive(
       "shareable?", +[](Value object) { return Value::boolean(is_shareable(object)); });
+  define_primitive(
+      "opaque?", +[](Value object) { return Value::boolean(is_opaque(object)); });
   define_primitive("make_shareable", make_shareable);
   define_primitive("make_shareable_copy", make_shareable_copy);
   define_primitive("declare_shareable", declare_shareable);

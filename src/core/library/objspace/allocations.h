@@ -1,0 +1,8 @@
+// Remembering where each object was allocated.
+#pragma once
+
+namespace shinku {
+
+void define_allocation_tracing();
+
+}  // namespace shinku
