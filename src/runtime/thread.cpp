@@ -114,6 +114,7 @@ void Thread::trace(Tracer& tracer) {
   tracer.visit(root_fiber);
   tracer.visit(interrupts);
   tracer.visit(masks);
+  tracer.visit(scheduler);
   tracer.visit(joiners);
 }
 
@@ -169,6 +170,7 @@ void become_only_thread() {
   main_thread = current_thread();
   main_thread->native_id = gettid();
   main_thread->wake_timer = -1;
+  main_thread->scheduler.set(main_thread, nullptr);
   discard_pending_signals();
   for (Value thread : living_threads->elements()) {
     if (thread == Value(main_thread)) continue;

@@ -35,20 +35,25 @@ Deadline deadline_after(double seconds);
 // poll(2), for use inside run_blocking.
 int poll_until(pollfd* entries, size_t count, Deadline deadline);
 
-// Threads that wait for something, in order of arrival. It is a member of the cell that is passed as owner.
+// Those that wait for something, in order of arrival: threads, and fibers that a scheduler has put aside. Each is a
+// sleeper, as scheduler.h makes them. The list is a member of the cell that is passed as owner.
 class WaitList {
  public:
-  // As sleep_once, while the thread is listed.
-  Status wait(Cell* owner, Deadline deadline);
-  void add(Cell* owner, Thread* thread);
-  void remove(Thread* thread);
-  // Null if there is none.
-  Thread* take_first();
+  // As sleep_once, or the scheduler's `block` if there is one and it may be used, while the sleeper is listed.
+  Status wait(Cell* owner, Deadline deadline, bool may_use_scheduler = true);
+  void add(Cell* owner, Value sleeper);
+  // False if it was not listed.
+  bool remove(Value sleeper);
+  // nil if there is none.
+  Value take_first();
+  // Waking a fiber runs its scheduler's Ruby, so the owner must be in order first.
   void wake_first();
   void wake_all();
+  void wake_fibers();
+  [[nodiscard]] size_t size() const;
 
  private:
-  Field<Array*> threads_;
+  Field<Array*> sleepers_;
 };
 
 struct Thread : Native<Thread> {
@@ -63,6 +68,7 @@ struct Thread : Native<Thread> {
   Field<Fiber*> root_fiber;
   Field<Array*> interrupts;  // Exceptions that it is to raise, and nil for a kill.
   Field<Array*> masks;       // The Hashes of Thread.handle_interrupt, innermost last.
+  Field<Cell*> scheduler;
   WaitList joiners;
   ThreadState* native_state = nullptr;  // Null unless its native thread has started.
   uint32_t wake_word = 0;               // The futex that it sleeps on.
@@ -72,6 +78,7 @@ struct Thread : Native<Thread> {
   bool in_system_call = false;
   bool woken = false;  // By Thread#wakeup, as opposed to anything that only makes it look around.
   bool is_being_killed = false;
+  bool is_ending = false;  // Its block has ended, and it wakes no more fibers.
   bool in_trap = false;
   State state = State::unborn;
 

@@ -85,7 +85,7 @@ Status take_exception(Thread* thread, bool at_blocking_call) {
     }
     interrupts->splice(index, 1, {});
     if (interrupts->size() > 0) post_request(&current, requests::interrupt);
-    return raise_exception(exception);
+    return raise_exception(TRY(call_primitive("arriving_exception"_sym, exception)));
   }
   return success;
 }

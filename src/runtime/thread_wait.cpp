@@ -21,6 +21,7 @@
 #include "runtime/global_lock.h"
 #include "runtime/module.h"
 #include "runtime/parallelism.h"
+#include "runtime/scheduler.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
 
@@ -135,6 +136,7 @@ void check_for_deadlock() {
   Value error = allocate_instance(classes.fatal);
   if (error.is_unwind()) return;
   set_ivar(error.as_cell(), "message"_sym, new_string("No live threads left. Deadlock?"));
+  set_ivar(error.as_cell(), "is_deadlock"_sym, Value::boolean(true));
   interrupt_thread(main_thread, error);
 }
 
@@ -172,6 +174,7 @@ void wake_up(Thread* thread) {
 Result<long> run_blocking(long (*work)(void* data), void* data) {
   Thread* thread = current_thread();
   if (thread->wake_timer < 0) create_wake_timer(thread);
+  TRY(yield_if_interrupted());
   while (true) {
     TRY(take_interrupts(true));
     long result = -1;
@@ -201,43 +204,6 @@ Result<int> wait_for_descriptor(int descriptor, int events, double timeout_secon
 int poll_until(pollfd* entries, size_t count, Deadline deadline) {
   timespec left = to_timespec(std::max<int64_t>(deadline - monotonic_now(), 0));
   return ppoll(entries, count, deadline == never ? nullptr : &left, nullptr);
-}
-
-Status WaitList::wait(Cell* owner, Deadline deadline) {
-  GlobalLock lock;
-  add(owner, current_thread());
-  Status status = sleep_once(deadline);
-  remove(current_thread());
-  // It may have been woken as well, and must not take that with it.
-  if (status.failed) wake_first();
-  return status;
-}
-
-void WaitList::add(Cell* owner, Thread* thread) {
-  if (!threads_) threads_.set(owner, new_array());
-  threads_->push(thread);
-}
-
-void WaitList::remove(Thread* thread) {
-  Values all = threads_->elements();
-  auto found = std::find(all.begin(), all.end(), Value(thread));
-  if (found != all.end()) threads_->splice(found - all.begin(), 1, {});
-}
-
-Thread* WaitList::take_first() {
-  while (threads_ && threads_->size() > 0) {
-    auto* thread = threads_->shift().as<Thread>();
-    if (thread->is_alive()) return thread;  // A fork leaves dead ones behind.
-  }
-  return nullptr;
-}
-
-void WaitList::wake_first() {
-  if (Thread* thread = take_first()) wake(thread);
-}
-
-void WaitList::wake_all() {
-  while (Thread* thread = take_first()) wake(thread);
 }
 
 }  // namespace shinku

@@ -19,10 +19,6 @@ class Fiber
     ensure
       Primitive.set_ivar(fiber, :is_nonblocking, before)
     end
-
-    # No scheduler can be set yet.
-    def scheduler = nil
-    def current_scheduler = nil
   end
 
   def initialize(blocking: false, storage: true, &)
@@ -75,5 +71,3 @@ def Primitive.checked_fiber_storage(storage)
   storage.each_key { |key| Primitive.check_type(key, Symbol) }
   storage.compact
 end
-
-def Primitive.scheduler_for(_hook) = nil

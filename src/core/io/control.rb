@@ -2,7 +2,12 @@
 
 # Positioning an IO, waiting for it, and the calls that go straight to its descriptor.
 class IO
-  def self.select(readers, writers = nil, errors = nil, timeout = nil)
+  def self.select(*arguments)
+    scheduler = Primitive.scheduler_for(:io_select)
+    return scheduler.io_select(*arguments) if scheduler
+
+    Primitive.check_argument_count(arguments, 1, 4)
+    readers, writers, errors, timeout = arguments
     seconds = timeout.nil? || timeout == Float::INFINITY ? -1 : Primitive.time_interval(timeout)
     wanted = [readers, writers, errors].zip([READABLE, WRITABLE, PRIORITY]).flat_map do |objects, event|
       next [] if objects.nil?
@@ -56,7 +61,8 @@ class IO
     text = Primitive.kind_of?(object, String) ? object : Primitive.to_s(object)
     offset = Primitive.to_long(offset)
     stream = Primitive.io_flush(Primitive.io_check_writable(self))
-    Primitive.check_call(Primitive.io_write_at(stream, text, offset), @path)
+    hooked = Primitive.scheduler_write(stream, :io_pwrite, text, offset) if Primitive.scheduler_for(:io_pwrite)
+    Primitive.check_call(hooked || Primitive.io_write_at(stream, text, offset), @path)
   end
 
   def printf(*arguments) = Primitive.io_printf(self, arguments)
@@ -154,7 +160,11 @@ end
 # The events that are ready, or nil.
 def Primitive.io_wait_for(io, events, timeout)
   timeout = Primitive.get_ivar(io, :timeout) if timeout.nil?
-  ready = Primitive.io_wait(io, events, timeout.nil? ? -1 : Primitive.time_interval(timeout))
+  ready = if Primitive.current_scheduler && (events.nobits?(IO::READABLE) || Primitive.io_buffered_count(io) == 0)
+            Primitive.scheduler_io_wait(io, events, timeout)
+          else
+            Primitive.io_wait(io, events, timeout.nil? ? -1 : Primitive.time_interval(timeout))
+          end
   ready unless ready == 0
 end
 

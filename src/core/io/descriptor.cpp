@@ -5,20 +5,29 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <string>
 #include <vector>
 
 #include "core/encoding/encoding.h"
+#include "core/fiber/offload.h"
 #include "core/file/wildcard.h"
 #include "core/io/stream.h"
 #include "core/system/descriptors.h"
 #include "runtime/array.h"
+#include "runtime/block.h"
 
 namespace shinku {
 
 static Value open_file(String* path, ToInt flags, ToInt permissions) {
-  const char* name = path->c_string();
-  auto open = [&]() -> long { return ::open(name, static_cast<int>(flags) | O_CLOEXEC, permissions.value); };
-  return with_free_descriptors([&] { return blocking_result_or_errno(open); });
+  auto open = [=, name = std::string(path->bytes())]() -> long {
+    return ::open(name.c_str(), static_cast<int>(flags) | O_CLOEXEC, permissions.value);
+  };
+  return with_free_descriptors([&] { return offload(open, [](long opened) { ::close(static_cast<int>(opened)); }); });
+}
+
+template <int (*Synchronize)(int)>
+static Value write_to_disk(ToInt descriptor) {
+  return offload([=] { return Synchronize(static_cast<int>(descriptor)); });
 }
 
 static Value open_pipe(Value is_blocking) {
@@ -170,6 +179,16 @@ static Value wait(Stream* stream, ToInt events, ToFloat seconds) {
   return Value::fixnum(ready_events(events, TRY(stream->wait(events, seconds))));
 }
 
+// The block calls one of the scheduler's hooks, which closing the stream interrupts.
+static Value in_hook(Stream* stream, Block* block) {
+  TRY(stream->check_open());
+  Value sleeper = stream->start_waiting();
+  Value result = yield(block);
+  stream->stop_waiting(sleeper);
+  TRY(result);
+  return stream->descriptor < 0 ? raise_exception(TRY(closed_meanwhile_error())) : result;
+}
+
 // Takes an Array of streams and one of their events, and returns an Array of the events that are ready.
 static Value select(Array* streams, Array* events, ToFloat seconds) {
   Deadline deadline = deadline_after(seconds);
@@ -274,6 +293,9 @@ BUILTINS {
   define_primitive("io_seek", seek);
   define_primitive("io_has_output?", has_output);
   define_primitive("io_wait", wait);
+  define_primitive("io_in_hook", in_hook);
+  define_primitive("posix_fsync", write_to_disk<fsync>);
+  define_primitive("posix_fdatasync", write_to_disk<fdatasync>);
   define_primitive("io_select", select);
 }
 

@@ -30,7 +30,7 @@ module Kernel
   end
 
   def readlines(*, **) = ARGF.readlines(*, **)
-  def select(readers, writers = nil, errors = nil, timeout = nil) = IO.select(readers, writers, errors, timeout)
+  def select(*) = IO.select(*)
 
   def open(*arguments, **, &)
     unless !arguments.empty? && Primitive.responds_to?(arguments[0], :to_open)

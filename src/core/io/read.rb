@@ -49,7 +49,9 @@ class IO
     buffer = Primitive.read_buffer(buffer)
     return buffer || "".b if length == 0
 
-    data = Primitive.io_read_at(Primitive.io_check_readable(self), length, offset)
+    Primitive.io_check_readable(self)
+    hooked = Primitive.scheduler_read(self, :io_pread, length, offset) if Primitive.scheduler_for(:io_pread)
+    data = Primitive.check_call(hooked, @path) || Primitive.io_read_at(self, length, offset)
     data = Primitive.fill_buffer(buffer, data) if buffer
     data.empty? ? Primitive.raise_eof : data
   end

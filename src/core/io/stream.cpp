@@ -17,6 +17,8 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/integer.h"
+#include "runtime/scheduler.h"
 
 namespace shinku {
 
@@ -74,7 +76,8 @@ Stream::~Stream() {
 void Stream::trace(Tracer& tracer) {
   tracer.visit(writer);
   tracer.visit(waiters);
-  tracer.visit(writing_thread);
+  tracer.visit(closers);
+  tracer.visit(writing_fiber);
   tracer.visit(next_writers);
 }
 
@@ -116,13 +119,33 @@ Unwind Stream::raise_error(int number, const char* location) {
   return raise_exception(error);
 }
 
+Value closed_meanwhile_error() {
+  return new_exception(classes.io_error, new_string("stream closed in another thread"));
+}
+
+Value Stream::start_waiting() {
+  Value sleeper = current_sleeper(this);
+  waiters.add(this, sleeper);
+  waiting_count++;
+  return sleeper;
+}
+
+void Stream::stop_waiting(Value sleeper) {
+  waiters.remove(sleeper);
+  if (--waiting_count == 0) closers.wake_all();
+}
+
 Result<int> Stream::wait(int events, double seconds) {
   TRY(check_open());
   pollfd entry{descriptor, static_cast<short>(events), 0};
   if (::poll(&entry, 1, 0) > 0 || seconds == 0) return entry.revents;
-  waiters.add(this, current_thread());
+  if (current_scheduler()) {
+    Value timeout = seconds < 0 ? Value::nil() : new_float(seconds);
+    return static_cast<int>(TRY(call_primitive("scheduler_io_wait"_sym, this, Value::fixnum(events), timeout)).as_fixnum());
+  }
+  Value sleeper = start_waiting();
   Result<int> ready = wait_for_descriptor(descriptor, events, seconds);
-  waiters.remove(current_thread());
+  stop_waiting(sleeper);
   TRY(ready);
   TRY(take_interrupts(true));
   TRY(check_open());
@@ -130,6 +153,7 @@ Result<int> Stream::wait(int events, double seconds) {
 }
 
 Status Stream::wait_until_ready(int events, bool has_tried) {
+  TRY(yield_if_interrupted());
   probe();
   if (is(always_ready) || (is(socket) && !has_tried)) return check_open();
   if (TRY(wait(events, timeout_seconds)) == 0) TRY(call_primitive("raise_io_timeout"_sym));
@@ -139,6 +163,14 @@ Status Stream::wait_until_ready(int events, bool has_tried) {
 static bool should_try_again() { return errno == EAGAIN || errno == EINTR; }
 
 Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*), void* data) {
+  while (TRY(scheduler_for("io_read"_sym))) {
+    TRY(yield_if_interrupted());
+    Value result = TRY(call_primitive("scheduler_read"_sym, this, "io_read"_sym, Value::fixnum(count)));
+    if (auto* bytes = result.try_as<String>()) return bytes->bytes().copy(make_room(count, data), count);
+    errno = static_cast<int>(-result.as_fixnum());
+    if (!should_try_again()) return raise_error(errno, "io_fread");
+    TRY(wait_until_ready(POLLIN, true));
+  }
   for (bool has_tried = false;; has_tried = true) {
     TRY(wait_until_ready(POLLIN, has_tried));
     char* room = make_room(count, data);
@@ -164,7 +196,7 @@ void Stream::unread() {
 // The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
 // thread could run.
 Result<size_t> Stream::try_to_write(std::string_view bytes) {
-  if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && living_threads->size() > 1 &&
+  if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && (living_threads->size() > 1 || current_scheduler()) &&
       (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) {
     bytes = bytes.substr(0, PIPE_BUF);
   }
@@ -174,7 +206,21 @@ Result<size_t> Stream::try_to_write(std::string_view bytes) {
   return std::max<ssize_t>(result, 0);
 }
 
+Result<size_t> Stream::write_through_scheduler(std::string_view bytes) {
+  constexpr size_t most_bytes = size_t{1} << 18;  // Each attempt copies them.
+  String* text = new_string(bytes.substr(0, most_bytes), EncodingId::binary);
+  while (true) {
+    TRY(yield_if_interrupted());
+    int64_t count = TRY(call_primitive("scheduler_write"_sym, this, "io_write"_sym, text)).as_fixnum();
+    if (count > 0 || bytes.empty()) return std::max<int64_t>(count, 0);
+    errno = count == 0 ? EAGAIN : static_cast<int>(-count);
+    if (!should_try_again()) return raise_error(errno, "rb_sys_fail_on_write");
+    TRY(wait_until_ready(POLLOUT, true));
+  }
+}
+
 Result<size_t> Stream::write_some(std::string_view bytes) {
+  if (TRY(scheduler_for("io_write"_sym))) return write_through_scheduler(bytes);
   for (bool has_tried = false;; has_tried = true) {
     TRY(wait_until_ready(POLLOUT, has_tried));
     size_t count = TRY(try_to_write(bytes));
@@ -202,14 +248,53 @@ Status Stream::finish_writing() {
   return flushed;
 }
 
+// The bytes leave the buffer first, since the hook or another fiber may flush it too.
+Status Stream::flush_through_scheduler() {
+  std::string_view bytes = new_string(output.bytes(), EncodingId::binary)->bytes();
+  output.clear();
+  while (!bytes.empty()) {
+    Result<size_t> count = write_through_scheduler(bytes);
+    if (count.failed && descriptor >= 0) output.prepend(bytes);
+    bytes.remove_prefix(TRY(count));
+  }
+  return success;
+}
+
 Status Stream::flush() {
   GlobalLock lock;
+  if (output.size() > 0 && TRY(scheduler_for("io_write"_sym))) return flush_through_scheduler();
   for (bool has_tried = false; output.size() > 0; has_tried = true) {
     TRY(wait_until_ready(POLLOUT, has_tried));
     output.drop(TRY(try_to_write(output.bytes())));
     if (output.size() > 0) TRY(take_interrupts(true));
   }
   return success;
+}
+
+Status Stream::interrupt_waiters() {
+  bool should_wait = false;
+  for (Value sleeper = waiters.take_first(); !sleeper.is_nil(); sleeper = waiters.take_first()) {
+    Fiber* fiber = fiber_of_sleeper(sleeper);
+    if (!fiber) {
+      interrupt_thread(sleeper.as<Thread>(), TRY(closed_meanwhile_error()));
+    } else if (fiber == current.fiber) {
+      return success;
+    } else if (Cell* scheduler = fiber->thread->scheduler; TRY(responds_to(scheduler, "fiber_interrupt"_sym))) {
+      TRY(call(scheduler, "fiber_interrupt"_sym, fiber, TRY(closed_meanwhile_error())));
+      should_wait = current_scheduler() != nullptr;
+    } else {
+      wake_sleeper(sleeper);
+    }
+  }
+  while (should_wait && waiting_count > 0) TRY(closers.wait(this, never));
+  return success;
+}
+
+// Returns errno, or zero.
+static Result<int> close_descriptor(int descriptor) {
+  Cell* scheduler = TRY(scheduler_for("io_close"_sym));
+  if (scheduler && TRY(call(scheduler, "io_close"_sym, Value::fixnum(descriptor))).is_truthy()) return 0;
+  return ::close(descriptor) != 0 && errno != EINTR ? errno : 0;
 }
 
 Status Stream::close() {
@@ -219,13 +304,14 @@ Status Stream::close() {
   int closing = std::exchange(descriptor, -1);
   input.clear();
   output.clear();
-  bool keeps_descriptor = is(borrowed) || closing <= STDERR_FILENO;
-  int error = !keeps_descriptor && ::close(closing) != 0 && errno != EINTR ? errno : 0;
-  while (Thread* thread = waiters.take_first()) {
-    interrupt_thread(thread, TRY(new_exception(classes.io_error, new_string("stream closed in another thread"))));
-  }
+  UnwindReason reason = current.unwinding;
+  Status interrupted = interrupt_waiters();
+  Result<int> error = is(borrowed) || closing <= STDERR_FILENO ? Result<int>(0) : close_descriptor(closing);
+  TRY(interrupted);
+  TRY(error);
+  current.unwinding = reason;
   TRY(flushed);
-  return error == 0 ? Status(success) : raise_error(error, "fptr_finalize_flush");
+  return error.value == 0 ? Status(success) : raise_error(error.value, "fptr_finalize_flush");
 }
 
 Status flush_all_streams() {

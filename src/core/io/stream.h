@@ -60,8 +60,10 @@ struct Stream : Native<Stream> {
   ByteQueue output;
   Field<Stream*> writer;  // The other half of a two-way pipe.
   WaitList waiters;
-  // A write that has to wait halfway keeps the other threads' writes out, so that their bytes do not mix.
-  Field<Thread*> writing_thread;
+  uint32_t waiting_count = 0;
+  WaitList closers;  // They keep the descriptor until no fiber's scheduler is watching it.
+  // A write that has to wait halfway keeps other writes out, so that their bytes do not mix.
+  Field<Fiber*> writing_fiber;
   WaitList next_writers;
 
   ~Stream();
@@ -77,6 +79,9 @@ struct Stream : Native<Stream> {
   // The location is what CRuby's message has after its "@".
   [[gnu::cold]] Unwind raise_error(int number, const char* location);
 
+  // Between these two, closing it interrupts the caller.
+  Value start_waiting();
+  void stop_waiting(Value sleeper);
   // Returns the events that are ready, or zero at the timeout.
   Result<int> wait(int events, double seconds);
   // One read(2), past the buffer. Zero is the end. make_room gives the place, as late as possible.
@@ -98,7 +103,12 @@ struct Stream : Native<Stream> {
   void probe();
   Status wait_until_ready(int events, bool has_tried);
   Result<size_t> try_to_write(std::string_view bytes);
+  Result<size_t> write_through_scheduler(std::string_view bytes);
+  Status flush_through_scheduler();
+  Status interrupt_waiters();
 };
+
+Value closed_meanwhile_error();
 
 // Before a fork or an exec, and at exit. It ignores errors, but not interrupts.
 Status flush_all_streams();

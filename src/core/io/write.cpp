@@ -10,6 +10,7 @@
 #include "runtime/call.h"
 #include "runtime/function.h"
 #include "runtime/hash.h"
+#include "runtime/scheduler.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -49,11 +50,16 @@ static Value write_all(Stream* self, Values objects) {
     objects = texts->elements();
   }
   Stream* stream = self->write_half();
-  if (stream->writing_thread == current_thread()) return write_in_turn(stream, objects);  // In a trap handler.
-  while (stream->writing_thread && stream->writing_thread->is_alive()) TRY(stream->next_writers.wait(stream, never));
-  stream->writing_thread.set(stream, current_thread());
+  while (Fiber* writer = stream->writing_fiber) {
+    if (!writer->thread->is_alive()) break;
+    // A trap handler, or a fiber that no scheduler can put aside, would wait for ever.
+    bool cannot_wait = writer == current.fiber || (writer->thread == current_thread() && !current_scheduler());
+    if (cannot_wait) return write_in_turn(stream, objects);
+    TRY(stream->next_writers.wait(stream, never));
+  }
+  stream->writing_fiber.set(stream, current_fiber());
   Value total = write_in_turn(stream, objects);
-  stream->writing_thread.set(stream, nullptr);
+  stream->writing_fiber.set(stream, nullptr);
   stream->next_writers.wake_all();
   return total;
 }

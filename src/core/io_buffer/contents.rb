@@ -169,8 +169,11 @@ def Primitive.buffer_mask_in_place(buffer, operator, mask)
 end
 
 # Repeats a system call until at least the length has moved. Returns the total, or minus errno.
-def Primitive.buffer_move(buffer, position, length, offset)
+def Primitive.buffer_move(buffer, io, hook, position, length, offset)
   offset, length = Primitive.buffer_range(buffer, offset, length)
+  scheduler = Primitive.scheduler_for(hook)
+  return Primitive.io_in_hook(io) { scheduler.__send__(hook, io, buffer, *position, length, offset) } if scheduler
+
   total = 0
   while true
     count = yield offset + total, buffer.size - offset - total, position && (position + total)
@@ -184,7 +187,7 @@ end
 def Primitive.buffer_fill(buffer, io, position, length, offset)
   io = Primitive.to_io(io)
   Primitive.buffer_write(buffer, 0, "")
-  Primitive.buffer_move(buffer, position, length, offset) do |start, room, at|
+  Primitive.buffer_move(buffer, io, position ? :io_pread : :io_read, position, length, offset) do |start, room, at|
     bytes = Primitive.read_descriptor(Primitive.io_descriptor(io), room, at)
     Primitive.fixnum?(bytes) ? bytes : Primitive.buffer_write(buffer, start, bytes)
   end
@@ -192,7 +195,7 @@ end
 
 def Primitive.buffer_drain(buffer, io, position, length, offset)
   io = Primitive.io_write_half(Primitive.to_io(io))
-  Primitive.buffer_move(buffer, position, length, offset) do |start, room, at|
+  Primitive.buffer_move(buffer, io, position ? :io_pwrite : :io_write, position, length, offset) do |start, room, at|
     Primitive.write_descriptor(Primitive.io_descriptor(io), Primitive.buffer_read(buffer, start, room), at)
   end
 end

@@ -72,9 +72,17 @@ def Primitive.run_exit_handlers(error)
   error
 end
 
+def Primitive.close_last_scheduler
+  Primitive.close_scheduler
+rescue Exception => e
+  Primitive.report_last_exception(e)
+end
+
 # Returns the exit status, unless a signal is to end the process.
 def Primitive.shut_down(error)
+  Primitive.close_last_scheduler
   last_error = Primitive.run_exit_handlers(error)
+  Primitive.close_last_scheduler
   Primitive.end_other_threads
   Primitive.report_last_exception(error)
   Primitive.run_all_finalizers

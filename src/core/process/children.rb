@@ -122,7 +122,12 @@ def Primitive.record_status(id, bits) = Primitive.set_last_status(Primitive.new_
 
 # nil if no child is ready yet. If the call fails, the pid is -1.
 def Primitive.wait_for_status(id, flags)
-  result = Primitive.wait_for_child(Primitive.c_int(id), Primitive.c_int(flags || 0))
+  id = Primitive.c_int(id)
+  flags = Primitive.c_int(flags || 0)
+  scheduler = Primitive.scheduler_for(:process_wait) if flags.nobits?(Process::WNOHANG)
+  return scheduler.process_wait(id, flags)&.then { Primitive.check_type(_1, Process::Status) } if scheduler
+
+  result = Primitive.wait_for_child(id, flags)
   return Primitive.new_status(*result) unless Primitive.fixnum?(result)
 
   Primitive.new_status(-1, 0).tap { |status| Primitive.set_ivar(status, :result, result) } if result < 0

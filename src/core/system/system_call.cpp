@@ -111,8 +111,6 @@ BUILTINS {
   SYSTEM_CALL(fchdir);
   SYSTEM_CALL(fchmod);
   SYSTEM_CALL(fchown);
-  SYSTEM_CALL(fdatasync);
-  SYSTEM_CALL(fsync);
   SYSTEM_CALL(ftruncate);
   SYSTEM_CALL(getegid);
   SYSTEM_CALL(geteuid);

@@ -8,6 +8,8 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/hash.h"
+#include "runtime/scheduler.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -34,23 +36,43 @@ bool Mutex::try_lock() {
   return true;
 }
 
+// Those that fibers wait for. A thread notices by itself that an owner has died, but a fiber has to be told.
+static Hash* mutexes_awaited_by_fibers() {
+  static Hash* mutexes;
+  return made_once(mutexes, new_identity_hash);
+}
+
 // Whoever unlocks it either sees the count, or is seen to have unlocked it.
 Status Mutex::wait_for_turn() {
   GlobalLock lock;
+  if (current_scheduler()) mutexes_awaited_by_fibers()->store_identical(this, this);
   __atomic_fetch_add(&waiting_count, 1, __ATOMIC_SEQ_CST);
-  Status status = is_locked() ? waiters.wait(this, never) : success;
-  __atomic_fetch_sub(&waiting_count, 1, __ATOMIC_SEQ_CST);
+  Fiber* holder = load_owner();
+  Status status = holder && holder->thread->is_alive() ? waiters.wait(this, never, !holder->thread->is_ending) : success;
+  if (__atomic_sub_fetch(&waiting_count, 1, __ATOMIC_SEQ_CST) == 0) mutexes_awaited_by_fibers()->remove_identical(this);
   return status;
+}
+
+Status Mutex::release_for_fibers() {
+  if (current_thread()->held_mutex_count == 0 || mutexes_awaited_by_fibers()->size() == 0) return success;
+  for (Value each : TRY(call(mutexes_awaited_by_fibers(), "keys"_sym)).as<Array>()->elements()) {
+    auto* mutex = each.as<Mutex>();
+    Fiber* holder = mutex->load_owner();
+    if (holder && holder->thread == current_thread() && mutex->change_owner(holder, nullptr)) mutex->waiters.wake_first();
+  }
+  return success;
 }
 
 Status Mutex::lock() {
   if (current_thread()->in_trap) return raise(classes.thread_error, "can't be called from trap context");
   while (!try_lock()) {
     if (is_owned()) return raise(classes.thread_error, "deadlock; recursive locking");
-    if (Fiber* holder = load_owner(); holder && holder->thread == current_thread()) {
+    Fiber* holder = load_owner();
+    bool is_held_here = holder && holder->thread == current_thread();
+    if (is_held_here && !current_scheduler()) {
       return raise(classes.thread_error, "deadlock; lock already owned by another fiber belonging to the same thread");
     }
-    if (!is_shared() || !spin_until([this] { return !load_owner(); })) TRY(wait_for_turn());
+    if (is_held_here || !is_shared() || !spin_until([this] { return !load_owner(); })) TRY(wait_for_turn());
   }
   return success;
 }
@@ -95,7 +117,7 @@ static Status lock_again(Mutex* mutex, bool is_unwinding) {
   UnwindReason reason = current.unwinding;
   while (!mutex->try_lock()) {
     if (!mutex->wait_for_turn().failed) continue;
-    if (!rescue(classes.fatal).is_undefined()) return Unwind{};
+    if (current_scheduler() || !rescue(classes.fatal).is_undefined()) return Unwind{};
     reason = current.unwinding;
     is_unwinding = true;
   }
@@ -103,12 +125,20 @@ static Status lock_again(Mutex* mutex, bool is_unwinding) {
   return is_unwinding ? Status(Unwind{}) : success;
 }
 
+// Whether it was woken, which a scheduler does not tell.
+static Result<bool> sleep_with(Value duration, Deadline deadline) {
+  Cell* scheduler = current_scheduler();
+  if (!scheduler) return sleep_until_woken(deadline, true);
+  TRY(call(scheduler, "kernel_sleep"_sym, duration));
+  return true;
+}
+
 static Value sleep(Mutex* self, Optional<Value> duration) {
   Deadline deadline = TRY(deadline_for_interval(duration.value_or(Value::nil())));
   Deadline start = monotonic_now();
   GlobalLock lock;
   TRY(self->unlock());
-  Result<bool> woken = sleep_until_woken(deadline, true);
+  Result<bool> woken = sleep_with(duration.value_or(Value::nil()), deadline);
   TRY(lock_again(self, woken.failed));
   return woken.value ? Value::fixnum(std::lround(static_cast<double>(monotonic_now() - start) / 1e9)) : Value::nil();
 }
@@ -122,19 +152,20 @@ struct ConditionVariable : Native<ConditionVariable> {
 }  // namespace
 
 static Value wait(ConditionVariable* self, Value mutex, Optional<Value> duration) {
-  self->waiters.add(self, current_thread());
+  Value sleeper = current_sleeper(mutex);
+  self->waiters.add(self, sleeper);
   Value result = call(mutex, "sleep"_sym, duration.value_or(Value::nil()));
-  self->waiters.remove(current_thread());
+  self->waiters.remove(sleeper);
   return result;
 }
 
 static Value signal(ConditionVariable* self) {
-  if (Thread* thread = self->waiters.take_first()) wake_up(thread);
+  if (Value sleeper = self->waiters.take_first(); !sleeper.is_nil()) wake_sleeper(sleeper, true);
   return self;
 }
 
 static Value broadcast(ConditionVariable* self) {
-  while (Thread* thread = self->waiters.take_first()) wake_up(thread);
+  for (size_t count = self->waiters.size(); count > 0; count--) (void)signal(self);
   return self;
 }
 

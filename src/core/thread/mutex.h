@@ -23,6 +23,8 @@ struct Mutex : Native<Mutex> {
   Status unlock();
   // Returns when it may be free.
   Status wait_for_turn();
+  // At the end of a thread: unlocks those of its mutexes that fibers wait for.
+  static Status release_for_fibers();
 
  private:
   [[nodiscard]] Fiber* load_owner() const {

@@ -73,8 +73,9 @@ static Value pop(Queue* self, Optional<Value> non_block, Keywords keywords) {
   Deadline deadline = TRY(deadline_of(never_waits, keywords));
   if (never_waits && self->items->size() == 0) return raise(classes.thread_error, "queue empty");
   if (!TRY(wait_until(self, self->takers, deadline, [&] { return self->items->size() > 0; }))) return Value::nil();
-  self->givers.wake_first();
-  return self->items->shift();
+  Value item = self->items->shift();
+  if (self->capacity != INT64_MAX) self->givers.wake_first();
+  return item;
 }
 
 static Value push(Queue* self, Value item) {

@@ -8,6 +8,7 @@
 
 #include "core/exception/backtrace.h"
 #include "core/thread/arguments.h"
+#include "core/thread/mutex.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
@@ -15,6 +16,7 @@
 #include "runtime/call.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
+#include "runtime/scheduler.h"
 #include "runtime/tracing.h"
 
 namespace shinku {
@@ -63,6 +65,20 @@ static Value run_body(Thread* thread) {
   return result;
 }
 
+// Whatever is raised in it from now on could only cut short the report of how it ended.
+static Value refuse_interrupts(Value /*self*/) {
+  push_mask(total_mask());
+  return Value::nil();
+}
+
+// Waking a fiber takes Ruby, which a dead thread cannot run.
+static Value wake_waiting_fibers(Thread* thread) {
+  thread->is_ending = true;
+  TRY(Mutex::release_for_fibers());
+  thread->joiners.wake_fibers();
+  return Value::nil();
+}
+
 static Value join(Thread* self, Optional<Value> timeout) {
   if (self == current_thread()) return raise(classes.thread_error, "Target thread must not be current thread");
   if (self == local_main_thread()) return raise(classes.thread_error, "Target thread must not be main thread");
@@ -71,7 +87,7 @@ static Value join(Thread* self, Optional<Value> timeout) {
   }
   Deadline deadline = TRY(deadline_for_timeout(timeout.value_or(Value::nil())));
   while (self->is_alive()) {
-    TRY(self->joiners.wait(self, deadline));
+    TRY(self->joiners.wait(self, deadline, !self->is_ending));
     if (self->is_alive() && monotonic_now() >= deadline) return Value::nil();
   }
   Value error = get_ivar_or_nil(self, "error"_sym);
@@ -132,7 +148,11 @@ static Value stop(Value /*self*/) {
 
 static Value sleep(Value /*self*/, Optional<Value> duration) {
   Deadline start = monotonic_now();
-  TRY(sleep_until_woken(TRY(deadline_for_interval(duration.value_or(Value::nil()))), false));
+  if (Cell* scheduler = current_scheduler()) {
+    TRY(duration ? call(scheduler, "kernel_sleep"_sym, *duration) : call(scheduler, "kernel_sleep"_sym));
+  } else {
+    TRY(sleep_until_woken(TRY(deadline_for_interval(duration.value_or(Value::nil()))), false));
+  }
   return Value::fixnum(std::lround(static_cast<double>(monotonic_now() - start) / 1e9));
 }
 
@@ -145,12 +165,11 @@ static Value state(Thread* thread) {
 
 static Value with_mask(Hash* mask, Block* block) {
   Thread* thread = current_thread();
-  if (!thread->masks) thread->masks.set(thread, new_array());
-  auto look_again = [&] {
-    if (thread->interrupts && thread->interrupts->size() > 0) post_request(&current, requests::interrupt);
+  auto look_again = [] {
+    review_interrupts();
     return take_interrupts(false);
   };
-  thread->masks->push(mask);
+  push_mask(mask);
   Value result = look_again().failed ? Unwind{} : yield(block);
   (void)thread->masks->pop();
   UnwindReason reason = current.unwinding;
@@ -254,6 +273,8 @@ BUILTINS {
   define_primitive("local_main_thread", get_local_main);
   define_primitive("living_threads", list);
   define_primitive("thread_run_body", run_body);
+  define_primitive("refuse_interrupts", refuse_interrupts);
+  define_primitive("wake_waiting_fibers", wake_waiting_fibers);
   define_primitive("thread_state", state);
   define_primitive("thread_fiber", thread_fiber);
   define_primitive("thread_interrupt", interrupt);

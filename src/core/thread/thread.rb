@@ -173,12 +173,40 @@ def Primitive.inherit_thread_settings(thread)
 end
 
 def Primitive.run_thread(thread)
-  Primitive.set_ivar(thread, :value, Primitive.thread_run_body(thread))
+  Primitive.set_ivar(thread, :value, Primitive.run_thread_and_fibers(thread))
 rescue Exception => e
   Primitive.thread_failed(thread, e) unless Primitive.same?(thread, Primitive.main_thread)
 ensure
   # A fork has made it the main thread.
   Primitive.exit_now(Primitive.shut_down(e)) if Primitive.same?(thread, Primitive.main_thread)
+  Primitive.wake_waiting_fibers(thread)
+end
+
+def Primitive.run_thread_and_fibers(thread)
+  Primitive.thread_run_body(thread)
+ensure
+  Primitive.close_scheduler
+  Primitive.refuse_interrupts unless Primitive.same?(thread, Primitive.main_thread)
+end
+
+# What a thread raises when another has interrupted it with this exception.
+def Primitive.arriving_exception(error)
+  Primitive.set_ivar(error, :message, Primitive.deadlock_report(error)) if Primitive.get_ivar(error, :is_deadlock)
+  return error if Primitive.core_method?(error, :exception)
+
+  error = error.exception
+  Primitive.kind_of?(error, Exception) ? error : Primitive.raise(TypeError, "exception object expected")
+end
+
+# The main thread has been woken to make it, and the others are still stuck.
+def Primitive.deadlock_report(error)
+  Primitive.set_ivar(error, :is_deadlock, false)
+  threads = Primitive.living_threads
+  entries = threads.map do |thread|
+    lines = ["native:#{thread.native_thread_id}", *thread.backtrace].map { |line| "   #{line}\n" }
+    "* #{thread.inspect.sub(/ run>\z/, " sleep_forever>")}\n#{lines.join}"
+  end
+  "#{error.message}\n#{threads.size} threads, #{threads.size} sleeps\n#{entries.join}"
 end
 
 def Primitive.check_locals_mutable(thread)
