@@ -63,12 +63,18 @@ class Stopped {
     return found == fields.end() ? nullptr : &found->source;
   }
 
-  [[nodiscard]] FrameView view_of(const FrameRecord& frame) const {
+  // The innermost Env that has not been removed. `block` becomes that of the outermost one that has.
+  [[nodiscard]] Env* env_of(const FrameRecord& frame, const Source** block = nullptr) const {
     const Source* env = &frame.fixed[FrameState::env];
+    for (; env && env->kind == Source::Kind::object; env = field_of(*env, places::env_parent)) {
+      if (block) *block = field_of(*env, places::env_block);
+    }
+    return env ? read(*env).as<Env>() : nullptr;
+  }
+
+  [[nodiscard]] FrameView view_of(const FrameRecord& frame) const {
     const Source* block = &frame.fixed[FrameState::passed_block];
-    for (; env && env->kind == Source::Kind::object; env = field_of(*env, places::env_parent))
-      block = field_of(*env, places::env_block);
-    Env* real_env = env ? read(*env).as<Env>() : nullptr;
+    Env* real_env = env_of(frame, &block);
     bool has_block = real_env ? real_env->outermost()->block != nullptr : block && !read(*block).is_false();
     auto* context = read(frame.fixed[FrameState::context]).as<Context>();
     return {
@@ -198,8 +204,10 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
 
 }  // namespace jit
 
-bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
-                           bool (*visit)(const FrameView&, void*), void* data) {
+// False once the visitor has said to stop.
+template <class Visit>
+[[gnu::always_inline]] static inline bool visit_records(const void* return_address, const void* frame_pointer,
+                                                        Visit visit) {
   if (!jit::code_memory::contains(return_address)) return true;
   const auto* words = static_cast<const uint64_t*>(frame_pointer);
   const jit::CompiledCode* code = jit::code_at(words);
@@ -209,9 +217,24 @@ bool visit_compiled_frames(const void* return_address, const void* frame_pointer
   if (call == code->calls.end() || call->return_offset != offset) return true;
   jit::Stopped stopped(words, call->exit, nullptr);
   for (const auto* frame = stopped.frame_at(stopped.record.frame); frame; frame = stopped.frame_at(frame->caller)) {
-    if (!visit(stopped.view_of(*frame), data)) return false;
+    if (!visit(stopped, *frame)) return false;
   }
   return true;
+}
+
+bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
+                           bool (*visit)(const FrameView&, void*), void* data) {
+  return visit_records(return_address, frame_pointer, [=](const jit::Stopped& stopped, const jit::FrameRecord& frame) {
+    return visit(stopped.view_of(frame), data);
+  });
+}
+
+bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env) {
+  return !visit_records(return_address, frame_pointer, [&](const jit::Stopped& stopped, const jit::FrameRecord& frame) {
+    if (stopped.table.function_of(frame)->is_core()) return true;
+    env = stopped.env_of(frame);
+    return false;
+  });
 }
 
 }  // namespace shinku

@@ -1,6 +1,7 @@
 // Array storage. What the collector relies on:
-// - `data` is the first inline slot, or lies strictly inside a buffer that no other Array uses.
+// - `data` is the first inline slot, or lies strictly inside a buffer that no other Array uses unless it is borrowed.
 // - A buffer is allocated after its Array, so it is never the older of the two and the Array's barrier covers it.
+//   That does not hold for a borrowed buffer, which nothing is stored into.
 #include "runtime/array.h"
 
 #include <algorithm>
@@ -9,8 +10,10 @@
 
 #include "heap/collector.h"
 #include "runtime/errors.h"
+#include "runtime/global_lock.h"
 #include "runtime/module.h"
 #include "runtime/revision.h"
+#include "runtime/watchpoint.h"
 
 namespace shinku {
 namespace {
@@ -18,6 +21,8 @@ namespace {
 constexpr size_t min_inline_capacity = 2;
 constexpr size_t blank_capacity = 4;  // For `Array.new` and `dup`, which allocate before they know the size.
 constexpr size_t at_end = SIZE_MAX;
+// Copying fewer elements costs little more than borrowing them, and spares a later write a second copy.
+constexpr size_t least_borrowed_size = 128;
 
 [[gnu::always_inline]] inline Array* allocate_inline(size_t capacity) {
   capacity = std::max((capacity + 1) & ~size_t{1}, min_inline_capacity);
@@ -28,6 +33,8 @@ constexpr size_t at_end = SIZE_MAX;
 }
 
 bool is_inline(Array* array, const Value* data) { return data == array->inline_slots(); }
+
+bool is_borrowed(const Array* array) { return array->has(Array::borrowed_flag); }
 
 // A call to memmove costs more than moving a few elements.
 [[gnu::always_inline]] inline void move_values(Value* to, const Value* from, size_t count) {
@@ -56,18 +63,63 @@ size_t room_before(Array* array, Value* data) {
   return is_inline(array, data) ? 0 : data - static_cast<ValueBuffer*>(heap::cell_containing(data))->slots();
 }
 
-// Publishes a filled buffer, whose elements start at data.
-[[nodiscard, gnu::always_inline]] inline bool adopt(Array* array, Revision<Array>& revision, ValueBuffer* buffer,
-                                                    Value* data, size_t length) {
+// Under the lock, and after the barrier. The elements lie in a buffer.
+[[gnu::always_inline]] inline void publish(Array* array, Values elements, size_t capacity, bool borrows) {
+  Value* old_data = array->data;
+  size_t old_length = array->length;
+  array->data = const_cast<Value*>(elements.data());
+  array->length = elements.size();
+  array->capacity = std::min(capacity, Array::max_size);
+  array->set_flag(Array::borrowed_flag, borrows);
+  if (is_inline(array, old_data)) clear_values(old_data, old_length);
+}
+
+// Under the lock.
+void release_buffer(Array* array) {
+  array->length = 0;
+  array->capacity = min_inline_capacity;
+  array->data = array->inline_slots();
+  array->set_flag(Array::borrowed_flag, false);
+}
+
+// Under the lock: keeps these of its borrowed elements.
+void narrow(Array* array, size_t start, size_t count) {
+  count == 0 ? release_buffer(array) : publish(array, {array->data + start, count}, count, true);
+}
+
+// A buffer that the Array is about to take. It is filled under the lock, so that other threads' changes cannot make a
+// long copy start over. Nothing may be allocated until then.
+[[gnu::always_inline]] inline ValueBuffer* new_buffer_for(Array* array, size_t capacity) {
+  ValueBuffer* buffer = new_value_buffer(capacity);
   heap::write_barrier(array, Value(buffer).bits());
-  return revision.commit([&] {
-    Value* old_data = array->data;
-    size_t old_length = array->length;
-    array->data = data;
-    array->length = length;
-    array->capacity = std::min<size_t>(buffer->slots() + buffer->capacity - data, Array::max_size);
-    if (is_inline(array, old_data)) clear_values(old_data, old_length);
-  });
+  return buffer;
+}
+
+void move_to_buffer(Array* array, size_t capacity) {
+  while (true) {
+    ValueBuffer* buffer = new_buffer_for(array, std::max(capacity, array->length));
+    WriteLock lock(array);
+    if (array->length > buffer->capacity) continue;
+    move_values(buffer->slots(), array->data, array->length);
+    return publish(array, {buffer->slots(), array->length}, buffer->capacity, false);
+  }
+}
+
+// A small part would keep a large buffer alive.
+bool is_worth_borrowing(size_t count, size_t whole) { return count >= least_borrowed_size && count >= whole / 8; }
+
+// Makes sure that the elements stay as they are, so that another Array may point at them. Empty if they are few.
+Values lend(Array* array) {
+  if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid()) watchpoint->fire();
+  WriteLock lock(array);
+  if (array->length < least_borrowed_size) return {};
+  if (!is_borrowed(array)) {
+    // What was stored lately has been logged under the Array, which may now let go of the buffer.
+    Cell* buffer = heap::cell_containing(array->data);
+    if ((array->barrier & Cell::unlogged) == 0) heap::write_barrier(buffer, Value(buffer).bits());
+    narrow(array, 0, array->length);
+  }
+  return {array->data, array->length};
 }
 
 [[gnu::noinline]] Array* allocate_with_buffer(size_t capacity) {
@@ -89,7 +141,7 @@ bool overlap(Values first, Values second) {
   constexpr size_t longest_tail = 16;
   size_t length = array->length;
   if (start == at_end) start = length;
-  if (start > length || overlap(values, {array->data, length})) return false;
+  if (start > length || is_borrowed(array) || overlap(values, {array->data, length})) return false;
   size_t removed = std::min(count, length - start);
   size_t tail = length - start - removed;
   size_t new_length = length - removed + values.size();
@@ -104,7 +156,8 @@ bool overlap(Values first, Values second) {
 
 // The same for a lone element at the front.
 [[gnu::always_inline]] inline bool unshift_in_place(Array* array, Value value) {
-  if (array->is_shared() || array->capacity == Array::max_size || room_before(array, array->data) == 0) return false;
+  if (array->is_shared() || is_borrowed(array) || array->capacity == Array::max_size) return false;
+  if (room_before(array, array->data) == 0) return false;
   heap::write_barrier(array, value.bits(), array->data - 1);
   *--array->data = value;
   array->length++;
@@ -115,8 +168,9 @@ bool overlap(Values first, Values second) {
 // One attempt to replace `removed` elements at `start`. The ways of doing so go from the cheapest to the dearest.
 class Splice {
  public:
-  Splice(Array* array, size_t start, size_t count, Values values)
-      : array_(array), revision_(array), data_(array->data), length_(array->length), values_(values) {
+  // `spare` is a buffer that one attempt leaves to the next.
+  Splice(Array* array, Revision<Array>& revision, ValueBuffer*& spare, size_t start, size_t count, Values values)
+      : array_(array), revision_(revision), spare_(spare), data_(array->data), length_(array->length), values_(values) {
     start_ = start == at_end ? length_ : start;
     head_ = std::min(start_, length_);
     removed_ = std::min(count, length_ - head_);
@@ -126,20 +180,21 @@ class Splice {
 
   bool run() {
     if (!revision_.is_current()) return false;
-    if (new_length_ == 0 && array_->capacity > largest_idle_capacity) return release_buffer();
+    if (is_borrowed(array_)) return trims() ? trim() : reallocate();
+    if (new_length_ == 0 && array_->capacity > largest_idle_capacity) return trim();
     if (start_ < tail_ && values_.size() != removed_ && can_move_head()) return move_head();
-    return new_length_ <= array_->capacity ? move_tail() : reallocate();
+    // Moving a long tail for each new first element would make a deque quadratic.
+    bool needs_room_in_front = start_ == 0 && new_length_ > length_ && tail_ > largest_idle_capacity;
+    return new_length_ <= array_->capacity && !needs_room_in_front ? move_tail() : reallocate();
   }
 
  private:
   static constexpr size_t largest_idle_capacity = 64;
 
-  bool release_buffer() {
-    return revision_.commit([&] {
-      array_->length = 0;
-      array_->capacity = min_inline_capacity;
-      array_->data = array_->inline_slots();
-    });
+  [[nodiscard]] bool trims() const { return new_length_ == head_ + tail_ && (head_ == 0 || tail_ == 0); }
+
+  bool trim() {
+    return revision_.commit([&] { narrow(array_, tail_ == 0 ? 0 : removed_, new_length_); });
   }
 
   bool can_move_head() {
@@ -177,19 +232,25 @@ class Splice {
   }
 
   bool reallocate() {
-    size_t capacity = std::max(new_length_, grown_capacity(length_));
-    ValueBuffer* buffer = new_value_buffer(capacity);
+    bool grows = new_length_ > length_;
+    size_t capacity = grows ? std::max(new_length_, grown_capacity(length_)) : new_length_;
+    if (!spare_ || spare_->capacity < new_length_) spare_ = new_buffer_for(array_, capacity);
     // What grows at the front keeps room on both sides.
-    Value* data = buffer->slots() + (start_ < tail_ ? (capacity - new_length_) / 2 : 0);
-    move_values(data, data_, head_);
-    clear_values(data + head_, start_ - head_);
-    move_values(data + start_, values_.data(), values_.size());
-    move_values(data + start_ + values_.size(), data_ + head_ + removed_, tail_);
-    return adopt(array_, revision_, buffer, data, new_length_);
+    size_t room = grows && start_ < tail_ ? (spare_->capacity - new_length_) / 2 : 0;
+    Value* data = spare_->slots() + room;
+    if (array_->is_shared()) heap::write_barrier(array_, nullptr, values_.data(), values_.size());
+    return revision_.commit([&] {
+      move_values(data, data_, head_);
+      clear_values(data + head_, start_ - head_);
+      move_values(data + start_, values_.data(), values_.size());
+      move_values(data + start_ + values_.size(), data_ + head_ + removed_, tail_);
+      publish(array_, {data, new_length_}, spare_->capacity - room, false);
+    });
   }
 
   Array* array_;
-  Revision<Array> revision_;
+  Revision<Array>& revision_;
+  ValueBuffer*& spare_;
   Value* data_;
   size_t length_;
   Values values_;
@@ -212,6 +273,20 @@ Array* new_array(Values elements) {
   return array;
 }
 
+Array* copy_array(Array* array, size_t start, size_t count) {
+  Values all = array->elements();
+  Values part = clipped(all, start, count);
+  if (!is_worth_borrowing(part.size(), all.size())) return new_array(part);
+  Array* copy = new_array();
+  copy->replace(array, start, count);
+  return copy;
+}
+
+Watchpoint* no_borrowing_watchpoint() {
+  static Watchpoint* watchpoint;
+  return made_once(watchpoint, new_watchpoint);
+}
+
 Value allocate_array(Module* klass) {
   uint32_t shape_id = klass == classes.array ? shapes::array : bare_shape_id(klass);
   Array* array = allocate_inline(blank_capacity);
@@ -228,20 +303,58 @@ Status check_array_size(size_t size) {
 }
 
 void Array::reserve(size_t size) {
-  while (size > capacity) {
-    Revision revision(this);
-    Values all = elements();
-    ValueBuffer* buffer = new_value_buffer(std::max(size, all.size()));
-    move_values(buffer->slots(), all.data(), all.size());
-    if (adopt(this, revision, buffer, buffer->slots(), all.size())) return;
-  }
+  if (size > capacity) move_to_buffer(this, size);
+}
+
+void Array::own_elements() {
+  if (is_borrowed(this)) move_to_buffer(this, 0);
 }
 
 void Array::splice(size_t start, size_t count, Values values) {
   if (start == 0 && count == 0 && values.size() == 1 && unshift_in_place(this, values[0])) return;
   if (barrier == 0 && splice_in_place(this, start, count, values)) return;
-  if (start != at_end && overlap(values, elements())) values = new_array(values)->elements();
-  while (!Splice(this, start, count, values).run()) continue;
+  // Between the barrier and the store, another thread could change values that are another Array's.
+  if ((start != at_end && overlap(values, elements())) || (is_shared() && heap::contains(values.data()))) {
+    values = new_array(values)->elements();
+  }
+  for (ValueBuffer* spare = nullptr;;) {
+    Revision revision(this);
+    if (Splice(this, revision, spare, start, count, values).run()) return;
+  }
+}
+
+bool Array::try_splice(Revision<Array>& revision, size_t start, size_t count, Values values) {
+  if (!is_shared()) return splice(start, count, values), true;
+  ValueBuffer* spare = nullptr;
+  return Splice(this, revision, spare, start, count, values).run();
+}
+
+bool Array::try_replace_start(Array* expected, Array* replacement) {
+  Values before = expected->elements();
+  Values after = replacement->elements();
+  while (true) {
+    ValueBuffer* buffer =
+        new_buffer_for(this, after.size() + grown_capacity(clipped(elements(), before.size(), SIZE_MAX).size()));
+    heap::write_barrier(this, nullptr, after.data(), after.size());
+    move_values(buffer->slots(), after.data(), after.size());
+    WriteLock lock(this);
+    if (length < before.size() || std::memcmp(data, before.data(), before.size_bytes()) != 0) return false;
+    size_t added = length - before.size();
+    if (after.size() + added > buffer->capacity) continue;
+    move_values(buffer->slots() + after.size(), data + before.size(), added);
+    publish(this, {buffer->slots(), after.size() + added}, buffer->capacity, false);
+    return true;
+  }
+}
+
+void Array::replace(Array* other, size_t start, size_t count) {
+  Values all = other->elements();
+  Values part = clipped(all, start, count);
+  Values lent = is_worth_borrowing(part.size(), all.size()) ? clipped(lend(other), start, count) : Values();
+  if (lent.empty()) return splice(0, SIZE_MAX, part);
+  if (barrier != 0) heap::write_barrier(this, Value(heap::cell_containing(lent.data())).bits());
+  WriteLock lock(this);
+  publish(this, lent, lent.size(), true);
 }
 
 void Array::append(Values values) { splice(at_end, 0, values); }
@@ -262,14 +375,19 @@ void Array::resize(size_t size) { splice(size, SIZE_MAX, {}); }
 Value Array::pop() {
   WriteLock lock(this);
   if (length == 0) return Value::nil();
-  return std::exchange(data[--length], Value::nil());
+  if (!is_borrowed(this)) return std::exchange(data[--length], Value::nil());
+  Value last = data[length - 1];
+  narrow(this, 0, length - 1);
+  return last;
 }
 
 Value Array::shift() {
   WriteLock lock(this);
   if (length == 0) return Value::nil();
   Value first = data[0];
-  if (--length == 0 || is_inline(this, data)) {
+  if (is_borrowed(this)) {
+    narrow(this, 1, length - 1);
+  } else if (--length == 0 || is_inline(this, data)) {
     move_values(data, data + 1, length);
     data[length] = Value::nil();
   } else {
@@ -282,6 +400,7 @@ Value Array::shift() {
 void Array::fill(size_t start, size_t count, Value value) {
   size_t end = start + count;
   if (end > capacity) reserve(length == 0 ? end : std::max(end, grown_capacity(length)));
+  own_elements();
   if (is_shared() || (barrier != 0 && value.is_cell())) {
     for (size_t index = start; index < end; index++) store(index, value);
     return;
@@ -292,6 +411,7 @@ void Array::fill(size_t start, size_t count, Value value) {
 }
 
 void Array::reverse() {
+  own_elements();
   if (barrier == 0 || (!is_shared() && is_inline(this, data))) return std::reverse(data, data + length);
   // The barrier must see where each element goes.
   Array* copy = new_array(elements());

@@ -1,13 +1,22 @@
 // How an Array is stored. Its elements are inline or in a ValueBuffer, where `data` may have moved on from the start,
 // so shift and unshift take constant time. Only this file's functions and the JIT touch the fields.
-// None of them check for frozen or run Ruby. Slots outside the elements hold no references.
+// None of them check for frozen or run Ruby. Slots outside the elements hold no references, unless the buffer is
+// borrowed: long copies and slices point at the same elements until one is written to.
 #pragma once
+
+#include <algorithm>
 
 #include "runtime/buffer.h"
 
 namespace shinku {
 
+template <class Container>
+class Revision;
+struct Watchpoint;
+
 struct Array : CellOf<CellType::array> {
+  // Others may see the buffer, so nothing writes to it. The capacity is then the length. It is the only flag.
+  enum : uint8_t { borrowed_flag = 1 };
   static constexpr size_t max_size = INT32_MAX;
   static constexpr size_t max_inline_capacity = 12;
 
@@ -31,7 +40,7 @@ struct Array : CellOf<CellType::array> {
 
   // Past the end, it fills the gap with nil. Check a size that a program chose with check_array_size first.
   [[gnu::always_inline]] void store(size_t index, Value value) {
-    if (index >= length || is_shared()) [[unlikely]]
+    if (index >= length || is_shared() || has(borrowed_flag)) [[unlikely]]
       return store_slowly(index, value);
     heap::write_barrier(this, value.bits(), data + index);
     data[index] = value;
@@ -46,7 +55,15 @@ struct Array : CellOf<CellType::array> {
   Value shift();
   // Replaces up to count elements from start, filling any gap with nil. values may be its own.
   void splice(size_t start, size_t count, Values values);
+  // The same, unless another thread has changed it since the revision began.
+  [[nodiscard]] bool try_splice(Revision<Array>& revision, size_t start, size_t count, Values values);
+  // Puts `replacement` in the place of its first elements if they are still `expected`, and keeps any that follow.
+  [[nodiscard]] bool try_replace_start(Array* expected, Array* replacement);
   void append(Values values);
+  // Takes as many of these elements of the other as exist, in the place of all its own.
+  void replace(Array* other, size_t start = 0, size_t count = SIZE_MAX);
+  // Makes sure that the elements are not borrowed, for writing through `data`.
+  void own_elements();
   void resize(size_t size);  // New elements are nil.
   void reserve(size_t size);
   // Sets count elements from start, growing as store does.
@@ -65,6 +82,15 @@ Array* array_of(Elements... elements) {
   const Value all[] = {Value(elements)...};
   return new_array(Values(all));
 }
+// A plain Array of as many of these elements as exist.
+Array* copy_array(Array* array, size_t start = 0, size_t count = SIZE_MAX);
+// As many of these elements as exist.
+inline Values clipped(Values all, size_t start, size_t count) {
+  start = std::min(start, all.size());
+  return all.subspan(start, std::min(count, all.size() - start));
+}
+// Valid until the first Array borrows a buffer. Till then, compiled code need not look for that.
+Watchpoint* no_borrowing_watchpoint();
 Value allocate_array(Module* klass);
 // Raises unless an Array can be this long.
 Status check_array_size(size_t size);

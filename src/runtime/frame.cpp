@@ -55,8 +55,19 @@ ValueBuffer* specials_of(Env* home) {
   return specials;
 }
 
-void set_special_in(Env* env, Special which, Value value) {
-  if (Env* home = home_of(env)) specials_of(home)->store(static_cast<size_t>(which), value);
+// Each visitor returns whether to go on.
+template <class VisitNative, class VisitLinked>
+[[gnu::always_inline]] inline void walk_stack(StackPosition start, VisitNative visit_native, VisitLinked visit_linked) {
+  const auto* native = static_cast<const NativeFrame*>(start.native_frame);
+  for (Frame* frame = start.frame;; frame = frame->caller) {
+    // Both chains run up the stack, so their addresses give their order.
+    uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
+    while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
+      if (!visit_native(native->return_address, native->caller)) return;
+      native = native->caller;
+    }
+    if (!frame || !visit_linked(frame)) return;
+  }
 }
 
 }  // namespace
@@ -68,18 +79,10 @@ int32_t FrameView::line() const { return function ? function->image->line_at(pc)
 Block* method_block_of(const Frame* frame) { return frame->env ? frame->env->outermost()->block : frame->passed_block; }
 
 void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const StackPosition* position) {
-  StackPosition start =
-      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base};
-  const auto* native = static_cast<const NativeFrame*>(start.native_frame);
-  for (Frame* frame = start.frame;; frame = frame->caller) {
-    // Both chains run up the stack, so their addresses give their order.
-    uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
-    while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
-      if (!visit_compiled_frames(native->return_address, native->caller, visit, data)) return;
-      native = native->caller;
-    }
-    if (!frame || !visit(view_of(frame), data)) return;
-  }
+  walk_stack(
+      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base},
+      [=](const void* address, const void* frame) { return visit_compiled_frames(address, frame, visit, data); },
+      [=](Frame* frame) { return visit(view_of(frame), data); });
 }
 
 FrameView user_frame() {
@@ -106,15 +109,31 @@ Env* capture_env(const FrameView& view) {
   return env;
 }
 
+// Nearly every match and line comes here, so it does without whole views of the frames.
+Env* home_of_specials() {
+  Env* env = nullptr;
+  walk_stack(
+      {current.frame, __builtin_frame_address(0), current.stack_base},
+      [&](const void* address, const void* frame) { return !find_compiled_user_env(address, frame, env); },
+      [&](Frame* frame) {
+        if (!frame->function || frame->function->is_core()) return true;
+        env = frame->env;
+        return false;
+      });
+  return home_of(env);
+}
+
 Value get_special(Special which) {
-  Env* home = home_of(user_frame().env);
+  Env* home = home_of_specials();
   return home && home->specials ? specials_of(home)->slots()[static_cast<size_t>(which)] : Value::nil();
 }
 
-void set_special(Special which, Value value) { set_special_in(user_frame().env, which, value); }
+void set_special(Env* home, Special which, Value value) {
+  if (home) specials_of(home)->store(static_cast<size_t>(which), value);
+}
 
-bool specials_are_observed() { return home_of(user_frame().env) != nullptr; }
+void set_special(Special which, Value value) { set_special(home_of_specials(), which, value); }
 
-void set_special_for_block(Block* block, Special which, Value value) { set_special_in(block->env, which, value); }
+void set_special_for_block(Block* block, Special which, Value value) { set_special(home_of(block->env), which, value); }
 
 }  // namespace shinku

@@ -70,6 +70,8 @@ Env* capture_registers(Frame* frame);
 // return address, if it is compiled code at all. False once the visitor has said to stop.
 bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
                            bool (*visit)(const FrameView&, void* data), void* data);
+// The same for finding only the Env of the innermost user code there. False if there is no such code.
+bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env);
 
 // The block that yield calls in this frame.
 Block* method_block_of(const Frame* frame);
@@ -78,8 +80,9 @@ Block* method_block_of(const Frame* frame);
 enum class Special : uint8_t { last_match, last_line };
 Value get_special(Special which);
 void set_special(Special which, Value value);
-// False if no code could read what set_special stores, so that a MatchData need not be made.
-bool specials_are_observed();
+// The scope that has them. Null if no code could read them, so that a MatchData need not be made.
+Env* home_of_specials();
+void set_special(Env* home, Special which, Value value);
 // For the scope in which a block was written, as gsub and grep need before they yield. block may be native.
 void set_special_for_block(Block* block, Special which, Value value);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
 #include "runtime/errors.h"
@@ -20,6 +21,9 @@ struct Item {
   Value code;  // A fixnum, or nil once deleted.
   Value key;
   Value value;
+
+  // It looks at all three, as another thread may be halfway through deleting it.
+  [[nodiscard]] bool is_live() const { return code.is_fixnum() && !key.is_undefined() && !value.is_undefined(); }
 };
 constexpr size_t words_per_item = sizeof(Item) / sizeof(Value);
 constexpr size_t first_capacity = 4;
@@ -124,15 +128,19 @@ struct Table {
   return read_snapshot(hash, [hash] { return Table{hash->entries, hash->index, hash->first, hash->bound}; });
 }
 
-// The live entries of a table, packed into new storage. It is younger than any Hash, and so needs no barrier itself.
-Table rebuilt(const Table& old, size_t capacity) {
+// It is younger than any Hash, and so needs no barrier itself.
+Table new_table(size_t capacity) {
   ByteBuffer* index = capacity > largest_unindexed ? Index::allocate(capacity) : nullptr;
-  Table table{new_value_buffer(capacity * words_per_item), index, 0, 0};
-  for (uint32_t position = old.first; position < old.bound && table.bound < capacity; position++) {
-    Item item = old.items()[position];
-    if (item.code.is_fixnum()) table.append(item);
+  return {new_value_buffer(capacity * words_per_item), index, 0, 0};
+}
+
+// Packs the live entries of one table into another, as far as they fit.
+void copy_items(const Table& from, Table& to) {
+  size_t capacity = to.capacity();
+  for (uint32_t position = from.first; position < from.bound && to.bound < capacity; position++) {
+    Item item = from.items()[position];
+    if (item.is_live()) to.append(item);
   }
-  return table;
 }
 
 // For a table with no deleted entries, whose index then needs no rehashing.
@@ -144,15 +152,23 @@ Table duplicated(const Table& old) {
   return table;
 }
 
-[[nodiscard]] bool adopt(Hash* hash, Revision<Hash>& revision, const Table& table) {
+void run_barrier(Hash* hash, const Table& table) {
   heap::write_barrier(hash, Value(table.entries).bits());
   heap::write_barrier(hash, Value(table.index).bits());
-  return revision.commit([&] {
-    hash->entries.set(hash, table.entries);
-    hash->index.set(hash, table.index);
-    hash->first = 0;
-    hash->bound = hash->length = table.bound;
-  });
+}
+
+// Under the lock, and after the barrier.
+void publish(Hash* hash, const Table& table) {
+  hash->entries.set(hash, table.entries);
+  hash->index.set(hash, table.index);
+  hash->first = 0;
+  hash->bound = hash->length = table.bound;
+}
+
+void adopt(Hash* hash, const Table& table) {
+  run_barrier(hash, table);
+  WriteLock lock(hash);
+  publish(hash, table);
 }
 
 // The three kinds of key. `locate` gives the key's entry in the table, or null.
@@ -235,10 +251,14 @@ template <class Key>
       hash, key, [hash](const auto& kind) __attribute__((always_inline)) { return find_key(hash, kind); });
 }
 
+// It copies under the lock, so that other threads' changes cannot make it start over.
 [[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
-  Revision revision(hash);
-  Table table = table_of(hash);
-  static_cast<void>(adopt(hash, revision, rebuilt(table, std::max(capacity, hash->size()))));
+  Table table = new_table(capacity);
+  run_barrier(hash, table);
+  WriteLock lock(hash);
+  if (hash->length > table.capacity()) return;
+  copy_items({hash->entries, hash->index, hash->first, hash->bound}, table);
+  publish(hash, table);
 }
 
 size_t grown_capacity(size_t size) { return std::bit_ceil(std::max(size + size / 2 + 1, first_capacity)); }
@@ -249,9 +269,9 @@ Value frozen_copy(Value key) {
   return copy;
 }
 
-enum class Storing : uint8_t { overwrite, keep, internal };
+enum class Storing : uint8_t { overwrite, keep, increment, internal };
 
-// Whether it added the key.
+// Whether it added the key, or for `increment` whether it could count it.
 template <Storing How, class Key>
 [[gnu::always_inline]] inline Result<bool> store_key(Hash* hash, const Key& key, Value value) {
   while (true) {
@@ -261,6 +281,12 @@ template <Storing How, class Key>
     if (is_outdated<Key>(hash, table)) continue;
     if (item) {
       if (How == Storing::keep) return false;
+      if (How == Storing::increment) {
+        Value count = item->value;
+        if (!count.is_fixnum() || count.as_fixnum() == fixnum_max) return false;
+        if (revision.commit([&] { item->value = Value::fixnum(count.as_fixnum() + 1); })) return true;
+        continue;
+      }
       heap::write_barrier(table.entries, value.bits(), &item->value);
       if (revision.commit([&] { item->value = value; })) return false;
       continue;
@@ -343,6 +369,22 @@ Result<bool> Hash::add(Value key, Value value) {
   return with_key(this, key, [=, this](const auto& kind) { return store_key<Storing::keep>(this, kind, value); });
 }
 
+Result<bool> Hash::increment(Value key) {
+  return with_key(this, key,
+                  [this](const auto& kind) { return store_key<Storing::increment>(this, kind, Value::fixnum(1)); });
+}
+
+bool Hash::shift(Pair& pair) {
+  while (true) {
+    Revision revision(this);
+    Table table = table_of(this);
+    if (table.first >= table.bound) return false;
+    Item* item = table.items() + table.first;
+    pair = {item->key, item->value};
+    if (erase(this, revision, table, item)) return true;
+  }
+}
+
 Value Hash::remove(Value key) {
   return with_key(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); });
 }
@@ -375,12 +417,20 @@ void Hash::remove_at(uint32_t position) {
   }
 }
 
-void Hash::clear() {
-  while (true) {
-    Revision revision(this);
-    if (adopt(this, revision, Table{})) return;
+Array* Hash::column(Value Pair::*part) const {
+  Array* column = new_array(length);
+  Table table = table_of(this);
+  size_t count = 0;
+  // Nothing is allocated after the Array, so it needs no barrier.
+  for (uint32_t position = table.first; position < table.bound && count < column->capacity; position++) {
+    Item item = table.items()[position];
+    if (item.is_live()) column->data[count++] = part == &Pair::key ? item.key : item.value;
   }
+  column->length = count;
+  return column;
 }
+
+void Hash::clear() { adopt(this, Table{}); }
 
 void Hash::reserve(size_t size) {
   if (size > table_of(this).capacity() && iterations == 0) grow(this, std::min(size, largest_capacity));
@@ -389,22 +439,22 @@ void Hash::reserve(size_t size) {
 void Hash::replace(Hash* other) {
   set_flag(by_identity_flag, other->has(by_identity_flag));
   if (other->size() == 0) return clear();
-  while (true) {
-    Revision revision(this);
-    Revision source(other);
-    Table table = table_of(other);
-    bool is_packed = table.index && table.bound == other->size() && table.bound > table.capacity() / 4;
-    table = is_packed ? duplicated(table) : rebuilt(table, other->size());
-    if (source.is_current() && adopt(this, revision, table)) return;
+  Table source = table_of(other);
+  size_t count = other->size();
+  if (!other->is_shared() && source.index && source.bound == count && count > source.capacity() / 4) {
+    return adopt(this, duplicated(source));
   }
+  Table table = new_table(other->is_shared() ? source.bound - source.first : count);
+  copy_items(source, table);
+  adopt(this, table);
 }
 
 bool Hash::next(uint32_t& position, Pair& pair) const {
   Table table = table_of(this);
   for (position = std::max(position, table.first); position < table.bound; position++) {
-    const Item& item = table.items()[position];
+    Item item = table.items()[position];
     pair = {item.key, item.value};
-    if (!pair.key.is_undefined() && item.code.is_fixnum()) return true;
+    if (item.is_live()) return true;
   }
   return false;
 }

@@ -37,9 +37,16 @@ struct Hash : CellOf<CellType::hash> {
 
   // As store, but it keeps the value of a key that is there already. Returns whether it added the key.
   Result<bool> add(Value key, Value value);
+  // Adds one to the key's value, which starts as zero. False, having done nothing, unless that is a modest Integer.
+  Result<bool> increment(Value key);
+  // Removes the first entry and reads it. False if there is none.
+  bool shift(Pair& pair);
   // By a position that `next` found. They do nothing if that entry has gone.
   void store_at(uint32_t position, Value value);
   void remove_at(uint32_t position);
+
+  // A new Array of its keys, or of its values.
+  [[nodiscard]] Array* column(Value Pair::*part) const;
 
   void clear();
   void reserve(size_t size);

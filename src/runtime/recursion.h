@@ -6,26 +6,43 @@
 namespace shinku {
 
 // Marks an operation on an object, or on a pair, as under way in this fiber for as long as it lives.
+//
+// The outermost guards are a list. Those beyond them are hashed as well, or a deep structure would take quadratic time.
 struct RecursionGuard {
+  static constexpr uint32_t most_listed = 32;
+
   RecursionGuard(Symbol name, Value object, Value other = Value::nil())
-      : outer(current.guards), name(name), object(object), other(other) {
+      : outer(current.guards), name(name), depth(outer ? outer->depth + 1 : 0), object(object), other(other) {
+    if (depth >= most_listed) [[unlikely]]
+      enter_table();
     current.guards = this;
   }
   RecursionGuard(const RecursionGuard&) = delete;
-  ~RecursionGuard() { current.guards = outer; }
+  ~RecursionGuard() {
+    if (depth >= most_listed) [[unlikely]]
+      bucket() = next_candidate;
+    current.guards = outer;
+  }
 
   [[nodiscard]] bool is_recursive() const {
-    for (const RecursionGuard* guard = outer; guard; guard = guard->outer) {
+    for (const RecursionGuard* guard = next_candidate; guard; guard = guard->next_candidate) {
       if (guard->object == object && guard->other == other && guard->name == name) return true;
     }
     return false;
   }
 
   RecursionGuard* outer;
+  RecursionGuard* next_candidate = outer;  // Through this guard's bucket, and then through the list.
+  RecursionGuard** table = nullptr;
   Symbol name;
+  uint32_t depth;
   bool holds_cycle = false;  // For the operation's own use.
   Value object;
   Value other;
+
+ private:
+  void enter_table();
+  [[nodiscard]] RecursionGuard*& bucket() const;
 };
 
 }  // namespace shinku

@@ -11,6 +11,7 @@
 #include "heap/collector.h"
 #include "runtime/errors.h"
 #include "runtime/module.h"
+#include "runtime/revision.h"
 #include "text/utf8.h"
 
 namespace shinku {
@@ -147,11 +148,14 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
   with_room(string, bytes.size(), Access::append, [&] {
     copy_bytes(string->data + string->length, bytes);
     string->length += bytes.size();
-    // Another thread may have appended since the caller looked.
-    if (!is_whole_range) {
-      string->cached_range = range_of_joined(string->cached_range, range);
+    if (!string->is_shared()) {
+      string->cached_range = is_whole_range ? range : range_of_joined(string->cached_range, range);
+    } else if (is_sound(string->cached_range)) {
+      // Another thread may have changed the String, or the bytes, since the caller looked.
+      std::string_view added(string->data + string->length - bytes.size(), bytes.size());
+      string->cached_range = range_of_joined(string->cached_range, scan_code_range(added, string->encoding_id));
     } else {
-      string->cached_range = string->is_shared() ? range_of_joined(string->cached_range, range) : range;
+      string->cached_range = CodeRange::unknown;
     }
   });
 }
@@ -204,6 +208,45 @@ bool is_worth_lending(const String* string, size_t size) {
   return size > (is_borrowed(string) || string->is_frozen() ? least_inline_capacity : least_shared_size);
 }
 
+// Of one moment. It takes the lock only to lend, so that threads that merely read do not contend.
+[[gnu::noinline]] String* copy_shared(String* string) {
+  while (true) {
+    Revision revision(string);
+    std::string_view bytes = string->bytes();
+    bool borrows = bytes.size() > least_shared_size && bytes.data() != string->inline_bytes;
+    if (borrows && !is_borrowed(string)) {
+      lend(string);
+      continue;
+    }
+    String* copy = borrows ? new_borrowed_string(bytes, string->encoding_id) : new_string(bytes, string->encoding_id);
+    copy->cached_range = string->cached_range;
+    if (revision.is_current()) return copy;
+  }
+}
+
+// Before the String takes the other's bytes.
+void run_barrier(String* string, const String* other) {
+  if (string->barrier != 0 && heap::contains(other->data)) {
+    heap::write_barrier(string, Value(heap::cell_containing(other->data)).bits());
+  }
+}
+
+// Under the lock. No other thread knows the other, and it is not used again unless its bytes fit inline.
+void take_bytes(String* string, String* other) {
+  bool fits_inline = other->length <= string->inline_capacity;
+  if (fits_inline) {
+    copy_bytes(string->inline_bytes, other->bytes());
+    string->data = string->inline_bytes;
+  } else {
+    string->data = other->data;
+    string->capacity = capacity_of(other);
+  }
+  string->set_flag(String::borrowed_flag, !fits_inline && is_borrowed(other));
+  string->length = other->length;
+  string->encoding_id = other->encoding_id;
+  string->cached_range = other->cached_range;
+}
+
 Unwind raise_incompatible(EncodingId left, EncodingId right) {
   return raise(classes.compatibility_error, "incompatible character encodings: ", encoding_display_name(left), " and ",
                encoding_display_name(right));
@@ -254,7 +297,7 @@ void String::append(std::string_view bytes, CodeRange resulting_range) {
 
 void String::splice(size_t byte_offset, size_t byte_count, std::string_view bytes) {
   if (bytes.empty() && try_trim(this, byte_offset, byte_count)) return;
-  bytes = apart_from(this, bytes);
+  bytes = is_shared() ? new_string(bytes)->bytes() : apart_from(this, bytes);
   bool is_ascii_text = cached_range == CodeRange::ascii && shinku::is_ascii(bytes);
   size_t growth =
       is_shared() ? bytes.size() : bytes.size() - std::min({bytes.size(), byte_count, length - byte_offset});
@@ -265,7 +308,7 @@ void String::splice(size_t byte_offset, size_t byte_count, std::string_view byte
       std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
     copy_bytes(data + offset, bytes);
     length += bytes.size() - count;
-    if (!is_ascii_text) cached_range = CodeRange::unknown;
+    if (!is_ascii_text || cached_range != CodeRange::ascii) cached_range = CodeRange::unknown;
   });
 }
 
@@ -299,22 +342,26 @@ void String::replace(String* other) {
   if (other == this) return;
   // A private copy holds still, and has settled whether to share.
   if (other->is_shared() || other->length > inline_capacity) other = copy_string(other);
-  bool fits_inline = other->length <= inline_capacity;
-  if (!fits_inline && barrier != 0 && heap::contains(other->data)) {
-    heap::write_barrier(this, Value(heap::cell_containing(other->data)).bits());
-  }
+  if (other->length > inline_capacity) run_barrier(this, other);
   WriteLock lock(this);
-  if (fits_inline) {
-    copy_bytes(inline_bytes, other->bytes());
-    data = inline_bytes;
-  } else {
-    data = other->data;
-    capacity = capacity_of(other);
+  take_bytes(this, other);
+}
+
+bool String::try_replace_start(String* expected, String* replacement) {
+  std::string_view before = expected->bytes();
+  while (true) {
+    if (size_t size = length; size > before.size())
+      replacement->reserve(replacement->length + 2 * (size - before.size()) + least_buffer_capacity);
+    run_barrier(this, replacement);
+    WriteLock lock(this);
+    std::string_view now(data, length);
+    bool starts_alike = length >= before.size() && (data == before.data() || now.starts_with(before));
+    if (!starts_alike || encoding_id != expected->encoding_id) return false;
+    std::string_view added = now.substr(before.size());
+    if (!added.empty() && !try_append_in_place(replacement, added, CodeRange::unknown)) continue;
+    take_bytes(this, replacement);
+    return true;
   }
-  set_flag(borrowed_flag, !fits_inline && is_borrowed(other));
-  length = other->length;
-  encoding_id = other->encoding_id;
-  cached_range = other->cached_range;
 }
 
 char* String::writable_bytes() {
@@ -353,13 +400,18 @@ String* new_borrowed_string(std::string_view bytes, EncodingId encoding) {
 }
 
 String* copy_string(String* string) {
-  bool holds_still = string->is_frozen() || !string->is_shared();
+  if (string->is_shared() && !string->is_frozen()) return copy_shared(string);
   std::string_view lent = is_worth_lending(string, string->length) ? lend(string) : std::string_view();
   String* copy =
       lent.empty() ? new_string(string->bytes(), string->encoding_id) : new_borrowed_string(lent, string->encoding_id);
   // A literal is scanned once, rather than each of its copies.
-  if (holds_still) copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
+  copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
   return copy;
+}
+
+String* copy_with_code_range(String* string) {
+  string->code_range();
+  return copy_string(string);
 }
 
 String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
@@ -427,6 +479,7 @@ bool strings_equal(String* left, String* right) {
 }
 
 Status append_string(String* string, String* other) {
+  other = steady(other);
   std::string_view bytes = other->bytes();
   if (string->encoding_id != other->encoding_id) {
     EncodingId encoding = TRY(check_compatible(string, other));
@@ -446,7 +499,7 @@ Value concatenate(Values parts, EncodingId encoding) {
   TRY(check_string_size(size));
   String* result = new_string_with_capacity(size, encoding);
   for (Value part : parts) {
-    auto* string = part.as<String>();
+    String* string = steady(part.as<String>());
     if (string->is_ascii() && is_ascii_compatible(result->encoding_id)) [[likely]] {
       append_in_range(result, string->bytes(), CodeRange::ascii);
     } else {

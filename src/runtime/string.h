@@ -49,6 +49,9 @@ struct String : CellOf<CellType::string> {
   void reserve(size_t size);
   // Takes the other's bytes and encoding.
   void replace(String* other);
+  // Puts `replacement`, which it uses up, in the place of its first bytes if they are still `expected`, and keeps any
+  // that follow.
+  [[nodiscard]] bool try_replace_start(String* expected, String* replacement);
   // For filling in place, as read(2) does. It forgets the code range.
   char* writable_bytes();
 
@@ -63,6 +66,11 @@ String* new_string(std::string_view bytes = {}, EncodingId encoding = EncodingId
 String* new_borrowed_string(std::string_view bytes, EncodingId encoding);
 // A plain, unfrozen String of the same text.
 String* copy_string(String* string);
+String* copy_with_code_range(String* string);
+// The String, or a copy if another thread could change it. Only then do its size, bytes and code range surely agree.
+inline String* steady(String* string) {
+  return string->is_shared() && !string->is_frozen() ? copy_with_code_range(string) : string;
+}
 String* new_substring(String* string, size_t byte_offset, size_t byte_count);
 Value allocate_string(Module* klass);
 // The one frozen String of this text, as String#-@ gives it.

@@ -1,4 +1,5 @@
 // What each type of cell refers to.
+#include "heap/collector.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
@@ -78,6 +79,7 @@ void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
     case CellType::array: {
       auto* array = static_cast<Array*>(cell);
       if (is_inside(array->data)) return tracer.visit_words(array->data, array->length);
+      if (array->has(Array::borrowed_flag)) return tracer.visit(heap::cell_containing(array->data));
       if (array->capacity != 0 || array->length != 0) tracer.visit_interior(array->data);
       return;
     }

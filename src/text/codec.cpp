@@ -12,6 +12,7 @@
 
 #include "text/normalize.h"
 #include "text/transcode.h"
+#include "text/code_pages.h"
 
 namespace shinku {
 namespace {
@@ -152,12 +153,16 @@ class IconvCodec final : public Codec {
     if (is_dummy(id_)) return read_stateful(text);
     Reading reading = read_native(text, id_);
     if (reading.status != Reading::valid || reading.codes[0] < 0x80) return reading;
+    if (std::optional<uint32_t> code = corrected_to_unicode(reading.codes[0], id_)) {
+      return *code != 0 ? read_one(reading.bytes, *code) : Reading{Reading::undefined, reading.bytes};
+    }
     if (decode(text, reading) != 0) return {Reading::undefined, reading.bytes};
     return reading;
   }
 
   bool write(uint32_t code, std::string& out) override {
     if (code < 0x80 && !is_dummy(id_)) return write_native(code, id_, out);
+    if (std::optional<uint32_t> native = corrected_from_unicode(code, id_)) return write_native(*native, id_, out);
     char bytes[16];
     auto [error, length] =
         writer_.convert({reinterpret_cast<char*>(&code), sizeof code}, bytes, sizeof bytes, !is_dummy(id_));
@@ -201,7 +206,41 @@ class IconvCodec final : public Codec {
   Iconv writer_;
 };
 
-// The Unicode characters for the bytes from 0x80, or zero. Read from iconv on first use.
+// JIS X 0208 as in EUC-JP, with a byte before each character that names its edition.
+class StatelessJisCodec final : public Codec {
+ public:
+  [[nodiscard]] bool is_open() const { return euc_.is_open(); }
+
+  Reading read(std::string_view text) override {
+    Reading reading = read_native(text, EncodingId::stateless_iso_2022_jp);
+    if (reading.status != Reading::valid || reading.bytes == 1) return reading;
+    if (text[0] != edition_1978 && text[0] != edition_1983) return {Reading::invalid, 1};
+    Reading inner = euc_.read(text.substr(1));
+    return inner.status == Reading::valid ? read_one(reading.bytes, inner.codes[0]) : Reading{Reading::undefined, reading.bytes};
+  }
+
+  bool write(uint32_t code, std::string& out) override {
+    std::string bytes;
+    if (!euc_.write(code, bytes) || bytes[0] == '\x8E' || bytes[0] == '\x8F') return false;
+    if (bytes.size() > 1) out += edition_1983;
+    out += bytes;
+    return true;
+  }
+
+ private:
+  static constexpr char edition_1978 = '\x90';
+  static constexpr char edition_1983 = '\x92';
+
+  IconvCodec euc_{EncodingId::euc_jp};
+};
+
+template <class Kind, class... Arguments>
+std::unique_ptr<Codec> open_with_iconv(Arguments... arguments) {
+  auto codec = std::make_unique<Kind>(arguments...);
+  return codec->is_open() ? std::move(codec) : nullptr;
+}
+
+// The Unicode characters for the bytes from 0x80, or zero. Made on first use.
 using UpperHalf = std::array<wchar_t, 0x80>;
 
 const UpperHalf& upper_half(EncodingId id) {
@@ -209,10 +248,13 @@ const UpperHalf& upper_half(EncodingId id) {
   const UpperHalf* known = tables[size_t(id)].load(std::memory_order_acquire);
   if (known) return *known;
   auto table = std::make_unique<UpperHalf>();
-  IconvCodec codec(id);
-  for (size_t index = 0; codec.is_open() && index < table->size(); index++) {
-    char byte = char(0x80 + index);
-    (*table)[index] = wchar_t(codec.read({&byte, 1}).codes[0]);
+  if (const char16_t* own = own_code_page(id)) {
+    std::copy_n(own, table->size(), table->begin());
+  } else if (IconvCodec codec(id); codec.is_open()) {
+    for (size_t index = 0; index < table->size(); index++) {
+      char byte = char(0x80 + index);
+      (*table)[index] = wchar_t(codec.read({&byte, 1}).codes[0]);
+    }
   }
   return tables[size_t(id)].compare_exchange_strong(known, table.get()) ? *table.release() : *known;
 }
@@ -221,7 +263,7 @@ bool shares_with_unicode(uint32_t code, EncodingId id) {
   return code < 0x80 || is_unicode(id) || (id == EncodingId::iso_8859_1 && code <= 0xFF);
 }
 
-bool is_code_page(EncodingId id) { return is_single_byte(id) && !is_dummy(id) && !iconv_name(id).empty(); }
+bool is_code_page(EncodingId id) { return is_single_byte(id) && !is_dummy(id) && (own_code_page(id) || !iconv_name(id).empty()); }
 
 bool is_converted_by_hand(EncodingId id) {
   return id <= EncodingId::utf_32 || id == EncodingId::utf8_mac || id == EncodingId::cesu_8 ||
@@ -245,7 +287,7 @@ std::optional<uint32_t> from_unicode(uint32_t code, EncodingId id) {
   return found ? std::optional(uint32_t(0x80 + (found - table.data()))) : std::nullopt;
 }
 
-bool has_converter(EncodingId id) { return is_converted_by_hand(id) || !iconv_name(id).empty(); }
+bool has_converter(EncodingId id) { return is_converted_by_hand(id) || is_code_page(id) || id == EncodingId::stateless_iso_2022_jp || !iconv_name(id).empty(); }
 
 std::unique_ptr<Codec> Codec::open(EncodingId id) {
   using enum EncodingId;
@@ -253,9 +295,8 @@ std::unique_ptr<Codec> Codec::open(EncodingId id) {
   if (id == utf_32) return std::make_unique<MarkedCodec>(utf_32be, utf_32le);
   if (id == utf8_mac) return std::make_unique<DecomposedCodec>();
   if (is_converted_by_hand(id) || is_code_page(id)) return std::make_unique<DirectCodec>(id);
-  if (!has_converter(id)) return nullptr;
-  auto codec = std::make_unique<IconvCodec>(id);
-  return codec->is_open() ? std::move(codec) : nullptr;
+  if (id == stateless_iso_2022_jp) return open_with_iconv<StatelessJisCodec>();
+  return has_converter(id) ? open_with_iconv<IconvCodec>(id) : nullptr;
 }
 
 }  // namespace shinku

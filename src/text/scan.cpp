@@ -1,7 +1,8 @@
-// Passes over whole runs of text: validation, counting and indexing. ASCII and valid UTF-8 go a word at a time.
+// Passes over whole runs of text: validation, counting and indexing. ASCII and UTF-8 go many bytes at a time.
 #include <algorithm>
 #include <cstring>
 
+#include "text/byte_vector.h"
 #include "text/encoding.h"
 #include "text/utf8.h"
 
@@ -29,6 +30,12 @@ struct Progress {
 
 Progress advance_valid_utf8(std::string_view text, size_t char_limit) {
   Progress done;
+  // A piece cannot hold more characters than bytes.
+  for (size_t size; (size = std::min(text.size() - done.bytes, char_limit - done.chars)) >= 4 * vector_bytes;) {
+    size -= size % (2 * vector_bytes);
+    done.chars += count_bytes_where(text.substr(done.bytes, size), [](auto byte) { return byte >= int8_t(0xC0); });
+    done.bytes += size;
+  }
   for (; done.bytes + word_bytes <= text.size() && char_limit - done.chars >= word_bytes; done.bytes += word_bytes) {
     done.chars += count_utf8_leads(load_word(&text[done.bytes]));
   }
@@ -38,6 +45,33 @@ Progress advance_valid_utf8(std::string_view text, size_t char_limit) {
     done.chars++;
   }
   return done;
+}
+
+// Whether any of these bytes is out of place in UTF-8, given the three before each.
+[[gnu::always_inline]] inline bool has_utf8_error(const char* at) {
+  // Lanes are signed, so ASCII is above all other bytes.
+  auto is_from = [](ByteVector bytes, uint8_t least) { return (bytes >= int8_t(least)) & bytes; };
+  ByteVector bytes = load_vector(at);
+  ByteVector previous = load_vector(at - 1);
+  ByteVector continues =
+      is_from(previous, 0xC0) | is_from(load_vector(at - 2), 0xE0) | is_from(load_vector(at - 3), 0xF0);
+  ByteVector errors =
+      (continues ^ (bytes < int8_t(0xC0))) | is_from(bytes, 0xF5) | ((bytes & int8_t(0xFE)) == int8_t(0xC0));
+  // Overlong forms, surrogates, and codes past the last plane.
+  errors |= previous == ((bytes < int8_t(0xA0)) ? int8_t(0xE0) : int8_t(0xED));
+  errors |= previous == ((bytes < int8_t(0x90)) ? int8_t(0xF0) : int8_t(0xF4));
+  return has_high_bit(errors);
+}
+
+// Passes valid UTF-8 from one character's start to another's, stopping somewhat before a fault or the end. Three bytes
+// of the text come before it.
+const char* skip_valid_utf8(const char* start, const char* end) {
+  const char* at = start;
+  while (size_t(end - at) >= vector_bytes && !has_utf8_error(at)) at += vector_bytes;
+  if (at == start) return at;
+  do at--;
+  while (utf8::is_continuation(*at) && at > start);
+  return at;
 }
 
 // Steps over characters until the limit or the end of the text.
@@ -65,9 +99,8 @@ Progress advance(std::string_view text, size_t char_limit, EncodingId id, CodeRa
 size_t ascii_prefix_length(std::string_view text) {
   const char* bytes = text.data();
   size_t at = 0;
-  for (; at + 4 * word_bytes <= text.size(); at += 4 * word_bytes) {
-    const char* block = bytes + at;
-    if ((load_word(block) | load_word(block + 8) | load_word(block + 16) | load_word(block + 24)) & high_bits) break;
+  for (; at + 2 * vector_bytes <= text.size(); at += 2 * vector_bytes) {
+    if (has_high_bit(load_vector(bytes + at) | load_vector(bytes + at + vector_bytes))) break;
   }
   while (at + word_bytes <= text.size() && !(load_word(bytes + at) & high_bits)) at += word_bytes;
   while (at < text.size() && uint8_t(bytes[at]) < 0x80) at++;
@@ -80,7 +113,12 @@ size_t valid_prefix_length(std::string_view text, EncodingId id) {
   const char* end = at + text.size();
   bool skips_ascii = is_ascii_compatible(id);
   bool in_utf8 = is_utf8(id);
+  bool may_skip = in_utf8;
   while (at < end) {
+    if (may_skip && at - text.data() >= 3) {
+      at = skip_valid_utf8(at, end);
+      may_skip = false;
+    }
     if (skips_ascii && uint8_t(*at) < 0x80) {
       at += ascii_prefix_length({at, size_t(end - at)});
       continue;

@@ -1,5 +1,7 @@
-// Substring search: memchr while the first byte is rare, then the C library's linear-time memmem.
+// Substring search: memchr while the first byte is rare, then vectors while the first and last bytes together are, and
+// then the C library's linear-time memmem.
 #include "text/search.h"
+#include "text/byte_vector.h"
 
 #include <algorithm>
 #include <cstring>
@@ -7,10 +9,33 @@
 namespace shinku {
 namespace {
 
-constexpr size_t false_starts_before_memmem = 8;
+constexpr size_t false_starts_before_vectors = 4;
 
 bool lies_on_boundaries(std::string_view text, size_t at, size_t length, EncodingId id, CodeRange range) {
   return range == CodeRange::ascii || (is_char_boundary(text, at, id) && is_char_boundary(text, at + length, id));
+}
+
+// Moves on while the needle cannot start there, and for as long as false starts cost less than what they skip.
+const char* skip_by_both_ends(const char* at, const char* last, std::string_view needle) {
+  const char* start = at;
+  auto candidates = [&](const char* place) {
+    return (load_vector(place) == int8_t(needle.front())) &
+           (load_vector(place + needle.size() - 1) == int8_t(needle.back()));
+  };
+  for (size_t compared = 0; last - at >= ptrdiff_t{2 * vector_bytes}; at += 2 * vector_bytes) {
+    if (!has_high_bit(candidates(at) | candidates(at + vector_bytes))) continue;
+    for (const char* word = at; word < at + 2 * vector_bytes; word += sizeof(uint64_t)) {
+      auto [low, high] = std::bit_cast<VectorHalves>(candidates(word - (word - at) % vector_bytes));
+      uint64_t lanes = ((word - at) % vector_bytes == 0 ? low : high) & 0x0101010101010101;
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const char* place = word + std::countr_zero(lanes) / 8;
+        compared += needle.size();
+        if (compared > 4 * size_t(at - start) + 1024 || std::memcmp(place, needle.data(), needle.size()) == 0)
+          return place;
+      }
+    }
+  }
+  return at;
 }
 
 }  // namespace
@@ -21,11 +46,13 @@ size_t find_bytes(std::string_view text, std::string_view needle, size_t from) {
   const char* at = text.data() + from;
   const char* end = text.data() + text.size();
   const char* last = end - needle.size();
-  for (size_t attempt = 0; attempt < false_starts_before_memmem; attempt++, at++) {
+  for (size_t attempt = 0; attempt < false_starts_before_vectors; attempt++, at++) {
     at = static_cast<const char*>(std::memchr(at, needle[0], last + 1 - at));
     if (!at) return not_found;
     if (needle.size() == 1 || std::memcmp(at, needle.data(), needle.size()) == 0) return at - text.data();
   }
+  at = skip_by_both_ends(at, last, needle);
+  if (std::string_view(at, end - at).starts_with(needle)) return at - text.data();
   at = static_cast<const char*>(memmem(at, end - at, needle.data(), needle.size()));
   return at ? at - text.data() : not_found;
 }

@@ -2,6 +2,7 @@
 #include "text/transcode.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "text/codec.h"
@@ -36,16 +37,41 @@ static bool maps_directly(EncodingId id) {
   return is_unicode_form || (is_single_byte(id) && !is_dummy(id));
 }
 
+// Which byte of a unit holds an ASCII character. The others are zero.
+static size_t ascii_byte_index(EncodingId id) {
+  bool is_big_endian = id == EncodingId::utf_16be || id == EncodingId::utf_32be;
+  return is_big_endian ? min_char_length(id) - 1 : 0;
+}
+
+// Converts the ASCII characters at the start of the input, as far as there is room. Returns how many bytes they make.
+static size_t convert_ascii(std::string_view& input, EncodingId from, char* out, size_t room, EncodingId to) {
+  size_t from_unit = min_char_length(from);
+  size_t to_unit = min_char_length(to);
+  size_t from_index = ascii_byte_index(from);
+  size_t to_shift = ascii_byte_index(to) * 8;
+  uint32_t forbidden = (UINT32_MAX >> (32 - from_unit * 8)) & ~(0x7FU << from_index * 8);
+  const char* at = input.begin();
+  size_t size = 0;
+  // It reads and writes four bytes, whatever the units are.
+  for (uint32_t unit; input.end() - at >= 4 && size + 4 <= room; at += from_unit, size += to_unit) {
+    std::memcpy(&unit, at, sizeof unit);
+    if ((unit & forbidden) != 0) break;
+    unit = uint8_t(at[from_index]) << to_shift;
+    std::memcpy(out + size, &unit, sizeof unit);
+  }
+  input.remove_prefix(at - input.begin());
+  return size;
+}
+
 // A shorter way for as long as nothing can go wrong.
 void Transcoder::convert_valid_run(std::string_view& input, std::string& output, size_t size_limit) const {
-  bool copies_ascii = is_ascii_compatible(source_) && is_ascii_compatible(destination_);
   char buffer[256];
   size_t size = 0;
   while (!input.empty() && output.size() + size < size_limit) {
     if (size + max_char_bytes > sizeof buffer) output.append(buffer, std::exchange(size, 0));
-    if (copies_ascii && uint8_t(input[0]) < 0x80) {
-      buffer[size++] = input[0];
-      input.remove_prefix(1);
+    size_t room = std::min(sizeof buffer - size, size_limit - output.size() - size);
+    if (size_t count = convert_ascii(input, source_, buffer + size, room, destination_)) {
+      size += count;
       continue;
     }
     CharLength length = precise_char_length(input.begin(), input.end(), source_);

@@ -33,3 +33,10 @@ end
 test "compares start-up" do
   assert_match(/^-e 1( +[\d.]+x?){6}$/, compare("--startup").first)
 end
+
+test "compares chosen core operations at both sizes" do
+  output, success = run_tool("bench/core/compare", "--ruby", RUBY, "--against", RUBY, "--rounds", "1", "Array#reverse")
+  assert_equal [%w[Array#reverse small], %w[Array#reverse large]], output.scan(/^(\S+) +(\w+)(?: +[\d.]+){3}x$/)
+  assert_match(/^geometric mean: [\d.]+x$/, output)
+  assert success
+end

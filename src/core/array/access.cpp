@@ -6,15 +6,20 @@
 
 namespace shinku {
 
-Result<Extent> extent_of(Range* range, size_t size) {
-  int64_t start = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
-  bool is_endless = range->end->is_nil();
-  int64_t end = is_endless ? -1 : TRY(coerce_to_int(range->end));
-  if (start < 0) start += static_cast<int64_t>(size);
-  if (end < 0) end += static_cast<int64_t>(size);
-  if ((is_endless || !range->exclude_end->is_truthy()) && end != INT64_MAX) end++;
-  return Extent{start, start < 0 || end < start ? 0 : end - start};
+Extent Bounds::within(int64_t size) const {
+  int64_t start = first < 0 ? first + size : first;
+  int64_t end = last < 0 ? last + size : last;
+  if (!excludes_last && end != INT64_MAX) end++;
+  return {start, start < 0 || end < start ? 0 : end - start};
 }
+
+Result<Bounds> bounds_of(Range* range) {
+  int64_t first = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
+  if (range->end->is_nil()) return Bounds{first, -1, false};
+  return Bounds{first, TRY(coerce_to_int(range->end)), range->exclude_end->is_truthy()};
+}
+
+Result<Extent> extent_of(Range* range, size_t size) { return TRY(bounds_of(range)).within(static_cast<int64_t>(size)); }
 
 Result<Extent> checked_extent_of(Range* range, size_t size) {
   Extent extent = TRY(extent_of(range, size));
@@ -44,9 +49,8 @@ Value dig_into(Value object, Values keys) {
 }
 
 static Value subsequence(Array* array, int64_t start, int64_t count) {
-  Values all = array->elements();
-  if (start < 0 || count < 0 || static_cast<size_t>(start) > all.size()) return Value::nil();
-  return new_array(clipped(all, start, count));
+  if (start < 0 || count < 0 || static_cast<size_t>(start) > array->size()) return Value::nil();
+  return copy_array(array, start, count);
 }
 
 [[gnu::noinline]] static Value slice_slowly(Array* self, Value index, Optional<Value> length) {
@@ -75,24 +79,24 @@ static Value is_empty(Array* self) { return Value::boolean(self->size() == 0); }
 static Value first(Array* self, Optional<ToInt> count) {
   if (!count) return self->at(0);
   if (*count < 0) return raise(classes.argument_error, "negative array size");
-  return new_array(clipped(self->elements(), 0, *count));
+  return copy_array(self, 0, *count);
 }
 
 static Value last(Array* self, Optional<ToInt> count) {
   if (!count) return element_at(self, -1);
   if (*count < 0) return raise(classes.argument_error, "negative array size");
-  Values all = self->elements();
-  return new_array(all.last(std::min<size_t>(*count, all.size())));
+  size_t size = self->size();
+  return copy_array(self, size - std::min<size_t>(*count, size), *count);
 }
 
 static Value take(Array* self, ToInt count) {
   if (count < 0) return raise(classes.argument_error, "attempt to take negative size");
-  return new_array(clipped(self->elements(), 0, count));
+  return copy_array(self, 0, count);
 }
 
 static Value drop(Array* self, ToInt count) {
   if (count < 0) return raise(classes.argument_error, "attempt to drop negative size");
-  return new_array(clipped(self->elements(), count, SIZE_MAX));
+  return copy_array(self, count);
 }
 
 static Value fetch(Array* self, Value position, Optional<Value> fallback, Block* block) {
@@ -119,12 +123,10 @@ static Value values_at(Array* self, Rest selectors) {
 
 static Value dig(Array* self, ToInt index, Rest keys) { return dig_into(element_at(self, index), keys); }
 
-static Value to_a(Array* self) { return class_of(self) == classes.array ? self : new_array(self->elements()); }
+static Value to_a(Array* self) { return class_of(self) == classes.array ? self : copy_array(self); }
 static Value to_ary(Array* self) { return self; }
 
-static Value array_slice(Array* array, ToInt start, ToInt count) {
-  return new_array(clipped(array->elements(), start, count));
-}
+static Value array_slice(Array* array, ToInt start, ToInt count) { return copy_array(array, start, count); }
 
 BUILTINS {
   Module* array = classes.array;

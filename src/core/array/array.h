@@ -15,17 +15,20 @@ namespace shinku {
   return position < all.size() ? all[position] : Value::nil();
 }
 
-// As many of these elements as exist.
-inline Values clipped(Values all, size_t start, size_t count) {
-  start = std::min(start, all.size());
-  return all.subspan(start, std::min(count, all.size() - start));
-}
-
 // Where a Range lies in a sequence of this size. start is negative if it begins too early; count is not clipped.
 struct Extent {
   int64_t start;
   int64_t count;
 };
+// A Range's ends as integers.
+struct Bounds {
+  int64_t first;
+  int64_t last;
+  bool excludes_last;
+
+  [[nodiscard]] Extent within(int64_t size) const;
+};
+Result<Bounds> bounds_of(Range* range);
 Result<Extent> extent_of(Range* range, size_t size);
 // The same, but it raises RangeError for a negative start.
 Result<Extent> checked_extent_of(Range* range, size_t size);
@@ -72,7 +75,7 @@ Value guarded_hash(Value container, Compute compute) {
   TRY(check_stack());
   RecursionGuard guard("hash"_sym, container);
   if (guard.is_recursive()) {
-    for (RecursionGuard* outer = &guard; outer; outer = outer->outer) outer->holds_cycle = true;
+    for (RecursionGuard* outer = &guard; outer && !outer->holds_cycle; outer = outer->outer) outer->holds_cycle = true;
   }
   uint64_t code = guard.holds_cycle ? 0 : TRY(compute());
   return Value::fixnum(guard.holds_cycle ? 0 : static_cast<int64_t>(code & fixnum_max));

@@ -1,5 +1,6 @@
 // Making Arrays: from nothing, and out of others.
 #include "core/array/array.h"
+#include "core/object/race_free.h"
 #include "runtime/hash.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
@@ -20,7 +21,7 @@ static Value array_initialize(Mutable<Array> self, Value size, Value value, Valu
   if (!size.is_fixnum() && !size.is_undefined() && value.is_undefined()) {
     if (Array* other = TRY(try_coerce_to_array(size))) {
       TRY(check_mutable(self.value()));
-      self->splice(0, SIZE_MAX, other->elements());
+      self->replace(other);
       return none;
     }
   }
@@ -159,7 +160,7 @@ BUILTINS {
   define_method(array, "*", times);
   define_method(array, "transpose", transpose);
   define_method(array, "flatten", flatten);
-  define_method(array, "flatten!", flatten_bang);
+  define_method(array, "flatten!", atomic<flatten_bang>);
   define_primitive("array_initialize", inlined<array_initialize>());
   define_primitive("array_with_capacity", inlined<array_with_capacity>());
   define_primitive("array_check_size", array_check_size);

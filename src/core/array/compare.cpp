@@ -1,7 +1,9 @@
 // Comparing Arrays, and finding elements by ==. Any comparison may run Ruby that resizes the Array.
 #include <algorithm>
+#include <cstring>
 
 #include "core/array/array.h"
+#include "core/object/race_free.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
 #include "runtime/hash_key.h"
@@ -10,7 +12,10 @@ namespace shinku {
 
 template <class Equal>
 static Value same_elements(Array* self, Array* other, Symbol name, Equal equal) {
-  if (self->size() != other->size()) return Value::boolean(false);
+  Values left = self->elements();
+  Values right = other->elements();
+  if (left.size() != right.size()) return Value::boolean(false);
+  if (std::memcmp(left.data(), right.data(), left.size_bytes()) == 0) return Value::boolean(true);
   TRY(check_stack());
   RecursionGuard guard(name, self, other);
   if (guard.is_recursive()) return Value::boolean(true);
@@ -95,7 +100,8 @@ static Value associated(Array* self, Value target) {
   return Value::nil();
 }
 
-static Value delete_all(Array* self, Value target, Block* block) {
+// The last element that it removed, or undefined.
+static Value remove_equal(Array* self, Value target) {
   Value found = Value::undefined();
   size_t kept = 0;
   for (size_t index = 0; index < self->size(); index++) {
@@ -107,10 +113,16 @@ static Value delete_all(Array* self, Value target, Block* block) {
       self->store(kept - 1, element);
     }
   }
-  if (found.is_undefined()) return block ? yield(block, target) : Value::nil();
+  if (found.is_undefined()) return found;
   TRY(check_mutable(self));
   if (kept < self->size()) self->resize(kept);
   return found;
+}
+
+static Value delete_all(Array* self, Value target, Block* block) {
+  Value found = TRY(atomic<remove_equal>(self, target));
+  if (!found.is_undefined()) return found;
+  return block ? yield(block, target) : Value::nil();
 }
 
 BUILTINS {

@@ -28,8 +28,9 @@ class Array
   def uniq(&) = defined?(yield) ? Primitive.array_uniq_by(self, &) : Primitive.array_uniq(self)
 
   def uniq!(&)
+    return Primitive.array_uniq_in_place(self) unless defined?(yield)
     Primitive.check_mutable(self)
-    distinct = defined?(yield) ? Primitive.array_uniq_by(self, &) : Primitive.array_uniq(self)
+    distinct = Primitive.array_uniq_by(self, &)
     Primitive.array_size(distinct) == Primitive.array_size(self) ? nil : Primitive.array_replace(self, distinct)
   end
 

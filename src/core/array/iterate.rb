@@ -77,7 +77,7 @@ class Array
 
   def zip(*others)
     size = Primitive.array_size(self)
-    others = Primitive.arrays_to_zip(others, size)
+    others = Primitive.arrays_to_zip(others, size) if size > 0
     result = defined?(yield) ? nil : Primitive.array_with_capacity(size)
     index = 0
     while index < Primitive.array_size(self)

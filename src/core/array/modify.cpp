@@ -2,9 +2,11 @@
 #include <algorithm>
 
 #include "core/array/array.h"
+#include "core/object/race_free.h"
 #include "runtime/block.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
+#include "runtime/revision.h"
 
 namespace shinku {
 
@@ -78,6 +80,7 @@ static Value unshift(Mutable<Array> self, Rest values) {
 
 static Value insert(Mutable<Array> self, ToInt position, Rest values) {
   if (values.empty()) return self.value();
+  if (position == -1) return push(self, values);
   int64_t ends = self->size() + 1;
   if (position < -ends) {
     return raise(classes.index_error, "index ", position.value, " too small for array; minimum: -", ends);
@@ -97,52 +100,58 @@ static Value concat(Mutable<Array> self, Rest others) {
   return self.value();
 }
 
-static Value cut(Array* array, size_t start, size_t count) {
-  Array* removed = new_array(clipped(array->elements(), start, count));
-  if (removed->size() != 0) array->splice(start, removed->size(), {});
-  return removed;
+// Removes the elements that `locate` finds in an Array of a given size, and returns them. nil if they lie outside.
+template <class Locate>
+static Value cut(Array* array, Locate locate) {
+  while (true) {
+    Revision revision(array);
+    Values all = array->elements();
+    auto [start, count] = locate(static_cast<int64_t>(all.size()));
+    if (count < 0 || static_cast<size_t>(start) > all.size()) return Value::nil();
+    Array* removed = new_array(clipped(all, start, count));
+    if (removed->size() == 0 || array->try_splice(revision, start, removed->size(), {})) return removed;
+  }
 }
 
 static Value pop(Mutable<Array> self, Optional<ToInt> count) {
   if (!count) return self->pop();
   if (*count < 0) return raise(classes.argument_error, "negative array size");
-  size_t size = self->size();
-  return cut(self, size - std::min<size_t>(*count, size), *count);
+  return cut(self, [=](int64_t size) { return Extent{std::max<int64_t>(size - *count, 0), *count}; });
 }
 
 static Value shift(Mutable<Array> self, Optional<ToInt> count) {
   if (!count) return self->shift();
   if (*count < 0) return raise(classes.argument_error, "negative array size");
-  return cut(self, 0, *count);
+  return cut(self, [=](int64_t) { return Extent{0, *count}; });
 }
 
 static Value delete_at(Array* self, ToInt position) {
-  size_t index = position < 0 ? position + self->size() : position;
-  if (index >= self->size()) return Value::nil();
-  TRY(check_mutable(self));
-  Value removed = self->at(index);
-  self->splice(index, 1, {});
-  return removed;
+  while (true) {
+    Revision revision(self);
+    Values all = self->elements();
+    size_t index = position < 0 ? position + all.size() : position;
+    if (index >= all.size()) return Value::nil();
+    TRY(check_mutable(self));
+    Value removed = all[index];
+    if (self->try_splice(revision, index, 1, {})) return removed;
+  }
 }
 
 static Value slice_bang(Mutable<Array> self, Value index, Optional<Value> length) {
-  Extent extent{};
-  if (length) {
-    extent.start = TRY(coerce_to_int(index));
-    extent.count = TRY(coerce_to_int(*length));
-    if (extent.start < 0) extent.start += static_cast<int64_t>(self->size());
-  } else if (index.is<Range>()) {
-    extent = TRY(extent_of(index.as<Range>(), self->size()));
-  } else {
-    return delete_at(self, {TRY(coerce_to_int(index))});
+  if (!length && !index.is<Range>()) return delete_at(self, {TRY(coerce_to_int(index))});
+  if (!length) {
+    Bounds bounds = TRY(bounds_of(index.as<Range>()));
+    TRY(check_mutable(self.value()));
+    return cut(self, [=](int64_t size) { return bounds.within(size); });
   }
-  if (extent.count < 0 || static_cast<size_t>(extent.start) > self->size()) return Value::nil();
+  int64_t start = TRY(coerce_to_int(index));
+  int64_t count = TRY(coerce_to_int(*length));
   TRY(check_mutable(self.value()));
-  return cut(self, extent.start, extent.count);
+  return cut(self, [=](int64_t size) { return Extent{start < 0 ? start + size : start, count}; });
 }
 
 static Value replace(Mutable<Array> self, ToAry other) {
-  if (self.pointer != other.pointer) self->splice(0, SIZE_MAX, other->elements());
+  if (self.pointer != other.pointer) self->replace(other);
   return self.value();
 }
 
@@ -239,7 +248,9 @@ static Value compact(Array* self) {
 
 static Value compact_bang(Mutable<Array> self) {
   auto* kept = compact(self).as<Array>();
-  return kept->size() == self->size() ? Value::nil() : replace(self, {{kept}});
+  if (kept->size() == self->size()) return Value::nil();
+  self->splice(0, SIZE_MAX, kept->elements());
+  return self.value();
 }
 
 // Removes the elements from start up to end.
@@ -265,11 +276,11 @@ BUILTINS {
   define_method(array, "clear", clear);
   define_method(array, "fill", fill);
   define_method(array, "reverse", reverse);
-  define_method(array, "reverse!", reverse_bang);
+  define_method(array, "reverse!", atomic<reverse_bang>);
   define_method(array, "rotate", rotate);
-  define_method(array, "rotate!", inlined<rotate_bang>());
+  define_method(array, "rotate!", inlined<atomic<rotate_bang>>());
   define_method(array, "compact", compact);
-  define_method(array, "compact!", compact_bang);
+  define_method(array, "compact!", atomic<compact_bang>);
   define_primitive("array_push", inlined<push_one>());
   define_primitive("array_store", inlined<store>());
   define_primitive("array_concat", concat);

@@ -7,9 +7,11 @@
 
 #include "core/array/array.h"
 #include "core/numeric/coercion.h"
+#include "core/object/race_free.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
 #include "runtime/hash_key.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
 
 namespace shinku {
@@ -30,6 +32,9 @@ Value Ordering::spaceship(Value left, Value right) {
 }
 
 Result<int> Ordering::compare_slowly(Value left, Value right) {
+  if (left.is_flonum() && right.is_flonum() && is_core(floats_, left)) {
+    return (left.as_flonum() > right.as_flonum()) - (left.as_flonum() < right.as_flonum());
+  }
   return sign_of_comparison(TRY(spaceship(left, right)), left, right);
 }
 
@@ -150,8 +155,31 @@ Value sort_bang(Mutable<Array> self, Block* block) {
   return self.value();
 }
 
+// The fixnum that no other of these fixnums precedes, or undefined if they are anything else.
+template <class Precedes>
+Value extreme_fixnum(Values all, Precedes precedes) {
+  // Tagging keeps their order. Two at a time, since each comparison waits for the one before it.
+  auto pick = [=](Value best, Value other) {
+    return precedes(int64_t(other.bits()), int64_t(best.bits())) ? other : best;
+  };
+  Value even = all.front();
+  Value odd = all.back();
+  uint64_t common_bits = odd.bits();
+  for (size_t index = 0; index + 1 < all.size() && Value::from_bits(common_bits).is_fixnum(); index += 2) {
+    common_bits &= all[index].bits() & all[index + 1].bits();
+    even = pick(even, all[index]);
+    odd = pick(odd, all[index + 1]);
+  }
+  Value best = pick(even, odd);
+  return Value::from_bits(common_bits & best.bits()).is_fixnum() ? best : Value::undefined();
+}
+
 // The greatest element for a direction of 1, and the least for -1.
 Value array_extreme(Array* array, ToInt direction) {
+  if (Values all = array->elements(); !all.empty() && all[0].is_fixnum() && has_core_method(all[0], "<=>"_sym)) {
+    Value best = direction > 0 ? extreme_fixnum(all, std::greater()) : extreme_fixnum(all, std::less());
+    if (!best.is_undefined()) return best;
+  }
   Ordering ordering;
   Value best = array->at(0);
   for (size_t index = 1; index < array->size(); index++) {
@@ -171,10 +199,10 @@ Value order_sign(Value result, Value left, Value right) {
 
 BUILTINS {
   define_method(classes.array, "sort", sort);
-  define_method(classes.array, "sort!", sort_bang);
+  define_method(classes.array, "sort!", atomic<sort_bang>);
   define_primitive("array_sort", sort);
   define_primitive("array_sort_by", array_sort_by);
-  define_primitive("array_extreme", array_extreme);
+  define_primitive("array_extreme", inlined<array_extreme>());
   define_primitive("order_of", order_of);
   define_primitive("order_sign", order_sign);
 }

@@ -1,11 +1,15 @@
 // Arrays as sets, by eql?. Short ones are searched, with no call to `hash`; longer ones go through a Hash.
 #include "core/array/array.h"
+#include "core/object/race_free.h"
 #include "runtime/hash.h"
 
 namespace shinku {
 namespace {
 
 constexpr size_t longest_searched = 16;
+
+// The elements may all be equal, so there is a limit to the room that is made for them.
+Hash* new_table_for(size_t count) { return new_hash(std::min<size_t>(count, 1 << 14)); }
 
 class Members {
  public:
@@ -14,7 +18,7 @@ class Members {
     Members members;
     members.array_ = array;
     if (array->size() <= longest_searched || uses <= 2) return members;
-    members.table_ = new_hash();
+    members.table_ = new_table_for(array->size());
     for (size_t index = 0; index < array->size(); index++) TRY(members.table_->add(array->at(index), Value::nil()));
     return members;
   }
@@ -35,23 +39,26 @@ class Members {
 // Collects elements, each only once.
 class Distinct {
  public:
-  explicit Distinct(bool is_hashed) : table_(is_hashed ? new_hash() : nullptr) {}
+  Distinct(size_t most, size_t most_searched)
+      : table_(most > most_searched ? new_table_for(most) : nullptr), result_(table_ ? nullptr : new_array()) {}
 
   Status add(Value element) {
-    bool is_new =
-        table_ ? TRY(table_->add(element, Value::nil())) : !TRY(TRY(Members::of(result_, 1)).include(element));
-    if (is_new) result_->push(element);
+    if (table_) {
+      TRY(table_->add(element, element));
+    } else if (!TRY(TRY(Members::of(result_, 1)).include(element))) {
+      result_->push(element);
+    }
     return success;
   }
   Status add_all(Array* array) {
     for (size_t index = 0; index < array->size(); index++) TRY(add(array->at(index)));
     return success;
   }
-  [[nodiscard]] Array* result() const { return result_; }
+  [[nodiscard]] Array* result() const { return table_ ? table_->column(&Hash::Pair::value) : result_; }
 
  private:
   Hash* table_;
-  Array* result_ = new_array();
+  Array* result_;
 };
 
 Value minus(Array* self, ToAry other) {
@@ -66,7 +73,7 @@ Value minus(Array* self, ToAry other) {
 
 Value intersect(Array* self, ToAry other) {
   Members members = TRY(Members::of(other, self->size()));
-  Distinct distinct(std::min(self->size(), other->size()) > longest_searched);
+  Distinct distinct(std::min(self->size(), other->size()), longest_searched);
   for (size_t index = 0; index < self->size(); index++) {
     Value element = self->at(index);
     if (TRY(members.include(element))) TRY(distinct.add(element));
@@ -92,7 +99,7 @@ Value with_each(Array* self, Rest others) {
 Value union_of(Array* self, Rest others) {
   Array* all = new_array(self->elements());
   for (Value other : others) all->append(TRY(coerce_to_array(other))->elements());
-  Distinct distinct(all->size() > longest_searched);
+  Distinct distinct(all->size(), longest_searched);
   TRY(distinct.add_all(all));
   return distinct.result();
 }
@@ -100,9 +107,17 @@ Value union_of(Array* self, Rest others) {
 Value unite(Array* self, Value other) { return union_of(self, {{&other, 1}}); }
 
 Value array_uniq(Array* self) {
-  Distinct distinct(self->size() > 1);
+  Distinct distinct(self->size(), 1);
   TRY(distinct.add_all(self));
   return distinct.result();
+}
+
+Value array_uniq_in_place(Mutable<Array> self) {
+  auto* distinct = TRY(array_uniq(self)).as<Array>();
+  if (distinct->size() == self->size()) return Value::nil();
+  TRY(check_mutable(self.value()));
+  self->splice(0, SIZE_MAX, distinct->elements());
+  return self.value();
 }
 
 }  // namespace
@@ -117,6 +132,7 @@ BUILTINS {
   define_method(array, "union", union_of);
   define_method(array, "intersect?", intersects);
   define_primitive("array_uniq", array_uniq);
+  define_primitive("array_uniq_in_place", atomic<array_uniq_in_place>);
 }
 
 }  // namespace shinku

@@ -139,7 +139,7 @@ Value run(Stream* stream, String* source, Mutable<String> destination, Value roo
       "incomplete_input", "undefined_conversion"};
   size_t limit = room.is_nil() ? SIZE_MAX : TRY(coerce_to_int(room));
   if (source->size() > 0) TRY(check_mutable(source));
-  std::string_view whole = source->bytes();
+  std::string_view whole = steady(source)->bytes();
   std::string_view input = whole;
   std::string output;
   Outcome outcome = stream->run(input, output, partial.is_truthy(), limit);
@@ -168,6 +168,7 @@ Value put_back(Stream* stream, Optional<ToInt> limit) {
 
 // A new String, or null if any error stands in the way.
 String* try_transcode(String* string, EncodingId target) {
+  string = steady(string);
   if (string->encoding() == target || (string->is_ascii() && is_ascii_compatible(target))) {
     String* copy = copy_string(string);
     copy->set_encoding(target);

@@ -104,9 +104,9 @@ module Enumerable
     counts = Primitive.undefined?(counts) ? {} : Primitive.to_hash(counts)
     Primitive.check_mutable(counts)
     Primitive.each_element(self) do |element|
+      next if Primitive.hash_increment(counts, element)
       count = Primitive.hash_find(counts, element)
-      count = 0 if Primitive.undefined?(count)
-      unless Primitive.fixnum?(count) || Primitive.kind_of?(count, Integer)
+      unless Primitive.kind_of?(count, Integer)
         Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(count)} (expected Integer)")
       end
       Primitive.hash_store(counts, element, count + 1)

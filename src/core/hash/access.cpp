@@ -28,11 +28,8 @@ static Value delete_key(Mutable<Hash> self, Value key, Block* block) {
 }
 
 static Value shift(Mutable<Hash> self) {
-  uint32_t position = 0;
   Hash::Pair pair;
-  if (!self->next(position, pair)) return Value::nil();
-  self->remove_at(position);
-  return array_of(pair.key, pair.value);
+  return self->shift(pair) ? array_of(pair.key, pair.value) : Value::nil();
 }
 
 static Value clear(Mutable<Hash> self) {
@@ -90,6 +87,7 @@ static Value initialize(Mutable<Hash> self, Optional<Value> fallback, Keywords k
 
 static Value hash_find(Hash* hash, Value key) { return hash->find(key); }
 static Value hash_add(Mutable<Hash> hash, Value key, Value value) { return Value::boolean(TRY(hash->add(key, value))); }
+static Value hash_increment(Mutable<Hash> hash, Value key) { return Value::boolean(TRY(hash->increment(key))); }
 static Value hash_remove(Mutable<Hash> hash, Value key) { return hash->remove(key); }
 
 static Value hash_begin_iteration(Hash* hash) {
@@ -150,6 +148,7 @@ BUILTINS {
   define_primitive("hash_find", inlined<hash_find>());
   define_primitive("hash_store", inlined<store>());
   define_primitive("hash_add", inlined<hash_add>());
+  define_primitive("hash_increment", inlined<hash_increment>());
   define_primitive("hash_remove", hash_remove);
   define_primitive("hash_begin_iteration", inlined<hash_begin_iteration>());
   define_primitive("hash_end_iteration", inlined<hash_end_iteration>());

@@ -114,9 +114,7 @@ static Value is_by_identity(Hash* self) { return Value::boolean(self->has(Hash::
 
 template <Value Hash::Pair::*Part>
 static Value parts(Hash* self) {
-  Array* result = new_array(self->size());
-  for (Hash::Pair pair : *self) result->push(pair.*Part);
-  return result;
+  return self->column(Part);
 }
 
 static Value to_a(Hash* self) {
@@ -151,9 +149,11 @@ static Value except(Hash* self, Rest keys) {
 
 static Value compact_bang(Mutable<Hash> self) {
   size_t size = self->size();
+  Hash* source = steady(self.pointer);
   Hash::Pair pair;
-  for (uint32_t position = 0; self->next(position, pair); position++) {
-    if (pair.value.is_nil()) self->remove_at(position);
+  for (uint32_t position = 0; source->next(position, pair); position++) {
+    if (!pair.value.is_nil()) continue;
+    source == self ? self->remove_at(position) : void(TRY(self->remove(pair.key)));
   }
   return self->size() == size ? Value::nil() : self.value();
 }

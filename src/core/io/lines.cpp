@@ -64,7 +64,8 @@ static void chomp(String* text, std::string_view separator) {
 Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat format) {
   constexpr size_t most_extra_bytes = 16;
   if (format.limit == 0) return Line{new_string({}, encoding), true};
-  std::string separator = TRY(separator_bytes(format.separator, encoding));
+  bool is_newline = format.separator && format.separator->bytes() == "\n" && is_ascii_compatible(encoding);
+  std::string separator = is_newline ? "\n" : TRY(separator_bytes(format.separator, encoding));
   bool by_paragraph = format.separator && format.separator->size() == 0;
   if (by_paragraph) TRY(skip_newlines(source, encoding, nullptr));
 
@@ -77,6 +78,11 @@ Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat forma
     bytes = bytes.substr(0, size < limit ? limit - size : 1);
     size_t found = separator.empty() ? std::string_view::npos : bytes.find(separator.back());
     if (found != std::string_view::npos) bytes = bytes.substr(0, found + 1);
+    if (found != std::string_view::npos && is_newline && !text) {  // The commonest case.
+      text = new_string(format.chomp ? bytes.substr(0, found - bytes.ends_with("\r\n")) : bytes, encoding);
+      source.drop(bytes.size());
+      return Line{text, false};
+    }
     if (text) {
       TRY(check_string_size(size + bytes.size()));
       text->append(bytes);

@@ -1,5 +1,4 @@
 // Taking bytes, characters and lines from an IO. Strings come in the external encoding; read.rb converts them.
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,7 +6,9 @@
 
 #include "core/io/lines.h"
 #include "core/io/stream.h"
+#include "core/string/edit.h"
 #include "core/system/system_call.h"
+#include "runtime/hash.h"
 
 namespace shinku {
 
@@ -35,9 +36,8 @@ static Result<size_t> read_onto(Stream* stream, String* target, size_t count) {
 }
 
 static size_t bytes_left_in_file(Stream* stream) {
-  struct stat status {};
-  if (fstat(stream->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
-  return std::max<off_t>(status.st_size - lseek(stream->descriptor, 0, SEEK_CUR), 0);
+  off_t size = stream->examine();
+  return size == 0 ? 0 : std::max<off_t>(size - lseek(stream->descriptor, 0, SEEK_CUR), 0);
 }
 
 // Up to the count, or all for -1. It is shorter only at the end. Nothing is read ahead: another process, or sysread,
@@ -127,6 +127,17 @@ static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp
   return Value::cell_or_nil(line.text);
 }
 
+static Value gets(Stream* stream, Optional<Value> first, Optional<Value> second, Keywords keywords) {
+  Value chomp = keywords ? keywords->find_identical("chomp"_sym) : Value::undefined();
+  if (chomp.is_undefined()) chomp = Value::nil();
+  Value line = TRY(first || get_ivar_or_nil(stream, "decodes"_sym).is_truthy()
+                       ? call_primitive("io_next_line"_sym, stream, first.value_or(Value::undefined()),
+                                        second.value_or(Value::undefined()), chomp)
+                       : read_line(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
+  set_special(Special::last_line, line);
+  return line;
+}
+
 static Value is_eof(Stream* stream) {
   TRY(stream->prepare_to_read());
   return Value::boolean(!TRY(has_input(stream)));
@@ -148,6 +159,7 @@ static Value fill_buffer(Mutable<String> buffer, String* bytes) {
 }
 
 BUILTINS {
+  define_method(classes.io, "gets", gets);
   define_method(classes.io, "getbyte", getbyte);
   define_method(classes.io, "eof?", is_eof);
   define_primitive("io_read_bytes", read_bytes);

@@ -60,12 +60,6 @@ class IO
   def readchar = Primitive.io_getc(self) || Primitive.raise_eof
   def readbyte = Primitive.io_read_byte(self) || Primitive.raise_eof
 
-  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
-    line = Primitive.io_next_line(self, first, second, chomp)
-    Primitive.set_last_line(line)
-    line
-  end
-
   def readline(first = Primitive.undefined, second = Primitive.undefined, chomp: false)
     line = Primitive.io_next_line(self, first, second, chomp)
     Primitive.set_last_line(line)

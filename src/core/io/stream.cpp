@@ -84,13 +84,17 @@ void Stream::trace(Tracer& tracer) {
 EncodingId Stream::read_encoding() const { return external ? *external : default_external_encoding(); }
 
 void Stream::probe() {
-  if (is(probed)) return;
+  if (!is(probed)) examine();
+}
+
+int64_t Stream::examine() {
   struct stat status {};
   fstat(descriptor, &status);
   mode = (mode & ~(always_ready | terminal | socket)) | probed;
   if (S_ISSOCK(status.st_mode)) mode |= socket;
   if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) mode |= always_ready;
   if (S_ISCHR(status.st_mode) && isatty(descriptor)) mode |= terminal;
+  return S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
 Status Stream::check_open() {

@@ -72,6 +72,8 @@ struct Stream : Native<Stream> {
   [[nodiscard]] EncodingId read_encoding() const;
   Stream* write_half() { return writer ? writer.get() : this; }
 
+  // Finds out what the descriptor is. Returns the size of a regular file, and otherwise zero.
+  int64_t examine();
   Status check_open();
   // These two also settle the buffer of the other direction.
   Status prepare_to_read();

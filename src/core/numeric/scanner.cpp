@@ -83,9 +83,21 @@ std::optional<NumberScanner::Numeral> NumberScanner::numeral(int base, std::stri
   return result;
 }
 
+// Takes a decimal number off the text, unless it needs any of Ruby's own rules.
+static std::optional<double> take_plain_decimal(std::string_view& text) {
+  if (!is_digit_at(text, 0, 10)) return std::nullopt;
+  double number = 0;
+  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  bool may_go_on = end != text.end() && (*end == '_' || ascii::is_alpha(static_cast<uint8_t>(*end)));
+  if (error != std::errc() || may_go_on) return std::nullopt;
+  text.remove_prefix(end - text.begin());
+  return number;
+}
+
 std::optional<double> NumberScanner::floating(bool hexadecimal) {
   std::string_view start = rest_;
   double sign = accept_minus() ? -1 : 1;
+  if (std::optional<double> plain = take_plain_decimal(rest_)) return sign * *plain;
   hexadecimal = hexadecimal && (rest_.starts_with("0x") || rest_.starts_with("0X"));
   if (hexadecimal) rest_.remove_prefix(2);
   auto parts = hexadecimal ? numeral(16, "pP") : numeral(10, "eE");

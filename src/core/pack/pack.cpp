@@ -81,8 +81,8 @@ class Packer {
       }
       case 'x': return resize(out_->size() + directive.count_or(0));
       case 'X':
-        if (directive.count_or(0) > out_->size()) return raise(classes.argument_error, "X outside of string");
-        return resize(out_->size() - directive.count_or(0));
+        if (size_t size = out_->size(); directive.count_or(0) <= size) return resize(size - directive.count_or(0));
+        return raise(classes.argument_error, "X outside of string");
       case '@': return resize(directive.count_or(0));
       case 'P': return pack_pointer(TRY(next_item()), directive.count_or(1), false);
       case 'U':
@@ -114,12 +114,9 @@ class Packer {
   Status pack_text(const Directive& directive) {
     std::string_view text = TRY(next_text_or_nil());
     size_t size = directive.count_or(text.size() + (directive.letter == 'Z'));
-    size_t start = out_->size();
+    TRY(check_string_size(size));
     TRY(add(text.substr(0, size)));
-    TRY(resize(start + size));
-    if (directive.letter == 'A' && size > text.size()) {
-      std::fill_n(out_->writable_bytes() + start + text.size(), size - text.size(), ' ');
-    }
+    if (size > text.size()) TRY(add(std::string(size - text.size(), directive.letter == 'A' ? ' ' : '\0')));
     return success;
   }
 

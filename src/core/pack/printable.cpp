@@ -24,15 +24,17 @@ void append_groups(std::string& out, std::string_view bytes, std::string_view di
   size_t at = out.size();
   out.resize(at + (bytes.size() + 2) / 3 * 4);
   char* target = &out[at];
-  for (size_t index = 0; index < bytes.size(); index += 3) {
-    size_t count = bytes.size() - index;
-    uint32_t bits = uint8_t(bytes[index]) << 16 | (count > 1 ? uint8_t(bytes[index + 1]) << 8 : 0) |
-                    (count > 2 ? uint8_t(bytes[index + 2]) : 0);
-    *target++ = digits[bits >> 18];
-    *target++ = digits[bits >> 12 & 63];
-    *target++ = count > 1 ? digits[bits >> 6 & 63] : padding;
-    *target++ = count > 2 ? digits[bits & 63] : padding;
-  }
+  auto write_group = [&target, table = digits.data()](const char* group) {
+    uint32_t bits = uint8_t(group[0]) << 16 | uint8_t(group[1]) << 8 | uint8_t(group[2]);
+    const char four[] = {table[bits >> 18], table[bits >> 12 & 63], table[bits >> 6 & 63], table[bits & 63]};
+    target = std::copy_n(four, 4, target);
+  };
+  for (; bytes.size() >= 3; bytes.remove_prefix(3)) write_group(bytes.data());
+  if (bytes.empty()) return;
+  char last[3] = {};
+  bytes.copy(last, bytes.size());
+  write_group(last);
+  std::fill(target - (3 - bytes.size()), target, padding);
 }
 
 // The bytes that up to four digits hold in full.
@@ -42,17 +44,21 @@ void append_decoded(std::string& out, uint32_t bits, int digit_count) {
 
 // Takes groups of four digits from the front of the text, up to the first that holds anything else.
 void append_whole_groups(std::string& out, std::string_view& text) {
-  for (char bytes[3 * 32]; text.size() >= 4;) {
+  const char* at = text.begin();
+  for (char bytes[3 * 64];;) {
     char* target = bytes;
-    for (; text.size() >= 4 && target < std::end(bytes); text.remove_prefix(4)) {
-      int32_t bits = 0;
-      for (int index = 0; index < 4; index++) bits |= base64_values[uint8_t(text[index])] << (18 - 6 * index);
+    for (char* end = bytes + 3 * std::min<size_t>((text.end() - at) / 4, 64); target < end; at += 4, target += 3) {
+      auto value = [at](int index) -> int32_t { return base64_values[uint8_t(at[index])]; };
+      int32_t bits = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3);
       if (bits < 0) break;
-      for (int shift : {16, 8, 0}) *target++ = static_cast<char>(bits >> shift);
+      target[0] = static_cast<char>(bits >> 16);
+      target[1] = static_cast<char>(bits >> 8);
+      target[2] = static_cast<char>(bits);
     }
     out.append(bytes, target - bytes);
-    if (target < std::end(bytes)) return;
+    if (target < std::end(bytes)) break;
   }
+  text.remove_prefix(at - text.begin());
 }
 
 }  // namespace

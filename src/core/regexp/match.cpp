@@ -16,10 +16,14 @@ Value clear_last_match(Value result) {
 }
 
 Value case_equals(Regexp* self, Value operand) {
-  String* subject = operand.is_symbol() ? symbol_to_string(operand.as_symbol()) : TRY(try_coerce_to_string(operand));
+  String* subject = operand.is_symbol() ? symbol_to_string(operand.as_symbol()) : operand.try_as<String>();
+  if (!subject) subject = TRY(try_coerce_to_string(operand));
   if (!subject) return clear_last_match(Value::boolean(false));
-  if (!specials_are_observed()) return Value::boolean(TRY(regexp_matches(self, subject)));
-  return Value::boolean(!TRY(match_regexp(self, subject)).is_nil());
+  Env* home = home_of_specials();
+  if (!home) return Value::boolean(TRY(regexp_matches(self, subject)));
+  Value match = TRY(search_regexp(self, subject));
+  set_special(home, Special::last_match, match);
+  return Value::boolean(!match.is_nil());
 }
 
 Value match_last_line(Regexp* self) {
@@ -32,7 +36,7 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
     TRY(pattern_of(self));
     return clear_last_match(Value::nil());
   }
-  String* subject = TRY(coerce_to_operand(operand));
+  String* subject = steady(TRY(coerce_to_operand(operand)));
   // An index past the end stands for the end.
   int64_t start = index ? index->value : 0;
   std::optional<size_t> offset = start >= 0 ? byte_offset_of(subject, start) : checked_byte_offset_of(subject, start);
@@ -43,7 +47,7 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
 
 Value is_match(Regexp* self, Value operand, Optional<ToInt> index) {
   if (operand.is_nil()) return Value::boolean(false);
-  String* subject = TRY(coerce_to_operand(operand));
+  String* subject = steady(TRY(coerce_to_operand(operand)));
   std::optional<size_t> offset = index ? checked_byte_offset_of(subject, *index) : 0;
   return Value::boolean(offset && TRY(regexp_matches(self, subject, *offset)));
 }

@@ -109,6 +109,7 @@ Value text_of_span(String* subject, Span span) {
 Status Searcher::prepare() {
   regexp_ = pattern_.try_as<Regexp>();
   if (!regexp_) {
+    pattern_ = steady(pattern_.as<String>());
     TRY(check_compatible(subject_, pattern_.as<String>()));
     text_ = {subject_->bytes(), subject_->encoding(), subject_->code_range()};
     return success;
@@ -175,7 +176,7 @@ Value Searcher::match_data() {
 }
 
 void Searcher::set_last_match() {
-  if (specials_are_observed()) set_special(Special::last_match, match_data());
+  if (Env* home = home_of_specials()) set_special(home, Special::last_match, match_data());
 }
 
 Value search_regexp(Regexp* regexp, String* subject, size_t byte_offset, Direction direction) {
@@ -192,7 +193,7 @@ Value match_regexp(Regexp* regexp, String* subject, size_t byte_offset, Directio
 }
 
 Result<bool> regexp_matches(Regexp* regexp, String* subject, size_t byte_offset) {
-  return run_search(regexp, TRY(subject_for(regexp, subject)), byte_offset, Direction::forward, nullptr);
+  return run_search(regexp, TRY(subject_for(regexp, steady(subject))), byte_offset, Direction::forward, nullptr);
 }
 
 BUILTINS {

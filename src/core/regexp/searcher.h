@@ -9,7 +9,7 @@ namespace shinku {
 class Searcher {
  public:
   // The pattern is a Regexp or a String.
-  Searcher(Value pattern, String* subject) : pattern_(pattern), subject_(subject) {}
+  Searcher(Value pattern, String* subject) : pattern_(pattern), subject_(steady(subject)) {}
   Searcher(const Searcher&) = delete;
 
   // Raises unless the pattern can be used on the subject. It comes before all else.
@@ -17,7 +17,7 @@ class Searcher {
   // Makes later changes to the subject invisible, for when Ruby code runs between searches.
   void hold_still();
   // Treats this offset as the start of the subject, for \A and look-behind. Offsets then count from there.
-  void skip_prefix(size_t byte_count) { text_.bytes.remove_prefix(byte_count); }
+  void skip_prefix(size_t byte_count) { text_.bytes.remove_prefix(std::min(byte_count, text_.bytes.size())); }
 
   Result<bool> find(size_t byte_offset, Direction direction = Direction::forward);
   // Finds each match in turn, as gsub and scan do. At the end, the spans are still those of the last one.

@@ -1,7 +1,9 @@
 // Changing case, for Strings and Symbols.
+#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "text/ascii.h"
+#include "text/byte_vector.h"
 #include "text/unicode.h"
 
 namespace shinku {
@@ -37,13 +39,14 @@ static Result<CaseOptions> parse_options(CaseChange change, Values options) {
 static String* with_ascii_case(String* string, CaseChange change) {
   std::string_view text = string->bytes();
   String* result = new_blank_string(text.size(), string->encoding(), CodeRange::ascii);
-  char* out = result->data;
-  bool raises = change == CaseChange::upcase || change == CaseChange::swapcase;
-  bool lowers = change != CaseChange::upcase;
-  for (uint8_t byte : text) {
-    int flips = (raises & int{ascii::is_lower(byte)}) | (lowers & int{ascii::is_upper(byte)});
-    *out++ = char(byte ^ flips << 5);
-  }
+  constexpr int8_t case_bit = 'a' ^ 'A';
+  // With swapcase, both cases count as small letters.
+  int8_t ignored = change == CaseChange::swapcase ? case_bit : 0;
+  int8_t first = change == CaseChange::upcase || change == CaseChange::swapcase ? 'a' : 'A';
+  map_bytes(text, result->data, [=](ByteVector bytes) {
+    ByteVector letters = bytes | ignored;
+    return bytes ^ ((letters >= first) & (letters < int8_t(first + 26)) & case_bit);
+  });
   if (change == CaseChange::capitalize && !text.empty()) result->data[0] = char(ascii::to_upper(text[0]));
   return result;
 }
@@ -75,8 +78,8 @@ static Value symbol_with_case(Value self, Rest arguments) {
 template <CaseChange Change>
 static void define_case_methods(std::string_view bang_name) {
   std::string_view name = bang_name.substr(0, bang_name.size() - 1);
-  define_method(classes.string, name, with_case<Change>);
-  define_method(classes.string, bang_name, with_case_bang<Change>);
+  define_method(classes.string, name, steadied<with_case<Change>>);
+  define_method(classes.string, bang_name, atomic<with_case_bang<Change>>);
   define_method(classes.symbol, name, symbol_with_case<Change>);
 }
 

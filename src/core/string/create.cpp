@@ -1,5 +1,6 @@
 // Making, copying and freezing Strings.
 #include "core/encoding/encoding.h"
+#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "runtime/call.h"
 
@@ -108,8 +109,8 @@ BUILTINS {
   define_method(string, "dedup", unary_minus);
   define_method(string, "to_s", to_s);
   define_method(string, "to_str", to_s);
-  define_method(string, "+", plus);
-  define_method(string, "*", times);
+  define_method(string, "+", steadied<plus>);
+  define_method(string, "*", steadied<times>);
 }
 
 }  // namespace shinku

@@ -1,6 +1,7 @@
 // A String's encoding, and repairing text that is not valid in it.
 #include "core/encoding/encoding.h"
 
+#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
@@ -25,7 +26,7 @@ static Value binary_copy(String* self) {
 }
 
 static Result<String*> checked_replacement(Value value, EncodingId encoding) {
-  String* text = TRY(coerce_to_string(value));
+  String* text = steady(TRY(coerce_to_string(value)));
   if (text->code_range() == CodeRange::broken) {
     return raise(classes.argument_error, "replacement must be valid byte sequence '", text, "'");
   }
@@ -79,7 +80,7 @@ BUILTINS {
   define_method(classes.string, "ascii_only?", is_ascii_only);
   define_method(classes.string, "b", binary_copy);
   define_method(classes.string, "scrub", scrub);
-  define_method(classes.string, "scrub!", scrub_bang);
+  define_method(classes.string, "scrub!", atomic<scrub_bang>);
 }
 
 }  // namespace shinku

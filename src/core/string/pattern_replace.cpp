@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "core/encoding/encoding.h"
+#include "core/object/race_free.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
@@ -40,7 +41,7 @@ class Substitution {
     block_ = nullptr;
     if (!replacement.is<String>()) table_ = TRY(try_coerce_to_hash(replacement));
     if (table_) return success;
-    template_ = TRY(coerce_to_string(replacement));
+    template_ = steady(TRY(coerce_to_string(replacement)));
     has_escapes_ = template_->bytes().find('\\') != std::string_view::npos;
     return success;
   }
@@ -52,7 +53,7 @@ class Substitution {
     while (TRY(searcher_.find_next())) {
       if (!out_) {
         if (!template_) searcher_.hold_still();
-        out_ = new_string_with_capacity(searcher_.bytes().size(), self_->encoding());
+        out_ = new_string_with_capacity(searcher_.bytes().size(), searcher_.subject()->encoding());
       }
       TRY(append_subject(copied, searcher_.begin()));
       TRY(append_replacement());
@@ -169,6 +170,11 @@ Value substitute(String* self, Value pattern, Optional<Value> replacement, Block
   return changed_in_place(self, changed);
 }
 
+// Its Enumerator must have the String itself.
+Value gsub_bang(String* self, Value pattern, Optional<Value> replacement, Block* block) {
+  return (replacement ? atomic<substitute<true, true>> : substitute<true, true>)(self, pattern, replacement, block);
+}
+
 Value scan(String* self, Value pattern, Block* block) {
   Searcher searcher(TRY(coerce_to_valid_pattern(pattern)), self);
   if (self->code_range() == CodeRange::broken) return raise_invalid_bytes(self->encoding());
@@ -189,9 +195,9 @@ Value scan(String* self, Value pattern, Block* block) {
 
 BUILTINS {
   define_method(classes.string, "sub", substitute<false, false>);
-  define_method(classes.string, "sub!", substitute<false, true>);
+  define_method(classes.string, "sub!", atomic<substitute<false, true>>);
   define_method(classes.string, "gsub", substitute<true, false>);
-  define_method(classes.string, "gsub!", substitute<true, true>);
+  define_method(classes.string, "gsub!", gsub_bang);
   define_method(classes.string, "scan", scan);
 }
 

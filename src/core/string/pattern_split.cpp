@@ -19,7 +19,10 @@ Global* default_separator;
 class Splitter {
  public:
   Splitter(String* text, int64_t limit, Block* block)
-      : text_(block ? frozen_text(text) : text), limit_(limit), block_(block), fields_(block ? nullptr : new_array()) {}
+      : text_(block ? frozen_text(text) : steady(text)),
+        limit_(limit),
+        block_(block),
+        fields_(block ? nullptr : new_array()) {}
 
   [[nodiscard]] Array* fields() const { return fields_; }
 

@@ -1,5 +1,8 @@
 // Parsing character selectors, and the methods that count or drop what they select.
 #include "core/string/selector.h"
+#include "core/encoding/encoding.h"
+#include "core/object/race_free.h"
+#include "text/byte_vector.h"
 
 #include <algorithm>
 #include <utility>
@@ -28,33 +31,40 @@ static void add_interval(Selector& selector, uint32_t first, uint32_t last, Enco
 }
 
 Status parse_selector(String* text, bool may_negate, Selector& selector) {
-  std::vector<uint32_t> codes;
-  codes.reserve(text->size());
-  TRY(for_each_code_point(text, [&](uint32_t code, std::string_view) { codes.push_back(code); }));
-  selector.intervals.reserve(codes.size());
-  selector.is_negated = may_negate && codes.size() > 1 && codes[0] == '^';
-  for (size_t index = selector.is_negated; index < codes.size();) {
-    uint32_t first = codes[index++];
-    if (first == '\\' && index < codes.size()) first = codes[index++];
-    uint32_t last = first;
-    if (index + 1 < codes.size() && codes[index] == '-') {
-      last = codes[index + 1];
-      index += 2;
-    }
+  std::string_view rest = text->bytes();
+  EncodingId encoding = text->encoding();
+  bool is_bytewise = has_single_byte_chars(text);
+  if (!is_bytewise && text->code_range() == CodeRange::broken) return raise_invalid_bytes(encoding);
+  auto peek = [&] { return is_bytewise ? CodePoint{uint8_t(rest[0]), 1} : first_code_point(rest, encoding).value; };
+  auto take = [&] {
+    CodePoint character = peek();
+    rest.remove_prefix(character.bytes);
+    return character.code;
+  };
+  // A character has its special meaning only if another follows it.
+  auto take_special = [&](uint32_t code) {
+    return !rest.empty() && peek().code == code && size_t(peek().bytes) < rest.size() && take() == code;
+  };
+  selector.intervals.reserve(rest.size());
+  selector.is_negated = may_negate && take_special('^');
+  while (!rest.empty()) {
+    take_special('\\');
+    uint32_t first = take();
+    uint32_t last = take_special('-') ? take() : first;
     if (first > last) {
       if (first >= 0x80) return raise(classes.argument_error, "invalid range in string transliteration");
       const char range[] = {char(first), '-', char(last)};
       return raise(classes.argument_error, "invalid range \"", std::string_view(range, 3),
                    "\" in string transliteration");
     }
-    add_interval(selector, first, last, text->encoding());
+    add_interval(selector, first, last, encoding);
   }
   return success;
 }
 
 Status CharSet::intersect(Values selectors, String* subject) {
   for (Value value : selectors) {
-    String* text = TRY(coerce_to_string(value));
+    String* text = steady(TRY(coerce_to_string(value)));
     TRY(check_compatible(subject, text));
     Selector& selector = selectors_.emplace_back();
     TRY(parse_selector(text, true, selector));
@@ -84,8 +94,8 @@ static std::optional<char> lone_byte(String* subject, Values selectors) {
 static Value count(String* self, Rest selectors) {
   if (selectors.empty()) return raise_arity(0, 1, -1);
   if (std::optional<char> byte = lone_byte(self, selectors)) {
-    std::string_view text = self->bytes();
-    return Value::fixnum(std::count(text.begin(), text.end(), *byte));
+    return Value::fixnum(
+        count_bytes_where(self->bytes(), [wanted = int8_t(*byte)](auto each) { return each == wanted; }));
   }
   CharSet set;
   TRY(set.intersect(selectors, self));
@@ -137,11 +147,11 @@ static Value change_bang(Mutable<String> self, Rest selectors) {
 }
 
 BUILTINS {
-  define_method(classes.string, "count", count);
-  define_method(classes.string, "delete", change<deleted>);
-  define_method(classes.string, "delete!", change_bang<deleted>);
-  define_method(classes.string, "squeeze", change<squeezed>);
-  define_method(classes.string, "squeeze!", change_bang<squeezed>);
+  define_method(classes.string, "count", steadied<count>);
+  define_method(classes.string, "delete", steadied<change<deleted>>);
+  define_method(classes.string, "delete!", atomic<change_bang<deleted>>);
+  define_method(classes.string, "squeeze", steadied<change<squeezed>>);
+  define_method(classes.string, "squeeze!", atomic<change_bang<squeezed>>);
 }
 
 }  // namespace shinku

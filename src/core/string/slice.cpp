@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/array/array.h"
+#include "core/object/race_free.h"
 #include "core/regexp/regexp.h"
 #include "core/string/edit.h"
 #include "runtime/inlined_builtin.h"
@@ -19,6 +20,7 @@ Result<Selection> positions_of_range(Value range, size_t size, bool raises) {
 }
 
 Status replace_span(String* string, ByteSpan span, String* other) {
+  other = steady(other);
   EncodingId encoding = TRY(check_compatible(string, other));
   TRY(check_mutable(string));
   TRY(check_string_size(string->size() + other->size()));
@@ -134,7 +136,8 @@ static Value store(String* self, Value selector, Value second, Optional<Value> t
 
 static Value insert(String* self, ToInt index, ToStr other) {
   if (index == -1) {
-    TRY(replace_span(self, {self->size(), 0}, other));
+    TRY(check_mutable(self));
+    TRY(append_string(self, other));
   } else {
     TRY(replace_chars(self, index < 0 ? index + 1 : index, 0, other.value()));
   }
@@ -144,7 +147,7 @@ static Value insert(String* self, ToInt index, ToStr other) {
 BUILTINS {
   define_method(classes.string, "[]", inlined<slice>());
   define_method(classes.string, "slice", inlined<slice>());
-  define_method(classes.string, "slice!", slice_bang);
+  define_method(classes.string, "slice!", atomic<slice_bang>);
   define_method(classes.string, "[]=", store);
   define_method(classes.string, "insert", insert);
   define_primitive("string_slice", inlined<slice>());

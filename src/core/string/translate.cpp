@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/object/race_free.h"
 #include "core/string/selector.h"
+#include "text/byte_vector.h"
 
 namespace shinku {
 namespace {
@@ -19,7 +21,8 @@ class Translation {
     last_target_ = targets.intervals.empty() ? removed : targets.intervals.back().last;
     if (sources_.is_negated) targets.intervals.clear();
     pair_up(targets.intervals);
-    std::fill(std::begin(small_), std::end(small_), unlisted());
+    std::memset(small_, UINT8_MAX, sizeof small_);  // All untouched.
+    if (sources_.is_negated) std::ranges::fill(small_, last_target_);
     for (const Run& run : runs_) {
       for (uint32_t code = run.first; code <= std::min(run.last, 255U); code++) small_[code] = run.target_of(code);
     }
@@ -70,8 +73,21 @@ String* with_byte_replaced(String* string, char from, char to) {
   std::string_view text = string->bytes();
   if (text.find(from) == std::string_view::npos) return nullptr;
   String* result = new_blank_string(text.size(), string->encoding(), CodeRange::ascii);
-  std::replace_copy(text.begin(), text.end(), result->data, from, to);
+  map_bytes(text, result->data, [=](ByteVector bytes) { return bytes == int8_t(from) ? int8_t(to) : bytes; });
   return result;
+}
+
+// For when each byte stays or becomes another.
+String* with_bytes_translated(String* string, const Translation& translation, EncodingId encoding) {
+  std::string_view text = string->bytes();
+  String* result = new_blank_string(text.size(), encoding);
+  uint32_t untouched_by_all = Translation::untouched;
+  for (char* out = result->data; uint8_t byte : text) {
+    uint32_t target = translation(byte);
+    untouched_by_all &= target;
+    *out++ = static_cast<char>(target ^ ((target ^ byte) & -(target >> 31)));  // The byte if it is untouched.
+  }
+  return untouched_by_all == Translation::untouched ? nullptr : result;
 }
 
 Result<String*> translated(String* string, String* from, String* to, bool squeezes) {
@@ -84,6 +100,9 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
   Translation translation;
   TRY(translation.parse(from, to));
   bool has_byte_targets = is_single_byte(encoding) || to->is_ascii();
+  if (has_byte_targets && !squeezes && to->size() > 0 && has_single_byte_chars(string)) {
+    return with_bytes_translated(string, translation, encoding);
+  }
   std::string text(string->size() * (has_byte_targets ? 1 : max_char_length(encoding)), '\0');
   size_t size = 0;
   bool changed = false;
@@ -120,10 +139,10 @@ Value tr_bang(Mutable<String> self, ToStr from, ToStr to) {
 }  // namespace
 
 BUILTINS {
-  define_method(classes.string, "tr", tr<false>);
-  define_method(classes.string, "tr!", tr_bang<false>);
-  define_method(classes.string, "tr_s", tr<true>);
-  define_method(classes.string, "tr_s!", tr_bang<true>);
+  define_method(classes.string, "tr", steadied<tr<false>>);
+  define_method(classes.string, "tr!", atomic<tr_bang<false>>);
+  define_method(classes.string, "tr_s", steadied<tr<true>>);
+  define_method(classes.string, "tr_s!", atomic<tr_bang<true>>);
 }
 
 }  // namespace shinku

@@ -9,6 +9,7 @@
 namespace shinku {
 
 Result<Symbol> string_to_symbol(String* string) {
+  string = steady(string);
   if (string->code_range() != CodeRange::broken) return intern(string->bytes(), string->encoding());
   return raise(classes.encoding_error, "invalid symbol in encoding ", encoding_name(string->encoding()), " :",
                inspect_string(string));

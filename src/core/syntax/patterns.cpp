@@ -34,9 +34,7 @@ static Value deconstruct_keys(Value subject, Value keys) {
 
 // The Array may have shrunk since its size was tested.
 static Value array_slice(Array* array, ToInt from, ToInt end) {
-  Values elements = array->elements();
-  elements = elements.first(std::min<size_t>(end, elements.size()));
-  return new_array(elements.subspan(std::min<size_t>(from, elements.size())));
+  return copy_array(array, from, std::max<int64_t>(end - from, 0));
 }
 
 BUILTINS {

@@ -2,6 +2,7 @@
 #include "interpreter/operators.h"
 
 #include "jit/builder/builder.h"
+#include "runtime/watchpoint.h"
 
 namespace shinku::jit {
 
@@ -124,6 +125,11 @@ Node* Builder::element_within(Node* array, Node* index) {
 }
 
 void Builder::store_element(Node* array, Node* index, Node* value) {
+  if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid() && !graph_.has_parallel_threads) {
+    depend_on(watchpoint);
+  } else {
+    require(is_equal(load(array, places::flags), fixnum(0)));
+  }
   add(Op::store_element, types::none, {array, load(array, places::array_data), index, value});
 }
 

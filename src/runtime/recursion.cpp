@@ -1,0 +1,24 @@
+#include "runtime/recursion.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/hash_key.h"
+
+namespace shinku {
+
+static constexpr size_t bucket_count = 2000;
+
+RecursionGuard*& RecursionGuard::bucket() const { return table[hash_identity(object) % bucket_count]; }
+
+// The last listed guard makes the table, at which every bucket ends.
+void RecursionGuard::enter_table() {
+  if (!outer->table) {
+    outer->table = reinterpret_cast<RecursionGuard**>(new_byte_buffer(bucket_count * sizeof(void*))->bytes());
+    std::fill_n(outer->table, bucket_count, outer);
+  }
+  table = outer->table;
+  next_candidate = std::exchange(bucket(), this);
+}
+
+}  // namespace shinku

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+# Long text is read many bytes at a time, so these put what matters at every offset.
+require_relative "../test_helper"
+
+VALID = ["\u0080", "\u07FF", "\u0800", "\uD7FF", "\uE000", "\u{10000}", "\u{10FFFF}"].freeze
+BROKEN = ["\x80", "\xC1\xBF", "\xC3", "\xE0\x9F\xBF", "\xE3\x81", "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF0\x9F\x98",
+          "\xF4\x90\x80\x80", "\xF5\x80\x80\x80", "\xFF", "\xC3\xA9\xA9"].freeze
+
+def around(part) = (0..40).to_a.product([0, 1, 40]).map { |before, after| "é#{"a" * before}#{part}#{"b" * after}" }
+
+test "UTF-8 is validated wherever a character lies" do
+  assert(VALID.flat_map { around(it) }.all? { it.b.force_encoding("UTF-8").valid_encoding? })
+  assert(BROKEN.flat_map { around(it) }.none? { it.b.force_encoding("UTF-8").valid_encoding? })
+  assert_equal around("?"), around("\xE3\x81").map { it.scrub("?") }
+end
+
+test "characters are counted and found" do
+  chars = %w[a é 語 😀 b].cycle.first(3000)
+  text = chars.join
+  assert_equal [3000, 600], [text.length, text.count("b")]
+  assert_equal chars.values_at(*0.step(2999, 7)), 0.step(2999, 7).map { text[it] }
+  assert_equal 9000, ("\n" * 9000).count("\n")
+end
+
+test "a substring is found among near misses" do
+  (0..150).each { assert_equal it * 4, "#{"abxc" * it}abbc#{"a" * (it % 50)}".index("abbc") }
+  assert_equal 5000, "#{"a" * 5040}b#{"a" * 40}".index("#{"a" * 40}b#{"a" * 40}")
+  refute ("abxc" * 500).include?("abbc")
+end
+
+test "ASCII is mapped and converted at any length" do
+  (1..40).map { "@AZ[`az{".chars.cycle.first(it).join }.each do |text|
+    assert_equal [text.tr("az", "AZ"), text.tr("AZ", "az")], [text.upcase, text.downcase]
+    assert_equal [text.tr("azAZ", "AZaz"), text.gsub("@", "#")], [text.swapcase, text.tr("@", "#")]
+    assert_equal text, [text].pack("m0").unpack1("m0")
+    { "UTF-16LE" => "v*", "UTF-16BE" => "n*", "UTF-32LE" => "V*", "UTF-32BE" => "N*" }.each do |encoding, units|
+      wide = "#{text}Ā#{text}".encode(encoding)
+      assert_equal ["#{text}Ā#{text}".codepoints, "#{text}Ā#{text}"], [wide.unpack(units), wide.encode("UTF-8")]
+    end
+  end
+end
