@@ -35,7 +35,21 @@ module RbConfig
     "EXEEXT" => "", "EXECUTABLE_EXTS" => "", "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a",
     "LIBRUBY_A" => "lib$(RUBY_SO_NAME)-static.a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so", "LIBRUBY" => "$(LIBRUBY_A)",
     "ENABLE_SHARED" => "no", "LIBPATHENV" => "LD_LIBRARY_PATH", "PATH_SEPARATOR" => File::PATH_SEPARATOR,
-    "SHELL" => "/bin/sh", "NULLCMD" => ":", "CC" => "cc", "CXX" => "c++", "AR" => "ar", "STRIP" => "strip -S -x"
+    "SHELL" => "/bin/sh", "NULLCMD" => ":", "platform" => RUBY_PLATFORM,
+
+    # For building extensions. They link to no library of ours: the executable exports the API.
+    "rubyhdrdir" => "$(includedir)", "rubyarchhdrdir" => "$(includedir)",
+    "CC" => "gcc", "CXX" => "g++", "CPP" => "$(CC) -E", "GCC" => "yes", "LD" => "ld", "GNU_LD" => "yes", "AR" => "ar",
+    "ARFLAGS" => "rcD", "RANLIB" => "ranlib", "NM" => "nm", "STRIP" => "strip -S -x", "PKG_CONFIG" => "pkg-config",
+    "optflags" => "-O2", "debugflags" => "", "warnflags" => "-Wall -Wno-unused-function -Wno-maybe-uninitialized",
+    "cflags" => "$(optflags) $(debugflags) $(warnflags)", "cxxflags" => "$(optflags) $(debugflags)", "cppflags" => "",
+    "CFLAGS" => "$(cflags) -fPIC", "CXXFLAGS" => "$(cxxflags) -fPIC", "CPPFLAGS" => "$(DEFS) $(cppflags)", "DEFS" => "",
+    "CCDLFLAGS" => "-fPIC", "ARCH_FLAG" => "", "OUTFLAG" => "-o ", "COUTFLAG" => "-o ", "WERRORFLAG" => "-Werror",
+    "LDFLAGS" => "-L.", "DLDFLAGS" => "", "LDSHARED" => "$(CC) -shared", "LDSHAREDXX" => "$(CXX) -shared",
+    "LIBS" => "-lm -lpthread", "DLDLIBS" => "-lc", "LIBARG" => "-l%s", "LIBPATHFLAG" => "-L%1$-s",
+    "RPATHFLAG" => "-Wl,-rpath,%1$-s", "LIBRUBYARG" => "", "LIBRUBYARG_STATIC" => "", "LIBRUBYARG_SHARED" => "",
+    "INSTALL" => "install -c", "INSTALL_PROGRAM" => "$(INSTALL)", "INSTALL_DATA" => "$(INSTALL) -m 644",
+    "MAKEDIRS" => "mkdir -p", "MKDIR_P" => "mkdir -p", "RM" => "rm -f", "CP" => "cp", "TOUCH" => "touch"
   }.transform_values(&:dup)
 
   # Replaces each $(name) and ${name} in the String itself.

@@ -12,7 +12,7 @@ class PinnedGem
 
   def self.named(name) = all.find { _1.name == name } || raise(Error, "#{name}: not listed in gems.tsv")
 
-  attr_reader :name
+  attr_reader :name, :full_name
 
   def initialize(name, version, kind, extension_count, sha256)
     @name = name
@@ -28,11 +28,13 @@ class PinnedGem
   # The folder of the gem's files. Its name includes the checksum, so a changed pin never finds an old copy.
   def fetch
     folder = Project.cache("gems", "#{@full_name}-#{@sha256[0, 8]}")
-    unpack(download, folder) unless File.directory?(folder)
+    unpack(download, folder) unless File.directory?(folder) && File.file?("#{folder}.gemspec")
     folder
   rescue StandardError => e
     raise Error, "#{@full_name}: #{e.message}"
   end
+
+  def specification = Gem::Specification.load("#{fetch}.gemspec").dup
 
   private
 
@@ -57,7 +59,10 @@ class PinnedGem
     FileUtils.mkdir_p(File.dirname(folder))
     Dir.mktmpdir(".unpacking", File.dirname(folder)) do |scratch|
       File.binwrite("#{scratch}/package.gem", bytes)
-      Gem::Package.new("#{scratch}/package.gem").extract_files("#{scratch}/files")
+      package = Gem::Package.new("#{scratch}/package.gem")
+      package.extract_files("#{scratch}/files")
+      File.write("#{scratch}/gemspec", package.spec.to_ruby)
+      File.rename("#{scratch}/gemspec", "#{folder}.gemspec")
       File.rename("#{scratch}/files", folder)
     rescue Errno::ENOTEMPTY
       # Another build has just unpacked the same gem.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "heap/resume.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
 
@@ -83,6 +84,12 @@ void forget_other_threads() {
 }
 
 void run_stopped(void (*work)(void* data), void* data) { run_with_stack_shown(work, data, stop_depth == 0); }
+
+void run_resumed(void (*work)(void* data), void* data) {
+  start_running();
+  work(data);
+  stop_running();
+}
 
 void pause_if_asked() {
   if (is_stopping(running.load())) run_stopped([] {});

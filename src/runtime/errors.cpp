@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/exposed_string.h"
 #include "runtime/integer.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
@@ -193,6 +194,7 @@ Status check_mutable_slowly(Value object) {
   if (object.is_frozen()) return raise_frozen(object);
   auto* string = object.try_as<String>();
   if (!string || !string->has(String::chilled_flag)) return success;
+  if (string->has(locked_string_flag)) return raise(classes.runtime_error, "can't modify string; temporarily locked");
   bool from_symbol = string->has(String::from_symbol_flag);
   string->set_flag(String::chilled_flag | String::from_symbol_flag, false);
   if (!is_warning_enabled(WarningLevel::deprecated)) return success;

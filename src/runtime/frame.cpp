@@ -1,7 +1,10 @@
 #include "runtime/frame.h"
 
+#include <dlfcn.h>
+
 #include "runtime/block.h"
 #include "runtime/buffer.h"
+#include "runtime/foreign_frame.h"
 #include "runtime/hash.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
@@ -14,6 +17,13 @@ struct NativeFrame {
   const NativeFrame* caller;
   const void* return_address;
 };
+
+extern "C" const char __executable_start[], etext[];
+
+bool is_in_shared_library(const void* code) {
+  dl_find_object library;
+  return (code < __executable_start || code >= etext) && _dl_find_object(const_cast<void*>(code), &library) == 0;
+}
 
 FrameView view_of(Frame* frame) {
   Function* function = frame->function;
@@ -62,10 +72,13 @@ template <class VisitNative, class VisitLinked>
   for (Frame* frame = start.frame;; frame = frame->caller) {
     // Both chains run up the stack, so their addresses give their order.
     uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
+    const ForeignFrame* foreign = as_foreign(frame);
     while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
+      if (foreign && is_in_shared_library(native->return_address)) break;
       if (!visit_native(native->return_address, native->caller)) return;
       native = native->caller;
     }
+    if (foreign) native = static_cast<const NativeFrame*>(foreign->native_frame);
     if (!frame || !visit_linked(frame)) return;
   }
 }

@@ -10,6 +10,7 @@
 
 #include "heap/collector.h"
 #include "runtime/errors.h"
+#include "runtime/exposed_string.h"
 #include "runtime/module.h"
 #include "runtime/revision.h"
 #include "text/utf8.h"
@@ -49,6 +50,7 @@ template <class Word>
 
 bool is_inline(const String* string) { return string->data == string->inline_bytes; }
 bool is_borrowed(const String* string) { return string->has(String::borrowed_flag); }
+bool is_exposed(const String* string) { return string->has(exposed_string_flag); }
 size_t capacity_of(const String* string) { return is_inline(string) ? string->inline_capacity : string->capacity; }
 
 CodeRange range_of_empty(EncodingId encoding) {
@@ -131,6 +133,7 @@ template <class Change>
       if (needed > (buffer ? buffer->capacity : string->inline_capacity)) continue;
       move_bytes(string, buffer);
     }
+    string->set_flag(exposed_string_flag, false);
     change();
     return;
   }
@@ -162,7 +165,7 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
 
 [[gnu::always_inline]] inline bool try_append_in_place(String* string, std::string_view bytes, CodeRange result) {
   size_t length = string->length;
-  if (length + bytes.size() > capacity_of(string) || string->is_shared()) [[unlikely]]
+  if (length + bytes.size() > capacity_of(string) || string->is_shared() || is_exposed(string)) [[unlikely]]
     return false;
   string->length = length + bytes.size();
   string->cached_range = result;
@@ -180,6 +183,7 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
 bool try_trim(String* string, size_t offset, size_t count) {
   WriteLock lock(string);
   if (offset > string->length) return true;
+  string->set_flag(exposed_string_flag, false);
   if (count >= string->length - offset) {
     string->cached_range = range_of_part(string, 0, offset);
     string->length = offset;
@@ -195,11 +199,11 @@ bool try_trim(String* string, size_t offset, size_t count) {
   return true;
 }
 
-// Makes sure that the String's bytes stay as they are, so that another may point at them. Empty if they are inline.
+// Makes sure that the String's bytes stay as they are, so that another may point at them. Empty if it cannot.
 std::string_view lend(String* string) {
   if (string->is_frozen()) return {string->data, string->length};
   WriteLock lock(string);
-  if (is_inline(string)) return {};
+  if (is_inline(string) || is_exposed(string)) return {};
   string->set_flag(String::borrowed_flag);
   return {string->data, string->length};
 }
@@ -241,6 +245,7 @@ void take_bytes(String* string, String* other) {
     string->data = other->data;
     string->capacity = capacity_of(other);
   }
+  string->set_flag(exposed_string_flag, false);
   string->set_flag(String::borrowed_flag, !fits_inline && is_borrowed(other));
   string->length = other->length;
   string->encoding_id = other->encoding_id;
@@ -367,6 +372,48 @@ bool String::try_replace_start(String* expected, String* replacement) {
 char* String::writable_bytes() {
   with_room(this, 0, Access::overwrite, [this] { cached_range = CodeRange::unknown; });
   return data;
+}
+
+size_t exposed_capacity(const String* string) { return capacity_of(string) - min_char_length(string->encoding_id); }
+
+static void terminate(String* string) {
+  for (int index = 0; index < min_char_length(string->encoding_id); index++) string->data[string->length + index] = '\0';
+}
+
+// Others read a frozen String's bytes with no flag to say so, even inline ones, so those must stay as they are.
+static void expose_frozen(String* string) {
+  size_t needed = string->length + min_char_length(string->encoding_id);
+  ByteBuffer* buffer = can_hold(string, needed, Access::overwrite) ? nullptr : new_byte_buffer(needed);
+  if (buffer) heap::write_barrier(string, Value(buffer).bits());
+  WriteLock lock(string);
+  if (buffer) {
+    copy_bytes(buffer->bytes(), {string->data, string->length});
+    if (!is_inline(string)) string->capacity = 0;
+    __atomic_store_n(&string->data, buffer->bytes(), __ATOMIC_RELEASE);
+  }
+  terminate(string);
+  string->set_flag(exposed_string_flag);
+}
+
+char* expose_bytes(String* string, size_t capacity) {
+  if (string->is_frozen()) {
+    if (!is_exposed(string)) expose_frozen(string);
+  } else if (!is_exposed(string) || capacity > exposed_capacity(string)) {
+    size_t extra = capacity - std::min(capacity, string->length) + min_char_length(string->encoding_id);
+    with_room(string, extra, Access::overwrite, [string] {
+      terminate(string);
+      string->cached_range = CodeRange::unknown;
+      string->set_flag(exposed_string_flag);
+    });
+  }
+  return string->data;
+}
+
+void set_exposed_size(String* string, size_t size) {
+  WriteLock lock(string);
+  string->length = std::min(size, exposed_capacity(string));
+  string->cached_range = CodeRange::unknown;
+  terminate(string);
 }
 
 String* new_blank_string(size_t size, EncodingId encoding, CodeRange range) {

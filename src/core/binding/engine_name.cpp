@@ -7,7 +7,14 @@ namespace shinku {
 // Each is a part of the paths of a gem's files.
 constexpr std::string_view gems_expecting_cruby[] = {
     "/lib/concurrent-ruby/concurrent/",  // Its Map for unknown engines locks its own Mutex twice.
-    "/lib/stdlib/prism",                 // It would need ffi. Only this copy matches the parser that is built in.
+    "/lib/stdlib/prism",                 // It would need ffi, as would the next two.
+    "/lib/prism.rb",
+    "/lib/fiddle",
+    "/ext/prism/extconf.rb",  // These would build nothing, and expect the engine to have the library.
+    "/ext/fiddle/extconf.rb",
+    "/ext/io/console/extconf.rb",
+    "/ext/ffi_c/extconf.rb",
+    "/lib/ffi.rb",
 };
 
 bool expects_cruby_name(std::string_view path) {

@@ -11,6 +11,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/shareable.h"
+#include "runtime/hash.h"
 #include "runtime/variables.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
@@ -169,7 +170,15 @@ std::optional<EncodingId> resolve_encoding_name(std::string_view name) {
   auto is = [name](std::string_view role) { return ascii::equal_ignoring_case(name, role); };
   if (is("locale")) return locale_encoding();
   if (is("external") || is("filesystem")) return default_external_encoding();
-  return is("internal") ? chosen_internal : find_encoding(name);
+  if (is("internal")) return chosen_internal;
+  if (std::optional<EncodingId> id = find_encoding(name)) return id;
+  // C extensions can add these.
+  if (auto* aliases = get_ivar(classes.encoding, "aliases"_sym).try_as<Hash>()) {
+    for (auto [alias, encoding] : *aliases) {
+      if (is(alias.as<String>()->bytes())) return try_as_encoding(encoding);
+    }
+  }
+  return std::nullopt;
 }
 
 Result<EncodingId> coerce_to_encoding(Value value) {

@@ -113,6 +113,7 @@ def Primitive.run_finalizers
       while (id = Primitive.take_dead_id)
         Primitive.finalize(id)
       end
+      Primitive.free_extension_data
     end
   ensure
     Primitive.set_ivar(ObjectSpace, :is_finalizing, false)

@@ -50,6 +50,7 @@ def Primitive.apply_options(options)
   Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.set_up_load_path(options[:load_path])
+  Primitive.offer_rubygems unless options[:features]["gems"] == false
   Primitive.offer_did_you_mean unless options[:features].values_at("gems", "did-you-mean").include?(false)
   Primitive.offer_error_highlight unless options[:features].values_at("gems", "error-highlight").include?(false)
   Primitive.set_up_line_loop(options) if options[:n] || options[:p] || options[:l] || options[:a]

@@ -23,6 +23,7 @@ def Primitive.usage = <<~TEXT
     -v, --version      Print the version; -v also turns on verbose warnings
     --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (rubyopt, frozen-string-literal, all)
 
+    -G                 Set up the Gemfile first, as `bundle exec` does
     --gvl              Run one thread at a time, as CRuby does
     --no-jit           Only interpret
     --jit-stress       Compile at once, in the foreground, and force deoptimisations
@@ -56,6 +57,7 @@ def Primitive.parse_short_option(letter, rest, arguments, options)
   end
   case letter
   when "a", "c", "l", "n", "p", "s", "S" then options[letter.to_sym] = true
+  when "G" then options[:libraries].unshift("bundler/setup")
   when "d" then $DEBUG = $VERBOSE = true
   when "h" then options[:print] = Primitive.usage
   when "U" then Primitive.choose_encoding(options, :internal, "UTF-8")

@@ -84,8 +84,14 @@ end
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
   ruby, extension = Primitive.feature_names(feature)
-  Primitive.find_file(ruby) ||
-    (extension && (Primitive.built_in?(extension) ? extension : Primitive.find_file(extension)))
+  Primitive.find_file(ruby) || (extension && Primitive.find_extension(extension))
+end
+
+# Ours win over a gem's, except that each version of Prism's Ruby needs its own parser.
+def Primitive.find_extension(name)
+  return Primitive.find_file(name) unless Primitive.built_in?(name)
+
+  (Primitive.find_file(name) if name == "prism/prism.so") || name
 end
 
 def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))
@@ -143,7 +149,7 @@ def Primitive.require(feature)
   ruby, extension = Primitive.feature_names(feature)
   return false if Primitive.loaded?(ruby)
 
-  unless (path = Primitive.find_feature(feature))
+  unless (path = Primitive.find_feature_or_gem(feature))
     return false if Primitive.loaded?(extension) || Primitive.loaded?(feature)
 
     Primitive.raise_load_error("cannot load such file -- #{feature}", feature)
@@ -152,13 +158,12 @@ def Primitive.require(feature)
   Primitive.while_loading(path) do
     next false if Primitive.loaded?(path) || Primitive.feature_index[real_path] == true
 
-    path.end_with?(".rb") ? Primitive.run_file(path, real_path, nil) : Primitive.load_native(path)
+    path.end_with?(".rb") ? Primitive.run_required_file(path, real_path) : Primitive.load_native(path)
     Primitive.add_feature(path, real_path)
     true
   end
 end
 
 def Primitive.load_native(path)
-  Primitive.raise_load_error("C extensions are not supported -- #{path}", nil) unless Primitive.built_in?(path)
-  Primitive.load_extension(path.delete_suffix(".so"))
+  Primitive.built_in?(path) ? Primitive.load_extension(path.delete_suffix(".so")) : Primitive.load_shared_object(path)
 end

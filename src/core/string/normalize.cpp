@@ -39,7 +39,7 @@ static Value is_unicode_normalized(String* self, Optional<Value> form) {
 }
 
 BUILTINS {
-  define_method(classes.string, "unicode_normalized?", is_unicode_normalized);
+  define_module(classes.object, "UnicodeNormalize");  // It has no public methods on CRuby either.
   define_method(classes.string, "unicode_normalize", steadied<unicode_normalize>);
   define_method(classes.string, "unicode_normalize!", atomic<unicode_normalize_bang>);
   define_method(classes.string, "unicode_normalized?", steadied<is_unicode_normalized>);

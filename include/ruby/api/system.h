@@ -1,0 +1,74 @@
+/* Files, IO, times and processes. ruby/io.h has the rest of IO. */
+#pragma once
+
+#include "ruby/api/types.h"
+
+SHINKU_API_BEGIN
+
+VALUE rb_get_path(VALUE object);
+VALUE rb_str_encode_ospath(VALUE path);
+VALUE rb_file_open(const char* path, const char* mode);
+VALUE rb_file_open_str(VALUE path, const char* mode);
+VALUE rb_file_expand_path(VALUE path, VALUE base);
+VALUE rb_file_absolute_path(VALUE path, VALUE base);
+VALUE rb_file_dirname(VALUE path);
+VALUE rb_dir_getwd(void);
+
+VALUE rb_io_write(VALUE io, VALUE text);
+VALUE rb_io_addstr(VALUE io, VALUE text);
+VALUE rb_io_print(int argc, const VALUE* argv, VALUE io);
+VALUE rb_io_printf(int argc, const VALUE* argv, VALUE io);
+VALUE rb_io_puts(int argc, const VALUE* argv, VALUE io);
+VALUE rb_io_gets(VALUE io);
+VALUE rb_io_getbyte(VALUE io);
+VALUE rb_io_ungetbyte(VALUE io, VALUE byte);
+VALUE rb_io_ungetc(VALUE io, VALUE character);
+VALUE rb_io_eof(VALUE io);
+VALUE rb_io_flush(VALUE io);
+VALUE rb_io_close(VALUE io);
+VALUE rb_io_binmode(VALUE io);
+VALUE rb_io_fdopen(int descriptor, int flags, const char* path);
+
+int rb_cloexec_open(const char* path, int flags, mode_t permissions);
+int rb_cloexec_dup(int descriptor);
+int rb_cloexec_dup2(int descriptor, int target);
+int rb_cloexec_fcntl_dupfd(int descriptor, int minimum);
+int rb_cloexec_pipe(int descriptors[2]);
+void rb_fd_fix_cloexec(int descriptor);
+void rb_update_max_fd(int descriptor);
+int rb_reserved_fd_p(int descriptor);
+
+/* An fd_set that grows. */
+typedef struct {
+  int maxfd;
+  fd_set* fdset;
+} rb_fdset_t;
+void rb_fd_init(rb_fdset_t* set);
+void rb_fd_term(rb_fdset_t* set);
+void rb_fd_zero(rb_fdset_t* set);
+void rb_fd_set(int descriptor, rb_fdset_t* set);
+void rb_fd_clr(int descriptor, rb_fdset_t* set);
+int rb_fd_isset(int descriptor, const rb_fdset_t* set);
+int rb_thread_fd_select(int limit, rb_fdset_t* readers, rb_fdset_t* writers, rb_fdset_t* errors, struct timeval* timeout);
+int rb_thread_wait_fd(int descriptor);
+int rb_thread_fd_writable(int descriptor);
+
+VALUE rb_time_new(time_t seconds, long microseconds);
+VALUE rb_time_nano_new(time_t seconds, long nanoseconds);
+VALUE rb_time_num_new(VALUE seconds, VALUE offset);
+/* An offset of INT_MAX is the local zone, and one less is UTC. */
+VALUE rb_time_timespec_new(const struct timespec* time, int offset);
+struct timespec rb_time_timespec(VALUE time);
+struct timeval rb_time_timeval(VALUE time);
+struct timespec rb_time_timespec_interval(VALUE seconds);
+struct timeval rb_time_interval(VALUE seconds);
+VALUE rb_time_utc_offset(VALUE time);
+void rb_timespec_now(struct timespec* time);
+
+VALUE rb_last_status_get(void);
+double rb_genrand_real(void);
+unsigned int rb_genrand_int32(void);
+double rb_random_real(VALUE generator);
+VALUE rb_random_bytes(VALUE generator, long count);
+
+SHINKU_API_END

@@ -1,0 +1,27 @@
+/* All that an extension gets without asking for more. */
+#pragma once
+
+#include "ruby/defines.h"
+
+#include "ruby/api/arrays.h"
+#include "ruby/api/calls.h"
+#include "ruby/api/classes.h"
+#include "ruby/api/data.h"
+#include "ruby/api/errors.h"
+#include "ruby/api/hashes.h"
+#include "ruby/api/memory.h"
+#include "ruby/api/numbers.h"
+#include "ruby/api/objects.h"
+#include "ruby/api/strings.h"
+#include "ruby/api/system.h"
+#include "ruby/api/threads.h"
+
+#ifndef SHINKU_IMPLEMENTS_API
+#include "ruby/api/shorthands.h"
+
+/* `require` looks for this text before it loads a file. */
+#if __has_attribute(retain)
+__attribute__((retain))
+#endif
+__attribute__((used)) static const char shinku_interface_mark[] = SHINKU_INTERFACE_MARK;
+#endif

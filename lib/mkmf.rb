@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+# What an extension's extconf.rb runs on: checks of the system, and a Makefile that follows from them.
+require "fileutils"
+require "rbconfig"
+require "shellwords"
+
+require_relative "mkmf/text"
+require_relative "mkmf/logging"
+require_relative "mkmf/settings"
+require_relative "mkmf/options"
+require_relative "mkmf/trials"
+require_relative "mkmf/checks"
+require_relative "mkmf/makefile"
+
+module MakeMakefile
+  # Every object gets these methods, but privately.
+  names = instance_methods(false)
+  module_function(*names)
+
+  # The same checks, made with the C++ compiler.
+  CXX = Module.new do
+    extend MakeMakefile
+
+    public_class_method(*names)
+
+    def self.conftest_source = "#{CONFTEST}.cc"
+    def self.compiler_and_flags = %w[$(CXX) $(CXXFLAGS)]
+  end
+
+  LANGUAGES = { "C" => self, "C++" => CXX } # rubocop:disable Style/MutableConstant
+
+  def self.[](language) = LANGUAGES.fetch(language)
+
+  def self.[]=(language, checks)
+    LANGUAGES[language] = checks
+  end
+
+  init_mkmf
+
+  at_exit do
+    next if $makefile_created || !$! || ($!.is_a?(SystemExit) && $!.success?)
+
+    warn "*** #{$PROGRAM_NAME} failed ***\nNo Makefile was made. mkmf.log shows each check, and what went wrong."
+  end
+end
+
+Object.include(MakeMakefile)

@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+# The constants and global variables that an extconf.rb reads and changes.
+module MakeMakefile
+  CONFIG = RbConfig::MAKEFILE_CONFIG
+  ORIG_LIBPATH = ENV.fetch("LIB", nil)
+  C_EXT = %w[c].freeze
+  CXX_EXT = %w[cc cxx cpp].freeze
+  SRC_EXT = C_EXT + CXX_EXT
+  HDR_EXT = %w[h hpp].freeze
+  CONFTEST = "conftest"
+  CONFTEST_C = "#{CONFTEST}.c".freeze
+  MAIN_DOES_NOTHING = "int main(int argc, char **argv) { return !!argv[argc]; }"
+  COMMON_HEADERS = +"#include \"ruby.h\"\n"
+  COMMON_LIBS = [] # rubocop:disable Style/MutableConstant
+  LIBARG, LIBPATHFLAG, RPATHFLAG, OUTFLAG, COUTFLAG =
+    CONFIG.values_at("LIBARG", "LIBPATHFLAG", "RPATHFLAG", "OUTFLAG", "COUTFLAG")
+  LINK_SO = +"$(LDSHARED) -o $@ $(OBJS) $(LIBPATH) $(DLDFLAGS) $(LOCAL_LIBS) $(LIBS)"
+
+  $mswin = $mingw = $cygwin = $netbsd = $haiku = $solaris = $nmake = $extmk = $extout = $static = nil
+  $gnumake = true
+  $srcdir = File.dirname($PROGRAM_NAME)
+  $curdir = Dir.pwd
+  $hdrdir = $topdir = $top_srcdir = $arch_hdrdir = RbConfig::CONFIG["rubyhdrdir"]
+  $ruby = RbConfig.ruby
+  $OBJEXT, $LIBEXT, $EXEEXT = CONFIG.values_at("OBJEXT", "LIBEXT", "EXEEXT")
+
+  def init_mkmf(config = CONFIG, _expanded = RbConfig::CONFIG)
+    $CFLAGS, $CXXFLAGS, $CPPFLAGS, $LDFLAGS, $DLDFLAGS, $ARCH_FLAG =
+      %w[CFLAGS CXXFLAGS CPPFLAGS LDFLAGS DLDFLAGS ARCH_FLAG].map do |name|
+        with_config(name.downcase, arg_config(name, config[name])).dup
+      end
+    $optflags, $debugflags, $warnflags, $LIBS = config.values_at("optflags", "debugflags", "warnflags", "LIBS").map(&:dup)
+    $INCFLAGS = +"-I$(arch_hdrdir) -I$(srcdir)"
+    $libs, $LOCAL_LIBS, $LIBRUBYARG, $LIBRUBYARG_STATIC, $LIBRUBYARG_SHARED = Array.new(5) { +"" }
+    $defs, $LIBPATH, $DEFLIBPATH, $VPATH, $INSTALLFILES, $headers, $extso = Array.new(7) { [] }
+    $cleanfiles, $distcleanfiles, $distcleandirs = Array.new(3) { [] }
+    $objs = $srcs = $extconf_h = $preload = $target = $makefile_created = $enable_shared = nil
+    $config_dirs = {}
+    dir_config("opt")
+  end
+
+  def config_string(name, config = CONFIG)
+    value = config[name]
+    return if value.nil? || value.empty?
+
+    block_given? ? yield(value) : value
+  end
+
+  # What a Makefile and a trial have in common. The values may refer to each other.
+  def build_variables
+    { "srcdir" => $srcdir, "topdir" => $topdir, "hdrdir" => $hdrdir, "top_srcdir" => $top_srcdir,
+      "arch_hdrdir" => $arch_hdrdir, "optflags" => $optflags, "debugflags" => $debugflags, "warnflags" => $warnflags,
+      "INCFLAGS" => $INCFLAGS, "CPPFLAGS" => $CPPFLAGS, "CFLAGS" => "#{$CFLAGS} #{$ARCH_FLAG}",
+      "CXXFLAGS" => "#{$CXXFLAGS} #{$ARCH_FLAG}", "LIBPATH" => libpathflag, "LDFLAGS" => $LDFLAGS,
+      "LOCAL_LIBS" => $LOCAL_LIBS, "LIBS" => "#{$libs} #{$LIBS}" }
+  end
+
+  def libpathflag(folders = $DEFLIBPATH | $LIBPATH)
+    folders.map { " #{LIBPATHFLAG % it.quote}#{" #{RPATHFLAG % it.quote}" unless it == "."}" }.join
+  end
+
+  def append_library(libraries, name) = "#{LIBARG % name} #{libraries}"
+  def merge_libs(*lists) = lists.flatten.reverse.uniq.reverse
+  def rm_f(*patterns, **) = FileUtils.rm_f(Dir[*patterns.flatten], **)
+  def rm_rf(*patterns, **) = FileUtils.rm_rf(Dir[*patterns.flatten], **)
+  def relative_from(path, base) = path.start_with?("/", "$") ? path : File.join(base, path)
+
+  def modified?(target, times)
+    changed = File.mtime(target) if File.exist?(target)
+    changed if changed && Array(times).all? { it <= changed }
+  end
+end

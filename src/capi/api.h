@@ -1,0 +1,102 @@
+// What the files that implement the C extension API share. docs/extensions.md describes the whole.
+//
+// An API function fails by longjmp to the innermost frame of extension code, so it must hold nothing that has a
+// destructor while it can fail. Turning a Value into a VALUE makes that jump if Ruby is unwinding.
+#pragma once
+
+#include <utility>
+
+#include "runtime/errors.h"
+#include "runtime/module.h"
+#include "runtime/symbol.h"
+
+namespace shinku::capi {
+
+// Carries the unwinding that is under way across the extension's frames.
+[[noreturn]] void propagate(Unwind = {});
+
+}  // namespace shinku::capi
+
+struct VALUE : shinku::Value {
+  VALUE() = default;
+  VALUE(shinku::Value value) : Value(value) {
+    if (is_unwind()) [[unlikely]]
+      shinku::capi::propagate();
+  }
+  VALUE(const shinku::Cell* cell) : Value(cell) {}
+  VALUE(shinku::Symbol symbol) : Value(symbol) {}
+};
+
+// Extensions write '+' for an operator, so the numbers of other symbols start above the characters.
+struct ID {
+  static constexpr unsigned long first_symbol = 128;
+  unsigned long number;
+
+  ID() = default;
+  ID(shinku::Symbol symbol);
+  operator shinku::Symbol() const;
+};
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
+#endif
+#define SHINKU_IMPLEMENTS_API
+#include "ruby/ruby.h"
+
+namespace shinku::capi {
+
+inline constexpr Value nil = Value::nil();
+using List = std::initializer_list<Value>;
+
+// What TRY is elsewhere.
+inline VALUE ok(Value value) { return value; }
+template <class T>
+T ok(Result<T> result) {
+  if (result.failed) [[unlikely]]
+    propagate();
+  return result.value;
+}
+
+template <class... Parts>
+[[noreturn]] void fail(Module* error_class, const Parts&... parts) {
+  propagate(raise(error_class, parts...));
+}
+
+inline VALUE boolean(bool truth) { return Value::boolean(truth); }
+inline Values values_of(long count, const VALUE* values) { return {static_cast<const Value*>(values), static_cast<size_t>(count)}; }
+inline VALUE& variable_at(volatile VALUE* place) { return *const_cast<VALUE*>(place); }
+
+// These raise TypeError.
+String* as_string(Value value);
+Array* as_array(Value value);
+Hash* as_hash(Value value);
+Module* as_module(Value value);
+template <class T>
+T* modifiable(T* cell) {
+  ok(check_mutable(cell));
+  return cell;
+}
+
+// The method that this class has, whatever a subclass or a singleton class says.
+VALUE call_core(Module* owner, const char* name, Value receiver, Values arguments, Block* block = nullptr);
+VALUE call_core(Module* owner, const char* name, Value receiver, List arguments = {}, Block* block = nullptr);
+// An ordinary call, which reaches private methods too.
+VALUE call_method(Value receiver, const char* name, Values arguments, Block* block = nullptr);
+VALUE call_method(Value receiver, const char* name, List arguments = {}, Block* block = nullptr);
+// Those that start with extension_ are in core/library/shinku/extension_api.rb.
+VALUE primitive(const char* name, List arguments = {}, Block* block = nullptr);
+
+// Binary, as rb_str_new_cstr makes it.
+inline VALUE text(const char* bytes) { return rb_str_new_cstr(bytes); }
+
+// In a variadic function: the String that its printf format and the remaining arguments make.
+#define FORMATTED(format)                       \
+  ({                                            \
+    va_list arguments;                          \
+    va_start(arguments, format);                \
+    VALUE made = rb_vsprintf(format, arguments); \
+    va_end(arguments);                          \
+    made;                                       \
+  })
+
+}  // namespace shinku::capi

@@ -1,0 +1,89 @@
+// Objects that wrap a C structure.
+#include "capi/api.h"
+#include "capi/memory.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+namespace {
+
+struct DataObject : Native<DataObject> {
+  void* data;
+  const rb_data_type_t* data_type;
+  RUBY_DATA_FUNC dmark;
+  RUBY_DATA_FUNC dfree;
+
+  [[nodiscard]] bool is(unsigned long flag) const { return data_type && (data_type->flags & flag) != 0; }
+
+  void trace(Tracer& tracer) {
+    if (!data || !dmark) return;
+    if (!is(RUBY_TYPED_DECL_MARKING)) return mark_with(tracer, dmark, data);
+    for (const auto* offset = reinterpret_cast<const size_t*>(dmark); *offset != RUBY_REF_END; offset++) {
+      tracer.visit_words(static_cast<char*>(data) + *offset, 1);
+    }
+  }
+
+  ~DataObject() {
+    if (!data || !dfree) return;
+    dfree == RUBY_DEFAULT_FREE ? free(data) : free_with(dfree, data, is(RUBY_TYPED_FREE_IMMEDIATELY));
+  }
+};
+static_assert(offsetof(DataObject, data) == offsetof(RData, data) && offsetof(DataObject, data_type) == offsetof(RData, type) &&
+              offsetof(DataObject, dmark) == offsetof(RData, dmark) && offsetof(DataObject, dfree) == offsetof(RData, dfree));
+
+DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
+  report_allocations();
+  DataObject* object = DataObject::create(klass.is_false() ? classes.object : as_module(klass));
+  object->data = data;
+  object->data_type = type;
+  object->dmark = dmark;
+  object->dfree = dfree;
+  // An untyped one may be given its mark function later.
+  if (dmark || !type) rescan(object, object->is(RUBY_TYPED_WB_PROTECTED) ? Rescan::while_new : Rescan::always);
+  return object;
+}
+
+VALUE with_zeroed_data(VALUE object, size_t bytes) {
+  object.as<DataObject>()->data = ruby_xcalloc(1, bytes);
+  return object;
+}
+
+}  // namespace
+
+VALUE rb_data_object_wrap(VALUE klass, void* data, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
+  return wrap(klass, data, nullptr, dmark, dfree);
+}
+VALUE rb_data_object_zalloc(VALUE klass, size_t bytes, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
+  return with_zeroed_data(rb_data_object_wrap(klass, nullptr, dmark, dfree), bytes);
+}
+VALUE rb_data_typed_object_wrap(VALUE klass, void* data, const rb_data_type_t* type) {
+  return wrap(klass, data, type, type->function.dmark, type->function.dfree);
+}
+VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const rb_data_type_t* type) {
+  return with_zeroed_data(rb_data_typed_object_wrap(klass, nullptr, type), bytes);
+}
+
+void* rb_data_object_get(VALUE object) {
+  if (!object.is<DataObject>() || shinku_data_type_of(object)) rb_unexpected_type(object, T_DATA);
+  return object.as<DataObject>()->data;
+}
+
+const rb_data_type_t* shinku_data_type_of(VALUE object) {
+  return object.is<DataObject>() ? object.as<DataObject>()->data_type : nullptr;
+}
+
+int rb_typeddata_inherited_p(const rb_data_type_t* type, const rb_data_type_t* ancestor) {
+  while (type && type != ancestor) type = type->parent;
+  return type != nullptr;
+}
+int rb_typeddata_is_kind_of(VALUE object, const rb_data_type_t* type) {
+  return rb_typeddata_inherited_p(shinku_data_type_of(object), type);
+}
+
+void* rb_check_typeddata(VALUE object, const rb_data_type_t* type) {
+  if (rb_typeddata_is_kind_of(object, type)) [[likely]]
+    return object.as<DataObject>()->data;
+  const rb_data_type_t* actual = shinku_data_type_of(object);
+  if (!actual) propagate(raise_wrong_type(object, type->wrap_struct_name));
+  fail(classes.type_error, "wrong argument type ", actual->wrap_struct_name, " (expected ", type->wrap_struct_name, ")");
+}

@@ -1,0 +1,105 @@
+// Raising and warning.
+#include "capi/frame.h"
+#include "ruby/encoding.h"
+#include "runtime/coerce.h"
+#include "runtime/string.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+namespace {
+
+void warn_in(WarningLevel level, VALUE message) { ok(warn(level, {message})); }
+
+WarningLevel level_of(rb_warning_category_t category) {
+  switch (category) {
+    case RB_WARN_CATEGORY_DEPRECATED: return WarningLevel::deprecated;
+    case RB_WARN_CATEGORY_EXPERIMENTAL: return WarningLevel::experimental;
+    case RB_WARN_CATEGORY_PERFORMANCE: return WarningLevel::performance;
+    default: return WarningLevel::always;
+  }
+}
+
+[[noreturn]] void raise_with_detail(Module* error_class, VALUE message, Symbol name, Value detail) {
+  VALUE exception = new_exception(error_class, message);
+  set_ivar(exception.as_cell(), name, detail);
+  rb_exc_raise(exception);
+}
+
+}  // namespace
+
+VALUE rb_exc_new_str(VALUE klass, VALUE message) { return new_exception(as_module(klass), rb_str_to_str(message)); }
+VALUE rb_exc_new(VALUE klass, const char* message, long length) { return rb_exc_new_str(klass, rb_str_new(message, length)); }
+VALUE rb_exc_new_cstr(VALUE klass, const char* message) { return rb_exc_new_str(klass, text(message)); }
+VALUE rb_make_exception(int argc, const VALUE* argv) { return argc == 0 ? nil : make_exception(make_arguments(values_of(argc, argv))); }
+
+VALUE rb_syserr_new_str(int number, VALUE detail) {
+  return call_method(classes.system_call_error, "new", {detail, Value::fixnum(number)});
+}
+VALUE rb_syserr_new(int number, const char* detail) { return rb_syserr_new_str(number, detail ? text(detail) : nil); }
+
+void rb_exc_raise(VALUE exception) {
+  if (exception.is<String>()) fail(classes.type_error, "exception class/object expected");
+  propagate(raise_exception(rb_make_exception(1, &exception)));
+}
+void rb_raise(VALUE klass, const char* format, ...) { rb_exc_raise(rb_exc_new_str(klass, FORMATTED(format))); }
+void rb_fatal(const char* format, ...) { rb_exc_raise(rb_exc_new_str(classes.fatal, FORMATTED(format))); }
+void rb_loaderror(const char* format, ...) { rb_exc_raise(rb_exc_new_str(classes.load_error, FORMATTED(format))); }
+void rb_name_error(ID name, const char* format, ...) {
+  raise_with_detail(classes.name_error, FORMATTED(format), "name"_sym, Symbol(name));
+}
+void rb_frozen_error_raise(VALUE receiver, const char* format, ...) {
+  raise_with_detail(classes.frozen_error, FORMATTED(format), "receiver"_sym, receiver);
+}
+
+void rb_enc_raise(rb_encoding* encoding, VALUE klass, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  VALUE message = rb_enc_vsprintf(encoding, format, arguments);
+  va_end(arguments);
+  rb_exc_raise(rb_exc_new_str(klass, message));
+}
+
+// The heap may be in any state, so this stays off it.
+void rb_bug(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("shinku: [BUG] ", stderr);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  abort();
+}
+void rb_bug_errno(const char* message, int number) { rb_bug("%s: %s", message, strerror(number)); }
+
+void rb_syserr_fail(int number, const char* detail) { rb_exc_raise(rb_syserr_new(number, detail)); }
+void rb_syserr_fail_str(int number, VALUE detail) { rb_exc_raise(rb_syserr_new_str(number, detail)); }
+void rb_sys_fail(const char* detail) { rb_syserr_fail(errno, detail); }
+void rb_sys_fail_str(VALUE detail) { rb_syserr_fail_str(errno, detail); }
+void rb_mod_syserr_fail(VALUE module, int number, const char* detail) {
+  VALUE exception = rb_syserr_new(number, detail);
+  rb_extend_object(exception, module);
+  rb_exc_raise(exception);
+}
+void rb_mod_sys_fail(VALUE module, const char* detail) { rb_mod_syserr_fail(module, errno, detail); }
+
+void rb_error_arity(int given, int minimum, int maximum) { propagate(raise_arity(given, minimum, maximum)); }
+void rb_error_frozen(const char* what) { fail(classes.frozen_error, "can't modify frozen ", what); }
+void rb_error_frozen_object(VALUE object) { propagate(raise_frozen(object)); }
+void rb_memerror() { propagate(raise_no_memory()); }
+void rb_num_zerodiv() { fail(classes.zero_division_error, "divided by 0"); }
+void rb_eof_error() { fail(classes.eof_error, "end of file reached"); }
+void rb_notimplement() {
+  Symbol name = rb_frame_this_func();
+  fail(classes.not_implemented_error, name ? text_of(name) : "", "() function is unimplemented on this machine");
+}
+void rb_exit(int status) { rb_exc_raise(call_method(classes.system_exit, "new", {Value::fixnum(status), text("exit")})); }
+
+void rb_warn(const char* format, ...) { warn_in(WarningLevel::always, FORMATTED(format)); }
+void rb_warning(const char* format, ...) {
+  if (is_warning_enabled(WarningLevel::verbose)) warn_in(WarningLevel::verbose, FORMATTED(format));
+}
+void rb_category_warn(rb_warning_category_t category, const char* format, ...) { warn_in(level_of(category), FORMATTED(format)); }
+void rb_category_warning(rb_warning_category_t category, const char* format, ...) {
+  if (is_warning_enabled(WarningLevel::verbose)) warn_in(level_of(category), FORMATTED(format));
+}

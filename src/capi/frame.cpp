@@ -1,0 +1,222 @@
+// Running an extension's code, and the jumps that leave it.
+#include <algorithm>
+
+#include "capi/frame.h"
+#include "runtime/array.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/call.h"
+#include "runtime/global_lock.h"
+#include "runtime/hash.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+namespace shinku::capi {
+
+static Method* hidden_method() {
+  static Method* method;
+  return made_once(method, [] {
+    Method* made = new_marker_method("extension"_sym, MethodKind::builtin);
+    made->set_flag(Method::frameless_flag | foreign_method_flag);
+    return made;
+  });
+}
+
+void propagate(Unwind) {
+  if (!as_foreign(current.frame)) rb_bug("an extension raised where it must not run Ruby");
+  __builtin_longjmp(running_frame().landing, 1);
+}
+
+[[gnu::noinline]] Value guarded(Body body) {
+  void* landing[5];
+  void** outer = running_frame().landing;
+  Value result;
+  if (__builtin_setjmp(landing) == 0) {
+    running_frame().landing = landing;
+    result = body();
+  } else {
+    result = Unwind{};
+  }
+  running_frame().landing = outer;
+  return result;
+}
+
+void hand_over(Values values) {
+  if (!threads_are_parallel()) return;
+  for (Value value : values) heap::share(value.bits());
+}
+
+[[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body, bool is_shown) {
+  TRY(check_stack());
+  GlobalLock lock;
+  Method* shown = is_shown ? invocation.method : hidden_method();
+  ExtensionFrame frame{{{current.frame, nullptr, shown, invocation.self}, __builtin_frame_address(0)}, invocation};
+  current.frame = reinterpret_cast<Frame*>(&frame);
+  Value result = guarded(body);
+  current.frame = frame.caller;
+  share_if_parallel(result.is_unwind() ? current.unwinding.value : result);
+  return result;
+}
+
+VALUE run_ruby(Value (*work)(const void*), const void* data) {
+  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth());
+  Value result = work(data);
+  share_if_parallel(result);
+  global_lock::exchange_depth(depth);
+  return result;
+}
+
+void Callback::trace(Tracer& tracer) {
+  tracer.visit_conservatively(&data, &data + 1);
+  tracer.visit(home.self);
+  tracer.visit(home.method);
+  tracer.visit(home.block);
+}
+
+static Value enter_callback(Value* slots, CallInfo info, Cell* callee, Block* passed) {
+  auto* callback = static_cast<Block*>(callee)->self.as<Callback>();
+  CallArguments arguments = CallArguments{slots, info}.with_keyword_hash();
+  Invocation invocation = callback->home;
+  invocation.has_keywords = arguments.info.has_keywords();
+  invocation.iteration = callback;
+  hand_over(arguments.values());
+  return run_extension(invocation, [&] { return callback->run(*callback, arguments.values(), passed); });
+}
+static constinit Executable callback_code{{0, CellType::bytes, 0, 0, 0}, enter_callback};
+
+Proc* new_callback(Callback::Run run, void* function, VALUE data) {
+  Invocation home = invocation();
+  if (home.block) home.block = proc_of(home.block)->block;
+  Callback* callback = Callback::create(classes.object);
+  callback->run = run;
+  callback->function = function;
+  callback->data = data;
+  callback->home = home;
+  return new_native_proc(&callback_code, callback, false);
+}
+
+CallArguments ArgumentSlots::fill(Values values, int keywords) {
+  hand_over(values);
+  bool has_keywords = keywords == RB_PASS_CALLED_KEYWORDS ? invocation().has_keywords : keywords == RB_PASS_KEYWORDS;
+  if (has_keywords && !values.empty()) {
+    return make_arguments(values.first(values.size() - 1), copy_hash(ok(coerce_to_hash(values.back()))));
+  }
+  if (values.size() >= std::size(slots)) return make_arguments(values);
+  std::ranges::copy(values, slots + 1);
+  return {slots, {static_cast<uint32_t>(values.size())}};
+}
+
+VALUE call_core(Module* owner, const char* name, Value receiver, Values arguments, Block* block) {
+  Method* method = find_method(owner, intern(name));
+  if (!method) return call_method(receiver, name, arguments, block);
+  ArgumentSlots slots;
+  return invoke(method, receiver, slots.fill(arguments), block);
+}
+
+VALUE call_core(Module* owner, const char* name, Value receiver, List arguments, Block* block) {
+  return call_core(owner, name, receiver, Values(arguments), block);
+}
+
+VALUE call_method(Value receiver, const char* name, Values arguments, Block* block) {
+  ArgumentSlots slots;
+  return send(receiver, intern(name), slots.fill(arguments), block);
+}
+
+VALUE call_method(Value receiver, const char* name, List arguments, Block* block) {
+  return call_method(receiver, name, Values(arguments), block);
+}
+
+VALUE primitive(const char* name, List arguments, Block* block) {
+  if (!block) return call_ruby_primitive(intern(name), arguments);
+  return invoke(find_primitive(intern(name)), nil, make_arguments(arguments), block);
+}
+
+}  // namespace shinku::capi
+
+namespace {
+
+// CRuby's numbers, which extensions pass around and now and then compare.
+enum Tag : uint8_t { return_tag = 1, break_tag = 2, raise_tag = 6, throw_tag = 7, fatal_tag = 8 };
+
+// Stops the unwinding, and keeps its reason for rb_jump_tag.
+Tag suspend_unwinding() {
+  UnwindReason reason = current.unwinding;
+  if (reason.kind == UnwindKind::raise) {
+    hand_over({&reason.value, 1});
+    current.error = reason.value;
+    return raise_tag;
+  }
+  Value kind = Value::fixnum(static_cast<int>(reason.kind));
+  set_ivar(current.fiber, "suspended_unwinding"_sym, array_of(kind, reason.value, reason.target));
+  switch (reason.kind) {
+    case UnwindKind::throw_tag: return throw_tag;
+    case UnwindKind::break_block: return break_tag;
+    case UnwindKind::kill: return fatal_tag;
+    default: return return_tag;
+  }
+}
+
+bool is_rescued(va_list error_classes) {
+  if (current.unwinding.kind != UnwindKind::raise) return false;
+  while (Module* error_class = va_arg(error_classes, Module*)) {
+    if (rb_obj_is_kind_of(current.unwinding.value, error_class).is_true()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+VALUE rb_protect(VALUE (*body)(VALUE), VALUE argument, int* state) {
+  Value result = guarded([&] { return body(argument); });
+  int tag = result.is_unwind() ? suspend_unwinding() : 0;
+  if (state) *state = tag;
+  return tag == 0 ? result : nil;
+}
+
+void rb_jump_tag(int state) {
+  if (state == raise_tag && !current.error.is_nil()) propagate(unwind(UnwindKind::raise, current.error));
+  auto* saved = get_ivar(current.fiber, "suspended_unwinding"_sym).try_as<Array>();
+  if (!saved || state == 0 || state == raise_tag) fail(classes.local_jump_error, "unknown exception: ", state);
+  set_ivar(current.fiber, "suspended_unwinding"_sym, nil);
+  propagate(unwind(static_cast<UnwindKind>(saved->at(0).as_fixnum()), saved->at(1), saved->at(2)));
+}
+
+VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), VALUE cleanup_argument) {
+  Value result = guarded([&] { return body(argument); });
+  UnwindReason reason = current.unwinding;
+  Value error = current.error;
+  if (result.is_unwind() && reason.kind == UnwindKind::raise) current.error = reason.value;
+  cleanup(cleanup_argument);
+  current.error = error;
+  current.unwinding = reason;
+  return result;
+}
+
+VALUE rb_rescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument, ...) {
+  Value earlier_error = current.error;
+  Value result = guarded([&] { return body(argument); });
+  if (!result.is_unwind()) return result;
+  va_list error_classes;
+  va_start(error_classes, handler_argument);
+  bool matches = is_rescued(error_classes);
+  va_end(error_classes);
+  if (!matches) propagate();
+  current.error = current.unwinding.value;
+  result = handler ? guarded([&] { return handler(handler_argument, current.error); }) : nil;
+  current.error = earlier_error;
+  return result;
+}
+
+VALUE rb_rescue(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument) {
+  return rb_rescue2(body, argument, handler, handler_argument, classes.standard_error, nullptr);
+}
+
+VALUE rb_errinfo() { return current.error; }
+
+void rb_set_errinfo(VALUE exception) {
+  if (!exception.is_nil() && !is_kind_of(exception, classes.exception)) {
+    fail(classes.type_error, "assigning non-exception to $!");
+  }
+  current.error = exception;
+}

@@ -1,0 +1,174 @@
+// IO objects and files.
+#include "capi/api.h"
+#include "ruby/io.h"
+#include "runtime/array.h"
+#include "runtime/buffer.h"
+#include "runtime/coerce.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+namespace {
+
+// It lives in a hidden variable of the IO, which also keeps what it refers to.
+struct Description {
+  RFile file;
+  rb_io_t io;
+};
+
+VALUE apply(const char* name, Value io, List arguments = {}) { return call_core(classes.io, name, io, arguments); }
+VALUE as_optional(rb_encoding* encoding) { return rb_enc_from_encoding(encoding); }
+rb_encoding* as_optional(VALUE encoding) { return encoding.is_nil() ? nullptr : rb_to_encoding(encoding); }
+
+int wait_after(int error, VALUE io, int event, VALUE timeout, const char* message) {
+  VALUE ready = rb_io_maybe_wait(error, io, Value::fixnum(event), timeout);
+  if (ready.is_false()) fail(as_module(rb_eIOTimeoutError), message);
+  return ready.is_nil() ? 0 : static_cast<int>(ready.as_fixnum());
+}
+
+}  // namespace
+
+RFile* shinku_describe_io(VALUE io) {
+  static RFile uninitialized{};
+  rb_check_type(io, T_FILE);
+  if (!primitive("extension_io_initialized?", {io}).is_truthy()) return &uninitialized;
+  auto* storage = get_ivar(io, "extension_description"_sym).try_as<ByteBuffer>();
+  if (!storage) set_ivar(io.as_cell(), "extension_description"_sym, storage = new_byte_buffer(sizeof(Description)));
+  auto* description = reinterpret_cast<Description*>(storage->bytes());
+  VALUE writer = rb_io_get_write_io(io);
+  int descriptor = primitive("io_closed?", {io}).is_truthy() ? -1 : rb_io_descriptor(io);
+  // A copy of an IO starts out with the original's.
+  if (description->io.self.is_truthy() && description->io.self != io) {
+    set_ivar(io.as_cell(), "extension_description"_sym, nil);
+    return shinku_describe_io(io);
+  }
+  description->io = {io, description->io.stdio_file, descriptor, rb_io_mode(io), get_ivar_or_nil(io, "path"_sym), writer == io ? nullptr : writer};
+  description->file.fptr = &description->io;
+  return &description->file;
+}
+
+VALUE rb_io_get_io(VALUE object) { return convert(object, classes.io, "to_io"_sym); }
+VALUE rb_io_check_io(VALUE object) { return try_convert(object, classes.io, "to_io"_sym); }
+VALUE rb_io_taint_check(VALUE io) {
+  rb_check_frozen(io);
+  return io;
+}
+VALUE rb_io_get_write_io(VALUE io) { return primitive("io_write_half", {io}); }
+VALUE rb_io_set_write_io(VALUE io, VALUE writer) {
+  VALUE earlier = rb_io_get_write_io(io);
+  primitive("io_set_write_half", {io, writer.is_truthy() ? rb_io_get_io(writer) : nil});
+  return earlier == io ? nil : earlier;
+}
+
+int rb_io_descriptor(VALUE io) {
+  if (is_kind_of(io, classes.io)) return static_cast<int>(primitive("io_descriptor", {io}).as_fixnum());
+  VALUE number = rb_check_funcall(io, "fileno"_sym, 0, nullptr);
+  return number.is_undefined() ? rb_io_descriptor(rb_io_get_io(io)) : static_cast<int>(rb_num2int(number));
+}
+
+int rb_io_mode(VALUE io) {
+  auto bit = [&](Symbol flag, int mode) { return primitive("io_is?", {io, flag}).is_truthy() ? mode : 0; };
+  return bit("readable"_sym, FMODE_READABLE) | bit("writable"_sym, FMODE_WRITABLE) | bit("binary"_sym, FMODE_BINMODE) |
+         bit("sync"_sym, FMODE_SYNC) | bit("borrowed"_sym, FMODE_EXTERNAL) | (rb_io_get_write_io(io) == io ? 0 : FMODE_DUPLEX);
+}
+VALUE rb_io_path(VALUE io) { return apply("path", io); }
+VALUE rb_io_closed_p(VALUE io) { return apply("closed?", io); }
+VALUE rb_io_timeout(VALUE io) { return apply("timeout", io); }
+VALUE rb_io_set_timeout(VALUE io, VALUE timeout) {
+  apply("timeout=", io, {timeout});
+  return io;
+}
+
+VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout, rb_io_encoding* encodings) {
+  int access = (mode & FMODE_WRITABLE) == 0 ? O_RDONLY : (mode & FMODE_READABLE) == 0 ? O_WRONLY : O_RDWR;
+  VALUE io = primitive("io_attach", {rb_obj_alloc(klass), Value::fixnum(descriptor), Value::fixnum(access)});
+  auto set = [&](Symbol flag, bool is_on) { primitive("io_set", {io, flag, boolean(is_on)}); };
+  set("readable"_sym, mode & FMODE_READABLE);
+  set("binary"_sym, mode & FMODE_BINMODE);
+  set("sync"_sym, mode & FMODE_SYNC);
+  set("borrowed"_sym, mode & FMODE_EXTERNAL);
+  if (!path.is_nil()) set_ivar(io.as_cell(), "path"_sym, rb_str_new_frozen(rb_str_to_str(path)));
+  if (encodings) primitive("extension_io_set_encodings", {io, as_optional(encodings->enc), as_optional(encodings->enc2)});
+  return timeout.is_nil() ? io : rb_io_set_timeout(io, timeout);
+}
+
+// With one encoding it is in `encoding`. With two, that is the internal one.
+int rb_io_extract_encoding_option(VALUE options, rb_encoding** encoding, rb_encoding** external, int* /*mode*/) {
+  auto* pair = options.is_nil() ? nullptr : primitive("extension_encoding_option", {options}).try_as<Array>();
+  if (!pair) return false;
+  *encoding = as_optional(pair->at(0));
+  *external = as_optional(pair->at(1));
+  return true;
+}
+
+void rb_io_check_initialized(rb_io_t* description) {
+  if (!description) fail(classes.io_error, "uninitialized stream");
+}
+void rb_io_check_closed(rb_io_t* description) {
+  rb_io_check_initialized(description);
+  rb_io_descriptor(description->self);
+}
+void rb_io_check_readable(rb_io_t* description) { primitive("io_check_readable", {description->self}); }
+void rb_io_check_writable(rb_io_t* description) { primitive("io_check_writable", {description->self}); }
+int rb_io_read_pending(rb_io_t* description) { return static_cast<int>(primitive("io_buffered_count", {description->self}).as_fixnum()); }
+void rb_io_set_nonblock(rb_io_t* description) { primitive("nonblocking", {Value::fixnum(description->fd), boolean(true)}); }
+
+FILE* rb_io_stdio_file(rb_io_t* description) {
+  int access = description->mode & FMODE_READWRITE;
+  if (!description->stdio_file) description->stdio_file = fdopen(description->fd, access == FMODE_READWRITE ? "r+" : access == FMODE_WRITABLE ? "w" : "r");
+  if (!description->stdio_file) rb_sys_fail("fdopen");
+  return description->stdio_file;
+}
+
+VALUE rb_io_wait(VALUE io, VALUE events, VALUE timeout) {
+  return primitive("extension_io_wait", {io, events, timeout.is_undefined() ? nil : timeout});
+}
+
+// nil unless the error says to wait, and false at the timeout.
+VALUE rb_io_maybe_wait(int error, VALUE io, VALUE events, VALUE timeout) {
+  rb_io_descriptor(io);
+  if (error == EAGAIN) return rb_io_wait(io, events, timeout);
+  if (error != EINTR) return nil;
+  rb_thread_check_ints();
+  return events;
+}
+int rb_io_maybe_wait_readable(int error, VALUE io, VALUE timeout) {
+  return wait_after(error, io, RUBY_IO_READABLE, timeout, "Timed out waiting for IO to become readable!");
+}
+int rb_io_maybe_wait_writable(int error, VALUE io, VALUE timeout) {
+  return wait_after(error, io, RUBY_IO_WRITABLE, timeout, "Timed out waiting for IO to become writable!");
+}
+
+VALUE rb_io_write(VALUE io, VALUE text) { return call_method(io, "write", {text}); }
+VALUE rb_io_addstr(VALUE io, VALUE text) {
+  rb_io_write(io, text);
+  return io;
+}
+VALUE rb_io_print(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "print", io, values_of(argc, argv)); }
+VALUE rb_io_printf(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "printf", io, values_of(argc, argv)); }
+VALUE rb_io_puts(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "puts", io, values_of(argc, argv)); }
+VALUE rb_io_gets(VALUE io) { return apply("gets", io, {rb_default_rs}); }
+VALUE rb_io_getbyte(VALUE io) { return apply("getbyte", io); }
+VALUE rb_io_ungetbyte(VALUE io, VALUE byte) { return apply("ungetbyte", io, {byte}); }
+VALUE rb_io_ungetc(VALUE io, VALUE character) { return apply("ungetc", io, {character}); }
+VALUE rb_io_eof(VALUE io) { return apply("eof?", io); }
+VALUE rb_io_flush(VALUE io) { return call_method(io, "flush"); }
+VALUE rb_io_close(VALUE io) { return apply("close", io); }
+VALUE rb_io_binmode(VALUE io) { return apply("binmode", io); }
+
+VALUE rb_io_fdopen(int descriptor, int flags, const char* path) {
+  int mode = (flags & O_ACCMODE) == O_RDWR ? FMODE_READWRITE : (flags & O_ACCMODE) == O_WRONLY ? FMODE_WRITABLE : FMODE_READABLE;
+  return rb_io_open_descriptor(path ? classes.file : classes.io, descriptor, mode, path ? text(path) : nil, nil, nullptr);
+}
+
+VALUE rb_get_path(VALUE object) { return primitive("path", {object}); }
+VALUE rb_str_encode_ospath(VALUE path) { return path; }
+VALUE rb_file_open_str(VALUE path, const char* mode) {
+  if (!mode) fail(classes.argument_error, "mode not specified");
+  return call_method(classes.file, "new", {rb_get_path(path), text(mode)});
+}
+VALUE rb_file_open(const char* path, const char* mode) { return rb_file_open_str(text(path), mode); }
+VALUE rb_file_expand_path(VALUE path, VALUE base) { return call_method(classes.file, "expand_path", {path, base}); }
+VALUE rb_file_absolute_path(VALUE path, VALUE base) { return call_method(classes.file, "absolute_path", {path, base}); }
+VALUE rb_file_dirname(VALUE path) { return call_method(classes.file, "dirname", {path}); }
+VALUE rb_dir_getwd() { return call_method(rb_cDir, "pwd"); }

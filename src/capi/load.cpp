@@ -1,0 +1,115 @@
+// Loading an extension's shared object.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "capi/frame.h"
+#include "core/loader/core_image.h"
+#include "ruby/version.h"
+#include "ruby/vm.h"
+#include "runtime/block.h"
+#include "runtime/builtin.h"
+#include "runtime/string.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+#define SHINKU_CLASS(variable, path) VALUE variable;
+#include "ruby/api/classes.def"
+VALUE rb_eFatal;
+VALUE rb_default_rs;
+
+const int ruby_api_version[] = {RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR, RUBY_API_VERSION_TEENY};
+const char ruby_version[] = "4.0.6";
+const char ruby_engine[] = "shinku";
+const char ruby_platform[] = RUBY_PLATFORM;
+
+namespace {
+
+// A program that loads no extension pays for none of this.
+void prepare_api() {
+  if (rb_default_rs.is_truthy()) return;
+  ok(run_library_file("shinku/extension_api"));
+  auto bind = [](VALUE& variable, const char* path) {
+    variable = primitive("extension_class", {text(path)});
+    rb_global_variable(&variable);
+  };
+#define SHINKU_CLASS(variable, path) bind(variable, path);
+#include "ruby/api/classes.def"
+  rb_eFatal = classes.fatal;
+  rb_default_rs = deduplicate(new_string("\n", EncodingId::us_ascii));
+  rb_global_variable(&rb_default_rs);
+}
+
+// Even loading it could run its code, so this only reads the file. One that names none of the API needs no mark.
+bool is_for_another_interface(const char* path) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  auto size = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (bytes == MAP_FAILED) return false;
+  auto has = [&](std::string_view part) { return memmem(bytes, size, part.data(), part.size()) != nullptr; };
+  bool is_foreign = !has(SHINKU_INTERFACE_MARK) && has({"\0rb_", 4});
+  munmap(bytes, size);
+  return is_foreign;
+}
+
+[[noreturn]] void refuse(String* path, const char* problem) {
+  primitive("raise_load_error", {format_message({problem, " - ", path}), path});
+  __builtin_unreachable();
+}
+
+VALUE load(String* path) {
+  prepare_api();
+  if (is_for_another_interface(path->c_string())) {
+    refuse(path,
+           "built for another Ruby or another version of Shinku: rebuild it with `gem pristine GEM`, "
+           "`bundle pristine`, or its extconf.rb and make");
+  }
+  // Binding everything now turns a function that we lack into an error that names it.
+  void* library = dlopen(path->c_string(), RTLD_NOW | RTLD_GLOBAL);
+  if (!library) refuse(path, dlerror());
+  std::string_view name = path->bytes().substr(path->bytes().rfind('/') + 1);
+  void* initialize = dlsym(library, format_message({"Init_", name.substr(0, name.find('.'))})->c_string());
+  if (!initialize) refuse(path, dlerror());
+  reinterpret_cast<void (*)()>(initialize)();
+  return nil;
+}
+
+Value load_shared_object(String* path) {
+  return run_extension({.self = main_object}, [&] { return load(path); });
+}
+
+}  // namespace
+
+VALUE rb_require_string(VALUE feature) {
+  VALUE path = rb_get_path(feature);
+  return run_ruby([&] { return call_primitive("require"_sym, path); });
+}
+VALUE rb_require(const char* feature) { return rb_require_string(rb_utf8_str_new_cstr(feature)); }
+void rb_provide(const char* feature) { rb_ary_push(rb_gv_get("$\""), rb_utf8_str_new_cstr(feature)); }
+int rb_provided(const char* feature) { return primitive("feature_provided?", {text(feature)}).is_truthy(); }
+
+void* rb_ext_resolve_symbol(const char* feature, const char* symbol) {
+  auto* path = primitive("extension_path", {text(feature)}).try_as<String>();
+  void* library = path ? dlopen(path->c_string(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  return library ? dlsym(library, symbol) : nullptr;
+}
+
+// Every extension runs under the lock, so any Ractor may call it.
+void rb_ext_ractor_safe(bool /*is_safe*/) {}
+
+void rb_set_end_proc(void (*function)(VALUE), VALUE data) {
+  auto run = [](Callback& callback, Values, Block*) -> VALUE {
+    reinterpret_cast<void (*)(VALUE)>(callback.function)(callback.data);
+    return nil;
+  };
+  call_core(classes.kernel, "at_exit", main_object, {}, new_callback(run, reinterpret_cast<void*>(function), data)->block);
+}
+
+void ruby_vm_at_exit(void (*function)(ruby_vm_t*)) {
+  on_exit([](int, void* hook) { reinterpret_cast<void (*)(ruby_vm_t*)>(hook)(nullptr); }, reinterpret_cast<void*>(function));
+}
+
+BUILTINS { define_primitive("load_shared_object", load_shared_object); }

@@ -1,0 +1,170 @@
+// st_table: entries in order of insertion, chained by their hash codes.
+#include <algorithm>
+#include <vector>
+
+#include "capi/api.h"
+#include "text/ascii.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+namespace {
+
+struct Table : st_table {
+  static constexpr size_t none = SIZE_MAX;
+  struct Entry {
+    st_data_t key;
+    st_data_t value;
+    st_index_t code;
+    size_t next;
+    bool is_deleted;
+  };
+
+  std::vector<Entry> entries;
+  std::vector<size_t> buckets;
+  int iterations = 0;  // While nonzero, positions stay put.
+
+  size_t& bucket_of(st_index_t code) { return buckets[(code * 0x9e3779b97f4a7c15 >> 32) & (buckets.size() - 1)]; }
+
+  Entry* find(st_data_t key) {
+    if (num_entries == 0) return nullptr;
+    st_index_t code = type->hash(key);
+    for (size_t at = bucket_of(code); at != none; at = entries[at].next) {
+      Entry& entry = entries[at];
+      if (!entry.is_deleted && entry.code == code && (entry.key == key || type->compare(key, entry.key) == 0)) return &entry;
+    }
+    return nullptr;
+  }
+
+  void add(st_data_t key, st_data_t value) {
+    st_index_t code = type->hash(key);
+    if (entries.size() >= buckets.size()) rebuild();
+    entries.push_back({key, value, code, std::exchange(bucket_of(code), entries.size()), false});
+    num_entries++;
+  }
+
+  void remove(Entry& entry) {
+    num_entries -= !std::exchange(entry.is_deleted, true);
+  }
+
+  void rebuild() {
+    if (iterations == 0) std::erase_if(entries, [](const Entry& entry) { return entry.is_deleted; });
+    buckets.assign(std::bit_ceil(entries.size() * 2 + 8), none);
+    for (size_t at = 0; at < entries.size(); at++) entries[at].next = std::exchange(bucket_of(entries[at].code), at);
+  }
+};
+
+Table& whole(st_table* table) { return *static_cast<Table*>(table); }
+const char* as_text(st_data_t key) { return reinterpret_cast<const char*>(key); }
+
+st_index_t hash_ignoring_case(st_data_t key) {
+  st_index_t code = 0;
+  for (const char* at = as_text(key); *at; at++) code = rb_hash_uint(code, ascii::to_lower(*at));
+  return code;
+}
+
+template <bool MarksKeys, bool MarksValues>
+void mark(st_table* table) {
+  if (!table) return;
+  for (const Table::Entry& entry : whole(table).entries) {
+    if (MarksKeys && !entry.is_deleted) rb_gc_mark(std::bit_cast<VALUE>(entry.key));
+    if (MarksValues && !entry.is_deleted) rb_gc_mark(std::bit_cast<VALUE>(entry.value));
+  }
+}
+
+}  // namespace
+
+int rb_st_numcmp(st_data_t left, st_data_t right) { return left != right; }
+st_index_t rb_st_numhash(st_data_t key) { return key; }
+st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed) { return rb_hash_uint(seed, rb_memhash(bytes, static_cast<long>(length))); }
+
+int rb_st_locale_insensitive_strncasecmp(const char* left, const char* right, size_t length) {
+  return rb_memcicmp(left, right, static_cast<long>(std::min(length, strnlen(left, length) + 1)));
+}
+int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right) { return rb_memcicmp(left, right, static_cast<long>(strlen(left) + 1)); }
+
+st_table* rb_st_init_table(const st_hash_type* type) { return new Table{{type, 0}}; }
+st_table* rb_st_init_numtable() {
+  static constexpr st_hash_type type{rb_st_numcmp, rb_st_numhash};
+  return rb_st_init_table(&type);
+}
+st_table* rb_st_init_strtable() {
+  static constexpr st_hash_type type{[](st_data_t left, st_data_t right) { return strcmp(as_text(left), as_text(right)); },
+                                     [](st_data_t key) { return rb_st_hash(as_text(key), strlen(as_text(key)), 0); }};
+  return rb_st_init_table(&type);
+}
+st_table* rb_st_init_strcasetable() {
+  static constexpr st_hash_type type{[](st_data_t left, st_data_t right) { return st_strcasecmp(as_text(left), as_text(right)); }, hash_ignoring_case};
+  return rb_st_init_table(&type);
+}
+
+st_table* rb_st_copy(st_table* table) { return new Table{*table, whole(table).entries, whole(table).buckets}; }
+void rb_st_free_table(st_table* table) { delete static_cast<Table*>(table); }
+void rb_st_clear(st_table* table) {
+  table->num_entries = 0;
+  whole(table).entries.clear();
+  whole(table).buckets.clear();
+}
+size_t rb_st_memsize(const st_table* table) {
+  const auto& all = *static_cast<const Table*>(table);
+  return sizeof all + all.entries.capacity() * sizeof(Table::Entry) + all.buckets.capacity() * sizeof(size_t);
+}
+
+int rb_st_lookup(st_table* table, st_data_t key, st_data_t* value) {
+  Table::Entry* entry = whole(table).find(key);
+  if (entry && value) *value = entry->value;
+  return entry != nullptr;
+}
+
+int rb_st_get_key(st_table* table, st_data_t key, st_data_t* stored_key) {
+  Table::Entry* entry = whole(table).find(key);
+  if (entry && stored_key) *stored_key = entry->key;
+  return entry != nullptr;
+}
+
+int rb_st_insert(st_table* table, st_data_t key, st_data_t value) {
+  Table::Entry* entry = whole(table).find(key);
+  entry ? void(entry->value = value) : whole(table).add(key, value);
+  return entry != nullptr;
+}
+
+int rb_st_delete(st_table* table, st_data_t* key, st_data_t* value) {
+  Table::Entry* entry = whole(table).find(*key);
+  if (value) *value = entry ? entry->value : 0;
+  if (!entry) return false;
+  *key = entry->key;
+  whole(table).remove(*entry);
+  return true;
+}
+
+int rb_st_update(st_table* table, st_data_t key, st_update_callback_func* update, st_data_t data) {
+  Table::Entry* entry = whole(table).find(key);
+  st_data_t value = entry ? entry->value : 0;
+  if (entry) key = entry->key;
+  int answer = update(&key, &value, data, entry != nullptr);
+  if (!entry) {
+    if (answer == ST_CONTINUE) whole(table).add(key, value);
+  } else if (answer == ST_CONTINUE) {
+    entry->key = key;
+    entry->value = value;
+  } else if (answer == ST_DELETE) {
+    whole(table).remove(*entry);
+  }
+  return entry != nullptr;
+}
+
+int rb_st_foreach(st_table* table, st_foreach_callback_func* visit, st_data_t data) {
+  std::vector<Table::Entry>& entries = whole(table).entries;
+  whole(table).iterations++;
+  for (size_t at = 0; at < entries.size(); at++) {
+    int answer = entries[at].is_deleted ? ST_CONTINUE : visit(entries[at].key, entries[at].value, data);
+    if (answer == ST_STOP) break;
+    if (answer == ST_DELETE && at < entries.size()) whole(table).remove(entries[at]);
+  }
+  whole(table).iterations--;
+  return 0;
+}
+
+void rb_mark_tbl(st_table* table) { mark<false, true>(table); }
+void rb_mark_set(st_table* table) { mark<true, false>(table); }
+void rb_mark_hash(st_table* table) { mark<true, true>(table); }

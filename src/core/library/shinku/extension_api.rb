@@ -1,0 +1,106 @@
+# frozen_string_literal: true
+
+# The parts of the C extension API that are plainer in Ruby. This runs when the first extension is loaded.
+
+# For rb_cArray and its kin. nil if a program has removed it.
+def Primitive.extension_class(path) = Object.const_defined?(path) ? Object.const_get(path) : nil
+
+def Primitive.extension_path_to_class(path)
+  Primitive.raise(ArgumentError, "can't retrieve anonymous class #{path}") if path.empty? || path.start_with?("#")
+  names = path.split("::", -1)
+  names.each_with_index.reduce(Object) do |outer, (name, index)|
+    unless name.match?(/\A[[:upper:]][[:word:]]*\z/) && outer.const_defined?(name, index == 0)
+      Primitive.raise(ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if names[index + 1]}")
+    end
+    found = outer.const_get(name, index == 0)
+    Primitive.kind_of?(found, Module) ? found : Primitive.raise(TypeError, "#{path} does not refer to class/module")
+  end
+end
+
+def Primitive.extension_path(feature)
+  name = Primitive.feature_names(feature).last
+  $LOADED_FEATURES.find { |path| Primitive.names_path?(name, path) } if name
+end
+
+def Primitive.extension_storage = Primitive.table_of(defined?(Ractor) ? Ractor.current : Kernel, :extension_storage)
+
+def Primitive.extension_coerce_comparison(left, name, right)
+  pair = Primitive.call_if_possible(right, :coerce, left)
+  return if Primitive.undefined?(pair) || Primitive.nil?(pair)
+
+  Primitive.raise(TypeError, "coerce must return [x, y]") unless Primitive.kind_of?(pair, Array) && pair.size == 2
+  pair[0].__send__(name, pair[1])
+end
+
+# Seconds and nanoseconds.
+def Primitive.extension_time_parts(time, is_interval)
+  return [time.to_i, time.nsec] if !is_interval && Primitive.kind_of?(time, Time)
+
+  unless Primitive.responds_to?(time, :divmod)
+    Primitive.raise(TypeError, "can't convert #{Primitive.class_of(time)} into time#{" interval" if is_interval}")
+  end
+  Primitive.raise(RangeError, "#{time} out of Time range") if Primitive.float?(time) && !(time.abs < 2**63)
+  seconds, fraction = time.divmod(1)
+  Primitive.raise(ArgumentError, "time interval must not be negative") if is_interval && seconds < 0
+  fraction *= 1_000_000_000
+  carry, nanoseconds = (Primitive.float?(time) ? fraction.round : fraction.to_i).divmod(1_000_000_000)
+  [seconds + carry, nanoseconds]
+end
+
+def Primitive.extension_trace_point(mask, &)
+  events = %i[line class end call return c_call c_return raise b_call b_return thread_begin thread_end fiber_switch
+              script_compiled rescue]
+  TracePoint.new(*events.select.with_index { |_, bit| mask[bit] == 1 }, &)
+end
+
+def Primitive.extension_encode(string, target, source, flags, extra)
+  Primitive.raise(ArgumentError, "rb_econv_open_opts called with invalid opthash") unless extra.nil? || extra.frozen?
+  converter = Encoding::Converter
+  options = Primitive.newline_decorators.filter_map { |name, flag| [name, true] if flags & flag != 0 }.to_h
+  options[:invalid] = :replace if flags & converter::INVALID_MASK == converter::INVALID_REPLACE
+  options[:undef] = :replace if flags & converter::UNDEF_MASK == converter::UNDEF_REPLACE
+  options[:xml] = :text if flags & converter::XML_TEXT_DECORATOR != 0
+  options[:xml] = :attr if flags & converter::XML_ATTR_CONTENT_DECORATOR != 0
+  if flags & converter::UNDEF_MASK == converter::UNDEF_HEX_CHARREF
+    options[:fallback] = ->(character) { format("&#x%X;", character.encode(Encoding::UTF_8).ord) }
+  end
+  string.encode(target, source, **options, **extra)
+end
+
+def Primitive.extension_encode_if_possible(string, target, source, flags, extra)
+  Primitive.extension_encode(string, target, source, flags, extra)
+rescue EncodingError
+  string
+end
+
+def Primitive.extension_converter(source, target, flags, options)
+  Encoding::Converter.new(source, target, flags).tap do |converter|
+    converter.replacement = options[:replace] if options && options[:replace]
+  end
+rescue Encoding::ConverterNotFoundError
+  nil
+end
+
+def Primitive.extension_io_initialized?(io)
+  Primitive.io_closed?(io)
+  true
+rescue IOError
+  false
+end
+
+def Primitive.extension_io_encoding(io) = io.internal_encoding || io.external_encoding
+
+def Primitive.extension_io_set_encodings(io, encoding, external)
+  Primitive.io_apply_encodings(io, { encodings: external ? [external, encoding] : [encoding, false] })
+end
+
+def Primitive.extension_encoding_option(options)
+  named = Primitive.parse_encoding_options(options, {})
+  external, internal = Primitive.settle_encodings(*named) if named
+  internal ? [internal, external] : named && [external, nil]
+end
+
+def Primitive.extension_io_wait(io, events, timeout)
+  Primitive.io_descriptor(io)
+  Primitive.io_wait_for(io, events, timeout || io.timeout) || false
+end

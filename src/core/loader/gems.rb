@@ -1,0 +1,53 @@
+# frozen_string_literal: true
+
+# RubyGems loads only once a program needs it: when it names Gem, calls `gem`, or requires what is not on the load path.
+
+def Primitive.offer_rubygems
+  Object.autoload(:Gem, "rubygems")
+  Kernel.module_eval do
+    # RubyGems replaces it.
+    private def gem(...) = Gem && gem(...)
+  end
+end
+
+def Primitive.rubygems_is_pending? = Object.autoload?(:Gem, false) == "rubygems"
+
+# As find_feature. Once it has loaded, RubyGems does the same before `require` gets here.
+def Primitive.find_feature_or_gem(feature)
+  path = Primitive.find_feature(feature)
+  return path if Primitive.explicit_path?(feature) || feature == "rubygems" || !Primitive.rubygems_is_pending?
+  return path if path && !(path.include?("/lib/stdlib/") && Primitive.has_other_default_gems?)
+
+  path ? Gem.find_unresolved_default_spec(feature)&.then { |spec| gem(spec.name) } : Gem.try_activate(feature)
+  Primitive.find_feature(feature)
+end
+
+# Whether another version of any default gem has been installed, judging by the names of files.
+def Primitive.has_other_default_gems?
+  known = Primitive.get_ivar($LOAD_PATH, :has_other_default_gems)
+  return known unless Primitive.nil?(known)
+
+  own_home = "#{Primitive.installation_folder}/lib/gems/4.0.0"
+  user = Primitive.getenv("HOME")
+  homes = [own_home, *"#{Primitive.getenv("GEM_HOME")}:#{Primitive.getenv("GEM_PATH")}".split(":") - [""],
+           "#{user}/.gem/shinku/4.0.0", "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/shinku/4.0.0"]
+  installed = homes.flat_map { |home| Primitive.gems_specified_in("#{home}/specifications") }
+  has_others = installed.intersect?(Primitive.gems_specified_in("#{own_home}/specifications/default"))
+  Primitive.set_ivar($LOAD_PATH, :has_other_default_gems, has_others)
+  has_others
+end
+
+def Primitive.gems_specified_in(folder)
+  File.directory?(folder) ? Dir.children(folder).map { |name| name.rpartition("-").first } : []
+rescue SystemCallError
+  []
+end
+
+# No gem is edited. Where one needs more than CRuby's name (see engine_name.cpp), a file of lib/shims/ adjusts it.
+def Primitive.run_required_file(path, real_path)
+  # It cannot work without RubyVM, and test-unit does without it after this error.
+  Primitive.raise_load_error("power_assert needs CRuby's RubyVM", nil) if path.end_with?("/lib/power_assert.rb")
+  Primitive.run_file(path, real_path, nil)
+  Primitive.require("shims/bundler") if path.end_with?("/bundler/force_platform.rb")
+  Primitive.require("shims/gem_installer") if path.end_with?("/rubygems/installer.rb")
+end
