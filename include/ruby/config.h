@@ -5,6 +5,7 @@
 #define _GNU_SOURCE 1
 #endif
 
+#define RUBY
 #define SHINKU 1
 /* It goes up with any change to these headers that breaks compiled extensions. */
 #define SHINKU_INTERFACE_VERSION "1"

@@ -217,8 +217,8 @@ bool is_worth_lending(const String* string, size_t size) {
   while (true) {
     Revision revision(string);
     std::string_view bytes = string->bytes();
-    bool borrows = bytes.size() > least_shared_size && bytes.data() != string->inline_bytes;
-    if (borrows && !is_borrowed(string)) {
+    bool borrows = bytes.size() > least_shared_size && bytes.data() != string->inline_bytes && !is_exposed(string);
+    if (borrows && !is_borrowed(string) && !string->is_frozen()) {
       lend(string);
       continue;
     }
@@ -377,7 +377,8 @@ char* String::writable_bytes() {
 size_t exposed_capacity(const String* string) { return capacity_of(string) - min_char_length(string->encoding_id); }
 
 static void terminate(String* string) {
-  for (int index = 0; index < min_char_length(string->encoding_id); index++) string->data[string->length + index] = '\0';
+  for (int index = 0; index < min_char_length(string->encoding_id); index++)
+    string->data[string->length + index] = '\0';
 }
 
 // Others read a frozen String's bytes with no flag to say so, even inline ones, so those must stay as they are.

@@ -1,11 +1,6 @@
 // The environment of the process.
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstring>
-#include <set>
-#include <string>
-
 #include "core/encoding/encoding.h"
 #include "core/system/system_call.h"
 #include "heap/world.h"
@@ -32,7 +27,6 @@ static Result<const char*> checked(String* text, std::string_view role) {
 }
 
 static Value get(ToStr name) {
-  GlobalLock lock;
   const char* value = getenv(TRY(checked(name, "name")));
   return value ? environment_string(value) : Value::nil();
 }
@@ -53,7 +47,6 @@ static Value set(ToStr name, Value value) {
 }
 
 static Value pairs(Value /*self*/) {
-  GlobalLock lock;
   // Converting the text may run Ruby, which may change the environment.
   GlobalLock lock;
   Array* entries = new_array();

@@ -5,6 +5,7 @@
 
 #include "core/thread/arguments.h"
 #include "heap/waiting.h"
+#include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -48,7 +49,8 @@ Status Mutex::wait_for_turn() {
   if (current_scheduler()) mutexes_awaited_by_fibers()->store_identical(this, this);
   __atomic_fetch_add(&waiting_count, 1, __ATOMIC_SEQ_CST);
   Fiber* holder = load_owner();
-  Status status = holder && holder->thread->is_alive() ? waiters.wait(this, never, !holder->thread->is_ending) : success;
+  Status status =
+      holder && holder->thread->is_alive() ? waiters.wait(this, never, !holder->thread->is_ending) : success;
   if (__atomic_sub_fetch(&waiting_count, 1, __ATOMIC_SEQ_CST) == 0) mutexes_awaited_by_fibers()->remove_identical(this);
   return status;
 }
@@ -58,7 +60,8 @@ Status Mutex::release_for_fibers() {
   for (Value each : TRY(call(mutexes_awaited_by_fibers(), "keys"_sym)).as<Array>()->elements()) {
     auto* mutex = each.as<Mutex>();
     Fiber* holder = mutex->load_owner();
-    if (holder && holder->thread == current_thread() && mutex->change_owner(holder, nullptr)) mutex->waiters.wake_first();
+    if (holder && holder->thread == current_thread() && mutex->change_owner(holder, nullptr))
+      mutex->waiters.wake_first();
   }
   return success;
 }

@@ -55,7 +55,8 @@ static Value start(Value klass, CallArguments arguments, Block* block) {
   return initialize(Thread::create(klass.as<Module>()), arguments, block);
 }
 
-static Value run_body(Thread* thread) {
+// A parameter of type Thread* would hold the global lock throughout.
+static Value run_body(Value thread) {
   TRY(take_interrupts(false));
   TRY(fire_event({events::thread_begin}));
   Value result =

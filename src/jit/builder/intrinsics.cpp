@@ -109,9 +109,8 @@ template <bool IsLast, bool Removes = false>
 Node* end_of_array(Builder& b, const Call& call) {
   Node* array = call.receiver;
   b.require_unshared(array);
+  Node* length = b.load(array, places::array_length);
   Case present = [&] {
-    Node* length = b.load(array, places::array_length);
-    b.require(!is_equal(length, b.fixnum(0)));
     Node* index = IsLast ? b.add_checked(Op::subtract, types::fixnum, {length, b.fixnum(1)}) : b.fixnum(0);
     Node* element = b.element_at(array, index);
     if (Removes) {
@@ -120,7 +119,10 @@ Node* end_of_array(Builder& b, const Call& call) {
     }
     return element;
   };
-  return b.choose({present}, b.failures() > 0 ? Case([&] { return b.nil(); }) : Case());
+  Condition is_empty = is_equal(length, b.fixnum(0));
+  if (b.failures() == 0) return b.require(!is_empty), present();
+  return b.select(
+      is_empty, [&] { return b.nil(); }, present);
 }
 
 Node* shift_array(Builder& b, const Call& call) {
