@@ -27,7 +27,7 @@ class Layout
 
   def install
     gems = Layout.gems
-    libraries = gems.select { _1.default? && !BUILT_IN.include?(_1.name) }.map { "#{_1.fetch}/lib" }
+    libraries = gems.select { _1.default? && !BUILT_IN.include?(_1.name) }.flat_map { library_folders(_1) }
     mirror(libraries.map { files_in(_1) }.reduce(:merge), "#{@prefix}/lib/stdlib")
     mirror(files_in("#{Project::ROOT}/lib"), "#{@prefix}/lib/shinku")
     digest_header = { "ruby/digest.h" => "#{PinnedGem.named("digest").fetch}/ext/digest/digest.h" }
@@ -39,6 +39,12 @@ class Layout
   private
 
   def home_of(gem) = "#{@gem_home}/gems/#{gem.full_name}"
+
+  # mkmf would install the lib/ beside each extconf.rb.
+  def library_folders(gem)
+    beside_extensions = Layout.gems_to_compile.any? { _1.name == gem.name } ? gem.specification.extensions : []
+    ["lib", *beside_extensions.map { "#{File.dirname(_1)}/lib" }].map { "#{gem.fetch}/#{_1}" }
+  end
 
   def install_gem(gem)
     specification = gem.specification
