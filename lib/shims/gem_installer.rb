@@ -1,9 +1,7 @@
 # frozen_string_literal: true
 
-# RubyGems does not know the launchers in our bin/ for its own, and would ask before another version replaced one.
+# A program that is installed into our own bin/ finds the executable beside itself, so that the whole can be moved.
+# Elsewhere it needs the full path. This also lets RubyGems read past the shell lines of the launchers there.
 Gem::Installer.prepend(Module.new do
-  def check_executable_overwrite(name)
-    path = File.join(bin_dir, name)
-    super unless File.file?(path) && File.binread(path).include?("Gem.activate_bin_path(#{spec.name.dump}")
-  end
+  def load_relative_enabled? = File.identical?(bin_dir, RbConfig::CONFIG["bindir"])
 end)

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/function.h"
+#include "runtime/string.h"
 
 namespace shinku {
 
@@ -22,6 +23,9 @@ static bool is_in_primitive(const FrameView& frame) {
   return method && method->function() && method->function()->has(Function::primitive_flag);
 }
 
+// Code that asks to look like C, as RubyGems' `require` does.
+static bool is_internal(Function* function) { return function->unit->path->bytes().starts_with("<internal:"); }
+
 Trace* capture_trace(const StackPosition* position, size_t limit) {
   // The collector need not see these: the frames keep them alive.
   static thread_local std::vector<TraceEntry> scratch;
@@ -35,6 +39,11 @@ Trace* capture_trace(const StackPosition* position, size_t limit) {
         if (std::exchange(follows_core_method, false) && is_in_primitive(frame)) entries.pop_back();
         if (!is_user_code && !is_visible(frame)) return true;
         follows_core_method = !is_user_code;
+        if (is_user_code && is_internal(frame.function)) {
+          if (!frame.context->method) return true;
+          while (!entries.empty() && !entries.back().function) entries.pop_back();
+          is_user_code = false;
+        }
         entries.push_back({is_user_code ? frame.function : nullptr, frame.context->method, Value::fixnum(frame.pc)});
         return !is_user_code || entries.size() < limit;
       },

@@ -3,7 +3,19 @@
 # RubyGems loads this by itself.
 module Gem
   # The precompiled form of these holds a program, and no extension, so it suits any Ruby.
-  GEMS_OF_PROGRAMS = %w[libv8-node sass-embedded sorbet-static tailwindcss-ruby].freeze
+  GEMS_OF_PROGRAMS = %w[libv8-node litestream sass-embedded sorbet-static tailwindcss-ruby thruster].freeze
+
+  class << self
+    remove_method :extension_api_version
+
+    # Extensions lie in a folder of this name, so after a change to our headers `bundle install` builds them again.
+    def extension_api_version
+      @extension_api_version ||= begin
+        header = File.read("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/config.h")
+        "#{ruby_api_version}-shinku-#{header[/SHINKU_INTERFACE_VERSION "(\w+)"/, 1]}"
+      end
+    end
+  end
 
   # Any other precompiled gem was built for CRuby.
   class Platform

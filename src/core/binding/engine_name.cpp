@@ -4,8 +4,9 @@
 
 namespace shinku {
 
-// Each is a part of the paths of a gem's files.
+// Each is a part of the paths of a gem's files. docs/gems.md lists them for users.
 constexpr std::string_view gems_expecting_cruby[] = {
+    "/lib/stdlib/rubygems.rb",           // Its `require` would show in backtraces, and it would replace `warn`.
     "/lib/concurrent-ruby/concurrent/",  // Its Map for unknown engines locks its own Mutex twice.
     "/lib/stdlib/prism",                 // It would need ffi, as would the next two.
     "/lib/prism.rb",

@@ -43,11 +43,3 @@ rescue SystemCallError
   []
 end
 
-# No gem is edited. Where one needs more than CRuby's name (see engine_name.cpp), a file of lib/shims/ adjusts it.
-def Primitive.run_required_file(path, real_path)
-  # It cannot work without RubyVM, and test-unit does without it after this error.
-  Primitive.raise_load_error("power_assert needs CRuby's RubyVM", nil) if path.end_with?("/lib/power_assert.rb")
-  Primitive.run_file(path, real_path, nil)
-  Primitive.require("shims/bundler") if path.end_with?("/bundler/force_platform.rb")
-  Primitive.require("shims/gem_installer") if path.end_with?("/rubygems/installer.rb")
-end

@@ -84,7 +84,8 @@ end
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
   ruby, extension = Primitive.feature_names(feature)
-  Primitive.find_file(ruby) || (extension && Primitive.find_extension(extension))
+  path = Primitive.find_file(ruby)
+  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension)
 end
 
 # Ours win over a gem's, except that each version of Prism's Ruby needs its own parser.
