@@ -11,6 +11,7 @@ SHINKU_API_BEGIN
 #define ONIG_OPTION_EXTEND 2
 #define ONIG_OPTION_MULTILINE 4
 
+void rb_match_busy(VALUE match);
 long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backward);
 
 SHINKU_API_END

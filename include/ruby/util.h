@@ -7,7 +7,7 @@ SHINKU_API_BEGIN
 
 char* ruby_strdup(const char* text);
 double ruby_strtod(const char* text, char** end);
-unsigned long ruby_scan_digits(const char** text, ssize_t* length, int base, size_t* count, int* overflowed);
+unsigned long ruby_scan_digits(const char* text, ssize_t length, int base, size_t* count, int* overflowed);
 unsigned long ruby_scan_hex(const char* text, size_t length, size_t* count);
 unsigned long ruby_scan_oct(const char* text, size_t length, size_t* count);
 extern const char ruby_hexdigits[];

@@ -52,7 +52,8 @@ void trace_roots(Tracer& tracer) {
 
 void sweep(heap::Collection) {
   for (Rescanned& entry : the_registry->rescanned) entry.collections_left -= entry.collections_left != without_end;
-  std::erase_if(the_registry->rescanned, [](Rescanned entry) { return entry.collections_left == 0 || !heap::is_live(entry.cell); });
+  std::erase_if(the_registry->rescanned,
+                [](Rescanned entry) { return entry.collections_left == 0 || !heap::is_live(entry.cell); });
 }
 
 Registry& registry() {
@@ -86,11 +87,13 @@ void* allocated(void* memory, size_t bytes) {
   return memory;
 }
 
+extern "C" [[noreturn]] void ruby_malloc_size_overflow(size_t count, size_t size) {
+  rb_raise(classes.argument_error, "integer overflow: %zu * %zu > %zu", count, size, SIZE_MAX);
+}
+
 size_t product(size_t count, size_t size) {
   size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes)) {
-    rb_raise(classes.argument_error, "integer overflow: %zu * %zu > %zu", count, size, SIZE_MAX);
-  }
+  if (__builtin_mul_overflow(count, size, &bytes)) ruby_malloc_size_overflow(count, size);
   return bytes;
 }
 
@@ -133,13 +136,16 @@ void capi::free_with(void (*release)(void*), void* data, bool is_immediate) {
 void capi::report_allocations() {
   registry();  // The collector must find it made.
   constexpr size_t least_reported_bytes = 16 << 10;
-  if (unreported_bytes.load(std::memory_order_relaxed) >= least_reported_bytes) heap::count_external_bytes(unreported_bytes.exchange(0));
+  if (unreported_bytes.load(std::memory_order_relaxed) >= least_reported_bytes)
+    heap::count_external_bytes(unreported_bytes.exchange(0));
 }
 
 void* ruby_xmalloc(size_t bytes) { return allocated(malloc(bytes), bytes); }
 void* ruby_xmalloc2(size_t count, size_t size) { return ruby_xmalloc(product(count, size)); }
 void* ruby_xcalloc(size_t count, size_t size) { return allocated(calloc(product(count, size), 1), count * size); }
-void* ruby_xrealloc(void* memory, size_t bytes) { return allocated(realloc(memory, bytes == 0 ? 1 : bytes), bytes / 2); }
+void* ruby_xrealloc(void* memory, size_t bytes) {
+  return allocated(realloc(memory, bytes == 0 ? 1 : bytes), bytes / 2);
+}
 void* ruby_xrealloc2(void* memory, size_t count, size_t size) { return ruby_xrealloc(memory, product(count, size)); }
 void ruby_xfree(void* memory) { free(memory); }
 void rb_gc_adjust_memory_usage(ssize_t change) { note_allocation(change > 0 ? change : 0); }
@@ -147,7 +153,8 @@ void rb_mem_clear(VALUE* values, long count) { std::fill_n(values, count, nil); 
 
 void* rb_alloc_tmp_buffer(volatile VALUE* holder, long bytes) {
   if (bytes < 0) fail(classes.argument_error, "negative buffer size (or size too big)");
-  variable_at(holder) = rb_data_object_zalloc(nullptr, sizeof(TemporaryBuffer) + bytes, mark_temporary_buffer, RUBY_DEFAULT_FREE);
+  variable_at(holder) =
+      rb_data_object_zalloc(nullptr, sizeof(TemporaryBuffer) + bytes, mark_temporary_buffer, RUBY_DEFAULT_FREE);
   auto* buffer = static_cast<TemporaryBuffer*>(rb_data_object_get(variable_at(holder)));
   buffer->bytes = bytes;
   return buffer + 1;
@@ -156,7 +163,8 @@ void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size) {
   return rb_alloc_tmp_buffer(holder, static_cast<long>(product(count, size)));
 }
 void rb_free_tmp_buffer(volatile VALUE* holder) {
-  if (auto* object = std::bit_cast<RData*>(std::exchange(variable_at(holder), nullptr))) free(std::exchange(object->data, nullptr));
+  if (auto* object = std::bit_cast<RData*>(std::exchange(variable_at(holder), nullptr)))
+    free(std::exchange(object->data, nullptr));
 }
 
 void rb_gc_mark(VALUE object) {
@@ -195,6 +203,8 @@ int rb_during_gc() { return marking_tracer || is_freeing; }
 VALUE rb_define_finalizer(VALUE object, VALUE finalizer) {
   return call_method(rb_path2class("ObjectSpace"), "define_finalizer", {object, finalizer});
 }
-VALUE rb_undefine_finalizer(VALUE object) { return call_method(rb_path2class("ObjectSpace"), "undefine_finalizer", {object}); }
+VALUE rb_undefine_finalizer(VALUE object) {
+  return call_method(rb_path2class("ObjectSpace"), "undefine_finalizer", {object});
+}
 
 BUILTINS { define_primitive("free_extension_data", free_extension_data); }

@@ -11,24 +11,34 @@
 using namespace shinku;
 using namespace shinku::capi;
 
-static VALUE apply(const char* name, Value string, List arguments = {}) { return call_core(classes.string, name, string, arguments); }
+static VALUE apply(const char* name, Value string, List arguments = {}) {
+  return call_core(classes.string, name, string, arguments);
+}
 
-VALUE rb_str_concat(VALUE string, VALUE other) { return other.is<String>() ? rb_str_append(string, other) : apply("<<", string, {other}); }
+VALUE rb_str_concat(VALUE string, VALUE other) {
+  return other.is<String>() ? rb_str_append(string, other) : apply("<<", string, {other});
+}
 VALUE rb_str_replace(VALUE string, VALUE other) { return apply("replace", string, {other}); }
 void rb_str_update(VALUE string, long start, long count, VALUE replacement) {
   apply("[]=", string, {rb_int2inum(start), rb_int2inum(count), replacement});
 }
 VALUE rb_str_plus(VALUE string, VALUE other) { return apply("+", string, {other}); }
 VALUE rb_str_times(VALUE string, VALUE count) { return apply("*", string, {count}); }
-VALUE rb_str_substr(VALUE string, long start, long count) { return apply("[]", string, {rb_int2inum(start), rb_int2inum(count)}); }
+VALUE rb_str_substr(VALUE string, long start, long count) {
+  return apply("[]", string, {rb_int2inum(start), rb_int2inum(count)});
+}
 VALUE rb_str_length(VALUE string) { return apply("length", string); }
 long rb_str_strlen(VALUE string) { return rb_str_length(string).as_fixnum(); }
-VALUE rb_str_split(VALUE string, const char* separator) { return apply("split", rb_str_to_str(string), {text(separator)}); }
+VALUE rb_str_split(VALUE string, const char* separator) {
+  return apply("split", rb_str_to_str(string), {text(separator)});
+}
 VALUE rb_str_succ(VALUE string) { return apply("succ", string); }
 VALUE rb_str_inspect(VALUE string) { return apply("inspect", string); }
 VALUE rb_str_dump(VALUE string) { return apply("dump", string); }
 VALUE rb_str_equal(VALUE string, VALUE other) { return apply("==", string, {other}); }
-int rb_str_cmp(VALUE string, VALUE other) { return static_cast<int>(apply("<=>", string, {as_string(other)}).as_fixnum()); }
+int rb_str_cmp(VALUE string, VALUE other) {
+  return static_cast<int>(apply("<=>", string, {as_string(other)}).as_fixnum());
+}
 int rb_str_comparable(VALUE string, VALUE other) { return strings_comparable(as_string(string), as_string(other)); }
 st_index_t rb_str_hash(VALUE string) { return builtin_hash(as_string(string)).as_fixnum(); }
 int rb_str_hash_cmp(VALUE string, VALUE other) { return !strings_equal(as_string(string), as_string(other)); }
@@ -44,7 +54,8 @@ long rb_str_offset(VALUE value, long index) {
 
 long rb_str_sublen(VALUE value, long byte_offset) {
   String* string = as_string(value);
-  return byte_offset < 0 ? byte_offset : static_cast<long>(count_chars(string->bytes().substr(0, byte_offset), string->encoding()));
+  return byte_offset < 0 ? byte_offset
+                         : static_cast<long>(count_chars(string->bytes().substr(0, byte_offset), string->encoding()));
 }
 
 // count goes in as characters and comes out as bytes.
@@ -57,25 +68,36 @@ char* rb_str_subpos(VALUE string, long start, long* count) {
   return shinku_string_pointer(string) + offset;
 }
 
-VALUE rb_f_sprintf(int argc, const VALUE* argv) { return call_core(classes.kernel, "sprintf", main_object, values_of(argc, argv)); }
-VALUE rb_str_format(int argc, const VALUE* argv, VALUE format) { return apply("%", rb_str_to_str(format), {rb_ary_new_from_values(argc, argv)}); }
+VALUE rb_f_sprintf(int argc, const VALUE* argv) {
+  return call_core(classes.kernel, "sprintf", main_object, values_of(argc, argv));
+}
+VALUE rb_str_format(int argc, const VALUE* argv, VALUE format) {
+  return apply("%", rb_str_to_str(format), {rb_ary_new_from_values(argc, argv)});
+}
 
 int rb_uv_to_utf8(char* bytes, unsigned long code) {
   if (code > INT32_MAX) fail(classes.range_error, "pack(U): value out of range");
-  String* packed = call_core(classes.array, "pack", rb_ary_new_from_args(1, rb_uint2inum(code)), {text("U")}).as<String>();
+  String* packed =
+      call_core(classes.array, "pack", rb_ary_new_from_args(1, rb_uint2inum(code)), {text("U")}).as<String>();
   return static_cast<int>(packed->bytes().copy(bytes, packed->size()));
 }
 
 int rb_memcicmp(const void* left, const void* right, long length) {
   for (long index = 0; index < length; index++) {
-    auto at = [&](const void* bytes) { return static_cast<int>(ascii::to_lower(static_cast<const uint8_t*>(bytes)[index])); };
+    auto at = [&](const void* bytes) {
+      return static_cast<int>(ascii::to_lower(static_cast<const uint8_t*>(bytes)[index]));
+    };
     if (at(left) != at(right)) return at(left) - at(right);
   }
   return 0;
 }
 
-VALUE rb_reg_new_str(VALUE source, int options) { return call_method(classes.regexp, "new", {source, Value::fixnum(options)}); }
-VALUE rb_reg_new(const char* source, long length, int options) { return rb_reg_new_str(rb_str_new(source, length), options); }
+VALUE rb_reg_new_str(VALUE source, int options) {
+  return call_method(classes.regexp, "new", {source, Value::fixnum(options)});
+}
+VALUE rb_reg_new(const char* source, long length, int options) {
+  return rb_reg_new_str(rb_str_new(source, length), options);
+}
 VALUE rb_enc_reg_new(const char* source, long length, rb_encoding* encoding, int options) {
   return rb_reg_new_str(rb_enc_str_new(source, length, encoding), options);
 }
@@ -83,10 +105,15 @@ VALUE rb_reg_regcomp(VALUE source) { return rb_reg_new_str(source, 0); }
 VALUE rb_reg_quote(VALUE text) { return quote_for_regexp(as_string(text)); }
 int rb_reg_options(VALUE regexp) { return static_cast<int>(call_core(classes.regexp, "options", regexp).as_fixnum()); }
 VALUE rb_reg_match(VALUE regexp, VALUE subject) { return call_core(classes.regexp, "=~", regexp, {subject}); }
-VALUE rb_reg_nth_match(int index, VALUE match) { return match.is_nil() ? match : call_core(classes.match_data, "[]", match, {Value::fixnum(index)}); }
+VALUE rb_reg_nth_match(int index, VALUE match) {
+  return match.is_nil() ? match : call_core(classes.match_data, "[]", match, {Value::fixnum(index)});
+}
 VALUE rb_reg_last_match(VALUE match) { return rb_reg_nth_match(0, match); }
 VALUE rb_reg_match_pre(VALUE match) { return primitive("match_before", {match}); }
 VALUE rb_reg_match_post(VALUE match) { return primitive("match_after", {match}); }
+
+// It keeps CRuby from reusing the object, which Shinku never does.
+void rb_match_busy(VALUE /*match*/) {}
 
 long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backward) {
   rb_check_type(regexp, T_REGEXP);
@@ -94,6 +121,7 @@ long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backwar
     rb_backref_set(nil);
     return -1;
   }
-  VALUE match = match_regexp(regexp.as<Regexp>(), subject.as<String>(), byte_offset, is_backward ? Direction::backward : Direction::forward);
+  VALUE match = match_regexp(regexp.as<Regexp>(), subject.as<String>(), byte_offset,
+                             is_backward ? Direction::backward : Direction::forward);
   return match.is_nil() ? -1 : call_core(classes.match_data, "bytebegin", match, {Value::fixnum(0)}).as_fixnum();
 }
