@@ -3,6 +3,7 @@
 #include <bit>
 #include <chrono>
 
+#include "heap/incremental.h"
 #include "heap/state.h"
 
 namespace shinku::heap {
@@ -21,21 +22,44 @@ constexpr size_t most_nursery_bytes = size_t{64} << 20;
 constexpr size_t least_old_growth = size_t{8} << 20;
 constexpr uint64_t stressed_minors_per_major = 16;
 
-// Returns how many bytes it promoted.
-size_t mark(Collection kind) {
+// Below this many old cells, marking all at once makes no long pause, and costs less.
+constexpr size_t least_cells_for_slices = 3'000'000;
+constexpr size_t least_slice_cells = 500'000;
+constexpr size_t stressed_slice_cells = 5'000;
+
+void count_survivors(const Totals& totals, Collection kind) {
+  Statistics& counts = state.statistics;
+  if (kind == Collection::major) counts.surviving_cells = counts.surviving_bytes = 0;
+  counts.surviving_cells += totals.cells;
+  counts.surviving_bytes += totals.bytes;
+}
+
+Totals mark(Collection kind) {
   Tracer tracer;
   if (kind == Collection::major) {
+    abandon_slices();
     std::swap(space.marks, space.spare_marks);
     clear_bitmap(space.marks);
-    state.statistics.surviving_cells = state.statistics.surviving_bytes = 0;
   }
   drain_barrier_log(kind == Collection::minor ? &tracer : nullptr);
+  if (is_marking_in_slices()) note_for_slices(tracer);
   trace_global_roots(tracer);
   trace_stacks(tracer);
-  size_t promoted_bytes = mark_from(tracer, kind);
+  Totals totals = mark_from(tracer, kind);
+  count_survivors(totals, kind);
   space.survivors = space.marks;
-  return promoted_bytes;
+  return totals;
 }
+
+// Whether that has finished a major collection. It must outrun promotion, or it never would.
+bool mark_next_slice(size_t promoted_cells) {
+  size_t least = state.settings.stress_interval != 0 ? stressed_slice_cells : least_slice_cells;
+  std::optional<Totals> totals = run_slice(least + 2 * promoted_cells);
+  if (totals) count_survivors(*totals, Collection::major);
+  return totals.has_value();
+}
+
+bool has_large_heap() { return state.statistics.surviving_cells >= least_cells_for_slices; }
 
 void finalize_dead(std::vector<Cell*>& cells) {
   std::erase_if(cells, [](Cell* cell) {
@@ -75,7 +99,7 @@ void plan_after_major(size_t promoted_bytes, size_t old_bytes_before) {
   state.major_threshold = old_bytes + growth;
   state.skips_minors = promoted_bytes > state.young_bytes / 3 &&
                        old_bytes - promoted_bytes < old_bytes_before * 3 / 4 && old_bytes > least_old_growth * 4 &&
-                       state.young_bytes >= least_nursery_bytes;
+                       state.young_bytes >= least_nursery_bytes && !has_large_heap();
   state.nursery_bytes = state.skips_minors ? growth + growth / 2 : std::min(state.nursery_bytes, most_nursery_bytes);
   return_free_pages(growth + std::min(state.nursery_bytes, growth));
 }
@@ -84,7 +108,12 @@ void collect_while_stopped(Collection kind) {
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
-  size_t promoted_bytes = mark(kind);
+  Totals marked = mark(kind);
+  size_t promoted_bytes = marked.promoted_bytes;
+  if (is_marking_in_slices() && mark_next_slice(marked.cells)) {
+    kind = Collection::major;
+    promoted_bytes = 0;
+  }
   if (state.settings.verify) verify_marks();
   reclaim(kind);
   kind == Collection::major ? plan_after_major(promoted_bytes, old_bytes) : plan_after_minor(promoted_bytes);
@@ -122,9 +151,13 @@ void collect_as_needed() {
   uint64_t count = counts.minor_collections + counts.major_collections;
   StoppedWorld stopped;
   if (count != counts.minor_collections + counts.major_collections) return;
-  bool is_stress_turn = state.settings.stress_interval != 0 && count % stressed_minors_per_major == 0;
-  bool is_major_due = state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold;
-  collect(is_major_due || is_stress_turn ? Collection::major : Collection::minor);
+  bool is_stressed = state.settings.stress_interval != 0;
+  bool is_major_due = !is_marking_in_slices() &&
+                      (state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold ||
+                       (is_stressed && count % stressed_minors_per_major == 0));
+  bool goes_in_slices = is_stressed ? counts.major_collections % 2 == 1 : has_large_heap();
+  if (is_major_due && goes_in_slices && !state.skips_minors) start_slices();
+  collect(is_major_due && !is_marking_in_slices() ? Collection::major : Collection::minor);
 }
 
 void add_roots(void (*trace)(Tracer&)) {

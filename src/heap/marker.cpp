@@ -5,6 +5,7 @@
 #include "heap/helper_thread.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
+#include "heap/word_arrays.h"
 
 namespace shinku::heap {
 
@@ -13,19 +14,18 @@ namespace {
 constexpr size_t cells_marked_alone = 20'000;
 constexpr size_t cells_between_offers = 256;
 constexpr size_t most_markers = 8;
+// A large buffer of values is marked piece by piece, so that markers can share it and a slice can stop inside it.
+constexpr size_t piece_bytes = 4096;
+constexpr uintptr_t piece_tag = Tracer::tags;
 
-struct Totals {
-  size_t cells = 0;
-  size_t bytes = 0;
-  size_t promoted_bytes = 0;
-};
+enum class Manner : uint8_t { alone, together, in_slices };
 
 // Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
-template <bool IsAlone>
+template <Manner How>
 class Marker {
  public:
   Marker(Tracer& tracer, Collection kind, Totals& totals)
-      : tracer_(tracer), is_minor_(kind == Collection::minor), totals_(totals) {}
+      : tracer_(tracer), revisits_buffers_(kind == Collection::minor || How == Manner::in_slices), totals_(totals) {}
 
   // Until the tracer is empty, or about so many cells are marked.
   void drain(size_t most_cells) {
@@ -34,8 +34,9 @@ class Marker {
     size_t done = 0;
     size_t marked_bytes = 0;
     size_t promoted_bytes = 0;
+    pieces_cost_ = 0;
     while (true) {
-      while (taken < std::min(done + queue_length, most_cells) && !tracer_.is_empty()) {
+      while (taken < done + queue_length && taken + pieces_cost_ < most_cells && !tracer_.is_empty()) {
         if (Cell* cell = take(tracer_.pop())) queue[taken++ % queue_length] = cell;
       }
       if (taken == done) break;
@@ -46,7 +47,7 @@ class Marker {
         cell->barrier |= Cell::unlogged;
         promoted_bytes += bytes;
       }
-      trace_cell(cell, bytes, tracer_);
+      trace(cell, bytes);
     }
     totals_.cells += done;
     totals_.bytes += marked_bytes;
@@ -55,24 +56,41 @@ class Marker {
 
  private:
   static constexpr size_t queue_length = 16;
+  static constexpr size_t words_per_cell = 8;
 
   [[gnu::always_inline]] static bool mark(const Cell* cell) {
-    return IsAlone ? space.marks.set(space.offset_of(cell)) : space.marks.set_atomically(space.offset_of(cell));
+    size_t offset = space.offset_of(cell);
+    return How == Manner::together ? space.marks.set_atomically(offset) : space.marks.set(offset);
+  }
+
+  [[gnu::always_inline]] void trace(Cell* cell, size_t bytes) {
+    if (bytes <= largest_small_size || !holds_only_words(cell)) [[likely]]
+      return trace_cell(cell, bytes, tracer_);
+    for (size_t end = bytes; end > 0; end -= piece_bytes)
+      tracer_.push((reinterpret_cast<uintptr_t>(cell) + end - piece_bytes) | piece_tag);
   }
 
   // The cell, if it is newly marked and still to be traced.
   [[gnu::always_inline]] Cell* take(uintptr_t entry) {
     Cell* cell = cell_of_entry(entry);
+    // A buffer that waited for a later slice may have been dropped since, and point to cells that have been freed.
+    if (How == Manner::in_slices && (entry & Tracer::tags) != piece_tag && !space.survivors.test(space.offset_of(cell)))
+      return nullptr;
     if ((entry & Tracer::conservative_tag) != 0) [[unlikely]] {
-      take_conservative(cell);
+      (entry & Tracer::tags) == piece_tag ? take_piece(cell) : take_conservative(cell);
     } else if (mark(cell)) {
       __builtin_prefetch(cell);
       __builtin_prefetch(reinterpret_cast<char*>(cell) + 3 * granule);
       return cell;
-    } else if (is_minor_ && (entry & Tracer::owned_tag) != 0) {
-      trace_cell(cell, size_of(cell), tracer_);
+    } else if (revisits_buffers_ && (entry & Tracer::owned_tag) != 0) {
+      trace(cell, size_of(cell));
     }
     return nullptr;
+  }
+
+  [[gnu::noinline]] void take_piece(const void* words) {
+    tracer_.visit_words(words, piece_bytes / sizeof(uint64_t));
+    pieces_cost_ += piece_bytes / sizeof(uint64_t) / words_per_cell;
   }
 
   [[gnu::noinline]] void take_conservative(Cell* cell) {
@@ -87,7 +105,8 @@ class Marker {
   }
 
   Tracer& tracer_;
-  bool is_minor_;
+  bool revisits_buffers_;   // Stores to one that is marked show only in its owner.
+  size_t pieces_cost_ = 0;  // In cells.
   Totals& totals_;
 };
 
@@ -153,7 +172,7 @@ class Crew {
 
   void work(Tracer& tracer, Lock& lock) {
     Totals own;
-    Marker<false> marker(tracer, kind_, own);
+    Marker<Manner::together> marker(tracer, kind_, own);
     share_count_ = ++busy_count_ + parcels_.size();
     lock.unlock();
     while (!tracer.is_empty()) {
@@ -180,16 +199,18 @@ Crew* crew;
 
 }  // namespace
 
-size_t mark_from(Tracer& tracer, Collection kind) {
+Totals mark_from(Tracer& tracer, Collection kind) {
   Totals totals;
-  Marker<true>(tracer, kind, totals).drain(processor_count() > 1 ? cells_marked_alone : SIZE_MAX);
+  Marker<Manner::alone>(tracer, kind, totals).drain(processor_count() > 1 ? cells_marked_alone : SIZE_MAX);
   if (!tracer.is_empty()) {
     if (!crew) crew = new Crew;
     crew->finish(tracer, kind, totals);
   }
-  state.statistics.surviving_cells += totals.cells;
-  state.statistics.surviving_bytes += totals.bytes;
-  return totals.promoted_bytes;
+  return totals;
+}
+
+void mark_slice(Tracer& tracer, size_t most_cells, Totals& totals) {
+  Marker<Manner::in_slices>(tracer, Collection::major, totals).drain(most_cells);
 }
 
 void forget_marking_helpers() { crew = nullptr; }

@@ -61,7 +61,7 @@ void reserve_space() {
   for (size_t bytes = preferred_space_bytes; bytes >= least_space_bytes; bytes /= 2) {
     size_t bitmap_bytes = bytes / granule / 8;
     size_t table_bytes = bytes / block_bytes * sizeof(BlockInfo);
-    size_t total = block_bytes + bytes + 2 * bitmap_bytes + table_bytes + bytes / card_bytes;
+    size_t total = block_bytes + bytes + 3 * bitmap_bytes + table_bytes + bytes / card_bytes;
     void* memory = mmap(nullptr, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) continue;
     char* next = static_cast<char*>(memory) + (-reinterpret_cast<uintptr_t>(memory) % block_bytes);
@@ -72,6 +72,7 @@ void reserve_space() {
     madvise(space.start + small_heap_bytes, bytes - small_heap_bytes, MADV_HUGEPAGE);
     space.survivors = space.marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
     space.spare_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
+    space.slice_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
     space.blocks = reinterpret_cast<BlockInfo*>(take(table_bytes));
     space.cards = reinterpret_cast<uint8_t*>(next);
     return;

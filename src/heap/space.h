@@ -62,7 +62,8 @@ struct Space {
   uint32_t blocks_in_use;
   Bitmap marks;
   Bitmap spare_marks;  // During a major collection: the marks from before it.
-  Bitmap survivors;    // Whichever of the two says what survived the last collection.
+  Bitmap slice_marks;  // Those of a major collection that goes in slices.
+  Bitmap survivors;    // Whichever of these says what survived the last collection.
   uint8_t* cards;
 
   [[nodiscard]] size_t offset_of(const void* address) const { return static_cast<const char*>(address) - start; }

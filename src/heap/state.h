@@ -63,8 +63,17 @@ void classify_block(uint32_t block, Collection kind);
 // Collects whichever generation is due, unless another thread gets there first.
 void collect_as_needed();
 
-// Marks all that the tracer's entries reach. Returns how many of those bytes were young.
-size_t mark_from(Tracer& tracer, Collection kind);
+// Of what has been marked.
+struct Totals {
+  size_t cells = 0;
+  size_t bytes = 0;
+  size_t promoted_bytes = 0;
+};
+// Marks all that the tracer's entries reach.
+Totals mark_from(Tracer& tracer, Collection kind);
+// Marks about so many cells, all of them old, and leaves the rest in the tracer.
+void mark_slice(Tracer& tracer, size_t most_cells, Totals& totals);
+
 void forget_marking_helpers();
 
 // Call it with the world stopped, inside run_stopped.

@@ -1,5 +1,6 @@
 // What each type of cell refers to.
 #include "heap/collector.h"
+#include "heap/word_arrays.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
@@ -95,6 +96,8 @@ void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
     default: return trace_rare_cell(cell, end, tracer);
   }
 }
+
+bool heap::holds_only_words(const Cell* cell) { return cell->type == CellType::values; }
 
 void finalize_cell(Cell* cell) {
   if (cell->type == CellType::module) return destroy_links(static_cast<Module*>(cell));

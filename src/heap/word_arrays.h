@@ -1,0 +1,10 @@
+#pragma once
+
+#include "heap/cell.h"
+
+namespace shinku::heap {
+
+// The runtime defines this: whether visiting each of the cell's words is the same as tracing it.
+bool holds_only_words(const Cell* cell);
+
+}  // namespace shinku::heap
