@@ -146,10 +146,7 @@ void FunctionCompiler::push_arguments(CallSetup& call, Nodes arguments, Node blo
     }
   }
   if (keywords) push_keywords(call, nodes_of(keywords.as<pm_keyword_hash_node_t>().elements));
-  if (forwards) {
-    call.flags |= CallFlags::keyword_hash;
-    compile_hash(arguments.last(1), temporary());
-  }
+  if (forwards) push_keywords(call, arguments.last(1));
   call.count = top_ - call.scratch - 1;
   if ((call.flags & CallFlags::keyword_names) != 0) temporary();
   if (forwards && !block) {
@@ -160,6 +157,12 @@ void FunctionCompiler::push_arguments(CallSetup& call, Nodes arguments, Node blo
 }
 
 void FunctionCompiler::push_keywords(CallSetup& call, Nodes elements) {
+  if (Node lone = elements[0]; elements.size() == 1 && !lone.is(PM_ASSOC_NODE)) {
+    call.flags |= CallFlags::keyword_hash;
+    Reg keywords = temporary();
+    push_double_splatted(lone);
+    return emit_primitive(keywords, keywords, "syntax_keywords");
+  }
   std::vector<uint32_t> names;
   bool may_name = (call.flags & CallFlags::splat) == 0 && elements.size() <= longest_window;
   for (Node element : elements) {
@@ -283,19 +286,24 @@ void FunctionCompiler::push_method_parameters(CallSetup& call) {
   }
 
   bool has_keyword_rest = shape.has(ParametersImage::has_keyword_rest);
-  if (has_keyword_rest || !method->keywords.empty()) {
+  if (has_keyword_rest && method->keywords.empty()) {
+    call.flags = (call.flags | CallFlags::keyword_hash) & ~CallFlags::ends_in_splat;
+    Reg scratch = temporary();
+    push_next(1);
+    apply(scratch, "syntax_keywords", true);
+  } else if (!method->keywords.empty()) {
     call.flags = (call.flags | CallFlags::keyword_hash) & ~CallFlags::ends_in_splat;
     Reg scratch = temporary();
     collect(Opcode::new_hash, scratch + 1);
     if (has_keyword_rest) {
       push_variable({method, &method->locals[position + method->keywords.size()]});
-      apply(scratch, "syntax_hash_splat", method->keywords.empty());
+      apply(scratch, "syntax_hash_splat", false);
     }
     for (const Keyword& keyword : method->keywords) {
       push_symbol(keyword.name);
       push_next(1);
     }
-    if (!method->keywords.empty()) apply(scratch, "syntax_hash_append", true);
+    apply(scratch, "syntax_hash_append", true);
   }
   call.count = top_ - call.scratch - 1;
 }

@@ -177,6 +177,7 @@ class FunctionCompiler : Assembler {
   void compile_command(Node node, Destination to);
   void compile_range(Node node, Reg to);
   void compile_array(Nodes elements, Reg to);
+  void push_double_splatted(Node node);
   void compile_hash(Nodes elements, Reg to);
   void push_splatted(Node splat);
 

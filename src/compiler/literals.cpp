@@ -322,6 +322,13 @@ void FunctionCompiler::compile_array(Nodes elements, Reg to) {
   }
 }
 
+// The operand of ** or of `...`.
+void FunctionCompiler::push_double_splatted(Node node) {
+  Node value = node.is(PM_ASSOC_SPLAT_NODE) ? node.as<pm_assoc_splat_node_t>().value : nullptr;
+  value ? push(value) : push_variable(variable_named(keyword_rest_name));
+  locate(node);
+}
+
 void FunctionCompiler::compile_hash(Nodes elements, Reg to) {
   TemporaryScope temporaries(this);
   auto push_run = [&] {
@@ -350,9 +357,7 @@ void FunctionCompiler::compile_hash(Nodes elements, Reg to) {
     if (element.is(PM_ASSOC_NODE)) {
       push_run();
     } else {
-      Node value = element.is(PM_ASSOC_SPLAT_NODE) ? element.as<pm_assoc_splat_node_t>().value : nullptr;
-      value ? push(value) : push_variable(variable_named(keyword_rest_name));
-      locate(element);
+      push_double_splatted(element);
       elements = elements.subspan(1);
     }
     emit_primitive(elements.empty() ? to : hash, scratch,

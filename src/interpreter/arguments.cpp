@@ -89,7 +89,10 @@ Status bind_keywords(Function* function, CallArguments arguments, Value* registe
   }
   if (faulty) return at_definition(function, raise_keyword_error("missing", faulty));
   if (parameters.has(Parameters::has_keyword_rest)) {
-    registers[parameters.keywords.size()] = rest ? rest : new_hash();
+    // Nothing but a call can see those of `...`.
+    registers[parameters.keywords.size()] = rest                                       ? Value(rest)
+                                            : parameters.has(Parameters::forwards_all) ? Value::nil()
+                                                                                       : Value(new_hash());
   } else if (rest && rest->size() > 0) {
     faulty = new_array();
     for (auto [key, value] : *rest) faulty->push(key);
@@ -138,6 +141,7 @@ bool spreads_lone_array(const Parameters& parameters) {
 }
 
 Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
+  if (arguments.info.has(bound_arguments)) return std::ranges::copy(arguments.values(), registers + 1), success;
   const Parameters& parameters = function->image->parameters;
   if (function->simple_call == UINT32_MAX || parameters.post != 0 || arguments.info.has_keywords()) {
     return bind_generally(function, arguments, is_proc, registers);

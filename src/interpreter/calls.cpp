@@ -16,6 +16,8 @@ constexpr size_t most_stack_arguments = 16;
 constexpr uint16_t general_flags = CallFlags::splat | CallFlags::keyword_names | CallFlags::keyword_hash |
                                    CallFlags::super_call | CallFlags::yield_call;
 
+bool lacks_keywords(Value keywords) { return keywords.is_nil() || keywords.as<Hash>()->size() == 0; }
+
 std::span<Value> history_of(const CallCache& cache) { return {cache.history->slots(), site_history_size}; }
 
 void ensure_history(const CallPoint& point) {
@@ -96,16 +98,16 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
 [[gnu::always_inline]] inline Value dispatch(const CallPoint& point, CallArguments arguments, Block* block,
                                              Context* context, Value self) {
   Value receiver = arguments.slots[0];
-  CallRecord* record = find_cached(point.cache(), shape_id_of(receiver), nullptr);
-  if (!record && !is_megamorphic(point.cache())) {
+  CallRecord* record = nullptr;
+  if (is_megamorphic(point.cache())) {
+    record = record_for_shape(shape_id_of(receiver), point.name());
+    if (!record->is_public && !is_cacheable(point, record)) record = nullptr;
+  } else if (record = find_cached(point.cache(), shape_id_of(receiver), nullptr); !record) {
     record = fill_cache(point, receiver, point.name(), nullptr);
     if (record && block) TRY(warn_of_unused_block(point, record->method));
   }
-  if (!record) return send(receiver, point.name(), arguments, block, {point.flags.bits, self, context->cref});
-  if (record->shortcut == Shortcut::read_slot && arguments.info.bits == 0) {
-    return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
-  }
-  return (*record->entry)(arguments.slots, arguments.info, record->method, block);
+  if (record) return call_record(record, arguments, block);
+  return send(receiver, point.name(), arguments, block, {point.flags.bits, self, context->cref});
 }
 
 [[gnu::always_inline]] inline void copy_arguments(Values arguments, Value* slots) {
@@ -117,8 +119,8 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
 
 [[gnu::always_inline]] inline CallArguments spread(const CallPoint& point, Value* slots, Value* room) {
   Values positional = slots[1].as<Array>()->elements();
-  Hash* keywords = point.flags.has(CallFlags::keyword_hash) ? slots[2].as<Hash>() : nullptr;
-  if (!keywords && point.flags.has(CallFlags::ends_in_splat) && !positional.empty()) {
+  Hash* keywords = point.flags.has(CallFlags::keyword_hash) ? slots[2].try_as<Hash>() : nullptr;
+  if (!point.flags.has(CallFlags::keyword_hash) && point.flags.has(CallFlags::ends_in_splat) && !positional.empty()) {
     auto* last = positional.back().try_as<Hash>();
     if (last && last->has(Hash::ruby2_keywords_flag)) {
       keywords = copy_hash(last);
@@ -150,12 +152,10 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
     slots[point.count + 1] = point.keyword_names();
     arguments.info.bits |= CallInfo::keyword_names;
   } else if (point.flags.has(CallFlags::keyword_hash)) {
-    bool is_empty = slots[point.count].as<Hash>()->size() == 0;
+    bool is_empty = lacks_keywords(slots[point.count]);
     arguments.info.bits = is_empty ? point.count - 1U : point.count | CallInfo::keyword_hash;
   }
-  if (point.flags.has(CallFlags::super_call)) return call_super(point, arguments, block, context);
-  if (!point.flags.has(CallFlags::yield_call)) return dispatch(point, arguments, block, context, self);
-  return slots[0].is_false() ? raise_no_block() : call_block(slots[0].as<Block>(), arguments, block);
+  return dispatch_at(point, arguments, block, context, self);
 }
 
 // A plain super or splat whose site knows the receiver needs little of that.
@@ -167,6 +167,7 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   if (kind == CallFlags::super_call && record->after == context->method && context->method->kind == MethodKind::ruby) {
     return (*record->entry)(slots, {point.count}, record->method, block);
   }
+  if (kind == (CallFlags::splat | CallFlags::keyword_hash) && slots[2].is_nil()) kind = CallFlags::splat;
   if (kind != CallFlags::splat) return call_generally(point, slots, block, context, self);
   Values given = slots[1].as<Array>()->elements();
   if (given.size() > most_stack_arguments || (!given.empty() && given.back().is<Hash>())) {
@@ -194,7 +195,8 @@ CallPoint decode_call(Function* function, const Code* pc) {
 bool is_cacheable(const CallPoint& point, const CallRecord* record) {
   if (!record->method || record->is_refined) return false;
   bool takes_one = record->shortcut == Shortcut::write_slot || record->shortcut == Shortcut::identical;
-  bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc;
+  bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc ||
+                   point.flags.has(CallFlags::splat | CallFlags::keyword_hash);
   if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
   return record->after || is_visible(record->method, {.flags = point.flags.bits});
 }
@@ -234,6 +236,26 @@ Array* CallPoint::keyword_names() const {
 Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self) {
   if (!point.flags.has(general_flags)) return dispatch(point, {slots, {point.count}}, block, context, self);
   return call_with_flags(point, slots, block, context, self);
+}
+
+Value dispatch_at(const CallPoint& point, CallArguments arguments, Block* block, Context* context, Value self) {
+  if (point.flags.has(CallFlags::super_call)) return call_super(point, arguments, block, context);
+  if (!point.flags.has(CallFlags::yield_call)) return dispatch(point, arguments, block, context, self);
+  Value callee = arguments.slots[0];
+  return callee.is_false() ? raise_no_block() : call_block(callee.as<Block>(), arguments, block);
+}
+
+void note_spread(Value& seen, CallFlags flags, Values arguments) {
+  int64_t bits =
+      flags.has(CallFlags::keyword_hash) && !arguments.back().is_nil() ? int64_t{spread_profile::keywords} : 0;
+  if (flags.has(CallFlags::splat)) {
+    Values elements = arguments[0].as<Array>()->elements();
+    bits |= elements.size() > spread_profile::longest ? spread_profile::longer : int64_t{1} << elements.size();
+    auto* last = elements.empty() ? nullptr : elements.back().try_as<Hash>();
+    if (last && last->has(Hash::ruby2_keywords_flag)) bits |= spread_profile::keywords;
+  }
+  Value all = Value::from_bits(seen.bits() | Value::fixnum(bits).bits());
+  if (all != seen) seen = all;
 }
 
 Value operate_at(const CallPoint& point, Value* slots, Block*, Context* context, Value self) {

@@ -29,6 +29,8 @@ bool is_megamorphic(const CallCache& cache);
 
 // slots holds the receiver and the arguments as the instruction has them. context and self are the caller's.
 Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);
+// The same once any splat has been spread.
+Value dispatch_at(const CallPoint& point, CallArguments arguments, Block* block, Context* context, Value self);
 // The same for an operator, which first tries its fast paths.
 Value operate_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);
 // The method that the call would reach, or null.
@@ -45,6 +47,21 @@ Value close_break_target(Env* env, Value result);
 [[gnu::cold]] Unwind raise_no_block();
 // Null after raising.
 Method* bind_primitive(Function* function, Name name, ValueSite site);
+
+// What a site with a splat or a Hash of keywords has seen, as the bits of a fixnum: bit n for a splat of n elements.
+namespace spread_profile {
+constexpr size_t longest = 8;
+enum : int64_t { longer = 2 << longest, keywords = 4 << longest };
+}  // namespace spread_profile
+void note_spread(Value& seen, CallFlags flags, Values arguments);
+
+// In a CallInfo: the arguments are the callee's parameter registers, which compiled code has filled.
+constexpr uint32_t bound_arguments = CallInfo::count_mask + 1;
+// The CallInfo of such a call.
+inline uint32_t bound_call_of(const Function* function) {
+  bool is_simple = function->simple_call != UINT32_MAX;
+  return is_simple ? function->simple_call : bound_arguments | function->image->parameters.registers();
+}
 
 // Fills the parameter registers, which start at registers[1]. is_proc is for a block that is no lambda.
 Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers);

@@ -278,7 +278,9 @@ HANDLER op_call_with_block(Cursor& at, Dst result, Src receiver, Arguments argum
   return at.finish(result, (*record->entry)(slots, {arguments.count}, record->method, passed));
 }
 HANDLER op_call_general(Cursor& at, Dst result, Src receiver, Arguments arguments, Src block, Name name,
-                        CallFlags flags, CallSite site, LiteralIndex, ValueSite) {
+                        CallFlags flags, CallSite site, LiteralIndex, ValueSite seen) {
+  if (flags.has(CallFlags::splat | CallFlags::keyword_hash))
+    note_spread(at.sites[seen.index], flags, {at[arguments], arguments.count});
   Block* passed = flags.has(CallFlags::has_block) ? at[block].as<Block>() : nullptr;
   Value* slots = slots_for(at, arguments, at[receiver]);
   Frame* frame = at.published();

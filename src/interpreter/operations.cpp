@@ -10,6 +10,7 @@
 #include "runtime/hash_literal.h"
 #include "runtime/module.h"
 #include "runtime/ractor.h"
+#include "runtime/recent_constants.h"
 #include "runtime/shareable.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
@@ -24,7 +25,12 @@ uint32_t site_at(const Code* pc) {
   return read_operand<ValueSite>(last).index;
 }
 
-Symbol name_at(Function* function, const Code* pc) { return function->unit->symbol(find_operand<Name>(pc)->index); }
+// Of a global or a constant.
+Symbol name_at(Function* function, const Code* pc) {
+  if (opcode_at(pc) == Opcode::set_global) return function->unit->symbol(find_operand<Name>(pc)->index);
+  const Code* at = pc + info_at(pc).length - (sizeof(Name) + sizeof(ValueSite)) / sizeof(Code);
+  return function->unit->symbol(read_operand<Name>(at).index);
+}
 
 template <class Make>
 Value find_or_fill(Function* function, uint32_t site, Make make) {
@@ -68,8 +74,11 @@ Symbol ivar_name_at(Function* function, const Code* pc) {
 using Resolve = IvarAccess (*)(uint32_t, Symbol);
 
 [[gnu::noinline]] IvarAccess resolve_access(Function* function, const Code* pc, Value self, Resolve resolve) {
-  IvarAccess access = self.is<Object>() ? resolve(self.as_cell()->shape_id, ivar_name_at(function, pc)) : IvarAccess();
-  remember_access(function, site_at(pc), access);
+  // What has no slots can still be known to lack the variable.
+  bool has_layout = self.is<Object>() || resolve == IvarAccess::for_reading;
+  IvarAccess access = has_layout ? resolve(shape_id_of(self), ivar_name_at(function, pc)) : IvarAccess();
+  ValueBuffer* history = cache_at<IvarCache>(function->sites, IvarSite{site_at(pc)}).history;
+  if (!history || !history->has(CallCache::megamorphic_flag)) remember_access(function, site_at(pc), access);
   return access;
 }
 
@@ -88,14 +97,6 @@ Result<Global*> global_at(Function* function, const Code* pc) {
   return global;
 }
 
-ConstantCache* new_constant_cache(Watchpoint* watchpoint, Value key, Value value) {
-  auto* cache = heap::allocate<ConstantCache>(CellType::constant_cache);
-  cache->watchpoint = watchpoint;
-  cache->key = key;
-  cache->value = value;
-  return cache;
-}
-
 template <class Lookup>
 Value cached_constant(Function* function, const Code* pc, Value key, Lookup lookup) {
   auto* cache = function->sites[site_at(pc)].as<ConstantCache>();
@@ -103,12 +104,15 @@ Value cached_constant(Function* function, const Code* pc, Value key, Lookup look
   if (cache && cache->key.is_undefined() && !other_ractor()) cache = cache->value.as<ConstantCache>();
   if (cache && cache->key == key && cache->watchpoint->is_valid()) return cache->value;
   Symbol name = name_at(function, pc);
+  bool varies = cache && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
+  if (ConstantCache* recent = varies && !ractors_exist ? recent_constant(key, name) : nullptr) {
+    if (!cache->has(ConstantCache::varying_key_flag)) store_site(function, site_at(pc), recent);
+    return recent->value;
+  }
   Watchpoint* watchpoint = constant_watchpoint(name);
   ConstantLookup found = TRY(lookup(name));
   if (!found.cacheable || !watchpoint->is_valid()) return found.value;
-  bool varies = cache && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
-  cache = new_constant_cache(watchpoint, key, found.value);
-  cache->set_flag(ConstantCache::varying_key_flag, varies);
+  cache = varies ? keep_constant(watchpoint, key, name, found.value) : new_constant_cache(watchpoint, key, found.value);
   if (ractors_exist && !function->is_core() && !is_shareable(found.value)) {
     cache = new_constant_cache(watchpoint, Value::undefined(), cache);
   }
@@ -132,8 +136,14 @@ Value new_string_at(Function* function, const Code* pc) {
     string->freeze();
     return string;
   });
-  String* copy = copy_string(original.as<String>());
-  if ((literal.flags & LiteralImage::string_chilled) != 0) copy->set_flag(String::chilled_flag);
+  return copy_literal(original.as<String>(), is_chilled(literal));
+}
+
+bool is_chilled(const LiteralImage& literal) { return (literal.flags & LiteralImage::string_chilled) != 0; }
+
+Value copy_literal(String* original, bool chills) {
+  String* copy = copy_string(original);
+  if (chills) copy->set_flag(String::chilled_flag);
   return copy;
 }
 
@@ -158,8 +168,12 @@ Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
     access.write(self.as_cell(), value);
     return value;
   }
+  return assign_ivar(self, ivar_name_at(function, pc), value);
+}
+
+Value assign_ivar(Value self, Value name, Value value) {
   TRY(check_mutable(self));
-  set_ivar(self.as_cell(), ivar_name_at(function, pc), value);
+  set_ivar(self.as_cell(), name.as_symbol(), value);
   return value;
 }
 
@@ -185,9 +199,13 @@ Value get_scoped_constant_at(Function* function, const Code* pc, Value scope) {
 }
 
 Value to_block_at(Function* function, const Code* pc, Value value, Context* context) {
+  auto* seen = function->sites[site_at(pc)].as<Block>();
+  if (seen && seen->self == value && symbol_of_block(seen) && !context->cref->refinements && !seen->context &&
+      has_core_method(value, "to_proc"_sym))
+    return seen;
   Block* block = TRY(to_block(value, context->cref));
   // For the JIT: the block of a Symbol.
-  if (value.is_symbol() && function->sites[site_at(pc)] != block) store_site(function, site_at(pc), block);
+  if (value.is_symbol() && seen != block) store_site(function, site_at(pc), block);
   return block;
 }
 

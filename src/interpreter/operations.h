@@ -25,6 +25,10 @@ Value switch_index_at(Function* function, const Code* pc, Value value);
 // The scope that decides what a constant's name means.
 Cref* constant_scope_of(Cref* cref);
 
+bool is_chilled(const LiteralImage& literal);
+Value copy_literal(String* original, bool chills);
+// `@name = value`, with no cache.
+Value assign_ivar(Value self, Value name, Value value);
 Value new_hash_of(const Value* pairs, size_t count);
 Value destructure(Value* targets, size_t count, int32_t rest_index, Value value);
 // What an interpolation uses when to_s has returned `converted`.

@@ -7,6 +7,7 @@
 
 #include "interpreter/calls.h"
 #include "jit/back_end.h"
+#include "jit/general_call.h"
 
 namespace shinku::jit {
 
@@ -33,7 +34,7 @@ struct CompiledCode : Native<CompiledCode> {
   size_t check_bytes = 0;
   std::vector<MachineCode::Call> calls;
   ExitTable exits;
-  std::deque<CallPoint> call_points;
+  std::deque<GeneralCall> general_calls;
 
   uint32_t exits_left = 0;  // Failed speculations until it is compiled again.
   std::vector<Site> failed_sites;

@@ -25,8 +25,9 @@ void invalidate_names_of(Module* added, Module* host) {
   for (size_t index = 0; index < added->links->refined_names.size(); index++) {
     invalidate_method(host, added->links->refined_names[index]);
   }
-  if (added->constants) {
-    for (auto [name, constant] : *added->constants.get()) invalidate_constant(name.as_symbol());
+  for (Hash* table : {added->constants.get(), added->class_variables.get()}) {
+    if (!table) continue;
+    for (auto [name, entry] : *table) invalidate_constant(name.as_symbol());
   }
 }
 

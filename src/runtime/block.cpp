@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/coerce.h"
 #include "runtime/errors.h"
 #include "runtime/global_lock.h"
@@ -30,6 +31,11 @@ Value call_symbol(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   if (info.has_keywords() && arguments.positional_count() == 0)
     arguments.info.bits = arguments.with_keyword_hash().count();
   if (arguments.count() == 0) return raise(classes.argument_error, "no receiver given");
+  CallRecord* record = record_for_shape(shape_id_of(slots[1]), block->self.as_symbol());
+  if (record->is_public) {
+    TRY(check_stack());
+    return call_record(record, arguments.without_first(), passed);
+  }
   Caller caller{.flags = 0, .cref = block->context ? block->context->cref.get() : nullptr};
   return send(slots[1], block->self.as_symbol(), arguments.without_first(), passed, caller);
 }

@@ -1,5 +1,7 @@
 #include "runtime/call.h"
 
+#include <algorithm>
+#include "runtime/call_record.h"
 #include "runtime/errors.h"
 #include "runtime/function.h"
 #include "runtime/module.h"
@@ -9,7 +11,7 @@ namespace shinku {
 
 // Null unless a program has defined it.
 static Method* find_override(Value receiver, Symbol name) {
-  Method* method = find_method(dispatch_class_of(receiver), name);
+  Method* method = record_for_class(dispatch_class_of(receiver), name)->method;
   return method && !method->is_core() ? method : nullptr;
 }
 
@@ -44,15 +46,18 @@ Value call_method_missing(Value receiver, Symbol name, CallArguments arguments, 
   if (!handler || handler->kind == MethodKind::undefined) {
     return raise(classes.no_method_error, "undefined method '", name, "' for an instance of ", class_of(receiver));
   }
-  arguments = arguments.with_first(name);
   current.missing_reason = static_cast<uint8_t>(reason);
-  return invoke(handler, receiver, arguments, block);
+  constexpr size_t most_stack_arguments = 8;
+  if (arguments.count() > most_stack_arguments) return invoke(handler, receiver, arguments.with_first(name), block);
+  Value room[most_stack_arguments + 3] = {receiver, name};
+  std::copy_n(arguments.slots + 1, arguments.count() + (arguments.info.has(CallInfo::keyword_names) ? 1 : 0), room + 2);
+  return invoke(handler, receiver, {room, {arguments.info.bits + 1}}, block);
 }
 
 MissingReason last_missing_reason() { return static_cast<MissingReason>(current.missing_reason); }
 
-Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller) {
-  TRY(check_stack());  // Builtins can recurse through here with no Ruby frame between.
+[[gnu::noinline]] static Value send_carefully(Value receiver, Symbol name, CallArguments arguments, Block* block,
+                                              const Caller& caller) {
   Method* method = find_refined_method(dispatch_class_of(receiver), name, caller.cref);
   if (method && is_visible(method, caller)) [[likely]]
     return invoke(method, receiver, arguments, block);
@@ -62,6 +67,14 @@ Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, c
     reason = is_private ? MissingReason::private_method : MissingReason::protected_method;
   }
   return call_method_missing(receiver, name, arguments, block, reason);
+}
+
+Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller) {
+  TRY(check_stack());  // Builtins can recurse through here with no Ruby frame between.
+  CallRecord* record = record_for_class(dispatch_class_of(receiver), name);
+  if (!record->is_public) return send_carefully(receiver, name, arguments, block, caller);
+  arguments.slots[0] = receiver;
+  return (*record->entry)(arguments.slots, arguments.info, record->method, block);
 }
 
 Result<bool> responds_to(Value receiver, Symbol name, bool include_private) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "heap/collector.h"
 #include "runtime/block.h"
 #include "runtime/boot.h"
 #include "runtime/global_lock.h"
@@ -16,15 +15,6 @@ namespace shinku {
 namespace {
 
 constexpr uint32_t any_shape = 1;
-
-// For megamorphic sites and C++. It is weak.
-CallRecord* recent_records[2048];
-
-void sweep_recent_records(heap::Collection) {
-  for (CallRecord*& record : recent_records) {
-    if (record && !heap::is_live(record)) record = nullptr;
-  }
-}
 
 bool is_refined_in(Module* module, Symbol name) {
   if (!has_fact(name, NameFact::refined)) return false;
@@ -85,17 +75,11 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   record->is_refined = is_refined_in(module, name);
   if (method) {
     record->entry = method->entry_word();
+    record->is_public = method->visibility == Visibility::public_method && !record->is_refined;
     choose_shortcut(record);
   }
   add_fact(name, NameFact::looked_up);
   module->call_records->store_identical(name, record);
-  return record;
-}
-
-[[gnu::noinline]] CallRecord* refill_recent(CallRecord*& recent, Module* module, Symbol name) {
-  [[maybe_unused]] static bool is_swept = (heap::add_weak_sweeper(sweep_recent_records), true);
-  CallRecord* record = find_record(module, any_shape, name, nullptr);
-  __atomic_store_n(&recent, record, __ATOMIC_RELEASE);
   return record;
 }
 
@@ -127,18 +111,20 @@ void check_operator(Operator op, Module* changed, Symbol name) {
 
 }  // namespace
 
-CallRecord* record_for_shape(uint32_t shape_id, Symbol name, const Method* after) {
-  return find_record(shape_at(shape_id).klass, shape_id, name, after);
+namespace recent_records {
+
+constinit RecentCells<CallRecord, 8192> by_shape;
+constinit RecentCells<CallRecord, 4096> by_class;
+
+CallRecord* refill(size_t hash, uint32_t shape_id, Symbol name, const Method* after) {
+  return by_shape.keep(hash, find_record(shape_at(shape_id).klass, shape_id, name, after));
 }
 
-CallRecord* record_for_class(Module* module, Symbol name) {
-  size_t hash = reinterpret_cast<uintptr_t>(module) / heap::granule * 5 + name.id;
-  CallRecord*& place = recent_records[hash % std::size(recent_records)];
-  CallRecord* recent = __atomic_load_n(&place, __ATOMIC_ACQUIRE);
-  if (recent && recent->klass == module && recent->name == name && recent->is_valid()) [[likely]]
-    return recent;
-  return refill_recent(place, module, name);
+CallRecord* refill(size_t hash, Module* module, Symbol name) {
+  return by_class.keep(hash, find_record(module, any_shape, name, nullptr));
 }
+
+}  // namespace recent_records
 
 void invalidate_method(Module* module, Symbol name) {
   GlobalLock lock;

@@ -3,6 +3,7 @@
 
 #include "bytecode/instructions.h"
 #include "runtime/method.h"
+#include "runtime/recent_cells.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku {
@@ -21,12 +22,46 @@ struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
   Shortcut shortcut;
   uint8_t word_offset;  // Of the slot.
   bool is_refined;      // In some scope, a refinement replaces this method.
+  bool is_public;       // There is a method that any scope may call.
 };
 
+namespace recent_records {
+extern RecentCells<CallRecord, 8192> by_shape;
+extern RecentCells<CallRecord, 4096> by_class;
+CallRecord* refill(size_t hash, uint32_t shape_id, Symbol name, const Method* after);
+CallRecord* refill(size_t hash, Module* module, Symbol name);
+}  // namespace recent_records
+
 // For receivers of this shape.
-CallRecord* record_for_shape(uint32_t shape_id, Symbol name, const Method* after = nullptr);
+[[gnu::always_inline]] inline CallRecord* record_for_shape(uint32_t shape_id, Symbol name,
+                                                           const Method* after = nullptr) {
+  size_t hash = size_t{shape_id} * 1237 + name.id + reinterpret_cast<uintptr_t>(after) / sizeof(Method);
+  CallRecord* recent = recent_records::by_shape.at(hash);
+  if (recent && recent->shape_id == shape_id && recent->name == name && recent->after == after) [[likely]]
+    return recent;
+  return recent_records::refill(hash, shape_id, name, after);
+}
+
 // For all instances, whatever their shape.
-CallRecord* record_for_class(Module* module, Symbol name);
+[[gnu::always_inline]] inline CallRecord* record_for_class(Module* module, Symbol name) {
+  size_t hash = reinterpret_cast<uintptr_t>(module) / alignof(max_align_t) * 619 + name.id;
+  CallRecord* recent = recent_records::by_class.at(hash);
+  if (recent && recent->klass == module && recent->name == name && recent->is_valid()) [[likely]]
+    return recent;
+  return recent_records::refill(hash, module, name);
+}
+
+// The record has a method, and is of the receiver's shape.
+[[gnu::always_inline]] inline Value call_record(const CallRecord* record, CallArguments arguments, Block* block) {
+  Value receiver = arguments.slots[0];
+  if (record->shortcut != Shortcut::none && arguments.info.bits == 0) {
+    if (record->shortcut == Shortcut::read_slot)
+      return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
+    if (record->shortcut == Shortcut::is_nil) return Value::boolean(receiver.is_nil());
+    if (record->shortcut == Shortcut::logical_not) return Value::boolean(!receiver.is_truthy());
+  }
+  return (*record->entry)(arguments.slots, arguments.info, record->method, block);
+}
 
 // After a change to what the name means in this module.
 void invalidate_method(Module* module, Symbol name);

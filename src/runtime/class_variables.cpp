@@ -5,6 +5,7 @@
 #include "runtime/hash.h"
 #include "runtime/method.h"
 #include "runtime/ractor.h"
+#include "runtime/recent_constants.h"
 
 namespace shinku {
 
@@ -28,7 +29,10 @@ Holders find_holders(Module* module, Symbol name) {
 // Null if there is none.
 Result<Module*> find_only_holder(Module* module, Symbol name) {
   TRY(check_class_variable_access(module, name));
+  if (ConstantCache* known = recent_constant(module, name)) return known->value.as<Module>();
+  Watchpoint* watchpoint = constant_watchpoint(name);
   auto [nearest, farthest] = find_holders(module, name);
+  if (nearest && nearest == farthest) keep_constant(watchpoint, module, name, nearest);
   if (nearest == farthest) return nearest;
   return raise(classes.runtime_error, "class variable ", name, " of ", nearest, " is overtaken by ", farthest);
 }
@@ -58,11 +62,13 @@ Value fetch_class_variable(Module* module, Symbol name) {
 
 Status set_class_variable(Module* module, Symbol name, Value value) {
   Module* holder = TRY(find_only_holder(module, name));
-  if (!holder) holder = module;
+  bool is_new = !holder;
+  if (is_new) holder = module;
   TRY(check_mutable(holder));
   GlobalLock lock(!holder->class_variables);
   if (!holder->class_variables) holder->class_variables.set(holder, new_identity_hash());
   holder->class_variables->store_identical(name, value);
+  if (is_new) invalidate_constant(name);
   return success;
 }
 

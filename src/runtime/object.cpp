@@ -165,7 +165,8 @@ void collect_assigned_names(Module* module, std::vector<uint32_t>& names) {
 Module* hidden_class;
 
 Object* external_holder_of(const Cell* cell) {
-  std::lock_guard guard(holders->mutex);
+  std::unique_lock guard(holders->mutex, std::defer_lock);
+  if (threads_are_parallel()) guard.lock();
   return holders->by_cell.at(cell);
 }
 

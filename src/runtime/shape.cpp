@@ -74,7 +74,7 @@ std::optional<uint32_t> Layout::index_of(Symbol variable) const {
     Symbol name;
     int32_t index;
   };
-  static constinit thread_local Remembered cache[256]{};
+  static constinit thread_local Remembered cache[1024]{};
   Remembered& entry = cache[(reinterpret_cast<uintptr_t>(this) / 16 + variable.id * 31) % std::size(cache)];
   if (entry.layout != this || entry.name != variable) {
     const Layout* layout = this;

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <charconv>
+#include <limits>
 #include "heap/collector.h"
 #include "runtime/errors.h"
 #include "runtime/exposed_string.h"
@@ -541,13 +543,22 @@ Status append_string(String* string, String* other) {
   return success;
 }
 
+// Compiled code leaves a fixnum as it is.
 Value concatenate(Values parts, EncodingId encoding) {
   size_t size = 0;
-  for (Value part : parts) size += part.as<String>()->size();
+  char digits[std::numeric_limits<int64_t>::digits10 + 2];
+  auto digits_of = [&](Value number) {
+    return std::string_view(digits, std::to_chars(digits, std::end(digits), number.as_fixnum()).ptr);
+  };
+  for (Value part : parts) size += part.is_fixnum() ? digits_of(part).size() : part.as<String>()->size();
   TRY(check_string_size(size));
   String* result = new_string_with_capacity(size, encoding);
   for (Value part : parts) {
-    String* string = steady(part.as<String>());
+    if (part.is_fixnum() && is_ascii_compatible(result->encoding_id)) {
+      append_in_range(result, digits_of(part), CodeRange::ascii);
+      continue;
+    }
+    String* string = part.is_fixnum() ? new_string(digits_of(part), EncodingId::us_ascii) : steady(part.as<String>());
     if (string->is_ascii() && is_ascii_compatible(result->encoding_id)) [[likely]] {
       append_in_range(result, string->bytes(), CodeRange::ascii);
     } else {

@@ -10,6 +10,7 @@
 #include "runtime/class_variables.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
+#include "runtime/watchpoint.h"
 
 namespace shinku {
 
@@ -253,6 +254,7 @@ Value remove_class_variable(Module* self, Value given_name) {
   Value value = self->class_variables ? self->class_variables->find_identical(name) : Value::undefined();
   if (!value.is_undefined()) {
     self->class_variables->remove_identical(name);
+    invalidate_constant(name);
     return value;
   }
   if (has_class_variable(self, name)) {

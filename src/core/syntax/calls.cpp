@@ -18,8 +18,9 @@ static Value invoke_primitive(Symbol name, CallArguments arguments, Block* block
   return invoke(method, arguments.values()[0], arguments.without_first(), block);
 }
 
-static Value apply(Value name, Array* positional, Optional<Hash*> keywords, Block* block) {
-  return invoke_primitive(name.as_symbol(), make_arguments(positional->elements(), keywords.value_or(nullptr)), block);
+static Value apply(Value name, Array* positional, Optional<Value> keywords, Block* block) {
+  Hash* given = keywords ? keywords->try_as<Hash>() : nullptr;
+  return invoke_primitive(name.as_symbol(), make_arguments(positional->elements(), given), block);
 }
 
 static Value catch_break(Value name, CallArguments arguments, Block* block) {

@@ -42,6 +42,14 @@ static Value hash_splat(Hash* hash, Value value) {
   return hash;
 }
 
+// The keywords that a lone **value passes: a Hash that the callee may keep, or nil for none.
+static Value splat_keywords(Value value) {
+  if (value.is_nil()) return value;
+  Hash* hash = TRY(coerce_to_hash(value));
+  if (hash->size() == 0) return Value::nil();
+  return hash->has(Hash::by_identity_flag) ? hash_splat(new_hash(), hash) : copy_hash(hash);
+}
+
 template <class Test>
 static Value any_element(Value splatted, Test test) {
   auto* array = TRY(splat(splatted)).as<Array>();
@@ -73,6 +81,7 @@ BUILTINS {
   define_primitive("syntax_array_append", array_append);
   define_primitive("syntax_hash_append", hash_append);
   define_primitive("syntax_hash_splat", hash_splat);
+  define_primitive("syntax_keywords", inlined<splat_keywords>());
   define_primitive("syntax_when_any", when_any);
   define_primitive("syntax_rescues", rescues);
   define_primitive("syntax_rescues_any", rescues_any);

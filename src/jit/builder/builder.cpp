@@ -51,7 +51,7 @@ void Builder::enter_by_call(Activation& root) {
   for (size_t index = 0; index <= root.function->image->parameters.registers(); index++) {
     root.registers[index] = fixed_field(slots, places::fixed(index * sizeof(Value)));
   }
-  graph_.expected_call = root.function->simple_call;
+  graph_.expected_call = bound_call_of(root.function);
   graph_.expected_callee = code_->expected_callee;
   if (root.function->has_env()) open_env();
 }

@@ -59,6 +59,7 @@ struct Call {
   Node* replacement = nullptr;  // What the instruction gives in place of the call's result.
   uint32_t shape_id = 0;        // Of the receiver, once that is certain.
   size_t rival_count = 0;       // The other methods that the site calls.
+  bool is_spread = false;       // The instruction has a splat, whose elements these are.
 };
 
 struct Condition {
@@ -69,7 +70,11 @@ struct Condition {
 
   Condition operator!() const { return {test, inputs, immediate, !is_negated}; }
 };
-inline Condition has_type(Node* value, Type type) { return {Test::has_type, {value}, type}; }
+inline Condition has_type(Node* value, Type type) {
+  if (value->op != Op::block_to_proc) return {Test::has_type, {value}, type};
+  // Asking the block spares making its Proc.
+  return has_type(value->inputs[0], (type & types::object) | (may_be(type, types::nil) ? types::false_value : 0));
+}
 inline Condition is_equal(Node* left, Node* right) { return {Test::equal, {left, right}}; }
 inline Condition is_less(Node* left, Node* right) { return {Test::less, {left, right}}; }
 inline Condition is_below(Node* left, Node* right) { return {Test::below, {left, right}}; }
@@ -99,6 +104,8 @@ class Builder {
   void set_fixed_field(Node* object, Place place, Node* value);
   Node* allocate(Cell header, size_t bytes, Type type = types::object);
   Node* make_array(std::vector<Node*> elements);
+  // Keys and values alternate.
+  Node* make_hash(std::vector<Node*> pairs);
   // With Op::call it may run Ruby, and its result must be what the instruction gives.
   template <class Function>
   Node* call_c(Op op, Function* function, std::vector<Node*> inputs, Type type = types::any, size_t slot_count = 0) {
@@ -115,6 +122,9 @@ class Builder {
   void require_shape(Node* value, uint32_t shape_id);
   void require_any_shape(Node* value, const std::vector<uint32_t>& shape_ids);
   Node* choose(const std::vector<Case>& cases, const Case& fallback = {});
+  // In a loop it bets on the first, as a call there would make the passes forget all that they know.
+  Node* usually(const Case& usual, const Case& otherwise);
+  [[nodiscard]] bool is_in_loop() const;
   Node* select(const Condition& condition, const Case& if_true, const Case& if_false);
   // The shape that the value surely has, or zero.
   uint32_t certain_shape(const Node* value) const;
@@ -137,9 +147,17 @@ class Builder {
   // calls.cpp
   // Null if it cannot be called directly.
   CallRecord* lookup(uint32_t shape_id, Symbol name, const Method* after = nullptr);
+  // The same, but it relies on the absence of a method too.
+  CallRecord* lookup_any(uint32_t shape_id, Symbol name, const Method* after = nullptr);
   Node* invoke(Method* method, const Call& call);
   Node* call_entry(Method* method, const Call& call);
   Node* invoke_block(Node* block, const Call& call);
+  Function* function_of_block(const Node* block) const;
+  // arguments.cpp
+  // The elements of an Array that was made here, or nothing.
+  std::optional<std::vector<Node*>> likely_elements(Node* array);
+  // A copy of the keywords of `...`, or null if they are not known.
+  Node* forward_keywords(Node* keywords);
   // variables.cpp
   Node* method_block();
   Node* read_ivar(Node* object, IvarAccess access, Symbol name);
@@ -237,17 +255,22 @@ class Builder {
   bool add_method_cases(std::vector<Case>& cases, const CallPoint& point, const Call& call,
                         const Method* after = nullptr);
   Node* call_generally(const CallPoint& point, const Call& call);
-  const CallPoint* keep_call_point(const CallPoint& point);
+  const GeneralCall* keep_call(const CallPoint& point, uint32_t info);
+  Node* call_intrinsic(Method* method, const Case& intrinsic, const Call& call);
   Node* access_attribute(Method* method, const Call& call);
-  std::vector<Node*> slots_for(const Call& call, const Function* callee, uint32_t& info);
   Node* run_primitive(Arguments arguments, Node* block, Name name, ValueSite site);
 
+  // arguments.cpp
+  Node* dispatch_spread(const CallPoint& point, const Call& call);
+  std::vector<Node*> require_elements(Node* array, size_t count);
+  void require_no_keywords(Node* last_element);
+  std::optional<std::vector<Node*>> bind(Function* callee, const Call& call, bool is_proc);
+  std::vector<Node*> slots_for(const Call& call, Function* callee, uint32_t& info);
+
   // inlining.cpp
-  Function* function_of_block(const Node* block) const;
   bool is_worth_inlining(Function* callee, const Call& call, bool is_block);
   // Null if the call is not inlined.
   Node* try_inlining(Activation callee, const Call& call);
-  std::optional<std::vector<Node*>> bind(Function* callee, const Call& call, bool is_proc);
 
   Graph& graph_;
   const BuildRequest& request_;
@@ -263,13 +286,16 @@ class Builder {
   std::map<std::pair<const Node*, uint16_t>, Node*> fixed_fields_;
   std::unordered_map<const Node*, Activation*> block_homes_;
   std::unordered_map<const Node*, uint32_t> likely_shapes_;
+  std::unordered_map<const Node*, size_t> likely_lengths_;
+  std::unordered_map<const Node*, std::vector<Node*>> forwarded_keywords_;  // Names and values alternate.
   std::unordered_map<const Node*, Type> known_types_;  // Narrower than the node's own, wherever it is used.
   std::map<std::pair<const Node*, uint16_t>, Node*> latest_variables_;
   std::unordered_map<const Cell*, bool> dependencies_;
 };
 
-// intrinsics.cpp: what the builder knows of methods and primitives that are written in C++. Empty if it has nothing.
+// intrinsics/: what the builder knows of methods and primitives that are written in C++. Empty if it has nothing. The
+// case gives null if the builtin must be called after all.
 Case intrinsic_for(Builder& builder, Method* method, const Call& call);
-Case intrinsic_for_primitive(Builder& builder, Symbol name, const Call& call);
+Case intrinsic_for_primitive(Builder& builder, Method* primitive, const Call& call);
 
 }  // namespace shinku::jit

@@ -52,9 +52,12 @@ bool sends_by_name(const CallPoint& point) {
 
 Value may_name_inspector(Value name) {
   if (name.is<Array>()) name = name.as<Array>()->at(0);
-  if (!name.is_symbol() && !name.is<String>()) return Value::boolean(false);
-  std::string_view text = name.is_symbol() ? text_of(name.as_symbol()) : name.as<String>()->bytes();
-  return Value::boolean(text.ends_with("eval") || text == "binding" || text == "local_variables");
+  if (auto* text = name.try_as<String>()) {
+    return Value::boolean(text->bytes().ends_with("eval") || text->bytes() == "binding" ||
+                          text->bytes() == "local_variables");
+  }
+  return Value::boolean(name == "eval"_sym || name == "instance_eval"_sym || name == "class_eval"_sym ||
+                        name == "module_eval"_sym || name == "binding"_sym || name == "local_variables"_sym);
 }
 
 bool inspects_caller(const Method* method) {

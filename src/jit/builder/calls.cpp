@@ -11,63 +11,53 @@ namespace shinku::jit {
 
 namespace {
 
-Value call_point(Value* slots, const CallPoint* point, Block* block, Context* context, Value self) {
-  return call_at(*point, slots, block, context, self);
-}
-
-Value operate_point(Value* slots, const CallPoint* point, Block* block, Context* context, Value self) {
-  return operate_at(*point, slots, block, context, self);
-}
-
-Value call_catching_break(Value* slots, const CallPoint* point, Block* block, Context* context, Value self, Env* env) {
-  open_break_target(env, block);
-  return close_break_target(env, call_at(*point, slots, block, context, self));
-}
-
 Value raise_without_block() { return raise_no_block(); }
 
+// With more receivers than this, a builtin gains less from knowing which it has than the copies cost.
+constexpr size_t most_copies_of_builtin = 3;
+
 // Whether one copy of the call serves both.
-bool calls_alike(const CallRecord* left, const CallRecord* right) {
+bool calls_alike(const CallRecord* left, const CallRecord* right, size_t record_count) {
   if (left->method != right->method) return false;
-  if (left->shortcut == Shortcut::none) return left->method->kind == MethodKind::ruby;
-  return left->shortcut == right->shortcut && left->word_offset == right->word_offset;
+  if (left->shortcut != Shortcut::none || right->shortcut != Shortcut::none)
+    return left->shortcut == right->shortcut && left->word_offset == right->word_offset;
+  MethodKind kind = left->method->kind;
+  return kind == MethodKind::ruby || kind == MethodKind::block ||
+         (kind == MethodKind::builtin && record_count > most_copies_of_builtin);
 }
 
 }  // namespace
 
-const CallPoint* Builder::keep_call_point(const CallPoint& point) { return &code_->call_points.emplace_back(point); }
-
-Node* Builder::call_generally(const CallPoint& point, const Call& call) {
-  std::vector<Node*> inputs{call.receiver};
-  inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
-  size_t slot_count = inputs.size();
-  inputs.insert(inputs.end(), {address(keep_call_point(point)), call.block, frame_->context, frame_->registers[0]});
-  if (!point.flags.has(CallFlags::catches_break)) {
-    return call_c(Op::call, info_at(point.pc).op ? operate_point : call_point, inputs, types::any, slot_count);
-  }
-  inputs.push_back(frame_->env);
-  return call_c(Op::call, call_catching_break, inputs, types::any, slot_count);
+const GeneralCall* Builder::keep_call(const CallPoint& point, uint32_t info) {
+  return &code_->general_calls.emplace_back(GeneralCall{point.name(), {info}, point});
 }
 
-// A function whose parameters are simple gets the absent ones too, which lets it skip binding them.
-std::vector<Node*> Builder::slots_for(const Call& call, const Function* callee, uint32_t& info) {
-  std::vector<Node*> slots{call.receiver};
-  slots.insert(slots.end(), call.arguments.begin(), call.arguments.end());
-  info = call.arguments.size();
-  if (call.keywords) {
-    slots.push_back(constant(call.keywords));
-    info |= CallInfo::keyword_names;
-  } else if (callee && callee->simple_call != UINT32_MAX && callee->image->parameters.post == 0) {
-    for (; info >= callee->image->parameters.required && info < callee->simple_call; info++)
-      slots.push_back(constant(Value::undefined()));
+Node* Builder::call_generally(const CallPoint& point, const Call& given) {
+  bool catches_break = point.flags.has(CallFlags::catches_break);
+  const Call& call = catches_break ? *frame_->breaking_call : given;
+  bool is_ready = !catches_break && (call.is_spread || !point.flags.has(CallFlags::splat | CallFlags::keyword_hash));
+  uint32_t info = 0;
+  std::vector<Node*> inputs = slots_for(call, nullptr, info);
+  size_t slot_count = inputs.size();
+  inputs.insert(inputs.end(), {address(keep_call(point, info)), call.block, frame_->context, frame_->registers[0]});
+  if (catches_break) {
+    inputs.push_back(frame_->env);
+    return call_c(Op::call, call_catching_break, inputs, types::any, slot_count);
   }
-  return slots;
+  bool is_operator = info_at(point.pc).op.has_value();
+  auto* function = is_ready && !is_operator ? call_spread : call_as_written;
+  if (is_ready && is_megamorphic(point.cache())) {
+    function = point.flags.has(CallFlags::super_call) ? super_any_shape
+               : is_operator                          ? operate_on_any_shape
+                                                      : call_any_shape;
+  }
+  return call_c(Op::call, function, inputs, types::any, slot_count);
 }
 
 Node* Builder::call_entry(Method* method, const Call& call) {
   // The interpreter would have to finish the frame after each `break`.
   if (frame_->breaking_block && !call.replacement)
-    return call_generally(call_point_at(frame_->function, instruction()), *frame_->breaking_call);
+    return call_generally(call_point_at(frame_->function, instruction()), call);
   uint32_t info = 0;
   std::vector<Node*> inputs = slots_for(call, method->kind == MethodKind::ruby ? method->function() : nullptr, info);
   size_t slot_count = inputs.size();
@@ -111,6 +101,16 @@ Node* Builder::access_attribute(Method* method, const Call& call) {
   return call.arguments[0];
 }
 
+Node* Builder::call_intrinsic(Method* method, const Case& intrinsic, const Call& call) {
+  Case directly = [&] { return call_entry(method, call); };
+  if (!intrinsic) return directly();
+  Case attempt = [&] {
+    Node* result = intrinsic();
+    return result ? result : directly();
+  };
+  return choose({attempt}, failures() > 0 ? directly : Case());
+}
+
 Node* Builder::invoke(Method* method, const Call& call) {
   if (!block_) return nil();
   effect_count_++;
@@ -131,16 +131,19 @@ Node* Builder::invoke(Method* method, const Call& call) {
       break;
     default:
       if (frame_->facts->is_inspected && inspects_caller(method)) return exit(ExitReason::handover), nil();
-      if (Case intrinsic = intrinsic_for(*this, method, call)) {
-        result = choose({intrinsic}, failures() > 0 ? Case([&] { return call_entry(method, call); }) : Case());
-      }
+      return call_intrinsic(method, intrinsic_for(*this, method, call), call);
   }
   return result ? result : call_entry(method, call);
 }
 
 CallRecord* Builder::lookup(uint32_t shape_id, Symbol name, const Method* after) {
   CallRecord* record = record_for_shape(shape_id, name, after);
-  if (!record->method || record->is_refined) return nullptr;
+  return record->method ? lookup_any(shape_id, name, after) : nullptr;
+}
+
+CallRecord* Builder::lookup_any(uint32_t shape_id, Symbol name, const Method* after) {
+  CallRecord* record = record_for_shape(shape_id, name, after);
+  if (record->is_refined) return nullptr;
   depend_on(record);
   return record;
 }
@@ -163,7 +166,8 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
   if (!is_covered) return false;
   std::vector<std::vector<CallRecord*>> groups;
   for (CallRecord* record : records) {
-    auto group = std::ranges::find_if(groups, [&](const auto& each) { return calls_alike(each[0], record); });
+    auto group =
+        std::ranges::find_if(groups, [&](const auto& each) { return calls_alike(each[0], record, records.size()); });
     (group == groups.end() ? groups.emplace_back() : *group).push_back(record);
   }
   for (const std::vector<CallRecord*>& group : groups) {
@@ -191,10 +195,16 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
 
 Node* Builder::dispatch(const CallPoint& point, const Call& call) {
   const CallCache& cache = point.cache();
-  if (point.flags.has(CallFlags::yield_call)) return call_generally(point, call);
+  if (!call.is_spread && point.flags.has(CallFlags::splat | CallFlags::keyword_hash))
+    return dispatch_spread(point, call);
+  if (point.flags.has(CallFlags::yield_call)) {
+    Case given = [&] {
+      return require(!has_type(call.receiver, types::false_value)), invoke_block(call.receiver, call);
+    };
+    return choose({given}, failures() > 0 ? Case([&] { return call_generally(point, call); }) : Case());
+  }
   if (records_in(cache).empty() && !is_megamorphic(cache))
     return skip_as_unreached() ? nil() : call_generally(point, call);
-  if (point.flags.has(CallFlags::splat | CallFlags::keyword_hash)) return call_generally(point, call);
   const Method* after = nullptr;
   if (point.flags.has(CallFlags::super_call)) {
     Node* running = fixed_field(frame_->context, places::context_method);
@@ -268,9 +278,7 @@ Node* Builder::run_primitive(Arguments arguments, Node* block, Name name, ValueS
     call.receiver = call.arguments[0];
     call.arguments.erase(call.arguments.begin());
   }
-  Case directly = [&] { return call_entry(method, call); };
-  Case intrinsic = intrinsic_for_primitive(*this, symbol, call);
-  return intrinsic ? choose({intrinsic}, failures() > 0 ? directly : Case()) : directly();
+  return call_intrinsic(method, intrinsic_for_primitive(*this, method, call), call);
 }
 
 void Builder::build_primitive(Dst result, Arguments arguments, Name name, ValueSite site) {

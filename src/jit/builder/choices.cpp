@@ -114,6 +114,13 @@ void Builder::require_unshared(Node* cell) {
 
 void Builder::require_shape(Node* value, uint32_t shape_id) {
   if (is_told_by_type(shape_id)) return require(has_type(value, type_of_shape(shape_id)));
+  if (value->op == Op::block_to_proc && shape_id == shapes::proc) {
+    require(has_type(value, types::object));
+    Node* made = load(value->inputs[0], places::block_proc);
+    select(
+        has_type(made, types::false_value), [&] { return made; }, [&] { return require_shape(made, shape_id), made; });
+    return;
+  }
   constant(shape_at(shape_id).klass);  // The id is another class's once this one has died.
   require(has_type(value, types::cell));
   require({Test::has_shape, {value}, shape_id});
@@ -203,6 +210,17 @@ Node* Builder::choose(const std::vector<Case>& cases, const Case& fallback) {
     miss_ ? leave_to(*miss_) : exit();
   }
   return enter_with_result(done);
+}
+
+bool Builder::is_in_loop() const {
+  for (const Activation* each = frame_; each; each = each->caller) {
+    if (!each->loop_headers.empty()) return true;
+  }
+  return false;
+}
+
+Node* Builder::usually(const Case& usual, const Case& otherwise) {
+  return choose({usual}, failures() == 0 && is_in_loop() ? Case() : otherwise);
 }
 
 Node* Builder::select(const Condition& condition, const Case& if_true, const Case& if_false) {

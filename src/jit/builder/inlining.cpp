@@ -1,4 +1,4 @@
-// Which calls are inlined, and how their arguments are bound.
+// Which calls are inlined.
 #include <algorithm>
 #include <utility>
 
@@ -41,53 +41,6 @@ bool Builder::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
            graph_.node_count() - peeled_nodes_ <= limit.graph_size && frame_->depth < limit.depth;
   };
   return brings_block ? std::ranges::any_of(for_blocks, allows) : std::ranges::any_of(for_methods, allows);
-}
-
-// As bind_arguments does, for the calls that cannot fail. The result is the callee's first registers.
-std::optional<std::vector<Node*>> Builder::bind(Function* callee, const Call& call, bool is_proc) {
-  const ParametersImage& parameters = callee->image->parameters;
-  Values names = call.keywords ? call.keywords->elements() : Values();
-  if (parameters.has(ParametersImage::has_keyword_rest)) return {};
-  std::vector<Node*> keywords;
-  size_t found = 0;
-  for (const KeywordImage& keyword : parameters.keywords) {
-    size_t position = std::ranges::find(names, Value(callee->unit->symbol(keyword.name))) - names.begin();
-    if (position == names.size() && keyword.required) return {};
-    found += position < names.size() ? 1 : 0;
-    keywords.push_back(position < names.size() ? std::span(call.arguments).last(names.size())[position]
-                                               : constant(Value::undefined()));
-  }
-  if (found != names.size()) return {};
-  std::vector<Node*> given(call.arguments.begin(), call.arguments.end() - std::ssize(names));
-  size_t least = parameters.required + parameters.post;
-  bool has_rest = parameters.has(ParametersImage::has_rest);
-  if (!is_proc && (given.size() < least || (given.size() > least + parameters.optional && !has_rest))) return {};
-  if (is_proc && given.size() == 1 && names.empty() && spreads_lone_array(parameters)) {
-    if (failures() > 0 || parameters.positional_registers() != parameters.required) return {};
-    Node* array = given[0];
-    require(has_type(array, types::array));
-    require_unshared(array);
-    require(!is_less(load(array, places::array_length), fixnum(parameters.required)));
-    given.clear();
-    for (uint16_t index = 0; index < parameters.required; index++) given.push_back(element_at(array, fixnum(index)));
-  }
-  std::vector<Node*> registers{call.receiver};
-  std::span<Node*> left = given;
-  auto take = [&](size_t count, size_t available, Value filler) {
-    size_t taken = std::min(count, available);
-    for (size_t index = 0; index < count; index++) registers.push_back(index < taken ? left[index] : constant(filler));
-    left = left.subspan(taken);
-  };
-  auto spare = [&] { return left.size() - std::min<size_t>(left.size(), parameters.post); };
-  take(parameters.required, left.size(), Value::nil());
-  take(parameters.optional, spare(), Value::undefined());
-  if (has_rest) {
-    registers.push_back(make_array({left.begin(), left.begin() + static_cast<ptrdiff_t>(spare())}));
-    left = left.subspan(spare());
-  }
-  take(parameters.post, left.size(), Value::nil());
-  registers.insert(registers.end(), keywords.begin(), keywords.end());
-  return registers;
 }
 
 Node* Builder::try_inlining(Activation callee, const Call& call) {

@@ -1,6 +1,8 @@
 // Adding nodes to the current block.
+#include "interpreter/operations.h"
 #include "jit/builder/builder.h"
 #include "jit/passes/fold.h"
+#include "runtime/hash_key.h"
 #include "runtime/module.h"
 
 namespace shinku::jit {
@@ -92,7 +94,23 @@ Node* Builder::make_array(std::vector<Node*> elements) {
                     ? call_c(Op::call_reading, array_from_slots, std::move(elements), types::array, count)
                     : add(Op::new_array, types::array, std::move(elements));
   likely_shapes_[array] = shapes::array;
+  likely_lengths_[array] = count;
   return array;
+}
+
+Node* Builder::make_hash(std::vector<Node*> pairs) {
+  size_t count = pairs.size();
+  bool may_run_ruby = false;
+  for (size_t index = 0; index < count; index += 2) {
+    const Node* key = pairs[index];
+    may_run_ruby |= may_be(key->type, types::cell) && !(key->is_constant() && is_plain_string(value_of(key)));
+  }
+  pairs.push_back(word(count));
+  Node* hash = count == 0
+                   ? call_c(Op::call_reading, new_hash, pairs, types::object)
+                   : call_c(may_run_ruby ? Op::call : Op::call_reading, new_hash_of, pairs, types::object, count);
+  likely_shapes_[hash] = shapes::hash;
+  return hash;
 }
 
 Node* Builder::add_call(Op op, uintptr_t target, std::vector<Node*> inputs, Type type, size_t slot_count,

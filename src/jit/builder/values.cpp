@@ -12,9 +12,9 @@ Value join_strings(const Value* parts, size_t count, size_t encoding) {
   return concatenate({parts, count}, static_cast<EncodingId>(encoding));
 }
 
-Value stringify_at(Value* slots, const CallPoint* point, Context* context, Value self) {
+Value stringify_at(Value* slots, const GeneralCall* call, Context* context, Value self) {
   Value value = slots[0];
-  return value.is<String>() ? value : string_or_default(value, call_at(*point, slots, nullptr, context, self));
+  return value.is<String>() ? value : string_or_default(value, call_any_shape(slots, call, nullptr, context, self));
 }
 
 // An Array of the targets.
@@ -34,22 +34,18 @@ void Builder::build_load_literal(Dst to, LiteralIndex, ValueSite site) {
   if (!skip_as_unreached()) set(to, call_c(Op::call, load_literal_at, at_instruction()));
 }
 
-void Builder::build_new_string(Dst to, LiteralIndex, ValueSite) {
-  Node* string = call_c(Op::call_reading, new_string_at, at_instruction(), types::string);
+void Builder::build_new_string(Dst to, LiteralIndex literal, ValueSite site) {
+  Node* chills = word(is_chilled(frame_->function->unit->image->literals[literal.index]) ? 1 : 0);
+  Node* string = (*this)[site].is_false()
+                     ? call_c(Op::call_reading, new_string_at, at_instruction(), types::string)
+                     : call_c(Op::call_reading, copy_literal, {constant((*this)[site]), chills}, types::string);
   likely_shapes_[string] = shapes::string;
   set(to, string);
 }
 
 void Builder::build_new_array(Dst to, Window elements) { set(to, make_array((*this)[elements])); }
 
-void Builder::build_new_hash(Dst to, Window pairs) {
-  std::vector<Node*> inputs = (*this)[pairs];
-  inputs.push_back(word(pairs.count));
-  Node* hash = pairs.count == 0 ? call_c(Op::call_reading, new_hash, inputs, types::object)
-                                : call_c(Op::call, new_hash_of, inputs, types::object, pairs.count);
-  likely_shapes_[hash] = shapes::hash;
-  set(to, hash);
-}
+void Builder::build_new_hash(Dst to, Window pairs) { set(to, make_hash((*this)[pairs])); }
 
 void Builder::build_new_range(Dst to, Src begin, Src end, Imm exclusive) {
   Node* first = (*this)[begin];
@@ -72,19 +68,30 @@ void Builder::build_new_range(Dst to, Src begin, Src end, Imm exclusive) {
 
 void Builder::build_stringify(Dst to, Src operand, CallSite) {
   Node* value = (*this)[operand];
-  const CallPoint* point = keep_call_point(call_point_at(frame_->function, instruction()));
-  Case as_it_is = [&] { return require(has_type(value, types::string)), value; };
+  CallPoint point = call_point_at(frame_->function, instruction());
+  std::vector<Case> cases{[&] { return require(has_type(value, types::string)), value; }};
+  bool is_covered = !is_megamorphic(point.cache()) && failures() == 0;
+  for (CallRecord* record : records_in(point.cache())) {
+    if (record->shape_id != shapes::fixnum || !record->method->is_core()) {
+      is_covered = false;
+      continue;
+    }
+    // The interpolation writes its digits.
+    cases.emplace_back([=, this] { return depend_on(record), require(has_type(value, types::fixnum)), value; });
+  }
   Case converted = [&] {
-    return call_c(Op::call, stringify_at, {value, address(point), frame_->context, frame_->registers[0]}, types::string,
-                  1);
+    Node* call = address(keep_call(point, 0));
+    return call_c(Op::call, stringify_at, {value, call, frame_->context, frame_->registers[0]}, types::string, 1);
   };
-  set(to, choose({as_it_is}, point->cache().latest || point->cache().history || failures() > 0 ? converted : Case()));
+  set(to, choose(cases, is_covered ? Case() : converted));
 }
 
 void Builder::build_interpolate(Dst to, Window parts, Imm encoding) {
   std::vector<Node*> inputs = (*this)[parts];
   inputs.insert(inputs.end(), {nil(), word(parts.count), word(encoding.value)});  // There must be a slot.
-  set(to, call_c(Op::call, join_strings, inputs, types::string, parts.count + 1));
+  Node* string = call_c(Op::call, join_strings, inputs, types::string, parts.count + 1);
+  likely_shapes_[string] = shapes::string;
+  set(to, string);
 }
 
 void Builder::build_destructure(DstWindow targets, Src operand, Imm rest_index) {

@@ -73,6 +73,8 @@ void Builder::build_get_env(Dst to, Small depth, Small slot) {
   uint32_t shape_id =
       latest != latest_variables_.end() && frame_->function->is_core() ? likely_shape(latest->second) : 0;
   if (shape_id != 0) likely_shapes_[value] = shape_id;
+  if (latest != latest_variables_.end() && likely_lengths_.contains(latest->second))
+    likely_lengths_[value] = likely_lengths_[latest->second];
   set(to, value);
 }
 
@@ -133,7 +135,9 @@ void Builder::build_get_ivar(Dst to, Name operand, IvarSite site) {
     cases.emplace_back([=, this] { return require_any_shape(self, shape_ids), read_ivar(self, first, name); });
   }
   Case generally = [&] {
-    return call_c(ractors_exist ? Op::call : Op::call_reading, get_ivar_at, at_instruction({self}));
+    if (ractors_exist) return call_c(Op::call, get_ivar_at, at_instruction({self}));
+    auto* read = +[](Value object, Value variable) { return get_ivar_or_nil(object, variable.as_symbol()); };
+    return call_c(Op::call_reading, read, {self, constant(name)});
   };
   set(to, choose(cases, needs_fallback ? generally : Case()));
 }
@@ -151,7 +155,11 @@ void Builder::build_set_ivar(Name operand, Src from, IvarSite site) {
       return value;
     });
   }
-  Case generally = [&] { return call_c(Op::call, set_ivar_at, at_instruction({self, value})), value; };
+  Case generally = [&] {
+    ractors_exist ? call_c(Op::call, set_ivar_at, at_instruction({self, value}))
+                  : call_c(Op::call, assign_ivar, {self, constant(name), value});
+    return value;
+  };
   choose(cases, needs_fallback ? generally : Case());
 }
 

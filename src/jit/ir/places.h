@@ -26,6 +26,9 @@ inline constexpr Place hash_size = at(Kind::hash_size, offsetof(Hash, length));
 inline constexpr Place overflow = at(Kind::overflow, offsetof(Object, overflow));
 inline constexpr Place global = at(Kind::global, offsetof(Global, value));
 inline constexpr Place flags = at(Kind::flags, offsetof(Cell, flags));
+inline constexpr Place cell_type = at(Kind::flags, offsetof(Cell, type));
+// Making the Proc is not a store that the passes see, so this may still read as null until the next call.
+inline constexpr Place block_proc = at(Kind::global, offsetof(Block, proc));
 inline constexpr Place break_target = at(Kind::break_target, offsetof(Cell, shape_id));
 
 // An Env's block changes only from a descriptor on the stack to its copy in the heap.

@@ -37,6 +37,7 @@ Fact* find(Facts& facts, const Node* object, Place place, const Node* index = nu
 
 bool may_share(const Node* node) {
   bool stores = node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push;
+  if (node->op == Op::call_writing) return true;
   return stores && node->needs_barrier && node->inputs[0]->op != Op::stack_block;
 }
 
@@ -175,7 +176,8 @@ class LoadEliminator {
     for (Node*& input : node->inputs) input = resolved(input);
     if (node->id < order_.size()) order_[node->id] = ++visited_count_;
     if (node->effect() >= Effect::writes && node->op != Op::guard) {
-      bool is_private = may_share(node) && find(facts_, node->inputs[0], unshared_place);
+      bool is_private =
+          may_share(node) && node->op != Op::call_writing && find(facts_, node->inputs[0], unshared_place);
       std::erase_if(facts_, [&](const Fact& fact) {
         return overwrites(node, fact) && !(is_private && fact.place == unshared_place);
       });

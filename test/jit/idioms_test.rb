@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+require_relative "warm_up"
+
+def echo(*rest, **keywords, &block) = [rest, keywords, block&.call]
+def forward(...) = echo(...)
+def forward_after(first, ...) = [first, echo(...)]
+def with_options(name, options = {}) = [name, options]
+def with_keywords(size: 1, **others) = [size, others]
+def keep(**keywords) = keywords.tap { it[:kept] = true }
+ruby2_keywords def delegate(*arguments) = echo(*arguments)
+
+class Shape
+  SIDES = 0
+  @@made = 0 # rubocop:disable Style/ClassVars
+
+  def self.made = @@made
+  def initialize = @@made += 1 # rubocop:disable Style/ClassVars
+  def sides = self.class::SIDES
+  def describe(prefix) = "#{prefix} #{sides}"
+end
+
+SHAPES = Array.new(12) do |count|
+  Class.new(Shape) do
+    const_set(:SIDES, count)
+    def describe(prefix) = "#{super}!"
+  end
+end
+
+class Ghost
+  def method_missing(name, *arguments, **keywords) = name == :boo ? [arguments, keywords] : super
+  def respond_to_missing?(name, _private) = name == :boo
+end
+
+test "forwarded arguments keep their kinds as those change" do
+  assert_equal([[1], {}, nil], warm_up { forward(1) })
+  assert_equal([[1], { a: 2 }, 3], warm_up { forward(1, a: 2) { 3 } })
+  assert_equal([[{ a: 2 }], {}, nil], warm_up { forward({ a: 2 }) })
+  assert_equal([0, [[], { "a" => 1 }, nil]], warm_up { forward_after(0, "a" => 1) })
+  assert_equal([[], { a: 1 }, nil], warm_up { delegate(a: 1) })
+  assert_equal([[{ a: 1 }], {}, nil], warm_up { delegate({ a: 1 }) })
+end
+
+test "a splat spreads however long it becomes" do
+  spread = ->(list) { echo(*list).first }
+  [[1], [1, 2], [], (1..40).to_a].each { |list| assert_equal(list, warm_up { spread.call(list) }) }
+end
+
+test "a double splat passes a copy, or nothing" do
+  given = { size: 2, colour: :red }
+  assert_equal([2, { colour: :red }], warm_up { with_keywords(**given) })
+  assert_equal({ size: 2, colour: :red, kept: true }, warm_up { keep(**given) })
+  assert_equal({ size: 2, colour: :red }, given)
+  pass = ->(options) { with_options(:name, **options) }
+  [{}, nil, given].each { |options| assert_equal([:name, options.to_h], warm_up { pass.call(options) }) }
+end
+
+test "keywords become the options of a method that takes none" do
+  assert_equal([:name, { a: 1, b: 2 }], warm_up { with_options(:name, a: 1, b: 2) })
+  assert_equal([3, { b: 2 }], warm_up { with_keywords(b: 2, size: 3) })
+end
+
+test "constants and super follow the class at a site that sees many" do
+  shapes = SHAPES.map(&:new)
+  assert_equal(Array.new(12) { "sides #{it}!" }, warm_up { shapes.map { it.describe("sides") } })
+  SHAPES[3].send(:remove_const, :SIDES)
+  assert_equal "sides 0!", shapes[3].describe("sides")
+end
+
+test "compiled code sees a class variable change" do
+  before = warm_up { Shape.made }
+  Shape.new
+  assert_equal before + 1, Shape.made
+end
+
+test "respond_to? follows new methods, visibility and respond_to_missing?" do
+  klass = Class.new
+  responds = ->(object) { object.respond_to?(:boo) }
+  object = klass.new
+  refute(warm_up { responds.call(object) })
+  klass.define_method(:boo) { 1 }
+  assert(warm_up { responds.call(object) })
+  klass.send(:private, :boo)
+  refute responds.call(object)
+  assert responds.call(Ghost.new)
+  assert_equal([[1], { a: 2 }], warm_up { Ghost.new.boo(1, a: 2) })
+end
+
+test "Integers are interpolated into every kind of literal" do
+  assert_equal("-12 and #{2**70}", warm_up { [-12, 2**70].then { |(small, large)| "#{small} and #{large}" } })
+  assert_equal([/a7/, :a7], warm_up { 7.then { [/a#{it}/, :"a#{it}"] } })
+end
