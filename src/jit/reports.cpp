@@ -9,6 +9,7 @@
 
 #include "jit/compile_queue.h"
 #include "jit/compiled_code.h"
+#include "jit/regexp/generate.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
 
@@ -47,6 +48,9 @@ void add_to_perf_map(const CompiledCode* code, const std::string& title) {
 Value configure(Value is_enabled, Value stress, Value prints_statistics, Value dumps_ir, Value dumps_machine_code) {
   options = {has_back_end && is_enabled.is_truthy(), stress.is_truthy(), prints_statistics.is_truthy(),
              dumps_ir.is_truthy(), dumps_machine_code.is_truthy()};
+  if constexpr (has_back_end) {
+    if (options.is_enabled) regexp::use_machine_code(generate_regexp_code, options.stress);
+  }
   return Value::nil();
 }
 

@@ -88,15 +88,8 @@ size_t Matcher::count_set_groups() const {
 }
 
 const char* Matcher::match_reference(const GroupReference& reference, const char* at) const {
-  if (reference.level) return match_reference_at_level(reference, at);
-  for (size_t index = reference.groups.size(); index-- > 0;) {
-    const Word* span = registers_ + 2 * size_t{reference.groups[index]};
-    if (!span[1].position) continue;
-    if (const char* after = text_.match_again(span[0].position, span[1].position, reference.ignores_case, at)) {
-      return after;
-    }
-  }
-  return nullptr;
+  return reference.level ? match_reference_at_level(reference, at)
+                         : text_.match_groups(reference, &registers_->position, at);
 }
 
 const char* Matcher::match_reference_at_level(const GroupReference& reference, const char* at) const {

@@ -6,24 +6,6 @@
 namespace shinku::regexp {
 namespace {
 
-constexpr ByteSet beyond_ascii{{0, 0, ~0ULL, ~0ULL, 0}};
-
-ByteSet operator|(ByteSet left, const ByteSet& right) {
-  for (size_t index = 0; index < std::size(left.words); index++) left.words[index] |= right.words[index];
-  return left;
-}
-
-ByteSet operator&(ByteSet left, const ByteSet& right) {
-  for (size_t index = 0; index < std::size(left.words); index++) left.words[index] &= right.words[index];
-  return left;
-}
-
-ByteSet bytes_of(std::initializer_list<uint32_t> bytes) {
-  ByteSet set;
-  for (uint32_t byte : bytes) set.add(byte);
-  return set;
-}
-
 // For each instruction, the bytes with which matching from there might reach the match or a cut. What follows a cut
 // must not count: it would make a committed body choose another way.
 class FirstBytes {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "regexp/machine_code.h"
 #include "regexp/matcher.h"
 
 namespace shinku::regexp {
@@ -83,7 +84,16 @@ Outcome Pattern::search(const Subject& subject, size_t start, Direction directio
                         Interrupt interrupt) const {
   if (start > subject.bytes.size()) return Outcome::no_match;
   const Program* program = &program_for(subject);
-  for (size_t from = start;;) {
+  size_t from = start;
+  if (direction != Direction::backward) {
+    auto entry = reinterpret_cast<MachineEntry>(program->machine_code.load(std::memory_order_acquire));
+    bool scans = direction == Direction::forward && !program->has_one_start();
+    if (entry || (entry = warm_up(*program, scans ? subject.bytes.size() - start : 0))) {
+      if (auto outcome = search_with_machine_code(*program, entry, subject.bytes, from, direction, captures, interrupt))
+        return *outcome;
+    }
+  }
+  while (true) {
     Matcher matcher(*program, subject.bytes, start, interrupt);
     Matcher::Result result = matcher.run(direction, from, captures);
     if (result != Matcher::Result::needs_memo) [[likely]]

@@ -30,7 +30,25 @@ struct ByteSet {
   [[nodiscard]] bool has(uint32_t byte) const { return words[byte >> 6] >> (byte & 63) & 1; }
   void add(uint32_t byte) { words[byte >> 6] |= uint64_t{1} << (byte & 63); }
   bool operator==(const ByteSet&) const = default;
+
+  friend ByteSet operator|(ByteSet left, const ByteSet& right) {
+    for (size_t index = 0; index < std::size(left.words); index++) left.words[index] |= right.words[index];
+    return left;
+  }
+  friend ByteSet operator~(ByteSet set) {
+    for (uint64_t& word : set.words) word = ~word;
+    set.words[end >> 6] &= 1;
+    return set;
+  }
+  friend ByteSet operator&(const ByteSet& left, const ByteSet& right) { return ~(~left | ~right); }
 };
+inline constexpr ByteSet beyond_ascii{{0, 0, ~0ULL, ~0ULL, 0}};
+
+inline ByteSet bytes_of(std::initializer_list<uint32_t> bytes) {
+  ByteSet set;
+  for (uint32_t byte : bytes) set.add(byte);
+  return set;
+}
 
 // A way on is not tried unless it can take the next byte.
 struct Guard {
@@ -84,8 +102,23 @@ struct Program {
   mutable std::atomic<Program*> memoizing = nullptr;  // Made when a search first takes too long.
   Program* next = nullptr;                            // For another encoding.
 
-  ~Program() { delete memoizing.load(); }
+  // See machine_code.h.
+  mutable std::atomic<void*> machine_code = nullptr;
+  mutable size_t machine_code_bytes = 0;
+  mutable std::atomic<size_t> heat = 0;
+  mutable std::atomic<bool> was_compiled = false;
+
+  ~Program();
+  [[nodiscard]] bool has_one_start() const { return start == Start::text_start || start == Start::search_start; }
 };
+
+// From the registers after a match.
+inline void copy_spans(const Program& program, const char* const* registers, const char* subject, Span* captures) {
+  for (size_t group = 0; group < program.group_count; group++) {
+    const char* const* span = registers + 2 * group;
+    captures[group] = span[1] ? Span{span[0] - subject, span[1] - subject} : Span{-1, -1};
+  }
+}
 
 std::unique_ptr<Program> compile_program(const Tree&, Target, bool memoizing);
 // Fills in the guards and the facts for searching.

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "regexp/matcher.h"
-#include "text/search.h"
 
 namespace shinku::regexp {
 
@@ -14,18 +13,12 @@ Matcher::Result Matcher::run(Direction direction, size_t start, Span* captures) 
   Result result = Result::no_match;
   if (direction == Direction::backward) {
     result = search_backward(at);
-  } else if (direction == Direction::forward && program_.start != Start::text_start &&
-             program_.start != Start::search_start) {
+  } else if (direction == Direction::forward && !program_.has_one_start()) {
     result = search_forward(at);
   } else if (program_.may_start_at[text_.next_byte(at)]) {
     result = attempt(at);
   }
-  if (result != Result::match || !captures) return result;
-  for (size_t group = 0; group < program_.group_count; group++) {
-    const Word* span = registers_ + 2 * group;
-    captures[group] =
-        span[1].position ? Span{span[0].position - text_.begin, span[1].position - text_.begin} : Span{-1, -1};
-  }
+  if (result == Result::match && captures) copy_spans(program_, &registers_->position, text_.begin, captures);
   return result;
 }
 
@@ -33,10 +26,7 @@ Matcher::Result Matcher::run(Direction direction, size_t start, Span* captures) 
 inline const char* Matcher::next_candidate(const char* at) const {
   const bool* may_start_at = program_.may_start_at;
   const char* end = text_.end;
-  if (program_.start == Start::prefix) {
-    size_t found = find_bytes(text_.bytes(), program_.prefix, at - text_.begin);
-    return found == not_found ? nullptr : text_.begin + found;
-  }
+  if (program_.start == Start::prefix) return text_.find(program_.prefix, at);
   if (program_.start == Start::line_start) {
     while ((at != text_.begin && at[-1] != '\n') || !may_start_at[text_.next_byte(at)]) {
       const void* newline = std::memchr(at, '\n', end - at);
@@ -57,19 +47,13 @@ Matcher::Result Matcher::search_forward(const char* at) {
   if (size_t(text_.end - at) > program_.max_bytes_to_end) {
     at = text_.start_of_character(text_.end - program_.max_bytes_to_end);
   }
-  // Looking for the required text pays only where attempts fail, and is repeated only once they have passed it.
+  // Looking for the required text pays only where attempts fail.
   const char* required = at;
   while ((at = next_candidate(at)) && size_t(text_.end - at) >= program_.min_bytes) {
     if (Result result = attempt(at); result != Result::no_match || at == text_.end) return result;
     const char* run_end = program_.leading_run ? text_.match_all(program_.sets[*program_.leading_run], at) : at;
-    at = run_end != at ? run_end : text_.after(at);
-    if (at > required && !program_.required.empty()) {
-      size_t found = find_bytes(text_.bytes(), program_.required, at - text_.begin);
-      if (found == not_found) break;
-      const char* earliest = required = text_.begin + found;
-      while (earliest > at && program_.before_required.has(uint8_t(earliest[-1]))) earliest--;
-      at = earliest;
-    }
+    at = text_.skip_to_required(program_, run_end != at ? run_end : text_.after(at), required);
+    if (!at) break;
   }
   return Result::no_match;
 }

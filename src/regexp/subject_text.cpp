@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "text/search.h"
+
 namespace shinku::regexp {
 
 uint32_t SubjectText::read(const char*& at) const {
@@ -40,6 +42,28 @@ const char* SubjectText::match_again(const char* from, const char* to, bool igno
     if (at == end || fold(read(from), encoding_) != fold(read(at), encoding_)) return nullptr;
   }
   return at;
+}
+
+const char* SubjectText::match_groups(const GroupReference& reference, const char* const* registers,
+                                      const char* at) const {
+  for (size_t index = reference.groups.size(); index-- > 0;) {
+    const char* const* span = registers + 2 * size_t{reference.groups[index]};
+    if (!span[1]) continue;
+    if (const char* after = match_again(span[0], span[1], reference.ignores_case, at)) return after;
+  }
+  return nullptr;
+}
+
+const char* SubjectText::find(std::string_view text, const char* at) const {
+  size_t found = find_bytes(bytes(), text, at - begin);
+  return found == not_found ? nullptr : begin + found;
+}
+
+const char* SubjectText::skip_to_required(const Program& program, const char* at, const char*& found) const {
+  if (at <= found || program.required.empty()) return at;
+  const char* earliest = found = find(program.required, at);
+  while (earliest && earliest > at && program.before_required.has(uint8_t(earliest[-1]))) earliest--;
+  return earliest;
 }
 
 const char* SubjectText::match_grapheme(const char* at) const {

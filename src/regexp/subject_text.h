@@ -63,7 +63,14 @@ class SubjectText {
   }
   const char* match_folded(std::u32string_view folding, const char* at) const;
   const char* match_again(const char* from, const char* to, bool ignores_case, const char* at) const;
+  // The text of the last of these groups that is set and fits.
+  const char* match_groups(const GroupReference& reference, const char* const* registers, const char* at) const;
   const char* match_grapheme(const char* at) const;
+
+  // These two return the first place from here on that is worth trying, or null.
+  const char* find(std::string_view text, const char* at) const;
+  // It looks for the program's required text only once attempts have passed the place where that was `found` last.
+  const char* skip_to_required(const Program& program, const char* at, const char*& found) const;
 
   [[gnu::always_inline]] bool is_at(Anchor anchor, bool ascii_words, const char* at) const {
     switch (anchor) {

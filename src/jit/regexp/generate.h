@@ -1,0 +1,10 @@
+// Machine code for hot regexps, as regexp/machine_code.h wants it. The back end defines this.
+#pragma once
+
+#include "regexp/machine_code.h"
+
+namespace shinku::jit {
+
+std::vector<uint8_t> generate_regexp_code(const regexp::Program& program);
+
+}  // namespace shinku::jit
