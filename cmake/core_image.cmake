@@ -21,6 +21,18 @@ add_custom_command(
   COMMENT "Compiling the core library"
   VERBATIM)
 
+# Stored bytecode is good for every build that has the same compiler, which is known by all that goes into it.
+file(GLOB_RECURSE compiler_files CONFIGURE_DEPENDS src/text/* src/regexp/* src/bytecode/* src/compiler/*
+     src/core/binding/compile_source.* src/core/loader/stored_code.* gems.tsv)
+set(compiler_identity "${PROJECT_BINARY_DIR}/generated/compiler.identity")
+add_custom_command(
+  OUTPUT "${compiler_identity}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${compiler_identity}" -P "${PROJECT_SOURCE_DIR}/cmake/hash_files.cmake"
+          ${compiler_files} "${UNICODE_DATA}/UnicodeData.txt"
+  DEPENDS ${compiler_files} "${UNICODE_DATA}/UnicodeData.txt"
+  COMMENT "Identifying the compiler"
+  VERBATIM)
+
 set(core_image_target core_image)
 add_library(core_image OBJECT cmake/core_image.S)
-set_source_files_properties(cmake/core_image.S PROPERTIES OBJECT_DEPENDS "${core_image}")
+set_source_files_properties(cmake/core_image.S PROPERTIES OBJECT_DEPENDS "${core_image};${compiler_identity}")

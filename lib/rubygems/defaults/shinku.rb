@@ -29,8 +29,5 @@ module Gem
   end
 end
 
-# Gems go after the folders of -I and RUBYLIB, and before ours.
-$LOAD_PATH.find { it == RbConfig::CONFIG["rubyarchdir"] }&.then { it.instance_variable_set(:@gem_prelude_index, it) }
-
 # The one that stood in for RubyGems' own.
 Kernel.remove_method(:gem) if Kernel.private_method_defined?(:gem) && !Kernel.instance_method(:gem).source_location

@@ -4,6 +4,7 @@
 
 #include "core/binding/engine_name.h"
 #include "core/binding/parser_stack.h"
+#include "core/loader/code_cache.h"
 #include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
 #include "runtime/array.h"
@@ -58,13 +59,22 @@ static void complete_options(CompileOptions& options, String* path) {
   options.reads_engine_as_ruby = expects_cruby_name(options.path);
 }
 
+// Null if the result has an error.
+static Result<Unit*> compile_or_reuse(String* source, CompileOptions& options, CompileResult& result) {
+  std::optional<CacheEntry> entry = CacheEntry::find(source->bytes(), options);
+  if (const UnitImage* stored = entry ? entry->read(result) : nullptr) return new_unit(stored);
+  TRY(run_compiler(source, options, result));
+  if (result.error) return nullptr;
+  if (entry) entry->write(result);
+  return new_unit(result.image);
+}
+
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
   path = copy_string(path);
   path->freeze();
   complete_options(options, path);
   CompileResult result;
-  TRY(run_compiler(source, options, result));
-  Unit* unit = result.error ? nullptr : new_unit(result.image);
+  Unit* unit = TRY(compile_or_reuse(source, options, result));
   if (unit) unit->path.set(unit, path);
   if (unit && options.coverage.any())
     add_covered_unit(unit, result.probes, options.first_line - 1 + count_lines(source->bytes()));

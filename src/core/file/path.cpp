@@ -1,6 +1,9 @@
 // Taking file names apart and putting them together. No encoding that a path may have uses the byte "/" otherwise.
 
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <pwd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <climits>
@@ -163,8 +166,19 @@ static Value expand(Value /*self*/, ToPath path, Optional<Value> base) {
 static Value working_folder(Value /*self*/) { return TRY(current_folder()); }
 static Value home_of(ToStr user) { return TRY(home_folder(TRY(to_c_string(user.value())))); }
 
+// The kernel can tell in one call, where realpath makes one for each part of the path.
+static bool is_surely_real(String* path) {
+  std::string_view name = path->bytes();
+  if (!name.starts_with('/') || name.ends_with('/') || name.find("//") != absent || without_dots(name) != name)
+    return false;
+  open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+  long descriptor = syscall(SYS_openat2, AT_FDCWD, path->c_string(), &how, sizeof how);
+  return descriptor >= 0 && close(static_cast<int>(descriptor)) == 0;
+}
+
 // These two return minus errno if they fail.
 static Value resolve_path(String* path) {
+  if (is_surely_real(path)) return copy_string(path);
   char real[PATH_MAX];
   if (!realpath(path->c_string(), real)) return result_or_errno(-1);
   return new_string(real, path->is_ascii() && !is_ascii(real) ? default_external_encoding() : path->encoding());

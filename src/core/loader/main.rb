@@ -49,6 +49,7 @@ def Primitive.apply_options(options)
   Encoding.default_internal = options[:internal] if options[:internal]
   Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
+  Primitive.enable_code_cache unless options[:features]["cache"] == false
   Primitive.set_up_load_path(options[:load_path])
   Primitive.offer_rubygems unless options[:features]["gems"] == false
   Primitive.offer_did_you_mean unless options[:features].values_at("gems", "did-you-mean").include?(false)

@@ -21,7 +21,7 @@ def Primitive.usage = <<~TEXT
     -C FOLDER          Change to the folder first
     -E EXT[:INT], -U   Set the default encodings
     -v, --version      Print the version; -v also turns on verbose warnings
-    --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (rubyopt, frozen-string-literal, all)
+    --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (cache, rubyopt, frozen-string-literal, all)
 
     -G                 Set up the Gemfile first, as `bundle exec` does
     --gvl              Run one thread at a time, as CRuby does
@@ -210,7 +210,7 @@ end
 
 # RubyGems and syntax_suggest are never loaded at start, so they need no turning off.
 def Primitive.set_feature(options, feature, verb)
-  known = %w[gems did-you-mean error-highlight syntax-suggest rubyopt frozen-string-literal jit yjit zjit]
+  known = %w[cache gems did-you-mean error-highlight syntax-suggest rubyopt frozen-string-literal jit yjit zjit]
   feature = feature.tr("_", "-").downcase
   chosen = feature == "all" ? known : known.select { |name| name.start_with?(feature) }
   Primitive.warn(:always, "unknown argument for --#{verb}: '#{feature}'") if chosen.empty?

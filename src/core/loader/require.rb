@@ -34,6 +34,7 @@ def Primitive.set_up_load_path(folders)
   $LOAD_PATH.concat(extra.split(":") - [""]) if extra
   prefix = Primitive.installation_folder
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
+  Primitive.set_ivar($LOAD_PATH[-2], :@gem_prelude_index, $LOAD_PATH[-2]) # RubyGems puts gems before this one.
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
   Pathname.autoload(:SEPARATOR_PAT, "pathname") # So that no Regexp is compiled at start.
@@ -48,16 +49,6 @@ def Primitive.raise_load_error(message, feature)
   Kernel.raise error
 end
 
-def Primitive.expanded_load_path
-  source, folders = Primitive.get_ivar($LOAD_PATH, :expansion)
-  return folders if source == $LOAD_PATH
-
-  paths = $LOAD_PATH.map { |folder| Primitive.path(folder) }
-  folders = paths.map { |path| Primitive.real_path(File.expand_path(path)) }
-  Primitive.set_ivar($LOAD_PATH, :expansion, paths.all? { |path| path.start_with?("/") } && [paths, folders])
-  folders
-end
-
 def Primitive.real_path(path)
   real = Primitive.resolve_path(path)
   Primitive.fixnum?(real) ? path : real
@@ -65,12 +56,13 @@ end
 
 def Primitive.explicit_path?(name) = name.start_with?("/", "./", "../", "~")
 
-def Primitive.find_file(name)
+def Primitive.find_file(name, uses_index = false)
   if Primitive.explicit_path?(name)
     path = File.expand_path(name)
     return Primitive.loadable?(path) ? path : nil
   end
-  folder = Primitive.expanded_load_path.find { |candidate| Primitive.loadable?("#{candidate}/#{name}") }
+  folders = uses_index ? Primitive.folders_that_may_hold(name) : Primitive.expanded_load_path
+  folder = folders.find { |candidate| Primitive.loadable?("#{candidate}/#{name}") }
   File.expand_path(name, folder) if folder
 end
 
@@ -83,16 +75,20 @@ end
 
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
+  Primitive.find_ruby_or_extension(feature, true) || Primitive.find_ruby_or_extension(feature, false)
+end
+
+def Primitive.find_ruby_or_extension(feature, uses_index)
   ruby, extension = Primitive.feature_names(feature)
-  path = Primitive.find_file(ruby)
-  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension)
+  path = Primitive.find_file(ruby, uses_index)
+  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension, uses_index)
 end
 
 # Ours win over a gem's, except that each version of Prism's Ruby needs its own parser.
-def Primitive.find_extension(name)
-  return Primitive.find_file(name) unless Primitive.built_in?(name)
+def Primitive.find_extension(name, uses_index)
+  return Primitive.find_file(name, uses_index) unless Primitive.built_in?(name)
 
-  (Primitive.find_file(name) if name == "prism/prism.so") || name
+  (Primitive.find_file(name, uses_index) if name == "prism/prism.so") || name
 end
 
 def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))
@@ -126,21 +122,21 @@ def Primitive.add_feature(path, real_path)
   end
 end
 
-def Primitive.names_path?(name, path)
-  return true if path == name
-  return path == File.expand_path(name) if Primitive.explicit_path?(name)
+def Primitive.names_any?(name, paths)
+  return false if !paths || paths.empty?
+  return true if paths.include?(name)
+  return paths.include?(File.expand_path(name)) if Primitive.explicit_path?(name)
 
-  path.end_with?("/#{name}") && Primitive.expanded_load_path.include?(path.delete_suffix("/#{name}"))
+  ending = "/#{name}"
+  paths.any? { |path| path.end_with?(ending) && Primitive.expanded_load_path.include?(path.delete_suffix(ending)) }
 end
 
-def Primitive.loaded?(name)
-  name && Primitive.feature_index[File.basename(name).b]&.any? { |path| Primitive.names_path?(name, path) }
-end
+def Primitive.loaded?(name) = name && Primitive.names_any?(name, Primitive.feature_index[File.basename(name).b])
 
 # Whether requiring it here and now would do nothing.
 def Primitive.feature_provided?(feature)
   Primitive.feature_names(feature).any? do |name|
-    name && (Primitive.loaded?(name) || Primitive.paths_being_loaded.any? { |path| Primitive.names_path?(name, path) })
+    name && (Primitive.loaded?(name) || Primitive.names_any?(name, Primitive.paths_being_loaded))
   end
 end
 
