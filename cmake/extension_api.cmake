@@ -3,11 +3,17 @@ target_include_directories(capi PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_options(shinku PRIVATE "LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/cmake/exports.list")
 set_property(TARGET shinku APPEND PROPERTY LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.list")
 
+set(synonyms_file "${PROJECT_SOURCE_DIR}/include/ruby/api/synonyms.def")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${synonyms_file}")
+file(STRINGS "${synonyms_file}" synonyms REGEX "^SHINKU_SYNONYM")
+list(TRANSFORM synonyms REPLACE ".*\\((.+), (.+)\\)" "LINKER:--defsym=\\1=\\2")
+target_link_options(shinku PRIVATE ${synonyms})
+
 # mkmf links its trial programs with this linker script, so that have_func finds exactly what exists.
 add_custom_command(
   TARGET shinku POST_BUILD
   COMMAND "${CMAKE_NM}" --dynamic --defined-only bin/shinku
-          | sed -n -E "s/.* ((rb|ruby|shinku)_.*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
+          | sed -n -E "s/.* ((rb_|ruby_|shinku_|onig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
   VERBATIM)
 
 # The extensions of the pinned gems. They need the executable, but need no rebuilding when only that has changed.

@@ -9,6 +9,7 @@
 #define HAVE_RUBY_INTERN_H 1
 #define HAVE_RUBY_IO_H 1
 #define HAVE_RUBY_MISSING_H 1
+#define HAVE_RUBY_ONIGMO_H 1
 #define HAVE_RUBY_RACTOR_H 1
 #define HAVE_RUBY_RE_H 1
 #define HAVE_RUBY_RUBY_H 1

@@ -10,6 +10,8 @@
 /* It goes up with any change to these headers that breaks compiled extensions. */
 #define SHINKU_INTERFACE_VERSION "1"
 #define SHINKU_INTERFACE_MARK "<shinku extension interface " SHINKU_INTERFACE_VERSION ">"
+/* What is built without these headers, as in Rust, gets this name from the DLDFLAGS of RbConfig instead. */
+#define SHINKU_INTERFACE_SYMBOL "shinku_extension_interface_" SHINKU_INTERFACE_VERSION
 
 #if defined(__x86_64__)
 #define RUBY_PLATFORM "x86_64-linux"
@@ -52,11 +54,22 @@
 #define uint128_t unsigned __int128
 #define LONG_LONG long long
 #define PRI_LL_PREFIX "ll"
+#define PRI_64_PREFIX "l"
+#define PRI_VALUE_PREFIX "l"
+#define PRI_OFFT_PREFIX "l"
+#define PRI_PIDT_PREFIX ""
 #define PRI_SIZE_PREFIX "z"
 #define PRI_PTRDIFF_PREFIX "t"
 #define PRI_TIMET_PREFIX "l"
 #define STDC_HEADERS 1
 #define RUBY_INTEGER_UNIFICATION 1
+#define RUBY_VM 1
+#define USE_RGENGC 1
+#define USE_SYMBOL_AS_METHOD_NAME 1
+#define RB_NUM_COERCE_FUNCS_NEED_OPID 1
+#define RB_BLOCK_CALL_FUNC_STRICT 1
+#define RUBY_BLOCK_CALL_FUNC_TAKES_BLOCKARG 1
+#define RB_EVENT_HOOKS_HAVE_CALLBACK_DATA 1
 
 #define HAVE_ALLOCA_H 1
 #define HAVE_DIRENT_H 1
@@ -153,6 +166,9 @@
 #define HAVE_STRSTR 1
 #define HAVE_SYSCONF 1
 #define HAVE_TIMEGM 1
+#define HAVE_WAITPID 1
+#define HAVE_TRUE_LONG_LONG 1
+#define HAVE_RB_REG_NEW_STR 1
 #define HAVE_RB_DEFINE_ALLOC_FUNC 1
 #define HAVE_RB_EXT_RACTOR_SAFE 1
 #define HAVE_RB_EXT_RESOLVE_SYMBOL 1

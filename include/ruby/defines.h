@@ -28,8 +28,12 @@
 #define RBIMPL_STDBOOL_H
 
 #ifdef __cplusplus
-#define SHINKU_API_BEGIN extern "C" { _Pragma("GCC visibility push(default)")
-#define SHINKU_API_END _Pragma("GCC visibility pop") }
+#define SHINKU_API_BEGIN \
+  extern "C" {           \
+  _Pragma("GCC visibility push(default)")
+#define SHINKU_API_END          \
+  _Pragma("GCC visibility pop") \
+  }
 #define ANYARGS ...
 #else
 #define SHINKU_API_BEGIN _Pragma("GCC visibility push(default)")
@@ -54,6 +58,12 @@
 #define MAYBE_UNUSED(declaration) __attribute__((unused)) declaration
 #define WARN_UNUSED_RESULT(declaration) __attribute__((warn_unused_result)) declaration
 #define PRINTF_ARGS(declaration, format_index, first_index) SHINKU_FORMAT(format_index, first_index) declaration
+#define COLDFUNC __attribute__((cold))
+#define PACKED_STRUCT(declaration) declaration __attribute__((packed))
+#define RUBY_ATTR_MALLOC __attribute__((malloc))
+#define RUBY_ATTR_RETURNS_NONNULL __attribute__((returns_nonnull))
+#define GCC_VERSION_SINCE(major, minor, patch) \
+  (__GNUC__ * 10000 + __GNUC_MINOR__ * 100 + __GNUC_PATCHLEVEL__ >= (major)*10000 + (minor)*100 + (patch))
 #define RB_UNUSED_VAR(name) name __attribute__((unused))
 #define RUBY_ALIGNAS(bytes) __attribute__((aligned(bytes)))
 #define RUBY_ALIGNOF __alignof__
@@ -74,7 +84,8 @@
 #define RUBY_ASSERT(...) ((void)0)
 #endif
 #define RUBY_ASSERT_ALWAYS(condition, ...) \
-  ((condition) ? (void)0 : rb_bug("%s:%d: assertion failed: %s", __FILE__, __LINE__, #condition))
+  ((condition) ? (void)0 : rb_assert_failure(__FILE__, __LINE__, __func__, #condition))
+#define RUBY_ASSERT_MESG(condition, message) RUBY_ASSERT(condition)
 
 #ifndef TRUE
 #define TRUE 1
@@ -84,4 +95,7 @@
 #endif
 #define PATH_SEP ":"
 #define PATH_SEP_CHAR ':'
-#define DECIMAL_SIZE_OF_BITS(bits) (((bits) * 3010 + 9998) / 9999)
+#define PATH_ENV "PATH"
+#define DECIMAL_SIZE_OF_BITS(bits) (((bits)*3010 + 9998) / 9999)
+#define DECIMAL_SIZE_OF_BYTES(bytes) DECIMAL_SIZE_OF_BITS((bytes)*CHAR_BIT)
+#define DECIMAL_SIZE_OF(value) DECIMAL_SIZE_OF_BYTES(sizeof(value))

@@ -56,6 +56,7 @@ struct RFile* shinku_describe_io(VALUE io);
 #define RFILE(io) shinku_describe_io(io)
 #define RB_IO_POINTER(io, description) rb_io_check_closed((description) = RFILE(rb_io_taint_check(io))->fptr)
 #define GetOpenFile RB_IO_POINTER
+#define RUBY_IO_WAIT_METHODS
 
 VALUE rb_io_get_io(VALUE object);
 VALUE rb_io_check_io(VALUE object);
@@ -68,8 +69,13 @@ VALUE rb_io_path(VALUE io);
 VALUE rb_io_closed_p(VALUE io);
 VALUE rb_io_timeout(VALUE io);
 VALUE rb_io_set_timeout(VALUE io, VALUE timeout);
-VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout, struct rb_io_encoding* encodings);
+VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout,
+                            struct rb_io_encoding* encodings);
 int rb_io_extract_encoding_option(VALUE options, rb_encoding** encoding, rb_encoding** external, int* mode);
+int rb_io_modestr_fmode(const char* mode);
+int rb_io_modestr_oflags(const char* mode);
+int rb_io_oflags_fmode(int flags);
+ssize_t rb_io_bufwrite(VALUE io, const void* bytes, size_t size);
 
 void rb_io_check_initialized(rb_io_t* description);
 void rb_io_check_closed(rb_io_t* description);
@@ -79,6 +85,8 @@ void rb_io_check_writable(rb_io_t* description);
 #define rb_io_check_byte_readable rb_io_check_readable
 int rb_io_read_pending(rb_io_t* description);
 void rb_io_set_nonblock(rb_io_t* description);
+void rb_io_synchronized(rb_io_t* description);
+void rb_io_read_check(rb_io_t* description);
 FILE* rb_io_stdio_file(rb_io_t* description);
 
 VALUE rb_io_wait(VALUE io, VALUE events, VALUE timeout);

@@ -1,7 +1,7 @@
-/* Storage that each Ractor has to itself. */
+/* What each Ractor has to itself, and what they may share. */
 #pragma once
 
-#include "ruby/api/types.h"
+#include "ruby/ruby.h"
 
 SHINKU_API_BEGIN
 
@@ -21,5 +21,15 @@ rb_ractor_local_key_t rb_ractor_local_storage_ptr_newkey(const struct rb_ractor_
 void* rb_ractor_local_storage_ptr(rb_ractor_local_key_t key);
 void rb_ractor_local_storage_ptr_set(rb_ractor_local_key_t key, void* data);
 VALUE rb_ractor_make_shareable(VALUE object);
+VALUE rb_ractor_make_shareable_copy(VALUE object);
+bool rb_ractor_shareable_p(VALUE object);
+#define RB_OBJ_SHAREABLE_P(object) FL_TEST(object, FL_SHAREABLE)
+
+VALUE rb_ractor_stdin(void);
+VALUE rb_ractor_stdout(void);
+VALUE rb_ractor_stderr(void);
+void rb_ractor_stdin_set(VALUE io);
+void rb_ractor_stdout_set(VALUE io);
+void rb_ractor_stderr_set(VALUE io);
 
 SHINKU_API_END

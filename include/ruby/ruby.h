@@ -16,7 +16,13 @@
 #include "ruby/api/system.h"
 #include "ruby/api/threads.h"
 
+SHINKU_API_BEGIN
+#define SHINKU_SYNONYM(name, original) extern __typeof__(original) name;
+#include "ruby/api/synonyms.def"
+SHINKU_API_END
+
 #ifndef SHINKU_IMPLEMENTS_API
+#include "ruby/api/older_names.h"
 #include "ruby/api/shorthands.h"
 
 /* `require` looks for this text before it loads a file. */

@@ -24,3 +24,13 @@ typedef pthread_cond_t rb_nativethread_cond_t;
 #define rb_native_cond_signal(condition) ((void)pthread_cond_signal(condition))
 #define rb_native_cond_broadcast(condition) ((void)pthread_cond_broadcast(condition))
 #define rb_native_cond_wait(condition, lock) ((void)pthread_cond_wait(condition, lock))
+
+SHINKU_INLINE void rb_native_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* lock,
+                                            unsigned long milliseconds) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_nsec += (long)(milliseconds % 1000) * 1000000;
+  deadline.tv_sec += (time_t)(milliseconds / 1000) + deadline.tv_nsec / 1000000000;
+  deadline.tv_nsec %= 1000000000;
+  pthread_cond_timedwait(condition, lock, &deadline);
+}

@@ -6,6 +6,9 @@
 SHINKU_API_BEGIN
 
 char* ruby_strdup(const char* text);
+char* ruby_getcwd(void);
+void ruby_setenv(const char* name, const char* value);
+void ruby_unsetenv(const char* name);
 double ruby_strtod(const char* text, char** end);
 unsigned long ruby_scan_digits(const char* text, ssize_t length, int base, size_t* count, int* overflowed);
 unsigned long ruby_scan_hex(const char* text, size_t length, size_t* count);

@@ -14,5 +14,6 @@ extern const int ruby_api_version[3];
 extern const char ruby_version[];
 extern const char ruby_engine[];
 extern const char ruby_platform[];
+extern const int ruby_patchlevel;
 
 SHINKU_API_END

@@ -63,7 +63,9 @@ template <class... Parts>
 }
 
 inline VALUE boolean(bool truth) { return Value::boolean(truth); }
-inline Values values_of(long count, const VALUE* values) { return {static_cast<const Value*>(values), static_cast<size_t>(count)}; }
+inline Values values_of(long count, const VALUE* values) {
+  return {static_cast<const Value*>(values), static_cast<size_t>(count)};
+}
 inline VALUE& variable_at(volatile VALUE* place) { return *const_cast<VALUE*>(place); }
 
 // These raise TypeError.
@@ -90,13 +92,13 @@ VALUE primitive(const char* name, List arguments = {}, Block* block = nullptr);
 inline VALUE text(const char* bytes) { return rb_str_new_cstr(bytes); }
 
 // In a variadic function: the String that its printf format and the remaining arguments make.
-#define FORMATTED(format)                       \
-  ({                                            \
-    va_list arguments;                          \
-    va_start(arguments, format);                \
+#define FORMATTED(format)                        \
+  ({                                             \
+    va_list arguments;                           \
+    va_start(arguments, format);                 \
     VALUE made = rb_vsprintf(format, arguments); \
-    va_end(arguments);                          \
-    made;                                       \
+    va_end(arguments);                           \
+    made;                                        \
   })
 
 }  // namespace shinku::capi

@@ -32,7 +32,8 @@ int scan(int mode, int argc, const VALUE* argv, const char* format, va_list targ
   Signature signature = parse_signature(format);
   Value keywords = nil;
   bool takes_last = mode != RB_SCAN_ARGS_PASS_CALLED_KEYWORDS || invocation().has_keywords;
-  if (signature.has_keywords && takes_last && argc > 0 && argv[argc - 1].is<Hash>()) keywords = copy_hash(argv[--argc].as<Hash>());
+  if (signature.has_keywords && takes_last && argc > 0 && argv[argc - 1].is<Hash>())
+    keywords = copy_hash(argv[--argc].as<Hash>());
   int required = signature.leading + signature.trailing;
   int most = signature.has_rest ? UNLIMITED_ARGUMENTS : required + signature.optional;
   if (argc < required || (!signature.has_rest && argc > most)) rb_error_arity(argc, required, most);
@@ -101,4 +102,12 @@ VALUE rb_extract_keywords(VALUE* hash) {
   }
   *hash = parts[0];
   return parts[1];
+}
+
+int rb_opts_exception_p(VALUE keywords, int fallback) {
+  ID name = "exception"_sym;
+  VALUE value;
+  if (rb_get_kwargs(keywords, &name, 0, 1, &value) == 0) return fallback;
+  if (value.is_true() || value.is_false()) return value.is_true();
+  fail(classes.argument_error, "expected true or false as exception: ", rb_inspect(value));
 }

@@ -9,7 +9,7 @@ using namespace shinku::capi;
 namespace {
 
 // Among Array's flags: an extension has a pointer to its elements.
-constexpr uint8_t exposed_flag = 0x80;
+constexpr uint8_t exposed_flag = 0x40;
 
 Array* changing(Value array) { return modifiable(as_array(array)); }
 
@@ -19,7 +19,9 @@ long checked_size(long size) {
   return size;
 }
 
-VALUE apply(const char* name, Value array, List arguments = {}) { return call_core(classes.array, name, as_array(array), arguments); }
+VALUE apply(const char* name, Value array, List arguments = {}) {
+  return call_core(classes.array, name, as_array(array), arguments);
+}
 
 }  // namespace
 
@@ -46,16 +48,25 @@ VALUE rb_ary_to_ary(VALUE object) {
 
 VALUE* rb_ary_ptr_use_start(VALUE value) {
   Array* array = as_array(value);
+  array->own_elements();
   if (!array->has(exposed_flag)) rescan(array, Rescan::always);
   array->set_flag(exposed_flag);
   return static_cast<VALUE*>(array->data);
 }
 
+void rb_ary_ptr_use_end(VALUE array) {
+  if (as_array(array)->is_shared()) share_all(array.as<Array>()->elements());
+}
+void rb_ary_modify(VALUE array) { changing(array)->own_elements(); }
+
 VALUE rb_ary_entry(VALUE array, long index) { return element_at(as_array(array), index); }
-VALUE rb_ary_aref(int argc, const VALUE* argv, VALUE array) { return call_core(classes.array, "[]", array, values_of(argc, argv)); }
+VALUE rb_ary_aref(int argc, const VALUE* argv, VALUE array) {
+  return call_core(classes.array, "[]", array, values_of(argc, argv));
+}
 VALUE rb_ary_subseq(VALUE array, long start, long count) {
   Values all = as_array(array)->elements();
-  return start < 0 || count < 0 || static_cast<size_t>(start) > all.size() ? nil : new_array(clipped(all, start, count));
+  return start < 0 || count < 0 || static_cast<size_t>(start) > all.size() ? nil
+                                                                           : new_array(clipped(all, start, count));
 }
 VALUE rb_ary_includes(VALUE array, VALUE element) { return apply("include?", array, {element}); }
 VALUE rb_ary_assoc(VALUE array, VALUE key) { return apply("assoc", array, {key}); }

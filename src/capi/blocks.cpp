@@ -44,6 +44,19 @@ Value run_unless_recursive(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE
   return guarded([&] { return body(object, data, guard.is_recursive()); });
 }
 
+// Only the outermost of these calls has a guard that holds_cycle. Recursion unwinds to there.
+Value run_unless_outer_recursive(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE other, VALUE data) {
+  RecursionGuard guard(rb_frame_this_func(), object, other);
+  RecursionGuard* outermost = guard.outer;
+  while (outermost && !(outermost->holds_cycle && outermost->name == guard.name)) outermost = outermost->outer;
+  guard.holds_cycle = !outermost;
+  Value tag = Value::fixnum(reinterpret_cast<intptr_t>(outermost ? outermost : &guard));
+  if (outermost && guard.is_recursive()) return unwind(UnwindKind::throw_tag, nil, tag);
+  Value result = guarded([&] { return body(object, data, guard.is_recursive()); });
+  bool has_recursed = !outermost && result.is_unwind() && current.unwinding.target == tag;
+  return has_recursed ? guarded([&] { return body(object, data, true); }) : result;
+}
+
 }  // namespace
 
 int rb_block_given_p() { return invocation().block != nullptr; }
@@ -122,8 +135,19 @@ VALUE rb_exec_recursive(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE da
 VALUE rb_exec_recursive_paired(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE other, VALUE data) {
   return run_unless_recursive(body, object, other, data);
 }
+VALUE rb_exec_recursive_outer(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE data) {
+  return run_unless_outer_recursive(body, object, nil, data);
+}
+VALUE rb_exec_recursive_paired_outer(VALUE (*body)(VALUE, VALUE, int), VALUE object, VALUE other, VALUE data) {
+  return run_unless_outer_recursive(body, object, other, data);
+}
 
-VALUE rb_enumeratorize_with_size_kw(VALUE receiver, VALUE name, int argc, const VALUE* argv, rb_enumerator_size_func* size, int keywords) {
+VALUE rb_enum_values_pack(int argc, const VALUE* argv) {
+  return argc > 1 ? rb_ary_new_from_values(argc, argv) : argc == 1 ? argv[0] : VALUE(nil);
+}
+
+VALUE rb_enumeratorize_with_size_kw(VALUE receiver, VALUE name, int argc, const VALUE* argv,
+                                    rb_enumerator_size_func* size, int keywords) {
   Array* parts = array_of(receiver, new_array(values_of(argc, argv)));
   Block* sizer = size ? new_callback(run_size_function, reinterpret_cast<void*>(size), parts)->block.get() : nullptr;
   ArgumentSlots slots;
@@ -134,7 +158,8 @@ VALUE rb_enumeratorize_with_size_kw(VALUE receiver, VALUE name, int argc, const 
   parts->push(enumerator);
   return enumerator;
 }
-VALUE rb_enumeratorize_with_size(VALUE receiver, VALUE name, int argc, const VALUE* argv, rb_enumerator_size_func* size) {
+VALUE rb_enumeratorize_with_size(VALUE receiver, VALUE name, int argc, const VALUE* argv,
+                                 rb_enumerator_size_func* size) {
   return rb_enumeratorize_with_size_kw(receiver, name, argc, argv, size, RB_PASS_CALLED_KEYWORDS);
 }
 VALUE rb_enumeratorize(VALUE receiver, VALUE name, int argc, const VALUE* argv) {

@@ -4,6 +4,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
+#include "runtime/hash.h"
 #include "runtime/string.h"
 
 using namespace shinku;
@@ -13,10 +14,21 @@ namespace {
 
 constexpr Caller public_caller{.flags = 0};
 
+// Letting go of the lock would cost more than such a call, and CRuby switches no threads in one either.
+Method* brief_method(Value receiver, Symbol name) {
+  Method* method = find_method(dispatch_class_of(receiver), name);
+  if (!method || method->visibility != Visibility::public_method) return nullptr;
+  bool is_plain_data = !receiver.is_cell() || receiver.is<String>() || receiver.is<Array>() || receiver.is<Hash>();
+  return method->kind == MethodKind::attr_reader || (is_plain_data && method->is_core()) ? method : nullptr;
+}
+
 VALUE send_from_c(Value receiver, Symbol name, Values values, int keywords, Block* block, const Caller& caller = {}) {
   ArgumentSlots slots;
   CallArguments arguments = slots.fill(values, keywords);
   hand_over({&receiver, 1});
+  if (Method* method = threads_are_parallel() && !block ? brief_method(receiver, name) : nullptr) {
+    return handed_over(ok(invoke(method, receiver, arguments)));
+  }
   return run_ruby([&] { return send(receiver, name, arguments, block, caller); });
 }
 
@@ -31,7 +43,8 @@ VALUE iterate(rb_block_call_func_t function, VALUE data, Loop loop) {
   Block* body = rb_proc_new(function, data).as<Proc>()->block;
   Value result = guarded([&] { return loop(body); });
   const UnwindReason& reason = current.unwinding;
-  return result.is_unwind() && reason.kind == UnwindKind::throw_tag && reason.target == body->self ? reason.value : result;
+  return result.is_unwind() && reason.kind == UnwindKind::throw_tag && reason.target == body->self ? reason.value
+                                                                                                   : result;
 }
 
 }  // namespace
@@ -71,13 +84,20 @@ VALUE rb_funcall_passing_block(VALUE receiver, ID name, int argc, const VALUE* a
 VALUE rb_check_funcall(VALUE receiver, ID name, int argc, const VALUE* argv) {
   return call_if_possible(receiver, name, values_of(argc, argv));
 }
+VALUE rb_check_funcall_kw(VALUE receiver, ID name, int argc, const VALUE* argv, int keywords) {
+  if (keywords == RB_NO_KEYWORDS) return rb_check_funcall(receiver, name, argc, argv);
+  return rb_obj_respond_to(receiver, name, true) ? rb_funcallv_kw(receiver, name, argc, argv, keywords)
+                                                 : VALUE(Value::undefined());
+}
 VALUE rb_apply(VALUE receiver, ID name, VALUE arguments) {
   return send_from_c(receiver, name, as_array(arguments)->elements(), RB_NO_KEYWORDS, nullptr);
 }
 
-VALUE rb_block_call_kw(VALUE receiver, ID name, int argc, const VALUE* argv, rb_block_call_func_t block, VALUE data, int keywords) {
+VALUE rb_block_call_kw(VALUE receiver, ID name, int argc, const VALUE* argv, rb_block_call_func_t block, VALUE data,
+                       int keywords) {
   if (!block) return send_from_c(receiver, name, values_of(argc, argv), keywords, invocation().block);
-  return iterate(block, data, [&](Block* body) { return send_from_c(receiver, name, values_of(argc, argv), keywords, body); });
+  return iterate(block, data,
+                 [&](Block* body) { return send_from_c(receiver, name, values_of(argc, argv), keywords, body); });
 }
 VALUE rb_block_call(VALUE receiver, ID name, int argc, const VALUE* argv, rb_block_call_func_t block, VALUE data) {
   return rb_block_call_kw(receiver, name, argc, argv, block, data, RB_NO_KEYWORDS);
@@ -117,7 +137,9 @@ VALUE rb_call_super(int argc, const VALUE* argv) { return rb_call_super_kw(argc,
 void rb_obj_call_init_kw(VALUE object, int argc, const VALUE* argv, int keywords) {
   send_from_c(object, "initialize"_sym, values_of(argc, argv), keywords, invocation().block);
 }
-void rb_obj_call_init(VALUE object, int argc, const VALUE* argv) { rb_obj_call_init_kw(object, argc, argv, RB_NO_KEYWORDS); }
+void rb_obj_call_init(VALUE object, int argc, const VALUE* argv) {
+  rb_obj_call_init_kw(object, argc, argv, RB_NO_KEYWORDS);
+}
 
 VALUE rb_class_new_instance_kw(int argc, const VALUE* argv, VALUE klass, int keywords) {
   VALUE object = rb_obj_alloc(klass);
@@ -140,7 +162,21 @@ VALUE rb_obj_instance_exec(int argc, const VALUE* argv, VALUE object) {
 VALUE rb_mod_module_eval(int argc, const VALUE* argv, VALUE module) {
   return call_core(classes.module, "module_eval", module, values_of(argc, argv), invocation().block);
 }
-VALUE rb_method_call(int argc, const VALUE* argv, VALUE method) { return rb_funcall_passing_block(method, "call"_sym, argc, argv); }
+VALUE rb_mod_module_exec(int argc, const VALUE* argv, VALUE module) {
+  return call_core(classes.module, "module_exec", module, values_of(argc, argv), invocation().block);
+}
+VALUE rb_method_call_with_block_kw(int argc, const VALUE* argv, VALUE method, VALUE block, int keywords) {
+  return rb_funcall_with_block_kw(method, "call"_sym, argc, argv, block, keywords);
+}
+VALUE rb_method_call_with_block(int argc, const VALUE* argv, VALUE method, VALUE block) {
+  return rb_funcall_with_block(method, "call"_sym, argc, argv, block);
+}
+VALUE rb_method_call_kw(int argc, const VALUE* argv, VALUE method, int keywords) {
+  return rb_funcall_passing_block_kw(method, "call"_sym, argc, argv, keywords);
+}
+VALUE rb_method_call(int argc, const VALUE* argv, VALUE method) {
+  return rb_funcall_passing_block(method, "call"_sym, argc, argv);
+}
 
 VALUE rb_binding_new() {
   FrameView frame = user_frame();
@@ -149,12 +185,14 @@ VALUE rb_binding_new() {
 
 VALUE rb_eval_string(const char* source) {
   // While an extension is loading, the nearest Ruby frame is only whatever required it.
-  VALUE scope = invocation().method ? rb_binding_new() : rb_obj_dup(rb_const_get(classes.object, "TOPLEVEL_BINDING"_sym));
+  VALUE scope =
+      invocation().method ? rb_binding_new() : rb_obj_dup(rb_const_get(classes.object, "TOPLEVEL_BINDING"_sym));
   return run_ruby([&] { return evaluate(new_string(source), scope.as<Binding>(), new_string("eval")); });
 }
 
 VALUE rb_eval_string_protect(const char* source, int* state) {
-  return rb_protect([](VALUE word) { return rb_eval_string(std::bit_cast<const char*>(word)); }, as_word(source), state);
+  return rb_protect([](VALUE word) { return rb_eval_string(std::bit_cast<const char*>(word)); }, as_word(source),
+                    state);
 }
 
 VALUE rb_eval_cmd_kw(VALUE command, VALUE arguments, int keywords) {
@@ -180,3 +218,4 @@ const char* rb_sourcefile() {
 }
 int rb_sourceline() { return user_frame().line(); }
 VALUE rb_make_backtrace() { return call_core(classes.kernel, "caller", main_object, {Value::fixnum(0)}); }
+void rb_backtrace() { primitive("extension_print_backtrace", {rb_make_backtrace()}); }

@@ -45,16 +45,30 @@ VALUE rb_class_new(VALUE superclass) {
   return klass;
 }
 VALUE rb_module_new() { return new_module(); }
+VALUE rb_define_class_id(ID /*unused*/, VALUE superclass) {
+  return rb_class_new(superclass.is_false() ? VALUE(classes.object) : superclass);
+}
+VALUE rb_define_module_id(ID /*unused*/) { return rb_module_new(); }
+void rb_check_inheritable(VALUE superclass) { rb_class_new(superclass); }
+
+void rb_set_class_path_string(VALUE module, VALUE outer, VALUE name) {
+  name_module(as_module(module), as_module(outer), rb_intern_str(name));
+}
+void rb_set_class_path(VALUE module, VALUE outer, const char* name) {
+  rb_set_class_path_string(module, outer, text(name));
+}
 
 VALUE rb_define_class_id_under(VALUE outer, ID name, VALUE superclass) {
   String* path = constant_path(as_module(outer), name);
   if (Constant* constant = existing_constant(outer.as<Module>(), name)) {
     auto* klass = constant->value->try_as<Module>();
-    if (!klass || !klass->is_class()) fail(classes.type_error, path, " is not a class (", class_of(constant->value), ")");
+    if (!klass || !klass->is_class())
+      fail(classes.type_error, path, " is not a class (", class_of(constant->value), ")");
     Value actual = klass->superclass.get();
     if (actual == superclass) return pinned(klass);
     if (outer == Value(classes.object)) fail(classes.type_error, "superclass mismatch for class ", path);
-    fail(classes.type_error, "superclass mismatch for class ", path, " (", actual, " is given but was ", superclass, ")");
+    fail(classes.type_error, "superclass mismatch for class ", path, " (", actual, " is given but was ", superclass,
+         ")");
   }
   if (superclass.is_false()) fail(classes.argument_error, "no super class for '", path, "'");
   VALUE klass = pinned(rb_class_new(superclass));
@@ -65,13 +79,16 @@ VALUE rb_define_class_id_under(VALUE outer, ID name, VALUE superclass) {
 VALUE rb_define_class_under(VALUE outer, const char* name, VALUE superclass) {
   return rb_define_class_id_under(outer, intern(name), superclass);
 }
-VALUE rb_define_class(const char* name, VALUE superclass) { return rb_define_class_under(classes.object, name, superclass); }
+VALUE rb_define_class(const char* name, VALUE superclass) {
+  return rb_define_class_under(classes.object, name, superclass);
+}
 
 VALUE rb_define_module_id_under(VALUE outer, ID name) {
   if (Constant* constant = existing_constant(as_module(outer), name)) {
     auto* module = constant->value->try_as<Module>();
     if (module && !module->is_class()) return pinned(module);
-    fail(classes.type_error, constant_path(outer.as<Module>(), name), " is not a module (", class_of(constant->value), ")");
+    fail(classes.type_error, constant_path(outer.as<Module>(), name), " is not a module (", class_of(constant->value),
+         ")");
   }
   VALUE module = pinned(new_module());
   rb_const_set(outer, name, module);
@@ -98,6 +115,9 @@ VALUE rb_class_get_superclass(VALUE klass) { return klass.is_false() ? klass : a
 VALUE rb_class_inherited_p(VALUE module, VALUE other) { return call_core(classes.module, "<=", module, {other}); }
 VALUE rb_class_subclasses(VALUE klass) { return call_core(classes.class_class, "subclasses", klass); }
 VALUE rb_mod_ancestors(VALUE module) { return ancestors_of(as_module(module)); }
+VALUE rb_mod_included_modules(VALUE module) { return call_core(classes.module, "included_modules", module); }
+VALUE rb_mod_include_p(VALUE module, VALUE other) { return call_core(classes.module, "include?", module, {other}); }
+VALUE rb_class_attached_object(VALUE klass) { return call_core(classes.class_class, "attached_object", klass); }
 VALUE rb_mod_name(VALUE module) { return call_core(classes.module, "name", module); }
 VALUE rb_class_path(VALUE module) { return display_name(as_module(module)); }
 VALUE rb_class_name(VALUE module) { return rb_class_path(rb_class_real(module)); }
@@ -130,7 +150,18 @@ VALUE rb_const_get_from(VALUE module, ID name) { return get_constant(module, nam
 int rb_const_defined(VALUE module, ID name) { return has_constant(module, name, ConstantSearch::inherited); }
 int rb_const_defined_at(VALUE module, ID name) { return has_constant(module, name, ConstantSearch::own); }
 int rb_const_defined_from(VALUE module, ID name) { return has_constant(module, name, ConstantSearch::scoped); }
-VALUE rb_const_remove(VALUE module, ID name) { return call_core(classes.module, "remove_const", module, {Symbol(name)}); }
+VALUE rb_mod_remove_const(VALUE module, VALUE name) {
+  return call_core(classes.module, "remove_const", module, {name});
+}
+VALUE rb_const_remove(VALUE module, ID name) { return rb_mod_remove_const(module, Symbol(name)); }
+VALUE rb_mod_constants(int argc, const VALUE* argv, VALUE module) {
+  return call_core(classes.module, "constants", module, values_of(argc, argv));
+}
+VALUE rb_autoload_p(VALUE module, ID name) { return call_core(classes.module, "autoload?", module, {Symbol(name)}); }
+VALUE rb_autoload_load(VALUE module, ID name) {
+  Constant* constant = own_constant(as_module(module), name);
+  return boolean(constant && constant->autoload->is_truthy() && existing_constant(module.as<Module>(), name));
+}
 void rb_deprecate_constant(VALUE module, const char* name) {
   call_core(classes.module, "deprecate_constant", module, {intern(name)});
 }
@@ -139,5 +170,13 @@ VALUE rb_cvar_defined(VALUE module, ID name) { return boolean(has_class_variable
 VALUE rb_cvar_get(VALUE module, ID name) { return fetch_class_variable(as_module(module), name); }
 void rb_cvar_set(VALUE module, ID name, VALUE value) { ok(set_class_variable(as_module(module), name, value)); }
 VALUE rb_cv_get(VALUE module, const char* name) { return rb_cvar_get(module, class_variable_name(module, name)); }
-void rb_cv_set(VALUE module, const char* name, VALUE value) { rb_cvar_set(module, class_variable_name(module, name), value); }
+void rb_cv_set(VALUE module, const char* name, VALUE value) {
+  rb_cvar_set(module, class_variable_name(module, name), value);
+}
 void rb_define_class_variable(VALUE module, const char* name, VALUE value) { rb_cv_set(module, name, value); }
+VALUE rb_mod_class_variables(int argc, const VALUE* argv, VALUE module) {
+  return call_core(classes.module, "class_variables", module, values_of(argc, argv));
+}
+VALUE rb_mod_remove_cvar(VALUE module, VALUE name) {
+  return call_core(classes.module, "remove_class_variable", module, {name});
+}

@@ -28,8 +28,10 @@ struct DataObject : Native<DataObject> {
     dfree == RUBY_DEFAULT_FREE ? free(data) : free_with(dfree, data, is(RUBY_TYPED_FREE_IMMEDIATELY));
   }
 };
-static_assert(offsetof(DataObject, data) == offsetof(RData, data) && offsetof(DataObject, data_type) == offsetof(RData, type) &&
-              offsetof(DataObject, dmark) == offsetof(RData, dmark) && offsetof(DataObject, dfree) == offsetof(RData, dfree));
+static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
+              offsetof(DataObject, data_type) == offsetof(RData, type) &&
+              offsetof(DataObject, dmark) == offsetof(RData, dmark) &&
+              offsetof(DataObject, dfree) == offsetof(RData, dfree));
 
 DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
   report_allocations();
@@ -85,5 +87,18 @@ void* rb_check_typeddata(VALUE object, const rb_data_type_t* type) {
     return object.as<DataObject>()->data;
   const rb_data_type_t* actual = shinku_data_type_of(object);
   if (!actual) propagate(raise_wrong_type(object, type->wrap_struct_name));
-  fail(classes.type_error, "wrong argument type ", actual->wrap_struct_name, " (expected ", type->wrap_struct_name, ")");
+  fail(classes.type_error, "wrong argument type ", actual->wrap_struct_name, " (expected ", type->wrap_struct_name,
+       ")");
+}
+
+void shinku_set_flags(VALUE object, unsigned long flags, bool is_on) {
+  if (!object.is_cell()) return;
+  constexpr unsigned long user_flags = (RUBY_FL_USER6 << 1) - RUBY_FL_USER0;
+  unsigned long possible =
+      (object.is<DataObject>() ? user_flags : 0) | (is_on ? RUBY_FL_FREEZE | RUBY_FL_SHAREABLE : 0);
+  if ((flags & ~possible) != 0)
+    fail(classes.not_implemented_error, "Shinku cannot change this flag of ", class_of(object));
+  object.as_cell()->set_flag((flags & user_flags) >> RUBY_FL_USHIFT, is_on);
+  if ((flags & RUBY_FL_FREEZE) != 0) rb_obj_freeze(object);
+  if ((flags & RUBY_FL_SHAREABLE) != 0) rb_obj_set_shareable(object);
 }

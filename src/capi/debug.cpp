@@ -1,9 +1,14 @@
-// TracePoints, and the stack as a debugger sees it.
+// The stack as debuggers and profilers see it.
+#include <csignal>
+
 #include "capi/frame.h"
 #include "core/binding/evaluate.h"
+#include "core/exception/backtrace.h"
 #include "ruby/debug.h"
+#include "ruby/thread.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
+#include "runtime/method_label.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -20,11 +25,13 @@ struct rb_debug_inspector_struct {
 };
 
 VALUE rb_debug_inspector_open(rb_debug_inspector_func_t body, void* data) {
-  rb_debug_inspector_t stack{new_array(), call_core(classes.kernel, "caller_locations", main_object, {Value::fixnum(0)})};
+  rb_debug_inspector_t stack{new_array(),
+                             call_core(classes.kernel, "caller_locations", main_object, {Value::fixnum(0)})};
   // As backtraces do, it shows a method of the core library as one frame, and none of its blocks and primitives.
   walk_frames([&](const FrameView& frame) {
     Method* method = frame.context->method;
-    bool is_shown = frame.function ? !frame.function->is_core() || (method && method->function() == frame.function) : true;
+    bool is_shown =
+        frame.function ? !frame.function->is_core() || (method && method->function() == frame.function) : true;
     if (!is_shown || (method && method->has(Method::frameless_flag))) return true;
     Value binding = frame.is_user_code() ? binding_of(frame) : nil;
     stack.frames->push(array_of(frame.self, method ? Value::cell_or_nil(method->owner) : nil, binding));
@@ -35,18 +42,83 @@ VALUE rb_debug_inspector_open(rb_debug_inspector_func_t body, void* data) {
 }
 
 VALUE rb_debug_inspector_backtrace_locations(const rb_debug_inspector_t* stack) { return stack->locations; }
-VALUE rb_debug_inspector_frame_self_get(const rb_debug_inspector_t* stack, long index) { return stack->at(index, rb_debug_inspector_t::self); }
-VALUE rb_debug_inspector_frame_class_get(const rb_debug_inspector_t* stack, long index) { return stack->at(index, rb_debug_inspector_t::owner); }
-VALUE rb_debug_inspector_frame_binding_get(const rb_debug_inspector_t* stack, long index) { return stack->at(index, rb_debug_inspector_t::binding); }
+VALUE rb_debug_inspector_frame_self_get(const rb_debug_inspector_t* stack, long index) {
+  return stack->at(index, rb_debug_inspector_t::self);
+}
+VALUE rb_debug_inspector_frame_class_get(const rb_debug_inspector_t* stack, long index) {
+  return stack->at(index, rb_debug_inspector_t::owner);
+}
+VALUE rb_debug_inspector_frame_binding_get(const rb_debug_inspector_t* stack, long index) {
+  return stack->at(index, rb_debug_inspector_t::binding);
+}
 VALUE rb_debug_inspector_frame_iseq_get(const rb_debug_inspector_t*, long) { return nil; }
 
-VALUE rb_tracepoint_new(VALUE /*thread*/, rb_event_flag_t events, void (*hook)(VALUE, void*), void* data) {
-  auto run = [](Callback& callback, Values arguments, Block*) -> VALUE {
-    reinterpret_cast<void (*)(VALUE, void*)>(callback.function)(arguments[0], std::bit_cast<void*>(callback.data));
-    return nil;
-  };
-  return primitive("extension_trace_point", {Value::fixnum(events)}, new_callback(run, reinterpret_cast<void*>(hook), as_word(data))->block);
+namespace {
+
+// A profiler's frame is its Method, or its Function outside any method.
+Method* method_of(VALUE frame) { return frame.try_as<Method>(); }
+Function* user_function_of(VALUE frame) {
+  Function* function = method_of(frame) ? method_of(frame)->function() : frame.try_as<Function>();
+  return function && !function->is_core() ? function : nullptr;
 }
-VALUE rb_tracepoint_enable(VALUE trace_point) { return call_method(trace_point, "enable"); }
-VALUE rb_tracepoint_disable(VALUE trace_point) { return call_method(trace_point, "disable"); }
-VALUE rb_tracepoint_enabled_p(VALUE trace_point) { return call_method(trace_point, "enabled?"); }
+
+bool is_in_timer_handler() {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return sigismember(&blocked, SIGPROF) || sigismember(&blocked, SIGALRM);
+}
+
+}  // namespace
+
+int rb_profile_frames(int start, int limit, VALUE* frames, int* lines) {
+  if (!ruby_thread_has_gvl_p() || !as_foreign(current.frame) || is_in_timer_handler()) return 0;
+  int count = 0;
+  walk_frames([&](const FrameView& frame) {
+    if (count >= limit) return false;
+    if (!is_visible(frame) || start-- > 0) return true;
+    Method* method = frame.context->method;
+    if (lines) lines[count] = frame.is_user_code() ? frame.line() : 0;
+    frames[count++] = method ? VALUE(method) : VALUE(frame.function);
+    return true;
+  });
+  return count;
+}
+
+VALUE rb_profile_frame_path(VALUE frame) {
+  Function* function = user_function_of(frame);
+  return function ? function->unit->path.get() : nil;
+}
+VALUE rb_profile_frame_absolute_path(VALUE frame) {
+  Function* function = user_function_of(frame);
+  return function ? Value::cell_or_nil(function->unit->real_path) : new_string("<cfunc>");
+}
+VALUE rb_profile_frame_first_lineno(VALUE frame) {
+  Function* function = user_function_of(frame);
+  return function ? Value::fixnum(function->image->start.line) : nil;
+}
+VALUE rb_profile_frame_method_name(VALUE frame) {
+  return method_of(frame) ? rb_id2str(method_of(frame)->original_name) : VALUE(nil);
+}
+VALUE rb_profile_frame_qualified_method_name(VALUE frame) {
+  return method_of(frame) ? frame_label(nullptr, method_of(frame)) : nil;
+}
+VALUE rb_profile_frame_full_label(VALUE frame) {
+  return frame.is<Function>() ? VALUE(frame_label(frame.as<Function>(), nullptr))
+                              : rb_profile_frame_qualified_method_name(frame);
+}
+VALUE rb_profile_frame_label(VALUE frame) {
+  if (!user_function_of(frame)) return nil;
+  return method_of(frame) ? rb_profile_frame_method_name(frame) : rb_profile_frame_full_label(frame);
+}
+VALUE rb_profile_frame_base_label(VALUE frame) {
+  return primitive("extension_base_label", {rb_profile_frame_label(frame)});
+}
+VALUE rb_profile_frame_singleton_method_p(VALUE frame) {
+  return boolean(method_of(frame) && method_of(frame)->defined_in->is_singleton());
+}
+VALUE rb_profile_frame_classpath(VALUE frame) {
+  if (!method_of(frame)) return nil;
+  Module* owner = method_of(frame)->defined_in;
+  Value named = owner->is_singleton() ? owner->attached.get() : owner;
+  return named.is<Module>() ? rb_class_path(named) : rb_any_to_s(named);
+}

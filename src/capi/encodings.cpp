@@ -19,8 +19,9 @@ rb_encoding* describe(EncodingId id) {
   static OnigEncodingType descriptions[encoding_count];
   OnigEncodingType& description = descriptions[static_cast<size_t>(id)];
   if (!description.name) {
-    description = {encoding_name(id).data(), max_char_length(id), min_char_length(id), static_cast<int>(id),
-                   is_dummy(id), is_ascii_compatible(id), is_unicode(id)};
+    description = {
+        encoding_name(id).data(), max_char_length(id), min_char_length(id), static_cast<int>(id), is_dummy(id),
+        is_ascii_compatible(id),  is_unicode(id)};
   }
   return &description;
 }
@@ -45,16 +46,27 @@ rb_encoding* rb_default_external_encoding() { return describe(default_external_e
 rb_encoding* rb_default_internal_encoding() { return describe(default_internal_encoding()); }
 VALUE rb_enc_default_external() { return rb_enc_from_encoding(rb_default_external_encoding()); }
 VALUE rb_enc_default_internal() { return rb_enc_from_encoding(rb_default_internal_encoding()); }
+void rb_enc_set_default_external(VALUE encoding) { call_method(classes.encoding, "default_external=", {encoding}); }
+void rb_enc_set_default_internal(VALUE encoding) { call_method(classes.encoding, "default_internal=", {encoding}); }
+VALUE rb_locale_charmap(VALUE /*self*/) { return call_method(classes.encoding, "locale_charmap"); }
+int rb_enc_dummy_p(rb_encoding* encoding) { return encoding->is_dummy; }
+int rb_enc_unicode_p(rb_encoding* encoding) { return encoding->is_unicode; }
 
 rb_encoding* rb_enc_from_index(int index) {
   return static_cast<size_t>(index) < encoding_count ? describe(static_cast<EncodingId>(index)) : nullptr;
 }
-int rb_enc_to_index(rb_encoding* encoding) { return encoding ? encoding->ruby_encoding_index : rb_ascii8bit_encindex(); }
+int rb_enc_to_index(rb_encoding* encoding) {
+  return encoding ? encoding->ruby_encoding_index : rb_ascii8bit_encindex();
+}
 VALUE rb_enc_from_encoding(rb_encoding* encoding) { return encoding ? encoding_object(id_of(encoding)) : nil; }
 int rb_enc_find_index(const char* name) { return index_of(resolve_encoding_name(name)); }
-rb_encoding* rb_enc_find(const char* name) { return describe(resolve_encoding_name(name).value_or(EncodingId::binary)); }
+rb_encoding* rb_enc_find(const char* name) {
+  return describe(resolve_encoding_name(name).value_or(EncodingId::binary));
+}
 rb_encoding* rb_to_encoding(VALUE encoding_or_name) { return describe(ok(coerce_to_encoding(encoding_or_name))); }
-rb_encoding* rb_find_encoding(VALUE encoding_or_name) { return rb_enc_from_index(rb_to_encoding_index(encoding_or_name)); }
+rb_encoding* rb_find_encoding(VALUE encoding_or_name) {
+  return rb_enc_from_index(rb_to_encoding_index(encoding_or_name));
+}
 
 int rb_to_encoding_index(VALUE encoding_or_name) {
   if (std::optional<EncodingId> id = try_as_encoding(encoding_or_name)) return index_of(id);
@@ -78,6 +90,7 @@ int rb_enc_get_index(VALUE object) {
   if (is_kind_of(object, classes.io)) object = primitive("extension_io_encoding", {object});
   return index_of(encoding_of_value(object));
 }
+int rb_enc_capable(VALUE object) { return is_kind_of(object, classes.io) || rb_enc_get_index(object) >= 0; }
 rb_encoding* rb_enc_get(VALUE object) { return rb_enc_from_index(rb_enc_get_index(object)); }
 VALUE rb_obj_encoding(VALUE object) {
   if (!rb_enc_get(object)) fail(classes.type_error, "unknown encoding");
@@ -96,28 +109,64 @@ VALUE rb_enc_associate_index(VALUE object, int index) {
   return object;
 }
 void rb_enc_set_index(VALUE object, int index) { rb_enc_associate_index(object, index); }
-VALUE rb_enc_associate(VALUE object, rb_encoding* encoding) { return rb_enc_associate_index(object, rb_enc_to_index(encoding)); }
+VALUE rb_enc_associate(VALUE object, rb_encoding* encoding) {
+  return rb_enc_associate_index(object, rb_enc_to_index(encoding));
+}
 void rb_enc_copy(VALUE target, VALUE source) {
   if (!rb_enc_get(source)) fail(classes.argument_error, "unknown encoding");
   rb_enc_associate(target, rb_enc_get(source));
 }
 
-rb_encoding* rb_enc_compatible(VALUE left, VALUE right) { return describe(try_as_encoding(call_method(classes.encoding, "compatible?", {left, right}))); }
+rb_encoding* rb_enc_compatible(VALUE left, VALUE right) {
+  return describe(try_as_encoding(call_method(classes.encoding, "compatible?", {left, right})));
+}
 rb_encoding* rb_enc_check(VALUE left, VALUE right) {
   if (rb_encoding* encoding = rb_enc_compatible(left, right)) return encoding;
-  fail(classes.compatibility_error, "incompatible character encodings: ", encoding_display_name(id_of(rb_enc_get(left))), " and ",
+  fail(classes.compatibility_error,
+       "incompatible character encodings: ", encoding_display_name(id_of(rb_enc_get(left))), " and ",
        encoding_display_name(id_of(rb_enc_get(right))));
 }
 
 int rb_enc_str_coderange(VALUE string) { return static_cast<int>(as_string(string)->code_range()); }
 int rb_enc_str_asciionly_p(VALUE string) { return as_string(string)->is_ascii(); }
 int shinku_known_coderange(VALUE string) { return static_cast<int>(as_string(string)->cached_range); }
-void shinku_set_coderange(VALUE string, int range) { as_string(string)->assume_code_range(static_cast<CodeRange>(range)); }
+void shinku_set_coderange(VALUE string, int range) {
+  as_string(string)->assume_code_range(static_cast<CodeRange>(range));
+}
+
+// Returns how many bytes are whole characters, and folds their code range into `range`.
+long rb_str_coderange_scan_restartable(const char* start, const char* end, rb_encoding* encoding, int* range) {
+  std::string_view bytes(start, end);
+  if (*range == RUBY_ENC_CODERANGE_BROKEN) return end - start;
+  auto valid = static_cast<long>(valid_prefix_length(bytes, id_of(encoding)));
+  if (start + valid < end) {
+    *range = rb_enc_precise_mbclen(start + valid, end, encoding) == -1 ? RUBY_ENC_CODERANGE_BROKEN
+                                                                       : RUBY_ENC_CODERANGE_UNKNOWN;
+  } else {
+    *range = std::max(*range, static_cast<int>(scan_code_range(bytes, id_of(encoding))));
+  }
+  return valid;
+}
+
 VALUE rb_enc_uint_chr(unsigned int code, rb_encoding* encoding) {
   return call_core(classes.integer, "chr", Value::fixnum(code), {rb_enc_from_encoding(encoding)});
 }
 
-int rb_enc_mbclen(const char* at, const char* end, rb_encoding* encoding) { return at < end ? char_length(at, end, id_of(encoding)) : 0; }
+int rb_enc_mbclen(const char* at, const char* end, rb_encoding* encoding) {
+  return at < end ? char_length(at, end, id_of(encoding)) : 0;
+}
+int rb_enc_fast_mbclen(const char* at, const char* end, rb_encoding* encoding) {
+  return rb_enc_mbclen(at, end, encoding);
+}
+
+// -1 unless an ASCII character is there.
+int rb_enc_ascget(const char* at, const char* end, int* length, rb_encoding* encoding) {
+  int bytes = rb_enc_precise_mbclen(at, end, encoding);
+  uint32_t code = bytes > 0 ? decode_char(at, bytes, id_of(encoding)) : UINT32_MAX;
+  if (code >= 128) return -1;
+  if (length) *length = bytes;
+  return static_cast<int>(code);
+}
 
 // Positive for a character, -1 if it is invalid, and below that if more bytes are needed.
 int rb_enc_precise_mbclen(const char* at, const char* end, rb_encoding* encoding) {
@@ -141,7 +190,9 @@ unsigned int rb_enc_codepoint_len(const char* at, const char* end, int* length, 
   return decode_char(at, bytes, id_of(encoding));
 }
 
-int rb_enc_mbcput(unsigned int code, void* bytes, rb_encoding* encoding) { return encode_char(code, id_of(encoding), static_cast<char*>(bytes)); }
+int rb_enc_mbcput(unsigned int code, void* bytes, rb_encoding* encoding) {
+  return encode_char(code, id_of(encoding), static_cast<char*>(bytes));
+}
 int rb_enc_codelen(int code, rb_encoding* encoding) {
   char bytes[max_char_bytes];
   int length = rb_enc_mbcput(code, bytes, encoding);
@@ -149,7 +200,9 @@ int rb_enc_codelen(int code, rb_encoding* encoding) {
   return length;
 }
 
-long rb_enc_strlen(const char* start, const char* end, rb_encoding* encoding) { return static_cast<long>(count_chars({start, end}, id_of(encoding))); }
+long rb_enc_strlen(const char* start, const char* end, rb_encoding* encoding) {
+  return static_cast<long>(count_chars({start, end}, id_of(encoding)));
+}
 char* rb_enc_nth(const char* start, const char* end, long index, rb_encoding* encoding) {
   return unconst(start + byte_offset_of_char({start, end}, index, id_of(encoding)));
 }
@@ -184,11 +237,32 @@ int shinku_fold_character(rb_encoding* encoding, const void* cursor, const void*
   return static_cast<int>(result.copy(static_cast<char*>(folded), result.size()));
 }
 
-bool rb_enc_isalnum(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::alnum, id_of(encoding)); }
-bool rb_enc_isalpha(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::alpha, id_of(encoding)); }
-bool rb_enc_isdigit(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::digit, id_of(encoding)); }
-bool rb_enc_islower(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::lower, id_of(encoding)); }
-bool rb_enc_isprint(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::print, id_of(encoding)); }
-bool rb_enc_ispunct(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::punct, id_of(encoding)); }
-bool rb_enc_isspace(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::space, id_of(encoding)); }
-bool rb_enc_isupper(OnigCodePoint code, rb_encoding* encoding) { return has_char_type(code, CharType::upper, id_of(encoding)); }
+bool rb_enc_isalnum(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::alnum, id_of(encoding));
+}
+bool rb_enc_isalpha(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::alpha, id_of(encoding));
+}
+bool rb_enc_iscntrl(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::cntrl, id_of(encoding));
+}
+bool rb_enc_isdigit(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::digit, id_of(encoding));
+}
+bool rb_enc_islower(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::lower, id_of(encoding));
+}
+bool rb_enc_isprint(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::print, id_of(encoding));
+}
+bool rb_enc_ispunct(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::punct, id_of(encoding));
+}
+bool rb_enc_isspace(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::space, id_of(encoding));
+}
+bool rb_enc_isupper(OnigCodePoint code, rb_encoding* encoding) {
+  return has_char_type(code, CharType::upper, id_of(encoding));
+}
+int rb_enc_tolower(int code, rb_encoding* /*encoding*/) { return code >= 'A' && code <= 'Z' ? code | 0x20 : code; }
+int rb_enc_toupper(int code, rb_encoding* /*encoding*/) { return code >= 'a' && code <= 'z' ? code & ~0x20 : code; }

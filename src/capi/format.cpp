@@ -31,13 +31,15 @@ class Conversion {
       return print(result, length_ == 0 ? "" : length_ == 1 ? "h" : "hh", va_arg(arguments, int));
     }
     if (strchr("aAeEfFgG", type_)) {
-      return length_ == long_double ? print(result, "L", va_arg(arguments, long double)) : print(result, "", va_arg(arguments, double));
+      return length_ == long_double ? print(result, "L", va_arg(arguments, long double))
+                                    : print(result, "", va_arg(arguments, double));
     }
     if (type_ == 'c') return print(result, "", va_arg(arguments, int));
     if (type_ == 's') return print(result, "", va_arg(arguments, const char*));
     if (type_ != 'p') return result->append({&type_, 1});
     char address[24];
-    result->append({address, static_cast<size_t>(snprintf(address, sizeof address, "0x%016lx", va_arg(arguments, uintptr_t)))});
+    result->append(
+        {address, static_cast<size_t>(snprintf(address, sizeof address, "0x%016lx", va_arg(arguments, uintptr_t)))});
   }
 
  private:
@@ -73,10 +75,12 @@ class Conversion {
     String* shown = (has('+') ? rb_inspect(value) : rb_obj_as_string(value)).as<String>();
     std::optional<EncodingId> common = compatible_encoding(result, shown);
     // A result that has no encoding of its own takes that of what goes into it.
-    bool is_plain = result->encoding() == EncodingId::binary && result->is_ascii() && is_ascii_compatible(shown->encoding());
+    bool is_plain =
+        result->encoding() == EncodingId::binary && result->is_ascii() && is_ascii_compatible(shown->encoding());
     if (is_plain || common) result->set_encoding(is_plain ? shown->encoding() : *common);
     std::string_view bytes = shown->bytes();
-    if (precision_ >= 0 && static_cast<size_t>(precision_) < bytes.size()) bytes = bytes.substr(0, char_start(bytes, precision_, shown->encoding()));
+    if (precision_ >= 0 && static_cast<size_t>(precision_) < bytes.size())
+      bytes = bytes.substr(0, char_start(bytes, precision_, shown->encoding()));
     auto pad = [&] {
       for (size_t size = bytes.size(); size < static_cast<size_t>(std::abs(width_)); size++) result->append(" ");
     };
@@ -111,7 +115,8 @@ VALUE rb_str_vcatf(VALUE string, const char* format, va_list given) {
 }
 
 VALUE rb_enc_vsprintf(rb_encoding* encoding, const char* format, va_list arguments) {
-  if (encoding && encoding->min_enc_len > 1) fail(classes.argument_error, "cannot construct wchar_t based encoding string: ", encoding->name);
+  if (encoding && encoding->min_enc_len > 1)
+    fail(classes.argument_error, "cannot construct wchar_t based encoding string: ", encoding->name);
   return rb_str_vcatf(rb_enc_str_new(nullptr, 0, encoding), format, arguments);
 }
 VALUE rb_vsprintf(const char* format, va_list arguments) { return rb_enc_vsprintf(nullptr, format, arguments); }

@@ -42,21 +42,15 @@ void propagate(Unwind) {
   return result;
 }
 
-void hand_over(Values values) {
-  if (!threads_are_parallel()) return;
+void share_all(Values values) {
   for (Value value : values) heap::share(value.bits());
 }
 
-[[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body, bool is_shown) {
+[[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body) {
   TRY(check_stack());
-  GlobalLock lock;
-  Method* shown = is_shown ? invocation.method : hidden_method();
-  ExtensionFrame frame{{{current.frame, nullptr, shown, invocation.self}, __builtin_frame_address(0)}, invocation};
-  current.frame = reinterpret_cast<Frame*>(&frame);
-  Value result = guarded(body);
-  current.frame = frame.caller;
-  share_if_parallel(result.is_unwind() ? current.unwinding.value : result);
-  return result;
+  Crossing crossing(invocation, hidden_method());
+  if (__builtin_setjmp(crossing.landing) != 0) return crossing.leave(Unwind{});
+  return crossing.leave(body());
 }
 
 VALUE run_ruby(Value (*work)(const void*), const void* data) {
@@ -193,18 +187,23 @@ VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), V
   return result;
 }
 
-VALUE rb_rescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument, ...) {
+VALUE rb_vrescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument,
+                  va_list error_classes) {
   Value earlier_error = current.error;
   Value result = guarded([&] { return body(argument); });
   if (!result.is_unwind()) return result;
-  va_list error_classes;
-  va_start(error_classes, handler_argument);
-  bool matches = is_rescued(error_classes);
-  va_end(error_classes);
-  if (!matches) propagate();
-  current.error = current.unwinding.value;
+  if (!is_rescued(error_classes)) propagate();
+  current.error = handed_over(current.unwinding.value);
   result = handler ? guarded([&] { return handler(handler_argument, current.error); }) : nil;
   current.error = earlier_error;
+  return result;
+}
+
+VALUE rb_rescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument, ...) {
+  va_list error_classes;
+  va_start(error_classes, handler_argument);
+  VALUE result = rb_vrescue2(body, argument, handler, handler_argument, error_classes);
+  va_end(error_classes);
   return result;
 }
 
@@ -220,3 +219,5 @@ void rb_set_errinfo(VALUE exception) {
   }
   current.error = exception;
 }
+
+int ruby_stack_check() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor; }

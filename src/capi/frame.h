@@ -3,7 +3,7 @@
 
 #include "capi/api.h"
 #include "runtime/foreign_frame.h"
-#include "runtime/thread_state.h"
+#include "runtime/global_lock.h"
 
 namespace shinku::capi {
 
@@ -24,6 +24,38 @@ struct ExtensionFrame : ForeignFrame {
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }
 
+// Whatever crosses may be kept in C memory, where any thread can find it.
+void share_all(Values values);
+inline void hand_over(Values values) {
+  if (threads_are_parallel()) share_all(values);
+}
+inline VALUE handed_over(Value value) {
+  share_if_parallel(value);
+  return value;
+}
+
+// Holds the lock and the frame while an extension's code runs. The function that has it sets the landing, and so cannot
+// be inlined.
+class Crossing {
+ public:
+  [[gnu::always_inline]] Crossing(const Invocation& invocation, Method* shown)
+      : frame_{{{current.frame, nullptr, shown, invocation.self}, __builtin_frame_address(0)}, invocation, landing} {
+    current.frame = reinterpret_cast<Frame*>(&frame_);
+  }
+
+  [[gnu::always_inline]] Value leave(Value result) {
+    current.frame = frame_.caller;
+    if (threads_are_parallel()) heap::share((result.is_unwind() ? current.unwinding.value : result).bits());
+    return result;
+  }
+
+  void* landing[5];
+
+ private:
+  GlobalLock lock_;
+  ExtensionFrame frame_;
+};
+
 // Any callable that gives a VALUE, without a template for each.
 class Body {
  public:
@@ -37,8 +69,8 @@ class Body {
   const void* data_;
 };
 
-// Runs extension code in a new frame, under the lock. Backtraces show the frame as the method if is_shown.
-Value run_extension(const Invocation& invocation, Body body, bool is_shown = false);
+// Runs extension code under the lock, in a new frame that backtraces do not show.
+Value run_extension(const Invocation& invocation, Body body);
 // Runs it in the present frame, and catches what would have jumped further.
 Value guarded(Body body);
 // Runs Ruby code of any length for the extension, which lets go of the lock meanwhile.
@@ -46,12 +78,6 @@ VALUE run_ruby(Value (*work)(const void*), const void* data);
 template <class Work>
 VALUE run_ruby(const Work& work) {
   return run_ruby([](const void* data) -> Value { return (*static_cast<const Work*>(data))(); }, &work);
-}
-// Whatever crosses may be kept in C memory, where any thread can find it.
-void hand_over(Values values);
-inline VALUE handed_over(Value value) {
-  hand_over({&value, 1});
-  return value;
 }
 
 // A Proc that runs C. function and data are whatever `run` needs, and data is kept alive if it is an object.

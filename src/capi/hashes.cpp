@@ -35,7 +35,10 @@ VALUE rb_hash_new_capa(long capacity) {
   if (capacity < 0 || capacity > INT32_MAX) fail(classes.runtime_error, "st_table too big");
   return new_hash(capacity);
 }
-VALUE rb_hash_dup(VALUE hash) { return call_core(classes.hash, "replace", allocate_hash(class_of(as_hash(hash))), {hash}); }
+VALUE rb_ident_hash_new() { return new_identity_hash(); }
+VALUE rb_hash_dup(VALUE hash) {
+  return call_core(classes.hash, "replace", allocate_hash(class_of(as_hash(hash))), {hash});
+}
 VALUE rb_check_hash_type(VALUE object) { return Value::cell_or_nil(ok(try_coerce_to_hash(object))); }
 size_t rb_hash_size_num(VALUE hash) { return as_hash(hash)->size(); }
 VALUE rb_hash_size(VALUE hash) { return rb_uint2inum(rb_hash_size_num(hash)); }
@@ -53,7 +56,8 @@ VALUE rb_hash_aset(VALUE hash, VALUE key, VALUE value) {
 }
 void rb_hash_bulk_insert(long count, const VALUE* keys_and_values, VALUE hash) {
   Hash* table = changing(hash);
-  for (long index = 0; index + 1 < count; index += 2) ok(table->store(keys_and_values[index], keys_and_values[index + 1]));
+  for (long index = 0; index + 1 < count; index += 2)
+    ok(table->store(keys_and_values[index], keys_and_values[index + 1]));
 }
 VALUE rb_hash_delete(VALUE hash, VALUE key) {
   VALUE value = changing(hash)->remove(key);
@@ -65,6 +69,16 @@ VALUE rb_hash_set_ifnone(VALUE hash, VALUE fallback) {
   call_core(classes.hash, "default=", hash, {fallback});
   return hash;
 }
+VALUE rb_hash_ifnone(VALUE hash) { return as_hash(hash)->fallback.get(); }
+VALUE rb_hash_update_by(VALUE hash, VALUE other, rb_hash_update_func* merge) {
+  rb_check_frozen(hash);
+  for_each_entry(ok(coerce_to_hash(other)), [&](VALUE key, VALUE value) {
+    VALUE present = merge ? as_hash(hash)->find(key) : Value::undefined();
+    rb_hash_aset(hash, key, present.is_undefined() ? value : merge(key, present, value));
+    return ST_CONTINUE;
+  });
+  return hash;
+}
 void rb_hash_foreach(VALUE hash, int (*visit)(VALUE, VALUE, VALUE), VALUE data) {
   for_each_entry(as_hash(hash), [&](Value key, Value value) { return visit(key, value, data); });
 }
@@ -73,7 +87,9 @@ VALUE rb_hash(VALUE object) {
   VALUE code = rb_to_int(call_method(object, "hash"));
   return code.is_fixnum() ? code : hash_to_value(ok(hash_of(code)));
 }
-st_index_t rb_memhash(const void* bytes, long length) { return hash_bytes({static_cast<const char*>(bytes), static_cast<size_t>(length)}); }
+st_index_t rb_memhash(const void* bytes, long length) {
+  return hash_bytes({static_cast<const char*>(bytes), static_cast<size_t>(length)});
+}
 st_index_t rb_hash_start(st_index_t code) { return hash_combine(hash_bytes({}), code); }
 st_index_t rb_hash_uint(st_index_t code, st_index_t word) { return hash_combine(code, word); }
 

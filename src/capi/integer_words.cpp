@@ -15,7 +15,9 @@ struct WordFormat {
 
   WordFormat(size_t word_bytes, size_t unused_bits, int flags)
       : order(flags & INTEGER_PACK_MSWORD_FIRST ? 1 : -1),
-        endian(flags & INTEGER_PACK_MSBYTE_FIRST ? 1 : flags & INTEGER_PACK_LSBYTE_FIRST ? -1 : 0),
+        endian(flags & INTEGER_PACK_MSBYTE_FIRST   ? 1
+               : flags & INTEGER_PACK_LSBYTE_FIRST ? -1
+                                                   : 0),
         value_bits(word_bytes * 8 - unused_bits) {
     if (word_bytes == 0) fail(classes.argument_error, "invalid wordsize: 0");
     if (unused_bits >= word_bytes * 8) fail(classes.argument_error, "too big nails: ", unused_bits);
@@ -61,8 +63,12 @@ VALUE rb_integer_unpack(const void* words, size_t count, size_t word_bytes, size
 }
 
 constexpr int native_words = INTEGER_PACK_LSWORD_FIRST | INTEGER_PACK_NATIVE_BYTE_ORDER | INTEGER_PACK_2COMP;
-void rb_big_pack(VALUE integer, unsigned long* words, long count) { rb_integer_pack(integer, words, count, sizeof *words, 0, native_words); }
-VALUE rb_big_unpack(unsigned long* words, long count) { return rb_integer_unpack(words, count, sizeof *words, 0, native_words); }
+void rb_big_pack(VALUE integer, unsigned long* words, long count) {
+  rb_integer_pack(integer, words, count, sizeof *words, 0, native_words);
+}
+VALUE rb_big_unpack(unsigned long* words, long count) {
+  return rb_integer_unpack(words, count, sizeof *words, 0, native_words);
+}
 
 size_t rb_absint_numwords(VALUE integer, size_t word_bits, size_t* leading_zeros) {
   if (word_bits == 0) return SIZE_MAX;

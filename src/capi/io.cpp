@@ -1,9 +1,11 @@
 // IO objects and files.
 #include "capi/api.h"
-#include "ruby/io.h"
 #include "runtime/array.h"
 #include "runtime/buffer.h"
 #include "runtime/coerce.h"
+
+// It needs the types of capi/api.h first.
+#include "ruby/io.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -42,7 +44,12 @@ RFile* shinku_describe_io(VALUE io) {
     set_ivar(io.as_cell(), "extension_description"_sym, nil);
     return shinku_describe_io(io);
   }
-  description->io = {io, description->io.stdio_file, descriptor, rb_io_mode(io), get_ivar_or_nil(io, "path"_sym), writer == io ? nullptr : writer};
+  description->io = {io,
+                     description->io.stdio_file,
+                     descriptor,
+                     rb_io_mode(io),
+                     get_ivar_or_nil(io, "path"_sym),
+                     writer == io ? nullptr : writer};
   description->file.fptr = &description->io;
   return &description->file;
 }
@@ -69,7 +76,8 @@ int rb_io_descriptor(VALUE io) {
 int rb_io_mode(VALUE io) {
   auto bit = [&](Symbol flag, int mode) { return primitive("io_is?", {io, flag}).is_truthy() ? mode : 0; };
   return bit("readable"_sym, FMODE_READABLE) | bit("writable"_sym, FMODE_WRITABLE) | bit("binary"_sym, FMODE_BINMODE) |
-         bit("sync"_sym, FMODE_SYNC) | bit("borrowed"_sym, FMODE_EXTERNAL) | (rb_io_get_write_io(io) == io ? 0 : FMODE_DUPLEX);
+         bit("sync"_sym, FMODE_SYNC) | bit("borrowed"_sym, FMODE_EXTERNAL) |
+         (rb_io_get_write_io(io) == io ? 0 : FMODE_DUPLEX);
 }
 VALUE rb_io_path(VALUE io) { return apply("path", io); }
 VALUE rb_io_closed_p(VALUE io) { return apply("closed?", io); }
@@ -79,7 +87,8 @@ VALUE rb_io_set_timeout(VALUE io, VALUE timeout) {
   return io;
 }
 
-VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout, rb_io_encoding* encodings) {
+VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout,
+                            rb_io_encoding* encodings) {
   int access = (mode & FMODE_WRITABLE) == 0 ? O_RDONLY : (mode & FMODE_READABLE) == 0 ? O_WRONLY : O_RDWR;
   VALUE io = primitive("io_attach", {rb_obj_alloc(klass), Value::fixnum(descriptor), Value::fixnum(access)});
   auto set = [&](Symbol flag, bool is_on) { primitive("io_set", {io, flag, boolean(is_on)}); };
@@ -88,7 +97,8 @@ VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, V
   set("sync"_sym, mode & FMODE_SYNC);
   set("borrowed"_sym, mode & FMODE_EXTERNAL);
   if (!path.is_nil()) set_ivar(io.as_cell(), "path"_sym, rb_str_new_frozen(rb_str_to_str(path)));
-  if (encodings) primitive("extension_io_set_encodings", {io, as_optional(encodings->enc), as_optional(encodings->enc2)});
+  if (encodings)
+    primitive("extension_io_set_encodings", {io, as_optional(encodings->enc), as_optional(encodings->enc2)});
   return timeout.is_nil() ? io : rb_io_set_timeout(io, timeout);
 }
 
@@ -101,6 +111,23 @@ int rb_io_extract_encoding_option(VALUE options, rb_encoding** encoding, rb_enco
   return true;
 }
 
+int rb_io_oflags_fmode(int flags) {
+  int access = flags & O_ACCMODE;
+  auto bit = [&](int flag, int mode) { return (flags & flag) != 0 ? mode : 0; };
+  return (access == O_RDWR     ? FMODE_READWRITE
+          : access == O_WRONLY ? FMODE_WRITABLE
+                               : FMODE_READABLE) |
+         bit(O_APPEND, FMODE_APPEND) | bit(O_TRUNC, FMODE_TRUNC) | bit(O_CREAT, FMODE_CREATE) | bit(O_EXCL, FMODE_EXCL);
+}
+int rb_io_modestr_oflags(const char* mode) {
+  return static_cast<int>(primitive("extension_open_flags", {text(mode)}).as_fixnum());
+}
+int rb_io_modestr_fmode(const char* mode) {
+  auto has = [&](char letter) { return memchr(mode, letter, strcspn(mode, ":")) != nullptr; };
+  return rb_io_oflags_fmode(rb_io_modestr_oflags(mode)) | (has('b') ? FMODE_BINMODE : 0) |
+         (has('t') ? FMODE_TEXTMODE : 0);
+}
+
 void rb_io_check_initialized(rb_io_t* description) {
   if (!description) fail(classes.io_error, "uninitialized stream");
 }
@@ -110,12 +137,23 @@ void rb_io_check_closed(rb_io_t* description) {
 }
 void rb_io_check_readable(rb_io_t* description) { primitive("io_check_readable", {description->self}); }
 void rb_io_check_writable(rb_io_t* description) { primitive("io_check_writable", {description->self}); }
-int rb_io_read_pending(rb_io_t* description) { return static_cast<int>(primitive("io_buffered_count", {description->self}).as_fixnum()); }
-void rb_io_set_nonblock(rb_io_t* description) { primitive("nonblocking", {Value::fixnum(description->fd), boolean(true)}); }
+int rb_io_read_pending(rb_io_t* description) {
+  return static_cast<int>(primitive("io_buffered_count", {description->self}).as_fixnum());
+}
+void rb_io_set_nonblock(rb_io_t* description) {
+  primitive("nonblocking", {Value::fixnum(description->fd), boolean(true)});
+}
+void rb_io_synchronized(rb_io_t* description) { apply("sync=", description->self, {boolean(true)}); }
+void rb_io_read_check(rb_io_t* description) {
+  if (rb_io_read_pending(description) == 0) rb_io_wait(description->self, Value::fixnum(RUBY_IO_READABLE), nil);
+}
 
 FILE* rb_io_stdio_file(rb_io_t* description) {
   int access = description->mode & FMODE_READWRITE;
-  if (!description->stdio_file) description->stdio_file = fdopen(description->fd, access == FMODE_READWRITE ? "r+" : access == FMODE_WRITABLE ? "w" : "r");
+  if (!description->stdio_file)
+    description->stdio_file = fdopen(description->fd, access == FMODE_READWRITE  ? "r+"
+                                                      : access == FMODE_WRITABLE ? "w"
+                                                                                 : "r");
   if (!description->stdio_file) rb_sys_fail("fdopen");
   return description->stdio_file;
 }
@@ -140,13 +178,23 @@ int rb_io_maybe_wait_writable(int error, VALUE io, VALUE timeout) {
 }
 
 VALUE rb_io_write(VALUE io, VALUE text) { return call_method(io, "write", {text}); }
+ssize_t rb_io_bufwrite(VALUE io, const void* bytes, size_t size) {
+  return rb_num2long(apply("write", io, {rb_str_new(static_cast<const char*>(bytes), static_cast<long>(size))}));
+}
+VALUE rb_gets() { return call_core(classes.kernel, "gets", main_object); }
 VALUE rb_io_addstr(VALUE io, VALUE text) {
   rb_io_write(io, text);
   return io;
 }
-VALUE rb_io_print(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "print", io, values_of(argc, argv)); }
-VALUE rb_io_printf(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "printf", io, values_of(argc, argv)); }
-VALUE rb_io_puts(int argc, const VALUE* argv, VALUE io) { return call_core(classes.io, "puts", io, values_of(argc, argv)); }
+VALUE rb_io_print(int argc, const VALUE* argv, VALUE io) {
+  return call_core(classes.io, "print", io, values_of(argc, argv));
+}
+VALUE rb_io_printf(int argc, const VALUE* argv, VALUE io) {
+  return call_core(classes.io, "printf", io, values_of(argc, argv));
+}
+VALUE rb_io_puts(int argc, const VALUE* argv, VALUE io) {
+  return call_core(classes.io, "puts", io, values_of(argc, argv));
+}
 VALUE rb_io_gets(VALUE io) { return apply("gets", io, {rb_default_rs}); }
 VALUE rb_io_getbyte(VALUE io) { return apply("getbyte", io); }
 VALUE rb_io_ungetbyte(VALUE io, VALUE byte) { return apply("ungetbyte", io, {byte}); }
@@ -157,8 +205,8 @@ VALUE rb_io_close(VALUE io) { return apply("close", io); }
 VALUE rb_io_binmode(VALUE io) { return apply("binmode", io); }
 
 VALUE rb_io_fdopen(int descriptor, int flags, const char* path) {
-  int mode = (flags & O_ACCMODE) == O_RDWR ? FMODE_READWRITE : (flags & O_ACCMODE) == O_WRONLY ? FMODE_WRITABLE : FMODE_READABLE;
-  return rb_io_open_descriptor(path ? classes.file : classes.io, descriptor, mode, path ? text(path) : nil, nil, nullptr);
+  return rb_io_open_descriptor(path ? classes.file : classes.io, descriptor, rb_io_oflags_fmode(flags),
+                               path ? text(path) : nil, nil, nullptr);
 }
 
 VALUE rb_get_path(VALUE object) { return primitive("path", {object}); }
@@ -172,3 +220,10 @@ VALUE rb_file_expand_path(VALUE path, VALUE base) { return call_method(classes.f
 VALUE rb_file_absolute_path(VALUE path, VALUE base) { return call_method(classes.file, "absolute_path", {path, base}); }
 VALUE rb_file_dirname(VALUE path) { return call_method(classes.file, "dirname", {path}); }
 VALUE rb_dir_getwd() { return call_method(rb_cDir, "pwd"); }
+VALUE rb_file_directory_p(VALUE /*self*/, VALUE path) { return call_method(classes.file, "directory?", {path}); }
+off_t rb_file_size(VALUE file) { return rb_num2long(call_method(file, "size")); }
+int rb_is_absolute_path(const char* path) { return path[0] == '/'; }
+VALUE rb_find_file(VALUE path) {
+  VALUE found = primitive("find_file", {rb_get_path(path)});
+  return found.is_nil() ? boolean(false) : found;
+}

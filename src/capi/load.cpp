@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "capi/frame.h"
+#include "capi/globals.h"
 #include "core/loader/core_image.h"
 #include "ruby/version.h"
 #include "ruby/vm.h"
@@ -23,6 +24,7 @@ const int ruby_api_version[] = {RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR, 
 const char ruby_version[] = "4.0.6";
 const char ruby_engine[] = "shinku";
 const char ruby_platform[] = RUBY_PLATFORM;
+const int ruby_patchlevel = 0;
 
 namespace {
 
@@ -37,6 +39,7 @@ void prepare_api() {
 #define SHINKU_CLASS(variable, path) bind(variable, path);
 #include "ruby/api/classes.def"
   rb_eFatal = classes.fatal;
+  mirror_globals();
   rb_default_rs = deduplicate(new_string("\n", EncodingId::us_ascii));
   rb_global_variable(&rb_default_rs);
 }
@@ -50,7 +53,8 @@ bool is_for_another_interface(const char* path) {
   close(descriptor);
   if (bytes == MAP_FAILED) return false;
   auto has = [&](std::string_view part) { return memmem(bytes, size, part.data(), part.size()) != nullptr; };
-  bool is_foreign = !has(SHINKU_INTERFACE_MARK) && has({"\0rb_", 4});
+  bool is_foreign = !has(SHINKU_INTERFACE_MARK) && !has({SHINKU_INTERFACE_SYMBOL, sizeof SHINKU_INTERFACE_SYMBOL}) &&
+                    has({"\0rb_", 4});
   munmap(bytes, size);
   return is_foreign;
 }
@@ -88,6 +92,12 @@ VALUE rb_require_string(VALUE feature) {
   return run_ruby([&] { return call_primitive("require"_sym, path); });
 }
 VALUE rb_require(const char* feature) { return rb_require_string(rb_utf8_str_new_cstr(feature)); }
+VALUE rb_f_require(VALUE /*self*/, VALUE feature) { return rb_require_string(feature); }
+void rb_load(VALUE path, int wraps) { rb_funcall(classes.kernel, "load"_sym, 2, path, boolean(wraps)); }
+void rb_load_protect(VALUE path, int wraps, int* state) {
+  auto load_file = [](VALUE arguments) { return rb_apply(classes.kernel, "load"_sym, arguments); };
+  rb_protect(load_file, rb_assoc_new(path, boolean(wraps)), state);
+}
 void rb_provide(const char* feature) { rb_ary_push(rb_gv_get("$\""), rb_utf8_str_new_cstr(feature)); }
 int rb_provided(const char* feature) { return primitive("feature_provided?", {text(feature)}).is_truthy(); }
 
@@ -105,11 +115,13 @@ void rb_set_end_proc(void (*function)(VALUE), VALUE data) {
     reinterpret_cast<void (*)(VALUE)>(callback.function)(callback.data);
     return nil;
   };
-  call_core(classes.kernel, "at_exit", main_object, {}, new_callback(run, reinterpret_cast<void*>(function), data)->block);
+  call_core(classes.kernel, "at_exit", main_object, {},
+            new_callback(run, reinterpret_cast<void*>(function), data)->block);
 }
 
 void ruby_vm_at_exit(void (*function)(ruby_vm_t*)) {
-  on_exit([](int, void* hook) { reinterpret_cast<void (*)(ruby_vm_t*)>(hook)(nullptr); }, reinterpret_cast<void*>(function));
+  on_exit([](int, void* hook) { reinterpret_cast<void (*)(ruby_vm_t*)>(hook)(nullptr); },
+          reinterpret_cast<void*>(function));
 }
 
 BUILTINS { define_primitive("load_shared_object", load_shared_object); }

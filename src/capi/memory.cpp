@@ -87,10 +87,6 @@ void* allocated(void* memory, size_t bytes) {
   return memory;
 }
 
-extern "C" [[noreturn]] void ruby_malloc_size_overflow(size_t count, size_t size) {
-  rb_raise(classes.argument_error, "integer overflow: %zu * %zu > %zu", count, size, SIZE_MAX);
-}
-
 size_t product(size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes)) ruby_malloc_size_overflow(count, size);
@@ -140,6 +136,10 @@ void capi::report_allocations() {
     heap::count_external_bytes(unreported_bytes.exchange(0));
 }
 
+void ruby_malloc_size_overflow(size_t count, size_t size) {
+  rb_raise(classes.argument_error, "integer overflow: %zu * %zu > %zu", count, size, SIZE_MAX);
+}
+
 void* ruby_xmalloc(size_t bytes) { return allocated(malloc(bytes), bytes); }
 void* ruby_xmalloc2(size_t count, size_t size) { return ruby_xmalloc(product(count, size)); }
 void* ruby_xcalloc(size_t count, size_t size) { return allocated(calloc(product(count, size), 1), count * size); }
@@ -162,6 +162,9 @@ void* rb_alloc_tmp_buffer(volatile VALUE* holder, long bytes) {
 void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size) {
   return rb_alloc_tmp_buffer(holder, static_cast<long>(product(count, size)));
 }
+void* rb_alloc_tmp_buffer_with_count(volatile VALUE* holder, size_t bytes, size_t /*word_count*/) {
+  return rb_alloc_tmp_buffer(holder, static_cast<long>(bytes));
+}
 void rb_free_tmp_buffer(volatile VALUE* holder) {
   if (auto* object = std::bit_cast<RData*>(std::exchange(variable_at(holder), nullptr)))
     free(std::exchange(object->data, nullptr));
@@ -178,6 +181,7 @@ void rb_gc_mark_locations(const VALUE* start, const VALUE* end) {
 void rb_gc_mark_maybe(VALUE word) { rb_gc_mark_locations(&word, &word + 1); }
 VALUE rb_gc_location(VALUE object) { return object; }
 void rb_gc_writebarrier(VALUE owner, VALUE value) { heap::write_barrier(owner.as_cell(), value.bits()); }
+void rb_gc_writebarrier_unprotect(VALUE owner) { rescan(owner.as_cell(), Rescan::always); }
 
 void rb_gc_register_address(VALUE* place) { registry().addresses.insert(place); }
 void rb_global_variable(VALUE* place) { rb_gc_register_address(place); }

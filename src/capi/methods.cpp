@@ -18,33 +18,40 @@ constexpr int takes_vector = -1;  // (argc, argv, self)
 constexpr int takes_array = -2;   // (self, arguments)
 
 template <size_t... Index>
-VALUE spread(shinku_any_function function, const Value* slots) {
+[[gnu::always_inline]] inline VALUE spread(shinku_any_function function, const Value* slots,
+                                           std::index_sequence<Index...>) {
   return reinterpret_cast<VALUE (*)(Value, decltype(Index, Value())...)>(function)(slots[0], slots[Index + 1]...);
 }
-template <size_t... Index>
-constexpr auto spreader(std::index_sequence<Index...>) {
-  return spread<Index...>;
-}
-constexpr auto spreaders = []<size_t... Count>(std::index_sequence<Count...>) {
-  return std::array{spreader(std::make_index_sequence<Count>())...};
-}(std::make_index_sequence<most_arguments + 1>());
 
-// The Method's payload is the arity that the extension gave.
-Value enter_method(Value* slots, CallInfo info, Cell* callee, Block* block) {
-  auto* method = static_cast<Method*>(callee);
-  CallArguments arguments{slots, info};
-  if (info.has_keywords()) arguments = arguments.with_keyword_hash();
-  auto count = static_cast<int>(arguments.count());
-  hand_over({slots, arguments.count() + 1});
-  auto run = [&]() -> VALUE {
-    auto arity = static_cast<int>(method->payload->as_fixnum());
-    if (arity == count) return spreaders[count](method->native, slots);
-    if (arity == takes_vector) return reinterpret_cast<VALUE (*)(int, Value*, Value)>(method->native)(count, slots + 1, slots[0]);
-    if (arity != takes_array) rb_error_arity(count, arity, arity);
-    return reinterpret_cast<VALUE (*)(Value, Value)>(method->native)(slots[0], new_array(arguments.values()));
-  };
-  return run_extension({slots[0], method, block, info.has_keywords()}, run, true);
+template <int Arity>
+[[gnu::always_inline]] inline VALUE call_function(shinku_any_function function, Value* slots, int count) {
+  if constexpr (Arity == takes_vector) {
+    return reinterpret_cast<VALUE (*)(int, Value*, Value)>(function)(count, slots + 1, slots[0]);
+  } else if constexpr (Arity == takes_array) {
+    return reinterpret_cast<VALUE (*)(Value, Value)>(function)(slots[0], new_array(Values(slots + 1, count)));
+  } else {
+    if (count != Arity) rb_error_arity(count, Arity, Arity);
+    return spread(function, slots, std::make_index_sequence<Arity>());
+  }
 }
+
+// One native frame lies between the caller and the extension's function.
+template <int Arity>
+Value enter_method(Value* slots, CallInfo info, Cell* callee, Block* block) {
+  TRY(check_stack());
+  auto* method = static_cast<Method*>(callee);
+  bool has_keywords = info.has_keywords();
+  uint32_t count = has_keywords ? CallArguments{slots, info}.with_keyword_hash().count() : info.count();
+  hand_over({slots, count + 1});
+  Crossing crossing({slots[0], method, block, has_keywords}, method);
+  if (__builtin_setjmp(crossing.landing) != 0) return crossing.leave(Unwind{});
+  return crossing.leave(call_function<Arity>(method->native, slots, static_cast<int>(count)));
+}
+
+constexpr auto entries = []<int... Offset>(std::integer_sequence<int, Offset...>) {
+  return std::array<Entry, sizeof...(Offset)>{enter_method<takes_array + Offset>...};
+}
+(std::make_integer_sequence<int, most_arguments - takes_array + 1>());
 
 void define(Value module, Symbol name, shinku_any_function function, int arity, Visibility visibility) {
   if (arity < takes_array || arity > most_arguments) {
@@ -52,9 +59,8 @@ void define(Value module, Symbol name, shinku_any_function function, int arity, 
   }
   Method* method = new_marker_method(name, MethodKind::builtin);
   method->set_flag(foreign_method_flag);
-  method->entry = enter_method;
+  method->entry = entries[arity - takes_array];
   method->native = function;
-  method->payload.set(method, Value::fixnum(arity));
   method->arity = static_cast<int16_t>(std::max(arity, -1));
   method->visibility = visibility;
   ok(add_method(as_module(module), method));
@@ -116,7 +122,8 @@ void rb_define_alias(VALUE module, const char* new_name, const char* old_name) {
 void rb_attr(VALUE module, ID name, int readable, int writable, int /*takes_scope_visibility*/) {
   Symbol variable = intern(format_message({"@", Symbol(name)})->bytes(), encoding_of(name));
   if (readable) ok(add_method(as_module(module), new_attribute_method(name, MethodKind::attr_reader, variable)));
-  if (writable) ok(add_method(as_module(module), new_attribute_method(rb_id_attrset(name), MethodKind::attr_writer, variable)));
+  if (writable)
+    ok(add_method(as_module(module), new_attribute_method(rb_id_attrset(name), MethodKind::attr_writer, variable)));
 }
 void rb_define_attr(VALUE module, const char* name, int readable, int writable) {
   rb_attr(module, intern(name), readable, writable, false);

@@ -6,6 +6,7 @@
 #include "runtime/coerce.h"
 #include "runtime/exposed_string.h"
 #include "runtime/hash.h"
+#include "runtime/shareable.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -15,16 +16,22 @@ static_assert(RUBY_Qnil == nil.bits() && RUBY_Qtrue == Value::boolean(true).bits
 static_assert(SHINKU_CELL_STRING == int(CellType::string) && SHINKU_CELL_ARRAY == int(CellType::array) &&
               SHINKU_CELL_HASH == int(CellType::hash) && SHINKU_CELL_FLOAT == int(CellType::boxed_float) &&
               SHINKU_CELL_BIGNUM == int(CellType::bignum) && SHINKU_STRING_EXPOSED == exposed_string_flag);
-static_assert(offsetof(shinku_cell, type) == offsetof(Cell, type) && offsetof(shinku_cell, flags) == offsetof(Cell, flags) &&
+static_assert(offsetof(shinku_cell, type) == offsetof(Cell, type) &&
+              offsetof(shinku_cell, flags) == offsetof(Cell, flags) &&
               offsetof(shinku_cell, barrier) == offsetof(Cell, barrier));
-static_assert(offsetof(shinku_sequence, data) == offsetof(String, data) && offsetof(String, data) == offsetof(Array, data) &&
-              offsetof(shinku_sequence, length) == offsetof(String, length) && offsetof(String, length) == offsetof(Array, length));
+static_assert(offsetof(shinku_sequence, data) == offsetof(String, data) &&
+              offsetof(String, data) == offsetof(Array, data) &&
+              offsetof(shinku_sequence, length) == offsetof(String, length) &&
+              offsetof(String, length) == offsetof(Array, length));
+static_assert(offsetof(shinku_sequence, encoding_index) == offsetof(String, encoding_id) &&
+              SHINKU_CELL_SHARED == int(Cell::shared) && RUBY_FL_SHAREABLE >> RUBY_FL_USHIFT == shareable_flag &&
+              RUBY_FL_SINGLETON >> RUBY_FL_USHIFT == Module::singleton_flag);
 
 namespace {
 
-constexpr char type_names[][12] = {"",       "Object", "Class",   "Module",  "Float",    "String", "Regexp", "Array",
-                                   "Hash",   "Struct", "Integer", "File",    "Data",     "MatchData", "Complex", "Rational",
-                                   "",       "nil",    "true",    "false",   "Symbol",   "Integer"};
+constexpr char type_names[][12] = {"",     "Object", "Class",   "Module", "Float",  "String",    "Regexp",  "Array",
+                                   "Hash", "Struct", "Integer", "File",   "Data",   "MatchData", "Complex", "Rational",
+                                   "",     "nil",    "true",    "false",  "Symbol", "Integer"};
 
 ruby_value_type type_of_instance(Value object, ruby_value_type otherwise) {
   for (Module* klass = dispatch_class_of(object); klass && klass != classes.object; klass = klass->superclass) {
@@ -52,13 +59,15 @@ VALUE convert_to_type(VALUE object, int type, const char* type_name, const char*
   if (!is_required && (result.is_undefined() || result.is_nil())) return nil;
   if (result.is_undefined()) {
     bool is_implicit = false;
-    for (std::string_view name : {"to_int", "to_ary", "to_str", "to_sym", "to_hash", "to_proc", "to_io"}) is_implicit |= name == method;
+    for (std::string_view name : {"to_int", "to_ary", "to_str", "to_sym", "to_hash", "to_proc", "to_io"})
+      is_implicit |= name == method;
     Value shown = object.is_true() || !object.is_truthy() ? Value(object) : class_of(object);
     fail(classes.type_error, is_implicit ? "no implicit conversion of " : "can't convert ", shown, " into ", type_name);
   }
   if (shinku_type_of(result) == type) return result;
   Module* klass = class_of(object);
-  fail(classes.type_error, "can't convert ", klass, " to ", type_name, " (", klass, "#", method, " gives ", class_of(result), ")");
+  fail(classes.type_error, "can't convert ", klass, " to ", type_name, " (", klass, "#", method, " gives ",
+       class_of(result), ")");
 }
 
 // Extensions know the hidden variables of an exception by CRuby's names.
@@ -127,16 +136,24 @@ VALUE rb_obj_is_method(VALUE object) {
 VALUE rb_obj_alloc(VALUE klass) { return allocate_instance(as_module(klass)); }
 VALUE rb_obj_dup(VALUE object) { return call_core(classes.kernel, "dup", object); }
 VALUE rb_obj_clone(VALUE object) { return call_core(classes.kernel, "clone", object); }
-VALUE rb_obj_init_copy(VALUE object, VALUE original) { return call_core(classes.kernel, "initialize_copy", object, {original}); }
+VALUE rb_obj_init_copy(VALUE object, VALUE original) {
+  return call_core(classes.kernel, "initialize_copy", object, {original});
+}
 VALUE rb_obj_freeze(VALUE object) { return object.is_frozen() ? object : primitive("freeze", {object}); }
 void rb_obj_freeze_inline(VALUE object) { rb_obj_freeze(object); }
 VALUE rb_obj_frozen_p(VALUE object) { return boolean(object.is_frozen()); }
 void rb_check_frozen(VALUE object) { ok(check_mutable(object)); }
+void rb_check_copyable(VALUE object, VALUE /*original*/) { rb_check_frozen(object); }
+VALUE rb_obj_set_shareable(VALUE object) {
+  if (object.is_cell()) mark_shareable(object.as_cell());
+  return object;
+}
 
 // Every object keeps a class here, so a hidden one differs only in that Ruby has no reference to it.
 VALUE rb_obj_hide(VALUE object) { return object; }
 VALUE rb_obj_reveal(VALUE object, VALUE klass) {
-  if (object.is_cell() && dispatch_class_of(object) != as_module(klass)) change_class(object.as_cell(), klass.as<Module>());
+  if (object.is_cell() && dispatch_class_of(object) != as_module(klass))
+    change_class(object.as_cell(), klass.as<Module>());
   return object;
 }
 
@@ -149,8 +166,13 @@ VALUE rb_any_to_s(VALUE object) { return default_to_s(object); }
 VALUE rb_obj_as_string(VALUE object) { return ok(stringify(object)); }
 void rb_p(VALUE object) { call_core(classes.kernel, "p", main_object, {object}); }
 int rb_respond_to(VALUE object, ID name) { return ok(responds_to(object, name)); }
-int rb_obj_respond_to(VALUE object, ID name, int includes_private) { return ok(responds_to(object, name, includes_private)); }
+int rb_obj_respond_to(VALUE object, ID name, int includes_private) {
+  return ok(responds_to(object, name, includes_private));
+}
 VALUE rb_obj_method(VALUE object, VALUE name) { return call_core(classes.kernel, "method", object, {name}); }
+VALUE rb_obj_singleton_methods(int argc, const VALUE* argv, VALUE object) {
+  return call_core(classes.kernel, "singleton_methods", object, values_of(argc, argv));
+}
 
 VALUE rb_convert_type(VALUE object, int type, const char* type_name, const char* method) {
   return convert_to_type(object, type, type_name, method, true);
@@ -164,7 +186,9 @@ VALUE rb_Hash(VALUE object) { return call_core(classes.kernel, "Hash", main_obje
 
 VALUE rb_ivar_get(VALUE object, ID name) { return get_ivar_or_nil(object, variable_name(object, name)); }
 VALUE rb_attr_get(VALUE object, ID name) { return rb_ivar_get(object, name); }
-VALUE rb_ivar_defined(VALUE object, ID name) { return boolean(!get_ivar(object, variable_name(object, name)).is_undefined()); }
+VALUE rb_ivar_defined(VALUE object, ID name) {
+  return boolean(!get_ivar(object, variable_name(object, name)).is_undefined());
+}
 VALUE rb_ivar_set(VALUE object, ID name, VALUE value) {
   rb_check_frozen(object);
   set_ivar(object.as_cell(), variable_name(object, name), value);
@@ -191,7 +215,8 @@ void rb_ivar_foreach(VALUE object, int (*visit)(ID, VALUE, st_data_t), st_data_t
 
 void rb_copy_generic_ivar(VALUE copy, VALUE original) {
   rb_check_frozen(copy);
-  for (Value name : ivar_names(original)->elements()) set_ivar(copy.as_cell(), name.as_symbol(), get_ivar(original, name.as_symbol()));
+  for (Value name : ivar_names(original)->elements())
+    set_ivar(copy.as_cell(), name.as_symbol(), get_ivar(original, name.as_symbol()));
 }
 
 void rb_free_generic_ivar(VALUE object) {

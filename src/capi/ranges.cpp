@@ -8,7 +8,9 @@ using namespace shinku::capi;
 
 namespace {
 
-bool is_sequence(Value object) { return is_kind_of(object, as_module(rb_path2class("Enumerator::ArithmeticSequence"))); }
+bool is_sequence(Value object) {
+  return is_kind_of(object, as_module(rb_path2class("Enumerator::ArithmeticSequence")));
+}
 
 // With a strictness of 0 or 2 the part is clipped to the size. False if it starts outside.
 bool locate(VALUE begin, VALUE end, bool excludes_end, long* start, long* count, long size, int strictness) {
@@ -69,7 +71,8 @@ int rb_arithmetic_sequence_extract(VALUE sequence, rb_arithmetic_sequence_compon
   return rb_range_values(sequence, &parts->begin, &parts->end, &parts->exclude_end);
 }
 
-VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size, int strictness) {
+VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size,
+                                          int strictness) {
   rb_arithmetic_sequence_components_t parts;
   if (!rb_arithmetic_sequence_extract(sequence, &parts)) return boolean(false);
   *step = rb_num2long(parts.step);

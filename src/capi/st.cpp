@@ -31,7 +31,8 @@ struct Table : st_table {
     st_index_t code = type->hash(key);
     for (size_t at = bucket_of(code); at != none; at = entries[at].next) {
       Entry& entry = entries[at];
-      if (!entry.is_deleted && entry.code == code && (entry.key == key || type->compare(key, entry.key) == 0)) return &entry;
+      if (!entry.is_deleted && entry.code == code && (entry.key == key || type->compare(key, entry.key) == 0))
+        return &entry;
     }
     return nullptr;
   }
@@ -43,9 +44,7 @@ struct Table : st_table {
     num_entries++;
   }
 
-  void remove(Entry& entry) {
-    num_entries -= !std::exchange(entry.is_deleted, true);
-  }
+  void remove(Entry& entry) { num_entries -= !std::exchange(entry.is_deleted, true); }
 
   void rebuild() {
     if (iterations == 0) std::erase_if(entries, [](const Entry& entry) { return entry.is_deleted; });
@@ -63,6 +62,29 @@ st_index_t hash_ignoring_case(st_data_t key) {
   return code;
 }
 
+// visit returns one of ST_CONTINUE and its kin.
+template <class Visit>
+void for_each(st_table* table, Visit visit) {
+  std::vector<Table::Entry>& entries = whole(table).entries;
+  whole(table).iterations++;
+  for (size_t at = 0; at < entries.size(); at++) {
+    int answer = entries[at].is_deleted ? ST_CONTINUE : visit(entries[at], at);
+    if (answer == ST_STOP) break;
+    if (answer == ST_DELETE && at < entries.size()) whole(table).remove(entries[at]);
+  }
+  whole(table).iterations--;
+}
+
+st_index_t copy_column(st_table* table, st_data_t Table::Entry::*part, st_data_t* column, st_index_t most) {
+  st_index_t count = 0;
+  for_each(table, [&](const Table::Entry& entry, size_t) {
+    if (count == most) return ST_STOP;
+    column[count++] = entry.*part;
+    return ST_CONTINUE;
+  });
+  return count;
+}
+
 template <bool MarksKeys, bool MarksValues>
 void mark(st_table* table) {
   if (!table) return;
@@ -76,12 +98,16 @@ void mark(st_table* table) {
 
 int rb_st_numcmp(st_data_t left, st_data_t right) { return left != right; }
 st_index_t rb_st_numhash(st_data_t key) { return key; }
-st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed) { return rb_hash_uint(seed, rb_memhash(bytes, static_cast<long>(length))); }
+st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed) {
+  return rb_hash_uint(seed, rb_memhash(bytes, static_cast<long>(length)));
+}
 
 int rb_st_locale_insensitive_strncasecmp(const char* left, const char* right, size_t length) {
   return rb_memcicmp(left, right, static_cast<long>(std::min(length, strnlen(left, length) + 1)));
 }
-int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right) { return rb_memcicmp(left, right, static_cast<long>(strlen(left) + 1)); }
+int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right) {
+  return rb_memcicmp(left, right, static_cast<long>(strlen(left) + 1));
+}
 
 st_table* rb_st_init_table(const st_hash_type* type) { return new Table{{type, 0}}; }
 st_table* rb_st_init_numtable() {
@@ -89,15 +115,25 @@ st_table* rb_st_init_numtable() {
   return rb_st_init_table(&type);
 }
 st_table* rb_st_init_strtable() {
-  static constexpr st_hash_type type{[](st_data_t left, st_data_t right) { return strcmp(as_text(left), as_text(right)); },
-                                     [](st_data_t key) { return rb_st_hash(as_text(key), strlen(as_text(key)), 0); }};
+  static constexpr st_hash_type type{
+      [](st_data_t left, st_data_t right) { return strcmp(as_text(left), as_text(right)); },
+      [](st_data_t key) { return rb_st_hash(as_text(key), strlen(as_text(key)), 0); }};
   return rb_st_init_table(&type);
 }
 st_table* rb_st_init_strcasetable() {
-  static constexpr st_hash_type type{[](st_data_t left, st_data_t right) { return st_strcasecmp(as_text(left), as_text(right)); }, hash_ignoring_case};
+  static constexpr st_hash_type type{
+      [](st_data_t left, st_data_t right) { return st_strcasecmp(as_text(left), as_text(right)); }, hash_ignoring_case};
   return rb_st_init_table(&type);
 }
+// A table grows as it must.
+st_table* rb_st_init_table_with_size(const st_hash_type* type, st_index_t /*capacity*/) {
+  return rb_st_init_table(type);
+}
+st_table* rb_st_init_numtable_with_size(st_index_t /*capacity*/) { return rb_st_init_numtable(); }
+st_table* rb_st_init_strtable_with_size(st_index_t /*capacity*/) { return rb_st_init_strtable(); }
+st_table* rb_st_init_strcasetable_with_size(st_index_t /*capacity*/) { return rb_st_init_strcasetable(); }
 
+size_t rb_st_table_size(const st_table* table) { return table->num_entries; }
 st_table* rb_st_copy(st_table* table) { return new Table{*table, whole(table).entries, whole(table).buckets}; }
 void rb_st_free_table(st_table* table) { delete static_cast<Table*>(table); }
 void rb_st_clear(st_table* table) {
@@ -128,6 +164,17 @@ int rb_st_insert(st_table* table, st_data_t key, st_data_t value) {
   return entry != nullptr;
 }
 
+int rb_st_insert2(st_table* table, st_data_t key, st_data_t value, st_data_t (*copy_key)(st_data_t)) {
+  return rb_st_insert(table, whole(table).find(key) ? key : copy_key(key), value);
+}
+void rb_st_add_direct(st_table* table, st_data_t key, st_data_t value) { whole(table).add(key, value); }
+
+int rb_st_shift(st_table* table, st_data_t* key, st_data_t* value) {
+  if (rb_st_keys(table, key, 1) == 1) return rb_st_delete(table, key, value);
+  if (value) *value = 0;
+  return false;
+}
+
 int rb_st_delete(st_table* table, st_data_t* key, st_data_t* value) {
   Table::Entry* entry = whole(table).find(*key);
   if (value) *value = entry ? entry->value : 0;
@@ -153,16 +200,24 @@ int rb_st_update(st_table* table, st_data_t key, st_update_callback_func* update
   return entry != nullptr;
 }
 
-int rb_st_foreach(st_table* table, st_foreach_callback_func* visit, st_data_t data) {
-  std::vector<Table::Entry>& entries = whole(table).entries;
-  whole(table).iterations++;
-  for (size_t at = 0; at < entries.size(); at++) {
-    int answer = entries[at].is_deleted ? ST_CONTINUE : visit(entries[at].key, entries[at].value, data);
-    if (answer == ST_STOP) break;
-    if (answer == ST_DELETE && at < entries.size()) whole(table).remove(entries[at]);
-  }
-  whole(table).iterations--;
+int rb_st_foreach_with_replace(st_table* table, st_foreach_check_callback_func* visit, st_update_callback_func* replace,
+                               st_data_t data) {
+  for_each(table, [&](Table::Entry entry, size_t at) {
+    int answer = visit(entry.key, entry.value, data, false);
+    if (answer != ST_REPLACE || !replace) return answer;
+    return replace(&whole(table).entries[at].key, &whole(table).entries[at].value, data, true);
+  });
   return 0;
+}
+int rb_st_foreach(st_table* table, st_foreach_callback_func* visit, st_data_t data) {
+  for_each(table, [&](Table::Entry entry, size_t) { return visit(entry.key, entry.value, data); });
+  return 0;
+}
+st_index_t rb_st_keys(st_table* table, st_data_t* keys, st_index_t most) {
+  return copy_column(table, &Table::Entry::key, keys, most);
+}
+st_index_t rb_st_values(st_table* table, st_data_t* values, st_index_t most) {
+  return copy_column(table, &Table::Entry::value, values, most);
 }
 
 void rb_mark_tbl(st_table* table) { mark<false, true>(table); }

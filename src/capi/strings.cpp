@@ -48,7 +48,8 @@ VALUE set_locked(VALUE value, bool is_locked) {
   String* string = as_string(value);
   if (string->is_frozen()) rb_error_frozen_object(string);
   if (string->has(locked_string_flag) == is_locked) {
-    fail(classes.runtime_error, is_locked ? "temporal locking already locked string" : "temporal unlocking already unlocked string");
+    fail(classes.runtime_error,
+         is_locked ? "temporal locking already locked string" : "temporal unlocking already unlocked string");
   }
   string->set_flag(locked_string_flag | String::chilled_flag, is_locked);
   return string;
@@ -56,7 +57,12 @@ VALUE set_locked(VALUE value, bool is_locked) {
 
 }  // namespace
 
-VALUE rb_enc_str_new(const char* bytes, long length, rb_encoding* encoding) { return make(bytes, length, id_of(encoding)); }
+VALUE rb_enc_str_new(const char* bytes, long length, rb_encoding* encoding) {
+  return make(bytes, length, id_of(encoding));
+}
+VALUE rb_enc_str_new_static(const char* bytes, long length, rb_encoding* encoding) {
+  return rb_enc_str_new(bytes, length, encoding);
+}
 VALUE rb_enc_str_new_cstr(const char* text, rb_encoding* encoding) {
   if (min_char_length(id_of(encoding)) > 1) fail(classes.argument_error, "wchar encoding given");
   return rb_enc_str_new(text, length_of(text), encoding);
@@ -74,25 +80,38 @@ VALUE rb_external_str_new_with_enc(const char* bytes, long length, rb_encoding* 
   std::optional<EncodingId> internal = default_internal_encoding();
   return internal && string->encoding() != EncodingId::binary ? transcode_if_possible(string, *internal) : string;
 }
-VALUE rb_external_str_new(const char* bytes, long length) { return rb_external_str_new_with_enc(bytes, length, rb_default_external_encoding()); }
+VALUE rb_external_str_new(const char* bytes, long length) {
+  return rb_external_str_new_with_enc(bytes, length, rb_default_external_encoding());
+}
 VALUE rb_external_str_new_cstr(const char* text) { return rb_external_str_new(text, length_of(text)); }
-VALUE rb_locale_str_new(const char* bytes, long length) { return rb_external_str_new_with_enc(bytes, length, rb_locale_encoding()); }
+VALUE rb_locale_str_new(const char* bytes, long length) {
+  return rb_external_str_new_with_enc(bytes, length, rb_locale_encoding());
+}
 VALUE rb_locale_str_new_cstr(const char* text) { return rb_locale_str_new(text, length_of(text)); }
-VALUE rb_filesystem_str_new(const char* bytes, long length) { return rb_external_str_new_with_enc(bytes, length, rb_filesystem_encoding()); }
+VALUE rb_filesystem_str_new(const char* bytes, long length) {
+  return rb_external_str_new_with_enc(bytes, length, rb_filesystem_encoding());
+}
 VALUE rb_filesystem_str_new_cstr(const char* text) { return rb_filesystem_str_new(text, length_of(text)); }
 
-VALUE rb_enc_interned_str(const char* bytes, long length, rb_encoding* encoding) { return deduplicate(make(bytes, length, id_of(encoding))); }
-VALUE rb_enc_interned_str_cstr(const char* text, rb_encoding* encoding) { return rb_enc_interned_str(text, length_of(text), encoding); }
+VALUE rb_enc_interned_str(const char* bytes, long length, rb_encoding* encoding) {
+  return deduplicate(make(bytes, length, id_of(encoding)));
+}
+VALUE rb_enc_interned_str_cstr(const char* text, rb_encoding* encoding) {
+  return rb_enc_interned_str(text, length_of(text), encoding);
+}
 VALUE rb_interned_str(const char* bytes, long length) {
   return rb_enc_interned_str(bytes, length, is_ascii({bytes, checked_size(length)}) ? rb_usascii_encoding() : nullptr);
 }
 VALUE rb_interned_str_cstr(const char* text) { return rb_interned_str(text, length_of(text)); }
 VALUE rb_str_to_interned_str(VALUE string) { return deduplicate(copy_string(as_string(string))); }
 
-VALUE rb_str_new_with_class(VALUE model, const char* bytes, long length) { return rb_obj_reveal(rb_str_new(bytes, length), class_of(model)); }
+VALUE rb_str_new_with_class(VALUE model, const char* bytes, long length) {
+  return rb_obj_reveal(rb_str_new(bytes, length), class_of(model));
+}
 VALUE rb_str_buf_new(long capacity) {
   return new_string_with_capacity(checked_size(capacity < 0 ? 0 : capacity) + 1, EncodingId::binary);
 }
+VALUE rb_str_tmp_new(long length) { return rb_str_new(nullptr, length); }
 VALUE rb_str_resurrect(VALUE string) { return copy_string(as_string(string)); }
 VALUE rb_str_dup(VALUE string) { return rb_obj_reveal(rb_str_resurrect(string), class_of(string)); }
 VALUE rb_str_new_frozen(VALUE string) {

@@ -46,7 +46,8 @@ VALUE rb_struct_new(VALUE klass, ...) {
   Array* values = new_array();
   va_list arguments;
   va_start(arguments, klass);
-  for (size_t count = ok(members_of(as_module(klass)))->size(); count > 0; count--) values->push(va_arg(arguments, VALUE));
+  for (size_t count = ok(members_of(as_module(klass)))->size(); count > 0; count--)
+    values->push(va_arg(arguments, VALUE));
   va_end(arguments);
   return rb_struct_alloc(klass, values);
 }
@@ -73,4 +74,6 @@ VALUE rb_struct_aset(VALUE record, VALUE key, VALUE value) {
 VALUE rb_struct_getmember(VALUE record, ID name) { return rb_struct_aref(record, Symbol(name)); }
 VALUE rb_struct_s_members(VALUE klass) { return new_array(ok(members_of(as_module(klass)))->elements()); }
 VALUE rb_struct_members(VALUE record) { return rb_struct_s_members(dispatch_class_of(record)); }
-VALUE rb_struct_size(VALUE record) { return Value::fixnum(static_cast<int64_t>(ok(members_of_record(record))->size())); }
+VALUE rb_struct_size(VALUE record) {
+  return Value::fixnum(static_cast<int64_t>(ok(members_of_record(record))->size()));
+}

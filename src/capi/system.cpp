@@ -1,5 +1,6 @@
 // Times, random numbers and processes.
 #include "capi/api.h"
+#include "ruby/util.h"
 #include "runtime/array.h"
 
 using namespace shinku;
@@ -11,7 +12,9 @@ static timespec to_timespec(VALUE time, bool is_interval) {
 }
 static timeval to_timeval(timespec time) { return {time.tv_sec, time.tv_nsec / 1000}; }
 
-VALUE rb_time_new(time_t seconds, long microseconds) { return call_method(classes.time, "at", {rb_int2inum(seconds), rb_int2inum(microseconds)}); }
+VALUE rb_time_new(time_t seconds, long microseconds) {
+  return call_method(classes.time, "at", {rb_int2inum(seconds), rb_int2inum(microseconds)});
+}
 VALUE rb_time_nano_new(time_t seconds, long nanoseconds) {
   return call_method(classes.time, "at", {rb_int2inum(seconds), rb_int2inum(nanoseconds), "nsec"_sym});
 }
@@ -33,7 +36,47 @@ VALUE rb_time_utc_offset(VALUE time) { return call_core(classes.time, "utc_offse
 void rb_timespec_now(timespec* time) { clock_gettime(CLOCK_REALTIME, time); }
 
 VALUE rb_last_status_get() { return rb_gv_get("$?"); }
+void rb_last_status_set(int status, pid_t process) {
+  primitive("record_status", {Value::fixnum(process), Value::fixnum(status)});
+}
+VALUE rb_process_status_wait(pid_t process, int flags) {
+  return rb_funcall(rb_const_get(classes.process, "Status"_sym), "wait"_sym, 2, Value::fixnum(process),
+                    Value::fixnum(flags));
+}
+pid_t rb_waitpid(pid_t process, int* status, int flags) {
+  VALUE outcome = rb_process_status_wait(process, flags);
+  auto child = static_cast<pid_t>(outcome.is_nil() ? 0 : rb_num2int(call_method(outcome, "pid")));
+  if (child < 0) errno = ECHILD;
+  if (child <= 0) return child;
+  primitive("set_last_status", {outcome});
+  if (status) *status = static_cast<int>(rb_num2int(call_method(outcome, "to_i")));
+  return child;
+}
+pid_t rb_spawn(int argc, const VALUE* argv) {
+  auto result = static_cast<int>(primitive("extension_spawn", {rb_ary_new_from_values(argc, argv)}).as_fixnum());
+  if (result < 0) errno = -result;
+  return std::max(result, -1);
+}
+VALUE rb_detach_process(pid_t process) { return call_method(classes.process, "detach", {Value::fixnum(process)}); }
+VALUE rb_proc_times(VALUE /*self*/) { return call_method(classes.process, "times"); }
+VALUE rb_f_kill(int argc, const VALUE* argv) { return call_method(classes.process, "kill", values_of(argc, argv)); }
+const char* ruby_signal_name(int number) {
+  VALUE name = call_method(rb_path2class("Signal"), "signame", {Value::fixnum(number)});
+  return name.is_nil() ? nullptr : rb_id2name(rb_intern_str(name));
+}
+
+char* ruby_getcwd() { return ruby_strdup(shinku_string_pointer(rb_dir_getwd())); }
+void ruby_setenv(const char* name, const char* value) {
+  call_method(rb_const_get(classes.object, "ENV"_sym), "store", {text(name), value ? text(value) : nil});
+}
+void ruby_unsetenv(const char* name) { ruby_setenv(name, nullptr); }
+
 double rb_random_real(VALUE generator) { return rb_num2dbl(call_method(generator, "rand")); }
 VALUE rb_random_bytes(VALUE generator, long count) { return call_method(generator, "bytes", {rb_int2inum(count)}); }
+unsigned long rb_random_ulong_limited(VALUE generator, unsigned long most) {
+  return rb_num2ulong(call_method(generator, "rand", {rb_big_plus(rb_uint2inum(most), Value::fixnum(1))}));
+}
+unsigned int rb_random_int32(VALUE generator) { return rb_random_ulong_limited(generator, UINT32_MAX); }
 double rb_genrand_real() { return rb_random_real(rb_cRandom); }
-unsigned int rb_genrand_int32() { return rb_num2uint(call_method(rb_cRandom, "rand", {Value::fixnum(1L << 32)})); }
+unsigned int rb_genrand_int32() { return rb_random_int32(rb_cRandom); }
+unsigned long rb_genrand_ulong_limited(unsigned long most) { return rb_random_ulong_limited(rb_cRandom, most); }

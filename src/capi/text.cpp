@@ -1,10 +1,8 @@
-// The operations on Strings and Regexps that core methods do.
+// The operations on Strings that core methods do.
 #include <algorithm>
 
 #include "capi/api.h"
 #include "core/encoding/encoding.h"
-#include "core/regexp/regexp.h"
-#include "ruby/re.h"
 #include "runtime/hash.h"
 #include "text/ascii.h"
 
@@ -19,6 +17,7 @@ VALUE rb_str_concat(VALUE string, VALUE other) {
   return other.is<String>() ? rb_str_append(string, other) : apply("<<", string, {other});
 }
 VALUE rb_str_replace(VALUE string, VALUE other) { return apply("replace", string, {other}); }
+void rb_str_shared_replace(VALUE string, VALUE other) { rb_str_replace(string, other); }
 void rb_str_update(VALUE string, long start, long count, VALUE replacement) {
   apply("[]=", string, {rb_int2inum(start), rb_int2inum(count), replacement});
 }
@@ -33,9 +32,15 @@ VALUE rb_str_split(VALUE string, const char* separator) {
   return apply("split", rb_str_to_str(string), {text(separator)});
 }
 VALUE rb_str_succ(VALUE string) { return apply("succ", string); }
+VALUE rb_str_ellipsize(VALUE string, long length) {
+  return primitive("extension_ellipsize", {string, rb_int2inum(length)});
+}
 VALUE rb_str_inspect(VALUE string) { return apply("inspect", string); }
 VALUE rb_str_dump(VALUE string) { return apply("dump", string); }
-VALUE rb_str_equal(VALUE string, VALUE other) { return apply("==", string, {other}); }
+VALUE rb_str_equal(VALUE string, VALUE other) {
+  return other.is<String>() ? boolean(strings_equal(as_string(string), other.as<String>()))
+                            : apply("==", string, {other});
+}
 int rb_str_cmp(VALUE string, VALUE other) {
   return static_cast<int>(apply("<=>", string, {as_string(other)}).as_fixnum());
 }
@@ -90,38 +95,4 @@ int rb_memcicmp(const void* left, const void* right, long length) {
     if (at(left) != at(right)) return at(left) - at(right);
   }
   return 0;
-}
-
-VALUE rb_reg_new_str(VALUE source, int options) {
-  return call_method(classes.regexp, "new", {source, Value::fixnum(options)});
-}
-VALUE rb_reg_new(const char* source, long length, int options) {
-  return rb_reg_new_str(rb_str_new(source, length), options);
-}
-VALUE rb_enc_reg_new(const char* source, long length, rb_encoding* encoding, int options) {
-  return rb_reg_new_str(rb_enc_str_new(source, length, encoding), options);
-}
-VALUE rb_reg_regcomp(VALUE source) { return rb_reg_new_str(source, 0); }
-VALUE rb_reg_quote(VALUE text) { return quote_for_regexp(as_string(text)); }
-int rb_reg_options(VALUE regexp) { return static_cast<int>(call_core(classes.regexp, "options", regexp).as_fixnum()); }
-VALUE rb_reg_match(VALUE regexp, VALUE subject) { return call_core(classes.regexp, "=~", regexp, {subject}); }
-VALUE rb_reg_nth_match(int index, VALUE match) {
-  return match.is_nil() ? match : call_core(classes.match_data, "[]", match, {Value::fixnum(index)});
-}
-VALUE rb_reg_last_match(VALUE match) { return rb_reg_nth_match(0, match); }
-VALUE rb_reg_match_pre(VALUE match) { return primitive("match_before", {match}); }
-VALUE rb_reg_match_post(VALUE match) { return primitive("match_after", {match}); }
-
-// It keeps CRuby from reusing the object, which Shinku never does.
-void rb_match_busy(VALUE /*match*/) {}
-
-long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backward) {
-  rb_check_type(regexp, T_REGEXP);
-  if (static_cast<size_t>(byte_offset) > as_string(subject)->size()) {
-    rb_backref_set(nil);
-    return -1;
-  }
-  VALUE match = match_regexp(regexp.as<Regexp>(), subject.as<String>(), byte_offset,
-                             is_backward ? Direction::backward : Direction::forward);
-  return match.is_nil() ? -1 : call_core(classes.match_data, "bytebegin", match, {Value::fixnum(0)}).as_fixnum();
 }

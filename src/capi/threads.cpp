@@ -3,6 +3,7 @@
 #include "ruby/fiber/scheduler.h"
 #include "ruby/ractor.h"
 #include "runtime/block.h"
+#include "runtime/shareable.h"
 #include "runtime/thread.h"
 
 using namespace shinku;
@@ -17,7 +18,8 @@ VALUE rb_thread_create(VALUE (*body)(void*), void* data) {
   auto run = [](Callback& callback, Values, Block*) {
     return reinterpret_cast<VALUE (*)(void*)>(callback.function)(std::bit_cast<void*>(callback.data));
   };
-  return call_method(classes.thread, "start", {}, new_callback(run, reinterpret_cast<void*>(body), as_word(data))->block);
+  return call_method(classes.thread, "start", {},
+                     new_callback(run, reinterpret_cast<void*>(body), as_word(data))->block);
 }
 
 VALUE rb_thread_local_aref(VALUE thread, ID key) { return call_core(classes.thread, "[]", thread, {Symbol(key)}); }
@@ -26,13 +28,19 @@ VALUE rb_thread_local_aset(VALUE thread, ID key, VALUE value) {
   return value;
 }
 VALUE rb_thread_wakeup(VALUE thread) { return call_core(classes.thread, "wakeup", thread); }
-VALUE rb_thread_wakeup_alive(VALUE thread) { return call_core(classes.thread, "alive?", thread).is_truthy() ? rb_thread_wakeup(thread) : nil; }
+VALUE rb_thread_wakeup_alive(VALUE thread) {
+  return call_core(classes.thread, "alive?", thread).is_truthy() ? rb_thread_wakeup(thread) : nil;
+}
 VALUE rb_thread_run(VALUE thread) { return call_core(classes.thread, "run", thread); }
 VALUE rb_thread_kill(VALUE thread) { return call_core(classes.thread, "kill", thread); }
 void rb_thread_schedule() { call_method(classes.thread, "pass"); }
-void rb_thread_wait_for(timeval time) { call_core(classes.kernel, "sleep", main_object, {rb_fiber_scheduler_make_timeout(&time)}); }
+void rb_thread_wait_for(timeval time) {
+  call_core(classes.kernel, "sleep", main_object, {rb_fiber_scheduler_make_timeout(&time)});
+}
 void rb_thread_sleep(int seconds) { rb_thread_wait_for({seconds, 0}); }
 void rb_thread_sleep_forever() { call_core(classes.kernel, "sleep", main_object); }
+void rb_thread_sleep_deadly() { rb_thread_stop(); }
+VALUE rb_thread_stop() { return call_method(classes.thread, "stop"); }
 void rb_thread_check_ints() { ok(poll()); }
 int rb_thread_interrupted(VALUE thread) { return call_core(classes.thread, "pending_interrupt?", thread).is_truthy(); }
 
@@ -47,25 +55,30 @@ VALUE rb_mutex_synchronize(VALUE mutex, VALUE (*body)(VALUE), VALUE argument) {
 }
 
 VALUE rb_fiber_current() { return primitive("current_fiber"); }
-VALUE rb_fiber_new(rb_block_call_func_t body, VALUE data) { return call_method(classes.fiber, "new", {}, rb_proc_new(body, data).as<Proc>()->block); }
+VALUE rb_fiber_new(rb_block_call_func_t body, VALUE data) {
+  return call_method(classes.fiber, "new", {}, rb_proc_new(body, data).as<Proc>()->block);
+}
+VALUE rb_fiber_new_storage(rb_block_call_func_t body, VALUE data, VALUE storage) {
+  return primitive("extension_fiber", {storage.is_undefined() ? boolean(true) : storage},
+                   rb_proc_new(body, data).as<Proc>()->block);
+}
 VALUE rb_obj_is_fiber(VALUE object) { return boolean(is_kind_of(object, classes.fiber)); }
 VALUE rb_fiber_alive_p(VALUE fiber) { return call_core(classes.fiber, "alive?", fiber); }
 VALUE rb_fiber_resume(VALUE fiber, int argc, const VALUE* argv) { return rb_funcallv(fiber, "resume"_sym, argc, argv); }
-VALUE rb_fiber_transfer(VALUE fiber, int argc, const VALUE* argv) { return rb_funcallv(fiber, "transfer"_sym, argc, argv); }
+VALUE rb_fiber_transfer(VALUE fiber, int argc, const VALUE* argv) {
+  return rb_funcallv(fiber, "transfer"_sym, argc, argv);
+}
+VALUE rb_fiber_resume_kw(VALUE fiber, int argc, const VALUE* argv, int keywords) {
+  return rb_funcallv_kw(fiber, "resume"_sym, argc, argv, keywords);
+}
+VALUE rb_fiber_transfer_kw(VALUE fiber, int argc, const VALUE* argv, int keywords) {
+  return rb_funcallv_kw(fiber, "transfer"_sym, argc, argv, keywords);
+}
+VALUE rb_fiber_yield_kw(int argc, const VALUE* argv, int keywords) {
+  return rb_funcallv_kw(classes.fiber, "yield"_sym, argc, argv, keywords);
+}
 VALUE rb_fiber_raise(VALUE fiber, int argc, const VALUE* argv) { return rb_funcallv(fiber, "raise"_sym, argc, argv); }
 VALUE rb_fiber_yield(int argc, const VALUE* argv) { return rb_funcallv(classes.fiber, "yield"_sym, argc, argv); }
-
-static VALUE scheduler_by(Symbol name) {
-  VALUE scheduler = rb_check_funcall(classes.fiber, name, 0, nullptr);
-  return scheduler.is_undefined() ? nil : scheduler;
-}
-VALUE rb_fiber_scheduler_get() { return scheduler_by("scheduler"_sym); }
-VALUE rb_fiber_scheduler_current() { return scheduler_by("current_scheduler"_sym); }
-VALUE rb_fiber_scheduler_make_timeout(timeval* timeout) {
-  return timeout ? new_float(static_cast<double>(timeout->tv_sec) + static_cast<double>(timeout->tv_usec) / 1e6) : nil;
-}
-VALUE rb_fiber_scheduler_block(VALUE scheduler, VALUE blocker, VALUE timeout) { return rb_funcall(scheduler, "block"_sym, 2, blocker, timeout); }
-VALUE rb_fiber_scheduler_unblock(VALUE scheduler, VALUE blocker, VALUE fiber) { return rb_funcall(scheduler, "unblock"_sym, 2, blocker, fiber); }
 
 // Its address is the key in the Ractor's table.
 struct rb_ractor_local_key_struct {
@@ -84,15 +97,29 @@ bool rb_ractor_local_storage_value_lookup(rb_ractor_local_key_t key, VALUE* valu
   if (!found.is_undefined()) *value = found;
   return !found.is_undefined();
 }
-VALUE rb_ractor_local_storage_value(rb_ractor_local_key_t key) { return rb_hash_lookup(primitive("extension_storage"), as_key(key)); }
-void rb_ractor_local_storage_value_set(rb_ractor_local_key_t key, VALUE value) { rb_hash_aset(primitive("extension_storage"), as_key(key), value); }
+VALUE rb_ractor_local_storage_value(rb_ractor_local_key_t key) {
+  return rb_hash_lookup(primitive("extension_storage"), as_key(key));
+}
+void rb_ractor_local_storage_value_set(rb_ractor_local_key_t key, VALUE value) {
+  rb_hash_aset(primitive("extension_storage"), as_key(key), value);
+}
 void* rb_ractor_local_storage_ptr(rb_ractor_local_key_t key) {
   VALUE holder = rb_ractor_local_storage_value(key);
   return holder.is_nil() ? nullptr : rb_data_object_get(holder);
 }
 void rb_ractor_local_storage_ptr_set(rb_ractor_local_key_t key, void* data) {
   VALUE holder = rb_ractor_local_storage_value(key);
-  if (holder.is_nil()) return rb_ractor_local_storage_value_set(key, rb_data_object_wrap(nullptr, data, key->type.mark, key->type.free));
+  if (holder.is_nil())
+    return rb_ractor_local_storage_value_set(key, rb_data_object_wrap(nullptr, data, key->type.mark, key->type.free));
   std::bit_cast<RData*>(holder)->data = data;
 }
-VALUE rb_ractor_make_shareable(VALUE object) { return call_method(rb_path2class("Ractor"), "make_shareable", {object}); }
+
+VALUE rb_ractor_make_shareable(VALUE object) { return call_method(rb_cRactor, "make_shareable", {object}); }
+VALUE rb_ractor_make_shareable_copy(VALUE object) { return primitive("extension_shareable_copy", {object}); }
+bool rb_ractor_shareable_p(VALUE object) { return is_shareable(object); }
+VALUE rb_ractor_stdin() { return rb_gv_get("$stdin"); }
+VALUE rb_ractor_stdout() { return rb_gv_get("$stdout"); }
+VALUE rb_ractor_stderr() { return rb_gv_get("$stderr"); }
+void rb_ractor_stdin_set(VALUE io) { rb_gv_set("$stdin", io); }
+void rb_ractor_stdout_set(VALUE io) { rb_gv_set("$stdout", io); }
+void rb_ractor_stderr_set(VALUE io) { rb_gv_set("$stderr", io); }

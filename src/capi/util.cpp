@@ -1,9 +1,8 @@
 // Helpers for C strings.
-#include "ruby/util.h"
-
 #include <clocale>
 
-extern "C" void* ruby_xmalloc(size_t bytes);
+#include "capi/api.h"
+#include "ruby/util.h"
 
 const char ruby_hexdigits[] = "0123456789abcdef0123456789ABCDEF";
 
@@ -12,13 +11,28 @@ char* ruby_strdup(const char* text) {
   return static_cast<char*>(memcpy(ruby_xmalloc(bytes), text, bytes));
 }
 
-// glibc has it only from 2.38.
-#if !__GLIBC_PREREQ(2, 38)
-extern "C" size_t strlcpy(char* target, const char* source, size_t room) {
-  if (room > 0) *static_cast<char*>(mempcpy(target, source, strnlen(source, room - 1))) = 0;
+#ifdef SHINKU_SUPPLIES_STRLCPY
+size_t strlcpy(char* target, const char* source, size_t size) {
+  if (size > 0) *static_cast<char*>(mempcpy(target, source, strnlen(source, size - 1))) = 0;
   return strlen(source);
 }
+size_t strlcat(char* target, const char* source, size_t size) {
+  size_t used = strnlen(target, size);
+  return used + strlcpy(target + used, source, size - used);
+}
 #endif
+
+int ruby_vsnprintf(char* text, size_t size, const char* format, va_list arguments) {
+  return vsnprintf(text, size, format, arguments);
+}
+int ruby_snprintf(char* text, size_t size, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return length;
+}
+unsigned long ruby_strtoul(const char* text, char** end, int base) { return strtoul(text, end, base); }
 
 // Unlike C's, it takes no "inf" or "nan", and no locale changes it.
 double ruby_strtod(const char* text, char** end) {

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../test_helper"
+require_relative "../fiber/scheduler"
 
 test "an extension builds with mkmf, and loads" do
   with_temp_dir do |folder|
@@ -96,4 +97,104 @@ test "blocking regions can be interrupted, and can call back" do
   thread.raise(IOError)
   thread.join
   assert_equal "aa", Sample.yield_from_region("a") { |text| GC.start || (text * 2) }
+end
+
+test "jumps out of C leave the lock free" do
+  stop = false
+  other = Thread.new { Sample.bump until stop }
+  200.times do
+    assert_raises(TypeError) { Sample.widen("1") }
+    catch(:tag) { Sample.count_up(1) { throw :tag } }
+    Sample.count_up(2).next
+  end
+  stop = true
+  assert other.join(10)
+  assert Thread.new { Sample.bump }.join(10)
+end
+
+test "a forked child can use an extension that other threads were in" do
+  stop = false
+  threads = [Thread.new { Sample.bump until stop }, Thread.new { assert_raises(IOError) { Sample.wait_until_interrupted } }]
+  Thread.pass until threads.last.status == "sleep"
+  children = Array.new(5) do
+    Sample.count_up(1) do
+      break fork do
+        waiter = Thread.new { Sample.wait_until_interrupted }
+        Thread.pass until waiter.status == "sleep"
+        exit!(waiter.kill.join(10) && Sample.bump > 0)
+      end
+    end
+  end
+  assert_equal [true] * 5, children.map { Process.wait2(it).last.success? }
+  stop = true
+  threads.last.raise(IOError)
+  threads.each(&:join)
+end
+
+test "writing through an Array's pointer changes no copy, and does not make it shareable" do
+  original = Array.new(500, 0)
+  copy = Sample.fill(original.dup) { 1 }
+  assert_equal [0, 500], [original.sum, copy.sum]
+  refute Ractor.shareable?(copy)
+end
+
+test "rb_stdout follows $stdout" do
+  $stdout = $stderr
+  seen = Sample.standard_output
+  $stdout = STDOUT
+  assert_equal [$stderr, $stdout], [seen, Sample.standard_output]
+end
+
+test "recursion is told to the outermost call" do
+  cycle = []
+  cycle << [cycle]
+  assert_equal [[[1]], :cycle], [Sample.nesting([[[1]]]), Sample.nesting([cycle])]
+end
+
+test "searching through Onigmo's names" do
+  assert_equal [[3, 5], nil], [Sample.last_group(/a(é)/, "éaé"), Sample.last_group(/x/, "a")]
+end
+
+test "an IO::Buffer's bytes" do
+  Warning[:experimental] = false
+  [8, 8192].each do |size|
+    buffer = IO::Buffer.new(size)
+    Sample.stamp_buffer(buffer.slice(1, 2))
+    assert_equal "\0**\0", buffer.get_string(0, 4)
+  end
+  assert_raises(IO::Buffer::AccessError) { Sample.stamp_buffer(IO::Buffer.for("text")) }
+  assert_equal "abXd", Sample.lend_buffer { it.set_string("X", 2) }
+end
+
+test "waiting for a descriptor goes through the fiber scheduler" do
+  order = []
+  IO.pipe do |reader, writer|
+    Thread.new do
+      Fiber.set_scheduler(TestScheduler.new)
+      Fiber.schedule { order << Sample.wait_for_input(reader) }
+      order << :writing
+      writer.write("x")
+    end.join(10)
+  end
+  assert_equal [:writing, IO::READABLE], order
+end
+
+test "a fiber scheduler can give a blocking region to another thread" do
+  results = []
+  offloading = Module.new { define_method(:blocking_operation_wait) { |work| results << Thread.new { work.call }.join.class } }
+  TestScheduler.run(offloading) { results << Sample.offload }
+  assert_equal [Thread, 42], results
+end
+
+test "hooks, frames and jobs for profilers" do
+  def profiled = [Sample.stack_labels, __LINE__]
+  labels, line = profiled
+  assert_equal [["Sample.stack_labels", 0], ["Object#profiled", line]], labels
+  assert_equal [:profiled], Sample.calls_in { profiled }
+  assert_equal 1, Sample.postpone
+end
+
+test "a wrapped structure has flags for the extension" do
+  box = Sample::Box.new
+  assert_equal [true, false], Array.new(2) { Sample.toggle_flag(box) }
 end

@@ -15,6 +15,8 @@ VALUE rb_ary_to_ary(VALUE object);
 VALUE rb_check_array_type(VALUE object);
 /* From now on the collector expects stores without a barrier. */
 VALUE* rb_ary_ptr_use_start(VALUE array);
+void rb_ary_ptr_use_end(VALUE array);
+void rb_ary_modify(VALUE array);
 
 VALUE rb_ary_entry(VALUE array, long index);
 VALUE rb_ary_aref(int argc, const VALUE* argv, VALUE array);

@@ -58,6 +58,8 @@ VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const rb_data_type_
 void* rb_check_typeddata(VALUE object, const rb_data_type_t* type);
 int rb_typeddata_is_kind_of(VALUE object, const rb_data_type_t* type);
 int rb_typeddata_inherited_p(const rb_data_type_t* type, const rb_data_type_t* ancestor);
+/* It raises for a flag that the object cannot have or lose. */
+void shinku_set_flags(VALUE object, unsigned long flags, bool is_on);
 /* Null unless it is typed data. */
 const rb_data_type_t* shinku_data_type_of(VALUE object);
 

@@ -8,6 +8,7 @@ SHINKU_API_BEGIN
 
 VALUE rb_hash_new(void);
 VALUE rb_hash_new_capa(long capacity);
+VALUE rb_ident_hash_new(void);
 VALUE rb_hash_dup(VALUE hash);
 VALUE rb_check_hash_type(VALUE object);
 size_t rb_hash_size_num(VALUE hash);
@@ -22,6 +23,9 @@ VALUE rb_hash_delete(VALUE hash, VALUE key);
 VALUE rb_hash_delete_if(VALUE hash);
 VALUE rb_hash_clear(VALUE hash);
 VALUE rb_hash_set_ifnone(VALUE hash, VALUE fallback);
+VALUE rb_hash_ifnone(VALUE hash);
+typedef VALUE rb_hash_update_func(VALUE key, VALUE old_value, VALUE new_value);
+VALUE rb_hash_update_by(VALUE hash, VALUE other, rb_hash_update_func* merge);
 void rb_hash_foreach(VALUE hash, int (*visit)(VALUE key, VALUE value, VALUE data), VALUE data);
 
 st_index_t rb_memhash(const void* bytes, long length);

@@ -11,9 +11,11 @@ void* ruby_xcalloc(size_t count, size_t size);
 void* ruby_xrealloc(void* memory, size_t bytes);
 void* ruby_xrealloc2(void* memory, size_t count, size_t size);
 void ruby_xfree(void* memory);
+SHINKU_NORETURN void ruby_malloc_size_overflow(size_t count, size_t size);
 /* The collector scans such a buffer, and frees it if an exception skips rb_free_tmp_buffer. */
 void* rb_alloc_tmp_buffer(volatile VALUE* holder, long bytes);
 void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size);
+void* rb_alloc_tmp_buffer_with_count(volatile VALUE* holder, size_t bytes, size_t word_count);
 void rb_free_tmp_buffer(volatile VALUE* holder);
 void rb_mem_clear(VALUE* values, long count);
 
@@ -24,6 +26,7 @@ void rb_gc_mark_and_move(VALUE* place);
 void rb_gc_mark_locations(const VALUE* start, const VALUE* end);
 VALUE rb_gc_location(VALUE object);
 void rb_gc_writebarrier(VALUE owner, VALUE value);
+void rb_gc_writebarrier_unprotect(VALUE owner);
 void rb_gc_register_address(VALUE* place);
 void rb_gc_unregister_address(VALUE* place);
 void rb_global_variable(VALUE* place);

@@ -14,12 +14,16 @@ unsigned long rb_num2uint(VALUE number);
 short rb_num2short(VALUE number);
 unsigned short rb_num2ushort(VALUE number);
 double rb_num2dbl(VALUE number);
+VALUE rb_num2fix(VALUE number);
 SHINKU_NORETURN void rb_out_of_int(long number);
 VALUE rb_int2inum(long number);
 VALUE rb_uint2inum(unsigned long number);
 VALUE rb_dbl2big(double number);
 VALUE rb_float_new(double number);
 double rb_float_value(VALUE number);
+VALUE rb_dbl_cmp(double left, double right);
+VALUE rb_flt_rationalize(VALUE number);
+VALUE rb_flt_rationalize_with_prec(VALUE number, VALUE precision);
 
 VALUE rb_to_int(VALUE object);
 VALUE rb_check_to_int(VALUE object);
@@ -48,10 +52,14 @@ double rb_big2dbl(VALUE integer);
 int rb_big_sign(VALUE integer);
 VALUE rb_big_cmp(VALUE integer, VALUE other);
 VALUE rb_big_eq(VALUE integer, VALUE other);
+VALUE rb_big_eql(VALUE integer, VALUE other);
+VALUE rb_big_norm(VALUE integer);
+int rb_bigzero_p(VALUE integer);
 VALUE rb_big_plus(VALUE integer, VALUE other);
 VALUE rb_big_minus(VALUE integer, VALUE other);
 VALUE rb_big_mul(VALUE integer, VALUE other);
 VALUE rb_big_div(VALUE integer, VALUE other);
+VALUE rb_big_idiv(VALUE integer, VALUE other);
 VALUE rb_big_modulo(VALUE integer, VALUE other);
 VALUE rb_big_divmod(VALUE integer, VALUE other);
 VALUE rb_big_pow(VALUE integer, VALUE other);
@@ -87,6 +95,17 @@ VALUE rb_Complex(VALUE real, VALUE imaginary);
 VALUE rb_complex_new(VALUE real, VALUE imaginary);
 VALUE rb_complex_real(VALUE number);
 VALUE rb_complex_imag(VALUE number);
+VALUE rb_complex_new_polar(VALUE magnitude, VALUE angle);
+VALUE rb_dbl_complex_new(double real, double imaginary);
+VALUE rb_complex_abs(VALUE number);
+VALUE rb_complex_arg(VALUE number);
+VALUE rb_complex_conjugate(VALUE number);
+VALUE rb_complex_uminus(VALUE number);
+VALUE rb_complex_plus(VALUE number, VALUE other);
+VALUE rb_complex_minus(VALUE number, VALUE other);
+VALUE rb_complex_mul(VALUE number, VALUE other);
+VALUE rb_complex_div(VALUE number, VALUE other);
+VALUE rb_complex_pow(VALUE number, VALUE other);
 
 typedef struct {
   VALUE begin;
@@ -98,6 +117,7 @@ VALUE rb_range_new(VALUE begin, VALUE end, int excludes_end);
 int rb_range_values(VALUE range, VALUE* begin, VALUE* end, int* excludes_end);
 VALUE rb_range_beg_len(VALUE range, long* start, long* count, long size, int strictness);
 int rb_arithmetic_sequence_extract(VALUE sequence, rb_arithmetic_sequence_components_t* parts);
-VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size, int strictness);
+VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size,
+                                          int strictness);
 
 SHINKU_API_END

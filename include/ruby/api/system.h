@@ -13,6 +13,10 @@ VALUE rb_file_expand_path(VALUE path, VALUE base);
 VALUE rb_file_absolute_path(VALUE path, VALUE base);
 VALUE rb_file_dirname(VALUE path);
 VALUE rb_dir_getwd(void);
+VALUE rb_file_directory_p(VALUE self, VALUE path);
+off_t rb_file_size(VALUE file);
+VALUE rb_find_file(VALUE path);
+int rb_is_absolute_path(const char* path);
 
 VALUE rb_io_write(VALUE io, VALUE text);
 VALUE rb_io_addstr(VALUE io, VALUE text);
@@ -20,6 +24,7 @@ VALUE rb_io_print(int argc, const VALUE* argv, VALUE io);
 VALUE rb_io_printf(int argc, const VALUE* argv, VALUE io);
 VALUE rb_io_puts(int argc, const VALUE* argv, VALUE io);
 VALUE rb_io_gets(VALUE io);
+VALUE rb_gets(void);
 VALUE rb_io_getbyte(VALUE io);
 VALUE rb_io_ungetbyte(VALUE io, VALUE byte);
 VALUE rb_io_ungetc(VALUE io, VALUE character);
@@ -34,6 +39,7 @@ int rb_cloexec_dup(int descriptor);
 int rb_cloexec_dup2(int descriptor, int target);
 int rb_cloexec_fcntl_dupfd(int descriptor, int minimum);
 int rb_cloexec_pipe(int descriptors[2]);
+int rb_pipe(int descriptors[2]);
 void rb_fd_fix_cloexec(int descriptor);
 void rb_update_max_fd(int descriptor);
 int rb_reserved_fd_p(int descriptor);
@@ -49,7 +55,11 @@ void rb_fd_zero(rb_fdset_t* set);
 void rb_fd_set(int descriptor, rb_fdset_t* set);
 void rb_fd_clr(int descriptor, rb_fdset_t* set);
 int rb_fd_isset(int descriptor, const rb_fdset_t* set);
-int rb_thread_fd_select(int limit, rb_fdset_t* readers, rb_fdset_t* writers, rb_fdset_t* errors, struct timeval* timeout);
+void rb_fd_copy(rb_fdset_t* target, const fd_set* source, int limit);
+void rb_fd_dup(rb_fdset_t* target, const rb_fdset_t* source);
+int rb_fd_select(int limit, rb_fdset_t* readers, rb_fdset_t* writers, rb_fdset_t* errors, struct timeval* timeout);
+int rb_thread_fd_select(int limit, rb_fdset_t* readers, rb_fdset_t* writers, rb_fdset_t* errors,
+                        struct timeval* timeout);
 int rb_thread_wait_fd(int descriptor);
 int rb_thread_fd_writable(int descriptor);
 
@@ -66,8 +76,20 @@ VALUE rb_time_utc_offset(VALUE time);
 void rb_timespec_now(struct timespec* time);
 
 VALUE rb_last_status_get(void);
+void rb_last_status_set(int status, pid_t process);
+pid_t rb_spawn(int argc, const VALUE* argv);
+pid_t rb_waitpid(pid_t process, int* status, int flags);
+VALUE rb_process_status_wait(pid_t process, int flags);
+VALUE rb_detach_process(pid_t process);
+VALUE rb_proc_times(VALUE self);
+VALUE rb_f_kill(int argc, const VALUE* argv);
+const char* ruby_signal_name(int number);
+
 double rb_genrand_real(void);
 unsigned int rb_genrand_int32(void);
+unsigned long rb_genrand_ulong_limited(unsigned long most);
+unsigned int rb_random_int32(VALUE generator);
+unsigned long rb_random_ulong_limited(VALUE generator, unsigned long most);
 double rb_random_real(VALUE generator);
 VALUE rb_random_bytes(VALUE generator, long count);
 

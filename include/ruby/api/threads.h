@@ -23,6 +23,8 @@ VALUE rb_thread_kill(VALUE thread);
 void rb_thread_schedule(void);
 void rb_thread_sleep(int seconds);
 void rb_thread_sleep_forever(void);
+void rb_thread_sleep_deadly(void);
+VALUE rb_thread_stop(void);
 void rb_thread_wait_for(struct timeval time);
 void rb_thread_check_ints(void);
 int rb_thread_interrupted(VALUE thread);
@@ -38,11 +40,15 @@ VALUE rb_mutex_synchronize(VALUE mutex, VALUE (*body)(VALUE), VALUE argument);
 
 VALUE rb_fiber_current(void);
 VALUE rb_fiber_new(rb_block_call_func_t body, VALUE data);
+VALUE rb_fiber_new_storage(rb_block_call_func_t body, VALUE data, VALUE storage);
 VALUE rb_obj_is_fiber(VALUE object);
 VALUE rb_fiber_alive_p(VALUE fiber);
 VALUE rb_fiber_resume(VALUE fiber, int argc, const VALUE* argv);
 VALUE rb_fiber_transfer(VALUE fiber, int argc, const VALUE* argv);
 VALUE rb_fiber_raise(VALUE fiber, int argc, const VALUE* argv);
 VALUE rb_fiber_yield(int argc, const VALUE* argv);
+VALUE rb_fiber_resume_kw(VALUE fiber, int argc, const VALUE* argv, int keywords);
+VALUE rb_fiber_transfer_kw(VALUE fiber, int argc, const VALUE* argv, int keywords);
+VALUE rb_fiber_yield_kw(int argc, const VALUE* argv, int keywords);
 
 SHINKU_API_END

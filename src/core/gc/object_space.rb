@@ -114,6 +114,7 @@ def Primitive.run_finalizers
         Primitive.finalize(id)
       end
       Primitive.free_extension_data
+      Primitive.run_postponed_jobs
     end
   ensure
     Primitive.set_ivar(ObjectSpace, :is_finalizing, false)

@@ -14,10 +14,11 @@ namespace {
 
 struct Mapping : Native<Mapping> {
   std::span<char> bytes;
+  bool is_lent = false;  // By an extension, which frees it.
 
   ~Mapping() { release(); }
   void release() {
-    if (!bytes.empty()) munmap(bytes.data(), bytes.size());
+    if (!bytes.empty() && !is_lent) munmap(bytes.data(), bytes.size());
     bytes = {};
   }
 };
@@ -42,6 +43,13 @@ Value map(ToInt descriptor, ToInt size, ToInt offset, Value is_shared, Value is_
   void* start = mmap(nullptr, size, protection, flags, static_cast<int>(descriptor), offset);
   if (start == MAP_FAILED) return result_or_errno(-1);
   mapping->bytes = {static_cast<char*>(start), static_cast<size_t>(size)};
+  return mapping;
+}
+
+Value borrow(ToInt address, ToInt size) {
+  Mapping* mapping = Mapping::create(classes.object);
+  mapping->bytes = {std::bit_cast<char*>(address.value), static_cast<size_t>(size)};
+  mapping->is_lent = true;
   return mapping;
 }
 
@@ -110,6 +118,7 @@ Value write_descriptor(ToInt descriptor, String* text, Value position) {
 BUILTINS {
   SYSTEM_CALL(getpagesize);
   define_primitive("memory_map", map);
+  define_primitive("memory_at", borrow);
   define_primitive("memory_release", release);
   define_primitive("memory_address", address_of);
   define_primitive("memory_read", read_memory);

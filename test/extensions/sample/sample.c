@@ -83,6 +83,7 @@ static VALUE stays_put(VALUE self, VALUE text) {
 }
 
 static VALUE fill(VALUE self, VALUE array) {
+  rb_ary_modify(array);
   VALUE* elements = RARRAY_PTR(array);
   for (long index = 0; index < RARRAY_LEN(array); index++) elements[index] = rb_yield(LONG2NUM(index));
   return array;
@@ -112,12 +113,15 @@ static VALUE yield_from_region(VALUE self, VALUE argument) {
   return (VALUE)rb_thread_call_without_gvl(call_back, (void*)argument, NULL, NULL);
 }
 
+void define_tools(VALUE sample);
+
 void Init_sample(void) {
   VALUE sample = rb_define_module("Sample");
   VALUE box = rb_define_class_under(sample, "Box", rb_cObject);
   rb_define_alloc_func(box, allocate_box);
   rb_define_method(box, "put", put, 1);
   rb_define_method(box, "get", get, 0);
+  define_tools(sample);
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(open_box, 1);
   DEFINE(count_freed, 0);

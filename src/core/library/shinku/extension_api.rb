@@ -47,10 +47,45 @@ def Primitive.extension_time_parts(time, is_interval)
   [seconds + carry, nanoseconds]
 end
 
+# In the order of their bits.
+def Primitive.extension_events
+  %i[line class end call return c_call c_return raise b_call b_return thread_begin thread_end fiber_switch
+     script_compiled rescue]
+end
+
+def Primitive.extension_event_flag(name) = 1 << Primitive.extension_events.index(name)
+
 def Primitive.extension_trace_point(mask, &)
-  events = %i[line class end call return c_call c_return raise b_call b_return thread_begin thread_end fiber_switch
-              script_compiled rescue]
-  TracePoint.new(*events.select.with_index { |_, bit| mask[bit] == 1 }, &)
+  TracePoint.new(*Primitive.extension_events.select.with_index { |_, bit| mask[bit] == 1 }, &)
+end
+
+def Primitive.extension_add_hook(function, thread, trace_point)
+  (Primitive.table_of(thread || TracePoint, :extension_hooks)[function] ||= []) << trace_point
+  trace_point.enable(target_thread: thread)
+end
+
+def Primitive.extension_remove_hook(function, thread)
+  (Primitive.table_of(thread || TracePoint, :extension_hooks).delete(function) || []).each(&:disable).size
+end
+
+def Primitive.extension_base_label(label) = label&.sub(/\Ablock (?:\(\d+ levels\) )?in /, "")
+def Primitive.extension_print_backtrace(lines) = $stderr.write(lines.map { |line| "\tfrom #{line}\n" }.join)
+def Primitive.extension_symbol_name?(name) = name.valid_encoding? && !name.to_sym.inspect.start_with?(':"')
+def Primitive.extension_fiber(storage, &) = Fiber.new(storage:, &)
+def Primitive.extension_shareable_copy(object) = Ractor.make_shareable(object, copy: true)
+
+def Primitive.extension_ellipsize(string, length)
+  Primitive.raise(IndexError, "negative length #{length}") if length < 0
+  return string if string.length <= length
+
+  string[0, [length - 3, 0].max] + "..."[0, length].encode(string.encoding)
+end
+
+# The child's id, or minus errno.
+def Primitive.extension_spawn(arguments)
+  Process.spawn(*arguments)
+rescue SystemCallError => e
+  -e.errno
 end
 
 def Primitive.extension_encode(string, target, source, flags, extra)
@@ -79,6 +114,18 @@ def Primitive.extension_converter(source, target, flags, options)
   end
 rescue Encoding::ConverterNotFoundError
   nil
+end
+
+def Primitive.extension_set_replacement(converter, replacement)
+  converter.replacement = replacement
+rescue EncodingError, ArgumentError
+  nil
+end
+
+def Primitive.extension_open_flags(mode) = Primitive.parse_mode(mode, {})[:flags]
+
+def Primitive.extension_scheduler_wait(descriptor, events, timeout)
+  Primitive.scheduler_io_wait(IO.for_fd(descriptor, autoclose: false), events, timeout)
 end
 
 def Primitive.extension_io_initialized?(io)

@@ -1,0 +1,182 @@
+// Onigmo's functions for searching, over Shinku's own engine.
+#include <algorithm>
+
+#include "capi/api.h"
+#include "core/regexp/searcher.h"
+#include "ruby/re.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+struct re_pattern_buffer {
+  const regexp::Pattern* pattern;
+  EncodingId encoding;  // Of the texts that it searches.
+};
+
+namespace {
+
+using regexp::Span;
+
+const char* as_bytes(const OnigUChar* text) { return reinterpret_cast<const char*>(text); }
+
+const regexp::Pattern* checked_pattern(VALUE regexp) {
+  rb_check_type(regexp, T_REGEXP);
+  return ok(pattern_of(regexp.as<Regexp>()));
+}
+
+// Bytes that last as long as the object.
+char* attached_bytes(VALUE object, size_t size) {
+  auto* storage = get_ivar(object, "extension_view"_sym).try_as<ByteBuffer>();
+  if (!storage || storage->capacity < size)
+    set_ivar(object.as_cell(), "extension_view"_sym, storage = new_byte_buffer(size));
+  return storage->bytes();
+}
+
+void store_spans(OnigRegion* region, const Span* spans) {
+  for (int group = 0; group < region->num_regs; group++) {
+    region->beg[group] = spans[group].begin;
+    region->end[group] = spans[group].end;
+  }
+}
+
+// The whole match, which begins at ONIG_MISMATCH if there is none.
+Span search(OnigRegex regex, const OnigUChar* text, const OnigUChar* end, const OnigUChar* start, Direction direction,
+            OnigRegion* region) {
+  int count = static_cast<int>(regex->pattern->group_count()) + 1;
+  auto* spans = static_cast<Span*>(alloca(count * sizeof(Span)));
+  regexp::Subject subject{{as_bytes(text), as_bytes(end)}, regex->encoding, CodeRange::unknown};
+  regexp::Outcome outcome =
+      start > end ? regexp::Outcome::no_match : regex->pattern->search(subject, start - text, direction, spans);
+  if (outcome == regexp::Outcome::out_of_memory) return {ONIGERR_MEMORY, 0};
+  if (outcome != regexp::Outcome::match) return {ONIG_MISMATCH, 0};
+  if (region) {
+    onig_region_resize(region, count);
+    store_spans(region, spans);
+  }
+  return spans[0];
+}
+
+}  // namespace
+
+void onig_region_init(OnigRegion* region) { *region = {}; }
+OnigRegion* onig_region_new() { return static_cast<OnigRegion*>(ruby_xcalloc(1, sizeof(OnigRegion))); }
+size_t onig_region_memsize(const OnigRegion* region) {
+  return sizeof *region + 2 * sizeof(OnigPosition) * region->allocated;
+}
+
+void onig_region_clear(OnigRegion* region) {
+  std::fill_n(region->beg, region->num_regs, ONIG_REGION_NOTPOS);
+  std::fill_n(region->end, region->num_regs, ONIG_REGION_NOTPOS);
+}
+
+void onig_region_free(OnigRegion* region, int frees_itself) {
+  if (!region) return;
+  free(region->beg);
+  free(region->end);
+  frees_itself ? free(region) : onig_region_init(region);
+}
+
+int onig_region_resize(OnigRegion* region, int count) {
+  if (count > region->allocated) {
+    for (OnigPosition** offsets : {&region->beg, &region->end}) {
+      *offsets = static_cast<OnigPosition*>(ruby_xrealloc2(*offsets, count, sizeof **offsets));
+      std::fill(*offsets + region->allocated, *offsets + count, ONIG_REGION_NOTPOS);
+    }
+    region->allocated = count;
+  }
+  region->num_regs = count;
+  return ONIG_NORMAL;
+}
+
+int onig_region_set(OnigRegion* region, int group, int begin, int end) {
+  if (group < 0) return ONIGERR_INVALID_ARGUMENT;
+  onig_region_resize(region, std::max(region->num_regs, group + 1));
+  region->beg[group] = begin;
+  region->end[group] = end;
+  return ONIG_NORMAL;
+}
+
+void onig_region_copy(OnigRegion* target, const OnigRegion* source) {
+  if (target == source) return;
+  onig_region_resize(target, source->num_regs);
+  std::copy_n(source->beg, source->num_regs, target->beg);
+  std::copy_n(source->end, source->num_regs, target->end);
+}
+int rb_reg_region_copy(OnigRegion* target, const OnigRegion* source) {
+  onig_region_copy(target, source);
+  return ONIG_NORMAL;
+}
+
+OnigPosition onig_match(OnigRegex pattern, const OnigUChar* text, const OnigUChar* end, const OnigUChar* at,
+                        OnigRegion* region, OnigOptionType options) {
+  if (options != ONIG_OPTION_NONE) return ONIGERR_INVALID_ARGUMENT;
+  Span match = search(pattern, text, end, at, Direction::anchored, region);
+  return match.begin < 0 ? match.begin : match.end - (at - text);
+}
+
+OnigPosition onig_search(OnigRegex pattern, const OnigUChar* text, const OnigUChar* end, const OnigUChar* start,
+                         const OnigUChar* limit, OnigRegion* region, OnigOptionType options) {
+  if (options != ONIG_OPTION_NONE) return ONIGERR_INVALID_ARGUMENT;
+  bool is_forward = limit >= start;
+  OnigPosition found =
+      search(pattern, text, end, start, is_forward ? Direction::forward : Direction::backward, region).begin;
+  return found >= 0 && (is_forward ? text + found > limit : text + found < limit) ? ONIG_MISMATCH : found;
+}
+
+int onig_number_of_captures(const OnigRegexType* regex) { return static_cast<int>(regex->pattern->group_count()); }
+int onig_number_of_names(const OnigRegexType* regex) { return static_cast<int>(regex->pattern->named_groups().size()); }
+
+// Of the groups that share the name, the last that matched.
+int onig_name_to_backref_number(OnigRegex regex, const OnigUChar* name, const OnigUChar* name_end,
+                                const OnigRegion* region) {
+  const regexp::NamedGroup* named = regex->pattern->find_named_group({as_bytes(name), as_bytes(name_end)});
+  if (!named) return ONIGERR_UNDEFINED_NAME_REFERENCE;
+  auto found = std::find_if(named->groups.rbegin(), named->groups.rend(), [&](int group) {
+    return region && group < region->num_regs && region->beg[group] != ONIG_REGION_NOTPOS;
+  });
+  return static_cast<int>(found == named->groups.rend() ? named->groups.back() : *found);
+}
+
+int onig_foreach_name(OnigRegex regex, int (*visit)(const OnigUChar*, const OnigUChar*, int, int*, OnigRegex, void*),
+                      void* data) {
+  for (const regexp::NamedGroup& named : regex->pattern->named_groups()) {
+    const auto* name = reinterpret_cast<const OnigUChar*>(named.name.data());
+    auto* groups = reinterpret_cast<int*>(const_cast<uint32_t*>(named.groups.data()));
+    if (int answer = visit(name, name + named.name.size(), static_cast<int>(named.groups.size()), groups, regex, data))
+      return answer;
+  }
+  return 0;
+}
+
+OnigUChar* onigenc_get_left_adjust_char_head(OnigEncoding encoding, const OnigUChar* start, const OnigUChar* at,
+                                             const OnigUChar* end) {
+  return reinterpret_cast<OnigUChar*>(rb_enc_left_char_head(as_bytes(start), as_bytes(at), as_bytes(end), encoding));
+}
+
+OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject, OnigPosition (*match)(OnigRegex, VALUE, OnigRegion*, void*),
+                               void* data, OnigRegion* region) {
+  re_pattern_buffer regex{checked_pattern(regexp), as_string(subject)->encoding()};
+  ok(Searcher(regexp, subject.as<String>()).prepare());
+  OnigPosition result = match(&regex, subject, region, data);
+  asm volatile("" : : "r"(regexp.bits()));  // It owns the pattern.
+  if (result < 0) onig_region_free(region, false);
+  if (result == ONIGERR_MEMORY) rb_memerror();
+  return result;
+}
+
+OnigRegex shinku_pattern_of(VALUE regexp) {
+  const regexp::Pattern* pattern = checked_pattern(regexp);
+  EncodingId encoding = pattern->has_fixed_encoding() ? pattern->encoding() : EncodingId::binary;
+  return new (attached_bytes(regexp, sizeof(re_pattern_buffer))) re_pattern_buffer{pattern, encoding};
+}
+
+OnigRegion* shinku_region_of(VALUE value) {
+  rb_check_type(value, T_MATCH);
+  auto* match = value.as<MatchData>();
+  auto count = static_cast<int>(match->span_count);
+  auto* region = reinterpret_cast<OnigRegion*>(attached_bytes(match, sizeof(OnigRegion) + count * sizeof(Span)));
+  auto* offsets = reinterpret_cast<OnigPosition*>(region + 1);
+  *region = {count, count, offsets, offsets + count};
+  store_spans(region, match->spans);
+  return region;
+}

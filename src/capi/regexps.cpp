@@ -1,0 +1,58 @@
+// Regexps and MatchData.
+#include "capi/api.h"
+#include "core/regexp/regexp.h"
+#include "ruby/re.h"
+#include "runtime/string.h"
+
+using namespace shinku;
+using namespace shinku::capi;
+
+VALUE rb_reg_new_str(VALUE source, int options) {
+  return call_method(classes.regexp, "new", {source, Value::fixnum(options)});
+}
+VALUE rb_reg_new(const char* source, long length, int options) {
+  return rb_reg_new_str(rb_str_new(source, length), options);
+}
+VALUE rb_enc_reg_new(const char* source, long length, rb_encoding* encoding, int options) {
+  return rb_reg_new_str(rb_enc_str_new(source, length, encoding), options);
+}
+VALUE rb_reg_regcomp(VALUE source) { return rb_reg_new_str(source, 0); }
+VALUE rb_reg_alloc() { return rb_obj_alloc(classes.regexp); }
+VALUE rb_reg_init_str(VALUE regexp, VALUE source, int options) {
+  call_core(classes.regexp, "initialize", regexp, {source, Value::fixnum(options)});
+  return regexp;
+}
+VALUE rb_reg_quote(VALUE text) { return quote_for_regexp(as_string(text)); }
+int rb_reg_options(VALUE regexp) { return static_cast<int>(call_core(classes.regexp, "options", regexp).as_fixnum()); }
+VALUE rb_reg_match(VALUE regexp, VALUE subject) { return call_core(classes.regexp, "=~", regexp, {subject}); }
+VALUE rb_reg_match2(VALUE regexp) { return call_core(classes.regexp, "~", regexp); }
+int rb_reg_backref_number(VALUE match, VALUE group) {
+  rb_check_type(match, T_MATCH);
+  return static_cast<int>(ok(match.as<MatchData>()->resolve_group(group)));
+}
+VALUE rb_reg_nth_defined(int index, VALUE match) {
+  if (match.is_nil()) return nil;
+  int count = shinku_region_of(match)->num_regs;
+  return index >= count || index <= -count ? VALUE(nil) : boolean(!rb_reg_nth_match(index, match).is_nil());
+}
+VALUE rb_reg_match_last(VALUE match) { return primitive("match_last_group", {match}); }
+VALUE rb_reg_nth_match(int index, VALUE match) {
+  return match.is_nil() ? match : call_core(classes.match_data, "[]", match, {Value::fixnum(index)});
+}
+VALUE rb_reg_last_match(VALUE match) { return rb_reg_nth_match(0, match); }
+VALUE rb_reg_match_pre(VALUE match) { return primitive("match_before", {match}); }
+VALUE rb_reg_match_post(VALUE match) { return primitive("match_after", {match}); }
+
+// It keeps CRuby from reusing the object, which Shinku never does.
+void rb_match_busy(VALUE /*match*/) {}
+
+long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backward) {
+  rb_check_type(regexp, T_REGEXP);
+  if (static_cast<size_t>(byte_offset) > as_string(subject)->size()) {
+    rb_backref_set(nil);
+    return -1;
+  }
+  VALUE match = match_regexp(regexp.as<Regexp>(), subject.as<String>(), byte_offset,
+                             is_backward ? Direction::backward : Direction::forward);
+  return match.is_nil() ? -1 : call_core(classes.match_data, "bytebegin", match, {Value::fixnum(0)}).as_fixnum();
+}

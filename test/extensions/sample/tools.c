@@ -1,0 +1,106 @@
+// The parts of the API that parsers, profilers and event loops use.
+#include <ruby.h>
+#include <ruby/debug.h>
+#include <ruby/io.h>
+#include <ruby/io/buffer.h>
+#include <ruby/re.h>
+#include <ruby/thread.h>
+
+static VALUE standard_output(VALUE self) { return rb_stdout; }
+
+static VALUE describe_nested(VALUE array, VALUE unused, int is_recursive) {
+  if (is_recursive) return ID2SYM(rb_intern("cycle"));
+  VALUE first = rb_ary_entry(array, 0);
+  if (!RB_TYPE_P(first, T_ARRAY)) return first;
+  return rb_ary_new_from_args(1, rb_exec_recursive_outer(describe_nested, first, Qnil));
+}
+static VALUE nesting(VALUE self, VALUE array) { return rb_exec_recursive_outer(describe_nested, array, Qnil); }
+
+static OnigPosition search_all(OnigRegex pattern, VALUE text, OnigRegion* region, void* unused) {
+  const OnigUChar* start = (const OnigUChar*)RSTRING_PTR(text);
+  const OnigUChar* end = start + RSTRING_LEN(text);
+  return onig_search(pattern, start, end, start, end, region, ONIG_OPTION_NONE);
+}
+static VALUE last_group(VALUE self, VALUE regexp, VALUE text) {
+  OnigRegion region = {0};
+  if (rb_reg_onig_match(regexp, text, search_all, NULL, &region) < 0) return Qnil;
+  VALUE span = rb_assoc_new(LONG2NUM(region.beg[region.num_regs - 1]), LONG2NUM(region.end[region.num_regs - 1]));
+  onig_region_free(&region, 0);
+  return span;
+}
+
+static VALUE stamp_buffer(VALUE self, VALUE buffer) {
+  void* bytes;
+  size_t size;
+  rb_io_buffer_get_bytes_for_writing(buffer, &bytes, &size);
+  memset(bytes, '*', size);
+  return buffer;
+}
+static VALUE lend_buffer(VALUE self) {
+  char bytes[] = "abcd";
+  VALUE buffer = rb_io_buffer_new(bytes, 4, RB_IO_BUFFER_EXTERNAL);
+  rb_yield(buffer);
+  rb_io_buffer_free(buffer);
+  return rb_str_new_cstr(bytes);
+}
+
+static VALUE wait_for_input(VALUE self, VALUE io) {
+  return INT2FIX(rb_wait_for_single_fd(rb_io_descriptor(io), RB_WAITFD_IN, NULL));
+}
+
+static void* double_number(void* number) { return (void*)((long)number * 2); }
+static VALUE offload(VALUE self) {
+  return LONG2NUM((long)rb_nogvl(double_number, (void*)21, NULL, NULL, RB_NOGVL_OFFLOAD_SAFE));
+}
+
+static void note_call(rb_event_flag_t event, VALUE names, VALUE self, ID name, VALUE owner) {
+  rb_frame_method_id_and_class(&name, &owner);
+  rb_ary_push(names, ID2SYM(name));
+}
+static VALUE calls_in(VALUE self) {
+  VALUE names = rb_ary_new();
+  rb_add_event_hook(note_call, RUBY_EVENT_CALL, names);
+  rb_yield(Qnil);
+  rb_remove_event_hook(note_call);
+  return names;
+}
+
+static VALUE stack_labels(VALUE self) {
+  VALUE frames[2];
+  int lines[2];
+  int count = rb_profile_frames(0, 2, frames, lines);
+  VALUE labels = rb_ary_new();
+  for (int index = 0; index < count; index++) {
+    rb_ary_push(labels, rb_assoc_new(rb_profile_frame_full_label(frames[index]), INT2FIX(lines[index])));
+  }
+  return labels;
+}
+
+static long jobs_run;
+static void count_job(void* unused) { jobs_run++; }
+static VALUE postpone(VALUE self) {
+  rb_postponed_job_trigger(rb_postponed_job_preregister(0, count_job, NULL));
+  long before = jobs_run;
+  rb_thread_check_ints();
+  return LONG2NUM(jobs_run - before);
+}
+
+static VALUE toggle_flag(VALUE self, VALUE box) {
+  FL_TEST(box, FL_USER3) ? FL_UNSET(box, FL_USER3) : FL_SET(box, FL_USER3);
+  return FL_TEST(box, FL_USER3) ? Qtrue : Qfalse;
+}
+
+void define_tools(VALUE sample) {
+#define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
+  DEFINE(standard_output, 0);
+  DEFINE(nesting, 1);
+  DEFINE(last_group, 2);
+  DEFINE(stamp_buffer, 1);
+  DEFINE(lend_buffer, 0);
+  DEFINE(wait_for_input, 1);
+  DEFINE(offload, 0);
+  DEFINE(calls_in, 0);
+  DEFINE(stack_labels, 0);
+  DEFINE(postpone, 0);
+  DEFINE(toggle_flag, 1);
+}
