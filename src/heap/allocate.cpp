@@ -1,11 +1,11 @@
 // The slow paths of allocation. Sweeping is lazy: a block is swept when a thread is about to allocate in it.
-#include <sys/sysinfo.h>
 
 #include <array>
 #include <bit>
 #include <cstring>
 #include <utility>
 
+#include "heap/machine.h"
 #include "heap/observer.h"
 #include "heap/state.h"
 #include "heap/world.h"
@@ -20,6 +20,10 @@ namespace {
 // A block with less room than this share would cost more to search than it yields.
 constexpr size_t least_free_share = 4;
 constexpr size_t least_mean_run_bytes = 512;
+constexpr size_t least_checked_bytes = size_t{1} << 20;
+
+// What can_allocate last allowed this thread.
+constinit thread_local size_t approved_bytes;
 
 // How a block of one size class is divided.
 struct Grid {
@@ -178,6 +182,16 @@ void split_off_one_cell(size_t size_class) {
   explicit_bzero(dead, sizeof dead);
 }
 
+bool make_room_for(size_t bytes) {
+  auto fits = [bytes] {
+    std::lock_guard guard(state.lock);
+    return has_room_for(bytes);
+  };
+  if (fits()) return true;
+  if (!state.settings.disabled) collect(Collection::major);
+  return fits();
+}
+
 [[gnu::noinline]] void* refill_slowly(size_t size_class) {
   clear_dead_stack();
   collect_if_due(0);
@@ -197,6 +211,9 @@ void* refill_and_allocate(size_t size_class) {
 void* allocate_large(size_t bytes) {
   bytes = usable_size(bytes);
   collect_if_due(bytes);
+  // Nobody has asked about a buffer that grows by doubling, so the step before the one that would fail is refused.
+  bool is_unasked = bytes >= least_checked_bytes && bytes > std::exchange(approved_bytes, 0) + block_bytes;
+  if (is_unasked && !make_room_for(3 * bytes)) report_exhaustion();
   std::unique_lock guard(state.lock);
   uint32_t first = acquire_blocks(bytes);
   state.touched_blocks.push_back(first);
@@ -219,14 +236,10 @@ void set_allocation_observer(void (*observer)(const void* cell)) {
 }
 
 bool can_allocate(size_t bytes) {
-  if (bytes < (size_t{16} << 20)) return true;
-  struct sysinfo machine {};
-  sysinfo(&machine);
-  size_t limit = std::min<size_t>(space.bytes / 2, (machine.totalram + machine.totalswap) * machine.mem_unit);
-  auto fits = [&] { return space.blocks_in_use * block_bytes + bytes <= limit; };
-  if (bytes > std::min(limit, largest_size)) return false;
-  if (!fits() && !state.settings.disabled) collect(Collection::major);
-  return fits();
+  if (bytes < least_checked_bytes) return true;
+  if (bytes > std::min(heap_limit(), largest_size) || !make_room_for(bytes)) return false;
+  approved_bytes = bytes;
+  return true;
 }
 
 void finalize_when_dead(Cell* cell) {

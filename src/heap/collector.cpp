@@ -3,7 +3,9 @@
 #include <bit>
 #include <chrono>
 
+#include <new>
 #include "heap/incremental.h"
+#include "heap/machine.h"
 #include "heap/state.h"
 
 namespace shinku::heap {
@@ -90,12 +92,14 @@ void reclaim(Collection kind) {
 void plan_after_minor(size_t promoted_bytes) {
   size_t wanted = promoted_bytes > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
   size_t most = std::clamp(state.statistics.surviving_bytes / 2, least_nursery_bytes, most_nursery_bytes);
+  if (most > least_nursery_bytes) most = std::clamp(heap_limit() / 16, least_nursery_bytes, most);
   state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
 }
 
 void plan_after_major(size_t promoted_bytes, size_t old_bytes_before) {
   size_t old_bytes = state.statistics.surviving_bytes;
-  size_t growth = std::max(old_bytes, least_old_growth);
+  size_t room = heap_limit() - std::min(heap_limit(), old_bytes);
+  size_t growth = std::max(std::min(old_bytes, room / 3), least_old_growth);
   state.major_threshold = old_bytes + growth;
   state.skips_minors = promoted_bytes > state.young_bytes / 3 &&
                        old_bytes - promoted_bytes < old_bytes_before * 3 / 4 && old_bytes > least_old_growth * 4 &&
@@ -129,6 +133,7 @@ void collect_while_stopped(Collection kind) {
 
 void initialize() {
   reserve_space();
+  std::set_new_handler(exit_for_lack_of_memory);
   state.nursery_bytes = least_nursery_bytes;
   state.major_threshold = least_old_growth;
 }
@@ -157,7 +162,11 @@ void collect_as_needed() {
                        (is_stressed && count % stressed_minors_per_major == 0));
   bool goes_in_slices = is_stressed ? counts.major_collections % 2 == 1 : has_large_heap();
   if (is_major_due && goes_in_slices && !state.skips_minors) start_slices();
-  collect(is_major_due && !is_marking_in_slices() ? Collection::major : Collection::minor);
+  Collection kind = is_major_due && !is_marking_in_slices() ? Collection::major : Collection::minor;
+  collect(kind);
+  if (counts.surviving_bytes < least_old_growth || has_room_for(0)) return;
+  if (kind == Collection::minor) collect(Collection::major);
+  if (!has_room_for(0)) report_exhaustion();
 }
 
 void add_roots(void (*trace)(Tracer&)) {

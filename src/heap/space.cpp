@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <algorithm>
 #include "heap/collector.h"
+#include "heap/machine.h"
 #include "heap/thread_sanitizer.h"
 
 namespace shinku::heap {
@@ -57,8 +59,22 @@ void abort_with(const char* message) {
   std::abort();
 }
 
+void exit_for_lack_of_memory() {
+  std::fputs("shinku: failed to allocate memory (NoMemoryError)\n", stderr);
+  std::_Exit(1);
+}
+
+size_t heap_limit() { return std::min(space.bytes, memory_limit()) / 8 * 7 - least_space_bytes / 4; }
+
+bool has_room_for(size_t bytes) {
+  return space.blocks_in_use * block_bytes + bytes <= heap_limit() &&
+         (bytes == 0 || find_free_run(blocks_for(bytes)) * block_bytes + bytes <= space.bytes);
+}
+
 void reserve_space() {
-  for (size_t bytes = preferred_space_bytes; bytes >= least_space_bytes; bytes /= 2) {
+  // The rest of a limited address space is for stacks, compiled code, libraries and malloc.
+  size_t share = std::max(address_space_limit() / 2 / least_space_bytes, size_t{1}) * least_space_bytes;
+  for (size_t bytes = std::min(preferred_space_bytes, share); bytes >= least_space_bytes; bytes /= 2) {
     size_t bitmap_bytes = bytes / granule / 8;
     size_t table_bytes = bytes / block_bytes * sizeof(BlockInfo);
     size_t total = block_bytes + bytes + 3 * bitmap_bytes + table_bytes + bytes / card_bytes;
@@ -83,10 +99,7 @@ void reserve_space() {
 uint32_t acquire_blocks(size_t bytes) {
   uint32_t count = blocks_for(bytes);
   uint32_t first = find_free_run(count);
-  if (size_t{first} + count > space.bytes / block_bytes) {
-    std::fputs("shinku: failed to allocate memory (NoMemoryError)\n", stderr);
-    std::_Exit(1);
-  }
+  if (size_t{first} + count > space.bytes / block_bytes) exit_for_lack_of_memory();
   space.frontier = std::max(space.frontier, first + count);
   free_map.resize(space.frontier / 64 + 1);
   for (uint32_t block = first; block < first + count; block++) free_map[block / 64] &= ~(uint64_t{1} << (block % 64));

@@ -75,6 +75,10 @@ extern Space space;
 
 void reserve_space();
 constexpr uint32_t blocks_for(size_t bytes) { return (bytes + block_bytes - 1) / block_bytes; }
+// Beyond this, programs get NoMemoryError. Allocation itself cannot fail, so it leaves room to reach the next poll.
+size_t heap_limit();
+// For a cell of this size, within that limit. Call it under the heap's lock.
+bool has_room_for(size_t bytes);
 // The first of a run of blocks. Call it under the heap's lock, and then clear_blocks, which needs none.
 uint32_t acquire_blocks(size_t bytes);
 void clear_blocks(uint32_t first, size_t bytes);
@@ -87,5 +91,6 @@ void clear_bitmap(Bitmap bitmap);
 Cell* find_allocated_cell(uintptr_t address);
 
 [[noreturn]] void abort_with(const char* message);
+[[noreturn]] void exit_for_lack_of_memory();
 
 }  // namespace shinku::heap

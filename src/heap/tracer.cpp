@@ -17,7 +17,7 @@ void Tracer::grow() {
   size_t count = top_ - bottom_;
   size_t capacity = std::max<size_t>(count * 2, 64);
   bottom_ = static_cast<uintptr_t*>(std::realloc(bottom_, capacity * sizeof(uintptr_t)));
-  if (!bottom_) heap::abort_with("out of memory while collecting");
+  if (!bottom_) heap::exit_for_lack_of_memory();
   top_ = bottom_ + count;
   limit_ = bottom_ + capacity;
 }

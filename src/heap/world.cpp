@@ -1,7 +1,5 @@
 #include "heap/world.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -120,14 +118,6 @@ void for_each_thread(void (*visit)(ThreadState*)) {
 
 const void* stopping_frame_of(const ThreadState* thread) {
   return (*std::ranges::find(state.mutators, thread, &Mutator::thread))->stack_top;
-}
-
-size_t processor_count() {
-  static const size_t count = [] {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  }();
-  return count;
 }
 
 void trace_stacks(Tracer& tracer) {

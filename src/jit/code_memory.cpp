@@ -7,15 +7,17 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include "heap/machine.h"
 
 namespace shinku::jit::code_memory {
 
 namespace {
 
-constexpr size_t reserved_bytes = size_t{512} << 20;
+constexpr size_t most_reserved_bytes = size_t{512} << 20;
 constexpr size_t alignment = 64;
 
 uint8_t* region;
+size_t reserved_bytes;
 size_t used_bytes;
 
 // By size.
@@ -32,6 +34,7 @@ uint8_t* find_room(size_t size) {
     return start;
   }
   if (!region) {
+    reserved_bytes = std::min(most_reserved_bytes, heap::address_space_limit() / 16);
     void* memory = mmap(nullptr, reserved_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return nullptr;
     region = static_cast<uint8_t*>(memory);

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "heap/collector.h"
+#include "heap/machine.h"
 #include "runtime/buffer.h"
 #include "runtime/global_lock.h"
 #include "runtime/layout.h"
@@ -21,11 +22,11 @@ Shape* shape_table;
 
 namespace {
 
-constexpr uint32_t shape_id_limit = 1U << shape_id_bits;
 constexpr size_t most_shapes_per_class = 2048;
 // Reusing ids costs a full collection, so it waits until there are many.
 constexpr size_t least_ids_to_recycle = 1 << 18;
 
+uint32_t shape_id_limit = 1U << shape_id_bits;
 uint32_t next_shape_id = shapes::first_free;
 std::vector<uint32_t> retired_ids;
 std::vector<uint32_t> free_ids;
@@ -57,6 +58,7 @@ uint32_t take_shape_id() {
 
 void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
   if (!shape_table) {
+    shape_id_limit = std::min<size_t>(shape_id_limit, heap::address_space_limit() / 32 / sizeof(Shape) * 2);
     shape_table = static_cast<Shape*>(mmap(nullptr, shape_id_limit / 2 * sizeof(Shape), PROT_READ | PROT_WRITE,
                                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   }

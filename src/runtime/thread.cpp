@@ -12,6 +12,7 @@
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
+#include "runtime/crash_report.h"
 #include "runtime/global_lock.h"
 #include "runtime/native_stack.h"
 #include "runtime/parallelism.h"
@@ -102,7 +103,9 @@ void* native_thread_main(void* thread) {
   pthread_attr_getstack(&attributes, &low_end, &bytes);
   pthread_attr_destroy(&attributes);
 
-  attach(__builtin_frame_address(0), static_cast<char*>(low_end));
+  CrashStack crash_stack;
+  // The collector scans from the base down, and has no business in the other stack.
+  attach(&crash_stack, static_cast<char*>(low_end));
   shinku_call_on_stack(thread, run_thread, nullptr);
   heap::detach_thread();
   return nullptr;
@@ -129,6 +132,8 @@ int run_main_thread(int (*body)()) {
     perror("shinku: no memory for a stack");
     return 1;
   }
+  CrashStack crash_stack;
+  install_crash_report();
   auto start = [](void* data) {
     auto* run = static_cast<Run*>(data);
     attach(run->stack + thread_stack_bytes, run->stack);

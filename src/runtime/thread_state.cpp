@@ -3,6 +3,8 @@
 
 #include <csignal>
 
+#include <utility>
+#include "heap/machine.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -17,6 +19,7 @@ constinit thread_local ThreadState current{};
 namespace {
 
 uint32_t pending_signal_counts[NSIG];
+constinit thread_local bool is_out_of_memory;
 
 // A request that is posted meanwhile is either seen here, or raises the limit afterwards.
 void refresh_stack_limit() {
@@ -107,6 +110,11 @@ void heap::request_pause(ThreadState* thread) {
   if (thread != &current) post_request(thread, requests::pause);
 }
 
+void heap::report_exhaustion() {
+  is_out_of_memory = true;
+  post_request(&current, requests::interrupt);
+}
+
 bool take_poll_in_place() {
   refresh_stack_limit();
   if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) == requests::pause) {
@@ -128,6 +136,7 @@ Status handle_poll(bool may_interrupt) {
 
 Status take_interrupts(bool at_blocking_call) {
   Thread* thread = current_thread();
+  if (std::exchange(is_out_of_memory, false)) return raise_no_memory();
   if (take_request(requests::finalize)) TRY(run_aside("run_finalizers"_sym));
   while (take_request(requests::signal)) TRY(take_signals(thread));
   if (take_request(requests::interrupt) || at_blocking_call) return take_exception(thread, at_blocking_call);

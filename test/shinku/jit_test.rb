@@ -6,7 +6,7 @@ require_relative "../jit/random_program"
 HOT_LOOP = "def double(n) = n * 2; total = 0; 5000.times { total += double(it) }; p total"
 
 test "random programs give the interpreter's results" do
-  program = RandomProgram::PRELUDE + Array.new(40) { RandomProgram.new(it).method_and_calls("run#{it}") }.join
+  program = RandomProgram.source_of(Array.new(40) { RandomProgram.new(it) })
   expected, errors, = run_ruby(stdin: program, flags: %w[--no-jit])
   assert_equal [40, ""], [expected.lines.size, errors]
   [[], %w[--jit-stress], %w[--dump=ir --gc-stress=997 --gc-verify]].each do |flags|

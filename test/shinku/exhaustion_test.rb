@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+MIB = 1 << 20
+
+module Test::Assertions
+  def run_limited(source, **limits) = IO.popen([ruby_executable, "-e", source], err: %i[child out], **limits, &:read)
+end
+
+GREEDY = {
+  "small objects" => "kept = nil; loop { kept = [kept, 1, 2] }",
+  "strings" => 'kept = []; loop { kept << "x" * 5000 }',
+  "one Array" => "kept = []; loop { kept << 1 }",
+  "one Hash" => "kept = {}; 0.step { kept[it] = it }",
+  "one String" => 'kept = +""; part = "x" * 1000; loop { kept << part }',
+  "one request" => '"x" * 900_000_000'
+}.freeze
+
+GREEDY.each do |name, greed|
+  test "under a memory cap, #{name} raise NoMemoryError, and the program goes on" do
+    source = "def fill = (#{greed}); begin; fill; rescue NoMemoryError => e; puts e.message; end; p (1..999).map(&:to_s).size"
+    assert_equal "failed to allocate memory\n999\n", run_limited(source, rlimit_as: 300 * MIB)
+  end
+end
+
+test "it starts, compiles and runs threads in a small address space" do
+  source = "p Array.new(2) { Thread.new { (1..300_000).sum { it.to_s.size } } }.map(&:value)"
+  assert_equal "[1688895, 1688895]\n", run_limited(source, rlimit_as: 200 * MIB)
+end
+
+test "no free descriptors give EMFILE, and a full disk gives ENOSPC" do
+  source = <<~RUBY
+    files = []
+    [-> { loop { files << File.open("/dev/null") } }, -> { IO.pipe }, -> { Dir.children("/") }, -> { files.pop.close },
+     -> { File.write("/dev/full", "x") }].each { it.call rescue p $!.class }
+  RUBY
+  assert_equal "#{"Errno::EMFILE\n" * 3}Errno::ENOSPC\n", run_limited(source, rlimit_nofile: 20)
+end
+
+test "a crash prints both backtraces and how to report it" do
+  output = run_limited("def fault = Process.kill(:SEGV, $$) && sleep(5)\nfault", rlimit_core: 0)
+  assert_equal Signal.list["SEGV"], Process.last_status.termsig
+  assert_match(/\[BUG\] Segmentation fault.*report it.*Native backtrace:\n  \S.*Ruby backtrace:.*-e:1:in 'fault'/m, output)
+end
