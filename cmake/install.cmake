@@ -6,3 +6,4 @@ endif()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/include"
         DESTINATION . USE_SOURCE_PERMISSIONS MESSAGE_NEVER
         PATTERN shinku-jit-test EXCLUDE)
+install(FILES man/shinku.1 DESTINATION share/man/man1)

@@ -172,9 +172,27 @@ std::string disassemble(const UnitImage& unit, const FunctionImage& function) {
   return text;
 }
 
-std::string disassemble(const UnitImage& unit) {
+bool is_selected(const UnitImage& unit, const FunctionImage& function, std::string_view selector) {
+  if (selector.empty()) return true;
+  const FunctionImage* each = &function;
+  while (each->kind == FunctionKind::block) each = &unit.functions[each->parent];
+  size_t separator = selector.find_first_of("#.");
+  if (each->kind != FunctionKind::method || name_text(unit, each->name) != selector.substr(separator + 1)) return false;
+  if (separator == std::string_view::npos) return true;
+  std::string_view owner = selector.substr(0, separator);
+  owner.remove_prefix(owner.rfind(':') + 1);
+  while (each->kind != FunctionKind::class_body && each->kind != FunctionKind::module_body) {
+    if (each->parent == no_index) return owner == "Object";
+    each = &unit.functions[each->parent];
+  }
+  return name_text(unit, each->name) == owner;
+}
+
+std::string disassemble(const UnitImage& unit, std::string_view selector) {
   std::string text;
-  for (const FunctionImage& function : unit.functions) append_item(text, disassemble(unit, function), "\n");
+  for (const FunctionImage& function : unit.functions) {
+    if (is_selected(unit, function, selector)) append_item(text, disassemble(unit, function), "\n");
+  }
   return text;
 }
 

@@ -1,9 +1,11 @@
-// Seeing every allocation, for profilers. Allocation is slow while there is an observer.
+// Watching the heap, for profilers. Allocation is slow while there is an observer.
 #pragma once
 
 namespace shinku::heap {
 
 // It gets the cell before that has a header, and must not allocate in the heap or poll. Null removes it.
 void set_allocation_observer(void (*observer)(const void* cell));
+// Whether this thread is. A signal handler may ask.
+bool is_collecting();
 
 }  // namespace shinku::heap

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "heap/observer.h"
 #include "heap/resume.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
@@ -110,6 +111,8 @@ StoppedWorld::~StoppedWorld() {
 }
 
 bool has_stopped_world() { return stop_depth != 0; }
+
+bool is_collecting() { return has_stopped_world() && this_mutator->stack_top; }
 
 void for_each_thread(void (*visit)(ThreadState*)) {
   std::lock_guard guard(state.lock);

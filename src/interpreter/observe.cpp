@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/calls.h"
+#include "interpreter/instruction_counts.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
 #include "runtime/global_lock.h"
@@ -22,14 +23,6 @@ constexpr uint32_t instruction_events = events::line | events::call | events::me
 Status (*event_listener)(const TraceEvent&);
 size_t captured_frame_count;
 Watchpoint* untraced;
-
-void update_dispatch_table() {
-  DispatchTables& tables = dispatch_tables();
-  bool is_observed = (traced_events & instruction_events) != 0 || captured_frame_count > 0;
-  for (size_t opcode = 0; opcode < opcode_count; opcode++) {
-    tables.active[opcode] = is_observed ? tables.observe : tables.unobserved[opcode];
-  }
-}
 
 Env* captured_env_of(const Frame* frame) { return reinterpret_cast<Env*>(frame->flags & ~Frame::flag_mask); }
 
@@ -167,6 +160,14 @@ Status fire_instruction_events(Frame* frame) {
 
 }  // namespace
 
+void update_dispatch_table() {
+  DispatchTables& tables = dispatch_tables();
+  bool is_observed = (traced_events & instruction_events) != 0 || captured_frame_count > 0 || instruction_counts;
+  for (size_t opcode = 0; opcode < opcode_count; opcode++) {
+    tables.active[opcode] = is_observed ? tables.observe : tables.unobserved[opcode];
+  }
+}
+
 void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&)) {
   GlobalLock lock;
   traced_events = mask;
@@ -229,6 +230,7 @@ Env* capture_registers(Frame* frame) {
 
 Observation observe_instruction(Frame* frame) {
   exchange_variables(frame);
+  if (instruction_counts) count_instruction(opcode_at(frame->pc));
   if ((traced_events & instruction_events) == 0 || current.in_trace_hook) return Observation::proceed;
   frame->flags |= Frame::traced_flag;
   if (fire_instruction_events(frame).failed) return Observation::unwinding;

@@ -15,6 +15,7 @@ struct DispatchTables {
 };
 // run.cpp defines this.
 DispatchTables& dispatch_tables();
+void update_dispatch_table();
 
 enum class Observation : uint8_t {
   proceed,

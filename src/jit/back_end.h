@@ -31,13 +31,14 @@ struct MachineCode {
   size_t check_bytes = 0;   // Past these lies an UncheckedEntry.
   std::vector<Call> calls;  // Those that may run Ruby, in order.
   ExitTable exits;
+  OriginTable origins;
 };
 
 // It may run on any thread.
 MachineCode generate_code(const Graph& graph, const CompiledCode* owner);
 // Changes the code at the return address of a call so that it always exits.
 void force_exit_at(uint8_t* return_address);
-std::string disassemble(std::span<const uint8_t> code);
+std::string disassemble(std::span<const uint8_t> code, size_t start);
 
 // Compiled code calls the rest.
 

@@ -59,8 +59,8 @@ bool start_worker() {
 
 void Job::run() {
   auto start = std::chrono::steady_clock::now();
-  optimize(*graph, options.stress);
-  if (options.dumps_ir) optimized_ir = print_graph(*graph);
+  optimize(*graph, options.stress, is_dumped && options.dumps_passes ? &optimized_ir : nullptr);
+  if (is_dumped && options.dumps_ir) optimized_ir += print_graph(*graph);
   if constexpr (has_back_end) code = generate_code(*graph, owner);
   graph.reset();
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

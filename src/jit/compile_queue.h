@@ -12,6 +12,7 @@ namespace shinku::jit {
 struct Job {
   std::unique_ptr<Graph> graph = std::make_unique<Graph>();
   const CompiledCode* owner = nullptr;  // Only its address is used.
+  bool is_dumped = false;
 
   // These are for the asker once it is done.
   MachineCode code;

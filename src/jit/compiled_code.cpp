@@ -86,6 +86,7 @@ bool CompiledCode::install() {
   calls = std::move(code.calls);
   exits = std::move(code.exits);
   exits.words.shrink_to_fit();
+  origins = std::move(code.origins);
   report_installation(this, *finished);
   return true;
 }

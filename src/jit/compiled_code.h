@@ -35,6 +35,7 @@ struct CompiledCode : Native<CompiledCode> {
   std::vector<MachineCode::Call> calls;
   ExitTable exits;
   std::deque<GeneralCall> general_calls;
+  OriginTable origins;
 
   uint32_t exits_left = 0;  // Failed speculations until it is compiled again.
   std::vector<Site> failed_sites;

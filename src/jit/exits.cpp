@@ -2,12 +2,16 @@
 // the interpreter from the innermost outwards, and returns through the compiled epilogue.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "heap/collector.h"
 #include "interpreter/tiering.h"
 #include "jit/code_memory.h"
 #include "jit/compiled_code.h"
 #include "jit/ir/places.h"
 #include "jit/reports.h"
+#include "runtime/array.h"
+#include "runtime/frame_variables.h"
 #include "runtime/global_lock.h"
 #include "runtime/thread_state.h"
 
@@ -86,14 +90,42 @@ class Stopped {
   const uint64_t* registers_;
 };
 
+// What a debugger has made of a compiled frame, and may have changed. The frame's exit takes it over.
+struct Inspection {
+  // Its code is invalid, so no later frame can be at the same place.
+  const uint64_t* frame_pointer;
+  CompiledCode* code;
+  Array* objects;    // Those that were removed.
+  Array* variables;  // For each of its frames, from the innermost: an Env, which is a copy if its function has none.
+};
+std::vector<Inspection>* inspections;
+
+const Inspection* find_inspection(const uint64_t* frame_pointer) {
+  auto found = std::ranges::find_if(*inspections, [&](const Inspection& each) {
+    return each.frame_pointer == frame_pointer && each.code == code_at(frame_pointer);
+  });
+  return found == inspections->end() ? nullptr : &*found;
+}
+
+// It has no code if there is none.
+Inspection take_inspection(const uint64_t* frame_pointer) {
+  GlobalLock lock;
+  const Inspection* found = find_inspection(frame_pointer);
+  Inspection taken = found ? *found : Inspection{};
+  if (found) inspections->erase(inspections->begin() + (found - inspections->data()));
+  return taken;
+}
+
 // Its arrays lie on the native stack, where the collector sees them.
 class Exit : public Stopped {
  public:
   using Stopped::Stopped;
 
   // What the last objects are made of must be whole first: a Proc copies its Block.
-  void make_objects(Value* objects, Block* blocks) {
+  void make_objects(Value* objects, Block* blocks, const Array* inspected = nullptr) {
     objects_ = objects;
+    if (inspected) [[unlikely]]
+      return make_only_blocks(blocks, inspected);
     for (size_t index = 0; index < record.count; index++) objects[index] = allocate(object_at(index), blocks[index]);
     for (size_t index = 0; index < record.count; index++) fill(index);
     bool has_proc = false;
@@ -120,7 +152,38 @@ class Exit : public Stopped {
     resumption.replacement = value_of(frame.fixed[FrameState::replacement]);
   }
 
+  // An Env through which a Binding can see the frame's variables.
+  [[nodiscard]] Env* capture_variables(const FrameRecord& frame) const {
+    Function* function = table.function_of(frame);
+    auto* registers = static_cast<Value*>(__builtin_alloca(function->register_count * sizeof(Value)));
+    Resumption resumption{};
+    describe(frame, resumption, registers);
+    Env* env = resumption.state.env;
+    if (!function->has_env()) {
+      Env* outer = std::exchange(
+          env, heap::allocate<Env>(CellType::env, 0, sizeof(Env) + function->local_count * sizeof(Value)));
+      env->parent.set(env, outer);
+      env->function.set(env, function);
+      if (!outer) env->block.set(env, resumption.state.passed_block);
+      for (size_t index = 0; index < function->local_count; index++) env->store(index, registers[index]);
+    }
+    promote_env(env);
+    return env;
+  }
+
+  [[nodiscard]] Value self_of(const FrameRecord& frame) const { return value_of(frame.registers()[0].source); }
+
  private:
+  void make_only_blocks(Block* blocks, const Array* inspected) {
+    auto is_block = [this](size_t index) { return object_at(index).is(Op::stack_block); };
+    for (size_t index = 0; index < record.count; index++) {
+      objects_[index] = is_block(index) ? allocate(object_at(index), blocks[index]) : inspected->at(index);
+    }
+    for (size_t index = 0; index < record.count; index++) {
+      if (is_block(index)) fill(index);
+    }
+  }
+
   Value value_of(Source source) const {
     return source.kind == Source::Kind::object ? objects_[index_of(source)] : read(source);
   }
@@ -157,6 +220,35 @@ class Exit : public Stopped {
   Value* objects_ = nullptr;
 };
 
+void trace_inspections(Tracer& tracer) {
+  for (const Inspection& each : *inspections) {
+    tracer.visit(each.code);
+    tracer.visit(each.objects);
+    tracer.visit(each.variables);
+  }
+}
+
+// The caller holds the global lock. The exit has its objects afterwards.
+Inspection inspect_frames(Exit& exit, const uint64_t* frame_pointer, Value* objects, Block* blocks) {
+  if (!inspections) {
+    inspections = new std::vector<Inspection>;
+    heap::add_roots(trace_inspections);
+  }
+  const Inspection* known = find_inspection(frame_pointer);
+  exit.make_objects(objects, blocks, known ? known->objects : nullptr);
+  if (known) return *known;
+  Inspection made{frame_pointer, code_at(frame_pointer), new_array(), new_array()};
+  for (size_t index = 0; index < exit.record.count; index++) {
+    if (auto* env = objects[index].try_as<Env>()) promote_env(env);
+    made.objects->push(exit.object_at(index).is(Op::stack_block) ? Value::nil() : objects[index]);
+  }
+  for (const auto* frame = exit.frame_at(exit.record.frame); frame; frame = exit.frame_at(frame->caller)) {
+    made.variables->push(
+        Value::cell_or_nil(exit.table.function_of(*frame)->is_core() ? nullptr : exit.capture_variables(*frame)));
+  }
+  return inspections->emplace_back(made);
+}
+
 // Periods of all lengths, so that exits are forced at once and also deep into loops.
 void restart_countdown() {
   static uint32_t seed;
@@ -180,14 +272,18 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
   Exit exit(frame_pointer, offset, registers);
   const FrameRecord* innermost = exit.frame_at(exit.record.frame);
   bool has_result = exit.record.is(ExitReason::call) || exit.record.is(ExitReason::plain_call);
+  Inspection inspection = inspections ? take_inspection(frame_pointer) : Inspection{};
   exit.make_objects(static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value))),
-                    static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block))));
+                    static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block))), inspection.objects);
   Resumption* outermost = nullptr;
   for (const FrameRecord* frame = innermost; frame; frame = exit.frame_at(frame->caller)) {
     Function* function = exit.table.function_of(*frame);
     auto* resumption =
         static_cast<Resumption*>(__builtin_alloca(sizeof(Resumption) + function->register_count * sizeof(Value)));
-    exit.describe(*frame, *resumption, reinterpret_cast<Value*>(resumption + 1));
+    auto* frame_registers = reinterpret_cast<Value*>(resumption + 1);
+    exit.describe(*frame, *resumption, frame_registers);
+    auto* variables = inspection.code ? inspection.variables->shift().try_as<Env>() : nullptr;
+    if (variables && !function->has_env()) std::copy_n(variables->slots(), function->local_count, frame_registers);
     resumption->mode = outermost    ? Resumption::Mode::in_inner
                        : has_result ? Resumption::Mode::after
                                     : Resumption::Mode::before;
@@ -204,18 +300,23 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
 
 }  // namespace jit
 
+// Null unless compiled code is waiting there. At an exit, the interpreter has the frames already.
+[[gnu::always_inline]] static inline const jit::MachineCode::Call* call_at(const void* return_address,
+                                                                           const void* frame_pointer) {
+  if (!jit::code_memory::contains(return_address)) return nullptr;
+  const jit::CompiledCode* code = jit::code_at(static_cast<const uint64_t*>(frame_pointer));
+  auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(return_address) - code->memory.data());
+  auto call = std::ranges::lower_bound(code->calls, offset, {}, &jit::MachineCode::Call::return_offset);
+  return call == code->calls.end() || call->return_offset != offset ? nullptr : &*call;
+}
+
 // False once the visitor has said to stop.
 template <class Visit>
 [[gnu::always_inline]] static inline bool visit_records(const void* return_address, const void* frame_pointer,
                                                         Visit visit) {
-  if (!jit::code_memory::contains(return_address)) return true;
-  const auto* words = static_cast<const uint64_t*>(frame_pointer);
-  const jit::CompiledCode* code = jit::code_at(words);
-  auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(return_address) - code->memory.data());
-  auto call = std::ranges::lower_bound(code->calls, offset, {}, &jit::MachineCode::Call::return_offset);
-  // At an exit, the interpreter has the frames already.
-  if (call == code->calls.end() || call->return_offset != offset) return true;
-  jit::Stopped stopped(words, call->exit, nullptr);
+  const jit::MachineCode::Call* call = call_at(return_address, frame_pointer);
+  if (!call) return true;
+  jit::Stopped stopped(static_cast<const uint64_t*>(frame_pointer), call->exit, nullptr);
   for (const auto* frame = stopped.frame_at(stopped.record.frame); frame; frame = stopped.frame_at(frame->caller)) {
     if (!visit(stopped, *frame)) return false;
   }
@@ -227,6 +328,24 @@ bool visit_compiled_frames(const void* return_address, const void* frame_pointer
   return visit_records(return_address, frame_pointer, [=](const jit::Stopped& stopped, const jit::FrameRecord& frame) {
     return visit(stopped.view_of(frame), data);
   });
+}
+
+bool visit_compiled_variables(const void* return_address, const void* frame_pointer, FrameVisitor visit, void* data) {
+  const jit::MachineCode::Call* call = call_at(return_address, frame_pointer);
+  if (!call) return true;
+  const auto* words = static_cast<const uint64_t*>(frame_pointer);
+  jit::Exit exit(words, call->exit, nullptr);
+  auto* objects = static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value)));
+  auto* blocks = static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block)));
+  Array* variables = jit::inspect_frames(exit, words, objects, blocks).variables;
+  size_t depth = 0;
+  for (const auto* frame = exit.frame_at(exit.record.frame); frame; frame = exit.frame_at(frame->caller)) {
+    FrameView view = exit.view_of(*frame);
+    view.self = exit.self_of(*frame);
+    view.env = variables->at(depth++).try_as<Env>();
+    if (!visit(view, data)) return false;
+  }
+  return true;
 }
 
 bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env) {

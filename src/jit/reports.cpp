@@ -7,9 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "bytecode/print.h"
 #include "jit/compile_queue.h"
-#include "jit/compiled_code.h"
+#include "jit/listing.h"
 #include "jit/regexp/generate.h"
+#include "jit/sampling.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
 
@@ -27,30 +29,34 @@ std::map<std::string, uint64_t>& exit_counts() {
   return *counts;
 }
 
-std::string describe(Function* function, uint32_t pc) {
-  std::string name(function->name()                               ? text_of(function->name())
-                   : function->image->kind == FunctionKind::block ? "block"
-                                                                  : "body");
-  int32_t line = pc == by_call ? function->image->start.line : function->image->line_at(pc);
-  return name + " " + std::string(function->unit->path->bytes()) + ":" + std::to_string(line);
-}
+const std::string* dump_selector;
 
 // perf names compiled code from this file.
 void add_to_perf_map(const CompiledCode* code, const std::string& title) {
-  static bool is_wanted = std::getenv("SHINKU_PERF_MAP") != nullptr;
-  FILE* map = is_wanted ? std::fopen(("/tmp/perf-" + std::to_string(getpid()) + ".map").c_str(), "ae") : nullptr;
+  if (!options.writes_perf_map) return;
+  FILE* map = std::fopen(("/tmp/perf-" + std::to_string(getpid()) + ".map").c_str(), "ae");
   if (!map) return;
   std::fprintf(map, "%" PRIxPTR " %zx %s\n", reinterpret_cast<uintptr_t>(code->memory.data()), code->memory.size(),
                title.c_str());
   std::fclose(map);
 }
 
-Value configure(Value is_enabled, Value stress, Value prints_statistics, Value dumps_ir, Value dumps_machine_code) {
-  options = {has_back_end && is_enabled.is_truthy(), stress.is_truthy(), prints_statistics.is_truthy(),
-             dumps_ir.is_truthy(), dumps_machine_code.is_truthy()};
+Value configure(Value is_enabled, Value stress, Value prints_statistics, Value writes_perf_map) {
+  options.is_enabled = has_back_end && is_enabled.is_truthy();
+  options.stress = stress.is_truthy();
+  options.prints_statistics = prints_statistics.is_truthy();
+  options.writes_perf_map = writes_perf_map.is_truthy();
   if constexpr (has_back_end) {
     if (options.is_enabled) regexp::use_machine_code(generate_regexp_code, options.stress);
   }
+  return Value::nil();
+}
+
+Value configure_dumps(Value ir, Value passes, Value machine_code, String* selector) {
+  options.dumps_ir = ir.is_truthy();
+  options.dumps_passes = passes.is_truthy();
+  options.dumps_machine_code = machine_code.is_truthy();
+  dump_selector = new std::string(selector->bytes());
   return Value::nil();
 }
 
@@ -78,30 +84,35 @@ Value print_statistics(Value) {
 
 }  // namespace
 
+bool is_dumped(const Function* function) {
+  return dump_selector && is_selected(*function->unit->image, *function->image, *dump_selector);
+}
+
 void report_installation(const CompiledCode* code, const Job& job) {
   (code->entry_pc == by_call ? statistics.functions : statistics.loops)++;
   statistics.code_bytes += code->memory.size();
   statistics.exit_table_bytes +=
       std::span(code->exits.words).size_bytes() + std::span(code->exits.constants).size_bytes();
   statistics.compiling_seconds += job.seconds;
-  std::string title = (code->entry_pc == by_call ? "" : "loop in ") + describe(code->function, code->entry_pc);
+  std::string title = (code->entry_pc == by_call ? "" : "loop in ") + describe({code->function, code->entry_pc});
+  keep_for_sampling(code);
   add_to_perf_map(code, title);
-  if (!options.dumps_ir && !options.dumps_machine_code) return;
+  if (!job.is_dumped) return;
   std::string text = "== " + title + "\n" + job.optimized_ir;
-  if constexpr (has_back_end) {
-    if (options.dumps_machine_code) text += disassemble(code->memory.first(job.code.instruction_bytes));
-  }
+  if (options.dumps_machine_code) text += list_machine_code(code, job.code.instruction_bytes);
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
 }
 
 void report_exit(Function* function, uint32_t pc, bool is_failure) {
   (is_failure ? statistics.failed_speculations : statistics.other_exits)++;
-  if (options.prints_statistics) exit_counts()[info_at(function->code + pc).name + (" in " + describe(function, pc))]++;
+  if (!options.prints_statistics) return;
+  exit_counts()["in " + describe({function, pc}) + ": " + explain_exit({function, pc}, is_failure)]++;
 }
 
 BUILTINS {
   define_primitive("configure_jit", configure);
+  define_primitive("configure_jit_dumps", configure_dumps);
   define_primitive("finish_jit", print_statistics);
 }
 

@@ -15,7 +15,11 @@ struct Options {
   bool stress;
   bool prints_statistics;
   bool dumps_ir;
+  bool dumps_passes;
   bool dumps_machine_code;
+  bool writes_perf_map;
+
+  [[nodiscard]] bool dumps_anything() const { return dumps_ir || dumps_passes || dumps_machine_code; }
 };
 extern Options options;
 
@@ -32,6 +36,7 @@ struct Statistics {
 };
 extern Statistics statistics;
 
+bool is_dumped(const Function* function);
 void report_installation(const CompiledCode* code, const Job& job);
 void report_exit(Function* function, uint32_t pc, bool is_failure);
 

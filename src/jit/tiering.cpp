@@ -7,7 +7,9 @@
 
 #include "jit/builder/build.h"
 #include "jit/compile_queue.h"
+#include "jit/precompile.h"
 #include "jit/reports.h"
+#include "jit/sampling.h"
 #include "runtime/global_lock.h"
 #include "runtime/parallelism.h"
 #include "runtime/thread_state.h"
@@ -43,31 +45,37 @@ void warm_enclosing_function(Function* block) {
   enclosing->budget = std::min(enclosing->budget, 0);
 }
 
-void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee, Function* block) {
+void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee, Function* block,
+                     bool is_requested = false) {
   auto start = std::chrono::steady_clock::now();
   CompiledCode* code = CompiledCode::create(tiers, version.entry);
   code->expected_callee = callee;
   code->exits_left = (options.stress ? 2U : 10U) << std::min<int>(version.compile_count / 2, 10);
   code->job = std::make_shared<Job>();
   code->job->owner = code;
+  code->job->graph->records_origins = options.dumps_anything() || is_sampling();
   code->depend_on(untraced_watchpoint());
   if (!threads_are_parallel()) code->depend_on(single_thread_watchpoint());
-  build_graph(*code->job->graph, {code, block, version.compile_count >= patient_compile_count});
+  build_graph(*code->job->graph, {code, block, is_requested || version.compile_count >= patient_compile_count});
+  code->job->is_dumped = std::ranges::any_of(code->job->graph->origins, is_dumped, &Origin::function);
   heap::write_barrier(tiers, Value(code).bits());
   version.code = code;
   version.compile_count = std::min(version.compile_count + 1, UINT16_MAX);
   version.sample_count = 0;
   statistics.building_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A small stack, such as a fiber's, still has room for the passes, which do not recurse.
-  options.stress || options.dumps_ir || options.dumps_machine_code ? code->job->run() : run_in_background(code->job);
+  options.stress || is_requested || code->job->is_dumped ? code->job->run() : run_in_background(code->job);
+}
+
+bool has_room_to_build() {
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > current.stack_floor + builder_stack_bytes;
 }
 
 bool is_worth_compiling(Tiers::Version& version, const Function* block) {
   int doublings = std::clamp(version.compile_count - 2 * patient_compile_count, 0, 15);
-  bool has_room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > current.stack_floor + builder_stack_bytes;
   version.sample_count = std::min(version.sample_count + 1, UINT16_MAX);
   // One sample of an iterator may be any of its blocks.
-  return has_room && untraced_watchpoint() && version.sample_count >= (block ? 2 : 1 << doublings) &&
+  return has_room_to_build() && untraced_watchpoint() && version.sample_count >= (block ? 2 : 1 << doublings) &&
          version.sample_count >= 1 << doublings;
 }
 
@@ -111,7 +119,25 @@ Value enter_iterator(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   return (code && code->entry() ? code->entry() : interpret)(slots, info, callee, passed);
 }
 
+void point_calls_at(Function* function, const CompiledCode* code) {
+  function->entry = Tiers::of(function)->is_iterator ? enter_iterator : code->entry();
+}
+
 }  // namespace
+
+bool compile_now(Function* function, bool is_block) {
+  GlobalLock lock;
+  if (!options.is_enabled || !can_compile(function) || !untraced_watchpoint()) return false;
+  if (!function->sites) prepare_sites(function);
+  Tiers* tiers = Tiers::of(function);
+  Tiers::Version& version = tiers->find_or_add({function, by_call});
+  if (version.code && !version.code->job) return true;
+  if (!has_room_to_build()) return false;
+  start_compiling(tiers, version, is_block ? Graph::Callee::lambda : Graph::Callee::method, nullptr, true);
+  if (!version.code->install()) version.code = nullptr;
+  if (version.code) point_calls_at(function, version.code);
+  return version.code != nullptr;
+}
 
 Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
   Function* function = code->function;
@@ -150,7 +176,7 @@ bool consider_compiling(Function* function, Cell* callee, Block* block) {
   if (!has_warmed_up(function)) return false;
   GlobalLock lock;
   CompiledCode* code = take_sample({function, by_call}, kind_of_callee(callee), block);
-  if (code) function->entry = Tiers::of(function)->is_iterator ? enter_iterator : code->entry();
+  if (code) point_calls_at(function, code);
   return code != nullptr;
 }
 

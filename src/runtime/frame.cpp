@@ -5,6 +5,7 @@
 #include "runtime/block.h"
 #include "runtime/buffer.h"
 #include "runtime/foreign_frame.h"
+#include "runtime/frame_variables.h"
 #include "runtime/hash.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
@@ -95,6 +96,13 @@ void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const 
   walk_stack(
       position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base},
       [=](const void* address, const void* frame) { return visit_compiled_frames(address, frame, visit, data); },
+      [=](Frame* frame) { return visit(view_of(frame), data); });
+}
+
+void walk_frames_with_variables(FrameVisitor visit, void* data, const StackPosition* position) {
+  walk_stack(
+      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base},
+      [=](const void* address, const void* frame) { return visit_compiled_variables(address, frame, visit, data); },
       [=](Frame* frame) { return visit(view_of(frame), data); });
 }
 

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <iterator>
 #include <mutex>
 
@@ -56,6 +58,21 @@ constexpr size_t saved_register_count = 6;
 std::mutex pool_mutex;
 char* pooled_stacks[128];
 size_t pooled_count = 0;
+size_t mapped_count = 0;  // Of fibers' stacks.
+
+// Each takes two of the mappings that a process may have. Without any to spare, malloc and the JIT would fail.
+size_t most_fiber_stacks() {
+  static const size_t most = [] {
+    size_t mappings = 65530;
+    if (FILE* setting = std::fopen("/proc/sys/vm/max_map_count", "re")) {
+      char digits[24];
+      if (std::fgets(digits, sizeof digits, setting)) mappings = std::strtoul(digits, nullptr, 10);
+      std::fclose(setting);
+    }
+    return mappings / 2 - mappings / 16;
+  }();
+  return most;
+}
 
 }  // namespace
 
@@ -73,7 +90,11 @@ char* map_stack(size_t bytes) {
 
 char* take_fiber_stack() {
   std::lock_guard guard(pool_mutex);
-  return pooled_count > 0 ? pooled_stacks[--pooled_count] : map_stack(fiber_stack_bytes);
+  if (pooled_count > 0) return pooled_stacks[--pooled_count];
+  bool has_room = mapped_count < std::size(pooled_stacks) || mapped_count < most_fiber_stacks();
+  char* stack = has_room ? map_stack(fiber_stack_bytes) : nullptr;
+  if (stack) mapped_count++;
+  return stack;
 }
 
 void return_fiber_stack(char* stack) {
@@ -82,6 +103,7 @@ void return_fiber_stack(char* stack) {
     pooled_stacks[pooled_count++] = stack;
   } else {
     munmap(stack, fiber_stack_bytes);
+    mapped_count--;
   }
 }
 

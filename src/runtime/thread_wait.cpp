@@ -24,6 +24,7 @@
 #include "runtime/scheduler.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
+#include "runtime/wait_observer.h"
 
 namespace shinku {
 namespace {
@@ -48,9 +49,11 @@ template <class Work>
 void without_lock(Work work) {
   uint32_t depth = global_lock::exchange_depth(0);
   note_thread_asleep();
+  Deadline start = wait_observer.load(std::memory_order_relaxed) ? monotonic_now() : 0;
   heap::run_stopped(work);
   note_thread_awake();
   global_lock::exchange_depth(depth);
+  if (auto* observer = wait_observer.load(std::memory_order_relaxed)) observer(start);
 }
 
 void set_wake_timer(Thread* thread, itimerspec times) {
@@ -100,6 +103,7 @@ void wait_on_futex(Thread* thread, Deadline deadline) {
 }  // namespace
 
 bool ignores_deadlock = false;
+std::atomic<void (*)(int64_t start)> wait_observer;
 
 Deadline monotonic_now() {
   timespec time;

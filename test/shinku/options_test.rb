@@ -36,7 +36,7 @@ end
 
 test "wrong values are explained" do
   { "--gc-stress=0" => "wrong number for --gc-stress: 0", "--gc-stress=x" => "wrong number for --gc-stress: x",
-    "--dump=insns" => "can't dump insns: choose bytecode, ir or asm" }.each do |option, message|
+    "--dump=yarv" => "can't dump yarv: choose ast, bytecode, ir, ir-passes or asm" }.each do |option, message|
     _, errors, status = run_ruby(option, "-e", "1")
     assert_match message, errors
     assert_equal 1, status.exitstatus

@@ -122,9 +122,9 @@ static Result<CompiledSource> compile_main_script(String* source, String* path, 
 }
 
 static Value check_main_script(String* source, String* path, Value from_command_line, String* line_switches,
-                               ToInt first_line, Value lists) {
+                               ToInt first_line, Value selector) {
   Unit* unit = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line)).unit;
-  return lists.is_truthy() ? Value(new_string(disassemble(*unit->image))) : Value::nil();
+  return selector.is_nil() ? Value::nil() : new_string(disassemble(*unit->image, selector.as<String>()->bytes()));
 }
 
 static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches,

@@ -5,7 +5,7 @@
 //                                                      runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
 //                                                      first calls Primitive.define_data(path, byte_offset,
 //                                                      encoding_name)
-//   check_main_script(the same, lists)                 only compiles, and returns the bytecode listing if asked
+//   check_main_script(the same, selector_or_nil)       only compiles, and returns the listing of that bytecode
 //   set_frozen_string_literals(true_false_or_nil)      the default for what is compiled afterwards
 #pragma once
 

@@ -78,6 +78,16 @@ rescue Exception => e
   Primitive.report_last_exception(e)
 end
 
+def Primitive.end_watchers(error)
+  Primitive.get_ivar(Kernel, :watcher_endings)&.reverse_each do |ending|
+    ending.call
+  rescue Exception => e
+    Primitive.report_last_exception(e)
+    error ||= e
+  end
+  error
+end
+
 # Returns the exit status, unless a signal is to end the process.
 def Primitive.shut_down(error)
   Primitive.close_last_scheduler
@@ -85,6 +95,7 @@ def Primitive.shut_down(error)
   Primitive.close_last_scheduler
   Primitive.end_other_threads
   Primitive.report_last_exception(error)
+  last_error = Primitive.end_watchers(last_error)
   Primitive.run_all_finalizers
   Primitive.flush_streams
   Primitive.finish_jit

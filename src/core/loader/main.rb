@@ -21,6 +21,8 @@ def Primitive.run_command_line(arguments)
   $stdout.puts RUBY_DESCRIPTION if options[:shows_version]
   return if (options[:shows_version] || options[:needs_no_script]) && !options[:source] && arguments.empty?
 
+  return Primitive.run_repl(options) if arguments.empty? && Primitive.wants_repl?(options)
+
   path = options[:source] ? +"-e" : arguments.shift || +"-"
   path = Primitive.find_script(path) if options[:S]
   source = options[:source] || Primitive.read_script(path, options)
@@ -30,8 +32,30 @@ def Primitive.run_command_line(arguments)
   arguments.each { |argument| argument.force_encoding(Encoding.default_external) } if options[:external]
   ARGV.replace(arguments)
   Primitive.set_ivar(Process, :argv0, Primitive.initialize_global(:$0, path).dup.freeze)
-  options[:libraries].each { |library| Primitive.main_object.__send__(:require, library) }
+  Primitive.require_libraries(options)
+  Primitive.start_watchers(options[:watchers]) if options[:watchers]
   Primitive.run_script(source, path, options)
+end
+
+def Primitive.require_libraries(options)
+  options[:libraries].each { |library| Primitive.main_object.__send__(:require, library) }
+end
+
+def Primitive.wants_repl?(options)
+  [:source, :c, :n, :p, :x, :watchers, "dump-ast", "dump-bytecode"].none? { |key| options[key] } && $stdin.tty?
+end
+
+def Primitive.run_repl(options)
+  Primitive.apply_options(options)
+  Primitive.initialize_global(:$0, +"irb")
+  Primitive.require_libraries(options)
+  Shinku::CommandLine.start_repl
+end
+
+# Profilers and the debugger. shut_down ends them.
+def Primitive.start_watchers(watchers)
+  endings = Primitive.set_ivar(Kernel, :watcher_endings, [])
+  watchers.each { |option, argument| endings << Shinku::CommandLine.watch(option, argument) }
 end
 
 def Primitive.parse_rubyopt(options)
@@ -58,15 +82,18 @@ def Primitive.apply_options(options)
   Primitive.hold_global_lock_always if options["gvl"]
   Primitive.configure_collector(options["gc-stress"] || 0, options["gc-verify"])
   Primitive.configure_jit(options[:features]["jit"] != false, options["jit-stress"] || false,
-                          options["jit-stats"] || false, options["dump-ir"] || false, options["dump-asm"] || false)
+                          options["jit-stats"], options["jit-perf"])
+  dumps = options.values_at("dump-ir", "dump-ir-passes", "dump-asm")
+  Primitive.configure_jit_dumps(*dumps, options["dump-only"] || "") if dumps.any?
 end
 
 def Primitive.run_script(source, path, options)
   script = [source, path, options.key?(:source), Primitive.line_switches(options), options[:first_line] || 1]
-  return Primitive.run_main_script(*script) unless options[:c] || options["dump-bytecode"]
+  return Primitive.run_main_script(*script) unless options[:c] || options["dump-bytecode"] || options["dump-ast"]
 
-  listing = Primitive.check_main_script(*script, !options[:c])
-  $stdout.write(listing || "Syntax OK\n")
+  listing = Primitive.check_main_script(*script, options["dump-bytecode"] && (options["dump-only"] || ""))
+  Shinku::CommandLine.print_tree(source, path, options["dump-only"]) if options["dump-ast"]
+  $stdout.write(listing || (options[:c] ? "Syntax OK\n" : ""))
 end
 
 def Primitive.line_switches(options)

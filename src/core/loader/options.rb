@@ -3,34 +3,26 @@
 # Reading the command line. Switches with an immediate effect take it; the rest go into a Hash for main.rb.
 
 def Primitive.usage = <<~TEXT
-  Usage: shinku [options] [--] [file] [arguments]
+  Usage: shinku [options] [--] [file] [arguments]      With no file, at a terminal, it starts irb
 
-    -e CODE            Run this code in place of a file; several are joined as lines
-    -I FOLDER          Put the folder at the front of $LOAD_PATH
-    -r LIBRARY         Require the library first
-    -c                 Only check the syntax
-    -w, -W[LEVEL]      Set the warnings: 0 is silent, 1 normal, 2 verbose; -W:[no-]CATEGORY sets one category
-    -d, --debug        Set $DEBUG
-    -n, -p             Run the program for each line of input; -p then prints $_
-    -a, -F PATTERN     Split each line into $F
-    -l, -0[OCTAL]      Chomp lines and end prints with $/; set $/
-    -i[SUFFIX]         Edit the files of ARGV in place
-    -s                 Turn the switches after the file into globals
-    -S                 Look for the file in PATH
-    -x[FOLDER]         Skip what comes before the #!ruby line
-    -C FOLDER          Change to the folder first
-    -E EXT[:INT], -U   Set the default encodings
-    -v, --version      Print the version; -v also turns on verbose warnings
-    --backtrace-limit=N, --enable=FEATURE, --disable=FEATURE (cache, rubyopt, frozen-string-literal, all)
+    -e CODE                  Run this code in place of a file        -c  Only check the syntax
+    -I FOLDER, -r LIBRARY    Add to $LOAD_PATH; require first        -G  Set up the Gemfile first
+    -w, -W[0-2], -W:CATEGORY Set the warnings                        -d  Set $DEBUG
+    -n, -p                   Run for each line; -p prints $_         -l  Chomp lines and end prints
+    -a, -F PATTERN           Split each line into $F                 -s  Turn switches into globals
+    -0[OCTAL], -i[SUFFIX]    Set $/; edit ARGV's files in place      -S  Look for the file in PATH
+    -x[FOLDER], -C FOLDER    Skip to #!ruby; change folder           -v  Print the version, and -w
+    -E EXT[:INT], -U         Set the default encodings
+    --enable=FEATURE, --disable=FEATURE (gems, cache, rubyopt, frozen-string-literal, all), --backtrace-limit=N
 
-    -G                 Set up the Gemfile first, as `bundle exec` does
-    --gvl              Run one thread at a time, as CRuby does
-    --no-jit           Only interpret
-    --jit-stress       Compile at once, in the foreground, and force deoptimisations
-    --jit-stats        Print what the JIT did, at exit
-    --dump=WHAT        Print bytecode instead of running; print ir or asm while running
-    --gc-stress[=N]    Collect at every Nth allocation
-    --gc-verify        Check the heap at every collection
+    --debugger[=SOCKET]      Debug at the console, or wait for an editor on a Unix socket
+    --profile[=FILE]         Show where the time goes; FILE.html is a flame graph, FILE.json for speedscope
+    --profile-allocations[=FILE], --profile-instructions    Count objects made, or bytecode run
+    --gvl                    Run one thread at a time, as CRuby does
+    --no-jit                 Only interpret
+    --jit-stats, --jit-perf  Say what was compiled and why it was left; write a map for perf
+    --dump=WHAT              Print ast, bytecode, ir, ir-passes or asm; --dump-only=Class#method narrows it
+    --jit-stress, --gc-stress[=N], --gc-verify    Test Shinku itself
 TEXT
 
 def Primitive.reject_option(message) = Primitive.raise(RuntimeError, message)
@@ -171,7 +163,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   if name.start_with?("enable-", "disable-")
     name, _, value = name.partition("-")
   elsif equals.empty? &&
-        %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump].include?(name)
+        %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump dump-only].include?(name)
     value = arguments.shift || Primitive.reject_option("missing argument for --#{name}")
   end
   case name
@@ -187,8 +179,12 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)
   when "no-jit" then options[:features]["jit"] = false
   when "jit", "yjit", "zjit" then options[:features]["jit"] = true
-  when "jit-stress", "jit-stats", "gc-verify", "gvl" then options[name] = true
+  when "jit-stress", "jit-stats", "jit-perf", "gc-verify", "gvl" then options[name] = true
   when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
+  when "profile", "profile-allocations", "profile-instructions", "debugger"
+    (options[:watchers] ||= {})[name] = value.empty? ? nil : value
+    options[:features]["jit"] = false if name == "profile-instructions"
+  when "dump-only" then options[name] = value
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else
     # Settings of CRuby's own machinery are common in RUBYOPT and scripts, and change nothing that a program computes.
@@ -204,7 +200,10 @@ def Primitive.number_option(name, value, least)
 end
 
 def Primitive.choose_dump(options, what)
-  Primitive.reject_option("can't dump #{what}: choose bytecode, ir or asm") unless %w[bytecode ir asm].include?(what)
+  what = { "parsetree" => "ast", "insns" => "bytecode" }.fetch(what, what)
+  unless %w[ast bytecode ir ir-passes asm].include?(what)
+    Primitive.reject_option("can't dump #{what}: choose ast, bytecode, ir, ir-passes or asm")
+  end
   options["dump-#{what}"] = true
 end
 

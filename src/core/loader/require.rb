@@ -37,6 +37,7 @@ def Primitive.set_up_load_path(folders)
   Primitive.set_ivar($LOAD_PATH[-2], :@gem_prelude_index, $LOAD_PATH[-2]) # RubyGems puts gems before this one.
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
+  Object.autoload(:Shinku, "shinku")
   Pathname.autoload(:SEPARATOR_PAT, "pathname") # So that no Regexp is compiled at start.
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",

@@ -104,8 +104,13 @@ std::vector<Node*> Builder::registers_live_at(uint32_t pc) {
 void Builder::walk() {
   Activation& frame = *frame_;
   bool follows_block = false;
+  uint32_t caller_origin = graph_.origin;
   while ((frame.pc = frame.next_pc) < frame.function->image->code.size()) {
     frame.next_pc += info_at(instruction()).length;
+    if (graph_.records_origins) {
+      graph_.origins.push_back({frame.function, frame.pc, caller_origin});
+      graph_.origin = graph_.origins.size();
+    }
     enter_label();
     if (block_ && !follows_block) open_loops(std::exchange(frame.restarted_loop, UINT32_MAX));
     if (!follows_block) {
@@ -118,6 +123,7 @@ void Builder::walk() {
       guard({Test::no_exit_forced}, ExitReason::handover);
     if (block_ || opcode_at(instruction()) == Opcode::loop) build_instruction();
   }
+  graph_.origin = caller_origin;
 }
 
 void Builder::build_instruction() {

@@ -118,7 +118,7 @@ void BasicBlock::add_before_terminator(Node* node) {
 Node* Graph::new_node(Op op, Type type, std::vector<Node*> inputs, int64_t immediate) {
   auto id = static_cast<uint32_t>(nodes_.size());
   return &nodes_.emplace_back(
-      Node{.op = op, .type = type, .id = id, .immediate = immediate, .inputs = std::move(inputs)});
+      Node{.op = op, .type = type, .id = id, .origin = origin, .immediate = immediate, .inputs = std::move(inputs)});
 }
 
 Node* Graph::new_phi(BasicBlock* block, Type type, std::vector<Node*> inputs) {

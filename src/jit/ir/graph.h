@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "jit/ir/origins.h"
 #include "jit/ir/type.h"
 #include "runtime/forward.h"
 
@@ -119,6 +120,7 @@ struct Node {
   Type type = types::none;
   uint32_t id = 0;
   uint32_t size = 0;
+  uint32_t origin = no_origin;
   int64_t immediate = 0;
   std::vector<Node*> inputs;
   FrameState* state = nullptr;
@@ -184,6 +186,10 @@ class Graph {
   enum class Callee : uint8_t { method, proc, lambda } expected_callee = Callee::method;
 
   bool has_parallel_threads = false;
+
+  bool records_origins = false;
+  std::vector<Origin> origins;
+  uint32_t origin = no_origin;  // That of new nodes.
 
   // Not yet in a block.
   Node* new_node(Op op, Type type, std::vector<Node*> inputs = {}, int64_t immediate = 0);

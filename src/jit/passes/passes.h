@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 namespace shinku::jit {
 
@@ -33,7 +34,8 @@ struct Pass {
 };
 std::span<const Pass> all_passes();
 
-// With `verifies`, it checks the graph after each pass, and aborts if one has broken it.
-void optimize(Graph& graph, bool verifies);
+// With `verifies`, it checks the graph after each pass, and aborts if one has broken it. A log gets the graph
+// after each pass that has changed it.
+void optimize(Graph& graph, bool verifies, std::string* log = nullptr);
 
 }  // namespace shinku::jit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "jit/ir/graph.h"
 #include "jit/passes/passes.h"
@@ -39,15 +40,21 @@ void verify_after(const Graph& graph, const char* step) {
 
 std::span<const Pass> all_passes() { return passes; }
 
-void optimize(Graph& graph, bool verifies) {
+void optimize(Graph& graph, bool verifies, std::string* log) {
+  std::string logged;
+  auto finish_step = [&](const char* name) {
+    if (verifies) verify_after(graph, name);
+    if (!log || std::exchange(logged, print_graph(graph)) == print_graph(graph)) return;
+    *log += std::string("-- after ") + name + "\n" + logged;
+  };
   auto run = [&](std::initializer_list<void (*)(Graph&)> steps) {
     for (auto* step : steps) {
       step(graph);
-      if (verifies) verify_after(graph, std::ranges::find(passes, step, &Pass::run)->name);
+      if (verifies || log) finish_step(std::ranges::find(passes, step, &Pass::run)->name);
     }
   };
   graph.analyze();
-  if (verifies) verify_after(graph, "building");
+  finish_step("building");
   run({remove_trivial_phis, simplify, remove_dead_code, thread_jumps, remove_allocations});
   for (int round = 0; round < most_rounds; round++) {
     run({eliminate_loads, remove_trivial_phis, simplify, remove_trivial_phis, remove_dead_code});

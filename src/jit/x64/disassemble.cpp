@@ -8,13 +8,13 @@
 
 namespace shinku::jit {
 
-std::string disassemble(std::span<const uint8_t> code) {
+std::string disassemble(std::span<const uint8_t> code, size_t start) {
   static void* library = dlopen("libZydis.so.4.0", RTLD_NOW);
-  if (!library) return "shinku: --dump=asm needs the Zydis 4.0 library\n";
+  if (!library) return start == 0 ? "shinku: --dump=asm needs the Zydis 4.0 library\n" : "";
   auto* decode = reinterpret_cast<decltype(ZydisDisassembleIntel)*>(dlsym(library, "ZydisDisassembleIntel"));
   std::string text;
   ZydisDisassembledInstruction line;
-  for (size_t offset = 0; offset < code.size(); offset += line.info.length) {
+  for (size_t offset = start; offset < code.size(); offset += line.info.length) {
     if (ZYAN_FAILED(decode(ZYDIS_MACHINE_MODE_LONG_64, offset, &code[offset], code.size() - offset, &line))) break;
     char address[32];
     std::snprintf(address, sizeof address, "%6zx  ", offset);

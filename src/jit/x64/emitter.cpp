@@ -74,7 +74,17 @@ Xbyak::Address Emitter::thread_local_word(const void* address) {
   return qword[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
 }
 
+void Emitter::start_origin(uint32_t origin) {
+  if (origin == origin_) return;
+  origin_ = origin;
+  auto& stretches = code_.origins.stretches;
+  if (!stretches.empty() && stretches.back().offset == getSize()) stretches.pop_back();
+  stretches.push_back({static_cast<uint32_t>(getSize()), origin});
+}
+
 void Emitter::emit_prologue() {
+  code_.origins.origins = graph_.origins;
+  start_origin(graph_.origins.empty() ? no_origin : 1);
   mov(r8, reinterpret_cast<uintptr_t>(owner_));
   if (!graph_.is_loop_entry) {
     Label& slowly = out_of_line([this] {
@@ -113,7 +123,8 @@ void Emitter::emit_epilogue() {
 
 Xbyak::Label& Emitter::out_of_line(std::function<void()> emit) {
   Label& label = new_label();
-  deferred_.emplace_back([this, &label, file = file_, emit = std::move(emit)] {
+  deferred_.emplace_back([this, &label, file = file_, origin = origin_, emit = std::move(emit)] {
+    start_origin(origin);
     L(label);
     file_ = file;
     emit();
@@ -143,6 +154,7 @@ Xbyak::Label& Emitter::exit_label(const Node* node) {
   if (label) return *label;
   label = &new_label();
   deferred_.emplace_back([this, label, exit, passes_unwinding = node->reason == ExitReason::plain_call] {
+    start_origin(no_origin);
     L(*label);
     if (passes_unwinding) {
       cmp(rax, Value::unwind_bits);
@@ -238,6 +250,7 @@ void Emitter::emit_block(const BasicBlock* block) {
   file_ = allocation_.block_starts[block->index];
   std::ranges::for_each(block->phis, spill);
   for (const Node* node : block->nodes) {
+    if (node->origin != no_origin) start_origin(node->origin);
     const Allocation::OfNode& placed = allocation_.nodes[node->id];
     const RegisterFile& wanted = allocation_.files[placed.file];
     for (Register each = 0; each < static_cast<Register>(register_count); each++) {
@@ -273,6 +286,7 @@ void Emitter::run() {
     emit_block(emitted[index]);
   }
   for (size_t index = 0; index < deferred_.size(); index++) deferred_[index]();
+  start_origin(no_origin);  // From here on, the interpreter has the frames.
   L(exit_);
   mov(r11, reinterpret_cast<uintptr_t>(shinku_exit_stub));
   call(r11);

@@ -55,6 +55,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
 
   // emitter.cpp
   void lay_out_frame();
+  void start_origin(uint32_t origin);
   void emit_prologue();
   void emit_epilogue();
   void emit_block(const BasicBlock* block);
@@ -137,6 +138,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   uint32_t first_saved_word_ = 0;
   uint32_t first_slot_word_ = 0;
   uint32_t frame_words_ = 0;
+  uint32_t origin_ = no_origin;
   std::unordered_map<const Node*, uint32_t> block_words_;
   std::vector<const BasicBlock*> destinations_;  // Where a jump to each block really goes.
   const BasicBlock* next_block_ = nullptr;

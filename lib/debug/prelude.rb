@@ -1,0 +1,4 @@
+# frozen_string_literal: true
+
+# Rails asks for this in place of "debug".
+require "debug"

@@ -1,0 +1,26 @@
+# frozen_string_literal: true
+
+require_relative "json_text"
+
+module Shinku
+  module Profiler
+    # One page that needs nothing else: flame_graph.html, with the profile as its data.
+    class FlameGraph
+      def initialize(profile)
+        @profile = profile
+      end
+
+      def to_s = File.read("#{__dir__}/flame_graph.html", encoding: "UTF-8").sub("PROFILE") { JsonText.of(data) }
+
+      private
+
+      # Each node is [index of its frame, depth, weight], and is followed by its descendants.
+      def data
+        indexes = Hash.new { |known, frame| known[frame] = known.size }
+        nodes = []
+        @profile.each_node { |node, above| nodes << [indexes[node.frame], above.size, node.weight] }
+        { title: @profile.title, allocations: @profile.allocations?, frames: indexes.keys.map { [_1.label, _1.path] }, nodes: }
+      end
+    end
+  end
+end

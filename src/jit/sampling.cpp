@@ -1,0 +1,67 @@
+#include "jit/sampling.h"
+
+#include <algorithm>
+#include <map>
+
+#include "heap/collector.h"
+#include "interpreter/tiering.h"
+#include "jit/compiled_code.h"
+#include "runtime/global_lock.h"
+#include "runtime/watchpoint.h"
+
+namespace shinku::jit {
+
+namespace {
+
+bool is_on;
+std::map<uintptr_t, const CompiledCode*>* code_by_address;
+
+void trace_kept_code(Tracer& tracer) {
+  for (const auto& entry : *code_by_address) tracer.visit(entry.second);
+}
+
+}  // namespace
+
+void start_sampling() {
+  GlobalLock lock;
+  if (!code_by_address) {
+    code_by_address = new std::map<uintptr_t, const CompiledCode*>;
+    heap::add_roots(trace_kept_code);
+  }
+  is_on = true;
+  if (Watchpoint* of_all_code = untraced_watchpoint()) of_all_code->fire();
+}
+
+void stop_sampling() {
+  GlobalLock lock;
+  is_on = false;
+  code_by_address->clear();
+}
+
+bool is_sampling() { return is_on; }
+
+void keep_for_sampling(const CompiledCode* code) {
+  if (is_on) code_by_address->emplace(reinterpret_cast<uintptr_t>(code->memory.data()), code);
+}
+
+[[gnu::no_sanitize("address", "thread")]] uintptr_t owner_of_frame(const void* frame_pointer) {
+  return *(static_cast<const uintptr_t*>(frame_pointer) - code_word);
+}
+
+std::vector<std::pair<Function*, uint32_t>> frames_at(uintptr_t address, uintptr_t owner) {
+  auto after = code_by_address->upper_bound(address);
+  if (after == code_by_address->begin()) return {};
+  auto [start, code] = *--after;
+  if (address - start >= code->memory.size() || (owner != 0 && owner != reinterpret_cast<uintptr_t>(code))) return {};
+  const OriginTable& table = code->origins;
+  auto next = std::ranges::upper_bound(table.stretches, address - start, {}, &OriginTable::Stretch::offset);
+  if (next == table.stretches.begin()) return {};
+  std::vector<Site> frames;
+  for (const Origin* origin = table.find((next - 1)->origin); origin; origin = table.find(origin->caller)) {
+    frames.emplace_back(origin->function, origin->pc);
+  }
+  std::ranges::reverse(frames);
+  return frames;
+}
+
+}  // namespace shinku::jit

@@ -1,0 +1,112 @@
+# frozen_string_literal: true
+
+require_relative "../../test_helper"
+require "json"
+require "zlib"
+
+# The share of each innermost frame in the thread, from a profile in speedscope's format.
+def shares_in(path, thread = "main thread")
+  file = JSON.parse(File.read(path))
+  profile = file["profiles"].find { _1["name"] == thread }
+  shares = Hash.new(0)
+  profile["samples"].zip(profile["weights"]) do |stack, weight|
+    shares[stack.map { file["shared"]["frames"][_1]["name"] }] += 100.0 * weight / profile["endValue"]
+  end
+  shares
+end
+
+def share_under(shares, name) = shares.sum { |stack, share| stack.include?(name) ? share : 0 }
+
+def profiled(program, *options)
+  with_temp_dir do |folder|
+    _, errors, status = run_ruby("--profile=#{folder}/p.json", *options, "-e", program)
+    yield "#{folder}/p.json", errors, status
+  end
+end
+
+BUSY = "def busy(seconds, start = Process.clock_gettime(2)) = (yield until Process.clock_gettime(2) - start > seconds)\n"
+
+test "it tells 70% from 30% in two inlined methods" do
+  bodies = %w[most least].map do |name|
+    "def #{name}(state, rounds)\n (state = (state * 31 + rounds) % 1_000_003) while (rounds -= 1) >= 0\n state\nend\n"
+  end
+  program = "#{BUSY}#{bodies.join}def both(state) = least(most(state, 700), 300)\n" \
+            "$state = 1\nbusy(1.5) { 100.times { $state = both($state) } }"
+  listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("1.5", "0.1"))
+  assert_match(/^; both .*^; most .*^; least /m, listing)
+  profiled(program) do |path|
+    assert_in_delta 70, share_under(shares_in(path), "Object#most"), 5
+    assert_in_delta 30, share_under(shares_in(path), "Object#least"), 5
+  end
+end
+
+test "it sees waiting, collection, core methods, C extensions and other threads" do
+  program = <<~RUBY
+    #{BUSY}
+    require "zlib"
+    def doze = sleep(0.2)
+    text = Random.bytes(100_000)
+    doze
+    busy(0.2) { GC.start }
+    busy(0.2) { text.sum }
+    busy(0.2) { Zlib.adler32(text[0, 4000]) }
+    Thread.new { Thread.current.name = "worker"; busy(0.2) { rand } }.join
+  RUBY
+  profiled(program) do |path|
+    shares = shares_in(path)
+    assert shares[["<main>", "Object#doze", "Kernel#sleep", "(waiting)"]] > 1, shares
+    ["(collecting garbage)", "String#sum", "Zlib.adler32"].each { assert share_under(shares, _1) > 1, _1 }
+    assert share_under(shares_in(path, "thread worker"), "Object#busy") > 80
+  end
+end
+
+test "with no file it prints the top methods and lines" do
+  output, errors, = run_ruby("--profile", "-e", "#{BUSY}def work = 100.times.sum\nbusy(0.2) { work }\nprint 1")
+  assert_equal "1", output
+  assert_match(/self +total +method\n.*%  Object#work  -e\n.*self +time +line\n.* s  -e:2  Object#work/m, errors)
+end
+
+test "a program that raises or is interrupted still writes its profile" do
+  { "raise 'no'" => [1, nil], "Process.kill(:INT, $$); sleep" => [nil, 2], "Process.kill(:TERM, $$); sleep" => [nil, 15] }
+    .each do |ending, outcome|
+    profiled("#{BUSY}busy(0.1) { rand }; #{ending}") do |path, _, status|
+      assert_equal outcome, [status.exitstatus, status.termsig]
+      assert share_under(shares_in(path), "Object#busy") > 0
+    end
+  end
+end
+
+test "a forked child neither disturbs nor replaces the profile" do
+  profiled("#{BUSY}def child = busy(0.1) { rand }\nProcess.wait(fork { child })\nbusy(0.1) { rand }") do |path, errors|
+    assert_equal ["", 0], [errors, share_under(shares_in(path), "Object#child")]
+  end
+end
+
+test "a file that cannot be written is refused before the program runs" do
+  output, errors, status = run_ruby("--profile=/no/such/folder/p.html", "-e", "print 1")
+  assert_equal ["", 1], [output, status.exitstatus]
+  assert_match "/no/such/folder is not a folder", errors
+end
+
+test "a block can be profiled, and gives its value" do
+  with_temp_dir do |folder|
+    assert_equal 0, Shinku::Profiler.profile("#{folder}/p.json") { sleep 0.05 }
+    assert share_under(shares_in("#{folder}/p.json"), "(waiting)") > 50
+    assert_raises(RuntimeError, "the profiler is running already") do
+      Shinku::Profiler.profile("#{folder}/p.txt") { Shinku::Profiler.profile { nil } }
+    end
+    assert_match "Profile of", File.read("#{folder}/p.txt")
+  end
+end
+
+test "--profile-allocations counts objects by line and class" do
+  program = "Point = Class.new\ndef make = $kept = Point.new\n30_000.times { make }"
+  _, errors, = run_ruby("--profile-allocations", "-e", program)
+  assert_match(/ 300\d\d  -e:2  Object#make\n.* 30000  Point\n/m, errors)
+end
+
+test "--profile-instructions counts each instruction, and the pairs" do
+  _, errors, = run_ruby("--profile-instructions", "-e", "i = 0; i = i * 1 + 1 while i < 100_000")
+  assert_match(/count +time +ns each +instruction\n.*^ +100\d\d\d +[\d.]+% +[\d.]+  loop\n/m, errors)
+  assert_match(/share +pair\n +\d+ +[\d.]+%  \w+, \w+\n/, errors)
+end
