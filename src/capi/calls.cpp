@@ -26,6 +26,8 @@ VALUE send_from_c(Value receiver, Symbol name, Values values, int keywords, Bloc
   ArgumentSlots slots;
   CallArguments arguments = slots.fill(values, keywords);
   hand_over({&receiver, 1});
+  if (invocation().lends_block && !block) block = invocation().block;
+  invocation().lends_block = false;
   if (Method* method = threads_are_parallel() && !block ? brief_method(receiver, name) : nullptr) {
     return handed_over(ok(invoke(method, receiver, arguments)));
   }
@@ -110,6 +112,7 @@ VALUE rb_iterate(VALUE (*iterator)(VALUE), VALUE argument, rb_block_call_func_t 
   return iterate(block, data, [&](Block* body) -> VALUE {
     Invocation inner = invocation();
     inner.block = body;
+    inner.lends_block = true;
     return run_extension(inner, [&] { return iterator(argument); });
   });
 }

@@ -45,7 +45,10 @@ VALUE rb_syserr_new(int number, const char* detail) { return rb_syserr_new_str(n
 
 void rb_exc_raise(VALUE exception) {
   if (exception.is<String>()) fail(classes.type_error, "exception class/object expected");
-  propagate(raise_exception(rb_make_exception(1, &exception)));
+  exception = rb_make_exception(1, &exception);
+  bool has_own_cause =
+      !rb_errinfo().is_nil() && rb_errinfo() != exception && get_ivar(exception, "cause"_sym).is_undefined();
+  propagate(raise_exception(exception, has_own_cause ? Value(rb_errinfo()) : Value::undefined()));
 }
 void rb_raise(VALUE klass, const char* format, ...) { rb_exc_raise(rb_exc_new_str(klass, FORMATTED(format))); }
 void rb_fatal(const char* format, ...) { rb_exc_raise(rb_exc_new_str(classes.fatal, FORMATTED(format))); }

@@ -39,7 +39,7 @@ class Conversion {
     if (type_ != 'p') return result->append({&type_, 1});
     char address[24];
     result->append(
-        {address, static_cast<size_t>(snprintf(address, sizeof address, "0x%016lx", va_arg(arguments, uintptr_t)))});
+        {address, static_cast<size_t>(snprintf(address, sizeof address, "%#lx", va_arg(arguments, uintptr_t)))});
   }
 
  private:

@@ -81,6 +81,7 @@ static constinit Executable callback_code{{0, CellType::bytes, 0, 0, 0}, enter_c
 
 Proc* new_callback(Callback::Run run, void* function, VALUE data) {
   Invocation home = invocation();
+  home.lends_block = false;
   if (home.block) home.block = proc_of(home.block)->block;
   Callback* callback = Callback::create(classes.object);
   callback->run = run;
@@ -136,19 +137,26 @@ enum Tag : uint8_t { return_tag = 1, break_tag = 2, raise_tag = 6, throw_tag = 7
 // Stops the unwinding, and keeps its reason for rb_jump_tag.
 Tag suspend_unwinding() {
   UnwindReason reason = current.unwinding;
-  if (reason.kind == UnwindKind::raise) {
-    hand_over({&reason.value, 1});
-    current.error = reason.value;
-    return raise_tag;
-  }
+  if (reason.kind == UnwindKind::raise) running_frame().caught = handed_over(reason.value);
   Value kind = Value::fixnum(static_cast<int>(reason.kind));
   set_ivar(current.fiber, "suspended_unwinding"_sym, array_of(kind, reason.value, reason.target));
   switch (reason.kind) {
+    case UnwindKind::raise: return raise_tag;
     case UnwindKind::throw_tag: return throw_tag;
     case UnwindKind::break_block: return break_tag;
     case UnwindKind::kill: return fatal_tag;
     default: return return_tag;
   }
+}
+
+// Runs a handler, for which both $! and rb_errinfo are the exception.
+Value handle(Value exception, Body handler) {
+  Value earlier_error = std::exchange(current.error, handed_over(exception));
+  Value earlier_caught = std::exchange(running_frame().caught, exception);
+  Value result = guarded(handler);
+  current.error = earlier_error;
+  running_frame().caught = earlier_caught;
+  return result;
 }
 
 bool is_rescued(va_list error_classes) {
@@ -169,9 +177,9 @@ VALUE rb_protect(VALUE (*body)(VALUE), VALUE argument, int* state) {
 }
 
 void rb_jump_tag(int state) {
-  if (state == raise_tag && !current.error.is_nil()) propagate(unwind(UnwindKind::raise, current.error));
+  if (state == raise_tag && !rb_errinfo().is_nil()) propagate(unwind(UnwindKind::raise, rb_errinfo()));
   auto* saved = get_ivar(current.fiber, "suspended_unwinding"_sym).try_as<Array>();
-  if (!saved || state == 0 || state == raise_tag) fail(classes.local_jump_error, "unknown exception: ", state);
+  if (!saved || state == 0) fail(classes.local_jump_error, "unknown exception: ", state);
   set_ivar(current.fiber, "suspended_unwinding"_sym, nil);
   propagate(unwind(static_cast<UnwindKind>(saved->at(0).as_fixnum()), saved->at(1), saved->at(2)));
 }
@@ -179,24 +187,19 @@ void rb_jump_tag(int state) {
 VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), VALUE cleanup_argument) {
   Value result = guarded([&] { return body(argument); });
   UnwindReason reason = current.unwinding;
-  Value error = current.error;
-  if (result.is_unwind() && reason.kind == UnwindKind::raise) current.error = reason.value;
-  cleanup(cleanup_argument);
-  current.error = error;
+  auto clean_up = [&] { return cleanup(cleanup_argument); };
+  result.is_unwind() && reason.kind == UnwindKind::raise ? ok(handle(reason.value, clean_up)) : clean_up();
   current.unwinding = reason;
   return result;
 }
 
 VALUE rb_vrescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument,
                   va_list error_classes) {
-  Value earlier_error = current.error;
   Value result = guarded([&] { return body(argument); });
   if (!result.is_unwind()) return result;
   if (!is_rescued(error_classes)) propagate();
-  current.error = handed_over(current.unwinding.value);
-  result = handler ? guarded([&] { return handler(handler_argument, current.error); }) : nil;
-  current.error = earlier_error;
-  return result;
+  Value exception = current.unwinding.value;
+  return handler ? handle(exception, [&] { return handler(handler_argument, exception); }) : nil;
 }
 
 VALUE rb_rescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument, ...) {
@@ -211,13 +214,17 @@ VALUE rb_rescue(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VA
   return rb_rescue2(body, argument, handler, handler_argument, classes.standard_error, nullptr);
 }
 
-VALUE rb_errinfo() { return current.error; }
+VALUE rb_errinfo() { return running_frame().caught; }
 
 void rb_set_errinfo(VALUE exception) {
   if (!exception.is_nil() && !is_kind_of(exception, classes.exception)) {
     fail(classes.type_error, "assigning non-exception to $!");
   }
+  running_frame().caught = exception;
+  // It shows as $! only where Ruby is rescuing nothing.
+  if (!current.error.is_nil() && current.error != get_ivar(current.fiber, "assigned_error"_sym)) return;
   current.error = exception;
+  set_ivar(current.fiber, "assigned_error"_sym, exception);
 }
 
 int ruby_stack_check() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor; }

@@ -13,13 +13,15 @@ struct Invocation {
   Method* method = nullptr;  // Null outside any method.
   Block* block = nullptr;
   bool has_keywords = false;
+  bool lends_block = false;   // To its next call, as rb_iterate does.
   Cell* iteration = nullptr;  // What rb_iter_break ends.
 };
 
 // While an extension's code runs, this is the fiber's innermost frame.
 struct ExtensionFrame : ForeignFrame {
   Invocation invocation;
-  void** landing;  // Where propagate jumps to.
+  void** landing;      // Where propagate jumps to.
+  Value caught = nil;  // rb_errinfo. Unlike $!, it is nil when a function starts, and ends with it.
 };
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }

@@ -208,6 +208,11 @@ static Array* extension_variables(VALUE object) {
 st_index_t rb_ivar_count(VALUE object) { return extension_variables(object)->size(); }
 
 void rb_ivar_foreach(VALUE object, int (*visit)(ID, VALUE, st_data_t), st_data_t data) {
+  if (Hash* class_variables = object.is<Module>() ? object.as<Module>()->class_variables.get() : nullptr) {
+    for (Value name : class_variables->column(&Hash::Pair::key)->elements()) {
+      if (visit(name.as_symbol(), rb_cvar_get(object, name.as_symbol()), data) == ST_STOP) return;
+    }
+  }
   for (Value name : extension_variables(object)->elements()) {
     if (visit(name.as_symbol(), get_ivar_or_nil(object, name.as_symbol()), data) == ST_STOP) break;
   }

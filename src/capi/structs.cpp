@@ -63,12 +63,16 @@ VALUE rb_struct_initialize(VALUE record, VALUE values) {
   return nil;
 }
 
+// Struct's own methods raise for a key that is no member's.
 VALUE rb_struct_aref(VALUE record, VALUE key) {
-  return member_value(record, ok(find_member(ok(members_of_record(record)), key)));
+  int64_t position = ok(find_member(ok(members_of_record(record)), key));
+  return position < 0 ? call_core(classes.struct_class, "[]", record, {key}) : member_value(record, position);
 }
 
 VALUE rb_struct_aset(VALUE record, VALUE key, VALUE value) {
-  return rb_ivar_set(record, member_variable(ok(find_member(ok(members_of_record(record)), key))), value);
+  int64_t position = ok(find_member(ok(members_of_record(record)), key));
+  return position < 0 ? call_core(classes.struct_class, "[]=", record, {key, value})
+                      : rb_ivar_set(record, member_variable(position), value);
 }
 
 VALUE rb_struct_getmember(VALUE record, ID name) { return rb_struct_aref(record, Symbol(name)); }

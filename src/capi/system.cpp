@@ -12,20 +12,20 @@ static timespec to_timespec(VALUE time, bool is_interval) {
 }
 static timeval to_timeval(timespec time) { return {time.tv_sec, time.tv_nsec / 1000}; }
 
+static VALUE make_time(VALUE seconds, long fraction, long unit_nanoseconds, Value zone) {
+  return primitive("extension_time", {seconds, rb_int2inum(fraction), Value::fixnum(unit_nanoseconds), zone});
+}
+
 VALUE rb_time_new(time_t seconds, long microseconds) {
-  return call_method(classes.time, "at", {rb_int2inum(seconds), rb_int2inum(microseconds)});
+  return make_time(rb_int2inum(seconds), microseconds, 1000, nil);
 }
 VALUE rb_time_nano_new(time_t seconds, long nanoseconds) {
-  return call_method(classes.time, "at", {rb_int2inum(seconds), rb_int2inum(nanoseconds), "nsec"_sym});
+  return make_time(rb_int2inum(seconds), nanoseconds, 1, nil);
 }
-VALUE rb_time_num_new(VALUE seconds, VALUE offset) {
-  VALUE time = call_method(classes.time, "at", {seconds});
-  return offset.is_nil() ? time : call_method(time, "localtime", {offset});
-}
+VALUE rb_time_num_new(VALUE seconds, VALUE offset) { return make_time(seconds, 0, 1, offset); }
 VALUE rb_time_timespec_new(const timespec* time, int offset) {
-  VALUE local = rb_time_nano_new(time->tv_sec, time->tv_nsec);
-  if (offset == INT_MAX) return local;
-  return offset == INT_MAX - 1 ? call_method(local, "utc") : call_method(local, "localtime", {Value::fixnum(offset)});
+  Value zone = offset == INT_MAX ? nil : offset == INT_MAX - 1 ? text("UTC") : Value::fixnum(offset);
+  return make_time(rb_int2inum(time->tv_sec), time->tv_nsec, 1, zone);
 }
 
 timespec rb_time_timespec(VALUE time) { return to_timespec(time, false); }

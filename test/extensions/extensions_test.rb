@@ -138,6 +138,16 @@ test "writing through an Array's pointer changes no copy, and does not make it s
   refute Ractor.shareable?(copy)
 end
 
+test "what C catches leaves $! alone" do
+  assert_raises(IOError) { Sample.intercept([]) { raise IOError } }
+  assert_nil $!
+  begin
+    raise "outer"
+  rescue RuntimeError
+    assert_equal [nil, "inner", "outer"], [Sample.swallow { 1 }, Sample.swallow { raise "inner" }.message, $!.message]
+  end
+end
+
 test "rb_stdout follows $stdout" do
   $stdout = $stderr
   seen = Sample.standard_output

@@ -8,6 +8,14 @@
 
 static VALUE standard_output(VALUE self) { return rb_stdout; }
 
+static VALUE swallow(VALUE self) {
+  int state;
+  rb_protect(rb_yield, Qnil, &state);
+  VALUE error = rb_errinfo();
+  rb_set_errinfo(Qnil);
+  return error;
+}
+
 static VALUE describe_nested(VALUE array, VALUE unused, int is_recursive) {
   if (is_recursive) return ID2SYM(rb_intern("cycle"));
   VALUE first = rb_ary_entry(array, 0);
@@ -93,6 +101,7 @@ static VALUE toggle_flag(VALUE self, VALUE box) {
 void define_tools(VALUE sample) {
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(standard_output, 0);
+  DEFINE(swallow, 0);
   DEFINE(nesting, 1);
   DEFINE(last_group, 2);
   DEFINE(stamp_buffer, 1);

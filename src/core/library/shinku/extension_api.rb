@@ -19,7 +19,7 @@ end
 
 def Primitive.extension_path(feature)
   name = Primitive.feature_names(feature).last
-  $LOADED_FEATURES.find { |path| Primitive.names_path?(name, path) } if name
+  $LOADED_FEATURES.find { |path| path == name || path.end_with?("/#{name}") } if name
 end
 
 def Primitive.extension_storage = Primitive.table_of(defined?(Ractor) ? Ractor.current : Kernel, :extension_storage)
@@ -30,6 +30,10 @@ def Primitive.extension_coerce_comparison(left, name, right)
 
   Primitive.raise(TypeError, "coerce must return [x, y]") unless Primitive.kind_of?(pair, Array) && pair.size == 2
   pair[0].__send__(name, pair[1])
+end
+
+def Primitive.extension_time(seconds, fraction, unit, zone)
+  Primitive.new_time(Time, Primitive.exact_nanoseconds(seconds) + (fraction * unit), Primitive.time_place(Time, zone))
 end
 
 # Seconds and nanoseconds.
