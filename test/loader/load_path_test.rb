@@ -63,3 +63,12 @@ test "a relative folder follows the current one" do
     end
   end
 end
+
+test "copies of the two Arrays share nothing with the loader" do
+  with_gem_folders do |_, first, _|
+    File.write("#{first}/after_copies.rb", "")
+    resolve("absent")
+    [$LOAD_PATH, $LOADED_FEATURES].each { Ractor.make_shareable(_1.dup) }
+    assert require("after_copies")
+  end
+end

@@ -22,14 +22,14 @@ def Primitive.while_loading(path)
 ensure
   if Primitive.same?(earlier, claim)
     Primitive.table_of(thread, :loading).delete(path)
-    Primitive.table_of($LOADED_FEATURES, :loading).delete(path)
+    Primitive.table_of(Kernel, :feature_claims).delete(path)
   end
   claim[0].unlock
 end
 
 # The claim that holds afterwards.
 def Primitive.claim_feature(path, claim)
-  claims = Primitive.table_of($LOADED_FEATURES, :loading)
+  claims = Primitive.table_of(Kernel, :feature_claims)
   Primitive.exclusively { claims[path]&.first&.locked? ? claims[path] : claims[path] = claim }
 end
 

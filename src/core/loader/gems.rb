@@ -24,7 +24,7 @@ end
 
 # Whether another version of any default gem has been installed, judging by the names of files.
 def Primitive.has_other_default_gems?
-  known = Primitive.get_ivar($LOAD_PATH, :has_other_default_gems)
+  known = Primitive.get_ivar(Kernel, :has_other_default_gems)
   return known unless Primitive.nil?(known)
 
   own_home = "#{Primitive.installation_folder}/lib/gems/4.0.0"
@@ -33,7 +33,7 @@ def Primitive.has_other_default_gems?
            "#{user}/.gem/shinku/4.0.0", "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/shinku/4.0.0"]
   installed = homes.flat_map { |home| Primitive.gems_specified_in("#{home}/specifications") }
   has_others = installed.intersect?(Primitive.gems_specified_in("#{own_home}/specifications/default"))
-  Primitive.set_ivar($LOAD_PATH, :has_other_default_gems, has_others)
+  Primitive.set_ivar(Kernel, :has_other_default_gems, has_others)
   has_others
 end
 

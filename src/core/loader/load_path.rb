@@ -6,14 +6,14 @@
 
 # The real paths, and a table that folders_that_may_hold fills. Both last for as long as they are right.
 def Primitive.load_path_expansion
-  source, expansion = Primitive.get_ivar($LOAD_PATH, :expansion)
+  source, expansion = Primitive.get_ivar(Kernel, :load_path_expansion)
   return expansion if source == $LOAD_PATH
 
   source = $LOAD_PATH.map { |entry| Primitive.kind_of?(entry, String) ? entry.freeze : entry }
   folders = source.map { |entry| Primitive.real_folder(File.expand_path(entry)) }
   expansion = [folders, {}] unless expansion && expansion[0] == folders
   is_fixed = source.all? { |entry| Primitive.kind_of?(entry, String) && entry.start_with?("/") }
-  Primitive.set_ivar($LOAD_PATH, :expansion, [is_fixed && source, expansion])
+  Primitive.set_ivar(Kernel, :load_path_expansion, [is_fixed && source, expansion])
   expansion
 end
 
@@ -24,7 +24,7 @@ def Primitive.installed_folder?(path) = path.include?("/gems/") || path.end_with
 def Primitive.real_folder(path)
   return Primitive.real_path(path) unless Primitive.installed_folder?(path)
 
-  Primitive.table_of($LOAD_PATH, :real_paths)[path] ||= Primitive.real_path(path)
+  Primitive.table_of(Kernel, :real_folders)[path] ||= Primitive.real_path(path)
 end
 
 # It judges by the first part of the name.
@@ -36,7 +36,7 @@ end
 
 # A Hash with the names in the folder as keys, or nil if they may change.
 def Primitive.installed_names(folder)
-  listings = Primitive.table_of($LOAD_PATH, :listings)
+  listings = Primitive.table_of(Kernel, :folder_listings)
   listings.fetch(folder) do
     listings[folder] = (Primitive.list_settled_folder(folder) if Primitive.installed_folder?(folder))
   end

@@ -96,27 +96,27 @@ def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))
 
 # Maps the last part of each loaded path to those paths, and each real path to true. Programs may edit the Array.
 def Primitive.feature_index
-  source, index = Primitive.get_ivar($LOADED_FEATURES, :index)
+  source, index = Primitive.get_ivar(Kernel, :feature_index)
   return index if source == $LOADED_FEATURES
 
   index = {}
   source = $LOADED_FEATURES.dup
   source.each { |path| Primitive.index_feature(index, Primitive.path(path)) }
-  Primitive.set_ivar($LOADED_FEATURES, :index, [source, index])
+  Primitive.set_ivar(Kernel, :feature_index, [source, index])
   index
 end
 
 def Primitive.index_feature(index, path)
   (index[File.basename(path).b] ||= []) << path
-  real_path = Primitive.table_of($LOADED_FEATURES, :real_paths)[path]
+  real_path = Primitive.table_of(Kernel, :real_features)[path]
   index[real_path] = true if real_path
 end
 
 def Primitive.add_feature(path, real_path)
   Primitive.feature_index
   Primitive.exclusively do
-    source, index = Primitive.get_ivar($LOADED_FEATURES, :index)
-    Primitive.table_of($LOADED_FEATURES, :real_paths)[path.freeze] = real_path if real_path.start_with?("/")
+    source, index = Primitive.get_ivar(Kernel, :feature_index)
+    Primitive.table_of(Kernel, :real_features)[path.freeze] = real_path if real_path.start_with?("/")
     Primitive.index_feature(index, path)
     $LOADED_FEATURES << path
     source << path
