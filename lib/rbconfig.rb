@@ -20,6 +20,7 @@ module RbConfig
     **%w[build host target].flat_map do |role|
       [[role, "#{cpu}-pc-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", "pc"], ["#{role}_os", "#{os}-gnu"]]
     end.to_h,
+    "build_alias" => "", "host_alias" => "", "target_alias" => "",
     "target_os" => os, "CROSS_COMPILING" => "no", "configure_args" => "",
 
     "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(prefix)/bin", "libdir" => "$(prefix)/lib",

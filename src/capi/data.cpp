@@ -1,6 +1,9 @@
 // Objects that wrap a C structure.
 #include "capi/api.h"
 #include "capi/memory.h"
+#include "runtime/array.h"
+#include "runtime/global_lock.h"
+#include "runtime/shareable.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -33,6 +36,20 @@ static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
               offsetof(DataObject, dmark) == offsetof(RData, dmark) &&
               offsetof(DataObject, dfree) == offsetof(RData, dfree));
 
+Array* shareable_parts(Value value) {
+  auto* object = value.try_as<DataObject>();
+  if (!object || !object->is(RUBY_TYPED_FROZEN_SHAREABLE)) return nullptr;
+  GlobalLock lock;
+  Tracer tracer;
+  object->trace(tracer);
+  Array* parts = new_array(tracer.size());
+  while (!tracer.is_empty()) {
+    uintptr_t entry = tracer.pop();
+    if ((entry & Tracer::tags) == 0) parts->push(std::bit_cast<Value>(entry));
+  }
+  return parts;
+}
+
 DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
   report_allocations();
   DataObject* object = DataObject::create(klass.is_false() ? classes.object : as_module(klass));
@@ -40,6 +57,7 @@ DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_
   object->data_type = type;
   object->dmark = dmark;
   object->dfree = dfree;
+  if (object->is(RUBY_TYPED_FROZEN_SHAREABLE)) parts_of_extension_object = shareable_parts;
   // An untyped one may be given its mark function later.
   if (dmark || !type) rescan(object, object->is(RUBY_TYPED_WB_PROTECTED) ? Rescan::while_new : Rescan::always);
   return object;

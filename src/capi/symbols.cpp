@@ -2,8 +2,10 @@
 #include "capi/api.h"
 #include "core/module/names.h"
 #include "ruby/encoding.h"
+#include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/coerce.h"
+#include "runtime/global_lock.h"
 #include "runtime/string.h"
 #include "text/ascii.h"
 
@@ -63,8 +65,18 @@ ID rb_sym2id(VALUE symbol) {
 }
 VALUE rb_id2sym(ID name) { return Symbol(name); }
 const char* rb_id2name(ID name) { return name.number == 0 ? nullptr : text_of(name).data(); }
+// Serializers ask for the same few keys over and over.
 VALUE rb_id2str(ID name) {
-  return name.number == 0 ? nullptr : deduplicate(new_string(text_of(name), encoding_of(name)));
+  if (name.number == 0) return nullptr;
+  constexpr size_t recent_count = 256;
+  static Array* recent;
+  made_once(recent, [] { return new_array(); });
+  size_t place = name.number % recent_count * 2;
+  if (recent->at(place) == Value(Symbol(name))) return recent->at(place + 1);
+  String* string = deduplicate(new_string(text_of(name), encoding_of(name)));
+  recent->store(place, Symbol(name));
+  recent->store(place + 1, string);
+  return string;
 }
 VALUE rb_sym2str(VALUE symbol) { return rb_id2str(rb_sym2id(symbol)); }
 VALUE rb_sym_to_s(VALUE symbol) {

@@ -7,6 +7,8 @@
 
 namespace shinku {
 
+Array* (*parts_of_extension_object)(Value) = [](Value) -> Array* { return nullptr; };
+
 bool is_known_shareable(Value value) {
   if (!value.is_cell()) return true;
   const Cell* cell = value.as_cell();
@@ -18,7 +20,7 @@ bool is_opaque(Value object) {
   if (object.has_type(CellType::object)) return is_kind_of(object, classes.enumerator);
   if (!object.has_type(CellType::native)) return object.has_type(CellType::proc);
   return !is_kind_of(object, classes.regexp) && !is_kind_of(object, classes.match_data) &&
-         !is_kind_of(object, classes.unbound_method);
+         !is_kind_of(object, classes.unbound_method) && !parts_of_extension_object(object);
 }
 
 Array* part_variables_of(Value object) {
@@ -40,6 +42,8 @@ void add_parts(Value object, Array* parts) {
   } else if (auto* hash = object.try_as<Hash>()) {
     for (auto [key, value] : *hash) add(key), add(value);
     add(hash->fallback);
+  } else if (Array* marked = parts_of_extension_object(object)) {
+    for (Value part : marked->elements()) add(part);
   }
   for (Value name : part_variables_of(object)->elements()) {
     Value value = get_ivar_or_nil(object, name.as_symbol());

@@ -17,6 +17,8 @@ bool is_shareable(Value value);
 bool is_opaque(Value object);
 // Adds the objects that must be shareable for this one to be.
 void add_parts(Value object, Array* parts);
+// The C API sets this. It gives what an extension's object refers to, or null unless freezing can make that shareable.
+extern Array* (*parts_of_extension_object)(Value object);
 // The names of the instance variables that hold Ruby objects of its own, hidden ones too.
 Array* part_variables_of(Value object);
 

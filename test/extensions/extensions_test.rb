@@ -208,3 +208,11 @@ test "a wrapped structure has flags for the extension" do
   box = Sample::Box.new
   assert_equal [true, false], Array.new(2) { Sample.toggle_flag(box) }
 end
+
+test "a frozen structure is shareable if its type says so, and all that it marks is" do
+  box = Sample::Box.new
+  box.put(+"text")
+  refute Ractor.shareable?(box.freeze)
+  assert Ractor.shareable?(Ractor.make_shareable(box))
+  assert box.get.frozen?
+end

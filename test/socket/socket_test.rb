@@ -136,3 +136,8 @@ end
 test "the interfaces include loopback" do
   assert(Socket.getifaddrs.any? { |interface| interface.flags.anybits?(Socket::IFF_LOOPBACK) })
 end
+
+test "only Internet sockets have the levels of protocols" do
+  assert_raises(SocketError, "unknown protocol level: IP") { Socket::Option.new(:UNIX, :IP, 1, "") }
+  assert_equal Socket::SOL_SOCKET, Socket::Option.new(:UNIX, :SOCKET, 1, "").level
+end

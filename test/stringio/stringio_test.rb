@@ -63,3 +63,8 @@ test "it stands in for standard output" do
 ensure
   $stdout = STDOUT
 end
+
+test "io/console gives it getch" do
+  require "io/console"
+  assert_equal "a", StringIO.new("ab").getch
+end

@@ -215,6 +215,8 @@ Value push_back(StringIO* io, Value text) {
 EXTENSION("stringio") {
   Module* klass = TRY(open_extension_class(classes.object, "StringIO"));
   set_allocator(klass, StringIO::allocate);
+  // io/console gives this module getch and getpass.
+  include_module(klass, TRY(open_extension_module(classes.io, "generic_readable")));
   define_constants(klass, {{"MAX_LENGTH", INT64_MAX}});
   define_method(klass, "string", string_of);
   define_method(klass, "external_encoding", external_encoding);

@@ -21,7 +21,7 @@ static void free_box(void* box) {
   freed_boxes++;
   xfree(box);
 }
-static const rb_data_type_t box_type = {"box", {mark_box, free_box}};
+static const rb_data_type_t box_type = {"box", {mark_box, free_box}, .flags = RUBY_TYPED_FROZEN_SHAREABLE};
 
 static VALUE allocate_box(VALUE klass) {
   struct box* box;

@@ -47,7 +47,12 @@ def Primitive.socket_type(value) = Primitive.socket_number(value, "socket type",
 def Primitive.ip_family?(family) = family == Socket::AF_INET || family == Socket::AF_INET6
 
 def Primitive.socket_level(family, value)
-  Primitive.socket_number(value, "protocol level", *("IPPROTO_" if Primitive.ip_family?(family)), "SOL_")
+  return Primitive.socket_number(value, "protocol level", "IPPROTO_", "SOL_") if Primitive.ip_family?(family)
+
+  level = Primitive.socket_number(value, "protocol level", "SOL_")
+  return level if level == Socket::SOL_SOCKET || !(Primitive.kind_of?(value, Symbol) || Primitive.kind_of?(value, String))
+
+  Primitive.raise(SocketError, "unknown protocol level: #{value}")
 end
 
 # The protocol whose constants name the options and control messages of a level, as messages spell it. nil if none does.

@@ -1,0 +1,9 @@
+# frozen_string_literal: true
+
+require "etc"
+require_relative "../test_helper"
+
+test "threads get the entries that they ask for" do
+  ids = Etc.to_enum(:group).map(&:gid).first(4)
+  assert_equal ids.map { [it] }, ids.map { |id| Thread.new { Array.new(300) { Etc.getgrgid(id).gid }.uniq } }.map(&:value)
+end
