@@ -14,17 +14,20 @@ module RbConfig
     "ruby_version" => "$(MAJOR).$(MINOR).0", "RUBY_API_VERSION" => "$(MAJOR).$(MINOR)",
     "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_BASE_NAME" => RUBY_ENGINE, "RUBY_SO_NAME" => "$(RUBY_BASE_NAME)",
     "RUBY_INSTALL_NAME" => "$(RUBY_BASE_NAME)", "ruby_install_name" => "$(RUBY_BASE_NAME)",
-    "UNICODE_VERSION" => "15.0.0", "UNICODE_EMOJI_VERSION" => "15.0",
+    "RUBYW_INSTALL_NAME" => "", "rubyw_install_name" => "", "RUBY_VERSION_NAME" => "$(RUBY_BASE_NAME)-$(ruby_version)",
+    "THREAD_MODEL" => "pthread", "UNICODE_VERSION" => "15.0.0", "UNICODE_EMOJI_VERSION" => "15.0",
 
     "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)",
     **%w[build host target].flat_map do |role|
-      [[role, "#{cpu}-pc-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", "pc"], ["#{role}_os", "#{os}-gnu"]]
+      [[role, "#{cpu}-pc-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", "pc"], ["#{role}_os", "#{os}-gnu"],
+       ["#{role}_alias", ""]]
     end.to_h,
     "build_alias" => "", "host_alias" => "", "target_alias" => "",
     "target_os" => os, "CROSS_COMPILING" => "no", "configure_args" => "",
 
     "prefix" => TOPDIR, "exec_prefix" => "$(prefix)", "bindir" => "$(prefix)/bin", "libdir" => "$(prefix)/lib",
-    "libdirname" => "libdir", "includedir" => "$(prefix)/include", "datadir" => "$(prefix)/share",
+    "libdirname" => "libdir", "includedir" => "$(prefix)/include", "datarootdir" => "$(prefix)/share",
+    "datadir" => "$(datarootdir)", "sbindir" => "$(prefix)/sbin", "libexecdir" => "$(prefix)/libexec",
     "mandir" => "$(datadir)/man", "ridir" => "$(datadir)/ri", "sysconfdir" => "/etc", "localstatedir" => "/var",
     "rubylibprefix" => "$(libdir)", "rubylibdir" => "$(libdir)/stdlib", "rubyarchdir" => "$(libdir)/shinku",
     "archdir" => "$(rubyarchdir)", "topdir" => "$(rubyarchdir)",
@@ -36,7 +39,7 @@ module RbConfig
     "EXEEXT" => "", "EXECUTABLE_EXTS" => "", "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a",
     "LIBRUBY_A" => "lib$(RUBY_SO_NAME)-static.a", "LIBRUBY_SO" => "lib$(RUBY_SO_NAME).so", "LIBRUBY" => "$(LIBRUBY_A)",
     "ENABLE_SHARED" => "no", "LIBPATHENV" => "LD_LIBRARY_PATH", "PATH_SEPARATOR" => File::PATH_SEPARATOR,
-    "SHELL" => "/bin/sh", "NULLCMD" => ":", "platform" => RUBY_PLATFORM,
+    "SHELL" => "/bin/sh", "NULLCMD" => ":", "platform" => RUBY_PLATFORM, "PRELOADENV" => "LD_PRELOAD", "ASMEXT" => "S",
 
     # For building extensions. They link to no library of ours: the executable exports the API.
     "rubyhdrdir" => "$(includedir)", "rubyarchhdrdir" => "$(includedir)",
@@ -52,6 +55,9 @@ module RbConfig
     "LIBS" => "-lm -lpthread", "DLDLIBS" => "-lc", "LIBARG" => "-l%s", "LIBPATHFLAG" => "-L%1$-s",
     "RPATHFLAG" => "-Wl,-rpath,%1$-s", "LIBRUBYARG" => "", "LIBRUBYARG_STATIC" => "", "LIBRUBYARG_SHARED" => "",
     "INSTALL" => "install -c", "INSTALL_PROGRAM" => "$(INSTALL)", "INSTALL_DATA" => "$(INSTALL) -m 644",
+    "INSTALL_SCRIPT" => "$(INSTALL)", "AS" => "as", "OBJCOPY" => "objcopy", "OBJDUMP" => "objdump", "CSRCFLAG" => "",
+    "CC_VERSION" => "$(CC) --version", "CPPOUTFILE" => "-o conftest.i", "SOLIBS" => "$(LIBS)", "MAINLIBS" => "$(LIBS)",
+    "LN_S" => "ln -s", "RMDIR" => "rmdir --ignore-fail-on-non-empty", "RMALL" => "rm -fr",
     "MAKEDIRS" => "mkdir -p", "MKDIR_P" => "mkdir -p", "RM" => "rm -f", "CP" => "cp", "TOUCH" => "touch"
   }.transform_values(&:dup)
 

@@ -8,6 +8,7 @@ module MakeMakefile
     [name.match?(/\A[a-z]/) ? "--#{name}" : name, value || true]
   end
   $srcdir = $configure_args.fetch("--srcdir", $srcdir)
+  { "srcdir" => $srcdir, "hdrdir" => $hdrdir }.each { |name, folder| CONFIG[name] = RbConfig::CONFIG[name] = folder }
 
   def arg_config(name, default = nil, &fallback)
     $configure_args.fetch(name.tr("_", "-")) { fallback ? yield(name, default) : default }

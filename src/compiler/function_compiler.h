@@ -172,7 +172,8 @@ class FunctionCompiler : Assembler {
   uint32_t regexp_literal(Node node, const pm_string_t& source);
   EncodingId encoding_of(Node string);
   void compile_string(Node node, Reg to);
-  void compile_interpolation(Nodes parts, EncodingId encoding, Reg to, bool keeps_encoding = false);
+  void push_string_parts(Nodes parts, EncodingId encoding, bool keeps_encoding);
+  void compile_interpolation(Nodes parts, EncodingId encoding, Reg to);
   void compile_dynamic_regexp(Node node, Nodes parts, Reg to);
   void compile_command(Node node, Destination to);
   void compile_range(Node node, Reg to);

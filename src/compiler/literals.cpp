@@ -198,9 +198,8 @@ void FunctionCompiler::compile_string(Node node, Reg to) {
   emit(Opcode::new_string, to, string_literal(text, encoding, flags_unless(PM_INTERPOLATED_STRING_NODE_FLAGS_MUTABLE)));
 }
 
-// With keeps_encoding, the literal parts are taken to be in that encoding too.
-void FunctionCompiler::compile_interpolation(Nodes parts, EncodingId encoding, Reg to, bool keeps_encoding) {
-  TemporaryScope temporaries(this);
+// Leaves Strings in new registers. With keeps_encoding, the literal parts are taken to be in that encoding too.
+void FunctionCompiler::push_string_parts(Nodes parts, EncodingId encoding, bool keeps_encoding) {
   std::vector<Node> flat;
   flatten_parts(parts, flat);
   Reg first = top_;
@@ -228,6 +227,12 @@ void FunctionCompiler::compile_interpolation(Nodes parts, EncodingId encoding, R
     }
     if (!text.empty()) push_literal(string_literal(text, keeps_encoding ? encoding : encoding_of(part)));
   }
+}
+
+void FunctionCompiler::compile_interpolation(Nodes parts, EncodingId encoding, Reg to) {
+  TemporaryScope temporaries(this);
+  Reg first = top_;
+  push_string_parts(parts, encoding, false);
   emit(Opcode::interpolate, to, first, top_ - first, encoding);
 }
 
@@ -239,7 +244,9 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   if (once) emit(Opcode::load_once, to, done);
   Reg scratch = window_for(to);
   push_integer(regexp_options(node));
-  compile_interpolation(parts, regexp_encoding(node, source_.encoding()), temporary(), true);
+  EncodingId encoding = regexp_encoding(node, source_.encoding());
+  push_literal(string_literal("", encoding));
+  push_string_parts(parts, encoding, true);
   locate(node);
   emit_primitive(to, scratch, "regexp_from_parts");
   if (once) emit_store_once(to, once_site);

@@ -84,3 +84,11 @@ test "a sign in a back reference's name starts a level" do
   assert_raises(RegexpError) { Regexp.new("(?<a-b>a)\\k<a-b>") }
   assert Regexp.new("(?<a-b>a)\\g<a-b>").match?("aa")
 end
+
+test "an interpolated part that escapes a high byte gives the whole its encoding" do
+  byte = /\xC2/n
+  assert_equal [Encoding::BINARY, true], [/#{byte}+/.encoding, /a#{byte}/.match?("a\xC2".b)]
+  assert_equal Encoding::US_ASCII, /#{"\\\\xC2".b}/.encoding
+  letter = "é"
+  assert_raises(RegexpError, /encoding mismatch in dynamic regexp/) { /#{byte}#{letter}/ }
+end

@@ -1,6 +1,10 @@
 #include "core/binding/engine_name.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <climits>
+#include <string>
 
 namespace shinku {
 
@@ -8,9 +12,13 @@ namespace shinku {
 constexpr std::string_view gems_expecting_cruby[] = {
     "/lib/stdlib/rubygems.rb",           // Its `require` would show in backtraces, and it would replace `warn`.
     "/lib/concurrent-ruby/concurrent/",  // Its Map for unknown engines locks its own Mutex twice.
-    "/lib/stdlib/prism",                 // It would need ffi, as would the next two.
+    "/lib/thread_safe.rb",               // It would define no Array or Hash, and warn.
+    "/lib/thread_safe/cache.rb",
+    "/lib/rubocop/ast/processed_source.rb",  // It would stop at the first syntax error.
+    "/lib/stdlib/prism",                     // These would need ffi.
     "/lib/prism.rb",
-    "/lib/fiddle",
+    "/lib/prism/serialize.rb",
+    "/lib/fiddle.rb",
     "/ext/prism/extconf.rb",  // These would build nothing, and expect the engine to have the library.
     "/ext/fiddle/extconf.rb",
     "/ext/io/console/extconf.rb",
@@ -19,6 +27,10 @@ constexpr std::string_view gems_expecting_cruby[] = {
 };
 
 bool expects_cruby_name(std::string_view path) {
+  // RubyGems runs it from its own folder.
+  if (char folder[PATH_MAX]; path == "extconf.rb" && getcwd(folder, sizeof folder)) {
+    return expects_cruby_name(std::string(folder) + "/extconf.rb");
+  }
   return std::ranges::any_of(gems_expecting_cruby,
                              [&](auto part) { return path.find(part) != std::string_view::npos; });
 }

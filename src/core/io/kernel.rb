@@ -7,6 +7,12 @@ module Kernel
     nil
   end
 
+  private def pp(*objects)
+    Kernel.require "pp"
+    Kernel.pp(*objects)
+  end
+  alias pp pp # The library replaces it, and an aliased method is replaced without a warning.
+
   module_function
 
   def printf(*arguments)
@@ -39,10 +45,5 @@ module Kernel
     end
     io = arguments.shift.to_open(*arguments, **)
     defined?(yield) ? Primitive.io_yield_and_close(io, &) : io
-  end
-
-  def pp(*objects)
-    Kernel.require "pp"
-    Kernel.pp(*objects)
   end
 end

@@ -184,6 +184,16 @@ Value is_casefold(Regexp* self) { return Value::boolean(TRY(pattern_of(self))->o
 Value is_fixed_encoding(Regexp* self) { return Value::boolean(self->source && self->pattern->has_fixed_encoding()); }
 Value encoding(Regexp* self) { return encoding_object(self->source ? self->pattern->encoding() : EncodingId::binary); }
 
+// Whether it writes a byte above 127 as \xHH or \OOO, which ties it to its encoding just as the byte itself would.
+bool escapes_high_byte(std::string_view text) {
+  for (size_t at = text.find('\\'); at != text.npos && at + 3 < text.size(); at = text.find('\\', at + 2)) {
+    auto is = [&](size_t offset, std::string_view allowed) { return allowed.find(text[at + offset]) != text.npos; };
+    if (is(1, "x") && is(2, "89abcdefABCDEF") && is(3, "0123456789abcdefABCDEF")) return true;
+    if (is(1, "23") && is(2, "01234567") && is(3, "01234567")) return true;
+  }
+  return false;
+}
+
 Value from_parts(ToInt options, Rest parts) { return regexp_from_parts(parts, options); }
 
 }  // namespace
@@ -201,7 +211,19 @@ Result<Regexp*> new_regexp(String* source, uint32_t options) { return create(ste
 
 Value regexp_from_parts(Values parts, uint32_t options) {
   String* source = copy_string(parts.empty() ? new_string() : parts[0].as<String>());
+  std::optional<EncodingId> fixed;
+  for (Value part : parts) {
+    EncodingId own = part.as<String>()->encoding();
+    if (options & regexp::no_encoding || own == EncodingId::us_ascii) continue;
+    if (part.as<String>()->is_ascii() && !escapes_high_byte(part.as<String>()->bytes())) continue;
+    if (fixed.value_or(own) != own) {
+      return raise(classes.regexp_error, "encoding mismatch in dynamic regexp : ", encoding_name(*fixed), " and ",
+                   encoding_name(own));
+    }
+    fixed = own;
+  }
   for (Value part : parts.subspan(!parts.empty())) TRY(append_string(source, part.as<String>()));
+  if (fixed && *fixed != source->encoding()) source = new_string(source->bytes(), *fixed);
   Regexp* regexp = TRY(create(source, options, true));
   regexp->freeze();
   return regexp;
