@@ -119,3 +119,18 @@ test "a refinement applies from using to the end of the scope" do
   assert_raises(NoMethodError) { "a".shout }
   assert_equal [String], Shouting.refinements.map(&:target)
 end
+
+test "attr_reader and private work when a core iterator calls them" do
+  klass = Class.new do
+    %i[size].each(&method(:attr_accessor))
+    def initialize = @size = 3
+
+    private
+
+    %i[secret].each_entry(&method(:attr_reader))
+  end
+  assert_equal 3, klass.new.size
+  assert_equal [:@size], klass.new.tap { |object| object.size = 4 }.instance_variables
+  assert_equal [:secret], klass.private_instance_methods(false) - [:initialize]
+  assert_equal __FILE__, klass.instance_method(:size).source_location.first
+end

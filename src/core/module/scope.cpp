@@ -1,25 +1,32 @@
 #include "core/module/scope.h"
 
+#include "runtime/function.h"
 #include "runtime/module.h"
 #include "runtime/symbol.h"
 
 namespace shinku {
 
-FrameView calling_frame() {
+static FrameView innermost_frame(bool passes_core_methods) {
   FrameView found{};
   walk_frames([&](const FrameView& frame) {
-    if (frame.function) found = frame;
-    return !frame.function;
+    if (!frame.function || (passes_core_methods && frame.function->is_core() && is_method_body(frame.context))) return true;
+    found = frame;
+    return false;
   });
   return found;
 }
+
+FrameView calling_frame() { return innermost_frame(true); }
 
 Cref* calling_cref() {
   FrameView frame = calling_frame();
   return frame.function ? frame.context->cref.get() : nullptr;
 }
 
-Cref* refining_scope(Symbol name) { return has_fact(name, NameFact::refined) ? calling_cref() : nullptr; }
+Cref* refining_scope(Symbol name) {
+  FrameView frame = has_fact(name, NameFact::refined) ? innermost_frame(false) : FrameView{};
+  return frame.function ? frame.context->cref.get() : nullptr;
+}
 
 Cref* scope_defining_in(Module* module) {
   FrameView frame = calling_frame();

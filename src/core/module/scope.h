@@ -5,11 +5,12 @@
 
 namespace shinku {
 
-// The innermost frame of Ruby code, be it the core library's. Its function is null if there is none.
+// The innermost frame of Ruby code outside the core's methods, which look like C. It may be a class body of the core.
+// Its function is null if there is none.
 FrameView calling_frame();
 // Null if there is no such frame.
 Cref* calling_cref();
-// The same if some refinement defines this name, and otherwise null.
+// That of the very innermost Ruby code if some refinement defines this name, and otherwise null.
 Cref* refining_scope(Symbol name);
 // The flag of the Cref that load puts around a wrapped file.
 constexpr uint8_t wrapping_cref_flag = 4;
