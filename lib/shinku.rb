@@ -8,6 +8,7 @@ module Shinku
   autoload :CommandLine, "shinku/command_line"
   autoload :Debugger, "shinku/debugger"
   autoload :InstructionProfile, "shinku/instruction_profile"
+  autoload :Packer, "shinku/packer"
   autoload :Profiler, "shinku/profiler"
 
   # Stops in gdb if one is attached. Returns whether that was so.

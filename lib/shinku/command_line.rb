@@ -13,6 +13,18 @@ module Shinku
         -> { explaining_failure(&finish) if Process.pid == pid }
       end
 
+      # For --compile and --pack.
+      def build(option, arguments)
+        explaining_failure do
+          script, output = files_in(option, arguments)
+          raise Error, "#{output} would replace the source: name another file with -o" if File.identical?(script, output)
+
+          Shinku.check_writable(output)
+          source = File.binread(script).force_encoding(Encoding::UTF_8)
+          option == "pack" ? Packer.new(script, output).pack : compile(source, script, output)
+        end
+      end
+
       def print_tree(source, path, selector)
         require "prism"
         tree = Prism.parse(source, filepath: path).value
@@ -25,6 +37,20 @@ module Shinku
       end
 
       private
+
+      def files_in(option, arguments)
+        _, output = arguments.slice!(arguments.index("-o"), 2) if arguments[...-1].include?("-o")
+        raise Error, "usage: shinku --#{option} FILE [-o OUTPUT]" if arguments.size != 1 || arguments == ["-o"]
+
+        script = arguments.first
+        [script, output || "#{script.delete_suffix(File.extname(script))}#{".rbc" if option == "compile"}"]
+      end
+
+      def compile(source, script, output)
+        require "shinku/compiler"
+        bytes = Compiler.compiled_file(source, script)
+        Shinku.replace_file(output) { _1.write(bytes) }
+      end
 
       # As is_selected in src/bytecode/print.cpp.
       def definitions(node, selector, owner = "Object")
@@ -47,8 +73,8 @@ module Shinku
 
       def explaining_failure
         yield
-      rescue Error, SystemCallError => e
-        abort "shinku: #{e.message}"
+      rescue Error, SystemCallError, SyntaxError => e
+        abort "shinku: #{e.message.sub(/ @ \w+/, "")}"
       end
     end
   end

@@ -6,6 +6,7 @@
 #include "capi/frame.h"
 #include "capi/globals.h"
 #include "core/loader/core_image.h"
+#include "core/system/packed_files.h"
 #include "ruby/version.h"
 #include "ruby/vm.h"
 #include "runtime/block.h"
@@ -60,19 +61,20 @@ bool is_for_another_interface(const char* path) {
 }
 
 [[noreturn]] void refuse(String* path, const char* problem) {
-  primitive("raise_load_error", {format_message({problem, " - ", path}), path});
+  primitive("raise_load_error", {format_message({problem, " - ", path}), nil});
   __builtin_unreachable();
 }
 
 VALUE load(String* path) {
   prepare_api();
-  if (is_for_another_interface(path->c_string())) {
+  const char* file = new_string(packed::system_path(path->c_string()))->c_string();
+  if (is_for_another_interface(file)) {
     refuse(path,
            "built for another Ruby or another version of Shinku: rebuild it with `gem pristine GEM`, "
            "`bundle pristine`, or its extconf.rb and make");
   }
   // Binding everything now turns a function that we lack into an error that names it.
-  void* library = dlopen(path->c_string(), RTLD_NOW | RTLD_GLOBAL);
+  void* library = dlopen(file, RTLD_NOW | RTLD_GLOBAL);
   if (!library) refuse(path, dlerror());
   std::string_view name = path->bytes().substr(path->bytes().rfind('/') + 1);
   void* initialize = dlsym(library, format_message({"Init_", name.substr(0, name.find('.'))})->c_string());
@@ -103,7 +105,7 @@ int rb_provided(const char* feature) { return primitive("feature_provided?", {te
 
 void* rb_ext_resolve_symbol(const char* feature, const char* symbol) {
   auto* path = primitive("extension_path", {text(feature)}).try_as<String>();
-  void* library = path ? dlopen(path->c_string(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  void* library = path ? dlopen(packed::system_path(path->c_string()).c_str(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
   return library ? dlsym(library, symbol) : nullptr;
 }
 

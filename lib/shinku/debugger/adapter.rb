@@ -115,7 +115,7 @@ module Shinku
       end
 
       def finish_configuring(_arguments) = @configured.close && nil
-      def pause(_arguments) = @session.stop_soon && nil
+      def pause(_arguments) = @session.stop_soon
 
       def disconnect(arguments)
         @is_terminating = arguments["terminateDebuggee"]

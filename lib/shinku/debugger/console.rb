@@ -11,7 +11,11 @@ module Shinku
 
       # Ctrl-C stops the program at its next line. If it is waiting and gets to none, a second one interrupts it.
       def start(session)
-        trap(:INT) { @is_attending || session.stopping_soon? ? raise(Interrupt) : session.stop_soon }
+        trap(:INT) do
+          raise Interrupt if @is_attending || session.stopping_soon?
+
+          Thread.new { session.stop_soon } # A handler may take no lock.
+        end
         session.stop_soon
       end
 

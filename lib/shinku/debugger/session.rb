@@ -34,19 +34,15 @@ module Shinku
 
       def remove(breakpoints) = change { @breakpoints = (@breakpoints - breakpoints).freeze }
 
-      # At the next line of any thread. A signal handler may call it.
-      def stop_soon
-        @step = Step.new(:step, nil, nil)
-        trace
-      end
-
-      def stopping_soon? = @step && !@step.thread
+      # At the next line of any thread.
+      def stop_soon = change { @is_stopping_soon = true }
+      def stopping_soon? = @is_stopping_soon
 
       # Lets the program run to its end.
       def detach
         change do
           @breakpoints = [].freeze
-          @step = nil
+          @step = @is_stopping_soon = nil
         end
       end
 
@@ -65,7 +61,11 @@ module Shinku
       private
 
       def attend(stop)
-        change { @held_threads = Thread.list - [(@stop = stop).thread] }
+        change do
+          @stop = stop
+          @is_stopping_soon = false
+          @held_threads = Thread.list - [stop.thread]
+        end
         step = @front_end.attend(self, stop)
       ensure
         change do
@@ -80,11 +80,12 @@ module Shinku
           yield
           trace
         end
+        nil
       end
 
       def trace
         events = @breakpoints.map(&:event)
-        events << :line if @step || @held_threads.any?
+        events << :line if @step || @is_stopping_soon || @held_threads.any?
         events.push(:return, :b_return) if @step&.kind == :finish
         earlier = @trace_point
         @trace_point = (new_trace_point(events.uniq).tap(&:enable) if events.any?)
@@ -107,13 +108,15 @@ module Shinku
         event = point.event
         if (breakpoint = @breakpoints.find { _1.event == event && _1.at?(point) && _1.holds?(point) })
           pause(:breakpoint, breakpoint:, value: (point.raised_exception if event == :raise))
+        elsif @is_stopping_soon && event == :line
+          pause(:pause)
         elsif depth && (step = @step) && ends?(step, point, depth)
-          event == :line ? pause(step.thread ? :step : :pause) : pause(:return, value: point.return_value)
+          event == :line ? pause(:step) : pause(:return, value: point.return_value)
         end
       end
 
       def ends?(step, point, depth)
-        return false unless step.thread.nil? || step.thread == Thread.current
+        return false unless step.thread == Thread.current
         return step.kind == :finish && point.event.end_with?("return") && depth <= step.frame.depth if point.event != :line
 
         case step.kind

@@ -71,7 +71,7 @@ module Shinku
 
       def descend(node, line, frames)
         frames.each do |label, path, number|
-          next if path&.start_with?(OWN_FOLDER)
+          next if path ? path.start_with?(OWN_FOLDER) : label.start_with?("Shinku::Sampler.")
 
           node = child(node, @frames[[label, path]] ||= Frame.new(text(label), path && text(path)))
           line = Line.new(node.frame.path, number, node.frame.label) if path

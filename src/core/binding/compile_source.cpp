@@ -5,6 +5,8 @@
 #include "core/binding/engine_name.h"
 #include "core/binding/parser_stack.h"
 #include "core/loader/code_cache.h"
+#include "core/loader/compiled_file.h"
+#include "core/system/packed_files.h"
 #include "core/tracing/coverage.h"
 #include "regexp/regexp.h"
 #include "runtime/array.h"
@@ -59,8 +61,14 @@ static void complete_options(CompileOptions& options, String* path) {
   options.reads_engine_as_ruby = expects_cruby_name(options.path);
 }
 
+static const UnitImage* find_packed_code(const CompileOptions& options, CompileResult& result) {
+  const packed::File* file = packed::find(options.path).value_or(nullptr);
+  return file && !options.coverage.any() ? restore_code(file->code(), key_of_options(options), result) : nullptr;
+}
+
 // Null if the result has an error.
 static Result<Unit*> compile_or_reuse(String* source, CompileOptions& options, CompileResult& result) {
+  if (const UnitImage* stored = find_packed_code(options, result)) return new_unit(stored);
   std::optional<CacheEntry> entry = CacheEntry::find(source->bytes(), options);
   if (const UnitImage* stored = entry ? entry->read(result) : nullptr) return new_unit(stored);
   TRY(run_compiler(source, options, result));
@@ -69,12 +77,31 @@ static Result<Unit*> compile_or_reuse(String* source, CompileOptions& options, C
   return new_unit(result.image);
 }
 
+// For an .rbc file, it replaces the source with what that holds if that has to be compiled.
+static Result<Unit*> make_unit(String*& source, String* path, CompileOptions& options, CompileResult& result) {
+  if (options.mode == CompileOptions::Mode::eval || !CompiledFile::is_meant(source->bytes(), options.path)) {
+    return compile_or_reuse(source, options, result);
+  }
+  CompiledFile file = TRY(CompiledFile::read(source, path));
+  Unit* unit = options.coverage.any() || !options.line_switches.empty() ? nullptr : file.restore(result);
+  if (!unit) unit = TRY(compile_or_reuse(source = TRY(file.source()), options, result));
+  if (result.data_offset) result.data_offset = file.data_offset();
+  return unit;
+}
+
+Status compile_for_later(String* source, String* path, CompileOptions& options, CompileResult& result) {
+  complete_options(options, path);
+  TRY(run_compiler(source, options, result));
+  if (result.error) return raise_compile_error(*result.error, path, result.source_encoding);
+  return success;
+}
+
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
   path = copy_string(path);
   path->freeze();
   complete_options(options, path);
   CompileResult result;
-  Unit* unit = TRY(compile_or_reuse(source, options, result));
+  Unit* unit = TRY(make_unit(source, path, options, result));
   if (unit) unit->path.set(unit, path);
   if (unit && options.coverage.any())
     add_covered_unit(unit, result.probes, options.first_line - 1 + count_lines(source->bytes()));

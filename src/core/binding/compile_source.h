@@ -15,6 +15,8 @@ struct CompiledSource {
 Status run_compiler(String* source, CompileOptions& options, CompileResult& result);
 // It fills in the path and the default for string literals.
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options);
+// The same, for code that is to be stored. It makes no Unit and gives no warnings.
+Status compile_for_later(String* source, String* path, CompileOptions& options, CompileResult& result);
 // Compiles the file again to find where an instruction lies in it, as [line, byte, line, byte, encoding name]. nil if
 // there is nothing to point at, or the source no longer gives the same code.
 Value find_spot(Function* function, uint32_t pc, String* source, bool wants_arguments);

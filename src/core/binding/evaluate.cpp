@@ -10,6 +10,7 @@
 #include "core/binding/compile_source.h"
 #include "core/module/scope.h"
 #include "core/ractor/isolate.h"
+#include "core/system/packed_files.h"
 #include "core/tracing/coverage.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
@@ -70,6 +71,9 @@ Value evaluate_under(String* source, Value self, Cref* scope, String* path, int3
 }
 
 static Result<String*> read_source(String* path) {
+  if (const packed::File* file = packed::find(path->bytes()).value_or(nullptr)) {
+    return new_borrowed_string(file->contents(), EncodingId::utf_8);
+  }
   int descriptor = open(path->c_string(), O_RDONLY | O_CLOEXEC);
   String* source = new_string();
   struct stat status {};
@@ -135,6 +139,8 @@ static Value run_main_script(String* source, String* path, Value from_command_li
   if (char* real_path = from_command_line.is_truthy() ? nullptr : realpath(path->c_string(), nullptr)) {
     unit->real_path.set(unit, new_string(real_path));
     free(real_path);
+  } else if (packed::is_present()) {
+    unit->real_path.set(unit, unit->path);
   }
   if (data_offset && find_primitive("define_data"_sym)) {
     TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset)),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/encoding/encoding.h"
+#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "heap/collector.h"
 
@@ -11,6 +12,8 @@ namespace shinku {
 
 struct Directory : Native<Directory> {
   DIR* stream = nullptr;
+  const packed::File* packed = nullptr;  // In place of a stream.
+  size_t position = 0;                   // In its contents.
   bool is_initialized = false;
 
   ~Directory() {
@@ -20,11 +23,13 @@ struct Directory : Native<Directory> {
 
 static Result<DIR*> stream_of(Directory* directory) {
   if (directory->stream) return directory->stream;
+  if (directory->packed) return raise_errno(ENOTSUP, {"a packed folder has no descriptor"});
   return raise(classes.io_error, directory->is_initialized ? "closed directory" : "uninitialized Dir");
 }
 
 static Value close_directory(Directory* directory) {
   if (!directory->is_initialized) TRY(stream_of(directory));
+  directory->packed = nullptr;
   if (directory->stream && closedir(std::exchange(directory->stream, nullptr)) != 0)
     return raise_errno(errno, {"closedir"});
   return Value::nil();
@@ -32,7 +37,14 @@ static Value close_directory(Directory* directory) {
 
 // Takes a path or a descriptor, and returns zero or minus errno.
 static Value open_directory(Directory* directory, Value target) {
-  if (directory->stream) TRY(close_directory(directory));
+  if (directory->is_initialized) TRY(close_directory(directory));
+  if (auto folder = target.is_fixnum() ? std::nullopt : packed::find(target.as<String>()->bytes())) {
+    if (!*folder || !(*folder)->is_folder()) return Value::fixnum(*folder ? -ENOTDIR : -errno);
+    directory->packed = *folder;
+    directory->position = 0;
+    directory->is_initialized = true;
+    return Value::fixnum(0);
+  }
   auto open = [&] {
     return target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum()))
                               : opendir(target.as<String>()->c_string());
@@ -47,27 +59,39 @@ static Value open_directory(Directory* directory, Value target) {
   return result_or_errno(stream ? 0 : -1);
 }
 
-static Value read_name(Directory* directory) {
+// Empty at the end.
+static Result<std::string_view> next_name(Directory* directory) {
+  if (directory->packed) return directory->packed->next_name(directory->position);
   DIR* stream = TRY(stream_of(directory));
   errno = 0;
   const dirent* entry = readdir(stream);
-  if (!entry) return errno == 0 ? Value::nil() : raise_errno(errno, {"readdir"});
-  String* name = new_external_string(entry->d_name);
+  if (!entry && errno != 0) return raise_errno(errno, {"readdir"});
+  return std::string_view(entry ? entry->d_name : "");
+}
+
+static Value read_name(Directory* directory) {
+  std::string_view bytes = TRY(next_name(directory));
+  if (bytes.empty()) return Value::nil();
+  String* name = new_external_string(bytes);
   if (auto encoding = try_as_encoding(get_ivar_or_nil(directory, "encoding"_sym))) name->set_encoding(*encoding);
   std::optional<EncodingId> internal = default_internal_encoding();
   return internal ? transcode_if_possible(name, *internal) : name;
 }
 
 static Value descriptor_of(Directory* directory) { return Value::fixnum(dirfd(TRY(stream_of(directory)))); }
-static Value tell(Directory* directory) { return new_integer(telldir(TRY(stream_of(directory)))); }
+static Value tell(Directory* directory) {
+  return new_integer(directory->packed ? static_cast<long>(directory->position) : telldir(TRY(stream_of(directory))));
+}
 
 static Value seek(Directory* directory, ToInt position) {
-  seekdir(TRY(stream_of(directory)), position);
+  directory->position = position;
+  if (!directory->packed) seekdir(TRY(stream_of(directory)), position);
   return directory;
 }
 
 static Value rewind_directory(Directory* directory) {
-  rewinddir(TRY(stream_of(directory)));
+  directory->position = 0;
+  if (!directory->packed) rewinddir(TRY(stream_of(directory)));
   return directory;
 }
 

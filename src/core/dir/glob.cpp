@@ -9,6 +9,7 @@
 
 #include "core/encoding/encoding.h"
 #include "core/file/wildcard.h"
+#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 
@@ -37,6 +38,12 @@ struct Glob {
   bool sorts;
   EncodingId encoding;
   Array* results;
+  std::string base_path;  // Its path and a slash, for packed files.
+
+  [[nodiscard]] std::optional<const packed::File*> find_packed(const std::string& path) const {
+    if (!packed::is_present()) return std::nullopt;
+    return path.starts_with('/') ? packed::find(path) : base >= 0 ? std::nullopt : packed::find(base_path + path);
+  }
 
   [[nodiscard]] size_t find(std::string_view pattern, std::string_view characters, size_t start = 0) const {
     return wildcard::find_unescaped(pattern, characters, start, encoding, flags);
@@ -73,6 +80,7 @@ struct Glob {
 
   // DT_UNKNOWN if there is no such file.
   [[nodiscard]] unsigned char type_of(const std::string& path, bool follows_links) const {
+    if (auto file = find_packed(path)) return *file ? IFTODT((*file)->mode) : 0;
     struct stat status;
     return fstatat(base, path.c_str(), &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0 ? IFTODT(status.st_mode)
                                                                                               : 0;
@@ -80,6 +88,12 @@ struct Glob {
 
   [[nodiscard]] std::vector<FolderEntry> entries_of(const std::string& folder) const {
     std::vector<FolderEntry> entries;
+    if (auto file = find_packed(folder.empty() ? "." : folder)) {
+      for (size_t position = 0; *file && (*file)->is_folder() && position < (*file)->contents().size();) {
+        entries.push_back({std::string((*file)->next_name(position)), DT_UNKNOWN});
+      }
+      return entries;
+    }
     int descriptor = openat(base, folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR* stream = descriptor < 0 ? nullptr : fdopendir(descriptor);
     if (!stream) return entries;
@@ -154,7 +168,10 @@ static Value glob(String* pattern, ToInt flags, Value base, Value sorts) {
   Glob glob{AT_FDCWD, static_cast<int>(flags & usable_flags), sorts.is_truthy(), pattern->encoding(), new_array()};
   bool opens_base = base.is<String>() && !pattern->bytes().starts_with('/');
   if (base.is_fixnum()) glob.base = static_cast<int>(base.as_fixnum());
-  if (opens_base) glob.base = open(base.as<String>()->c_string(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+  if (opens_base) {
+    glob.base = open(base.as<String>()->c_string(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    glob.base_path.append(base.as<String>()->bytes()).append("/");
+  }
   // A folder's name for itself is "/" when paths start from a base.
   if (!base.is_nil() && glob.base >= 0 && pattern->bytes() == "**/") glob.add("/");
   Status status = glob.search("", {pattern->bytes()}, false);

@@ -1,5 +1,7 @@
 // Taking file names apart and putting them together. No encoding that a path may have uses the byte "/" otherwise.
 
+#include "core/file/path.h"
+
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <pwd.h>
@@ -10,6 +12,7 @@
 #include <string>
 
 #include "core/encoding/encoding.h"
+#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 
@@ -104,6 +107,7 @@ static Result<String*> join_parts(Values parts, const JoinedArray* outer) {
 static Value join(Value /*self*/, Rest parts) { return TRY(join_parts(parts, nullptr)); }
 
 static Result<String*> current_folder() {
+  if (const packed::File* entered = packed::working_folder()) return new_external_string(entered->path());
   char* folder = getcwd(nullptr, 0);
   if (!folder) return raise_errno(errno, {"getcwd"});
   String* result = new_external_string(folder);
@@ -121,8 +125,7 @@ static Result<String*> home_folder(std::string_view user) {
   return raise(classes.argument_error, "user ", user, " doesn't exist");
 }
 
-// Slashes at the start stay as they are.
-static std::string without_dots(std::string_view path) {
+std::string without_dots(std::string_view path) {
   size_t root_size = leading_slash_count(path);
   std::string result(root_size, '/');
   for (size_t start = root_size, end = 0; start < path.size(); start = end + 1) {
@@ -179,6 +182,9 @@ static bool is_surely_real(String* path) {
 
 // These two return minus errno if they fail.
 static Value resolve_path(String* path) {
+  if (auto file = packed::find(path->bytes())) {
+    return *file ? new_string((*file)->path(), path->encoding()) : result_or_errno(-1);
+  }
   if (is_surely_real(path)) return copy_string(path);
   char real[PATH_MAX];
   if (!realpath(path->c_string(), real)) return result_or_errno(-1);
@@ -186,6 +192,7 @@ static Value resolve_path(String* path) {
 }
 
 static Value read_link(String* path) {
+  if (auto file = packed::find(path->bytes())) return Value::fixnum(*file ? -EINVAL : -errno);
   char target[PATH_MAX];
   ssize_t size = readlink(path->c_string(), target, sizeof target);
   return size < 0 ? result_or_errno(-1) : new_external_string({target, static_cast<size_t>(size)});

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/io/stream.h"
+#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 
@@ -29,6 +30,10 @@ static Result<bool> examine(Value file, bool follows_links, Facts& facts) {
   if (auto* stream = file.try_as<Stream>()) {
     TRY(stream->check_open());
     return statx(stream->descriptor, "", AT_EMPTY_PATH, wanted, &facts) == 0;
+  }
+  if (auto found = packed::find(file.as<String>()->bytes())) {
+    if (*found) (*found)->describe(facts);
+    return *found != nullptr;
   }
   return statx(AT_FDCWD, file.as<String>()->c_string(), follows_links ? 0 : AT_SYMLINK_NOFOLLOW, wanted, &facts) == 0;
 }
@@ -126,9 +131,14 @@ static Value is_symlink(Value /*self*/, Value file) {
   return ask_file(file, has_type<S_IFLNK>, false, Value::boolean(false));
 }
 
+static bool has_access(String* path, int access, int flags) {
+  if (auto file = packed::find(path->bytes())) return *file && (*file)->permits(access);
+  return faccessat(AT_FDCWD, path->c_string(), access, flags) == 0;
+}
+
 template <int Access, int Flags>
 static Value is_accessible(Value /*self*/, ToPath path) {
-  return Value::boolean(faccessat(AT_FDCWD, path->c_string(), Access, Flags) == 0);
+  return Value::boolean(has_access(path, Access, Flags));
 }
 
 static Value are_identical(Value /*self*/, Value first, Value second) {
@@ -151,7 +161,7 @@ static Value size_of_file(Value /*self*/, Value file) {
 static Value is_loadable(String* path) {
   Facts facts;
   return Value::boolean(TRY(examine(path, true, facts)) && !S_ISDIR(facts.stx_mode) &&
-                        eaccess(path->c_string(), R_OK) == 0);
+                        has_access(path, R_OK, AT_EACCESS));
 }
 
 // Each time is an Array of seconds and nanoseconds, or nil for now.

@@ -13,6 +13,7 @@
 #include "core/file/wildcard.h"
 #include "core/io/stream.h"
 #include "core/system/descriptors.h"
+#include "core/system/packed_files.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 
@@ -20,6 +21,7 @@ namespace shinku {
 
 static Value open_file(String* path, ToInt flags, ToInt permissions) {
   auto open = [=, name = std::string(path->bytes())]() -> long {
+    if (auto file = packed::find(name)) return packed::open(*file, static_cast<int>(flags));
     return ::open(name.c_str(), static_cast<int>(flags) | O_CLOEXEC, permissions.value);
   };
   return with_free_descriptors([&] { return offload(open, [](long opened) { ::close(static_cast<int>(opened)); }); });

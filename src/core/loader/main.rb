@@ -14,6 +14,8 @@ def Primitive.run_command_line(arguments)
   Primitive.initialize_global(:$0, arguments.shift)
   Primitive.install_default_signal_handlers
   options = { load_path: [], libraries: [], features: {}, categories: {} }
+  return Primitive.run_packed_program(arguments, options) if Primitive.packed?
+
   Primitive.parse_options(arguments, options)
   Primitive.parse_rubyopt(options)
   return $stdout.write(options[:print]) if options[:print]
@@ -21,6 +23,7 @@ def Primitive.run_command_line(arguments)
   $stdout.puts RUBY_DESCRIPTION if options[:shows_version]
   return if (options[:shows_version] || options[:needs_no_script]) && !options[:source] && arguments.empty?
 
+  return Primitive.run_builder(arguments, options) if options[:builder]
   return Primitive.run_repl(options) if arguments.empty? && Primitive.wants_repl?(options)
 
   path = options[:source] ? +"-e" : arguments.shift || +"-"
@@ -50,6 +53,11 @@ def Primitive.run_repl(options)
   Primitive.initialize_global(:$0, +"irb")
   Primitive.require_libraries(options)
   Shinku::CommandLine.start_repl
+end
+
+def Primitive.run_builder(arguments, options)
+  Primitive.apply_options(options)
+  Shinku::CommandLine.build(options[:builder], arguments)
 end
 
 # Profilers and the debugger. shut_down ends them.

@@ -18,6 +18,8 @@ def Primitive.usage = <<~TEXT
     --debugger[=SOCKET]      Debug at the console, or wait for an editor on a Unix socket
     --profile[=FILE]         Show where the time goes; FILE.html is a flame graph, FILE.json for speedscope
     --profile-allocations[=FILE], --profile-instructions    Count objects made, or bytecode run
+    --compile FILE [-o OUT]  Write the file's bytecode, which runs without the source
+    --pack FILE [-o OUT]     Write one executable with the VM, the file's folder and its gems
     --gvl                    Run one thread at a time, as CRuby does
     --no-jit                 Only interpret
     --jit-stats, --jit-perf  Say what was compiled and why it was left; write a map for perf
@@ -30,6 +32,8 @@ def Primitive.reject_option(message) = Primitive.raise(RuntimeError, message)
 # Removes the switches from the front of the arguments.
 def Primitive.parse_options(arguments, options)
   while (argument = arguments[0]) && argument.start_with?("-") && argument != "-"
+    break if options[:builder] && argument == "-o"
+
     arguments.shift
     break if argument == "--"
 
@@ -157,7 +161,7 @@ end
 
 def Primitive.parse_long_option(argument, arguments, options)
   name, equals, value = argument[2..].partition("=")
-  if options[:in_rubyopt] && %w[version copyright help dump yydebug].include?(name)
+  if options[:in_rubyopt] && %w[version copyright help dump yydebug compile pack].include?(name)
     Primitive.reject_option("invalid switch in RUBYOPT: #{argument}")
   end
   if name.start_with?("enable-", "disable-")
@@ -184,6 +188,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "profile", "profile-allocations", "profile-instructions", "debugger"
     (options[:watchers] ||= {})[name] = value.empty? ? nil : value
     options[:features]["jit"] = false if name == "profile-instructions"
+  when "compile", "pack" then options[:builder] = name
   when "dump-only" then options[name] = value
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else

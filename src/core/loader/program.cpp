@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstring>
 
+#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/boot.h"
@@ -17,6 +18,7 @@ static Value command_line(Value /*self*/) { return new_array(arguments_at_start-
 
 // The parent of the executable's folder.
 static Value installation_folder(Value /*self*/) {
+  if (packed::is_present()) return new_external_string(packed::root);
   char path[PATH_MAX];
   std::string_view folder(path, std::max<ssize_t>(readlink("/proc/self/exe", path, sizeof path), 0));
   for (int level = 0; level < 2; level++) folder = folder.substr(0, folder.rfind('/'));

@@ -30,7 +30,7 @@ end
 
 def Primitive.set_up_load_path(folders)
   $LOAD_PATH.concat(folders)
-  extra = Primitive.getenv("RUBYLIB")
+  extra = Primitive.getenv("RUBYLIB") unless Primitive.packed?
   $LOAD_PATH.concat(extra.split(":") - [""]) if extra
   prefix = Primitive.installation_folder
   $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"

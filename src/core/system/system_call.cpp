@@ -101,14 +101,12 @@ BUILTINS {
   define_primitive("c_string", c_string);
   define_primitive("c_int", c_int);
   SYSTEM_CALL(access);
-  SYSTEM_CALL(chdir);
   SYSTEM_CALL(chmod);
   SYSTEM_CALL(chown);
   SYSTEM_CALL(chroot);
   SYSTEM_CALL(close);
   SYSTEM_CALL(dup2);
   SYSTEM_CALL(eaccess);
-  SYSTEM_CALL(fchdir);
   SYSTEM_CALL(fchmod);
   SYSTEM_CALL(fchown);
   SYSTEM_CALL(ftruncate);

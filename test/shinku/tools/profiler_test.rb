@@ -27,12 +27,17 @@ end
 BUSY = "def busy(seconds, start = Process.clock_gettime(2)) = (yield until Process.clock_gettime(2) - start > seconds)\n"
 
 test "it tells 70% from 30% in two inlined methods" do
-  bodies = %w[most least].map do |name|
-    "def #{name}(state, rounds)\n (state = (state * 31 + rounds) % 1_000_003) while (rounds -= 1) >= 0\n state\nend\n"
-  end
-  program = "#{BUSY}#{bodies.join}def both(state) = least(most(state, 700), 300)\n" \
-            "$state = 1\nbusy(1.5) { 100.times { $state = both($state) } }"
-  listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("1.5", "0.1"))
+  # Each step waits for the one before it, so all take the same time.
+  steps = ->(count) { "#{"(" * count}state#{" * 31 % modulus)" * count}" }
+  program = <<~RUBY
+    #{BUSY}
+    def most(state, modulus) = #{steps[7]}
+    def least(state, modulus) = #{steps[3]}
+    def both(state, modulus, rounds) = ((state = least(most(state, modulus), modulus)) while (rounds -= 1) > 0)
+    $modulus = 1_000_003
+    busy(3.0) { both(2, $modulus, 100_000) }
+  RUBY
+  listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("3.0", "0.1"))
   assert_match(/^; both .*^; most .*^; least /m, listing)
   profiled(program) do |path|
     assert_in_delta 70, share_under(shares_in(path), "Object#most"), 5
@@ -61,7 +66,7 @@ test "it sees waiting, collection, core methods, C extensions and other threads"
 end
 
 test "with no file it prints the top methods and lines" do
-  output, errors, = run_ruby("--profile", "-e", "#{BUSY}def work = 100.times.sum\nbusy(0.2) { work }\nprint 1")
+  output, errors, = run_ruby("--profile", "-e", "#{BUSY}def work(n = 100_000) = (nil while (n -= 1) > 0)\nbusy(0.2) { work }\nprint 1")
   assert_equal "1", output
   assert_match(/self +total +method\n.*%  Object#work  -e\n.*self +time +line\n.* s  -e:2  Object#work/m, errors)
 end

@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+require "shinku"
+require "shinku/compiler"
+require_relative "packer/archive"
+require_relative "packer/bundle"
+require_relative "packer/elf"
+require_relative "packer/progress"
+require_relative "packer/report"
+
+module Shinku
+  # Makes one executable of the VM, a program, the standard library and the program's gems.
+  class Packer
+    # The packed program sees its files here, where they lie as in an installation.
+    ROOT = "/.packed"
+    APP = "#{ROOT}/app".freeze
+    # Of our own library and the default gems, what serves only to build or install gems.
+    TOOLING = %r{/lib/(?:shinku/mkmf|stdlib/bundler/(?:man|templates))}
+
+    def initialize(script, output)
+      @script = File.realpath(script)
+      @output = File.expand_path(output)
+      @folder = File.dirname(@script)
+      @folder = File.dirname(@folder) if %w[bin exe].include?(File.basename(@folder)) && gemfile_above?
+      @archive = Archive.new
+      @progress = Progress.new
+    end
+
+    def pack
+      @progress.start("Finding the files")
+      bundle = Bundle.new(@folder)
+      add_library
+      bundle.add_to(@archive)
+      @archive.add_folder(APP, @folder) { |source| leave_out?(source, bundle) }
+      main = "#{APP}#{@script.delete_prefix(@folder.chomp("/"))}"
+      @archive.add_file(main, @script)
+      @archive.add_text("#{ROOT}/start", [main, *bundle.load_path].join("\0"))
+      precompile(main)
+      write
+      $stdout.write(Report.new(@output, @archive, bundle).to_s)
+    ensure
+      @progress.finish
+    end
+
+    private
+
+    def gemfile_above? = !File.exist?("#{@folder}/Gemfile") && File.exist?("#{File.dirname(@folder)}/Gemfile")
+
+    def add_library
+      prefix = RbConfig::TOPDIR
+      ["lib/shinku", "lib/stdlib", "#{Gem.default_specifications_dir.delete_prefix("#{prefix}/")}"].each do |folder|
+        @archive.add_folder("#{ROOT}/#{folder}", "#{prefix}/#{folder}") { TOOLING.match?(_1.b.delete_prefix(prefix.b)) }
+      end
+      @archive.add_file("#{ROOT}/include/ruby/config.h", "#{prefix}/include/ruby/config.h") # RubyGems reads it.
+    end
+
+    # Hidden files tend to hold history and secrets.
+    def leave_out?(source, bundle)
+      File.basename(source).start_with?(".") || File.identical?(source, @output) || bundle.installed_in?(source)
+    end
+
+    # A file that does not compile may be a template, and raises if it is ever loaded. The program's own must compile.
+    def precompile(main)
+      entries = @archive.files.select { _1.path.end_with?(".rb") || _1.path == main }
+      @progress.each("Compiling", entries) do |entry|
+        entry.code = Compiler.stored_code(entry.read.force_encoding(Encoding::UTF_8), entry.path, entry.path == main)
+      rescue SyntaxError, ArgumentError, LoadError => e
+        raise Error, e.message.gsub(APP) { @folder } if entry.path == main
+
+        @progress.say "#{entry.source} has a syntax error, and is packed as data" if entry.path.start_with?("#{APP}/")
+      end
+    end
+
+    def write
+      machine = Elf.new(File.binread(RbConfig.ruby)).without_symbols
+      Shinku.replace_file(@output, 0o777) { |file| @archive.write(file, machine, @progress) }
+      @progress.finish
+    end
+  end
+end

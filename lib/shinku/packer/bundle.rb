@@ -1,0 +1,84 @@
+# frozen_string_literal: true
+
+module Shinku
+  class Packer
+    # The gems of a program: those of its Gemfile, or else those that come with Ruby.
+    class Bundle
+      # Folders at the top of a gem that serve only its making.
+      SCAFFOLDING = %w[test spec tmp ports sig doc docs].freeze
+      # Those that come with Ruby to work on source, which no program is likely to want.
+      SOURCE_TOOLS = %w[rbs rdoc repl_type_completor typeprof].freeze
+
+      # Without the default gems, which the standard library has.
+      attr_reader :gems
+
+      def initialize(folder)
+        @folder = folder
+        @definition = read_gemfile if File.file?("#{folder}/Gemfile")
+        @specifications = @definition ? resolve : bundled_gems
+        @gems = @specifications.reject { _1.name == "bundler" || _1.default_gem? }
+      end
+
+      # Without a Gemfile it is empty, as RubyGems finds a gem when it is wanted.
+      def load_path = @definition ? @gems.flat_map { |gem| gem.raw_require_paths.map { "#{place_of(gem)}/#{_1}" } } : []
+      def installed_in?(folder) = @definition && File.identical?(folder, Bundler.bundle_path)
+
+      def add_to(archive)
+        @gems.each { add_gem(archive, _1) }
+        named = @definition ? @definition.requested_dependencies.select(&:should_include?) : []
+        bundle = named.to_h { [_1.name, [_1.groups, _1.autorequire]] }
+        @specifications.each { bundle[_1.name] ||= nil } if @definition
+        archive.add_text("#{ROOT}/bundle", Marshal.dump(bundle))
+      end
+
+      private
+
+      def read_gemfile
+        ENV["BUNDLE_GEMFILE"] = "#{@folder}/Gemfile"
+        require "bundler"
+        explaining_failure { Bundler.definition }
+      end
+
+      def resolve = explaining_failure { @definition.requested_specs.to_a }
+
+      def explaining_failure
+        yield
+      rescue Bundler::BundlerError => e
+        raise Error, "#{e.message.strip}\nThe Gemfile's gems must be installed first, with `bundle install`."
+      end
+
+      # Whatever has been installed later has left its .gem file beside them.
+      def bundled_gems
+        names = Dir.glob("*.gemspec", base: "#{Gem.default_dir}/specifications")
+        all = names.map { Gem::Specification.load("#{Gem.default_dir}/specifications/#{_1}") }
+        all.reject { File.exist?(_1.cache_file) || SOURCE_TOOLS.include?(_1.name) }
+      end
+
+      def home = "#{ROOT}/#{Gem.default_dir.delete_prefix("#{RbConfig::TOPDIR}/")}"
+
+      # A gem that the Gemfile finds in the program's own folder stays there.
+      def place_of(gem)
+        inner = "#{File.realpath(gem.full_gem_path)}/".delete_prefix!("#{@folder}/")
+        inner && gem.source.instance_of?(Bundler::Source::Path) ? "#{APP}/#{inner}".chomp("/") : "#{home}/gems/#{gem.full_name}"
+      end
+
+      # Its extensions go among its Ruby files, so RubyGems has none to look after.
+      def add_gem(archive, gem)
+        place = @definition ? place_of(gem) : "#{home}/gems/#{gem.full_name}"
+        archive.add_folder(place, gem.full_gem_path) { unwanted?(gem, _1) } unless "#{place}/".start_with?("#{APP}/")
+        if gem.extensions.any? && File.directory?(gem.extension_dir)
+          archive.add_folder("#{place}/#{gem.raw_require_paths.first}", gem.extension_dir) { _1.end_with?(".log", ".out") }
+        end
+        specification = Gem::Specification.load(gem.loaded_from).dup.tap { _1.extensions = [] }
+        archive.add_text("#{home}/specifications/#{gem.full_name}.gemspec", specification.to_ruby_for_cache)
+      end
+
+      def unwanted?(gem, source)
+        top, rest = source.delete_prefix("#{gem.full_gem_path}/").split("/", 2)
+        return false if gem.raw_require_paths.any? { _1.split("/").first == top }
+
+        top.start_with?(".") || SCAFFOLDING.include?(top) || (top == "ext" && rest && File.file?(source) && !rest.end_with?(".rb"))
+      end
+    end
+  end
+end
