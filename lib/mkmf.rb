@@ -13,6 +13,7 @@ require_relative "mkmf/trials"
 require_relative "mkmf/checks"
 require_relative "mkmf/makefile"
 
+# Each file of mkmf/ adds one topic to it.
 module MakeMakefile
   # Every object gets these methods, but privately.
   names = instance_methods(false)
@@ -38,11 +39,7 @@ module MakeMakefile
 
   init_mkmf
 
-  at_exit do
-    next if $makefile_created || !$! || ($!.is_a?(SystemExit) && $!.success?)
-
-    warn "*** #{$PROGRAM_NAME} failed ***\nNo Makefile was made. mkmf.log shows each check, and what went wrong."
-  end
+  at_exit { mkmf_failed }
 end
 
 Object.include(MakeMakefile)

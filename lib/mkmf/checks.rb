@@ -108,7 +108,8 @@ module MakeMakefile
       short = standard.sub("unsigned ", "U").sub("long long", "LL").upcase
       name = type.sub(/_t\z/, "t").tr_cpp
       $defs.push("-DSIZEOF_#{type.tr_cpp}=SIZEOF_#{standard.delete_prefix("unsigned ").tr_cpp}",
-                 "-DTYPEOF_#{type.tr_cpp}=#{standard.quote}", "-D#{name}2NUM=#{short}2NUM", "-DNUM2#{name}=NUM2#{short}")
+                 "-DTYPEOF_#{type.tr_cpp}=#{standard.quote}",
+                 "-D#{name}2NUM=#{short}2NUM", "-DNUM2#{name}=NUM2#{short}")
       standard
     end
   end

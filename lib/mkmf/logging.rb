@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+# What the checks print, and what they record.
 module MakeMakefile
   # mkmf.log, which records each command and what it printed.
   module Logging
@@ -8,14 +9,14 @@ module MakeMakefile
     class << self
       attr_accessor :quiet
 
-      def log_open = @log ||= File.new(@path, "wb").tap { it.sync = true }
-      def log_opened? = !@log.nil?
+      def log_open = @log_open ||= File.new(@path, "wb").tap { it.sync = true }
+      def log_opened? = !@log_open.nil?
       def message(*) = log_open.printf(*)
       def postpone = yield log_open
 
       def log_close
-        @log&.close
-        @log = nil
+        @log_open&.close
+        @log_open = nil
       end
 
       def logfile(path)
@@ -58,6 +59,12 @@ module MakeMakefile
   def checking_message(subject, place = nil, options = nil)
     places = Array(place).grep(String).join(",")
     [subject, ("in #{places}" unless places.empty?), ("with #{options}" unless options.to_s.empty?)].compact.join(" ")
+  end
+
+  def mkmf_failed
+    return if $makefile_created || !$! || ($!.is_a?(SystemExit) && $!.success?)
+
+    warn "*** #{$PROGRAM_NAME} failed ***\nNo Makefile was made. mkmf.log shows each check, and what went wrong."
   end
 
   def log_src(source, heading = "checked program was") = Logging.message("%s:\n%s\n", heading, source)

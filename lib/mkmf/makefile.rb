@@ -6,9 +6,10 @@ module MakeMakefile
     message("creating %s\n", header)
     lines = $defs.filter_map do |option|
       kind, name, value = option.match(/\A\s*-([DU])([^=]+)(?:=(.*))?/m)&.captures
-      next unless kind
-
-      kind == "U" ? "#undef #{name}\n" : "#define #{name} #{value ? Shellwords.split(value).join(" ") : 1}\n"
+      case kind
+      when "U" then "#undef #{name}\n"
+      when "D" then "#define #{name} #{value ? Shellwords.split(value).join(" ") : 1}\n"
+      end
     end
     text = "#ifndef #{header.tr_cpp}\n#define #{header.tr_cpp}\n#{lines.join}#endif\n"
     File.write(header, text) unless File.file?(header) && File.read(header) == text
@@ -19,11 +20,11 @@ module MakeMakefile
   def configuration(source_folder)
     definitions = $extconf_h ? "-DRUBY_EXTCONF_H=\\\"#{$extconf_h}\\\" -include #{$extconf_h}" : $defs.join(" ")
     variables = CONFIG.reject { |name, _| name == "DESTDIR" }.merge(build_variables).merge(
-      "srcdir" => source_folder.unspace, "VPATH" => ["$(srcdir)", *$VPATH].join(":"), "RUBY" => $ruby, "empty" => "",
+      "srcdir" => source_folder.unspace, "VPATH" => ["$(srcdir)", *$VPATH].join(":"), "RUBY" => $ruby.unspace,
       "INCFLAGS" => "-I. #{$INCFLAGS}", "CPPFLAGS" => "#{definitions} #{$CPPFLAGS}", "RUBY_EXTCONF_H" => $extconf_h,
       "DLDFLAGS" => "$(LDFLAGS) #{$DLDFLAGS}", "V" => "0", "Q" => "$(if $(filter 1,$(V)),,@)",
       "ECHO" => "$(if $(filter 1,$(V)),@:,@echo)", "COPY" => "cp", "RM_RF" => "rm -fr",
-      "INSTALL_PROG" => "$(INSTALL) -m 0755"
+      "INSTALL_PROG" => "$(INSTALL) -m 0755", "empty" => ""
     )
     variables.map { |name, value| "#{name} = #{value}\n" }
   end
@@ -40,7 +41,8 @@ module MakeMakefile
     choose_sources(folder)
     lines = configuration(folder) + target_variables(target, folder)
     lines = yield(lines) if block_given?
-    File.write("Makefile", "#{Array(lines).join("\n").squeeze("\n")}\n\n#{makefile_rules(folder)}#{depend_rules(folder)}")
+    variables = Array(lines).join("\n").squeeze("\n")
+    File.write("Makefile", "#{variables}\n\n#{makefile_rules(folder)}#{depend_rules(folder)}")
     $makefile_created = true
   end
 
@@ -59,7 +61,8 @@ module MakeMakefile
       "TARGET_ENTRY" => "Init_#{name}", "DLLIB" => $objs.empty? ? "" : "$(TARGET).$(DLEXT)", "TARGET_SO" => "$(DLLIB)",
       "STATIC_LIB" => "$(TARGET).$(LIBEXT)", "SRCS" => $srcs.map { File.basename(it) }.join(" "),
       "OBJS" => $objs.join(" "), "HDRS" => headers.join(" "), **({ "LDSHARED" => "$(LDSHAREDXX)" } if uses_cxx),
-      "RUBYARCHDIR" => "$(DESTDIR)$(sitearchdir)$(target_prefix)", "RUBYLIBDIR" => "$(DESTDIR)$(sitelibdir)$(target_prefix)",
+      "RUBYARCHDIR" => "$(DESTDIR)$(sitearchdir)$(target_prefix)",
+      "RUBYLIBDIR" => "$(DESTDIR)$(sitelibdir)$(target_prefix)",
       "CLEANFILES" => $cleanfiles.join(" "), "DISTCLEANFILES" => $distcleanfiles.join(" ") }
       .map { |variable, value| "#{variable} = #{value}\n" }
   end

@@ -39,7 +39,9 @@ module MakeMakefile
       headers = libraries = nil if prefixes
       includes, folders = { "include" => headers, "lib" => libraries }.map do |kind, default|
         given = with_config("#{name}-#{kind}", default)
-        given.is_a?(String) ? given.split(":") : Array(given || nil).grep(String) + Array(prefixes || nil).grep(String).map { "#{it}/#{kind}" }
+        next given.split(":") if given.is_a?(String)
+
+        Array(given).grep(String) + Array(prefixes).grep(String).map { "#{it}/#{kind}" }
       end
       $CPPFLAGS = [*(includes.map { "-I#{it}".quote } - $CPPFLAGS.split), $CPPFLAGS].join(" ")
       $LIBPATH = folders | $LIBPATH

@@ -30,7 +30,7 @@ module MakeMakefile
       %w[CFLAGS CXXFLAGS CPPFLAGS LDFLAGS DLDFLAGS ARCH_FLAG].map do |name|
         with_config(name.downcase, arg_config(name, config[name])).dup
       end
-    $optflags, $debugflags, $warnflags, $LIBS = config.values_at("optflags", "debugflags", "warnflags", "LIBS").map(&:dup)
+    $optflags, $debugflags, $warnflags, $LIBS = %w[optflags debugflags warnflags LIBS].map { config[it].dup }
     $INCFLAGS = +"-I$(arch_hdrdir) -I$(srcdir)"
     $libs, $LOCAL_LIBS, $LIBRUBYARG, $LIBRUBYARG_STATIC, $LIBRUBYARG_SHARED = Array.new(5) { +"" }
     $defs, $LIBPATH, $DEFLIBPATH, $VPATH, $INSTALLFILES, $headers, $extso = Array.new(7) { [] }
@@ -49,8 +49,10 @@ module MakeMakefile
 
   # What a Makefile and a trial have in common. The values may refer to each other.
   def build_variables
-    { "srcdir" => $srcdir, "topdir" => $topdir, "hdrdir" => $hdrdir, "top_srcdir" => $top_srcdir,
-      "arch_hdrdir" => $arch_hdrdir, "optflags" => $optflags, "debugflags" => $debugflags, "warnflags" => $warnflags,
+    folders = { "srcdir" => $srcdir, "topdir" => $topdir, "hdrdir" => $hdrdir, "top_srcdir" => $top_srcdir,
+                "arch_hdrdir" => $arch_hdrdir }
+    { **folders.transform_values { it.to_s.unspace },
+      "optflags" => $optflags, "debugflags" => $debugflags, "warnflags" => $warnflags,
       "INCFLAGS" => $INCFLAGS, "CPPFLAGS" => $CPPFLAGS, "CFLAGS" => "#{$CFLAGS} #{$ARCH_FLAG}",
       "CXXFLAGS" => "#{$CXXFLAGS} #{$ARCH_FLAG}", "LIBPATH" => libpathflag, "LDFLAGS" => $LDFLAGS,
       "LOCAL_LIBS" => $LOCAL_LIBS, "LIBS" => "#{$libs} #{$LIBS}" }

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# What extconf.rb files expect of Strings and Arrays.
+# What extconf.rb files expect of Strings.
 class String
   def quote = match?(/\s/) ? "\"#{self}\"" : dup
   def unspace = gsub(/\s/) { "\\#{it}" }
@@ -10,6 +10,7 @@ class String
   def sans_arguments = self[/\A[^()]+/]
 end
 
+# And of Arrays.
 class Array
   def quote = map(&:quote)
 end

@@ -34,7 +34,8 @@ module MakeMakefile
   def cpp_command(output, options = "") = compiler_command("#{options} -E #{output}")
 
   def link_command(flags, options = "", folders = $DEFLIBPATH | $LIBPATH)
-    compiler_command("-o #{CONFTEST} #{libpathflag(folders)} $(LDFLAGS) #{flags} $(LOCAL_LIBS) #{options} $(LIBS) #{EXPORTS.quote}")
+    libraries = "$(LOCAL_LIBS) #{options} $(LIBS) #{EXPORTS.quote}"
+    compiler_command("-o #{CONFTEST} #{libpathflag(folders)} $(LDFLAGS) #{flags} #{libraries}")
   end
 
   def compiler_command(rest)
@@ -66,7 +67,10 @@ module MakeMakefile
     with_werror(options, settings, **) { |flags, keywords| try_do(source, cc_command(flags), **keywords, &) }
   end
 
-  def try_link(source, options = "", settings = nil, **, &) = try_do(source, link_command("", options), **settings, **, &)
+  def try_link(source, options = "", settings = nil, **, &)
+    try_do(source, link_command("", options), **settings, **, &)
+  end
+
   def try_link0(source, options = "", **, &) = (CONFTEST if try_link(source, options, keep: true, **, &))
   def try_cpp(source, options = "", **, &) = try_do(source, cpp_command("-o #{CONFTEST}.i", options), **, &)
   alias try_header try_cpp
@@ -84,7 +88,10 @@ module MakeMakefile
   end
 
   def cpp_include(headers) = Array(headers).map { it.is_a?(String) ? "#include <#{it}>\n" : "#{it.join}\n" }.join
-  def macro_defined?(macro, source, options = "", &) = try_compile("#{source}\n#ifndef #{macro}\n#error\n#endif", options, &)
+
+  def macro_defined?(macro, source, options = "", &)
+    try_compile("#{source}\n#ifndef #{macro}\n#error\n#endif", options, &)
+  end
 
   def try_static_assert(condition, headers = nil, options = "", &)
     try_compile("#{cpp_include(headers)}/*top*/\nint conftest_const[(#{condition}) ? 1 : -1];", options, &)
@@ -108,7 +115,8 @@ module MakeMakefile
     options = options.call(libraries) if options.respond_to?(:call)
     uses = if function.to_s.empty? then [["", ""]]
            elsif function.end_with?(")") then [["", "#{function};"]]
-           else [["", "void (*volatile p)(void) = (void (*)(void))#{function}; (void)p;"], ["extern void #{function}();", "#{function}();"]]
+           else [["", "void (*volatile p)(void) = (void (*)(void))#{function}; (void)p;"],
+                 ["extern void #{function}();", "#{function}();"]]
            end
     uses.any? do |declaration, use|
       try_link("#{cpp_include(headers)}/*top*/\n#{declaration}\n#{program_that(use)}", "#{options} #{libraries}", &)
@@ -120,7 +128,12 @@ module MakeMakefile
     try_compile("#{cpp_include(headers)}/*top*/\n#{program_that(use)}", options, &)
   end
 
-  def program_that(statements) = "int main(int argc, char **argv) {\n  if (argc > 1000000) { #{statements} }\n  return !argv;\n}"
+  def program_that(statements) = <<~C
+    int main(int argc, char **argv) {
+      if (argc > 1000000) { #{statements} }
+      return !argv;
+    }
+  C
 
   def try_type(type, headers = nil, options = "", &)
     try_static_assert("sizeof(#{type}) >= 0", headers, options, &) && define_found("TYPE_#{type}")
@@ -164,5 +177,8 @@ module MakeMakefile
   def append_cppflags(flags, **) = each_accepted(flags, "CPPFLAGS") { $CPPFLAGS += " #{it}" if try_cppflags(it, **) }
   def append_cflags(flags, **) = each_accepted(flags, "CFLAGS") { $CFLAGS += " #{it}" if try_cflags(it, **) }
   def append_ldflags(flags, **) = each_accepted(flags, "LDFLAGS") { $LDFLAGS += " #{it}" if try_ldflags(it, **) }
-  def each_accepted(flags, kind) = Array(flags).each { |flag| checking_for("whether #{flag} is accepted as #{kind}") { yield flag } }
+
+  def each_accepted(flags, kind)
+    Array(flags).each { |flag| checking_for("whether #{flag} is accepted as #{kind}") { yield flag } }
+  end
 end

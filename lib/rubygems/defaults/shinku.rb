@@ -5,6 +5,8 @@ module Gem
   # The precompiled form of these holds a program, and no extension, so it suits any Ruby.
   GEMS_OF_PROGRAMS = %w[libv8-node litestream sass-embedded sorbet-static tailwindcss-ruby thruster].freeze
 
+  self.disable_system_update_message = "This RubyGems comes with Shinku, and is updated with it."
+
   class << self
     remove_method :extension_api_version
 

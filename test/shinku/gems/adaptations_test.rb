@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+require_relative "gem_helper"
+
+test "the files of the listed gems read the engine's name as CRuby's, and no others do" do
+  listed = %w[lib/concurrent-ruby/concurrent/utility/engine.rb lib/thread_safe.rb lib/thread_safe/cache.rb lib/prism.rb
+              lib/rubocop/ast/processed_source.rb lib/fiddle.rb lib/ffi.rb]
+  others = %w[lib/fiddler.rb lib/concurrent.rb]
+  in_workshop do |shop|
+    shop.write((listed + others).to_h { [it, "puts RUBY_ENGINE"] })
+    names = shop.run("ruby", "-e", "ARGV.each { require File.expand_path(it) }", *listed, *others).split
+    assert_equal [*listed.map { "ruby" }, *others.map { "shinku" }], names
+  end
+end
+
+test "so does the extconf.rb of one, which RubyGems runs from its own folder" do
+  in_workshop do |shop|
+    shop.write(%w[ffi_c other].to_h { ["ext/#{it}/extconf.rb", "print RUBY_ENGINE"] })
+    assert_equal(%w[ruby shinku], %w[ffi_c other].map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
+  end
+end
+
+test "Rails' error page is kept from asking RubyVM" do
+  in_workshop do |shop|
+    shop.write({ "action_dispatch/middleware/exception_wrapper.rb" => <<~RUBY })
+      module ActionDispatch
+        class ExceptionWrapper
+          class SourceMapLocation
+            def spot(_) = RubyVM
+          end
+        end
+      end
+    RUBY
+    program = "p ActionDispatch::ExceptionWrapper::SourceMapLocation.new.spot(nil)"
+    assert_equal "nil\n", shop.run("ruby", "-I.", "-raction_dispatch/middleware/exception_wrapper", "-e", program)
+  end
+end
+
+test "test-unit runs without power_assert" do
+  in_workshop do |shop|
+    program = "class A < Test::Unit::TestCase; def test_sum = assert_equal(2, 1 + 1); end"
+    assert_match "1 tests, 1 assertions, 0 failures", shop.run("ruby", "-rtest/unit", "-e", program)
+  end
+end

@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+require_relative "gem_helper"
+
+def lockfile_of_cruby(shop) = <<~LOCK
+  GEM
+    remote: #{shop.source}/
+    specs:
+      greeter (1.0-#{RUBY_PLATFORM})
+
+  PLATFORMS
+    #{RUBY_PLATFORM}
+
+  DEPENDENCIES
+    greeter
+
+  BUNDLED WITH
+    4.0.16
+LOCK
+
+test "bundle install takes the source, and -G sets the bundle up" do
+  in_workshop do |shop|
+    shop.publish_greeter
+    shop.gemfile("greeter")
+    assert_match "Bundle complete!", shop.run("bundle", "install")
+    env = { "PATH" => "#{BIN}:#{ENV.fetch("PATH")}" }
+    assert_equal "source", shop.run("bundle", "exec", "ruby", "-rgreeter", "-e", "print FORM", env:)
+    assert_equal "source", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM")
+    assert_match "cannot load such file -- csv", shop.run("ruby", "-G", "-e", "require 'csv'")
+  end
+end
+
+test "a lockfile that lists only CRuby's binaries gives the source, even when it is frozen" do
+  %w[false true].each do |frozen|
+    in_workshop do |shop|
+      shop.publish_greeter
+      shop.gemfile("greeter")
+      shop.write({ "Gemfile.lock" => lockfile_of_cruby(shop) })
+      env = { "BUNDLE_FROZEN" => frozen }
+      assert_match "Bundle complete!", shop.run("bundle", "install", env:)
+      assert_equal "source", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM", env:)
+      assert_match "greeter (1.0-#{RUBY_PLATFORM})", File.read("#{shop.folder}/Gemfile.lock")
+    end
+  end
+end
+
+test "gems for the platform :mri are left out, and those for :ruby are not" do
+  in_workshop do |shop|
+    %w[mri ruby].each { shop.publish("for_#{it}", { "lib/for_#{it}.rb" => "" }) }
+    shop.write({ "Gemfile" => "source #{shop.source.dump}\n%i[mri ruby].each { gem \"for_\#{it}\", platforms: it }\n" })
+    shop.run("bundle", "install")
+    assert_equal ["for_ruby-1.0"], shop.installed
+  end
+end
+
+test "-G names a gem that is not installed" do
+  in_workshop do |shop|
+    shop.gemfile("absent")
+    assert_match(/Could not find gem 'absent'/, shop.run("ruby", "-G", "-e", "print 1"))
+    refute $?.success?
+  end
+end
