@@ -10,7 +10,9 @@ Ripper.class_eval do
   prepend(Module.new do
     def initialize(source, filename = nil, lineno = nil)
       text = source.respond_to?(:gets) ? Enumerator.produce { source.gets }.take_while(&:itself).join : source
-      text = String.try_convert(text) or raise TypeError, "wrong argument; expected String or IO, but got #{source.class}"
+      text = String.try_convert(text)
+      raise TypeError, "wrong argument; expected String or IO, but got #{source.class}" unless text
+
       super(text, filename || "(ripper)", lineno || 1)
     end
   end)

@@ -2,6 +2,8 @@
 
 require "ripper/lexer"
 
+Ripper.send(:remove_const, :Filter) if Ripper.const_defined?(:Filter, false)
+
 # Folds over the tokens of a source. A subclass defines on_ident and the like, or on_default for all the others.
 class Ripper::Filter # rubocop:disable Style/ClassAndModuleChildren
   def initialize(source, filename = "-", lineno = 1)

@@ -1,7 +1,11 @@
 # frozen_string_literal: true
 
 require "ripper/core"
-require "prism/translation/ripper/lexer"
+require Ripper.const_defined?(:EXPR_BEG) ? "prism/translation/ripper/lexer" : "ripper/older_prism"
+
+# Of the lexer that a version of Prism may have, only its class of states is kept.
+states = Ripper.send(:remove_const, :Lexer)::State
+Ripper.const_set(:Lexer, Class.new).const_set(:State, states)
 
 # Gives the tokens of a source. They are Prism's, and one for each run of spaces between those.
 class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
@@ -40,7 +44,7 @@ class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
   end
 
   def parse(raise_errors: false)
-    result = Prism.lex_compat(@source, filepath: filename, line: @first_line, version: "current", partial_script: true)
+    result = Prism.lex_compat(@source, filepath: filename, line: @first_line, partial_script: true)
     @errors = result.errors.map do |error|
       place = error.location
       Elem.new([place.start_line, place.start_column], :on_parse_error, place.slice, Ripper::EXPR_END, error.message)
@@ -76,7 +80,7 @@ class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
 end
 
 class << Ripper
-  remove_method :lex
+  remove_method(*(%i[lex tokenize slice] & instance_methods(false)))
 
   def lex(source, filename = "-", lineno = 1, **) = Ripper::Lexer.new(source, filename, lineno).lex(**)
   def tokenize(source, filename = "-", lineno = 1, **) = Ripper::Lexer.new(source, filename, lineno).tokenize(**)
@@ -92,7 +96,8 @@ class << Ripper
     expression = pattern.gsub(/[a-zA-Z_]\w*|\$?\(|\s+/) do |part|
       { "$(" => "(", "(" => "(?:" }.fetch(part) { part.strip.empty? ? "" : letter[part] }
     end
-    first, limit = tokens.map { |token| letter[token.event.name.delete_prefix("on_")] }.join.match(expression)&.offset(group)
+    letters = tokens.map { |token| letter[token.event.name.delete_prefix("on_")] }.join
+    first, limit = letters.match(expression)&.offset(group)
     tokens[first...limit].map(&:tok).join if first
   end
 end
