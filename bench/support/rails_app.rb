@@ -1,0 +1,110 @@
+# frozen_string_literal: true
+
+require "fileutils"
+require "net/http"
+require "open3"
+require_relative "../../script/support/project"
+
+# A scaffolded Rails app in production, on SQLite and without bootsnap, and the Ruby that runs it.
+class RailsApp
+  POSTS = 20
+  GEMFILE = <<~RUBY
+    source Gem.sources.first.uri.to_s
+    gem "rails", "~> 8.1.0"
+    %w[jbuilder propshaft puma sqlite3].each { |name| gem name }
+  RUBY
+  SKIPPED = %w[bundle git bootsnap javascript hotwire kamal solid thruster rubocop brakeman bundler-audit ci docker
+               dev-gems system-test].map { "--skip-#{_1}" }
+  ENVIRONMENT = { "RAILS_ENV" => "production", "SECRET_KEY_BASE_DUMMY" => "1", "RAILS_LOG_LEVEL" => "error",
+                  "DATABASE_URL" => "sqlite3:storage/production.sqlite3", "WEB_CONCURRENCY" => nil,
+                  "NOKOGIRI_USE_SYSTEM_LIBRARIES" => "true",
+                  "BUNDLE_BUILD__SQLITE3" => "--enable-system-libraries" }.freeze
+
+  # `ruby` is a command's words. Its gems go where its Bundler puts them.
+  def initialize(ruby, folder)
+    @ruby = [ruby.first.include?("/") ? File.expand_path(ruby.first) : ruby.first, *ruby.drop(1)]
+    @folder = folder
+    @bin = IO.popen([*ruby, "-rrbconfig", "-e", "print RbConfig::CONFIG['bindir']"], &:read)
+  end
+
+  def scaffold
+    system("#{Project::ROOT}/script/setup", "wrk", "libsqlite3-dev", "libxml2-dev", "libxslt1-dev") || abort
+    FileUtils.mkdir_p(@folder)
+    File.write("#{@folder}/Gemfile", GEMFILE)
+    install
+    ruby("-S", "bundle", "exec", "rails", "new", ".", "--name=blog", "--skip", *SKIPPED)
+    ruby("bin/rails", "generate", "scaffold", "Post", "title:string", "body:text")
+    File.write("#{@folder}/db/seeds.rb", "1.upto(#{POSTS}) { Post.create!(title: \"<\#{_1}>\", body: 'word ' * _1) }")
+    ruby("bin/rails", "db:prepare", "assets:precompile")
+    self
+  end
+
+  # Becomes the same app, with the same versions of its gems.
+  def copy(original)
+    FileUtils.cp_r(original.folder, @folder)
+    install
+  end
+
+  def boot = ruby("-e", "require './config/environment'")
+
+  # One Puma process serves on loopback until the block ends.
+  def serve(threads)
+    @port = TCPServer.open("127.0.0.1", 0) { _1.addr[1] }
+    @server = spawn(environment.merge("RAILS_MAX_THREADS" => threads.to_s), *@ruby, "bin/rails", "server",
+                    "-b", "127.0.0.1", "-p", @port.to_s, chdir: @folder, %i[out err] => "#{@folder}/server.log")
+    wait_for_server
+    begin
+      record_pages
+      yield
+    ensure
+      Process.kill(:INT, @server)
+      Process.wait(@server)
+    end
+  end
+
+  # Eight connections ask for the pages in turn. Gives the count of responses, and aborts if one is wrong or missing.
+  def apply_load(seconds, delay_ms = 0)
+    report = run("wrk", "-t1", "-c8", "-d#{seconds}s", "--timeout=30s", "-s#{__dir__}/pages.lua",
+                 "http://127.0.0.1:#{@port}", "--", delay_ms.to_s)
+    report[/^([1-9]\d*) responses, 0 errors, 0 wrong bodies$/, 1]&.to_i || abort("#{report}#{server_log}")
+  end
+
+  def resident_mib = File.read("/proc/#{@server}/status")[/VmRSS:\s*(\d+)/, 1].to_f / 1024
+
+  protected
+
+  attr_reader :folder
+
+  private
+
+  def environment
+    ENVIRONMENT.merge("PATH" => "#{@bin}:#{ENV.fetch("PATH")}", "BUNDLE_GEMFILE" => "#{@folder}/Gemfile")
+  end
+
+  def execute(*command) = Open3.capture2e(environment, *command, chdir: @folder)
+  def install = execute(*@ruby, "-S", "bundle", "install", "--local").last.success? || ruby("-S", "bundle", "install")
+  def ruby(*arguments) = run(*@ruby, *arguments)
+  def server_log = File.read("#{@folder}/server.log")
+
+  def run(*command)
+    output, status = execute(*command)
+    status.success? ? output : abort("#{command.join(" ")} failed:\n#{output}")
+  end
+
+  def wait_for_server
+    Net::HTTP.get("127.0.0.1", "/up", @port)
+  rescue Errno::ECONNREFUSED
+    abort "The server exited:\n#{server_log}" if Process.wait(@server, Process::WNOHANG)
+    sleep 0.2
+    retry
+  end
+
+  # What the idle server answers is what it must answer under load, apart from the token that each page gets anew.
+  def record_pages
+    members = (1..POSTS).flat_map { ["/posts/#{_1}", "/posts/#{_1}/edit", "/posts/#{_1}.json"] }
+    pages = ["/posts", "/posts.json", *members].map do |path|
+      "#{path}\0#{Net::HTTP.get_response("127.0.0.1", path, @port).tap(&:value).body}\0"
+    end
+    File.binwrite("#{@folder}/pages", pages.join)
+  end
+end
