@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
-# Prints what the running Ruby offers without a require, as lines of a group, a tab and a name.
+# Prints what the running Ruby offers once it has required the arguments, as lines of a group, a tab and a name.
+ARGV.each { require _1 }
+
 list = ->(group, names) { names.each { puts "#{group}\t#{_1}" } }
 
 methods_of = lambda do |mod, universal|

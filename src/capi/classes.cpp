@@ -166,7 +166,9 @@ void rb_deprecate_constant(VALUE module, const char* name) {
   call_core(classes.module, "deprecate_constant", module, {intern(name)});
 }
 
-VALUE rb_cvar_defined(VALUE module, ID name) { return boolean(has_class_variable(as_module(module), name)); }
+VALUE rb_cvar_defined(VALUE module, ID name) {
+  return rb_is_instance_id(name) ? rb_ivar_defined(module, name) : boolean(has_class_variable(as_module(module), name));
+}
 VALUE rb_cvar_get(VALUE module, ID name) { return fetch_class_variable(as_module(module), name); }
 void rb_cvar_set(VALUE module, ID name, VALUE value) { ok(set_class_variable(as_module(module), name, value)); }
 VALUE rb_cv_get(VALUE module, const char* name) { return rb_cvar_get(module, class_variable_name(module, name)); }

@@ -42,6 +42,14 @@ void propagate(Unwind) {
   return result;
 }
 
+// What rb_errinfo gives. Unlike $!, it knows nothing of what Ruby is rescuing.
+static void set_caught(Value exception) { set_ivar(current.fiber, "caught_by_extension"_sym, handed_over(exception)); }
+
+Value Crossing::abandon() {
+  if (!rb_errinfo().is_nil()) set_caught(nil);
+  return leave(Unwind{});
+}
+
 void share_all(Values values) {
   for (Value value : values) heap::share(value.bits());
 }
@@ -49,7 +57,7 @@ void share_all(Values values) {
 [[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body) {
   TRY(check_stack());
   Crossing crossing(invocation, hidden_method());
-  if (__builtin_setjmp(crossing.landing) != 0) return crossing.leave(Unwind{});
+  if (__builtin_setjmp(crossing.landing) != 0) return crossing.abandon();
   return crossing.leave(body());
 }
 
@@ -137,7 +145,7 @@ enum Tag : uint8_t { return_tag = 1, break_tag = 2, raise_tag = 6, throw_tag = 7
 // Stops the unwinding, and keeps its reason for rb_jump_tag.
 Tag suspend_unwinding() {
   UnwindReason reason = current.unwinding;
-  if (reason.kind == UnwindKind::raise) running_frame().caught = handed_over(reason.value);
+  if (reason.kind == UnwindKind::raise) set_caught(reason.value);
   Value kind = Value::fixnum(static_cast<int>(reason.kind));
   set_ivar(current.fiber, "suspended_unwinding"_sym, array_of(kind, reason.value, reason.target));
   switch (reason.kind) {
@@ -152,10 +160,11 @@ Tag suspend_unwinding() {
 // Runs a handler, for which both $! and rb_errinfo are the exception.
 Value handle(Value exception, Body handler) {
   Value earlier_error = std::exchange(current.error, handed_over(exception));
-  Value earlier_caught = std::exchange(running_frame().caught, exception);
+  Value earlier_caught = rb_errinfo();
+  set_caught(exception);
   Value result = guarded(handler);
   current.error = earlier_error;
-  running_frame().caught = earlier_caught;
+  set_caught(earlier_caught);
   return result;
 }
 
@@ -214,13 +223,13 @@ VALUE rb_rescue(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VA
   return rb_rescue2(body, argument, handler, handler_argument, classes.standard_error, nullptr);
 }
 
-VALUE rb_errinfo() { return running_frame().caught; }
+VALUE rb_errinfo() { return get_ivar_or_nil(current.fiber, "caught_by_extension"_sym); }
 
 void rb_set_errinfo(VALUE exception) {
   if (!exception.is_nil() && !is_kind_of(exception, classes.exception)) {
     fail(classes.type_error, "assigning non-exception to $!");
   }
-  running_frame().caught = exception;
+  set_caught(exception);
   // It shows as $! only where Ruby is rescuing nothing.
   if (!current.error.is_nil() && current.error != get_ivar(current.fiber, "assigned_error"_sym)) return;
   current.error = exception;

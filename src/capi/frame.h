@@ -20,8 +20,7 @@ struct Invocation {
 // While an extension's code runs, this is the fiber's innermost frame.
 struct ExtensionFrame : ForeignFrame {
   Invocation invocation;
-  void** landing;      // Where propagate jumps to.
-  Value caught = nil;  // rb_errinfo. Unlike $!, it is nil when a function starts, and ends with it.
+  void** landing;  // Where propagate jumps to.
 };
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }
@@ -50,6 +49,9 @@ class Crossing {
     if (threads_are_parallel()) heap::share((result.is_unwind() ? current.unwinding.value : result).bits());
     return result;
   }
+
+  // After a jump to the landing.
+  Value abandon();
 
   void* landing[5];
 

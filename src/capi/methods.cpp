@@ -44,7 +44,7 @@ Value enter_method(Value* slots, CallInfo info, Cell* callee, Block* block) {
   uint32_t count = has_keywords ? CallArguments{slots, info}.with_keyword_hash().count() : info.count();
   hand_over({slots, count + 1});
   Crossing crossing({slots[0], method, block, has_keywords}, method);
-  if (__builtin_setjmp(crossing.landing) != 0) return crossing.leave(Unwind{});
+  if (__builtin_setjmp(crossing.landing) != 0) return crossing.abandon();
   return crossing.leave(call_function<Arity>(method->native, slots, static_cast<int>(count)));
 }
 

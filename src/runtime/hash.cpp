@@ -488,6 +488,21 @@ Hash* try_small_hash_of(Values pairs) {
   return hash;
 }
 
+void switch_to_identity(Hash* hash) {
+  while (true) {
+    Table table = hash->size() == 0 ? Table{} : new_table(grown_capacity(hash->size()));
+    run_barrier(hash, table);
+    WriteLock lock(hash);
+    if (hash->length > table.capacity()) continue;
+    for (uint32_t position = hash->first; position < hash->bound; position++) {
+      Item item = items_of(hash->entries)[position];
+      if (item.is_live()) table.append({IdenticalKey{item.key}.code(), item.key, item.value});
+    }
+    hash->set_flag(Hash::by_identity_flag);
+    return publish(hash, table);
+  }
+}
+
 Hash* new_identity_hash() {
   Hash* hash = new_hash();
   hash->set_flag(Hash::by_identity_flag);

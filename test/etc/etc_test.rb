@@ -7,3 +7,8 @@ test "threads get the entries that they ask for" do
   ids = Etc.to_enum(:group).map(&:gid).first(4)
   assert_equal ids.map { [it] }, ids.map { |id| Thread.new { Array.new(300) { Etc.getgrgid(id).gid }.uniq } }.map(&:value)
 end
+
+test "the settings of POSIX" do
+  assert Etc.sysconf(Etc::SC_THREAD_STACK_MIN) > 0
+  assert IO.pipe { |reader, _| reader.pathconf(Etc::PC_FILESIZEBITS) } >= 32
+end

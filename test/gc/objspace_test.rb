@@ -40,3 +40,10 @@ test "a dump is a line of JSON" do
   assert_match(/\A\{"address":"0x\h+", "type":"STRING", .*"value":"a\\n\\"b".*\}\n\z/, ObjectSpace.dump(+"a\n\"b"))
   assert_equal '{"type":"SYMBOL", "value":"a"}', ObjectSpace.dump(:a)
 end
+
+test "roots, and cells that are no objects" do
+  assert ObjectSpace.reachable_objects_from_root.values.sum(&:size) > 10
+  before = ObjectSpace.count_imemo_objects[:imemo_ment]
+  kept = Class.new { 500.times { attr_reader :"name#{it}" } }
+  assert ObjectSpace.count_imemo_objects[:imemo_ment] > before, kept.name
+end

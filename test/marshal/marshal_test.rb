@@ -82,3 +82,7 @@ test "refuses damaged data" do
   assert_raises(ArgumentError, "undefined class/module Absent") { Marshal.load("\x04\bc\vAbsent") }
   assert_raises(ArgumentError) { Marshal.load("\x04\b@\x06") }
 end
+
+test "a Rational as Ruby 1.8 wrote it" do
+  assert_equal 3/4r, Marshal.load("\x04\bo:\rRational\a:\x0F@numeratori\b:\x11@denominatori\t")
+end

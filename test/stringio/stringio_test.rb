@@ -68,3 +68,15 @@ test "io/console gives it getch" do
   require "io/console"
   assert_equal "a", StringIO.new("ab").getch
 end
+
+test "paragraphs keep their blank lines, which may end in CR LF" do
+  assert_equal ["a\r\nb\r\n\r\n\n", "c\n"], StringIO.new("\na\r\nb\r\n\r\n\nc\n").readlines("")
+  assert_equal ["a\r\nb", "c\n"], StringIO.new("a\r\nb\r\n\r\n\nc\n").readlines("", chomp: true)
+  assert_equal ["é", "é\n\n", "x"], StringIO.new("éé\n\nx").then { [it.gets("", 1), it.gets("", 4), it.gets("")] }
+end
+
+test "a frozen StringIO cannot be written to" do
+  io = StringIO.new.freeze
+  assert_raises(FrozenError) { io.puts("a") }
+  assert_raises(FrozenError) { io.pos = 1 }
+end

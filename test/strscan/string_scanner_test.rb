@@ -40,3 +40,9 @@ test "inspect shows the text around the position" do
   scanner.pos = 7
   assert_equal '#<StringScanner 7/18 "...e two" @ " thre...">', scanner.inspect
 end
+
+test "forgetting a match forgets its names" do
+  %i[reset terminate unscan].each do |name|
+    assert_equal({}, StringScanner.new("ab").tap { it.scan(/(?<first>a)/) }.send(name).named_captures)
+  end
+end

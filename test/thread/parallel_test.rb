@@ -120,3 +120,14 @@ test "a child that is forked while threads allocate can use threads itself" do
   busy.each(&:kill).each(&:join)
   assert_equal [4] * 3, statuses
 end
+
+test "compare_by_identity loses nothing that another thread stores" do
+  20.times do
+    table = {}
+    writer = Thread.new { 5000.times { table[it] = it } }
+    Thread.pass while table.size < 500
+    table.compare_by_identity
+    writer.join
+    assert_equal 5000, 5000.times.count { table[it] == it }
+  end
+end

@@ -2,6 +2,7 @@
 #include "core/array/array.h"
 #include "core/hash/hash.h"
 #include "runtime/block.h"
+#include "runtime/hash_literal.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -91,23 +92,21 @@ static Value update(Mutable<Hash> self, Rest others, Block* block) {
 
 static Value merge(Hash* self, Rest others, Block* block) { return update({{duplicate(self)}}, others, block); }
 
-static Value rebuild(Hash* hash, Hash* empty) {
-  TRY(store_all(empty, hash));
-  hash->replace(empty);
-  return hash;
-}
-
 static Value rehash(Hash* self) {
   TRY(check_not_iterating(self, "rehash during iteration"));
   TRY(check_mutable(self));
-  return rebuild(self, new_hash_like(self, self->size()));
+  Hash* rebuilt = new_hash_like(self, self->size());
+  TRY(store_all(rebuilt, self));
+  self->replace(rebuilt);
+  return self;
 }
 
 static Value compare_by_identity(Hash* self) {
   if (self->has(Hash::by_identity_flag)) return self;
   TRY(check_mutable(self));
   TRY(check_not_iterating(self, "compare_by_identity during iteration"));
-  return rebuild(self, new_identity_hash());
+  switch_to_identity(self);
+  return self;
 }
 
 static Value is_by_identity(Hash* self) { return Value::boolean(self->has(Hash::by_identity_flag)); }

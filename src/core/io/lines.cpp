@@ -27,13 +27,9 @@ static Result<std::string> separator_bytes(String* separator, EncodingId encodin
                encoding_display_name(separator->encoding()), " RS");
 }
 
-// They are added to kept, unless that is null.
-static Status skip_newlines(LineSource& source, EncodingId encoding, String* kept) {
+static Status skip_newlines(LineSource& source, EncodingId encoding) {
   std::string newline = encode_ascii("\n", encoding);
-  while (TRY(source.peek()).starts_with(newline)) {
-    source.drop(newline.size());
-    if (kept) kept->append(newline);
-  }
+  while (TRY(source.peek()).starts_with(newline)) source.drop(newline.size());
   return success;
 }
 
@@ -67,7 +63,7 @@ Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat forma
   bool is_newline = format.separator && format.separator->bytes() == "\n" && is_ascii_compatible(encoding);
   std::string separator = is_newline ? "\n" : TRY(separator_bytes(format.separator, encoding));
   bool by_paragraph = format.separator && format.separator->size() == 0;
-  if (by_paragraph) TRY(skip_newlines(source, encoding, nullptr));
+  if (by_paragraph) TRY(skip_newlines(source, encoding));
 
   auto limit = static_cast<size_t>(format.limit);
   String* text = nullptr;
@@ -93,12 +89,12 @@ Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat forma
 
     if (found != std::string_view::npos && ends_with_characters(text, separator)) break;
     if (text->size() >= limit && (text->size() - limit >= most_extra_bytes || !ends_inside_character(text))) {
-      if (by_paragraph && !format.keeps_blank_lines) TRY(skip_newlines(source, encoding, nullptr));
+      if (by_paragraph) TRY(skip_newlines(source, encoding));
       return Line{text, true};
     }
   }
   if (format.chomp) chomp(text, separator);
-  if (by_paragraph) TRY(skip_newlines(source, encoding, format.keeps_blank_lines && !format.chomp ? text : nullptr));
+  if (by_paragraph) TRY(skip_newlines(source, encoding));
   return Line{text, false};
 }
 

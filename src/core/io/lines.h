@@ -19,7 +19,6 @@ struct LineFormat {
   String* separator;  // Null for everything, and empty for paragraphs.
   int64_t limit;      // In bytes, though a character is never split. Negative for none.
   bool chomp;
-  bool keeps_blank_lines = false;  // Those that end a paragraph.
 };
 
 struct Line {

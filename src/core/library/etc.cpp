@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "core/library/etc/settings.h"
 #include "core/loader/extension.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
@@ -93,24 +94,7 @@ static Value text_setting(Value /*self*/, ToInt name) {
 
 EXTENSION("etc") {
   Module* etc = TRY(open_extension_module(classes.object, "Etc"));
-#define SETTING(name) NamedNumber{#name, _##name}
-  define_constants(etc, {SETTING(SC_ARG_MAX),          SETTING(SC_CHILD_MAX),
-                         SETTING(SC_CLK_TCK),          SETTING(SC_HOST_NAME_MAX),
-                         SETTING(SC_IOV_MAX),          SETTING(SC_LINE_MAX),
-                         SETTING(SC_LOGIN_NAME_MAX),   SETTING(SC_NGROUPS_MAX),
-                         SETTING(SC_OPEN_MAX),         SETTING(SC_PAGESIZE),
-                         SETTING(SC_PAGE_SIZE),        SETTING(SC_RE_DUP_MAX),
-                         SETTING(SC_STREAM_MAX),       SETTING(SC_SYMLOOP_MAX),
-                         SETTING(SC_TTY_NAME_MAX),     SETTING(SC_TZNAME_MAX),
-                         SETTING(SC_VERSION),          SETTING(SC_NPROCESSORS_CONF),
-                         SETTING(SC_NPROCESSORS_ONLN), SETTING(SC_PHYS_PAGES),
-                         SETTING(SC_AVPHYS_PAGES),     SETTING(CS_PATH),
-                         SETTING(CS_GNU_LIBC_VERSION), SETTING(CS_GNU_LIBPTHREAD_VERSION),
-                         SETTING(PC_LINK_MAX),         SETTING(PC_MAX_CANON),
-                         SETTING(PC_MAX_INPUT),        SETTING(PC_NAME_MAX),
-                         SETTING(PC_PATH_MAX),         SETTING(PC_PIPE_BUF),
-                         SETTING(PC_CHOWN_RESTRICTED), SETTING(PC_NO_TRUNC),
-                         SETTING(PC_VDISABLE)});
+  define_constants(etc, system_settings);
   define_module_function(etc, "getlogin", login_name);
   define_module_function(etc, "nprocessors", processor_count);
   define_module_function(etc, "sysconf", system_setting);

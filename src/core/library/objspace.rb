@@ -28,6 +28,9 @@ module ObjectSpace
     Primitive.cleared_counts(counts).update(natives.map { |object| Primitive.class_of(object) }.tally)
   end
 
+  def count_imemo_objects(counts = {}) = Primitive.cleared_counts(counts).update(Primitive.count_internal_cells)
+  def reachable_objects_from_root = { "vm" => Primitive.root_objects }.compare_by_identity
+
   # No Symbol is ever collected.
   def count_symbols(counts = {})
     count = Symbol.all_symbols.size

@@ -48,6 +48,7 @@ Result<Cursor*> readable(StringIO* io) {
   return io->is_readable ? cursor_of(io) : raise(classes.io_error, "not opened for reading");
 }
 Result<Cursor*> writable(StringIO* io) {
+  TRY(check_mutable(io));
   return io->is_writable ? cursor_of(io) : raise(classes.io_error, "not opened for writing");
 }
 
@@ -91,20 +92,22 @@ Value is_eof(StringIO* io) { return Value::boolean(TRY(readable(io))->rest().emp
 Value is_closed_for_reading(StringIO* io) { return Value::boolean(!io->is_readable); }
 Value is_closed_for_writing(StringIO* io) { return Value::boolean(!io->is_writable); }
 
-Value set_external(StringIO* io, Value encoding) {
+Value set_external(Mutable<StringIO> io, Value encoding) {
   TRY(cursor_of(io))->external = try_as_encoding(encoding);
-  return io;
+  return io.value();
 }
 
-Value set_position(StringIO* io, ToInt offset) {
+Value set_position(Mutable<StringIO> io, ToInt offset) {
   if (offset < 0) return raise_errno(EINVAL);
   TRY(cursor_of(io))->position = offset;
   return new_integer(offset);
 }
 
-Value set_line_number(StringIO* io, ToInt number) { return new_integer(TRY(cursor_of(io))->line_number = number); }
+Value set_line_number(Mutable<StringIO> io, ToInt number) {
+  return new_integer(TRY(cursor_of(io))->line_number = number);
+}
 
-Value close_halves(StringIO* io, Value reading, Value writing) {
+Value close_halves(Mutable<StringIO> io, Value reading, Value writing) {
   io->is_readable &= !reading.is_truthy();
   io->is_writable &= !writing.is_truthy();
   return Value::nil();
@@ -186,12 +189,34 @@ struct CursorSource final : LineSource {
   void drop(size_t count) override { cursor->position += count; }
 };
 
+// Unlike an IO's, it keeps all of the blank lines at its end, and those may end in CR LF.
+String* take_paragraph(Cursor* cursor, int64_t limit, bool chomp) {
+  std::string_view text = cursor->rest();
+  if (static_cast<size_t>(limit) < text.size()) {
+    size_t last = char_start(text, limit - 1, cursor->encoding());
+    text = text.substr(0, last + char_length(text.begin() + last, text.end(), cursor->encoding()));
+  }
+  size_t start = text.find_first_not_of('\n');
+  if (start == std::string_view::npos) return nullptr;
+  text.remove_prefix(start);
+  auto break_width = [&](size_t at) { return text.substr(at).starts_with("\r\n") ? 2 : text.substr(at, 1) == "\n"; };
+  size_t body = 0;
+  while (body < text.size() && !(break_width(body) > 0 && break_width(body + break_width(body)) > 0)) body++;
+  size_t end = body;
+  while (break_width(end) > 0) end += break_width(end);
+  cursor->position += start + end;
+  return new_string(text.substr(0, chomp ? body : end), cursor->encoding());
+}
+
 Value read_line(StringIO* io, Value separator, ToInt limit, Value chomp) {
   Cursor* cursor = TRY(readable(io));
   CursorSource source(cursor);
-  Line line = TRY(take_line(source, cursor->encoding(), {separator.try_as<String>(), limit, chomp.is_truthy(), true}));
-  if (line.text && limit != 0) cursor->line_number++;
-  return Value::cell_or_nil(line.text);
+  LineFormat format{separator.try_as<String>(), limit, chomp.is_truthy()};
+  String* line = format.separator && format.separator->size() == 0 && limit != 0
+                     ? take_paragraph(cursor, limit, format.chomp)
+                     : TRY(take_line(source, cursor->encoding(), format)).text;
+  if (line && limit != 0) cursor->line_number++;
+  return Value::cell_or_nil(line);
 }
 
 // The bytes replace those before the position. nil only makes the checks.

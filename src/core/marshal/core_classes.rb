@@ -49,6 +49,9 @@ def Primitive.marshal_restore_fields(object, fields)
     table = Primitive.to_hash(object.remove_instance_variable(:@hash))
     object.compare_by_identity if table.compare_by_identity?
     table.each_key { |element| Primitive.set_add(object, Primitive.set_table(object), element) }
+  when Rational, Complex # As Ruby 1.8 wrote them.
+    names = Primitive.kind_of?(object, Rational) ? %i[@numerator @denominator] : %i[@real @image]
+    Primitive.marshal_restore_number(object, names.map { |name| object.remove_instance_variable(name) })
   when Process::Status
     %i[status pid].each { |name| Primitive.set_ivar(object, name, Primitive.c_int(fields[name])) }
   when Exception

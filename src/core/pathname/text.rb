@@ -98,7 +98,7 @@ class Pathname
   end
 
   def relative_path_from(base)
-    base = (Primitive.kind_of?(base, Pathname) ? base : Pathname.new(base)).cleanpath
+    base = (base.is_a?(Pathname) ? base : Pathname.new(base)).cleanpath
     target = cleanpath
     unless base.absolute? == target.absolute?
       Primitive.raise(ArgumentError, "different prefix: #{(absolute? ? "/" : "").inspect} and #{base.path.inspect}")

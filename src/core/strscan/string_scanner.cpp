@@ -66,7 +66,7 @@ struct StringScanner : Native<StringScanner> {
   }
   void move_to(size_t offset) {
     position = offset;
-    span_count = 0;
+    forget_match();
   }
 };
 

@@ -1,4 +1,5 @@
 // What an object refers to and how much room it takes, as the collector sees it.
+#include <array>
 #include <unordered_set>
 #include <vector>
 
@@ -6,9 +7,11 @@
 #include "core/library/objspace/allocations.h"
 #include "core/loader/extension.h"
 #include "heap/collector.h"
+#include "heap/state.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
+#include "runtime/hash.h"
 #include "runtime/integer.h"
 #include "runtime/string.h"
 
@@ -38,24 +41,31 @@ struct Contents {
   std::vector<Value> references;
 };
 
-// The world must be stopped.
-Contents contents_of(Cell* root) {
-  Contents contents{heap::size_of(root), {}};
+// These two need the world stopped. The root may be null.
+Contents follow_storage(Tracer& tracer, Cell* root) {
+  Contents contents;
   std::unordered_set<Cell*> seen{root};
-  Tracer tracer;
-  trace_cell(root, contents.bytes, tracer);
-  if (root->type <= CellType::bignum) tracer.visit(dispatch_class_of(root));
   while (!tracer.is_empty()) {
     uintptr_t entry = tracer.pop();
     auto* cell = reinterpret_cast<Cell*>(entry & ~Tracer::tags);
-    if ((entry & Tracer::conservative_tag) != 0 || !seen.insert(cell).second) continue;
+    if ((entry & Tracer::conservative_tag) != 0 || !heap::contains(cell) || !seen.insert(cell).second) continue;
     if (!is_storage(cell)) {
       contents.references.emplace_back(cell);
       continue;
     }
-    if (root->type != CellType::string || !root->has(String::borrowed_flag)) contents.bytes += heap::size_of(cell);
+    contents.bytes += heap::size_of(cell);
     trace_cell(cell, heap::size_of(cell), tracer);
   }
+  return contents;
+}
+
+Contents contents_of(Cell* root) {
+  Tracer tracer;
+  trace_cell(root, heap::size_of(root), tracer);
+  if (root->type <= CellType::bignum) tracer.visit(dispatch_class_of(root));
+  Contents contents = follow_storage(tracer, root);
+  if (root->type == CellType::string && root->has(String::borrowed_flag)) contents.bytes = 0;
+  contents.bytes += heap::size_of(root);
   return contents;
 }
 
@@ -71,11 +81,9 @@ Value memsize_of(Value /*self*/, Value object) {
   return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes : 0);
 }
 
-Value reachable_objects_from(Value /*self*/, Value object) {
-  if (!cell_of(object)) return Value::nil();
-  GlobalLock lock;
-  heap::StoppedWorld stopped;
-  Array* found = new_array(contents_of(cell_of(object)).references);
+// The world must still be stopped, as nothing else keeps these alive.
+Array* wrapped(const std::vector<Value>& references) {
+  Array* found = new_array(references);
   for (size_t index = 0; index < found->size(); index++) {
     Cell* cell = found->at(index).as_cell();
     if (is_object(cell)) continue;
@@ -84,6 +92,37 @@ Value reachable_objects_from(Value /*self*/, Value object) {
     found->store(index, wrapper);
   }
   return found;
+}
+
+Value reachable_objects_from(Value /*self*/, Value object) {
+  if (!cell_of(object)) return Value::nil();
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
+  return wrapped(contents_of(cell_of(object)).references);
+}
+
+Value root_objects(Value /*self*/) {
+  GlobalLock lock;
+  heap::StoppedWorld stopped;
+  Tracer tracer;
+  heap::trace_global_roots(tracer);
+  return wrapped(follow_storage(tracer, nullptr).references);
+}
+
+// By CRuby's names for the like.
+Value count_internal_cells(Value /*self*/) {
+  using Counts = std::array<int64_t, 256>;
+  Counts counts{};
+  heap::for_each_cell([](Cell* cell, void* data) { (*static_cast<Counts*>(data))[size_t(cell->type)]++; }, &counts);
+  Hash* result = new_hash();
+  auto add = [&](Symbol name, CellType type) { result->store_identical(name, Value::fixnum(counts[size_t(type)])); };
+  add("imemo_env"_sym, CellType::env);
+  add("imemo_cref"_sym, CellType::cref);
+  add("imemo_ment"_sym, CellType::method);
+  add("imemo_iseq"_sym, CellType::function);
+  add("imemo_callcache"_sym, CellType::call_record);
+  add("imemo_constcache"_sym, CellType::constant_cache);
+  return result;
 }
 
 Value address_of(Value object) { return cell_of(object) ? new_integer(Value(cell_of(object)).bits()) : Value::nil(); }
@@ -100,6 +139,8 @@ EXTENSION("objspace") {
   define_module_function(space, "memsize_of", memsize_of);
   define_module_function(space, "reachable_objects_from", reachable_objects_from);
   define_module_function(space, "internal_class_of", internal_class_of);
+  define_primitive("root_objects", root_objects);
+  define_primitive("count_internal_cells", count_internal_cells);
   define_primitive("address_of", address_of);
   define_primitive("slot_size_of", slot_size_of);
   define_allocation_tracing();
