@@ -6,6 +6,7 @@
 
 #include "jit/exit_table.h"
 #include "runtime/call_info.h"
+#include "jit/code_memory.h"
 
 namespace shinku::jit {
 
@@ -26,9 +27,11 @@ struct MachineCode {
     uint32_t return_offset;
     uint32_t exit;
   };
-  std::vector<uint8_t> bytes;  // They run at any address. Empty if the code would be too large.
+  std::vector<uint8_t> bytes;  // Empty if the code would be too large.
+  std::vector<code_memory::Link> links;
   size_t instruction_bytes = 0;
   size_t check_bytes = 0;   // Past these lies an UncheckedEntry.
+  size_t exit_offset = 0;  // Of the code that all exits share.
   std::vector<Call> calls;  // Those that may run Ruby, in order.
   ExitTable exits;
   OriginTable origins;
@@ -37,7 +40,7 @@ struct MachineCode {
 // It may run on any thread.
 MachineCode generate_code(const Graph& graph, const CompiledCode* owner);
 // Changes the code at the return address of a call so that it always exits.
-void force_exit_at(uint8_t* return_address);
+void force_exit_at(std::span<uint8_t> code, MachineCode::Call call, uint32_t exit_offset);
 std::string disassemble(std::span<const uint8_t> code, size_t start);
 
 // Compiled code calls the rest.

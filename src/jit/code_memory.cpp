@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <bit>
+#include <cstring>
 #include "heap/machine.h"
 
 namespace shinku::jit::code_memory {
@@ -14,11 +16,22 @@ namespace shinku::jit::code_memory {
 namespace {
 
 constexpr size_t most_reserved_bytes = size_t{512} << 20;
-constexpr size_t alignment = 64;
+constexpr size_t alignment = 32;
 
-uint8_t* region;
-size_t reserved_bytes;
 size_t used_bytes;
+uint8_t* first_byte;
+
+// Just below the executable, if that is free. Empty if there is no address space for it.
+std::span<uint8_t> region() {
+  static const auto reserved = []() -> std::span<uint8_t> {
+    size_t size = std::min(most_reserved_bytes, heap::address_space_limit() / 16);
+    uintptr_t wanted = (reinterpret_cast<uintptr_t>(is_near) & -most_reserved_bytes) - most_reserved_bytes - size;
+    void* memory = mmap(std::bit_cast<void*>(wanted), size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) return {};
+    return {static_cast<uint8_t*>(memory), size};
+  }();
+  return reserved;
+}
 
 // By size.
 std::multimap<size_t, uint8_t*>& gaps() {
@@ -33,25 +46,29 @@ uint8_t* find_room(size_t size) {
     if (gap_size > size) gaps().emplace(gap_size - size, start + size);
     return start;
   }
-  if (!region) {
-    reserved_bytes = std::min(most_reserved_bytes, heap::address_space_limit() / 16);
-    void* memory = mmap(nullptr, reserved_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) return nullptr;
-    region = static_cast<uint8_t*>(memory);
-  }
-  if (size > reserved_bytes - used_bytes) return nullptr;
+  if (size > region().size() - used_bytes) return nullptr;
+  first_byte = region().data();
   used_bytes += size;
-  return region + used_bytes - size;
+  return first_byte + used_bytes - size;
 }
 
 }  // namespace
 
-std::span<uint8_t> add(std::span<const uint8_t> bytes) {
+bool is_near(uintptr_t target) {
+  auto distance = static_cast<int64_t>(target - reinterpret_cast<uintptr_t>(region().data()));
+  return distance < INT32_MAX && distance > INT32_MIN + static_cast<int64_t>(region().size());
+}
+
+std::span<uint8_t> add(std::span<const uint8_t> bytes, std::span<const Link> links) {
   size_t size = (bytes.size() + alignment - 1) / alignment * alignment;
   uint8_t* start = find_room(size);
   if (!start) return {};
   Writable writable({start, size});
   std::ranges::copy(bytes, start);
+  for (Link link : links) {
+    auto distance = static_cast<int32_t>(link.target - reinterpret_cast<uintptr_t>(start + link.offset + sizeof(int32_t)));
+    std::memcpy(start + link.offset, &distance, sizeof distance);
+  }
   return {start, size};
 }
 
@@ -60,7 +77,7 @@ void release(std::span<uint8_t> code) {
 }
 
 bool contains(const void* address) {
-  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(region) < used_bytes;
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_byte) < used_bytes;
 }
 
 Writable::Writable(std::span<uint8_t> code) : code_(code) { protect(PROT_READ | PROT_WRITE); }

@@ -6,8 +6,16 @@
 
 namespace shinku::jit::code_memory {
 
+// Four bytes of some code that are to hold the distance from their end to the target.
+struct Link {
+  uint32_t offset;
+  uintptr_t target;
+};
+// Whether a Link from any code can reach it. That holds for our own functions, wherever the system allows.
+bool is_near(uintptr_t target);
+
 // A copy that can be run. Empty if there is no room.
-std::span<uint8_t> add(std::span<const uint8_t> bytes);
+std::span<uint8_t> add(std::span<const uint8_t> bytes, std::span<const Link> links = {});
 void release(std::span<uint8_t> code);
 bool contains(const void* address);
 

@@ -22,6 +22,8 @@ struct Queue {
 };
 Queue* queue;
 
+constexpr size_t most_waiting_jobs = 12;
+
 [[noreturn]] void work(void* data) {
   auto* own = static_cast<Queue*>(data);
   std::unique_lock lock(own->mutex);
@@ -65,6 +67,12 @@ void Job::run() {
   graph.reset();
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   is_done = true;
+}
+
+bool is_backlogged() {
+  if (!queue) return false;
+  std::lock_guard lock(queue->mutex);
+  return queue->jobs.size() > most_waiting_jobs;
 }
 
 void run_in_background(std::shared_ptr<Job> job) {

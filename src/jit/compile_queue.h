@@ -24,5 +24,7 @@ struct Job {
 };
 
 void run_in_background(std::shared_ptr<Job> job);
+// Graphs are large, so few may wait. What is turned away asks again, and the hottest code soonest.
+bool is_backlogged();
 
 }  // namespace shinku::jit

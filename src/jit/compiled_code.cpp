@@ -80,12 +80,15 @@ bool CompiledCode::install() {
   MachineCode& code = finished->code;
   if (is_invalid || code.bytes.empty()) return false;
   heap::StoppedWorld stopped;  // Its page is not executable meanwhile.
-  memory = code_memory::add(code.bytes);
+  memory = code_memory::add(code.bytes, code.links);
   if (memory.empty()) return false;
   check_bytes = code.check_bytes;
+  exit_offset = code.exit_offset;
   calls = std::move(code.calls);
+  calls.shrink_to_fit();
   exits = std::move(code.exits);
   exits.words.shrink_to_fit();
+  exits.constants.shrink_to_fit();
   origins = std::move(code.origins);
   report_installation(this, *finished);
   return true;
@@ -107,6 +110,7 @@ void CompiledCode::retire() {
 Tiers* Tiers::of(Function* function) {
   if (!function->tiers) {
     Tiers* tiers = create(hidden_class);
+    tiers->function.set(tiers, function);
     const FunctionImage& image = *function->image;
     tiers->is_iterator =
         image.kind == FunctionKind::method && image.has(FunctionImage::uses_block) && has_loop(function);
@@ -116,6 +120,7 @@ Tiers* Tiers::of(Function* function) {
 }
 
 void Tiers::trace(Tracer& tracer) {
+  tracer.visit(function);
   for (const Version* version = newest; version; version = version->older.get()) {
     tracer.visit(version->entry.first);
     tracer.visit(version->code);
@@ -150,7 +155,7 @@ void finish_invalidations() {
     if (found == handles.targets.end() || found->second->calls.empty()) continue;
     jit::CompiledCode* code = found->second;
     jit::code_memory::Writable writable(code->memory);
-    for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(&code->memory[call.return_offset]);
+    for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(code->memory, call, code->exit_offset);
   }
   if (threads_are_parallel()) request_reload_of_all_threads();
 }

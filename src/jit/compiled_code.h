@@ -4,6 +4,8 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <forward_list>
+#include <ctime>
 
 #include "interpreter/calls.h"
 #include "jit/back_end.h"
@@ -28,19 +30,27 @@ struct CompiledCode : Native<CompiledCode> {
   uint32_t entry_pc = by_call;
   Graph::Callee expected_callee = Graph::Callee::method;
   bool is_invalid = false;
+  bool is_thorough = false;
 
   std::shared_ptr<Job> job;  // Until it is installed.
   std::span<uint8_t> memory;
-  size_t check_bytes = 0;
+  uint32_t check_bytes = 0;
+  uint32_t exit_offset = 0;
   std::vector<MachineCode::Call> calls;
   ExitTable exits;
-  std::deque<GeneralCall> general_calls;
+  std::forward_list<GeneralCall> general_calls;
   OriginTable origins;
 
   uint32_t exits_left = 0;  // Failed speculations until it is compiled again.
   std::vector<Site> failed_sites;
 
+  std::atomic<uint32_t> sample_count = 0;  // See heat.h.
+  std::atomic<std::clock_t> time_of_first_sample = 0;
+
   static CompiledCode* create(Tiers* tiers, Site entry);
+  static CompiledCode* of_frame(const uint64_t* frame_pointer) {
+    return std::bit_cast<CompiledCode*>(*(frame_pointer - code_word));
+  }
   ~CompiledCode();
   void trace(Tracer& tracer);
 
@@ -64,10 +74,12 @@ struct Tiers : Native<Tiers> {
     uint16_t sample_count = 0;
     uint16_t compile_count = 0;
   };
+  Field<Function*> function;
   std::atomic<Version*> newest;  // The list is read without the global lock.
   // How many versions have been retired with an exit here.
   std::map<Site, uint8_t> failures;
   bool is_iterator = false;
+  bool is_hot = false;  // Its versions are compiled thoroughly.
 
   static Tiers* of(Function* function);
   ~Tiers() { delete newest; }

@@ -28,19 +28,19 @@ uint32_t ExitTableWriter::add_record(const Record& record, const std::vector<Ent
 }
 
 uint32_t ExitTableWriter::add_frame(const FrameState* state) {
-  FrameRecord record{.caller = state->caller ? add_frame(state->caller) : 0,
-                     .function = add_constant(std::bit_cast<uint64_t>(state->function)),
-                     .pc = state->pc,
-                     .is_lambda = state->is_lambda ? 1U : 0U,
-                     .count = static_cast<uint32_t>(state->registers.size())};
+  ActivationRecord activation{.caller = state->caller ? add_frame(state->caller) : 0,
+                              .function = add_constant(std::bit_cast<uint64_t>(state->function)),
+                              .is_lambda = state->is_lambda ? 1U : 0U};
   for (size_t index = 0; index < FrameState::first_register; index++)
-    record.fixed[index] = source_of(state->values[index]);
-  std::vector<FrameRecord::Entry> entries;
-  entries.reserve(record.count);
-  for (size_t index = 0; index < record.count; index++) {
-    entries.push_back({state->registers[index], source_of(state->values[FrameState::first_register + index])});
+    activation.fixed[index] = source_of(state->values[index]);
+  std::vector<Source> registers;
+  registers.reserve(state->registers.size());
+  for (size_t index = 0; index < state->registers.size(); index++) {
+    registers.push_back(source_of(state->values[FrameState::first_register + index]));
+    registers.back().register_index = state->registers[index];
   }
-  return add_record(record, entries);
+  return add_record(FrameRecord{add_record<ActivationRecord, Source>(activation, {}), state->pc, registers.size()},
+                    registers);
 }
 
 uint32_t ExitTableWriter::add_object(const Snapshot* snapshot) {
@@ -57,7 +57,7 @@ uint32_t ExitTableWriter::add_exit(const Node* node) {
   std::vector<uint32_t> objects;
   objects.reserve(node->snapshots.size());
   for (const Snapshot* snapshot : node->snapshots) objects.push_back(add_object(snapshot));
-  ExitRecord record{static_cast<uint32_t>(node->reason), add_frame(node->state), static_cast<uint32_t>(objects.size())};
+  ExitRecord record{static_cast<uint32_t>(node->reason), static_cast<uint32_t>(objects.size()), add_frame(node->state)};
   return add_record(record, objects);
 }
 

@@ -15,24 +15,26 @@ struct Source {
   };
   Kind kind : 2;
   bool is_double : 1;
-  uint32_t index : 29;
+  uint32_t index : 18;
+  uint32_t register_index : 11 = 0;  // That of the interpreter, in a FrameRecord.
+};
+
+// What all the exits of one activation have in common.
+struct ActivationRecord {
+  uint32_t caller;  // Its FrameRecord, or zero if it is the outermost.
+  uint32_t function : 31;
+  uint32_t is_lambda : 1;
+  Source fixed[FrameState::first_register];
 };
 
 struct FrameRecord {
-  struct Entry {
-    uint32_t register_index;
-    Source source;
-  };
-  uint32_t caller;  // Zero if it is the outermost.
-  uint32_t function;
-  uint32_t pc;
-  uint32_t is_lambda;
-  Source fixed[FrameState::first_register];
-  uint32_t count;
+  uint64_t activation : 27;
+  uint64_t pc : 26;
+  uint64_t count : 11;
 
   // Self is the first.
-  [[nodiscard]] std::span<const Entry> registers() const { return {reinterpret_cast<const Entry*>(this + 1), count}; }
-};
+  [[nodiscard]] std::span<const Source> registers() const { return {reinterpret_cast<const Source*>(this + 1), count}; }
+} __attribute__((packed, aligned(4)));
 
 // An allocation that was removed.
 struct ObjectRecord {
@@ -51,9 +53,9 @@ struct ObjectRecord {
 };
 
 struct ExitRecord {
-  uint32_t reason;
+  uint32_t reason : 2;
+  uint32_t count : 30;
   uint32_t frame;  // The innermost.
-  uint32_t count;
 
   [[nodiscard]] bool is(ExitReason kind) const { return static_cast<ExitReason>(reason) == kind; }
   [[nodiscard]] std::span<const uint32_t> objects() const {
@@ -62,6 +64,8 @@ struct ExitRecord {
 };
 
 struct ExitTable {
+  static constexpr size_t most_nodes = 100'000;  // So that every index fits a Source.
+
   std::vector<uint32_t> words{0};
   std::vector<uint64_t> constants;
 
@@ -69,8 +73,15 @@ struct ExitTable {
   [[nodiscard]] const Record& at(uint32_t offset) const {
     return *reinterpret_cast<const Record*>(&words[offset]);
   }
+  [[nodiscard]] const ActivationRecord& activation_of(const FrameRecord& frame) const {
+    return at<ActivationRecord>(frame.activation);
+  }
+  [[nodiscard]] const FrameRecord* caller_of(const FrameRecord& frame) const {
+    uint32_t offset = activation_of(frame).caller;
+    return offset != 0 ? &at<FrameRecord>(offset) : nullptr;
+  }
   [[nodiscard]] Function* function_of(const FrameRecord& frame) const {
-    return std::bit_cast<Function*>(constants[frame.function]);
+    return std::bit_cast<Function*>(constants[activation_of(frame).function]);
   }
 };
 

@@ -23,15 +23,11 @@ int32_t forced_exit_countdown;
 
 namespace {
 
-CompiledCode* code_at(const uint64_t* frame_pointer) {
-  return std::bit_cast<CompiledCode*>(*(frame_pointer - code_word));
-}
-
 // A frame of compiled code, stopped at an exit or a call.
 class Stopped {
  public:
   Stopped(const uint64_t* frame_pointer, uint32_t exit, const uint64_t* registers)
-      : table(code_at(frame_pointer)->exits),
+      : table(CompiledCode::of_frame(frame_pointer)->exits),
         record(table.at<ExitRecord>(exit)),
         frame_pointer_(frame_pointer),
         registers_(registers) {}
@@ -39,9 +35,8 @@ class Stopped {
   const ExitTable& table;
   const ExitRecord& record;
 
-  [[nodiscard]] const FrameRecord* frame_at(uint32_t offset) const {
-    return offset != 0 ? &table.at<FrameRecord>(offset) : nullptr;
-  }
+  [[nodiscard]] const FrameRecord* innermost() const { return &table.at<FrameRecord>(record.frame); }
+  [[nodiscard]] const Source* fixed_of(const FrameRecord& frame) const { return table.activation_of(frame).fixed; }
   [[nodiscard]] const ObjectRecord& object_at(size_t index) const {
     return table.at<ObjectRecord>(record.objects()[index]);
   }
@@ -69,7 +64,7 @@ class Stopped {
 
   // The innermost Env that has not been removed. `block` becomes that of the outermost one that has.
   [[nodiscard]] Env* env_of(const FrameRecord& frame, const Source** block = nullptr) const {
-    const Source* env = &frame.fixed[FrameState::env];
+    const Source* env = &fixed_of(frame)[FrameState::env];
     for (; env && env->kind == Source::Kind::object; env = field_of(*env, places::env_parent)) {
       if (block) *block = field_of(*env, places::env_block);
     }
@@ -77,12 +72,12 @@ class Stopped {
   }
 
   [[nodiscard]] FrameView view_of(const FrameRecord& frame) const {
-    const Source* block = &frame.fixed[FrameState::passed_block];
+    const Source* block = &fixed_of(frame)[FrameState::passed_block];
     Env* real_env = env_of(frame, &block);
     bool has_block = real_env ? real_env->outermost()->block != nullptr : block && !read(*block).is_false();
-    auto* context = read(frame.fixed[FrameState::context]).as<Context>();
+    auto* context = read(fixed_of(frame)[FrameState::context]).as<Context>();
     return {
-        table.function_of(frame), frame.pc, context, read(frame.registers()[0].source), real_env, has_block, nullptr};
+        table.function_of(frame), static_cast<uint32_t>(frame.pc), context, read(frame.registers()[0]), real_env, has_block, nullptr};
   }
 
  private:
@@ -102,7 +97,7 @@ std::vector<Inspection>* inspections;
 
 const Inspection* find_inspection(const uint64_t* frame_pointer) {
   auto found = std::ranges::find_if(*inspections, [&](const Inspection& each) {
-    return each.frame_pointer == frame_pointer && each.code == code_at(frame_pointer);
+    return each.frame_pointer == frame_pointer && each.code == CompiledCode::of_frame(frame_pointer);
   });
   return found == inspections->end() ? nullptr : &*found;
 }
@@ -140,16 +135,16 @@ class Exit : public Stopped {
   void describe(const FrameRecord& frame, Resumption& resumption, Value* registers) const {
     Function* function = table.function_of(frame);
     std::fill_n(registers, function->register_count, Value::nil());
-    for (const FrameRecord::Entry& entry : frame.registers()) registers[entry.register_index] = value_of(entry.source);
+    for (Source each : frame.registers()) registers[each.register_index] = value_of(each);
     resumption.state = {nullptr,
                         function,
-                        value_of(frame.fixed[FrameState::context]).as<Context>(),
+                        value_of(fixed_of(frame)[FrameState::context]).as<Context>(),
                         function->code + frame.pc,
-                        value_of(frame.fixed[FrameState::env]).as<Env>(),
-                        value_of(frame.fixed[FrameState::passed_block]).as<Block>(),
-                        frame.is_lambda != 0 ? uint64_t{Frame::lambda_flag} : 0};
+                        value_of(fixed_of(frame)[FrameState::env]).as<Env>(),
+                        value_of(fixed_of(frame)[FrameState::passed_block]).as<Block>(),
+                        table.activation_of(frame).is_lambda != 0 ? uint64_t{Frame::lambda_flag} : 0};
     resumption.registers = registers;
-    resumption.replacement = value_of(frame.fixed[FrameState::replacement]);
+    resumption.replacement = value_of(fixed_of(frame)[FrameState::replacement]);
   }
 
   // An Env through which a Binding can see the frame's variables.
@@ -171,7 +166,7 @@ class Exit : public Stopped {
     return env;
   }
 
-  [[nodiscard]] Value self_of(const FrameRecord& frame) const { return value_of(frame.registers()[0].source); }
+  [[nodiscard]] Value self_of(const FrameRecord& frame) const { return value_of(frame.registers()[0]); }
 
  private:
   void make_only_blocks(Block* blocks, const Array* inspected) {
@@ -237,12 +232,12 @@ Inspection inspect_frames(Exit& exit, const uint64_t* frame_pointer, Value* obje
   const Inspection* known = find_inspection(frame_pointer);
   exit.make_objects(objects, blocks, known ? known->objects : nullptr);
   if (known) return *known;
-  Inspection made{frame_pointer, code_at(frame_pointer), new_array(), new_array()};
+  Inspection made{frame_pointer, CompiledCode::of_frame(frame_pointer), new_array(), new_array()};
   for (size_t index = 0; index < exit.record.count; index++) {
     if (auto* env = objects[index].try_as<Env>()) promote_env(env);
     made.objects->push(exit.object_at(index).is(Op::stack_block) ? Value::nil() : objects[index]);
   }
-  for (const auto* frame = exit.frame_at(exit.record.frame); frame; frame = exit.frame_at(frame->caller)) {
+  for (const auto* frame = exit.innermost(); frame; frame = exit.table.caller_of(*frame)) {
     made.variables->push(
         Value::cell_or_nil(exit.table.function_of(*frame)->is_core() ? nullptr : exit.capture_variables(*frame)));
   }
@@ -270,13 +265,13 @@ void count_exit(CompiledCode* code, Site site, bool is_failure) {
 extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, const uint64_t* frame_pointer,
                                   Value result) {
   Exit exit(frame_pointer, offset, registers);
-  const FrameRecord* innermost = exit.frame_at(exit.record.frame);
+  const FrameRecord* innermost = exit.innermost();
   bool has_result = exit.record.is(ExitReason::call) || exit.record.is(ExitReason::plain_call);
   Inspection inspection = inspections ? take_inspection(frame_pointer) : Inspection{};
   exit.make_objects(static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value))),
                     static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block))), inspection.objects);
   Resumption* outermost = nullptr;
-  for (const FrameRecord* frame = innermost; frame; frame = exit.frame_at(frame->caller)) {
+  for (const FrameRecord* frame = innermost; frame; frame = exit.table.caller_of(*frame)) {
     Function* function = exit.table.function_of(*frame);
     auto* resumption =
         static_cast<Resumption*>(__builtin_alloca(sizeof(Resumption) + function->register_count * sizeof(Value)));
@@ -291,8 +286,8 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
     resumption->inner = outermost;
     outermost = resumption;
   }
-  CompiledCode* code = code_at(frame_pointer);
-  count_exit(code, {exit.table.function_of(*innermost), innermost->pc}, exit.record.is(ExitReason::speculation));
+  CompiledCode* code = CompiledCode::of_frame(frame_pointer);
+  count_exit(code, {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)}, exit.record.is(ExitReason::speculation));
   if (code->entry_pc == by_call) return resume(*outermost);
   current.frame = std::bit_cast<Frame*>(*(frame_pointer - loop_frame_word));
   return restore_frame(current.frame, *outermost) ? frame_goes_on : frame_unwinds;
@@ -304,7 +299,7 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
 [[gnu::always_inline]] static inline const jit::MachineCode::Call* call_at(const void* return_address,
                                                                            const void* frame_pointer) {
   if (!jit::code_memory::contains(return_address)) return nullptr;
-  const jit::CompiledCode* code = jit::code_at(static_cast<const uint64_t*>(frame_pointer));
+  const jit::CompiledCode* code = jit::CompiledCode::of_frame(static_cast<const uint64_t*>(frame_pointer));
   auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(return_address) - code->memory.data());
   auto call = std::ranges::lower_bound(code->calls, offset, {}, &jit::MachineCode::Call::return_offset);
   return call == code->calls.end() || call->return_offset != offset ? nullptr : &*call;
@@ -317,7 +312,7 @@ template <class Visit>
   const jit::MachineCode::Call* call = call_at(return_address, frame_pointer);
   if (!call) return true;
   jit::Stopped stopped(static_cast<const uint64_t*>(frame_pointer), call->exit, nullptr);
-  for (const auto* frame = stopped.frame_at(stopped.record.frame); frame; frame = stopped.frame_at(frame->caller)) {
+  for (const auto* frame = stopped.innermost(); frame; frame = stopped.table.caller_of(*frame)) {
     if (!visit(stopped, *frame)) return false;
   }
   return true;
@@ -339,7 +334,7 @@ bool visit_compiled_variables(const void* return_address, const void* frame_poin
   auto* blocks = static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block)));
   Array* variables = jit::inspect_frames(exit, words, objects, blocks).variables;
   size_t depth = 0;
-  for (const auto* frame = exit.frame_at(exit.record.frame); frame; frame = exit.frame_at(frame->caller)) {
+  for (const auto* frame = exit.innermost(); frame; frame = exit.table.caller_of(*frame)) {
     FrameView view = exit.view_of(*frame);
     view.self = exit.self_of(*frame);
     view.env = variables->at(depth++).try_as<Env>();

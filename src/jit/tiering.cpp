@@ -20,7 +20,7 @@ namespace jit {
 
 namespace {
 
-constexpr int32_t hot_budget = 300;
+constexpr int32_t hot_budget = 500;
 constexpr int32_t stress_budget = 1;
 constexpr int32_t budget_while_compiling = 50;
 // After this many versions, code that has not run yet is compiled too. After twice as many, the wait for the next one
@@ -56,7 +56,10 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   code->job->graph->records_origins = options.dumps_anything() || is_sampling();
   code->depend_on(untraced_watchpoint());
   if (!threads_are_parallel()) code->depend_on(single_thread_watchpoint());
-  build_graph(*code->job->graph, {code, block, is_requested || version.compile_count >= patient_compile_count});
+  // Stress must try both kinds on code that runs only a few times.
+  code->is_thorough = tiers->is_hot || (options.stress && code->handle_index % 2 == 0);
+  bool includes_unreached = is_requested || version.compile_count >= patient_compile_count;
+  build_graph(*code->job->graph, {code, block, includes_unreached, code->is_thorough});
   code->job->is_dumped = std::ranges::any_of(code->job->graph->origins, is_dumped, &Origin::function);
   heap::write_barrier(tiers, Value(code).bits());
   version.code = code;
@@ -75,7 +78,7 @@ bool is_worth_compiling(Tiers::Version& version, const Function* block) {
   int doublings = std::clamp(version.compile_count - 2 * patient_compile_count, 0, 15);
   version.sample_count = std::min(version.sample_count + 1, UINT16_MAX);
   // One sample of an iterator may be any of its blocks.
-  return has_room_to_build() && untraced_watchpoint() && version.sample_count >= (block ? 2 : 1 << doublings) &&
+  return has_room_to_build() && !is_backlogged() && untraced_watchpoint() && version.sample_count >= (block ? 2 : 1 << doublings) &&
          version.sample_count >= 1 << doublings;
 }
 
@@ -131,8 +134,9 @@ bool compile_now(Function* function, bool is_block) {
   if (!function->sites) prepare_sites(function);
   Tiers* tiers = Tiers::of(function);
   Tiers::Version& version = tiers->find_or_add({function, by_call});
-  if (version.code && !version.code->job) return true;
+  if (version.code && !version.code->job && version.code->is_thorough) return true;
   if (!has_room_to_build()) return false;
+  tiers->is_hot = true;
   start_compiling(tiers, version, is_block ? Graph::Callee::lambda : Graph::Callee::method, nullptr, true);
   if (!version.code->install()) version.code = nullptr;
   if (version.code) point_calls_at(function, version.code);

@@ -9,6 +9,7 @@
 #include "runtime/call.h"
 #include "runtime/hash.h"
 #include "runtime/variables.h"
+#include "runtime/coerce.h"
 
 namespace shinku {
 namespace {
@@ -213,6 +214,7 @@ Value regexp_from_parts(Values parts, uint32_t options) {
   String* source = copy_string(parts.empty() ? new_string() : parts[0].as<String>());
   std::optional<EncodingId> fixed;
   for (Value part : parts) {
+    if (part.is_fixnum()) continue;  // Compiled code leaves an Integer's digits to whatever joins the parts.
     EncodingId own = part.as<String>()->encoding();
     if (options & regexp::no_encoding || own == EncodingId::us_ascii) continue;
     if (part.as<String>()->is_ascii() && !escapes_high_byte(part.as<String>()->bytes())) continue;
@@ -222,7 +224,7 @@ Value regexp_from_parts(Values parts, uint32_t options) {
     }
     fixed = own;
   }
-  for (Value part : parts.subspan(!parts.empty())) TRY(append_string(source, part.as<String>()));
+  for (Value part : parts.subspan(!parts.empty())) TRY(append_string(source, TRY(stringify(part))));
   if (fixed && *fixed != source->encoding()) source = new_string(source->bytes(), *fixed);
   Regexp* regexp = TRY(create(source, options, true));
   regexp->freeze();

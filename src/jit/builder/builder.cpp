@@ -14,7 +14,9 @@ namespace {
 
 constexpr size_t most_peeled_instructions = 400;
 constexpr size_t most_peeled_depth = 2;
+// A FrameRecord has room for these.
 constexpr size_t most_variables = 2000;
+constexpr size_t most_code_units = 1 << 24;
 constexpr size_t longest_linear_search = 3;
 
 void restore_error(Value saved) { current.error = saved; }
@@ -22,7 +24,8 @@ void restore_error(Value saved) { current.error = saved; }
 }  // namespace
 
 bool can_compile(const Function* function) {
-  return function->env_slot_count <= most_variables && function->register_count <= most_variables;
+  return function->env_slot_count <= most_variables && function->register_count <= most_variables &&
+         function->image->code.size() <= most_code_units;
 }
 
 void build_graph(Graph& graph, const BuildRequest& request) { Builder(graph, request).build(); }
@@ -140,10 +143,10 @@ void Builder::build_instruction() {
 
 // After a first iteration outside the loop, the passes know the types of its variables and what never changes.
 bool Builder::is_worth_peeling(BytecodeFacts::Loop loop) {
-  BytecodeFacts::Extent body = frame_->facts->extent_of(loop.header, loop.back_edge);
+  BytecodeFacts::Extent body = BytecodeFacts::extent_of(frame_->function, loop.header, loop.back_edge);
   if (body.has_loop || body.has_block || peeled_depth_ >= most_peeled_depth) return false;
   Function* block = body.yields ? function_of_block(method_block()) : nullptr;
-  BytecodeFacts::Extent inner = block ? facts_of(block).whole : BytecodeFacts::Extent{};
+  BytecodeFacts::Extent inner = block ? extent_of(block) : BytecodeFacts::Extent{};
   return !inner.has_loop && !inner.has_block &&
          body.instruction_count + inner.instruction_count <= most_peeled_instructions;
 }
@@ -153,7 +156,9 @@ void Builder::open_loops(uint32_t last_back_edge) {
   for (BytecodeFacts::Loop loop : frame_->facts->loops) {
     if (loop.header != frame_->pc || loop.back_edge > last_back_edge || frame_->loop_headers.contains(loop.back_edge))
       continue;
-    if (loop.back_edge != last_back_edge && is_worth_peeling(loop)) {
+    bool wants_peeling = loop.back_edge != last_back_edge && is_worth_peeling(loop);
+    frame_->wants_peeling = !request_.is_thorough && (wants_peeling || loop.back_edge == last_back_edge);
+    if (wants_peeling && request_.is_thorough) {
       frame_->loop_headers[loop.back_edge] = nullptr;
       frame_->peeling_start = graph_.node_count();
       frame_->is_peeled = true;
@@ -185,6 +190,7 @@ void Builder::build_loop(Target header) {
   }
   if (std::exchange(frame_->is_peeled, false)) peeled_depth_--;
   if (block_) guard({Test::no_poll_due}, ExitReason::handover);
+  if (std::exchange(frame_->wants_peeling, false) && block_) block_->nodes.back()->is_counted = true;
   if (!header_block) return;
   for (Node* phi : header_block->phis) {
     Node* value = frame_->registers[std::exchange(phi->immediate, 0)];

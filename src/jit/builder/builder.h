@@ -45,6 +45,7 @@ struct Activation {
   uint32_t restarted_loop = UINT32_MAX;          // The back edge from which the walk has just gone back.
   size_t peeling_start = 0;                      // How many nodes there were then.
   bool is_peeled = false;                        // In either copy of such a loop.
+  bool wants_peeling = false;                    // In a loop that thorough code would peel.
   Join returns;
   Node* breaking_block = nullptr;  // The literal whose `break` ends the call at pc.
   const Call* breaking_call = nullptr;
@@ -130,6 +131,7 @@ class Builder {
   uint32_t certain_shape(const Node* value) const;
   // The same for one that it probably has, which takes a check.
   uint32_t likely_shape(const Node* value) const;
+  void expect_shape(const Node* value, uint32_t shape_id);
   [[nodiscard]] uint8_t failures() const;
 
   // operators.cpp
@@ -269,6 +271,7 @@ class Builder {
 
   // inlining.cpp
   bool is_worth_inlining(Function* callee, const Call& call, bool is_block);
+  const BytecodeFacts::Extent& extent_of(Function* function);
   // Null if the call is not inlined.
   Node* try_inlining(Activation callee, const Call& call);
 
@@ -279,13 +282,16 @@ class Builder {
   Activation* frame_ = nullptr;
   Join* miss_ = nullptr;     // Where a failed `require` goes, or null to exit.
   size_t effect_count_ = 0;  // Of what an exit could not do a second time.
+  bool wants_inlining_ = false;  // Thorough code would inline the call that is about to be added.
   size_t peeled_depth_ = 0;
   size_t peeled_nodes_ = 0;  // These do not count against inlining, so that both copies of a loop inline alike.
   std::deque<Activation> activations_;
   std::unordered_map<Function*, BytecodeFacts> facts_;
+  std::unordered_map<Function*, BytecodeFacts::Extent> extents_;
   std::map<std::pair<const Node*, uint16_t>, Node*> fixed_fields_;
   std::unordered_map<const Node*, Activation*> block_homes_;
   std::unordered_map<const Node*, uint32_t> likely_shapes_;
+  std::vector<std::pair<const Node*, uint32_t>> earlier_shapes_;  // What each change to those replaced.
   std::unordered_map<const Node*, size_t> likely_lengths_;
   std::unordered_map<const Node*, std::vector<Node*>> forwarded_keywords_;  // Names and values alternate.
   std::unordered_map<const Node*, Type> known_types_;  // Narrower than the node's own, wherever it is used.

@@ -81,7 +81,7 @@ BytecodeFacts::BytecodeFacts(Function* function) : function_(function) {
     is_inspected |= record && inspects_caller(record->method);
   }
   std::ranges::reverse(loops);
-  whole = extent_of(0, end);
+  
   live_before_.assign(starts_.size(), BitSet(function->register_count));
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (size_t index = starts_.size(); index-- > 0;) {
@@ -130,15 +130,14 @@ BitSet BytecodeFacts::assigned_in(Loop loop) const {
   return assigned;
 }
 
-BytecodeFacts::Extent BytecodeFacts::extent_of(uint32_t start, uint32_t end) const {
+BytecodeFacts::Extent BytecodeFacts::extent_of(const Function* function, uint32_t start, uint32_t end) {
   Extent extent;
-  for (size_t index = index_of(start); index < starts_.size() && starts_[index] < end; index++) {
-    const Code* pc = function_->code + starts_[index];
+  for (const Code* pc = function->code + start; pc < function->code + end; pc += info_at(pc).length) {
     Opcode opcode = opcode_at(pc);
     extent.instruction_count++;
     extent.has_loop |= opcode == Opcode::loop;
     extent.has_block |=
-        opcode == Opcode::make_block && !function_->sites[find_operand<ValueSite>(pc)->index].is_false();
+        opcode == Opcode::make_block && !function->sites[find_operand<ValueSite>(pc)->index].is_false();
     extent.yields |= opcode == Opcode::load_block;
   }
   return extent;

@@ -29,7 +29,7 @@ bool calls_alike(const CallRecord* left, const CallRecord* right, size_t record_
 }  // namespace
 
 const GeneralCall* Builder::keep_call(const CallPoint& point, uint32_t info) {
-  return &code_->general_calls.emplace_back(GeneralCall{point.name(), {info}, point});
+  return &code_->general_calls.emplace_front(GeneralCall{point.name(), {info}, point});
 }
 
 Node* Builder::call_generally(const CallPoint& point, const Call& given) {
@@ -186,7 +186,7 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
       Call specific = call;
       specific.rival_count = rival_count;
       if (group.size() == 1 || group[0]->word_offset != 0) specific.shape_id = shape_ids[0];
-      if (group.size() == 1) likely_shapes_[receiver] = shape_ids[0];
+      if (group.size() == 1) expect_shape(receiver, shape_ids[0]);
       return invoke(method, specific);
     });
   }

@@ -108,6 +108,10 @@ uint32_t Builder::likely_shape(const Node* value) const {
   return found == likely_shapes_.end() ? 0 : found->second;
 }
 
+void Builder::expect_shape(const Node* value, uint32_t shape_id) {
+  earlier_shapes_.emplace_back(value, std::exchange(likely_shapes_[value], shape_id));
+}
+
 void Builder::require_unshared(Node* cell) {
   if (graph_.has_parallel_threads) require({Test::is_unshared, {cell}});
 }
@@ -196,9 +200,10 @@ Node* Builder::choose(const std::vector<Case>& cases, const Case& fallback) {
     Join next;
     miss_ = &each == &cases.back() && !fallback ? outer : &next;
     // What one case learns of shapes does not hold in the others.
-    auto shapes_before = likely_shapes_;
+    size_t changes_before = earlier_shapes_.size();
     Node* result = each();
-    likely_shapes_ = std::move(shapes_before);
+    for (; earlier_shapes_.size() > changes_before; earlier_shapes_.pop_back())
+      likely_shapes_[earlier_shapes_.back().first] = earlier_shapes_.back().second;
     leave_to(done, {result});
     enter(next);
   }

@@ -4,6 +4,7 @@
 #include "jit/passes/fold.h"
 #include "runtime/hash_key.h"
 #include "runtime/module.h"
+#include <utility>
 
 namespace shinku::jit {
 
@@ -82,7 +83,7 @@ Node* Builder::allocate(Cell header, size_t bytes, Type type) {
   object->size = bytes;
   if (header.shape_id != 0) {
     constant(shape_at(header.shape_id).klass);
-    likely_shapes_[object] = header.shape_id;
+    expect_shape(object, header.shape_id);
   }
   return object;
 }
@@ -93,7 +94,7 @@ Node* Builder::make_array(std::vector<Node*> elements) {
   Node* array = count > Array::max_inline_capacity
                     ? call_c(Op::call_reading, array_from_slots, std::move(elements), types::array, count)
                     : add(Op::new_array, types::array, std::move(elements));
-  likely_shapes_[array] = shapes::array;
+  expect_shape(array, shapes::array);
   likely_lengths_[array] = count;
   return array;
 }
@@ -109,7 +110,7 @@ Node* Builder::make_hash(std::vector<Node*> pairs) {
   Node* hash = count == 0
                    ? call_c(Op::call_reading, new_hash, pairs, types::object)
                    : call_c(may_run_ruby ? Op::call : Op::call_reading, new_hash_of, pairs, types::object, count);
-  likely_shapes_[hash] = shapes::hash;
+  expect_shape(hash, shapes::hash);
   return hash;
 }
 
@@ -118,6 +119,7 @@ Node* Builder::add_call(Op op, uintptr_t target, std::vector<Node*> inputs, Type
   Node* node = add(op, type, std::move(inputs), static_cast<int64_t>(target));
   node->size = slot_count;
   if (node->effect() != Effect::calls) return node;
+  node->is_counted = std::exchange(wants_inlining_, false);
   effect_count_++;
   node->state = state_during_call(replacement);
   node->reason = handles_unwinding() ? ExitReason::call : ExitReason::plain_call;

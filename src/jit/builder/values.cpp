@@ -39,7 +39,7 @@ void Builder::build_new_string(Dst to, LiteralIndex literal, ValueSite site) {
   Node* string = (*this)[site].is_false()
                      ? call_c(Op::call_reading, new_string_at, at_instruction(), types::string)
                      : call_c(Op::call_reading, copy_literal, {constant((*this)[site]), chills}, types::string);
-  likely_shapes_[string] = shapes::string;
+  expect_shape(string, shapes::string);
   set(to, string);
 }
 
@@ -90,7 +90,7 @@ void Builder::build_interpolate(Dst to, Window parts, Imm encoding) {
   std::vector<Node*> inputs = (*this)[parts];
   inputs.insert(inputs.end(), {nil(), word(parts.count), word(encoding.value)});  // There must be a slot.
   Node* string = call_c(Op::call, join_strings, inputs, types::string, parts.count + 1);
-  likely_shapes_[string] = shapes::string;
+  expect_shape(string, shapes::string);
   set(to, string);
 }
 

@@ -72,7 +72,7 @@ void Builder::build_get_env(Dst to, Small depth, Small slot) {
   auto latest = latest_variables_.find({env, slot.value});
   uint32_t shape_id =
       latest != latest_variables_.end() && frame_->function->is_core() ? likely_shape(latest->second) : 0;
-  if (shape_id != 0) likely_shapes_[value] = shape_id;
+  if (shape_id != 0) expect_shape(value, shape_id);
   if (latest != latest_variables_.end() && likely_lengths_.contains(latest->second))
     likely_lengths_[value] = likely_lengths_[latest->second];
   set(to, value);
@@ -93,7 +93,7 @@ void Builder::write_ivar(Node* object, IvarAccess access, Symbol name, Node* val
   store(access.is_inline() ? object : load(object, places::overflow), place_of(access, name), value);
   if (!access.adds_variable()) return;
   store(object, shape_place, fixnum(access.next_shape_id()));
-  likely_shapes_[object] = access.next_shape_id();
+  expect_shape(object, access.next_shape_id());
 }
 
 std::vector<IvarAccess> Builder::ivar_accesses(IvarSite site, Symbol name, bool writes, bool& needs_fallback) {

@@ -116,6 +116,7 @@ struct Node {
   bool is_pinned = false;     // An allocation that reflection may reach.
   bool is_removed = false;    // An allocation that only snapshots describe.
   bool needs_barrier = true;  // A store.
+  bool is_counted = false;    // A call or a loop's poll that thorough code would make cheaper.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
   uint32_t id = 0;

@@ -8,6 +8,7 @@
 #include "runtime/block.h"
 #include "runtime/thread.h"
 #include "runtime/thread_state.h"
+#include "jit/heat.h"
 
 namespace shinku::jit {
 
@@ -26,6 +27,10 @@ constexpr RegisterSet registers{word_registers, double_registers, argument_regis
 
 // The prologue checks the stack before it takes its frame, so that must fit well inside the reserve.
 constexpr uint32_t most_frame_words = 4096;
+
+constexpr uint8_t call_opcode = 0xe8;
+constexpr uint8_t jump_opcode = 0xe9;
+constexpr uint8_t push_opcode = 0x68;
 
 // The buffer is only ever copied from.
 struct PlainMemory : Xbyak::Allocator {
@@ -69,9 +74,31 @@ void Emitter::lay_out_frame() {
   frame_words_ = (frame_words_ + argument_words + 1) & ~1U;
 }
 
-Xbyak::Address Emitter::thread_local_word(const void* address) {
+void Emitter::call_address(uintptr_t target) {
+  if (!code_memory::is_near(target)) {
+    mov(r11, target);
+    return call(r11);
+  }
+  db(call_opcode);
+  code_.links.push_back({static_cast<uint32_t>(getSize()), target});
+  dd(0);
+}
+
+void Emitter::count_heat(Label* exit) {
+  Label done;
+  dec(thread_local_word(&heat_countdown, 32));
+  jns(done, T_SHORT);
+  call_address(reinterpret_cast<uintptr_t>(shinku_heat_stub));
+  if (exit) {
+    test(al, al);
+    jnz(*exit);
+  }
+  L(done);
+}
+
+Xbyak::Address Emitter::thread_local_word(const void* address, uint32_t bits) {
   putSeg(fs);
-  return qword[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
+  return Xbyak::AddressFrame(bits)[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
 }
 
 void Emitter::start_origin(uint32_t origin) {
@@ -137,8 +164,7 @@ void Emitter::call_preserving(uintptr_t function, std::initializer_list<std::fun
   for (const auto& push_argument : push_arguments) push_argument();
   for (size_t count = push_arguments.size(); count < stub_arguments; count++) push(rax);
   mov(rax, function);
-  mov(r11, reinterpret_cast<uintptr_t>(shinku_preserving_stub));
-  call(r11);
+  call_address(reinterpret_cast<uintptr_t>(shinku_preserving_stub));
 }
 
 // A slot stays put from one exit to the next, so that their records can be shared.
@@ -153,13 +179,9 @@ Xbyak::Label& Emitter::exit_label(const Node* node) {
   Label*& label = exit_labels_[exit];
   if (label) return *label;
   label = &new_label();
-  deferred_.emplace_back([this, label, exit, passes_unwinding = node->reason == ExitReason::plain_call] {
+  deferred_.emplace_back([this, label, exit] {
     start_origin(no_origin);
     L(*label);
-    if (passes_unwinding) {
-      cmp(rax, Value::unwind_bits);
-      je(epilogue_);
-    }
     push(dword, exit);
     jmp(exit_);
   });
@@ -173,13 +195,14 @@ void Emitter::finish_call(const Node* node) {
   }
   if (node->effect() == Effect::calls) {
     code_.calls.push_back({static_cast<uint32_t>(getSize()), add_exit(node)});
-    cmp(rax, Value::unwind_bits);  // force_exit_at replaces this.
-    je(exit_label(node));
+    cmp(rax, Value::unwind_bits);  // force_exit_at replaces these two.
+    je(node->reason == ExitReason::plain_call ? epilogue_ : exit_label(node), T_NEAR);
   }
   emit_move({allocation_.nodes[node->id].result}, {node->is_double() ? first_double_register : Register{Operand::RAX}});
 }
 
 void Emitter::emit_call(const Node* node) {
+  if (node->is_counted) count_heat(nullptr);
   for (uint32_t index = 0; index < node->size; index++)
     store_value(qword[rsp + index * sizeof(Value)], node->inputs[index], rax);
   std::vector<Move> moves;
@@ -193,9 +216,13 @@ void Emitter::emit_call(const Node* node) {
   if (node->op == Op::call_block) {
     mov(rax, qword[rdx + offsetof(Block, code)]);
     call(qword[rax + offsetof(Executable, entry)]);
+  } else if (node->op != Op::call_entry) {
+    call_address(node->immediate);
+  } else if (int64_t distance = node->immediate - node->inputs[node->size + 1]->immediate; fits_immediate(distance)) {
+    call(qword[rdx + distance]);  // From the method.
   } else {
     mov(rax, node->immediate);
-    node->op == Op::call_entry ? call(qword[rax]) : call(rax);
+    call(qword[rax]);
   }
   finish_call(node);
 }
@@ -214,6 +241,7 @@ void Emitter::emit_branch(const Node* node) {
 
 // Another thread's collection is no reason to leave.
 void Emitter::emit_poll(const Node* node) {
+  if (node->is_counted) count_heat(&exit_label(node));
   Label& done = new_label();
   jump_if(node, false, out_of_line([this, &done, exit = &exit_label(node)] {
             call_preserving(reinterpret_cast<uintptr_t>(take_poll_in_place), {});
@@ -265,7 +293,7 @@ void Emitter::emit_block(const BasicBlock* block) {
 
 void Emitter::run() {
   lay_out_frame();
-  if (frame_words_ > most_frame_words) return;
+  if (frame_words_ > most_frame_words || graph_.node_count() > ExitTable::most_nodes) return;
   std::vector<const BasicBlock*> emitted;
   for (size_t index = graph_.blocks.size(); index-- > 0;) {
     const BasicBlock* block = graph_.blocks[index];
@@ -288,8 +316,8 @@ void Emitter::run() {
   for (size_t index = 0; index < deferred_.size(); index++) deferred_[index]();
   start_origin(no_origin);  // From here on, the interpreter has the frames.
   L(exit_);
-  mov(r11, reinterpret_cast<uintptr_t>(shinku_exit_stub));
-  call(r11);
+  code_.exit_offset = getSize();
+  call_address(reinterpret_cast<uintptr_t>(shinku_exit_stub));
   L(epilogue_);
   emit_epilogue();
   code_.instruction_bytes = getSize();
@@ -312,9 +340,14 @@ MachineCode generate_code(const Graph& graph, const CompiledCode* owner) {
   return code;
 }
 
-void force_exit_at(uint8_t* return_address) {
-  constexpr uint8_t compare_rax_with_itself[] = {0x48, 0x39, 0xc0, 0x90};
-  std::memcpy(return_address, compare_rax_with_itself, sizeof compare_rax_with_itself);
+void force_exit_at(std::span<uint8_t> code, MachineCode::Call call, uint32_t exit_offset) {
+  struct [[gnu::packed]] PushAndJump {
+    uint8_t push = push_opcode;
+    uint32_t exit;
+    uint8_t jump = jump_opcode;
+    uint32_t distance;
+  } patch{.exit = call.exit, .distance = exit_offset - call.return_offset - uint32_t{sizeof patch}};
+  std::memcpy(&code[call.return_offset], &patch, sizeof patch);
 }
 
 }  // namespace shinku::jit

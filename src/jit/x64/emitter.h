@@ -18,6 +18,7 @@ constexpr Register first_double_register = 16;
 // stubs.cpp describes these.
 extern "C" void shinku_exit_stub();
 extern "C" void shinku_preserving_stub();
+extern "C" void shinku_heat_stub();
 
 class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
  public:
@@ -72,7 +73,10 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   Label& out_of_line(std::function<void()> emit);
   // Keeps every allocated register. The result is in rax.
   void call_preserving(uintptr_t function, std::initializer_list<std::function<void()>> push_arguments);
-  Address thread_local_word(const void* address);
+  Address thread_local_word(const void* address, uint32_t bits = 64);
+  // These two may use r11.
+  void call_address(uintptr_t target);
+  void count_heat(Label* exit);
 
   // moves.cpp
   [[nodiscard]] Location location_of(const Node* value, const RegisterFile& file) const;

@@ -1,8 +1,9 @@
-// The two routines that all compiled code shares. Both save the registers in the order of their numbers, where the
+// The routines that all compiled code shares. They save the registers in the order of their numbers, where the
 // collector sees them too.
 //
 // shinku_exit_stub: the exit's offset was pushed before the call, and rax holds the result of a call, if any.
 // shinku_preserving_stub: calls the function in rax with three words that were pushed, first to last, and pops them.
+// shinku_heat_stub: calls shinku_sample_heat, and keeps every register but rax.
 asm(R"(
   .intel_syntax noprefix
   .pushsection .text
@@ -63,6 +64,14 @@ asm(R"(
   leave
   ret 24
   .size shinku_preserving_stub, . - shinku_preserving_stub
+
+  shinku_open_stub shinku_heat_stub
+  mov rdi, [rbp]
+  call shinku_sample_heat
+  shinku_each_register shinku_restore_word, shinku_restore_double
+  leave
+  ret
+  .size shinku_heat_stub, . - shinku_heat_stub
 
   .popsection
   .att_syntax
