@@ -23,6 +23,13 @@ test "--jit-stats counts what was compiled" do
   assert_match(/^ +0 +functions compiled$/, run_ruby("-e", HOT_LOOP, flags: %w[--no-jit --jit-stats])[1])
 end
 
+test "light code that stays hot is replaced by thorough code, even in the middle of a loop" do
+  program = "total = index = 0; total += index while (index += 1) < 2_000_000; p total"
+  output, errors, = run_ruby("-e", program, flags: %w[--jit-stress --jit-stats])
+  assert_equal "1999999000000\n", output
+  assert_match(/^ +[1-9]\d* +of all these thoroughly$/, errors)
+end
+
 test "--dump=ir and --dump=asm show each piece of code" do
   assert_match(/^== block -e:1\nb0:\n(  .*\n)*  v\d+:Fixnum = multiply /, run_ruby("--dump=ir", "-e", HOT_LOOP).first)
   assert_match(/^== block -e:1\n(.*\n)* +\h+  ret$/, run_ruby("--dump=asm", "-e", HOT_LOOP).first)
