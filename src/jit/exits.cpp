@@ -76,8 +76,13 @@ class Stopped {
     Env* real_env = env_of(frame, &block);
     bool has_block = real_env ? real_env->outermost()->block != nullptr : block && !read(*block).is_false();
     auto* context = read(fixed_of(frame)[FrameState::context]).as<Context>();
-    return {
-        table.function_of(frame), static_cast<uint32_t>(frame.pc), context, read(frame.registers()[0]), real_env, has_block, nullptr};
+    return {table.function_of(frame),
+            static_cast<uint32_t>(frame.pc),
+            context,
+            read(frame.registers()[0]),
+            real_env,
+            has_block,
+            nullptr};
   }
 
  private:
@@ -207,6 +212,8 @@ class Exit : public Stopped {
         continue;
       }
       uint64_t bits = place.holds_integer() ? value.as_fixnum() : value.bits();
+      // A variable that this path has not set may have the offset of one that it has.
+      if (!place.holds_integer() && bits == 0) continue;
       if (!place.holds_integer()) heap::write_barrier(cell, bits);
       std::memcpy(reinterpret_cast<char*>(cell) + place.offset, &bits, place.byte_count());
     }
@@ -287,7 +294,8 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
     outermost = resumption;
   }
   CompiledCode* code = CompiledCode::of_frame(frame_pointer);
-  count_exit(code, {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)}, exit.record.is(ExitReason::speculation));
+  count_exit(code, {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)},
+             exit.record.is(ExitReason::speculation));
   if (code->entry_pc == by_call) return resume(*outermost);
   current.frame = std::bit_cast<Frame*>(*(frame_pointer - loop_frame_word));
   return restore_frame(current.frame, *outermost) ? frame_goes_on : frame_unwinds;

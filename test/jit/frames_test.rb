@@ -114,3 +114,24 @@ test "a forked child runs and changes compiled code alone" do
   end
   assert_equal [7, 1], [Process.wait2(child).last.exitstatus, ask.call]
 end
+
+class Ordered
+  attr_reader :first, :second
+
+  def initialize(number, swaps)
+    if swaps
+      @second = 2
+      @first = 1
+    else
+      @first = 1
+      @second = 2
+    end
+    @sum = number + 1
+  end
+end
+
+test "an object that is made at an exit has its variables, in whichever order they were set" do
+  read = ->(number, swaps) { Ordered.new(number, swaps).then { (it.first * 10) + it.second } }
+  warm_up { [read.call(1, true), read.call(1, false)] }
+  assert_equal [12, 12], [read.call(0.5, true), read.call(0.5, false)]
+end
