@@ -13,6 +13,18 @@ class Layout
   RUBY_HALF_ONLY = %w[prism resolv].freeze
   # RubyGems is no gem once it is installed.
   RUBYGEMS = "rubygems-update"
+  # Extensions include some of the parts that CRuby's headers are made of, by their names under ruby/internal/.
+  HEADER_PARTS = {
+    "" => %w[anyargs arithmetic config core ctype error eval event fl_type gc glob globals interpreter iterator memory
+             method module newobj scan_args special_consts stdbool symbol value value_type variable xmalloc],
+    "arithmetic/" => %w[char double fixnum gid_t int intptr_t long long_long mode_t off_t pid_t short size_t st_data_t
+                        uid_t],
+    "core/" => %w[rarray rbasic rbignum rclass rdata rfile rhash rmatch robject rregexp rstring rstruct rtypeddata],
+    "encoding/" => %w[coderange ctype encoding pathname re sprintf string symbol transcode],
+    "intern/" => %w[array bignum class compar complex cont dir enum enumerator error eval file hash io load marshal
+                    numeric object parse proc process random range rational re ruby select set signal sprintf string
+                    struct thread time variable vm]
+  }.freeze
   LICENCES = "{BSDL,COPYING,LEGAL,LICENSE,MIT-LICENSE}*"
 
   def self.gems = PinnedGem.all.reject { LEFT_OUT.include?(_1.name) }
@@ -31,8 +43,7 @@ class Layout
     libraries = gems.select { _1.default? && !BUILT_IN.include?(_1.name) }.flat_map { library_folders(_1) }
     mirror(libraries.map { files_in(_1) }.reduce(:merge), "#{@prefix}/lib/stdlib")
     mirror(files_in("#{Project::ROOT}/lib"), "#{@prefix}/lib/shinku")
-    digest_header = { "ruby/digest.h" => "#{PinnedGem.named("digest").fetch}/ext/digest/digest.h" }
-    mirror(files_in("#{Project::ROOT}/include").merge(digest_header), "#{@prefix}/include")
+    install_headers
     gems.each { install_gem(_1) unless _1.name == RUBYGEMS }
     write_launcher("gem", "require \"rubygems/gem_runner\"\nGem::GemRunner.new.run(ARGV.clone)\n")
   end
@@ -40,6 +51,15 @@ class Layout
   private
 
   def home_of(gem) = "#{@gem_home}/gems/#{gem.full_name}"
+
+  def install_headers
+    digest_header = { "ruby/digest.h" => "#{PinnedGem.named("digest").fetch}/ext/digest/digest.h" }
+    mirror(files_in("#{Project::ROOT}/include").merge(digest_header), "#{@prefix}/include")
+    HEADER_PARTS.each do |folder, names|
+      text = "#include \"ruby/#{folder == "encoding/" ? "encoding" : "ruby"}.h\"\n"
+      names.each { write("#{@prefix}/include/ruby/internal/#{folder}#{_1}.h", text) }
+    end
+  end
 
   # mkmf would install the lib/ beside each extconf.rb.
   def library_folders(gem)

@@ -188,8 +188,9 @@ VALUE rb_binding_new() {
 
 VALUE rb_eval_string(const char* source) {
   // While an extension is loading, the nearest Ruby frame is only whatever required it.
-  VALUE scope =
-      invocation().method ? rb_binding_new() : rb_obj_dup(rb_const_get(classes.object, "TOPLEVEL_BINDING"_sym));
+  VALUE scope = invocation().method
+                    ? rb_binding_new()
+                    : rb_funcallv(rb_const_get(classes.object, "TOPLEVEL_BINDING"_sym), "dup"_sym, 0, nullptr);
   return run_ruby([&] { return evaluate(new_string(source), scope.as<Binding>(), new_string("eval")); });
 }
 

@@ -14,6 +14,11 @@ test "an extension builds with mkmf, and loads" do
   end
 end
 
+test "it can evaluate Ruby while it loads" do
+  assert_equal 42, Sample::EVALUATED
+  refute TOPLEVEL_BINDING.local_variable_defined?(:six)
+end
+
 test "arguments" do
   block = proc {}
   assert_equal [1, nil, [], 2, nil, nil], Sample.scan(1, 2)

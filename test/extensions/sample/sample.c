@@ -1,6 +1,8 @@
 // A little of each part of the API, for extensions_test.rb. It builds on CRuby too.
 #include <ruby.h>
 #include <ruby/encoding.h>
+#include <ruby/internal/encoding/string.h>
+#include <ruby/internal/symbol.h>
 #include <ruby/thread.h>
 
 #include "extconf.h"
@@ -121,6 +123,7 @@ void Init_sample(void) {
   rb_define_alloc_func(box, allocate_box);
   rb_define_method(box, "put", put, 1);
   rb_define_method(box, "get", get, 0);
+  rb_define_const(sample, "EVALUATED", rb_eval_string("six = 6; six * 7"));
   define_tools(sample);
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(open_box, 1);
