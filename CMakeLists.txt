@@ -54,6 +54,7 @@ if(main)
   add_custom_command(TARGET shinku POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink shinku bin/ruby VERBATIM)
   include(cmake/extension_api.cmake)
   include(cmake/install.cmake)
+  include(cmake/fuzz.cmake)
 endif()
 
 file(GLOB jit_tests CONFIGURE_DEPENDS test/jit/*.cpp)
