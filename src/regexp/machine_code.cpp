@@ -10,7 +10,6 @@ namespace {
 constexpr size_t bytes_per_heat = 128;
 constexpr size_t most_code_bytes = size_t{16} << 20;
 constexpr size_t page_bytes = 4096;
-constexpr ptrdiff_t fuel_per_check = 1 << 17;
 // A search that needs more may be far from linear.
 constexpr ptrdiff_t most_fuel_per_byte = 64;
 
@@ -82,31 +81,9 @@ MachineEntry warm_up(const Program& program, size_t subject_bytes) {
   return reinterpret_cast<MachineEntry>(program.machine_code.load());
 }
 
-std::optional<Outcome> search_with_machine_code(const Program& program, MachineEntry entry, std::string_view subject,
-                                                size_t& start, Direction direction, Span* captures,
-                                                Interrupt interrupt) {
-  MachineSearch search;
-  search.program = &program;
-  search.begin = subject.empty() ? "" : subject.data();
-  search.end = search.begin + subject.size();
-  const char* at = search.origin = search.required = search.begin + start;
-  search.is_anchored = direction == Direction::anchored;
-  if (!search.is_anchored && size_t(search.end - at) > program.max_bytes_to_end && !program.has_one_start()) {
-    at = text_of(&search).start_of_character(search.end - program.max_bytes_to_end);
-  }
-  while (true) {
-    search.fuel = fuel_per_check;
-    MachineSearch::Result result = entry(&search, at);
-    if (result == MachineSearch::no_match) return Outcome::no_match;
-    if (result == MachineSearch::match) break;
-    if (interrupt.should_stop && interrupt.should_stop(interrupt.context)) return Outcome::interrupted;
-    start = search.start - search.begin;
-    if (search.fuel >= 0 || (fuel_per_check - search.fuel) / most_fuel_per_byte > search.start - at)
-      return std::nullopt;
-    at = search.start;
-  }
-  if (captures) copy_spans(program, search.registers, search.begin, captures);
-  return Outcome::match;
+bool may_go_on(const MachineSearch& search, const char* resumed_at) {
+  ptrdiff_t spent = MachineSearch::fuel_per_check - search.fuel;
+  return search.fuel < 0 && spent / most_fuel_per_byte <= search.start - resumed_at;
 }
 
 }  // namespace shinku::regexp

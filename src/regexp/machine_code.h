@@ -14,6 +14,7 @@ namespace shinku::regexp {
 struct MachineSearch {
   enum Result : uint32_t { no_match, match, gave_up };
   static constexpr size_t max_registers = 128;
+  static constexpr ptrdiff_t fuel_per_check = 1 << 17;
   static constexpr size_t stack_bytes = size_t{32} << 10;
 
   const Program* program;
@@ -45,8 +46,7 @@ void use_machine_code(MachineCodeGenerator, bool at_once);
 // Counts a search over this many bytes, and compiles the program once that is worth it. Null until then.
 MachineEntry warm_up(const Program&, size_t subject_bytes);
 
-// Nothing if the matcher must go on, from `start`.
-std::optional<Outcome> search_with_machine_code(const Program&, MachineEntry, std::string_view subject, size_t& start,
-                                                Direction, Span* captures, Interrupt);
+// After it has given up: whether it has only run out of fuel, and has come far enough on that.
+bool may_go_on(const MachineSearch&, const char* resumed_at);
 
 }  // namespace shinku::regexp

@@ -82,26 +82,50 @@ inline const Program& Pattern::program_for(const Subject& subject) const {
 
 Outcome Pattern::search(const Subject& subject, size_t start, Direction direction, Span* captures,
                         Interrupt interrupt) const {
-  if (start > subject.bytes.size()) return Outcome::no_match;
-  const Program* program = &program_for(subject);
-  size_t from = start;
-  if (direction != Direction::backward) {
-    auto entry = reinterpret_cast<MachineEntry>(program->machine_code.load(std::memory_order_acquire));
-    bool scans = direction == Direction::forward && !program->has_one_start();
-    if (entry || (entry = warm_up(*program, scans ? subject.bytes.size() - start : 0))) {
-      if (auto outcome = search_with_machine_code(*program, entry, subject.bytes, from, direction, captures, interrupt))
-        return *outcome;
+  // \G matches at `origin`, and the first attempt is at `from`.
+  auto interpret = [this](const Program* program, const Subject& text, size_t origin, size_t from, Direction way,
+                          Span* spans, Interrupt check) __attribute__((noinline)) {
+    while (true) {
+      Matcher matcher(*program, text.bytes, origin, check);
+      Matcher::Result result = matcher.run(way, from, spans);
+      if (result != Matcher::Result::needs_memo) [[likely]]
+        return Outcome(result);
+      from = matcher.last_start();
+      const Program* memoizing = program->memoizing.load(std::memory_order_acquire);
+      program = memoizing ? memoizing : &add_program(program->memoizing, program->target, true);
     }
+  };
+  size_t size = subject.bytes.size();
+  if (start > size) return Outcome::no_match;
+  const Program& program = program_for(subject);
+  if (direction == Direction::backward)
+    return interpret(&program, subject, start, start, direction, captures, interrupt);
+  bool scans = direction == Direction::forward && !program.has_one_start();
+  if (!scans && !program.may_start_at[start == size ? ByteSet::end : uint8_t(subject.bytes[start])])
+    return Outcome::no_match;
+  auto entry = reinterpret_cast<MachineEntry>(program.machine_code.load(std::memory_order_acquire));
+  if (!entry && !(entry = warm_up(program, scans ? size - start : 0)))
+    return interpret(&program, subject, start, start, direction, captures, interrupt);
+
+  MachineSearch search;
+  search.program = &program;
+  search.begin = size == 0 ? "" : subject.bytes.data();
+  search.end = search.begin + size;
+  search.is_anchored = !scans;
+  const char* at = search.origin = search.required = search.begin + start;
+  if (scans && size - start > program.max_bytes_to_end)
+    at = SubjectText(subject.bytes, program.target).start_of_character(search.end - program.max_bytes_to_end);
+  for (;; at = search.start) {
+    search.fuel = MachineSearch::fuel_per_check;
+    MachineSearch::Result result = entry(&search, at);
+    if (result == MachineSearch::no_match) return Outcome::no_match;
+    if (result == MachineSearch::match) break;
+    if (interrupt.should_stop && interrupt.should_stop(interrupt.context)) return Outcome::interrupted;
+    if (!may_go_on(search, at))
+      return interpret(&program, subject, start, search.start - search.begin, direction, captures, interrupt);
   }
-  while (true) {
-    Matcher matcher(*program, subject.bytes, start, interrupt);
-    Matcher::Result result = matcher.run(direction, from, captures);
-    if (result != Matcher::Result::needs_memo) [[likely]]
-      return Outcome(result);
-    from = matcher.last_start();
-    const Program* memoizing = program->memoizing.load(std::memory_order_acquire);
-    program = memoizing ? memoizing : &add_program(program->memoizing, program->target, true);
-  }
+  if (captures) copy_spans(program, search.registers, search.begin, captures);
+  return Outcome::match;
 }
 
 }  // namespace shinku::regexp

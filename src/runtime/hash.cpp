@@ -189,11 +189,16 @@ struct StringKey {
 
   [[nodiscard]] Value code() const { return hashed; }
   [[gnu::always_inline]] Result<Item*> locate(const Table& table) const {
-    return table.search(hashed, [this](const Item& item) {
-      Value other = item.key;
-      return item.code == hashed &&
-             (other == key || (other.is<String>() && strings_equal(key.as<String>(), other.as<String>())));
-    });
+    return table.search(
+        hashed, [this](const Item& item) __attribute__((always_inline)) {
+          Value other = item.key;
+          return item.code == hashed && (other == key || (other.is<String>() && equals(other.as<String>())));
+        });
+  }
+  [[nodiscard, gnu::always_inline]] bool equals(String* other) const {
+    auto* own = key.as<String>();
+    return same_bytes(own->bytes(), other->bytes()) &&
+           (own->encoding() == other->encoding() || strings_comparable(own, other));
   }
 };
 

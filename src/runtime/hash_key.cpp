@@ -19,7 +19,7 @@ namespace shinku {
 namespace {
 
 // Hashed, because the C library makes its own secrets from these bytes of the kernel's.
-uint64_t random_seed() { return XXH3_64bits(reinterpret_cast<const void*>(getauxval(AT_RANDOM)), 16); }
+XXH128_hash_t random_seeds() { return XXH3_128bits(reinterpret_cast<const void*>(getauxval(AT_RANDOM)), 16); }
 
 bool is_boxed_number(Value value) { return value.has_type(CellType::boxed_float) || value.has_type(CellType::bignum); }
 
@@ -70,17 +70,18 @@ bool leaves_eql(Value left, Value right) {
 
 }  // namespace
 
-const uint64_t hash_seed = random_seed();
+const uint64_t hash_seed = random_seeds().low64;
+const uint64_t second_hash_seed = random_seeds().high64;
 
-uint64_t hash_bytes(std::string_view bytes) { return XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash_seed); }
+uint64_t hash_long_bytes(std::string_view bytes) { return XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash_seed); }
+uint64_t hash_bytes(std::string_view bytes) { return hash_text(bytes); }
 
 uint64_t hash_combine(uint64_t hash, uint64_t word) {
   return fold_multiply(std::rotl(hash, 23) ^ word ^ hash_seed, 0xe7037ed1a0b428db) + hash;
 }
 
-uint64_t hash_string(String* string) {
-  uint64_t code = hash_bytes(string->bytes());
-  if (string->encoding() == EncodingId::utf_8 || string->size() == 0 || string->is_ascii()) return code;
+uint64_t hash_with_encoding(uint64_t code, String* string) {
+  if (string->size() == 0 || string->is_ascii()) return code;
   return hash_combine(code, static_cast<uint64_t>(string->encoding()));
 }
 

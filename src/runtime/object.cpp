@@ -237,7 +237,14 @@ Value get_ivar_or_nil(Value object, Symbol name) {
 }
 
 void set_ivar(Cell* cell, Symbol name, Value value) {
-  Object* object = ensure_holder(cell);
+  Object* object = Object::matches(cell) ? static_cast<Object*>(cell) : ensure_holder(cell);
+  Layout* layout = layout_of(object);
+  if (uint32_t index = layout->index_of(name).value_or(UINT32_MAX);
+      index < layout->inline_capacity && !object->is_shared()) {
+    heap::write_barrier(object, value.bits());
+    object->inline_slots()[index] = value;
+    return;
+  }
   if (object->is_shared()) {
     IvarAccess access = IvarAccess::for_reading(object->shape_id & ~1U, name);
     if (access && access.is_inline()) return access.write(object, value);

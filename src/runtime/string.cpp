@@ -15,6 +15,7 @@
 #include "runtime/exposed_string.h"
 #include "runtime/module.h"
 #include "runtime/revision.h"
+#include "runtime/short_bytes.h"
 #include "text/utf8.h"
 
 namespace shinku {
@@ -27,28 +28,6 @@ constexpr size_t least_buffer_capacity = 80;
 // Copying fewer bytes costs less than sharing does, and keeps no large buffer alive.
 constexpr size_t least_shared_size = 96;
 constexpr size_t least_checked_size = size_t{1} << 20;
-
-template <class Word>
-[[gnu::always_inline]] inline void copy_both_ends(char* to, const char* from, size_t count) {
-  std::memcpy(to, from, sizeof(Word));
-  std::memcpy(to + count - sizeof(Word), from + count - sizeof(Word), sizeof(Word));
-}
-
-// Most strings are too short to pay for a call of memcpy.
-[[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) {
-  size_t count = from.size();
-  if (count > 16) {
-    std::memcpy(to, from.data(), count);
-  } else if (count >= 8) {
-    copy_both_ends<uint64_t>(to, from.data(), count);
-  } else if (count >= 4) {
-    copy_both_ends<uint32_t>(to, from.data(), count);
-  } else if (count > 0) {
-    to[0] = from[0];
-    to[count / 2] = from[count / 2];
-    to[count - 1] = from[count - 1];
-  }
-}
 
 bool is_inline(const String* string) { return string->data == string->inline_bytes; }
 bool is_borrowed(const String* string) { return string->has(String::borrowed_flag); }
@@ -319,12 +298,20 @@ void String::splice(size_t byte_offset, size_t byte_count, std::string_view byte
   });
 }
 
+static inline void overwrite_byte(String* string, size_t offset, char byte) {
+  if (offset >= string->length) return;
+  string->data[offset] = byte;
+  if (string->cached_range != CodeRange::ascii || uint8_t(byte) >= 0x80) string->cached_range = CodeRange::unknown;
+}
+
+[[gnu::noinline]] static void set_byte_slowly(String* string, size_t offset, char byte) {
+  with_room(string, 0, Access::overwrite, [=] { overwrite_byte(string, offset, byte); });
+}
+
 void String::set_byte(size_t byte_offset, char byte) {
-  with_room(this, 0, Access::overwrite, [&] {
-    if (byte_offset >= length) return;
-    data[byte_offset] = byte;
-    if (cached_range != CodeRange::ascii || uint8_t(byte) >= 0x80) cached_range = CodeRange::unknown;
-  });
+  if (is_shared() || is_borrowed(this) || is_exposed(this)) [[unlikely]]
+    return set_byte_slowly(this, byte_offset, byte);
+  overwrite_byte(this, byte_offset, byte);
 }
 
 void String::resize(size_t size) {
@@ -521,14 +508,10 @@ bool strings_comparable(String* left, String* right) {
 }
 
 bool strings_equal(String* left, String* right) {
-  std::string_view first = left->bytes();
-  std::string_view second = right->bytes();
-  // Most unequal Strings differ at once, and many are a single byte: neither is worth a call of memcmp.
-  if (first.size() != second.size() || (!first.empty() && first[0] != second[0])) return false;
-  return (first.size() <= 1 || first == second) && strings_comparable(left, right);
+  return same_bytes(left->bytes(), right->bytes()) && strings_comparable(left, right);
 }
 
-Status append_string(String* string, String* other) {
+[[gnu::noinline]] static Status append_any_string(String* string, String* other) {
   other = steady(other);
   std::string_view bytes = other->bytes();
   if (string->encoding_id != other->encoding_id) {
@@ -543,12 +526,24 @@ Status append_string(String* string, String* other) {
   return success;
 }
 
+Status append_string(String* string, String* other) {
+  bool is_known_ascii = other->cached_range == CodeRange::ascii && string->cached_range != CodeRange::unknown;
+  bool fits = string->encoding_id == other->encoding_id ? other->cached_range != CodeRange::unknown
+                                                        : is_known_ascii && is_ascii_compatible(string->encoding_id);
+  if (fits && !other->is_shared() &&
+      try_append_in_place(string, {other->data, other->length},
+                          range_of_joined(string->cached_range, other->cached_range)))
+    return success;
+  return append_any_string(string, other);
+}
+
 // Compiled code leaves a fixnum as it is.
 Value concatenate(Values parts, EncodingId encoding) {
   size_t size = 0;
   char digits[std::numeric_limits<int64_t>::digits10 + 2];
   auto digits_of = [&](Value number) {
-    return std::string_view(digits, std::to_chars(digits, std::end(digits), number.as_fixnum()).ptr);
+    size_t count = std::to_chars(digits, std::end(digits), number.as_fixnum()).ptr - digits;
+    return std::string_view(digits, sizeof digits).substr(0, count);
   };
   for (Value part : parts) size += part.is_fixnum() ? digits_of(part).size() : part.as<String>()->size();
   TRY(check_string_size(size));

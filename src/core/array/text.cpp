@@ -16,7 +16,8 @@ namespace {
 
 class Joiner {
  public:
-  explicit Joiner(String* separator) : separator_(separator) {}
+  Joiner(String* separator, size_t capacity)
+      : separator_(separator), text_(new_string_with_capacity(capacity, EncodingId::us_ascii)) {}
 
   // `source` is the Array, or the object that was converted to it.
   Status join(Value source, Array* array) {
@@ -48,14 +49,22 @@ class Joiner {
   }
 
   String* separator_;
-  String* text_ = new_string({}, EncodingId::us_ascii);
+  String* text_;
   bool is_first_ = true;
 };
 
 }  // namespace
 
 Value join_array(Array* array, String* separator) {
-  Joiner joiner(separator);
+  constexpr size_t guess_for_others = 8;
+  constexpr size_t most_reserved = size_t{1} << 19;
+  size_t size = 0;
+  for (Value element : array->elements()) {
+    size +=
+        (element.is<String>() ? element.as<String>()->size() : guess_for_others) + (separator ? separator->size() : 0);
+    if (size > most_reserved) break;
+  }
+  Joiner joiner(separator, std::min(size, most_reserved));
   TRY(joiner.join(array, array));
   return joiner.text();
 }
@@ -63,7 +72,8 @@ Value join_array(Array* array, String* separator) {
 static Value join(Array* self, Optional<Value> argument) {
   Value separator = argument.value_or(Value::nil());
   if (separator.is_nil()) {
-    separator = TRY(read_global(global_named("$,"_sym)));
+    static Global* global;
+    separator = TRY(read_global(made_once(global, [] { return global_named("$,"_sym); })));
     if (!separator.is_nil()) TRY(warn(WarningLevel::deprecated, {"$, is set to non-nil value"}));
   }
   return join_array(self, separator.is_nil() || self->size() == 0 ? nullptr : TRY(coerce_to_string(separator)));

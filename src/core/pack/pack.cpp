@@ -1,6 +1,7 @@
 // Array#pack.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "core/pack/printable.h"
 #include "core/pack/template.h"
@@ -18,7 +19,8 @@ class Packer {
 
   Value run() {
     while (true) {
-      Directive directive = TRY(reader_.next());
+      Directive directive;
+      TRY(reader_.read(directive));
       if (!directive.letter) break;
       note_encoding(directive.letter);
       TRY(pack(directive));
@@ -59,9 +61,29 @@ class Packer {
     return success;
   }
 
+  static uint64_t in_order(uint64_t bits, size_t size, bool is_big_endian) {
+    return is_big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
+  }
+
   Status add_number(uint64_t bits, size_t size, bool is_big_endian) {
-    if (is_big_endian) bits = __builtin_bswap64(bits) >> (64 - 8 * size);
+    bits = in_order(bits, size, is_big_endian);
     return add({reinterpret_cast<const char*>(&bits), size});
+  }
+
+  // As many of the next items as are fixnums, which need no conversion, a batch at a time. Returns how many are left.
+  Result<size_t> pack_fixnums(const Directive& directive, size_t count) {
+    constexpr size_t batch_size = 64;
+    char bytes[batch_size * sizeof(uint64_t)];
+    for (size_t taken = batch_size; taken == batch_size; count -= taken, index_ += taken) {
+      taken = 0;
+      for (Value item : clipped(items_->elements(), index_, std::min(count, batch_size))) {
+        if (!item.is_fixnum()) break;
+        uint64_t bits = in_order(item.as_fixnum(), directive.size, directive.is_big_endian);
+        std::memcpy(bytes + taken++ * directive.size, &bits, sizeof bits);
+      }
+      TRY(add({bytes, taken * directive.size}));
+    }
+    return count;
   }
 
   Status pack(const Directive& directive) {
@@ -92,7 +114,9 @@ class Packer {
         if (directive.kind == Directive::Kind::other) return reader_.raise_unknown(directive.letter);
     }
     size_t remaining = items_->size() - std::min(index_, items_->size());
-    for (size_t count = directive.count_or(remaining); count > 0; count--) TRY(pack_item(directive, TRY(next_item())));
+    size_t count = directive.count_or(remaining);
+    if (count > 1 && directive.kind == Directive::Kind::integer) count = TRY(pack_fixnums(directive, count));
+    for (; count > 0; count--) TRY(pack_item(directive, TRY(next_item())));
     return success;
   }
 

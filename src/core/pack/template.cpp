@@ -62,11 +62,11 @@ void TemplateReader::skip_blanks() {
   }
 }
 
-Result<Directive> TemplateReader::next() {
-  TRY(check_ascii_compatible(text_->encoding()));
+Status TemplateReader::read(Directive& directive) {
+  if (!is_ascii_compatible(text_->encoding())) TRY(check_ascii_compatible(text_->encoding()));
   skip_blanks();
-  Directive directive;
-  if (rest_.empty()) return directive;
+  directive = {};
+  if (rest_.empty()) return success;
   directive.letter = rest_[0];
   if (directive.letter == '\0') return raise_unknown('\0');
   rest_.remove_prefix(1);
@@ -91,7 +91,7 @@ Result<Directive> TemplateReader::next() {
     directive.count = count;
   }
   describe_number(directive, has_native_size);
-  return directive;
+  return success;
 }
 
 Unwind TemplateReader::raise_unknown(char letter) const {

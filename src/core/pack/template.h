@@ -29,7 +29,7 @@ class TemplateReader {
   // The verb is "pack" or "unpack".
   TemplateReader(String* text, std::string_view verb);
 
-  Result<Directive> next();
+  Status read(Directive& directive);
   [[nodiscard]] Unwind raise_unknown(char letter) const;
 
  private:

@@ -28,7 +28,8 @@ class Unpacker {
 
   Value run() {
     while (!is_done()) {
-      Directive directive = TRY(reader_.next());
+      Directive directive;
+      TRY(reader_.read(directive));
       if (!directive.letter) break;
       TRY(unpack(directive));
     }

@@ -39,8 +39,9 @@ struct Supervisor {
                encoding_display_name(pattern.encoding()), " regexp with ", encoding_display_name(encoding), " string)");
 }
 
-Result<regexp::Subject> subject_for(Regexp* regexp, String* string) {
-  regexp::Subject subject{string->bytes(), string->encoding(), string->code_range()};
+constexpr uint32_t nesting_that_always_fits = 8;  // In the room below the floor.
+
+[[gnu::noinline]] Status check_unusual_subject(Regexp* regexp, const regexp::Subject& subject) {
   if (subject.code_range == CodeRange::broken) return raise_invalid_bytes(subject.encoding);
   const regexp::Pattern& pattern = *TRY(pattern_of(regexp));
   if (!pattern.accepts(subject)) return raise_incompatible(pattern, subject.encoding);
@@ -50,11 +51,22 @@ Result<regexp::Subject> subject_for(Regexp* regexp, String* string) {
     TRY(warn(WarningLevel::always,
              {"historical binary regexp match /.../n against ", encoding_display_name(subject.encoding), " string"}));
   }
-  return subject;
+  return success;
 }
 
-Result<bool> run_search(Regexp* regexp, const regexp::Subject& subject, size_t offset, Direction direction,
-                        Span* spans) {
+// Raises unless the Regexp can search it.
+[[gnu::always_inline]] inline Status read_subject(Regexp* regexp, String* string, regexp::Subject& subject) {
+  subject.code_range = string->code_range();
+  subject.bytes = string->bytes();
+  subject.encoding = string->encoding();
+  const regexp::Pattern* pattern = regexp->source ? regexp->pattern.get() : nullptr;
+  bool is_usual = pattern && subject.code_range != CodeRange::broken && pattern->accepts(subject) &&
+                  pattern->nesting() <= nesting_that_always_fits && (pattern->options() & regexp::no_encoding) == 0;
+  return is_usual ? success : check_unusual_subject(regexp, subject);
+}
+
+[[gnu::always_inline]] inline Result<bool> run_search(Regexp* regexp, const regexp::Subject& subject, size_t offset,
+                                                      Direction direction, Span* spans) {
   Supervisor supervisor{regexp->timeout};
   regexp::Interrupt interrupt{[](void* context) { return static_cast<Supervisor*>(context)->check().failed; },
                               &supervisor};
@@ -89,9 +101,9 @@ Result<const regexp::Pattern*> pattern_of(Regexp* regexp) {
 }
 
 uint32_t nesting_that_fits() {
-  constexpr intptr_t always_fits = 8;  // In the room below the floor.
   auto room = intptr_t(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - current.stack_floor);
-  return std::clamp<intptr_t>(room / intptr_t{regexp::stack_bytes_per_nesting}, always_fits, regexp::max_nesting);
+  return std::clamp<intptr_t>(room / intptr_t{regexp::stack_bytes_per_nesting}, nesting_that_always_fits,
+                              regexp::max_nesting);
 }
 
 String* frozen_text(String* string) {
@@ -114,7 +126,7 @@ Status Searcher::prepare() {
     text_ = {subject_->bytes(), subject_->encoding(), subject_->code_range()};
     return success;
   }
-  text_ = TRY(subject_for(regexp_, subject_));
+  TRY(read_subject(regexp_, subject_, text_));
   span_count_ = regexp_->pattern->group_count() + 1;
   if (span_count_ > inline_spans)
     spans_ = reinterpret_cast<Span*>(new_byte_buffer(span_count_ * sizeof(Span))->bytes());
@@ -193,7 +205,18 @@ Value match_regexp(Regexp* regexp, String* subject, size_t byte_offset, Directio
 }
 
 Result<bool> regexp_matches(Regexp* regexp, String* subject, size_t byte_offset) {
-  return run_search(regexp, TRY(subject_for(regexp, steady(subject))), byte_offset, Direction::forward, nullptr);
+  regexp::Subject text;
+  TRY(read_subject(regexp, steady(subject), text));
+  return run_search(regexp, text, byte_offset, Direction::forward, nullptr);
+}
+
+Result<bool> search_after(Regexp* regexp, String* subject, size_t skipped, size_t byte_offset, Direction direction,
+                          Span* spans) {
+  regexp::Subject text;
+  TRY(read_subject(regexp, steady(subject), text));
+  if (byte_offset > text.bytes.size()) return false;
+  text.bytes.remove_prefix(skipped);
+  return run_search(regexp, text, byte_offset - skipped, direction, spans);
 }
 
 BUILTINS {

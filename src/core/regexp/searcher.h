@@ -16,8 +16,6 @@ class Searcher {
   Status prepare();
   // Makes later changes to the subject invisible, for when Ruby code runs between searches.
   void hold_still();
-  // Treats this offset as the start of the subject, for \A and look-behind. Offsets then count from there.
-  void skip_prefix(size_t byte_count) { text_.bytes.remove_prefix(std::min(byte_count, text_.bytes.size())); }
 
   Result<bool> find(size_t byte_offset, Direction direction = Direction::forward);
   // Finds each match in turn, as gsub and scan do. At the end, the spans are still those of the last one.
@@ -53,6 +51,11 @@ class Searcher {
   bool has_matched_ = false;
   regexp::Span own_spans_[inline_spans];
 };
+
+// One search, for which the subject starts after its first `skipped` bytes, as \A and look-behind see it. The spans
+// count from there, and the offset, which lies no earlier, from the real start.
+Result<bool> search_after(Regexp* regexp, String* subject, size_t skipped, size_t byte_offset, Direction direction,
+                          regexp::Span* spans);
 
 // Raises unless the Regexp has been initialized.
 Result<const regexp::Pattern*> pattern_of(Regexp* regexp);

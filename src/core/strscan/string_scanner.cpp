@@ -9,7 +9,9 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
+#include "runtime/short_bytes.h"
 #include "runtime/variables.h"
 #include "text/ascii.h"
 
@@ -49,19 +51,21 @@ struct StringScanner : Native<StringScanner> {
     span_count = 0;
     if (regexp != attempted) regexp.set(this, attempted);
   }
-  // The spans count from `base`.
-  void record_match(std::span<const Span> found, int64_t base) {
-    if (!storage || storage->capacity < found.size_bytes()) storage.set(this, new_byte_buffer(found.size_bytes()));
-    span_count = found.size();
-    std::transform(found.begin(), found.end(), spans().begin(), [=](Span span) {
-      return span.begin < 0 ? span : Span{span.begin + base, span.end + base};
-    });
+  Span* room_for_spans(size_t count) {
+    if (!storage || storage->capacity < count * sizeof(Span)) storage.set(this, new_byte_buffer(count * sizeof(Span)));
+    return reinterpret_cast<Span*>(storage->bytes());
+  }
+  void record_match(size_t count) {
+    span_count = count;
     previous_position = position;
+  }
+  void record_span(size_t begin, size_t end) {
+    *room_for_spans(1) = {int64_t(begin), int64_t(end)};
+    record_match(1);
   }
   // Matches the next bytes without a pattern.
   void consume(size_t count) {
-    Span span{0, int64_t(count)};
-    record_match({&span, 1}, int64_t(position));
+    record_span(position, position + count);
     position += count;
   }
   void move_to(size_t offset) {
@@ -106,26 +110,56 @@ Value initialize_copy(StringScanner* self, StringScanner* original) {
   if (self == original) return self;
   self->string.set(self, original->string);
   self->forget_match(original->regexp);
-  self->record_match(original->spans(), 0);
+  std::span<Span> spans = original->spans();
+  std::ranges::copy(spans, self->room_for_spans(spans.size()));
+  self->record_match(spans.size());
   self->position = original->position;
   self->previous_position = original->previous_position;
   self->has_fixed_anchor = original->has_fixed_anchor;
   return self;
 }
 
+// These two record the match, and return where it ends, or -1.
+[[gnu::always_inline]] inline Result<int64_t> find_regexp(Scanner self, Regexp* regexp, Direction direction) {
+  self->forget_match(regexp);
+  size_t count = regexp->source ? regexp->pattern->group_count() + 1 : 1;
+  Span* spans = self->room_for_spans(count);
+  size_t start = self->position;
+  auto base = int64_t(self->has_fixed_anchor ? 0 : start);
+  if (!TRY(search_after(regexp, self->string, base, start, direction, spans))) return -1;
+  for (Span& span : std::span(spans, count)) {
+    if (span.begin >= 0) span = {span.begin + base, span.end + base};
+  }
+  self->record_match(count);
+  return spans[0].end;
+}
+
+Result<int64_t> find_text(Scanner self, String* text, Direction direction) {
+  self->forget_match();
+  size_t begin = self->position;
+  if (begin > self->string->size()) return -1;
+  if (direction == Direction::anchored) {
+    if (text->encoding() != self->string->encoding()) TRY(check_compatible(self->string, text));
+    std::string_view wanted = text->bytes();
+    if (!same_bytes(self->rest().substr(0, wanted.size()), wanted)) return -1;
+  } else {
+    Searcher searcher(text, self->string);
+    TRY(searcher.prepare());
+    if (!TRY(searcher.find(begin))) return -1;
+    begin = searcher.begin();
+  }
+  self->record_span(begin, begin + text->size());
+  return self->spans()[0].end;
+}
+
 [[gnu::always_inline]] inline Value attempt(Scanner self, Value pattern, Direction direction, bool advances,
                                             bool gives_text) {
-  if (!pattern.is<Regexp>()) pattern = TRY(coerce_to_string(pattern));
-  self->forget_match(pattern.try_as<Regexp>());
-  Searcher searcher(pattern, self->string);
-  TRY(searcher.prepare());
+  if (!pattern.is<Regexp>() && !pattern.is<String>()) pattern = TRY(coerce_to_string(pattern));
   size_t start = self->position;
-  if (start > searcher.bytes().size()) return Value::nil();
-  size_t base = self->has_fixed_anchor ? 0 : start;
-  searcher.skip_prefix(base);
-  if (!TRY(searcher.find(start - base, direction))) return Value::nil();
-  self->record_match(searcher.spans(), int64_t(base));
-  size_t end = std::max(start, base + searcher.end());
+  int64_t match_end = pattern.is<String>() ? TRY(find_text(self, pattern.as<String>(), direction))
+                                           : TRY(find_regexp(self, pattern.as<Regexp>(), direction));
+  if (match_end < 0) return Value::nil();
+  size_t end = std::max<size_t>(start, match_end);
   if (advances) self->position = end;
   return gives_text ? new_substring(self->string, start, end - start) : Value::fixnum(int64_t(end - start));
 }
@@ -187,6 +221,9 @@ Value peek(Scanner self, ToInt count) {
     return raise(classes.argument_error, "negative string size (or size too big)");
   return new_substring(self->string, self->position, std::min<size_t>(count, self->rest().size()));
 }
+
+Value position(Scanner self) { return Value::fixnum(int64_t(self->position)); }
+Value is_at_end(Scanner self) { return Value::boolean(self->position >= self->string->size()); }
 
 Value set_position(Scanner self, ToInt offset) {
   auto size = int64_t(self->string->size());
@@ -274,10 +311,10 @@ Value inspect_scanner(StringScanner* self) {
 
 void define_scanning(Module* klass) {
   using enum Direction;
-  define_method(klass, "scan", scan<anchored, true, true>);
-  define_method(klass, "skip", scan<anchored, true, false>);
-  define_method(klass, "check", scan<anchored, false, true>);
-  define_method(klass, "match?", scan<anchored, false, false>);
+  define_method(klass, "scan", inlined<scan<anchored, true, true>>());
+  define_method(klass, "skip", inlined<scan<anchored, true, false>>());
+  define_method(klass, "check", inlined<scan<anchored, false, true>>());
+  define_method(klass, "match?", inlined<scan<anchored, false, false>>());
   define_method(klass, "scan_full", scan_full<anchored>);
   define_method(klass, "scan_until", scan<forward, true, true>);
   define_method(klass, "skip_until", scan<forward, true, false>);
@@ -286,19 +323,16 @@ void define_scanning(Module* klass) {
   define_method(klass, "search_full", scan_full<forward>);
   define_method(klass, "getch", take_next<true>);
   define_method(klass, "get_byte", take_next<false>);
-  define_method(klass, "scan_byte", scan_byte);
-  define_method(klass, "peek_byte", peek_byte);
+  define_method(klass, "scan_byte", inlined<scan_byte>());
+  define_method(klass, "peek_byte", inlined<peek_byte>());
   define_method(klass, "scan_integer", scan_integer);
   define_method(klass, "peek", peek);
   define_method(klass, "unscan", unscan);
 }
 
 void define_position(Module* klass) {
-  for (const char* name : {"pos", "pointer"}) {
-    define_method(
-        klass, name, +[](Scanner self) { return Value::fixnum(int64_t(self->position)); });
-  }
-  for (const char* name : {"pos=", "pointer="}) define_method(klass, name, set_position);
+  for (const char* name : {"pos", "pointer"}) define_method(klass, name, inlined<position>());
+  for (const char* name : {"pos=", "pointer="}) define_method(klass, name, inlined<set_position>());
   for (const char* name : {"beginning_of_line?", "bol?"}) define_method(klass, name, is_at_line_start);
   define_method(
       klass, "charpos",
@@ -307,8 +341,7 @@ void define_position(Module* klass) {
       klass, "reset", +[](Scanner self) { return self->move_to(0), self.value(); });
   define_method(
       klass, "terminate", +[](Scanner self) { return self->move_to(self->string->size()), self.value(); });
-  define_method(
-      klass, "eos?", +[](Scanner self) { return Value::boolean(self->rest().empty()); });
+  define_method(klass, "eos?", inlined<is_at_end>());
   define_method(
       klass, "rest?", +[](Scanner self) { return Value::boolean(!self->rest().empty()); });
   define_method(
@@ -321,7 +354,7 @@ void define_last_match(Module* klass) {
   define_method(
       klass, "matched?", +[](Scanner self) { return Value::boolean(self->span_count > 0); });
   define_method(klass, "matched", if_matched<matched>);
-  define_method(klass, "matched_size", if_matched<matched_size>);
+  define_method(klass, "matched_size", inlined<if_matched<matched_size>>());
   define_method(klass, "pre_match", if_matched<pre_match>);
   define_method(klass, "post_match", if_matched<post_match>);
   define_method(klass, "size", if_matched<group_count>);
