@@ -14,7 +14,7 @@ module Fuzz
   TARGETS = {} # rubocop:disable Style/MutableConstant
 
   def self.target(name, seeds, *errors, &check) = TARGETS[name] = Target.new(seeds, errors, check)
-  def self.same(expected, actual) = expected.eql?(actual) || raise("expected #{expected.inspect}, got #{actual.inspect}")
+  def self.same(wanted, actual) = wanted.eql?(actual) || raise("expected #{wanted.inspect}, got #{actual.inspect}")
 
   # Two texts in one input.
   def self.halves(bytes) = bytes.partition("\0").values_at(0, 2).each { _1.force_encoding(Encoding::UTF_8) }
@@ -32,13 +32,15 @@ module Fuzz
   end
 
   target("marshal", [[1, -300, 2**70, 1.5, "é", :a, :a, nil], { a: 1..2, "b" => /x/i }, Pair.new(Pair, Time.utc(2020)),
-                     [3r, 1i, Set[1], RuntimeError.new("x"), Hash.new(5), Object.new.extend(Comparable)]].map { Marshal.dump(_1) },
+                     [3r, 1i, Set[1], RuntimeError.new("x"), Hash.new(5)],
+                     Object.new.extend(Comparable)].map { Marshal.dump(_1) },
          StandardError, NoMemoryError, SystemStackError) do |bytes|
     Marshal.dump(Marshal.load(bytes)) # rubocop:disable Security/MarshalLoad
   end
 
   # p and P follow addresses.
-  target("pack", ["C2 n N* \0abcdefghij", "a3 Z* x X2 @1 U w\0ab\0é", "m0 M u b8 H*\0YWJj", "s>l<q!e G #x\nj\0#{"1" * 40}"],
+  target("pack", ["C2 n N* \0abcdefghij", "a3 Z* x X2 @1 U w\0ab\0é", "m0 M u b8 H*\0YWJj",
+                  "s>l<q!e G #x\nj\0#{"1" * 40}"],
          ArgumentError, RangeError, TypeError) do |bytes|
     template, data = halves(bytes)
     data.unpack(template).pack(template) unless greedy?(template) || template.b.match?(/p/i)
@@ -53,14 +55,17 @@ module Fuzz
 
   target("strftime", ["%Y-%m-%d %H:%M:%S.%3N %:z", "%^a %#b %-5e %_10j %EY %Od %s %::z %10c %G %V %%"],
          ArgumentError, Errno::ERANGE) do |bytes|
-    [Time.at(0.5r, in: "-03:30"), Time.utc(-12_345_678_901, 12, 31)].each { _1.strftime(halves(bytes)[0]) } unless greedy?(bytes)
+    times = [Time.at(0.5r, in: "-03:30"), Time.utc(-12_345_678_901, 12, 31)]
+    times.each { _1.strftime(halves(bytes)[0]) } unless greedy?(bytes)
   end
 
   target("numbers", %w[-0x1_f 0b101 1_000.5e-3 0x1.8p3 22/7 1.5@2 3+4/5i 99999999999999999999999], FloatDomainError,
          ZeroDivisionError) do |bytes|
     same(bytes.to_f, bytes.to_f.to_s.to_f) if bytes.to_f.finite?
     [2, 10, 36].each { same(bytes.to_i(_1), Integer(bytes.to_i(_1).to_s(_1), _1)) }
-    %i[Integer Float Rational Complex].each { Kernel.send(_1, bytes, exception: false) } unless bytes.match?(/e[-+]?[\d_]{5}/i)
+    next if bytes.match?(/e[-+]?[\d_]{5}/i)
+
+    %i[Integer Float Rational Complex].each { Kernel.send(_1, bytes, exception: false) }
   end
 
   target("transcode", ["UTF-8 UTF-16LE\0é語😀", "EUC-JP Shift_JIS\0\xA4\xA2a", "UTF-32 ISO-8859-1\0\0\0\xFE\xFF\0\0\0a",
