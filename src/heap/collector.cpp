@@ -4,6 +4,8 @@
 #include <chrono>
 
 #include <new>
+#include <cmath>
+#include <utility>
 #include "heap/incremental.h"
 #include "heap/machine.h"
 #include "heap/state.h"
@@ -21,7 +23,11 @@ State& state = storage.state;
 namespace {
 
 constexpr size_t most_nursery_bytes = size_t{64} << 20;
-constexpr size_t least_old_growth = size_t{8} << 20;
+constexpr size_t small_old_bytes = size_t{8} << 20;
+constexpr size_t least_old_growth = size_t{4} << 20;
+// One percent of the time is worth this many percent of the memory.
+constexpr double memory_per_time = 5;
+constexpr size_t bytes_outside_heap = size_t{24} << 20;  // In a typical application.
 constexpr uint64_t stressed_minors_per_major = 16;
 
 // Below this many old cells, marking all at once makes no long pause, and costs less.
@@ -91,18 +97,29 @@ void reclaim(Collection kind) {
 // A small nursery stays in the cache. It grows while much of it survives, as the cost is then in marking.
 void plan_after_minor(size_t promoted_bytes) {
   size_t wanted = promoted_bytes > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
-  size_t most = std::clamp(state.statistics.surviving_bytes / 2, least_nursery_bytes, most_nursery_bytes);
+  size_t most = std::min(state.statistics.surviving_bytes / 2, state.old_growth);
+  most = std::clamp(most, least_nursery_bytes, most_nursery_bytes);
   if (most > least_nursery_bytes) most = std::clamp(heap_limit() / 16, least_nursery_bytes, most);
   state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
 }
 
-void plan_after_major(size_t promoted_bytes, size_t old_bytes_before) {
+// Letting the old generation grow by G costs G / footprint of the memory, and (time of a major collection) * (rate of
+// growth) / G of the time. This is the G with the least weighted sum.
+size_t balanced_growth(size_t old_bytes, size_t grown_bytes, double time_share) {
+  auto footprint = static_cast<double>(old_bytes + bytes_outside_heap);
+  return static_cast<size_t>(std::sqrt(memory_per_time * time_share * static_cast<double>(grown_bytes) * footprint));
+}
+
+// time_share: of this major collection, in the time since the one before.
+void plan_after_major(size_t promoted_bytes, size_t old_bytes_before, size_t grown_bytes, double time_share) {
   size_t old_bytes = state.statistics.surviving_bytes;
   size_t room = heap_limit() - std::min(heap_limit(), old_bytes);
-  size_t growth = std::max(std::min(old_bytes, room / 3), least_old_growth);
+  size_t growth = std::max(balanced_growth(old_bytes, grown_bytes, time_share), old_bytes / 4);
+  growth = std::max(std::min({growth, std::max(old_bytes, small_old_bytes), room / 3}), least_old_growth);
+  state.old_growth = growth;
   state.major_threshold = old_bytes + growth;
   state.skips_minors = promoted_bytes > state.young_bytes / 3 &&
-                       old_bytes - promoted_bytes < old_bytes_before * 3 / 4 && old_bytes > least_old_growth * 4 &&
+                       old_bytes - promoted_bytes < old_bytes_before * 3 / 4 && old_bytes > small_old_bytes * 4 &&
                        state.young_bytes >= least_nursery_bytes && !has_large_heap();
   state.nursery_bytes = state.skips_minors ? growth + growth / 2 : std::min(state.nursery_bytes, most_nursery_bytes);
   return_free_pages(growth + std::min(state.nursery_bytes, growth));
@@ -112,15 +129,27 @@ void collect_while_stopped(Collection kind) {
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
+  size_t taken_bytes = old_bytes + state.set_aside_bytes + (state.skips_minors ? state.young_bytes : 0);
+  size_t grown_bytes = taken_bytes + state.old_growth - state.major_threshold;
   Totals marked = mark(kind);
   size_t promoted_bytes = marked.promoted_bytes;
-  if (is_marking_in_slices() && mark_next_slice(marked.cells)) {
-    kind = Collection::major;
-    promoted_bytes = 0;
+  if (is_marking_in_slices()) {
+    auto slice_started = std::chrono::steady_clock::now();
+    if (mark_next_slice(marked.cells)) {
+      kind = Collection::major;
+      promoted_bytes = 0;
+    }
+    if (kind == Collection::minor) state.slicing_time += std::chrono::steady_clock::now() - slice_started;
   }
   if (state.settings.verify) verify_marks();
   reclaim(kind);
-  kind == Collection::major ? plan_after_major(promoted_bytes, old_bytes) : plan_after_minor(promoted_bytes);
+  auto ended = std::chrono::steady_clock::now();
+  if (kind == Collection::major) {
+    std::chrono::duration<double> cost = ended - started + std::exchange(state.slicing_time, {});
+    plan_after_major(promoted_bytes, old_bytes, grown_bytes, cost / (ended - std::exchange(state.end_of_major, ended)));
+  } else {
+    plan_after_minor(promoted_bytes);
+  }
   state.young_bytes = 0;
   state.allocating_threads = 0;
   for (Mutator* mutator : state.mutators) mutator->has_allocated = false;
@@ -135,7 +164,8 @@ void initialize() {
   reserve_space();
   std::set_new_handler(exit_for_lack_of_memory);
   state.nursery_bytes = least_nursery_bytes;
-  state.major_threshold = least_old_growth;
+  state.major_threshold = state.old_growth = small_old_bytes;
+  state.end_of_major = std::chrono::steady_clock::now();
 }
 
 const Settings& settings() { return state.settings; }
@@ -164,7 +194,7 @@ void collect_as_needed() {
   if (is_major_due && goes_in_slices && !state.skips_minors) start_slices();
   Collection kind = is_major_due && !is_marking_in_slices() ? Collection::major : Collection::minor;
   collect(kind);
-  if (counts.surviving_bytes < least_old_growth || has_room_for(0)) return;
+  if (counts.surviving_bytes < small_old_bytes || has_room_for(0)) return;
   if (kind == Collection::minor) collect(Collection::major);
   if (!has_room_for(0)) report_exhaustion();
 }

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
+#include <malloc.h>
 
 #include "heap/helper_thread.h"
 #include "jit/passes/passes.h"
@@ -23,6 +24,8 @@ struct Queue {
 Queue* queue;
 
 constexpr size_t most_waiting_jobs = 12;
+// Compiling one of these takes megabytes, which malloc would keep.
+constexpr size_t large_graph_nodes = 4000;
 
 [[noreturn]] void work(void* data) {
   auto* own = static_cast<Queue*>(data);
@@ -31,7 +34,9 @@ constexpr size_t most_waiting_jobs = 12;
     own->has_work.wait(lock, [own] { return !own->jobs.empty(); });
     Job* job = own->jobs.front().get();
     lock.unlock();
+    bool is_large = job->graph->node_count() > large_graph_nodes;
     job->run();
+    if (is_large) malloc_trim(0);
     lock.lock();
     own->jobs.pop_front();
   }
