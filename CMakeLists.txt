@@ -1,6 +1,6 @@
 # Builds bin/shinku and the library beside it. docs/building.md describes the steps and the presets.
 cmake_minimum_required(VERSION 3.25)
-project(Shinku LANGUAGES C CXX ASM)
+project(Shinku VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_program(BUILD_RUBY ruby REQUIRED DOC "Any Ruby from 3.1, used only while building")
@@ -12,18 +12,15 @@ include(cmake/gems.cmake)
 include(cmake/prism.cmake)
 include(cmake/folders.cmake)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb")
-  file(GLOB_RECURSE generators CONFIGURE_DEPENDS script/generate/*.rb)
-  set(unicode_tables "${PROJECT_BINARY_DIR}/generated/unicode_tables.cpp")
-  add_custom_command(
-    OUTPUT "${unicode_tables}"
-    COMMAND "${BUILD_RUBY}" "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb" "${UNICODE_DATA}"
-            "${unicode_tables}"
-    DEPENDS ${generators} "${UNICODE_DATA}/UnicodeData.txt"
-    COMMENT "Generating the Unicode tables"
-    VERBATIM)
-endif()
-file(GLOB generator CONFIGURE_DEPENDS script/generate/unicode_tables.rb)
+file(GLOB_RECURSE generators CONFIGURE_DEPENDS script/generate/*.rb)
+set(unicode_tables "${PROJECT_BINARY_DIR}/generated/unicode_tables.cpp")
+add_custom_command(
+  OUTPUT "${unicode_tables}"
+  COMMAND "${BUILD_RUBY}" "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb" "${UNICODE_DATA}"
+          "${unicode_tables}"
+  DEPENDS ${generators} "${UNICODE_DATA}/UnicodeData.txt"
+  COMMENT "Generating the Unicode tables"
+  VERBATIM)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(foreign_back_ends x64)
@@ -44,20 +41,19 @@ add_folder(capi)
 set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
 
+set_source_files_properties(src/core/loader/program.cpp PROPERTIES COMPILE_DEFINITIONS
+                            ENGINE_VERSION="${PROJECT_VERSION}")
+
 include(cmake/core_image.cmake)
 include(cmake/library.cmake)
 
-file(GLOB main CONFIGURE_DEPENDS src/main.cpp)
-if(main)
-  add_program(shinku bin SOURCES ${main} LIBRARIES ${folder_targets} ${core_image_target})
-  add_dependencies(shinku library)
-  add_custom_command(TARGET shinku POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink shinku bin/ruby VERBATIM)
-  include(cmake/extension_api.cmake)
-  include(cmake/install.cmake)
-  include(cmake/fuzz.cmake)
-endif()
+add_program(shinku bin SOURCES src/main.cpp LIBRARIES ${folder_targets} core_image)
+add_dependencies(shinku library)
+add_custom_command(TARGET shinku POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink shinku bin/ruby VERBATIM)
+include(cmake/extension_api.cmake)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
+include(cmake/fuzz.cmake)
 
 file(GLOB jit_tests CONFIGURE_DEPENDS test/jit/*.cpp)
-if(jit_tests)
-  add_program(shinku-jit-test bin SOURCES ${jit_tests} LIBRARIES ${folder_targets} ${core_image_target})
-endif()
+add_program(shinku-jit-test bin SOURCES ${jit_tests} LIBRARIES ${folder_targets} core_image)

@@ -1,8 +1,5 @@
 # Compiles the Ruby half of the core library with shinku-image, and wraps the result in an object file.
 file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
-if(NOT image_tool_sources)
-  return()
-endif()
 add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
 
 # The files run in this order: boot/ first, since the rest is written with what it defines.
@@ -33,6 +30,5 @@ add_custom_command(
   COMMENT "Identifying the compiler"
   VERBATIM)
 
-set(core_image_target core_image)
 add_library(core_image OBJECT cmake/core_image.S)
 set_source_files_properties(cmake/core_image.S PROPERTIES OBJECT_DEPENDS "${core_image};${compiler_identity}")

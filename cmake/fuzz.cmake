@@ -14,7 +14,7 @@ target_compile_options(covered_parsers PRIVATE -fsanitize-coverage=trace-pc -Wno
 
 list(TRANSFORM folder_targets REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,EXCLUDE,${parsers}>" OUTPUT_VARIABLE others)
 add_program(shinku-fuzz bin SOURCES src/main.cpp test/fuzz/driver.cpp ${others}
-            LIBRARIES covered_parsers ${core_image_target} prism "${LIBFUZZER}")
+            LIBRARIES covered_parsers core_image prism "${LIBFUZZER}")
 set_target_properties(shinku-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_options(shinku-fuzz PRIVATE LINKER:--wrap=__sanitizer_cov_trace_pc)
 add_dependencies(shinku-fuzz library)

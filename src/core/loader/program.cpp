@@ -73,7 +73,6 @@ static void define_version() {
   };
   auto text = [](std::string_view bytes) { return deduplicate(new_borrowed_string(bytes, EncodingId::us_ascii)); };
 #define LANGUAGE_VERSION "4.0.6"
-#define ENGINE_VERSION "0.1.0"
 #define PLATFORM "x86_64-linux"
   define("RUBY_VERSION", text(LANGUAGE_VERSION));
   define("RUBY_PATCHLEVEL", Value::fixnum(0));
