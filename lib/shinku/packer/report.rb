@@ -20,7 +20,7 @@ module Shinku
         <<~TEXT
           Packed #{@output}: #{format("%.1f MB", File.size(@output) / 1e6)}, #{@files.size} files, #{@gems.size} gems
 
-          System libraries that it needs:
+          System libraries that it needs, each only once it loads the part that is named:
           #{table(libraries)}
           Licences that it carries:
           #{table(licences)}
@@ -32,8 +32,8 @@ module Shinku
       def libraries
         binaries = @files.select { _1.path.end_with?(".so") }.to_h { [File.basename(_1.path), _1.read] }
         binaries = binaries.merge("the VM" => File.binread(RbConfig.ruby)).select { Elf.elf?(_2) }.transform_values { Elf.new(_1) }
-        needs = binaries.flat_map { |name, elf| elf.needed_libraries.grep_v(C_LIBRARY).map { [_1, "if it loads #{name}"] } }
-        [["glibc #{binaries.values.filter_map(&:glibc_version).max.join(".")} or later", "always"], *needs.sort]
+        needs = binaries.flat_map { |name, elf| elf.needed_libraries.grep_v(C_LIBRARY).map { [_1, name] } }
+        [["glibc #{binaries.values.filter_map(&:glibc_version).max.join(".")} or later", "the VM"], *needs.sort]
       end
 
       def licences

@@ -47,7 +47,7 @@ with_temp_dir do |folder|
     FileUtils.cp_r(%w[bin lib include].map { "#{RbConfig::TOPDIR}/#{_1}" }, "#{folder}/build")
     report = IO.popen(["#{folder}/build/bin/shinku", "--pack", "source/main.rb", "-o", "tool"], chdir: folder, err: %i[child out], &:read)
     assert_match(/Compiling \d+ files.*template.rb has a syntax error.*Writing \d+ files/m, report)
-    assert_match(/glibc 2\.\d+ or later.*libz.so.1: if it loads zlib.so.*LGPL-3.0-or-later: GMP/m, report)
+    assert_match(/glibc 2\.\d+ or later.*libz.so.1: zlib.so.*LGPL-3.0-or-later: GMP/m, report)
     FileUtils.rm_r(["#{folder}/source", "#{folder}/build"])
   end
 
