@@ -5,15 +5,17 @@ ARGV.each { require _1 }
 
 list = ->(group, names) { names.each { puts "#{group}\t#{_1}" } }
 
+# Private methods count where programs call them: as functions, and in the body of a class.
 methods_of = lambda do |mod, universal|
-  names = mod.instance_methods + mod.private_instance_methods
-  [Object, Class].include?(mod) ? names : names - universal.instance_methods - universal.private_instance_methods
+  next mod.instance_methods + mod.private_instance_methods if [Object, Class, singleton_class].include?(mod)
+
+  mod.instance_methods - universal.instance_methods
 end
 
 modules = { "Object" => Object, "ARGF" => ARGF.class, "ENV" => ENV.singleton_class, "main" => singleton_class }.to_a
 modules.each do |path, mod| # Goes on through what it appends.
   list["#{path}#", methods_of[mod, Object]]
-  list["#{path}.", methods_of[mod.singleton_class, Class]]
+  list["#{path}.", methods_of[mod.singleton_class, Class].select { mod.respond_to?(_1, true) }]
   mod.constants(false).each do |name|
     inner_path = mod == Object ? name.to_s : "#{path}::#{name}"
     list["constants", [inner_path]]

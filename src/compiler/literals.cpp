@@ -272,6 +272,11 @@ void FunctionCompiler::compile_range(Node node, Reg to) {
   emit(Opcode::new_range, to, begin, end, node.has(PM_RANGE_FLAGS_EXCLUDE_END));
 }
 
+static bool may_be_no_keywords(Node node) {
+  return node.is(PM_KEYWORD_HASH_NODE) && std::ranges::all_of(nodes_of(node.as<pm_keyword_hash_node_t>().elements),
+                                                              [](Node pair) { return pair.is(PM_ASSOC_SPLAT_NODE); });
+}
+
 static bool is_splat(Node node) { return node.is(PM_SPLAT_NODE) || node.is(PM_FORWARDING_ARGUMENTS_NODE); }
 
 // Pushes the operand of a splat, not yet converted.
@@ -286,6 +291,12 @@ void FunctionCompiler::push_splatted(Node splat) {
 
 void FunctionCompiler::compile_array(Nodes elements, Reg to) {
   TemporaryScope temporaries(this);
+  if (!elements.empty() && may_be_no_keywords(elements.back())) {
+    Reg scratch = window_for(to);
+    compile_array(elements.first(elements.size() - 1), temporary());
+    push(elements.back());
+    return emit_primitive(to, scratch, "syntax_keywords_append");
+  }
   if (elements.size() >= shortest_copied_array) {
     std::vector<uint32_t> literals;
     for (Node element : elements) {

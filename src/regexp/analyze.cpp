@@ -22,7 +22,7 @@ class Analyzer {
       if (node.kind == look_behind && !is_valid_look_behind(node)) return "invalid pattern in look-behind";
       bool commits = node.kind == look_ahead || node.kind == atomic;
       if (commits && node.has_capture) tree_.is_linear_time = false;
-      if (node.kind == repeat && needs_counter(node) && has_counted_choices(node)) tree_.is_linear_time = false;
+      if (node.kind == repeat && needs_counter(node, true) && has_counted_choices(node)) tree_.is_linear_time = false;
     }
     tree_.is_linear_time &= tree_.is_memoizable();
     return nullptr;
@@ -145,9 +145,10 @@ class Analyzer {
 
 }  // namespace
 
-bool needs_counter(const Node& repeat) {
+bool needs_counter(const Node& repeat, bool memoizing) {
   bool has_one_copy = copies_of(repeat) <= 1 || (repeat.low == 1 && repeat.high == unbounded && repeat.min_length > 0);
-  return !has_one_copy && (uint64_t{repeat.child()->weight} + 1) * copies_of(repeat) > max_unrolled_weight;
+  uint64_t weight = (uint64_t{repeat.child()->weight} + 1) * copies_of(repeat);
+  return !has_one_copy && weight > (memoizing ? max_memoized_weight : max_unrolled_weight);
 }
 
 bool analyze(Tree& tree, Diagnostics& diagnostics) {

@@ -413,7 +413,7 @@ class Compiler {
     if (node.high == 0 || try_run(node, false)) return;
     const Node& body = *node.child();
     std::optional<uint32_t> exit;
-    if (needs_counter(node)) {
+    if (needs_counter(node, memoizing_)) {
       Registers count(*this, 1);
       emit({Op::clear, false, count.first});
       uint32_t head = emit({Op::counted_loop, node.lazy, count.first, 0, node.low, node.high});

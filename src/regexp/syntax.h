@@ -96,8 +96,10 @@ struct Tree {
 };
 
 // A repeat is written out if that takes no more instructions than this. Otherwise it counts in a register.
+// Choices under a counter cannot be memoized, so a memoizing program writes out much more.
 inline constexpr uint64_t max_unrolled_weight = 600;
-bool needs_counter(const Node& repeat);
+inline constexpr uint64_t max_memoized_weight = 30000;
+bool needs_counter(const Node& repeat, bool memoizing);
 
 // Both return false after setting the error. parse() ends by calling analyze().
 bool parse(std::string_view source, EncodingId, uint32_t options, Tree&, Diagnostics&);

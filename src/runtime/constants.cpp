@@ -32,7 +32,9 @@ Result<Constant*> usable_constant(Module* module, Symbol name, Autoloads autoloa
     TRY(call_primitive("run_autoload"_sym, module, name, autoload));
   }
   constant = own_constant(module, name);
-  return constant && !constant->value->is_undefined() ? constant : nullptr;
+  if (!constant || !constant->value->is_undefined()) return constant;
+  // Another thread may have put a new autoload in its place.
+  return constant->autoload.get() == autoload ? nullptr : usable_constant(module, name, autoloads);
 }
 
 Result<FoundConstant> search_module(Module* scope, Symbol name, ConstantSearch search, Autoloads autoloads) {

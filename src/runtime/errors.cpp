@@ -10,6 +10,7 @@
 #include "runtime/integer.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
+#include "runtime/warnings.h"
 
 namespace shinku {
 
@@ -132,6 +133,7 @@ Unwind raise_exception(Value exception, Value cause) {
       TRY(call(exception, "set_backtrace"_sym, TRY(call_primitive("backtrace_of"_sym, exception))));
     }
   }
+  if (traces_exceptions) TRY(call_primitive("trace_exception"_sym, exception));
   TRY(fire_event({.kind = events::raise, .value = exception}));
   return unwind(UnwindKind::raise, exception);
 }

@@ -227,7 +227,8 @@ struct GeneralKey {
 template <class Operation>
 [[gnu::always_inline]] inline auto with_key(Hash* hash, Value key, Operation operation) {
   using Outcome = decltype(operation(IdenticalKey{key}));
-  if (!key.is_cell() || hash->has(Hash::by_identity_flag)) return operation(IdenticalKey{key});
+  bool is_only_itself = !key.is_cell() && key.bits() != Value::flonum_zero_bits;  // 0.0 is eql? to -0.0.
+  if (is_only_itself || hash->has(Hash::by_identity_flag)) return operation(IdenticalKey{key});
   return [=]() __attribute__((noinline))->Outcome {
     if (is_plain_string(key)) return operation(StringKey{key});
     return operation(GeneralKey{key, hash_to_value(TRY(hash_of(key))), hash});

@@ -13,6 +13,7 @@
 #include "runtime/hash.h"
 #include "runtime/integer.h"
 #include "runtime/module.h"
+#include "runtime/recursion.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -54,6 +55,12 @@ Result<uint64_t> hash_by_method(Value key) {
   Module* owner = core_owner(method, "hash"_sym);
   if (owner == classes.kernel || owner == classes.string) return hash_builtin(key);
   if (owner == classes.array && is_flat(key.as<Array>())) return hash_elements(key.as<Array>());
+  // A method such as `[parent, name].hash` makes a new Array each time, so that only this guard can see a cycle.
+  RecursionGuard guard("hash"_sym, key, Value::boolean(true));
+  if (guard.is_recursive()) {
+    guard.note_cycle();
+    return 0;
+  }
   Value slot = key;
   Value code = TRY(method ? invoke(method, key, {&slot, {0}}) : call(key, "hash"_sym));
   if (!code.is_integer()) code = TRY(coerce_to_integer(code));
@@ -62,10 +69,10 @@ Result<uint64_t> hash_by_method(Value key) {
 
 bool leaves_eql(Value left, Value right) {
   if (left == right) return true;
+  if (left.is_float()) return right.is_float() && left.as_float() == right.as_float();
   if (!left.is_cell() || !right.has_type(left.as_cell()->type)) return false;
   if (left.is<String>()) return strings_equal(left.as<String>(), right.as<String>());
-  if (left.is<Bignum>()) return compare_integers(left, right) == 0;
-  return left.as_float() == right.as_float();
+  return compare_integers(left, right) == 0;
 }
 
 }  // namespace

@@ -31,6 +31,11 @@ struct RecursionGuard {
     return false;
   }
 
+  // Sets holds_cycle here and in the guards around.
+  void note_cycle() {
+    for (RecursionGuard* guard = this; guard && !guard->holds_cycle; guard = guard->outer) guard->holds_cycle = true;
+  }
+
   RecursionGuard* outer;
   RecursionGuard* next_candidate = outer;  // Through this guard's bucket, and then through the list.
   RecursionGuard** table = nullptr;

@@ -176,6 +176,7 @@ void become_only_thread() {
   main_thread->native_id = gettid();
   main_thread->wake_timer = -1;
   main_thread->scheduler.set(main_thread, nullptr);
+  main_thread->interrupts.set(main_thread, nullptr);
   discard_pending_signals();
   for (Value thread : living_threads->elements()) {
     if (thread == Value(main_thread)) continue;

@@ -17,4 +17,7 @@ extern WarningSettings warning_settings;
 // As warn, but about another place. path may be null.
 Status warn_at(WarningLevel level, String* path, int32_t line, Message message);
 
+// Whether each raise is reported, as it is under $DEBUG.
+inline bool traces_exceptions = false;
+
 }  // namespace shinku

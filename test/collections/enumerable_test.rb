@@ -71,3 +71,17 @@ test "chains, products and producers" do
   assert_equal [[1, :a], [2, :a]], Enumerator.product(1..2, [:a]).to_a
   assert_equal [1, 2, 4], Enumerator.produce(1) { |number| number * 2 }.take(3)
 end
+
+test "the block of grep sees its match when a program defines each" do
+  words = Object.new.extend(Enumerable)
+  def words.each = %w[bar foo baz].each { yield it }
+  assert_equal %w[r z], words.grep(/ba(.)/) { $1 }
+  assert_equal %w[r z], words.lazy.grep(/ba(.)/) { $1 }.to_a
+end
+
+test "keywords pass through to each, and from a Yielder" do
+  source = Object.new.extend(Enumerable)
+  def source.each(only:) = yield(only)
+  assert_equal [1], source.to_a(only: 1)
+  assert_equal 2, Enumerator.new { it.yield(size: 2) }.each(&->(size:) { size })
+end

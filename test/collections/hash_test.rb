@@ -108,3 +108,15 @@ test "compact keeps the default, and to_proc its Hash" do
   assert_equal 1, Hash.new(1).compact[:absent]
   assert_equal 1, Object.new.instance_exec(:a, &{ a: 1 })
 end
+
+test "0.0 and -0.0 are one key" do
+  assert_equal [1, 2], [{ 0.0 => 1 }[-0.0], { -0.0 => 2 }[0.0]]
+  assert_equal "[[-0.0], [[0.0]]]", [[-0.0, 0.0].uniq, [[0.0], [-0.0]].uniq].inspect
+end
+
+test "a cycle through a program's own hash method ends" do
+  node = Struct.new(:link) { def hash = [link, "node"].hash }
+  first = node.new
+  first.link = node.new(first)
+  assert_equal 1, { first => 1 }[first]
+end

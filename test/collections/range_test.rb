@@ -39,3 +39,7 @@ test "only a clone is frozen, and bsearch checks the ends at once" do
   assert_equal [false, true], [(1..2).dup.frozen?, (1..2).clone.frozen?]
   assert_raises(TypeError) { ("a".."z").bsearch }
 end
+
+test "a Range with no beginning has last Integers" do
+  assert_equal [[9, 10], [8, 9]], [(..10).last(2), (...10).last(2)]
+end

@@ -21,3 +21,13 @@ test "Sets flatten and divide" do
   assert_equal Set[1, 2], Set[Set[1, Set[2]], 1].flatten
   assert_equal [[1, 2, 3], [7]], Set[1, 7, 3, 2].divide { |left, right| (left - right).abs == 1 }.map(&:sort).sort
 end
+
+test "a subclass's add and delete serve its other methods" do
+  words = Class.new(Set) do
+    def add(word) = super(word.downcase)
+    def delete(word) = super(word.downcase)
+  end
+  assert_equal %w[a b c], (words.new(%w[A B]) | %w[b C]).to_a
+  assert_equal %w[b], (words["A", "B"] - %w[A]).to_a
+  assert_equal %w[b], (words["A", "B"] ^ %w[A]).to_a
+end

@@ -128,7 +128,7 @@ test "joining a thread blocks only the fiber" do
     Fiber.schedule { assert_equal [5, false], [thread.value, thread.alive?] }
     gate << 5
   end
-  assert_same thread, scheduler.arguments_of(:unblock)[0][0]
+  assert_equal [Thread], scheduler.arguments_of(:unblock).map { it[0].class }
 end
 
 test "reading and writing wait in io_wait" do

@@ -27,3 +27,9 @@ test "the profiler records collections while it is on" do
   GC::Profiler.clear
   assert_equal "", GC::Profiler.result
 end
+
+test "compacting is a full collection" do
+  before = GC.stat(:major_gc_count)
+  assert_equal %i[considered moved moved_up moved_down], GC.compact.keys
+  assert GC.stat(:major_gc_count) > before
+end

@@ -191,3 +191,10 @@ test "long writes from several threads do not mix" do
     assert_equal({ "0" => 20, "1" => 20, "2" => 20 }, lines.value.map(&:squeeze).tally)
   end
 end
+
+test "a byte order mark changes the encoding that is converted from" do
+  with_temp_dir do |folder|
+    File.binwrite("#{folder}/wide", "\uFEFFé".encode("UTF-16LE"))
+    assert_equal "é", File.read("#{folder}/wide", mode: "rb:BOM|UTF-8:UTF-8")
+  end
+end

@@ -45,3 +45,9 @@ test "defined? names what it finds and evaluates only receivers" do
                 defined?(raise.anything)]
   assert_equal 0, local
 end
+
+test "empty keywords add nothing to an Array" do
+  none = {}
+  some = { a: 1 }
+  assert_equal [[], [1], [1, { a: 1 }], [2, {}]], [[**none], [1, **none], [*[1], **none, **some], [2, none]]
+end

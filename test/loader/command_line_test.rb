@@ -94,3 +94,8 @@ test "a closed standard stream does not lend its number to a file" do
   program = "exit(gets.nil? && File.open(File::NULL).fileno > 2)"
   assert system(ruby_executable, "-e", program, in: :close, err: :close)
 end
+
+test "-E is no cause for a warning, and $DEBUG reports each raise" do
+  assert_equal "", run_ruby("-w", "-E", "UTF-8:UTF-8", "-e", "")[1]
+  assert_equal "Exception 'IOError' at -e:1 - gone\n", run_ruby("-e", "$DEBUG = true; raise IOError, 'gone' rescue 0")[1]
+end

@@ -91,3 +91,9 @@ test "alternatives with common prefixes keep their order" do
   assert_equal "abc", "abcd"[/(?:a|x|ab|abc|a)(?=d)/]
   assert_equal "a" * 30, ("a" * 40)[Regexp.union(30.downto(1).map { "a" * _1 })]
 end
+
+test "a counted repeat around another repeat takes linear time" do
+  words = /^([a-z0-9-]*){1,256}$/
+  assert Regexp.linear_time?(words)
+  refute words.match?("#{"word-" * 8}_")
+end

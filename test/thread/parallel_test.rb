@@ -131,3 +131,20 @@ test "compare_by_identity loses nothing that another thread stores" do
     assert_equal 5000, 5000.times.count { table[it] == it }
   end
 end
+
+test "threads may autoload different constants of one file" do
+  with_temp_dir do |folder|
+    30.times do |round|
+      File.write(path = "#{folder}/pair#{round}.rb", "module Left#{round}; end\nThread.pass\nmodule Right#{round}; end")
+      names = %W[Left#{round} Right#{round}].each { Object.autoload(it, path) }
+      assert_equal names, names.map { |name| Thread.new { Object.const_get(name).name } }.map(&:value)
+    end
+  end
+end
+
+test "Thread.list holds only threads while others end" do
+  spawner = Thread.new { Array.new(200) { Thread.new { nil } }.each(&:join) }
+  listed = [Thread.current]
+  listed |= Thread.list while spawner.alive?
+  assert listed.all?(Thread)
+end

@@ -74,9 +74,7 @@ template <class Compute>
 Value guarded_hash(Value container, Compute compute) {
   TRY(check_stack());
   RecursionGuard guard("hash"_sym, container);
-  if (guard.is_recursive()) {
-    for (RecursionGuard* outer = &guard; outer && !outer->holds_cycle; outer = outer->outer) outer->holds_cycle = true;
-  }
+  if (guard.is_recursive()) guard.note_cycle();
   uint64_t code = guard.holds_cycle ? 0 : TRY(compute());
   return Value::fixnum(guard.holds_cycle ? 0 : static_cast<int64_t>(code & fixnum_max));
 }

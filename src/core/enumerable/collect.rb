@@ -179,15 +179,18 @@ end
 
 # Without a block, nothing can see a match, so $~ stays as it was.
 def Primitive.grep(source, pattern, wanted, &)
-  quiet = !defined?(yield) && Primitive.same?(Primitive.class_of(pattern),
-                                              Regexp) && Primitive.core_method?(pattern, :===)
   result = []
-  Primitive.each_element(source) do |element|
-    matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element
-    next unless Primitive.same?(matched ? true : false, wanted)
-    next result << element unless defined?(yield)
-    Primitive.share_last_match(nil, &)
-    result << yield(element)
+  if defined?(yield)
+    Primitive.each_element(source) do |element|
+      matched = Primitive.case_match_for_block(pattern, element, &)
+      result << yield(element) if matched ? wanted : !wanted
+    end
+  else
+    quiet = Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
+    Primitive.each_element(source) do |element|
+      matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element
+      result << element if matched ? wanted : !wanted
+    end
   end
   result
 end

@@ -1,6 +1,8 @@
 // What is known of an Enumerable's `each`, so that loops over it can do without splats, or without calling it at all.
 #include <algorithm>
 
+#include "core/regexp/searcher.h"
+#include "core/regexp/source.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -101,14 +103,17 @@ static Value call_method(Value receiver, ToSymbol name, Value arguments, Value k
   return send(receiver, name, make_arguments(positional, copy), block);
 }
 
-// Lets a block that is about to be called see the match that was just made.
-static Value share_last_match(Value, Block* block) {
-  set_special_for_block(block, Special::last_match, get_special(Special::last_match));
-  return Value::nil();
+// pattern === element, with $~ set where the block was written. The innermost scope may be that of a program's `each`.
+static Value case_match_for_block(Value pattern, Value element, Block* block) {
+  if (!pattern.is<Regexp>() || !has_core_method(pattern, "==="_sym)) return call(pattern, "==="_sym, element);
+  String* subject = TRY(try_coerce_to_operand(element));
+  Value match = subject ? TRY(search_regexp(pattern.as<Regexp>(), subject)) : Value::nil();
+  set_special_for_block(block, Special::last_match, match);
+  return match;
 }
 
 BUILTINS {
-  define_primitive("share_last_match", share_last_match);
+  define_primitive("case_match_for_block", case_match_for_block);
   define_primitive("yield_count", yield_count);
   define_primitive("plain_array?", is_plain_array);
   define_primitive("plain_hash?", is_plain_hash);

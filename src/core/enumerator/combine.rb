@@ -71,7 +71,10 @@ class Enumerator
         size = Primitive.size_of(source)
         Primitive.same?(size, 0) ? (return 0) : size
       end
-      sizes.all? { |size| Primitive.integer?(size) || Primitive.infinite_size?(size) } ? sizes.inject(1, :*) : nil
+      sizes.inject(1) do |total, size|
+        return size if Primitive.infinite_size?(size)
+        Primitive.integer?(size) ? total * size : (return nil)
+      end
     end
 
     def rewind = Primitive.rewind_sources(self, Primitive.sources(self, "product"))

@@ -194,10 +194,9 @@ end
 def Primitive.lazy_grep(source, method, pattern, wanted, block)
   Primitive.lazy_stage(source, method, [pattern], nil) do |emit|
     proc do |element, values|
-      next unless Primitive.same?(pattern === element ? true : false, wanted)
-      next emit.call(element, values) unless block
-      Primitive.share_last_match(nil, &block)
-      emit.call(block.call(element), nil)
+      matched = block ? Primitive.case_match_for_block(pattern, element, &block) : pattern === element
+      next unless matched ? wanted : !wanted
+      block ? emit.call(block.call(element), nil) : emit.call(element, values)
     end
   end
 end

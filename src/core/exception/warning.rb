@@ -49,3 +49,16 @@ end
 def Primitive.emit_warning(text, category)
   Warning.method(:warn).arity == 1 ? Warning.warn(text) : Warning.warn(text, category: category)
 end
+
+# What $DEBUG prints at each raise. Making the message may raise too.
+def Primitive.trace_exception(exception)
+  return if Primitive.kind_of?(exception, SystemExit)
+
+  Primitive.guard_recursion(:trace_exception, nil) do |recursive|
+    next if recursive
+
+    location = Primitive.caller_locations(0, 1)&.first
+    place = location ? " at #{location.path}:#{location.lineno}" : ""
+    $stderr.write("Exception '#{Primitive.class_of(exception)}'#{place} - #{Primitive.to_s(exception).chomp}\n")
+  end
+end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The collector as programs see it. It never moves objects, so it has no `compact`.
+# The collector as programs see it.
 module GC
   INTERNAL_CONSTANTS = Primitive.heap_constants
   OPTS = [].freeze
@@ -22,6 +22,13 @@ module GC
       @ignores_time = !measures
     end
 
+    # Objects never move, so all that compacting can do is give back the blocks that a full collection empties.
+    def compact
+      Primitive.collect(true)
+      latest_compact_info
+    end
+
+    def latest_compact_info = { considered: {}, moved: {}, moved_up: {}, moved_down: {} }
     def verify_internal_consistency = Primitive.verify_heap
     def stat(key_or_hash = nil) = Primitive.select_figures(Primitive.collector_statistics, key_or_hash)
 

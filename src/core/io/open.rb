@@ -206,7 +206,8 @@ def Primitive.io_set_up(io, descriptor, mode, path)
   Primitive.io_set(io, :sync, true) if descriptor == 2
   Primitive.set_ivar(io, :path, path)
   Primitive.io_apply_encodings(io, mode)
-  Primitive.io_take_bom(io) if mode[:bom]
+  marked = Primitive.io_take_bom(io) if mode[:bom]
+  Primitive.io_apply_encodings(io, mode.merge(encodings: [marked, mode[:encodings]&.last])) if marked
   io
 end
 

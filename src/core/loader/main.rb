@@ -77,8 +77,10 @@ def Primitive.parse_rubyopt(options)
 end
 
 def Primitive.apply_options(options)
-  Encoding.default_external = options[:external] if options[:external]
-  Encoding.default_internal = options[:internal] if options[:internal]
+  Primitive.quietly do
+    Encoding.default_external = options[:external] if options[:external]
+    Encoding.default_internal = options[:internal] if options[:internal]
+  end
   Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.enable_code_cache unless options[:features]["cache"] == false
@@ -117,7 +119,7 @@ end
 
 def Primitive.read_script(path, options)
   source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
-  if options[:x] || source.start_with?("#!")
+  if options[:x] || (source.start_with?("#!") && source.size > 2)
     first_line = source[0, source.index("\n") || 0]
     source = Primitive.skip_to_ruby(source, options) if options[:x] || !Primitive.ruby_shebang?(first_line)
     switches = source[0, source.index("\n") || source.size].partition(" -").last
@@ -155,6 +157,7 @@ def Primitive.read_script_from_input
     source << line
     break if line.chomp == "__END__"
   end
+  $. = $stdin.lineno = 0
   source
 end
 

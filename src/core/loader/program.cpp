@@ -9,6 +9,7 @@
 #include "runtime/array.h"
 #include "runtime/boot.h"
 #include "runtime/ractor.h"
+#include "runtime/warnings.h"
 
 namespace shinku {
 
@@ -61,6 +62,7 @@ static Value get_debug(Global* global) { return other_ractor() ? other_ractor()-
 
 static Status set_debug(Global* global, Value value) {
   Value on = Value::boolean(value.is_truthy());
+  if (!other_ractor()) traces_exceptions = value.is_truthy();
   other_ractor() ? void(other_ractor()->debug = on) : global->value.set(global, on);
   return success;
 }

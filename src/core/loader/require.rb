@@ -38,7 +38,7 @@ def Primitive.set_up_load_path(folders)
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
   Object.autoload(:Shinku, "shinku")
-  Pathname.autoload(:SEPARATOR_PAT, "pathname") # So that no Regexp is compiled at start.
+  Pathname.autoload(:SEPARATOR_PAT, "pathname.rb") # So that no Regexp is compiled at start.
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
                         "ruby2_keywords.rb", "set.rb")

@@ -40,12 +40,22 @@ def Primitive.autoload_pending?(autoload)
   !Primitive.feature_provided?(Primitive.get_ivar(autoload, :path))
 end
 
+# Threads that want different constants of one file take turns before they hold a constant's lock: the file will ask
+# for all of them.
 def Primitive.run_autoload(owner, name, autoload)
+  path = Primitive.get_ivar(autoload, :path)
+  turns = Primitive.table_of(Kernel, :autoload_turns)
+  turn = Primitive.exclusively { turns[path] ||= Thread::Mutex.new }
+  return Primitive.load_constant(owner, name, autoload, path) if turn.owned?
+
+  turn.synchronize { Primitive.load_constant(owner, name, autoload, path) }
+end
+
+def Primitive.load_constant(owner, name, autoload, path)
   lock = Primitive.get_ivar(autoload, :lock) || Primitive.set_ivar_once(autoload, :lock, Thread::Mutex.new)
   lock.synchronize do
     next unless Primitive.same?(Primitive.find_autoload(owner, name, false), autoload)
 
-    path = Primitive.get_ivar(autoload, :path)
     begin
       Primitive.main_object.__send__(:require, path)
       succeeded = true

@@ -136,6 +136,7 @@ Value module_function(Module* self, Rest names) {
 }
 
 Value ruby2_keywords(Module* self, Rest names) {
+  if (names.empty()) return raise_arity(0, 1, -1);
   TRY(check_mutable(self));
   for (Value given : names) {
     Symbol name = TRY(coerce_to_symbol(given));
@@ -144,7 +145,7 @@ Value ruby2_keywords(Module* self, Rest names) {
     const char* obstacle = nullptr;
     if (!method) {
       obstacle = "can only set in method defining module";
-    } else if (!method->function() || method->function()->is_core()) {
+    } else if (!method->function() || (method->function()->is_core() && user_frame().function)) {
       obstacle = "method not defined in Ruby";
     } else if (!pass_keywords_through(method->function())) {
       obstacle = "method accepts keywords or post arguments or method does not accept argument splat";

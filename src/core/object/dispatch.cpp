@@ -54,7 +54,12 @@ String* explain_missing(MissingReason reason, Symbol name, Value receiver) {
 
 // Whether the program's call had no receiver or self for one, or went through `send`.
 bool is_private_call() {
-  FrameView frame = user_frame();
+  FrameView frame{};
+  walk_frames([&](const FrameView& view) {
+    Method* method = view.context ? view.context->method.get() : nullptr;
+    if (view.is_user_code() && (!method || method->name != "method_missing"_sym)) frame = view;
+    return !frame.function;
+  });
   const Code* pc = frame.function ? frame.function->code + frame.pc : nullptr;
   std::optional<CallFlags> flags = pc ? find_operand<CallFlags>(pc) : std::nullopt;
   if (!flags || flags->has(CallFlags::allows_private)) return flags.has_value();

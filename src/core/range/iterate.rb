@@ -66,11 +66,12 @@ class Range
   def last(count = Primitive.undefined)
     Primitive.raise(RangeError, "cannot get the last element of endless range") if Primitive.nil?(@end)
     return @end if Primitive.undefined?(count)
-    return to_a.last(count) unless Primitive.integer_range?(self) && Primitive.core_method?(self, :each)
+    counts = Primitive.nil?(@begin) ? Primitive.integer?(@end) : Primitive.integer_range?(self)
+    return to_a.last(count) unless counts && Primitive.core_method?(self, :each)
     count = Primitive.to_long(count)
     Primitive.raise(ArgumentError, "negative array size") if count < 0
     limit = @exclude_end ? @end : @end + 1
-    Primitive.count_up(limit - count > @begin ? limit - count : @begin, limit)
+    Primitive.count_up(@begin && limit - count < @begin ? @begin : limit - count, limit)
   end
 
   def to_a

@@ -16,8 +16,7 @@ Value clear_last_match(Value result) {
 }
 
 Value case_equals(Regexp* self, Value operand) {
-  String* subject = operand.is_symbol() ? symbol_to_string(operand.as_symbol()) : operand.try_as<String>();
-  if (!subject) subject = TRY(try_coerce_to_string(operand));
+  String* subject = TRY(try_coerce_to_operand(operand));
   if (!subject) return clear_last_match(Value::boolean(false));
   Env* home = home_of_specials();
   if (!home) return Value::boolean(TRY(regexp_matches(self, subject)));
@@ -86,6 +85,11 @@ Value match_named_group(Value match, Value name) {
 Result<String*> coerce_to_operand(Value value) {
   if (value.is<String>()) return value.as<String>();
   return value.is_symbol() ? symbol_to_string(value.as_symbol()) : coerce_to_string(value);
+}
+
+Result<String*> try_coerce_to_operand(Value value) {
+  if (value.is<String>()) return value.as<String>();
+  return value.is_symbol() ? symbol_to_string(value.as_symbol()) : try_coerce_to_string(value);
 }
 
 Value match_position(Regexp* self, Value operand) {

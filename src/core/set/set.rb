@@ -8,7 +8,7 @@ end
 
 # A Set's elements, one by one. They are the keys of @table, which the allocator makes.
 class Set
-  # Its subclasses look like Set itself, where Set's own keep the look that they had before it was in the core.
+  # Its subclasses behave like Set itself, where Set's own get SubclassCompatible.
   class CoreSet < Set; end
 
   def self.[](*elements) = Primitive.set_merge(Primitive.allocate(self), elements)
@@ -126,14 +126,7 @@ class Set
     self
   end
 
-  def inspect
-    name = Primitive.module_name(Primitive.class_of(self))
-    is_core = Primitive.same?(Primitive.class_of(self), Set) || Primitive.kind_of?(self, CoreSet)
-    opening, closing = is_core ? ["#{name}[", "]"] : ["#<#{name}: {", "}>"]
-    Primitive.guard_recursion(:inspect, self) do |recursive|
-      "#{opening}#{recursive ? "..." : Primitive.hash_keys(@table).inspect[1..-2]}#{closing}"
-    end
-  end
+  def inspect = Primitive.inspect_set(self, "#{Primitive.module_name(Primitive.class_of(self))}[", "]")
 
   alias length size
   alias member? include?
@@ -145,6 +138,12 @@ class Set
 end
 
 def Primitive.set_table(set) = Primitive.get_ivar(set, :table)
+
+def Primitive.inspect_set(set, opening, closing)
+  Primitive.guard_recursion(:inspect, set) do |recursive|
+    "#{opening}#{recursive ? "..." : Primitive.hash_keys(Primitive.set_table(set)).inspect[1..-2]}#{closing}"
+  end
+end
 
 def Primitive.check_enumerable(source)
   return source if Primitive.responds_to?(source, :each_entry) || Primitive.responds_to?(source, :each)

@@ -29,6 +29,12 @@ static Value splat_append(Array* array, Value value) {
 
 static Value array_append(Array* array, Rest elements) { return append_elements(array, elements); }
 
+// Keywords at the end of an Array literal make an element only if there are any.
+static Value keywords_append(Array* array, Hash* keywords) {
+  if (keywords->size() > 0) array->push(keywords);
+  return array;
+}
+
 static Value hash_append(Hash* hash, Rest pairs) {
   for (size_t index = 0; index < pairs.size(); index += 2) TRY(hash->store(pairs[index], pairs[index + 1]));
   return hash;
@@ -79,6 +85,7 @@ BUILTINS {
   define_primitive("syntax_splat_copy", splat_copy);
   define_primitive("syntax_splat_append", splat_append);
   define_primitive("syntax_array_append", array_append);
+  define_primitive("syntax_keywords_append", keywords_append);
   define_primitive("syntax_hash_append", hash_append);
   define_primitive("syntax_hash_splat", hash_splat);
   define_primitive("syntax_keywords", inlined<splat_keywords>());

@@ -214,7 +214,10 @@ static Value native_thread_id(Thread* self) {
 static Value get_current(Value /*self*/) { return current.thread; }
 static Value get_main(Value /*self*/) { return main_thread; }
 static Value get_local_main(Value /*self*/) { return local_main_thread(); }
-static Value list(Value /*self*/) { return new_array(living_threads->elements()); }
+static Value list(Value /*self*/) {
+  GlobalLock lock;
+  return new_array(living_threads->elements());
+}
 static Value is_alive(Thread* self) { return Value::boolean(self->is_alive()); }
 static Value get_ignore_deadlock(Value /*self*/) { return Value::boolean(ignores_deadlock); }
 
