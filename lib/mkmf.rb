@@ -25,7 +25,7 @@ module MakeMakefile
 
     public_class_method(*names)
 
-    def self.conftest_source = "#{CONFTEST}.cc"
+    def self.conftest_source = CONFTEST_CXX
     def self.compiler_and_flags = %w[$(CXX) $(CXXFLAGS)]
   end
 

@@ -100,7 +100,7 @@ module MakeMakefile
   # The standard integer type that this one is, with macros that convert it.
   def convertible_int(type, headers = nil, options = nil, &)
     checking_for(checking_message("convertible type of #{type}", headers), "%p") do
-      standard = ["short", "int", "long", "long long"].flat_map { [it, "unsigned #{it}"] }.find do |candidate|
+      standard = UNIVERSAL_INTS.flat_map { [it, "unsigned #{it}"] }.find do |candidate|
         try_static_assert("__builtin_types_compatible_p(#{type}, #{candidate})", headers, options.to_s, &)
       end
       next unless standard

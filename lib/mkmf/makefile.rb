@@ -82,8 +82,8 @@ module MakeMakefile
     distclean: clean
     \t-$(Q) $(RM) Makefile mkmf.log $(RUBY_EXTCONF_H) $(DISTCLEANFILES)
 
-    #{C_EXT.map { compile_rule(it, "$(CC)", "$(CFLAGS)") }.join}#{compile_rule("S", "$(CC)", "$(CFLAGS)")}
-    #{CXX_EXT.map { compile_rule(it, "$(CXX)", "$(CXXFLAGS)") }.join}
+    #{[*C_EXT, $ASMEXT].map { compile_rule(it, COMPILE_C) }.join}
+    #{CXX_EXT.map { compile_rule(it, COMPILE_CXX) }.join}
     $(OBJS): $(HDRS) $(RUBY_EXTCONF_H) $(hdrdir)/ruby/config.h
 
     $(TARGET_SO): $(OBJS) Makefile
@@ -94,10 +94,10 @@ module MakeMakefile
     \t$(Q) $(AR) $(ARFLAGS) $@ $(OBJS)
   MAKE
 
-  def compile_rule(extension, compiler, flags) = <<~MAKE
+  def compile_rule(extension, command) = <<~MAKE
     %.#{$OBJEXT}: %.#{extension}
     \t$(ECHO) compiling $<
-    \t$(Q) #{compiler} $(INCFLAGS) $(CPPFLAGS) #{flags} -o $@ -c $<
+    \t$(Q) #{command}
   MAKE
 
   def install_command(file, folder, tool) = "\t$(Q) $(MAKEDIRS) \"#{folder}\"\n\t$(Q) #{tool} #{file} \"#{folder}\"\n"

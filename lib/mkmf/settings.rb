@@ -10,6 +10,11 @@ module MakeMakefile
   HDR_EXT = %w[h hpp].freeze
   CONFTEST = "conftest"
   CONFTEST_C = "#{CONFTEST}.c".freeze
+  CONFTEST_CXX = "#{CONFTEST}.cc".freeze
+  CPPOUTFILE = "-o #{CONFTEST}.i".freeze
+  UNIVERSAL_INTS = ["int", "short", "long", "long long"].freeze
+  COMPILE_C = +"$(CC) $(INCFLAGS) $(CPPFLAGS) $(CFLAGS) -o $@ -c $<"
+  COMPILE_CXX = +"$(CXX) $(INCFLAGS) $(CPPFLAGS) $(CXXFLAGS) -o $@ -c $<"
   MAIN_DOES_NOTHING = "int main(int argc, char **argv) { return !!argv[argc]; }"
   COMMON_HEADERS = +"#include \"ruby.h\"\n"
   COMMON_LIBS = [] # rubocop:disable Style/MutableConstant
@@ -23,7 +28,10 @@ module MakeMakefile
   $curdir = Dir.pwd
   $hdrdir = $topdir = $top_srcdir = $arch_hdrdir = RbConfig::CONFIG["rubyhdrdir"]
   $ruby = RbConfig.ruby
-  $OBJEXT, $LIBEXT, $EXEEXT = CONFIG.values_at("OBJEXT", "LIBEXT", "EXEEXT")
+  $make = ENV.fetch("MAKE", "make")
+  $OBJEXT, $LIBEXT, $EXEEXT, $ASMEXT = CONFIG.values_at("OBJEXT", "LIBEXT", "EXEEXT", "ASMEXT")
+  $libdir, $rubylibdir, $archdir, $sitedir, $sitelibdir, $sitearchdir, $vendordir, $vendorlibdir, $vendorarchdir =
+    CONFIG.values_at(*%w[lib rubylib arch site sitelib sitearch vendor vendorlib vendorarch].map { "#{it}dir" })
 
   def init_mkmf(config = CONFIG, _expanded = RbConfig::CONFIG)
     $CFLAGS, $CXXFLAGS, $CPPFLAGS, $LDFLAGS, $DLDFLAGS, $ARCH_FLAG =
@@ -63,6 +71,7 @@ module MakeMakefile
   end
 
   def append_library(libraries, name) = "#{LIBARG % name} #{libraries}"
+  def split_libs(*lists) = lists.flat_map { it.split(/\s+(?=-|\z)/) }
   def merge_libs(*lists) = lists.flatten.reverse.uniq.reverse
   def rm_f(*patterns, **) = FileUtils.rm_f(Dir[*patterns.flatten], **)
   def rm_rf(*patterns, **) = FileUtils.rm_rf(Dir[*patterns.flatten], **)

@@ -72,7 +72,7 @@ module MakeMakefile
   end
 
   def try_link0(source, options = "", **, &) = (CONFTEST if try_link(source, options, keep: true, **, &))
-  def try_cpp(source, options = "", **, &) = try_do(source, cpp_command("-o #{CONFTEST}.i", options), **, &)
+  def try_cpp(source, options = "", **, &) = try_do(source, cpp_command(CPPOUTFILE, options), **, &)
   alias try_header try_cpp
 
   def try_run(source, options = "", &)
@@ -134,6 +134,22 @@ module MakeMakefile
       return !argv;
     }
   C
+
+  # The program refers to these functions, so that they must link.
+  def MAIN_DOES_NOTHING(*functions) # rubocop:disable Naming/MethodName
+    program_that(functions.map { "{ void (*volatile p)(void) = (void (*)(void))#{it}; p(); }" }.join)
+  end
+
+  def have_devel? = try_link(MAIN_DOES_NOTHING)
+  def have_typeof? = %w[__typeof__ typeof].find { try_compile("int x; #{it}(x) y;") }
+
+  def scalar_type?(type, member = nil, headers = nil, &)
+    try_static_assert("sizeof(1 - (*(#{type} *)0)#{".#{member}" if member})", headers, &)
+  end
+
+  def scalar_ptr_type?(type, member = nil, headers = nil, &)
+    try_static_assert("sizeof(1 - *((*(#{type} *)0)#{".#{member}" if member}))", headers, &)
+  end
 
   def try_type(type, headers = nil, options = "", &)
     try_static_assert("sizeof(#{type}) >= 0", headers, options, &) && define_found("TYPE_#{type}")

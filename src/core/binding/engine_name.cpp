@@ -24,6 +24,9 @@ constexpr std::string_view gems_expecting_cruby[] = {
     "/ext/io/console/extconf.rb",
     "/ext/ffi_c/extconf.rb",
     "/lib/ffi.rb",
+    "/ext/skiptrace/extconf.rb",  // bindex would not define Exception#bindings, which Rails' error pages call.
+    "/lib/skiptrace.rb",
+    "/ext/bootsnap/extconf.rb",  // It would build nothing, though it requires its extension on all engines but JRuby.
 };
 
 bool expects_cruby_name(std::string_view path) {

@@ -7,6 +7,9 @@ have_func("rb_no_such_function")
 have_header("no_such_header.h")
 have_struct_member("struct timeval", "tv_usec", "sys/time.h")
 check_sizeof("int")
+links = %w[puts no_such].map { try_link("int #{it}(const char*);\n#{MAIN_DOES_NOTHING(it)}") }
+scalars = [scalar_type?("int"), scalar_type?("struct timeval"), scalar_ptr_type?("int *"), scalar_ptr_type?("int")]
+abort "mkmf gave a wrong answer" unless links + scalars == [true, false] * 3
 # Without frame pointers, as most libraries are.
 append_cflags("-fomit-frame-pointer")
 create_header

@@ -4,7 +4,7 @@ require_relative "gem_helper"
 
 test "the files of the listed gems read the engine's name as CRuby's, and no others do" do
   listed = %w[lib/concurrent-ruby/concurrent/utility/engine.rb lib/thread_safe.rb lib/thread_safe/cache.rb lib/prism.rb
-              lib/rubocop/ast/processed_source.rb lib/fiddle.rb lib/ffi.rb]
+              lib/rubocop/ast/processed_source.rb lib/fiddle.rb lib/ffi.rb lib/skiptrace.rb]
   others = %w[lib/fiddler.rb lib/concurrent.rb]
   in_workshop do |shop|
     shop.write((listed + others).to_h { [it, "puts RUBY_ENGINE"] })
@@ -15,8 +15,9 @@ end
 
 test "so does the extconf.rb of one, which RubyGems runs from its own folder" do
   in_workshop do |shop|
-    shop.write(%w[ffi_c other].to_h { ["ext/#{it}/extconf.rb", "print RUBY_ENGINE"] })
-    assert_equal(%w[ruby shinku], %w[ffi_c other].map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
+    names = %w[ffi_c bootsnap skiptrace other]
+    shop.write(names.to_h { ["ext/#{it}/extconf.rb", "print RUBY_ENGINE"] })
+    assert_equal(%w[ruby ruby ruby shinku], names.map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
   end
 end
 
