@@ -1,5 +1,6 @@
 // Running an extension's code, and the jumps that leave it.
 #include <algorithm>
+#include <cstring>
 
 #include "capi/frame.h"
 #include "runtime/array.h"
@@ -110,8 +111,15 @@ CallArguments ArgumentSlots::fill(Values values, int keywords) {
   return {slots, {static_cast<uint32_t>(values.size())}};
 }
 
+// Comparing a name with the last one at its address costs less than hashing it.
+static Symbol symbol_of_literal(const char* name) {
+  static constinit thread_local Symbol recent[256];
+  Symbol& known = recent[reinterpret_cast<uintptr_t>(name) % std::size(recent)];
+  return known && std::strcmp(text_of(known).data(), name) == 0 ? known : known = intern(name);
+}
+
 VALUE call_core(Module* owner, const char* name, Value receiver, Values arguments, Block* block) {
-  Method* method = find_method(owner, intern(name));
+  Method* method = find_method(owner, symbol_of_literal(name));
   if (!method) return call_method(receiver, name, arguments, block);
   ArgumentSlots slots;
   return invoke(method, receiver, slots.fill(arguments), block);
@@ -123,7 +131,7 @@ VALUE call_core(Module* owner, const char* name, Value receiver, List arguments,
 
 VALUE call_method(Value receiver, const char* name, Values arguments, Block* block) {
   ArgumentSlots slots;
-  return send(receiver, intern(name), slots.fill(arguments), block);
+  return send(receiver, symbol_of_literal(name), slots.fill(arguments), block);
 }
 
 VALUE call_method(Value receiver, const char* name, List arguments, Block* block) {
@@ -131,8 +139,8 @@ VALUE call_method(Value receiver, const char* name, List arguments, Block* block
 }
 
 VALUE primitive(const char* name, List arguments, Block* block) {
-  if (!block) return call_ruby_primitive(intern(name), arguments);
-  return invoke(find_primitive(intern(name)), nil, make_arguments(arguments), block);
+  if (!block) return call_ruby_primitive(symbol_of_literal(name), arguments);
+  return invoke(find_primitive(symbol_of_literal(name)), nil, make_arguments(arguments), block);
 }
 
 }  // namespace shinku::capi

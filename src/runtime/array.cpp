@@ -233,7 +233,9 @@ class Splice {
 
   bool reallocate() {
     bool grows = new_length_ > length_;
-    size_t capacity = grows ? std::max(new_length_, grown_capacity(length_)) : new_length_;
+    // A copy that a write has forced is seldom about to double.
+    size_t wanted = is_borrowed(array_) ? length_ + length_ / 16 : grown_capacity(length_);
+    size_t capacity = grows ? std::max(new_length_, wanted) : new_length_;
     if (!spare_ || spare_->capacity < new_length_) spare_ = new_buffer_for(array_, capacity);
     // What grows at the front keeps room on both sides.
     size_t room = grows && start_ < tail_ ? (spare_->capacity - new_length_) / 2 : 0;

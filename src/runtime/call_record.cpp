@@ -116,12 +116,26 @@ namespace recent_records {
 constinit RecentCells<CallRecord, 8192> by_shape;
 constinit RecentCells<CallRecord, 4096> by_class;
 
+// A second level for both, as a large program's megamorphic calls overflow the first.
+static constinit RecentCells<CallRecord, 32768> less_recent;
+
+static CallRecord* recall(size_t hash, Module* module, uint32_t shape_id, Symbol name, const Method* after) {
+  hash = hash * 0x9e3779b97f4a7c15 >> 32;
+  CallRecord* record = less_recent.at(hash);
+  bool matches = record && record->shape_id == shape_id && record->name == name && record->klass == module &&
+                 record->after == after;
+  if (matches) return record;
+  // A lookup that is made only once, as most are while a program boots, is not worth a place.
+  record = known_record(module, shape_id, name, after);
+  return record ? less_recent.keep(hash, record) : find_record(module, shape_id, name, after);
+}
+
 CallRecord* refill(size_t hash, uint32_t shape_id, Symbol name, const Method* after) {
-  return by_shape.keep(hash, find_record(shape_at(shape_id).klass, shape_id, name, after));
+  return by_shape.keep(hash, recall(hash, shape_at(shape_id).klass, shape_id, name, after));
 }
 
 CallRecord* refill(size_t hash, Module* module, Symbol name) {
-  return by_class.keep(hash, find_record(module, any_shape, name, nullptr));
+  return by_class.keep(hash, recall(hash, module, any_shape, name, nullptr));
 }
 
 }  // namespace recent_records

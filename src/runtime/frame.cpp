@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "heap/collector.h"
 #include "runtime/block.h"
 #include "runtime/buffer.h"
 #include "runtime/foreign_frame.h"
@@ -130,18 +131,42 @@ Env* capture_env(const FrameView& view) {
   return env;
 }
 
+// The return addresses of compiled calls whose code cannot read its special variables. Only a collection frees code.
+static constinit std::atomic<const void*> heedless_calls[512];
+
+static std::atomic<const void*>& heedless_place(const void* address) {
+  return heedless_calls[reinterpret_cast<uintptr_t>(address) / 8 % std::size(heedless_calls)];
+}
+
+static void note_heedless_call(const void* address) {
+  static std::atomic<bool> is_swept;
+  if (!is_swept && !is_swept.exchange(true)) {
+    heap::add_weak_sweeper([](heap::Collection) {
+      for (auto& call : heedless_calls) call.store(nullptr, std::memory_order_relaxed);
+    });
+  }
+  heedless_place(address).store(address, std::memory_order_relaxed);
+}
+
 // Nearly every match and line comes here, so it does without whole views of the frames.
 Env* home_of_specials() {
-  Env* env = nullptr;
+  Env* home = nullptr;
   walk_stack(
       {current.frame, __builtin_frame_address(0), current.stack_base},
-      [&](const void* address, const void* frame) { return !find_compiled_user_env(address, frame, env); },
+      [&](const void* address, const void* frame) {
+        if (address >= __executable_start && address < etext) return true;
+        if (heedless_place(address).load(std::memory_order_relaxed) == address) return false;
+        Env* env = nullptr;
+        if (!find_compiled_user_env(address, frame, env)) return true;
+        if (home = home_of(env); !home) note_heedless_call(address);
+        return false;
+      },
       [&](Frame* frame) {
         if (!frame->function || frame->function->is_core()) return true;
-        env = frame->env;
+        home = home_of(frame->env);
         return false;
       });
-  return home_of(env);
+  return home;
 }
 
 Value get_special(Special which) {

@@ -8,6 +8,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/errors.h"
 #include "runtime/hash_key.h"
 #include "runtime/hash_literal.h"
@@ -105,10 +106,11 @@ struct Table {
   [[gnu::always_inline]] Item* search(Value code, Accepts accepts) const {
     if (index) {
       Item* item = nullptr;
-      bool found = Index(index).search(code, [&](uint32_t position) {
-        item = items() + position;
-        return accepts(*item);
-      });
+      bool found = Index(index).search(
+          code, [&](uint32_t position) __attribute__((always_inline)) {
+            item = items() + position;
+            return accepts(*item);
+          });
       return found ? item : nullptr;
     }
     for (uint32_t position = first; position < bound; position++) {
@@ -351,7 +353,8 @@ Item* live_item(const Table& table, uint32_t position) {
 }
 
 [[gnu::noinline]] Value default_for(Hash* hash, Value key) {
-  if (!has_core_method(hash, "default"_sym)) return call(hash, "default"_sym, key);
+  Method* method = record_for_class(dispatch_class_of(hash), "default"_sym)->method;
+  if (!method || !method->is_core()) return call(hash, "default"_sym, key);
   Value fallback = hash->fallback;
   if (!hash->has(Hash::default_proc_flag) || !fallback.is<Proc>()) return fallback;
   return yield(fallback.as<Proc>()->block, hash, key);

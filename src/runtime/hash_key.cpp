@@ -9,6 +9,7 @@
 
 #include "runtime/array.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/coerce.h"
 #include "runtime/hash.h"
 #include "runtime/integer.h"
@@ -51,7 +52,7 @@ Module* core_owner(const Method* method, Symbol name) {
 
 Result<uint64_t> hash_by_method(Value key) {
   TRY(check_stack());
-  Method* method = find_method(dispatch_class_of(key), "hash"_sym);
+  Method* method = record_for_class(dispatch_class_of(key), "hash"_sym)->method;
   Module* owner = core_owner(method, "hash"_sym);
   if (owner == classes.kernel || owner == classes.string) return hash_builtin(key);
   if (owner == classes.array && is_flat(key.as<Array>())) return hash_elements(key.as<Array>());
@@ -108,7 +109,7 @@ Result<bool> values_eql(Value left, Value right) {
   if (left == right) return true;
   if (is_leaf(left)) return leaves_eql(left, right);
   TRY(check_stack());
-  Method* method = find_method(dispatch_class_of(left), "eql?"_sym);
+  Method* method = record_for_class(dispatch_class_of(left), "eql?"_sym)->method;
   Module* owner = core_owner(method, "eql?"_sym);
   if (owner == classes.kernel) return false;
   if (owner == classes.array && right.is<Array>() && is_flat(left.as<Array>())) {

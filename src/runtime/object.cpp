@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <mutex>
-#include <unordered_map>
 #include <vector>
 
 #include "heap/collector.h"
 #include "heap/world.h"
 #include "runtime/array.h"
+#include "runtime/cell_map.h"
 #include "runtime/function.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
@@ -16,6 +16,7 @@
 #include "runtime/module.h"
 #include "runtime/parallelism.h"
 #include "runtime/symbol.h"
+#include "runtime/variable_index.h"
 
 namespace shinku {
 
@@ -41,20 +42,10 @@ ValueBuffer* larger_overflow_buffer(Cell* object, size_t capacity) {
 
 // Each key's trace visits its holder.
 struct Holders {
-  std::unordered_map<const Cell*, Object*> by_cell;
-  std::vector<const Cell*> young_keys;
+  CellMap<Object*> by_cell;
   std::mutex mutex;
 };
 Holders* holders;
-
-void sweep_holders(heap::Collection kind) {
-  for (const Cell* key : holders->young_keys) {
-    if (!heap::is_live(key)) holders->by_cell.erase(key);
-  }
-  holders->young_keys.clear();
-  if (kind == heap::Collection::minor) return;
-  std::erase_if(holders->by_cell, [](const auto& entry) { return !heap::is_live(entry.first); });
-}
 
 // The Object that has this value's variables, or null if there is none yet.
 Object* holder_of(Value value) {
@@ -69,14 +60,15 @@ Object* ensure_holder(Cell* cell) {
   if (Object* holder = holder_of(cell)) return holder;
   if (!holders) {
     holders = new Holders;
-    heap::add_weak_sweeper(sweep_holders);
+    heap::add_weak_sweeper([](heap::Collection kind) { holders->by_cell.sweep(kind, [](Object*) {}); });
   }
   uint32_t shape_id = shape_id_for(dispatch_class_of(cell), external_layout());
-  auto* holder = heap::allocate<Object>(CellType::object, bare_shape_id(hidden_class));
+  constexpr size_t slot_count = 2;
+  static const uint32_t holder_shape_id = shape_id_for(hidden_class, empty_layout(slot_count));
+  auto* holder = heap::allocate<Object>(CellType::object, holder_shape_id, sizeof(Object) + slot_count * sizeof(Value));
   heap::write_barrier(cell, Value(holder).bits());
   std::lock_guard guard(holders->mutex);
-  holders->by_cell[cell] = holder;
-  holders->young_keys.push_back(cell);
+  holders->by_cell.add(cell, holder);
   cell->change_shape(shape_id);
   return holder;
 }
@@ -167,7 +159,7 @@ Module* hidden_class;
 Object* external_holder_of(const Cell* cell) {
   std::unique_lock guard(holders->mutex, std::defer_lock);
   if (threads_are_parallel()) guard.lock();
-  return holders->by_cell.at(cell);
+  return *holders->by_cell.find(cell);
 }
 
 Value IvarAccess::read(Cell* object) const {
@@ -224,10 +216,10 @@ Value allocate_range(Module* klass) {
 }
 
 Value get_ivar(Value value, Symbol name) {
-  Object* object = holder_of(value);
+  Object* object = value.is<Object>() ? value.as<Object>() : holder_of(value);
   if (!object) return Value::undefined();
   Layout* layout = layout_of(object);
-  if (auto index = layout->index_of(name)) return read_slot(object, *index);
+  if (uint32_t index = variable_index(layout, name); index != no_variable) return read_slot(object, index);
   return layout->storage == Storage::table ? overflow_table(object)->find_identical(name) : Value::undefined();
 }
 
@@ -236,15 +228,7 @@ Value get_ivar_or_nil(Value object, Symbol name) {
   return value.is_undefined() ? Value::nil() : value;
 }
 
-void set_ivar(Cell* cell, Symbol name, Value value) {
-  Object* object = Object::matches(cell) ? static_cast<Object*>(cell) : ensure_holder(cell);
-  Layout* layout = layout_of(object);
-  if (uint32_t index = layout->index_of(name).value_or(UINT32_MAX);
-      index < layout->inline_capacity && !object->is_shared()) {
-    heap::write_barrier(object, value.bits());
-    object->inline_slots()[index] = value;
-    return;
-  }
+[[gnu::noinline]] static void set_ivar_slowly(Object* object, Symbol name, Value value) {
   if (object->is_shared()) {
     IvarAccess access = IvarAccess::for_reading(object->shape_id & ~1U, name);
     if (access && access.is_inline()) return access.write(object, value);
@@ -252,6 +236,19 @@ void set_ivar(Cell* cell, Symbol name, Value value) {
   GlobalLock lock(object->is_shared());
   if (IvarAccess access = IvarAccess::for_writing(object->shape_id & ~1U, name)) return access.write(object, value);
   set_in_table(object, name, value);
+}
+
+void set_ivar(Cell* cell, Symbol name, Value value) {
+  Object* object = Object::matches(cell) ? static_cast<Object*>(cell) : ensure_holder(cell);
+  Shape& shape = shape_at(object->shape_id);
+  Shape::Transition latest;
+  __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
+  bool adds = latest.name == name;
+  uint32_t index = adds ? shape.layout->count : variable_index(shape.layout, name);
+  if (index >= shape.layout->inline_capacity || object->is_shared()) return set_ivar_slowly(object, name, value);
+  heap::write_barrier(object, value.bits());
+  object->inline_slots()[index] = value;
+  if (adds) object->change_shape(latest.shape_id);
 }
 
 Value remove_ivar(Cell* cell, Symbol name) {

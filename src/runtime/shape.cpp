@@ -15,6 +15,7 @@
 #include "runtime/module_links.h"
 #include "runtime/sites.h"
 #include "runtime/symbol.h"
+#include "runtime/variable_index.h"
 
 namespace shinku {
 
@@ -70,21 +71,21 @@ void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
 
 }  // namespace
 
-std::optional<uint32_t> Layout::index_of(Symbol variable) const {
-  struct Remembered {
-    const Layout* layout;
-    Symbol name;
-    int32_t index;
-  };
-  static constinit thread_local Remembered cache[1024]{};
-  Remembered& entry = cache[(reinterpret_cast<uintptr_t>(this) / 16 + variable.id * 31) % std::size(cache)];
-  if (entry.layout != this || entry.name != variable) {
-    const Layout* layout = this;
-    while (layout && layout->name != variable) layout = layout->parent;
-    entry = {this, variable, layout ? layout->count - 1 : -1};
-  }
-  return entry.index < 0 ? std::nullopt : std::optional<uint32_t>(entry.index);
+constinit thread_local RecentVariable recent_variables[1024]{};
+
+uint32_t search_layout(const Layout* layout, Symbol name, RecentVariable& entry) {
+  const Layout* found = layout;
+  while (found && found->name != name) found = found->parent;
+  entry = {layout, name, found ? found->count - 1U : no_variable};
+  return entry.index;
 }
+
+[[gnu::always_inline]] static inline std::optional<uint32_t> optional_index(const Layout* layout, Symbol name) {
+  uint32_t index = variable_index(layout, name);
+  return index == no_variable ? std::nullopt : std::optional(index);
+}
+
+std::optional<uint32_t> Layout::index_of(Symbol variable) const { return optional_index(this, variable); }
 
 Layout* Layout::with(Symbol variable) { return child_of(this, variable, Storage::slots); }
 
@@ -152,7 +153,8 @@ void change_class(Cell* object, Module* klass) {
   object->change_shape(shape_id);
 }
 
-IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id, std::optional<uint32_t> index) {
+[[gnu::always_inline]] inline IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id,
+                                                     std::optional<uint32_t> index) {
   static_assert(sizeof(Object) == sizeof(ValueBuffer));
   constexpr uint32_t header_words = sizeof(Object) / sizeof(Value);
   uint32_t capacity = shape_at(shape_id).layout->inline_capacity;
@@ -164,7 +166,7 @@ IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id, std::optional<
 IvarAccess IvarAccess::for_reading(uint32_t shape_id, Symbol name) {
   Layout* layout = shape_at(shape_id).layout;
   if (layout->storage != Layout::Storage::slots) return IvarAccess();
-  return {shape_id, shape_id, layout->index_of(name)};
+  return {shape_id, shape_id, optional_index(layout, name)};
 }
 
 IvarAccess IvarAccess::for_writing(uint32_t shape_id, Symbol name) {

@@ -537,8 +537,33 @@ Status append_string(String* string, String* other) {
   return append_any_string(string, other);
 }
 
+// Null unless all the parts are valid UTF-8 or ASCII, and hold still.
+static String* try_concatenating_utf8(Values parts) {
+  size_t size = 0;
+  CodeRange range = CodeRange::ascii;
+  for (Value part : parts) {
+    auto* string = part.try_as<String>();
+    if (!string || (string->is_shared() && !string->is_frozen())) return nullptr;
+    if (string->cached_range != CodeRange::ascii) {
+      range = range_of_joined(range, string->code_range());
+      if (string->encoding_id != EncodingId::utf_8 || !is_sound(range)) return nullptr;
+    }
+    size += string->length;
+  }
+  if (size >= least_checked_size) return nullptr;
+  String* result = new_blank_string(size, EncodingId::utf_8, range);
+  char* next = result->data;
+  for (Value part : parts) {
+    std::string_view bytes(part.as<String>()->data, part.as<String>()->length);
+    copy_bytes(next, bytes);
+    next += bytes.size();
+  }
+  return result;
+}
+
 // Compiled code leaves a fixnum as it is.
 Value concatenate(Values parts, EncodingId encoding) {
+  if (String* result = encoding == EncodingId::utf_8 ? try_concatenating_utf8(parts) : nullptr) return result;
   size_t size = 0;
   char digits[std::numeric_limits<int64_t>::digits10 + 2];
   auto digits_of = [&](Value number) {

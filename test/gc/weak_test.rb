@@ -76,3 +76,17 @@ test "each_object finds the living instances" do
   kept = Array.new(3) { klass.new }
   assert_equal kept.map(&:object_id).sort, ObjectSpace.each_object(klass).map(&:object_id).sort
 end
+
+test "ids and the variables of Strings outlive collections that most of their neighbours do not" do
+  kept = Array.new(4) do |round|
+    batch = Array.new(3000) { |index| index.to_s.tap { _1.instance_variable_set(:@mark, [round, index]) } }
+    ids = batch.map(&:object_id)
+    GC.start(full_mark: round.odd?)
+    batch.zip(ids).each_slice(7).map(&:first)
+  end
+  GC.start
+  kept.each_with_index do |pairs, round|
+    assert_equal(pairs.map(&:last), pairs.map { _1.first.object_id })
+    assert_equal(pairs.map { [round, _1.first.to_i] }, pairs.map { _1.first.instance_variable_get(:@mark) })
+  end
+end

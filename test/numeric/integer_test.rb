@@ -89,3 +89,9 @@ test "counting" do
   assert_equal [[0, 1, 2], [2, 3], [3, 2]], [3.times.to_a, 2.upto(3).to_a, 3.downto(2).to_a]
   assert_equal [0, 2, 0], [-1.times.size, 1.upto(2.5).size, 1.downto(2).size]
 end
+
+test "gcd agrees with Euclid at every mix of signs, sizes and factors of two" do
+  euclid = ->(left, right) { right == 0 ? left.abs : euclid.call(right, left % right) }
+  numbers = [0, 1, 6, 35, 96, 10**6, 1_767_000_000_123_456_000, (2**62) - 1, 2**61, 2**62].flat_map { [_1, -_1] }
+  numbers.product(numbers) { |left, right| assert_equal euclid.call(left, right), left.gcd(right) }
+end

@@ -71,3 +71,11 @@ test "now calls neither new nor initialize" do
   klass = Class.new(Time) { def initialize = raise("called") }
   assert_equal 3600, klass.now(in: "+01:00").utc_offset
 end
+
+test "Time.new keeps a fraction of any length" do
+  { "5" => 1r / 2, "000001" => 1r / (10**6), "1234567" => 1_234_567r / (10**7) }.each do |digits, fraction|
+    assert_equal fraction, Time.new("2020-01-02 03:04:05.#{digits} UTC").subsec
+  end
+  assert_equal 1r / (10**12), Time.new("2020-01-02 03:04:05.000000000001 UTC", precision: 12).subsec
+  assert_equal 0, Time.new("2020-01-02 03:04:05.9 UTC", precision: 0).subsec
+end

@@ -1,5 +1,5 @@
 // Object ids, which are handed out on demand and never reused, and the notices of death that finalizers run on.
-#include <unordered_map>
+#include <atomic>
 #include <vector>
 
 #include "core/gc/finalizers.h"
@@ -7,6 +7,7 @@
 #include "heap/world.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
+#include "runtime/cell_map.h"
 #include "runtime/global_lock.h"
 #include "runtime/integer.h"
 #include "runtime/parallelism.h"
@@ -21,29 +22,21 @@ struct Identity {
 };
 
 struct Identities {
-  std::unordered_map<const Cell*, Identity> by_cell;
-  std::vector<const Cell*> recent;  // Added since the last collection. Only they can die in a minor one.
+  CellMap<Identity> by_cell;
   std::vector<int64_t> dead_ids;
   int64_t last_id = 0;
 };
 Identities* identities = nullptr;
-bool has_watched_cells = false;
-
-bool has_died(const std::pair<const Cell* const, Identity>& entry) {
-  if (heap::is_live(entry.first)) return false;
-  if (entry.second.is_watched) identities->dead_ids.push_back(entry.second.id);
-  return true;
+// False if no instance of its class has ever had a finalizer, which spares each `dup` a lock and a search.
+std::atomic<bool>& may_be_watched(Cell* cell) {
+  static constinit std::atomic<bool> by_class[1024];
+  return by_class[reinterpret_cast<uintptr_t>(class_of(cell)) / sizeof(Module) % std::size(by_class)];
 }
 
 void sweep(heap::Collection kind) {
-  if (kind == heap::Collection::major) {
-    std::erase_if(identities->by_cell, has_died);
-  } else {
-    for (const Cell* cell : identities->recent) {
-      if (has_died(*identities->by_cell.find(cell))) identities->by_cell.erase(cell);
-    }
-  }
-  identities->recent.clear();
+  identities->by_cell.sweep(kind, [](Identity dead) {
+    if (dead.is_watched) identities->dead_ids.push_back(dead.id);
+  });
   if (!identities->dead_ids.empty()) post_request(&current, requests::finalize);
 }
 
@@ -52,13 +45,9 @@ Identity& identity_of(const Cell* cell) {
     identities = new Identities;
     heap::add_weak_sweeper(sweep);
   }
-  auto [entry, is_new] = identities->by_cell.try_emplace(cell);
-  if (is_new) {
-    // Like the bits of a cell and unlike those of any immediate, which serve as its id.
-    entry->second.id = identities->last_id += 8;
-    identities->recent.push_back(cell);
-  }
-  return entry->second;
+  if (Identity* known = identities->by_cell.find(cell)) return *known;
+  // Like the bits of a cell and unlike those of any immediate, which serve as its id.
+  return identities->by_cell.add(cell, {identities->last_id += 8});
 }
 
 Value object_id(Value self) {
@@ -69,7 +58,7 @@ Value object_id(Value self) {
 
 Value watch_for_death(Value object) {
   GlobalLock lock;
-  has_watched_cells = identity_of(object.as_cell()).is_watched = true;
+  may_be_watched(object.as_cell()) = identity_of(object.as_cell()).is_watched = true;
   return object_id(object);
 }
 
@@ -92,19 +81,20 @@ Value object_with_id(ToInt id) {
   if (!identities) return Value::undefined();
   GlobalLock lock;
   heap::StoppedWorld stopped;
-  for (auto [cell, identity] : identities->by_cell) {
-    if (identity.id == id) return expose_to_threads(cell);
-  }
-  return Value::undefined();
+  const Cell* found = nullptr;
+  identities->by_cell.each([&](const Cell* cell, Identity identity) {
+    if (identity.id == id) found = cell;
+  });
+  return found ? expose_to_threads(found) : Value::undefined();
 }
 
 }  // namespace
 
 Status copy_finalizers(Cell* original, Cell* copy) {
-  if (!has_watched_cells) return success;
+  if (!may_be_watched(original)) return success;
   GlobalLock lock;
-  auto entry = identities->by_cell.find(original);
-  if (entry == identities->by_cell.end() || !entry->second.is_watched) return success;
+  Identity* identity = identities->by_cell.find(original);
+  if (!identity || !identity->is_watched) return success;
   TRY(call_primitive("copy_finalizers"_sym, original, copy));
   return success;
 }

@@ -189,9 +189,27 @@ static Value pow(Value self, Value exponent, Optional<Value> modulus) {
   return divide_integers(result.value(), *modulus).remainder;
 }
 
+// std::gcd takes a step for each bit by which the two differ in size, and mispredicts a branch at each.
+static uint64_t gcd_of_words(uint64_t larger, uint64_t smaller) {
+  if (larger < smaller) std::swap(larger, smaller);
+  if (smaller == 0) return larger;
+  uint64_t rest = larger % smaller;
+  if (rest == 0) return smaller;
+  int twos = std::countr_zero(rest | smaller);
+  smaller >>= std::countr_zero(smaller);
+  while (rest != 0) {
+    rest >>= std::countr_zero(rest);
+    auto difference = static_cast<int64_t>(rest - smaller);
+    smaller = std::min(smaller, rest);
+    rest = std::abs(difference);
+  }
+  return smaller << twos;
+}
+
 static Value gcd(Value self, Value other) {
   if (!self.is_integer() || !other.is_integer()) return raise(classes.type_error, "not an integer");
-  if (self.is_fixnum() && other.is_fixnum()) return new_integer(std::gcd(self.as_fixnum(), other.as_fixnum()));
+  if (self.is_fixnum() && other.is_fixnum())
+    return new_integer(int64_t(gcd_of_words(std::abs(self.as_fixnum()), std::abs(other.as_fixnum()))));
   ScratchInteger result;
   mpz_gcd(result, IntegerView(self), IntegerView(other));
   return result.value();

@@ -107,7 +107,12 @@ Result<Cell*> allocate_copy(Value original) {
 Value dup(Value self) {
   if (is_uncopyable(self)) return self;
   Cell* copy = TRY(allocate_copy(self));
-  TRY(call(copy, "initialize_dup"_sym, self));
+  auto is_kernels = [klass = dispatch_class_of(copy)](Symbol name) {
+    Method* method = record_for_class(klass, name)->method;
+    return method && method->is_core() && method->defined_in == classes.kernel && method->original_name == name;
+  };
+  bool has_nothing_to_do = is_kernels("initialize_dup"_sym) && is_kernels("initialize_copy"_sym);
+  if (!has_nothing_to_do) TRY(call(copy, "initialize_dup"_sym, self));
   return copy;
 }
 

@@ -61,7 +61,8 @@ constexpr uint32_t nesting_that_always_fits = 8;  // In the room below the floor
   subject.encoding = string->encoding();
   const regexp::Pattern* pattern = regexp->source ? regexp->pattern.get() : nullptr;
   bool is_usual = pattern && subject.code_range != CodeRange::broken && pattern->accepts(subject) &&
-                  pattern->nesting() <= nesting_that_always_fits && (pattern->options() & regexp::no_encoding) == 0;
+                  pattern->nesting() <= nesting_that_always_fits &&
+                  ((pattern->options() & regexp::no_encoding) == 0 || subject.code_range == CodeRange::ascii);
   return is_usual ? success : check_unusual_subject(regexp, subject);
 }
 

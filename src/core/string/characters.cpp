@@ -81,6 +81,7 @@ static Value length(String* self) { return Value::fixnum(char_count(self)); }
 static Value ord(String* self) {
   std::string_view bytes = self->bytes();
   if (bytes.empty()) return raise(classes.argument_error, "empty string");
+  if (uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(self->encoding())) return Value::fixnum(bytes[0]);
   return Value::fixnum(TRY(first_code_point(bytes, self->encoding())).code);
 }
 

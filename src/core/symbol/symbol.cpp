@@ -5,6 +5,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
+#include "runtime/hash.h"
 
 namespace shinku {
 
@@ -31,9 +32,13 @@ static Value to_s(Value self) {
 }
 
 static Value name(Value self) {
+  static Hash* names;
+  if (auto* known = made_once(names, new_identity_hash)->find_identical(self).try_as<String>()) return known;
   String* string = symbol_to_string(self.as_symbol());
   string->freeze();
-  return deduplicate(string);
+  string = deduplicate(string);
+  names->store_identical(self, string);
+  return string;
 }
 
 static Value to_sym(Value self) { return self; }

@@ -144,6 +144,10 @@ def Primitive.time_from_text(time, text, zone, precision)
   end
   *fields, fraction, offset = Primitive.parse_time(text)
   fraction = fraction[0, precision] if fraction && precision >= 0
-  fields[5] += Primitive.rational(fraction.to_i, 10**fraction.size) if fraction
+  if fraction && fraction.size <= 6
+    fields[6] = fraction.to_i * (10**(6 - fraction.size))
+  elsif fraction
+    fields[6] = Primitive.rational(fraction.to_i, 10**(fraction.size - 6))
+  end
   Primitive.time_in_zone(time, fields, offset || zone)
 end

@@ -1,4 +1,6 @@
 // CGI's escaping, byte by byte. escape.rb checks the arguments and settles the encodings.
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <string>
 
@@ -29,15 +31,25 @@ size_t copy_byte(std::string_view input, std::string& output) {
 }
 
 Value escape_html(String* text) {
-  return rewrite(text, [](std::string_view input, std::string& output) -> size_t {
-    if (input[0] > '>') return copy_byte(input, output);
+  static constexpr auto entity_of = [] {
+    std::array<std::string_view, 256> all{};
     for (auto [character, entity] : entities) {
-      if (character != input[0]) continue;
-      output += entity;
-      return 1;
+      if (all[character].empty()) all[character] = entity;
     }
-    return copy_byte(input, output);
-  });
+    return all;
+  }();
+  std::string_view input = steady(text)->bytes();
+  size_t size = 0;
+  for (uint8_t byte : input) size += std::max<size_t>(entity_of[byte].size(), 1);
+  if (size == input.size()) return copy_string(text);
+  TRY(check_string_size(size));
+  String* result = new_blank_string(size, text->encoding());
+  char* next = result->data;
+  for (char byte : input) {
+    std::string_view entity = entity_of[uint8_t(byte)];
+    next = entity.empty() ? &(*next = byte) + 1 : std::ranges::copy(entity, next).out;
+  }
+  return result;
 }
 
 // For "&#65;" and "&#x41;". Zero if it is neither, or if the encoding has no such character.
