@@ -4,6 +4,7 @@
 
 #include "runtime/frame.h"
 #include "runtime/sites.h"
+#include "runtime/thread_state.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -37,6 +38,12 @@ Value string_or_default(Value value, Value converted);
 // These start unwinding. env is the frame's.
 Value start_break(Function* function, Env* env, bool is_lambda, Value result);
 Value start_return(Function* function, Env* env, bool is_lambda, Value result);
+// What an ensure body holds on to, unless it is an exception.
+struct SavedUnwinding : CellOf<CellType::unwinding> {
+  UnwindReason reason;
+};
+// For a handler: the exception, which becomes $!, or else a SavedUnwinding.
+Value take_unwinding();
 Value start_rethrow(Value reason);
 // What a frame returns once no handler of its own is left. env is its own, or null.
 Value catch_own_return(Env* env, Value result);

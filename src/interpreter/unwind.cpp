@@ -11,14 +11,9 @@ namespace shinku {
 
 namespace {
 
-// What an ensure body holds on to, unless it is an exception.
-struct SavedUnwinding : CellOf<CellType::unwinding> {
-  UnwindReason reason;
-};
-
 Value save_unwinding() {
   UnwindReason reason = current.unwinding;
-  if (reason.kind == UnwindKind::raise) return reason.value;
+
   auto* saved = heap::allocate<SavedUnwinding>(CellType::unwinding);
   saved->reason.kind = reason.kind;  // Not a copy of the whole: its padding would look like a reference.
   saved->reason.value = reason.value;
@@ -76,6 +71,10 @@ Value catch_own_return(Env* env, Value result) {
   return is_own || reason.kind == UnwindKind::leave_frame ? reason.value : result;
 }
 
+Value take_unwinding() {
+  return current.unwinding.kind == UnwindKind::raise ? current.error = current.unwinding.value : save_unwinding();
+}
+
 const Code* find_handler(Frame* frame) {
   Function* function = frame->function;
   auto offset = static_cast<uint32_t>(frame->pc - function->code);
@@ -86,9 +85,8 @@ const Code* find_handler(Frame* frame) {
     if (handler.kind == HandlerKind::restore_error) {
       current.error = registers[0];
     } else if (is_exception || handler.kind == HandlerKind::ensure) {
-      registers[0] = save_unwinding();
       registers[1] = current.error;
-      if (is_exception) current.error = registers[0];
+      registers[0] = take_unwinding();
       return function->code + handler.target;
     }
   }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <atomic>
+#include <ctime>
+#include <forward_list>
 #include <map>
 #include <memory>
-#include <forward_list>
-#include <ctime>
 
 #include "interpreter/calls.h"
 #include "jit/back_end.h"
@@ -20,6 +20,9 @@ struct Tiers;
 using Site = std::pair<Function*, uint32_t>;
 // Stands for a function's start, where a Site says how code is entered.
 constexpr uint32_t by_call = no_index;
+
+// Stands for the call there, where a Site says what has failed: it often unwinds.
+inline Site unwinding_at(Site call) { return {call.first, call.second | 1U << 31}; }
 
 struct CompiledCode : Native<CompiledCode> {
   Field<Function*> function;
@@ -41,7 +44,8 @@ struct CompiledCode : Native<CompiledCode> {
   std::forward_list<GeneralCall> general_calls;
   OriginTable origins;
 
-  uint32_t exits_left = 0;  // Failed speculations until it is compiled again.
+  uint32_t exits_left = 0;       // Failed speculations until it is compiled again.
+  uint32_t unwindings_left = 0;  // The same for exits at calls that unwind.
   std::vector<Site> failed_sites;
 
   std::atomic<uint32_t> sample_count = 0;  // See heat.h.

@@ -258,13 +258,19 @@ void restart_countdown() {
   forced_exit_countdown = static_cast<int32_t>((seed >> 8) % (4U << (seed >> 29) * 2));
 }
 
-void count_exit(CompiledCode* code, Site site, bool is_failure) {
+void count_failure(CompiledCode* code, Site site, uint32_t& allowed) {
+  GlobalLock lock;
+  if (allowed == 0) return;
+  if (std::ranges::count(code->failed_sites, site) == 0) code->failed_sites.push_back(site);
+  if (--allowed == 0) code->retire();
+}
+
+void count_exit(CompiledCode* code, Site site, bool is_failure, bool is_unwinding) {
   GlobalLock lock(is_failure || options.prints_statistics);
   report_exit(site.first, site.second, is_failure);
   if (options.stress && forced_exit_countdown <= 0) restart_countdown();
-  if (!is_failure || code->exits_left == 0) return;
-  if (std::ranges::count(code->failed_sites, site) == 0) code->failed_sites.push_back(site);
-  if (--code->exits_left == 0) code->retire();
+  if (is_failure) count_failure(code, site, code->exits_left);
+  if (is_unwinding) count_failure(code, unwinding_at(site), code->unwindings_left);
 }
 
 }  // namespace
@@ -295,7 +301,7 @@ extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, co
   }
   CompiledCode* code = CompiledCode::of_frame(frame_pointer);
   count_exit(code, {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)},
-             exit.record.is(ExitReason::speculation));
+             exit.record.is(ExitReason::speculation), has_result && result.is_unwind());
   if (code->entry_pc == by_call) return resume(*outermost);
   current.frame = std::bit_cast<Frame*>(*(frame_pointer - loop_frame_word));
   return restore_frame(current.frame, *outermost) ? frame_goes_on : frame_unwinds;

@@ -51,6 +51,7 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   CompiledCode* code = CompiledCode::create(tiers, version.entry);
   code->expected_callee = callee;
   code->exits_left = (options.stress ? 2U : 10U) << std::min<int>(version.compile_count / 2, 10);
+  code->unwindings_left = code->exits_left * (options.stress ? 1 : 10);
   code->job = std::make_shared<Job>();
   code->job->owner = code;
   code->job->graph->records_origins = options.dumps_anything() || is_sampling();
@@ -78,8 +79,8 @@ bool is_worth_compiling(Tiers::Version& version, const Function* block) {
   int doublings = std::clamp(version.compile_count - 2 * patient_compile_count, 0, 15);
   version.sample_count = std::min(version.sample_count + 1, UINT16_MAX);
   // One sample of an iterator may be any of its blocks.
-  return has_room_to_build() && !is_backlogged() && untraced_watchpoint() && version.sample_count >= (block ? 2 : 1 << doublings) &&
-         version.sample_count >= 1 << doublings;
+  return has_room_to_build() && !is_backlogged() && untraced_watchpoint() &&
+         version.sample_count >= (block ? 2 : 1 << doublings) && version.sample_count >= 1 << doublings;
 }
 
 // The code for this way in, if it is ready. Otherwise it brings that nearer.

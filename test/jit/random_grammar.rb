@@ -33,6 +33,12 @@ module RandomGrammar
     def poke(name, value, &block) = block.binding.local_variable_set(name, value)
     def tame(value) = value.abs < 1e30 ? value : 11
     def check(value) = value > 900 ? raise(IndexError) : value
+    def guarded
+      yield
+    ensure
+      $count += 1
+    end
+    def apart(value, &block) = Kernel.instance_method(:then).bind_call(value, &block)
     def redefine(step)
       verbose, $VERBOSE = $VERBOSE, nil
       Object.const_set(:STEP, step)
@@ -45,7 +51,7 @@ module RandomGrammar
         redefine(2.5) if n == 530
         $count = n % 3
         send(name, n % 11, n < 450 ? n % 5 : #{NUMBERS}[n % #{NUMBERS.size}])
-      rescue FloatDomainError, RangeError => e
+      rescue FloatDomainError, RangeError, IndexError => e
         e.class
       end
       p results.uniq
@@ -66,7 +72,8 @@ module RandomGrammar
     "\"\#{E.to_i}\".size", "->(x, y = E) { x - y }.(E)", "catch(:done) { throw :done, E if C; E }",
     "(check(E) rescue E)", "(case [E, E]; in [Float => z, _] then z; in [_, z] then z - 1 end)", "($count += 1)",
     "box.instance_exec(E) { |x| @left + x }", "binding.local_variable_get(:c)", "(E.to_i / -2)", "E.floor",
-    "box.instance_variable_get(:@right)", "(E.to_i % -5)", "E.to_i.succ", "(~E.to_i)"
+    "box.instance_variable_get(:@right)", "(E.to_i % -5)", "guarded { break E if C; E }", "apart(E) { |x| break x if C; E }",
+    "-> { begin; return E if C; E; ensure; S; end }.call", "($! ? 1 : 0)", "E.to_i.succ", "(~E.to_i)"
   ].freeze
   CONDITIONS = [
     "(E < E)", "(E >= N)", "(E == E)", "(E != N)", "E.to_i.even?", "(C && C)", "(C || C)", "(!C)", "E.is_a?(Float)",
@@ -82,7 +89,8 @@ module RandomGrammar
     "I = 0; until (I += 1) > 3 do S; break if C end", "return [V, box.sum] if C && C",
     "begin; S; check(E); rescue IndexError; S; end", "begin; S; ensure; V = tame(V + 1); end",
     "list.push(V); V = list.pop", "1.step(5, 2) { |i| S }", "I = 0; loop { S; break if (I += 1) > 2 }",
-    "box.grow(tame(E))", "box = KINDS[E.to_i % 9].new(V)", "poke(:d, tame(E)) { }", "text << (E.to_i % 26 + 97) if text.size < 9",
+    "box.grow(tame(E))", "guarded { S }", "apart(V) { S }", "raise IndexError if C && C && C && C",
+    "begin; S; raise IndexError if C; rescue KeyError; S; rescue IndexError; S; else; S; ensure; S; end", "box = KINDS[E.to_i % 9].new(V)", "poke(:d, tame(E)) { }", "text << (E.to_i % 26 + 97) if text.size < 9",
     "table.each { |key, x| V = tame(x + key) }", "table.delete(E.to_i & 3)", "V, *, V = list", "list = list.rotate",
     "I = 0; begin; S; check(E); rescue IndexError; retry if (I += 1) < 2; end", "box.define_singleton_method(:sum) { @left * 2 } if C && C && C"
   ].freeze

@@ -19,8 +19,6 @@ constexpr size_t most_variables = 2000;
 constexpr size_t most_code_units = 1 << 24;
 constexpr size_t longest_linear_search = 3;
 
-void restore_error(Value saved) { current.error = saved; }
-
 }  // namespace
 
 bool can_compile(const Function* function) {
@@ -98,9 +96,9 @@ void Builder::enter_label() {
   frame_->labels.erase(label);
 }
 
-std::vector<Node*> Builder::registers_live_at(uint32_t pc) {
-  std::vector<Node*> values(frame_->registers.size(), nil());
-  frame_->facts->live_before(pc).for_each([&](size_t index) { values[index] = frame_->registers[index]; });
+std::vector<Node*> Builder::registers_live_at(const Activation& activation, uint32_t pc) {
+  std::vector<Node*> values(activation.registers.size(), nil());
+  activation.facts->live_before(pc).for_each([&](size_t index) { values[index] = activation.registers[index]; });
   return values;
 }
 
@@ -215,7 +213,7 @@ void Builder::branch(const Condition& condition, Target target, Profile seen, bo
     }
   }
   uint32_t destination = frame_->pc + target.offset;
-  branch_to(frame_->labels[destination], condition, registers_live_at(destination));
+  branch_to(frame_->labels[destination], condition, registers_live_at(*frame_, destination));
 }
 
 void Builder::build_branch_truthy(Src value, Small sense, Target target, Profile seen) {
@@ -297,62 +295,5 @@ void Builder::build_load_once(Dst to, Target target, ValueSite site) {
 }
 
 void Builder::build_store_once(Src, ValueSite) { exit(ExitReason::handover); }
-
-void Builder::close_frame(const Activation& activation) {
-  if (activation.breaking_block) store(activation.env, places::break_target, fixnum(0));
-  if (!activation.function->image->has(FunctionImage::catches_return)) return;
-  store(activation.env, places::flags, fixnum(Env::finished_flag | (activation.is_lambda ? Env::lambda_flag : 0)));
-}
-
-void Builder::return_from(Activation& activation, Node* result) {
-  close_frame(activation);
-  if (activation.caller) return leave_to(activation.returns, {result});
-  add(Op::leave, types::none, {result});
-  block_ = nullptr;
-}
-
-void Builder::build_leave(Src result) { return_from(*frame_, (*this)[result]); }
-
-// Whether the target is waiting for this frame, with no `ensure` on the way there.
-bool Builder::can_jump_out_to(const Activation* target) const {
-  for (const Activation* each = frame_; each && !each->facts->is_handled(each->pc, false); each = each->caller) {
-    if (each == target) return true;
-  }
-  return false;
-}
-
-void Builder::close_frames_inside(const Activation* target) {
-  for (const Activation* each = frame_; each != target; each = each->caller) close_frame(*each);
-}
-
-void Builder::unwind_by(Value (*start)(Function*, Env*, bool, Value), Node* result) {
-  if (frame_->is_lambda) return can_jump_out_to(frame_) ? return_from(*frame_, result) : exit(ExitReason::handover);
-  call_c(Op::call, start, {constant(frame_->function), frame_->env, word(0), result});
-  exit(ExitReason::handover);  // Never reached.
-}
-
-void Builder::build_break_block(Src result) {
-  auto home = block_homes_.find(frame_->running_block);
-  bool is_jump =
-      !frame_->is_lambda && home != block_homes_.end() && home->second->breaking_block == frame_->running_block;
-  if (!is_jump || !can_jump_out_to(home->second)) return unwind_by(start_break, (*this)[result]);
-  close_frames_inside(home->second);
-  leave_to(home->second->breaks, {(*this)[result]});
-}
-
-void Builder::build_return_from_block(Src result) {
-  Activation* target = frame_;
-  while (target && !target->is_lambda && target->function->image->kind != FunctionKind::method) {
-    auto home = block_homes_.find(target->running_block);
-    target = home == block_homes_.end() ? nullptr : home->second;
-  }
-  if (!target || !can_jump_out_to(target)) return unwind_by(start_return, (*this)[result]);
-  close_frames_inside(target);
-  return_from(*target, (*this)[result]);
-}
-
-void Builder::build_rethrow(Src) { exit(ExitReason::handover); }
-
-void Builder::build_restore_error(Src saved) { call_c(Op::call_writing, restore_error, {(*this)[saved]}); }
 
 }  // namespace shinku::jit

@@ -10,6 +10,7 @@
 #include "jit/builder/build.h"
 #include "jit/builder/bytecode_facts.h"
 #include "jit/ir/places.h"
+#include "runtime/thread_state.h"
 
 namespace shinku::jit {
 
@@ -61,6 +62,13 @@ struct Call {
   uint32_t shape_id = 0;        // Of the receiver, once that is certain.
   size_t rival_count = 0;       // The other methods that the site calls.
   bool is_spread = false;       // The instruction has a splat, whose elements these are.
+};
+
+// A `break` or `return` in a block.
+struct Jump {
+  UnwindKind kind;
+  Activation* target;
+  Node* value;
 };
 
 struct Condition {
@@ -180,16 +188,11 @@ class Builder {
   void open_loops(uint32_t last_back_edge);
   bool is_worth_peeling(BytecodeFacts::Loop loop);
   void enter_label();
-  std::vector<Node*> registers_live_at(uint32_t pc);
-  void jump_to(uint32_t pc) { leave_to(frame_->labels[pc], registers_live_at(pc)); }
+  std::vector<Node*> registers_live_at(const Activation& activation, uint32_t pc);
+  void jump_to(uint32_t pc) { leave_to(frame_->labels[pc], registers_live_at(*frame_, pc)); }
   void branch(const Condition& condition, Target target, Profile seen, bool may_exit = true);
   void search_cases(Node* value, std::span<const std::pair<Node*, uint32_t>> cases, Join& unmatched);
   void take_case(uint32_t index);
-  void return_from(Activation& activation, Node* result);
-  bool can_jump_out_to(const Activation* target) const;
-  void close_frames_inside(const Activation* target);
-  void close_frame(const Activation& activation);
-  void unwind_by(Value (*start)(Function*, Env*, bool, Value), Node* result);
   Node* operator[](Src operand) const { return frame_->registers[operand.index]; }
   Node* operator[](Imm operand) { return fixnum(operand.value); }
   template <OperandKind Kind>
@@ -207,7 +210,7 @@ class Builder {
   FrameState* make_state(uint32_t pc, const BitSet& live, Node* replacement);
   FrameState* state_before();
   FrameState* state_during_call(Node* replacement);
-  [[nodiscard]] bool handles_unwinding() const;
+
   void exit(ExitReason reason = ExitReason::speculation);
   // Exits, and returns true, unless code that has not run is wanted here.
   bool skip_as_unreached();
@@ -218,6 +221,18 @@ class Builder {
   std::vector<Node*> enter(Join& join);
   Node* enter_with_result(Join& join);
   BasicBlock* start_block();
+
+  // unwinding.cpp
+  Node* unwinding() { return graph_.constant(Value::unwind_bits); }
+  void close_frame(const Activation& activation);
+  void return_from(Activation& activation, Node* result);
+  [[nodiscard]] bool handles_unwinding() const;
+  void follow_unwinding(Node* call);
+  Node* save_jump(const Jump& jump);
+  void enter_handlers(Activation& activation, const Jump* jump);
+  // Without a jump, the thread's state says why.
+  void unwind(const Jump* jump);
+  void jump_out(Jump jump);
 
   // variables.cpp
   void open_env();
@@ -280,8 +295,8 @@ class Builder {
   CompiledCode* code_;
   BasicBlock* block_ = nullptr;  // Null while the code is unreachable.
   Activation* frame_ = nullptr;
-  Join* miss_ = nullptr;     // Where a failed `require` goes, or null to exit.
-  size_t effect_count_ = 0;  // Of what an exit could not do a second time.
+  Join* miss_ = nullptr;         // Where a failed `require` goes, or null to exit.
+  size_t effect_count_ = 0;      // Of what an exit could not do a second time.
   bool wants_inlining_ = false;  // Thorough code would inline the call that is about to be added.
   size_t peeled_depth_ = 0;
   size_t peeled_nodes_ = 0;  // These do not count against inlining, so that both copies of a loop inline alike.
@@ -290,6 +305,7 @@ class Builder {
   std::unordered_map<Function*, BytecodeFacts::Extent> extents_;
   std::map<std::pair<const Node*, uint16_t>, Node*> fixed_fields_;
   std::unordered_map<const Node*, Activation*> block_homes_;
+  std::unordered_map<const Node*, Jump> saved_jumps_;
   std::unordered_map<const Node*, uint32_t> likely_shapes_;
   std::vector<std::pair<const Node*, uint32_t>> earlier_shapes_;  // What each change to those replaced.
   std::unordered_map<const Node*, size_t> likely_lengths_;

@@ -81,7 +81,7 @@ BytecodeFacts::BytecodeFacts(Function* function) : function_(function) {
     is_inspected |= record && inspects_caller(record->method);
   }
   std::ranges::reverse(loops);
-  
+
   live_before_.assign(starts_.size(), BitSet(function->register_count));
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (size_t index = starts_.size(); index-- > 0;) {
@@ -136,17 +136,15 @@ BytecodeFacts::Extent BytecodeFacts::extent_of(const Function* function, uint32_
     Opcode opcode = opcode_at(pc);
     extent.instruction_count++;
     extent.has_loop |= opcode == Opcode::loop;
-    extent.has_block |=
-        opcode == Opcode::make_block && !function->sites[find_operand<ValueSite>(pc)->index].is_false();
+    extent.has_block |= opcode == Opcode::make_block && !function->sites[find_operand<ValueSite>(pc)->index].is_false();
     extent.yields |= opcode == Opcode::load_block;
   }
   return extent;
 }
 
-bool BytecodeFacts::is_handled(uint32_t pc, bool counts_rescue) const {
-  return std::ranges::any_of(function_->image->handlers, [&](const HandlerImage& handler) {
-    return pc >= handler.start && pc < handler.end && (counts_rescue || handler.kind != HandlerKind::rescue);
-  });
+bool BytecodeFacts::is_handled(uint32_t pc) const {
+  return std::ranges::any_of(function_->image->handlers,
+                             [&](const HandlerImage& handler) { return pc >= handler.start && pc < handler.end; });
 }
 
 }  // namespace shinku::jit

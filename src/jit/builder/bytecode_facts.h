@@ -23,7 +23,7 @@ class BytecodeFacts {
   explicit BytecodeFacts(Function* function);
 
   std::vector<Loop> loops;  // Outer ones first.
-  
+
   // It has called `binding` or `eval` under another name, so all of its variables matter.
   bool is_inspected = false;
 
@@ -32,7 +32,7 @@ class BytecodeFacts {
   [[nodiscard]] BitSet live_across(uint32_t pc) const;
   [[nodiscard]] BitSet assigned_in(Loop loop) const;
   static Extent extent_of(const Function* function, uint32_t start, uint32_t end);
-  [[nodiscard]] bool is_handled(uint32_t pc, bool counts_rescue) const;
+  [[nodiscard]] bool is_handled(uint32_t pc) const;
 
  private:
   [[nodiscard]] size_t index_of(uint32_t pc) const;

@@ -41,14 +41,6 @@ FrameState* Builder::state_during_call(Node* replacement) {
   return make_state(frame_->pc, frame_->facts->live_across(frame_->pc), replacement);
 }
 
-bool Builder::handles_unwinding() const {
-  for (const Activation* each = frame_; each; each = each->caller) {
-    bool catches = each->breaking_block || each->function->image->has(FunctionImage::catches_return);
-    if (catches || each->facts->is_handled(each->pc, true)) return true;
-  }
-  return false;
-}
-
 uint8_t Builder::failures() const {
   auto found = code_->tiers->failures.find({frame_->function, frame_->checkpoint});
   return found == code_->tiers->failures.end() ? 0 : found->second;

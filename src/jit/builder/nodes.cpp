@@ -1,10 +1,10 @@
 // Adding nodes to the current block.
+#include <utility>
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
 #include "jit/passes/fold.h"
 #include "runtime/hash_key.h"
 #include "runtime/module.h"
-#include <utility>
 
 namespace shinku::jit {
 
@@ -122,7 +122,7 @@ Node* Builder::add_call(Op op, uintptr_t target, std::vector<Node*> inputs, Type
   node->is_counted = std::exchange(wants_inlining_, false);
   effect_count_++;
   node->state = state_during_call(replacement);
-  node->reason = handles_unwinding() ? ExitReason::call : ExitReason::plain_call;
+  follow_unwinding(node);
   return node;
 }
 

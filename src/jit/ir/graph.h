@@ -113,10 +113,11 @@ struct Node {
   Op op;
   Test test = Test::none;
   bool is_negated = false;
-  bool is_pinned = false;     // An allocation that reflection may reach.
-  bool is_removed = false;    // An allocation that only snapshots describe.
-  bool needs_barrier = true;  // A store.
-  bool is_counted = false;    // A call or a loop's poll that thorough code would make cheaper.
+  bool is_pinned = false;          // An allocation that reflection may reach.
+  bool is_removed = false;         // An allocation that only snapshots describe.
+  bool needs_barrier = true;       // A store.
+  bool is_counted = false;         // A call or a loop's poll that thorough code would make cheaper.
+  bool goes_on_unwinding = false;  // A call whose unwinding the graph handles itself.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
   uint32_t id = 0;

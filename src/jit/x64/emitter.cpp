@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "jit/heat.h"
 #include "jit/reports.h"
 #include "runtime/block.h"
 #include "runtime/thread.h"
 #include "runtime/thread_state.h"
-#include "jit/heat.h"
 
 namespace shinku::jit {
 
@@ -29,8 +29,13 @@ constexpr RegisterSet registers{word_registers, double_registers, argument_regis
 constexpr uint32_t most_frame_words = 4096;
 
 constexpr uint8_t call_opcode = 0xe8;
-constexpr uint8_t jump_opcode = 0xe9;
-constexpr uint8_t push_opcode = 0x68;
+// What replaces the code after a call, once that has become invalid.
+struct [[gnu::packed]] ForcedExit {
+  uint8_t push_opcode = 0x68;
+  uint32_t exit;
+  uint8_t jump_opcode = 0xe9;
+  uint32_t distance;
+};
 
 // The buffer is only ever copied from.
 struct PlainMemory : Xbyak::Allocator {
@@ -98,7 +103,8 @@ void Emitter::count_heat(Label* exit) {
 
 Xbyak::Address Emitter::thread_local_word(const void* address, uint32_t bits) {
   putSeg(fs);
-  return Xbyak::AddressFrame(bits)[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
+  return Xbyak::AddressFrame(
+      bits)[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
 }
 
 void Emitter::start_origin(uint32_t origin) {
@@ -195,8 +201,12 @@ void Emitter::finish_call(const Node* node) {
   }
   if (node->effect() == Effect::calls) {
     code_.calls.push_back({static_cast<uint32_t>(getSize()), add_exit(node)});
-    cmp(rax, Value::unwind_bits);  // force_exit_at replaces these two.
-    je(node->reason == ExitReason::plain_call ? epilogue_ : exit_label(node), T_NEAR);
+    size_t patch_end = getSize() + sizeof(ForcedExit);
+    if (!node->goes_on_unwinding) {
+      cmp(rax, Value::unwind_bits);
+      je(node->reason == ExitReason::plain_call ? epilogue_ : exit_label(node), T_NEAR);
+    }
+    nop(patch_end - getSize());
   }
   emit_move({allocation_.nodes[node->id].result}, {node->is_double() ? first_double_register : Register{Operand::RAX}});
 }
@@ -341,12 +351,7 @@ MachineCode generate_code(const Graph& graph, const CompiledCode* owner) {
 }
 
 void force_exit_at(std::span<uint8_t> code, MachineCode::Call call, uint32_t exit_offset) {
-  struct [[gnu::packed]] PushAndJump {
-    uint8_t push = push_opcode;
-    uint32_t exit;
-    uint8_t jump = jump_opcode;
-    uint32_t distance;
-  } patch{.exit = call.exit, .distance = exit_offset - call.return_offset - uint32_t{sizeof patch}};
+  ForcedExit patch{.exit = call.exit, .distance = exit_offset - call.return_offset - uint32_t{sizeof patch}};
   std::memcpy(&code[call.return_offset], &patch, sizeof patch);
 }
 
