@@ -17,7 +17,7 @@ module Shinku
       def build(option, arguments)
         explaining_failure do
           script, output = files_in(option, arguments)
-          raise Error, "#{output} would replace the source: name another file with -o" if File.identical?(script, output)
+          raise Error, "#{output} is the source: name another file with -o" if File.identical?(script, output)
 
           Shinku.check_writable(output)
           source = File.binread(script).force_encoding(Encoding::UTF_8)

@@ -49,7 +49,7 @@ module Shinku
 
     def add_library
       prefix = RbConfig::TOPDIR
-      ["lib/shinku", "lib/stdlib", "#{Gem.default_specifications_dir.delete_prefix("#{prefix}/")}"].each do |folder|
+      ["lib/shinku", "lib/stdlib", Gem.default_specifications_dir.delete_prefix("#{prefix}/")].each do |folder|
         @archive.add_folder("#{ROOT}/#{folder}", "#{prefix}/#{folder}") { TOOLING.match?(_1.b.delete_prefix(prefix.b)) }
       end
       @archive.add_file("#{ROOT}/include/ruby/config.h", "#{prefix}/include/ruby/config.h") # RubyGems reads it.

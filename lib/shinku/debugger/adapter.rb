@@ -15,7 +15,8 @@ module Shinku
                                      { filter: "RuntimeError", label: "RuntimeError" }]
       }.freeze
       AT_ANY_TIME = {
-        "initialize" => :introduce, "launch" => :attach, "attach" => :attach, "configurationDone" => :finish_configuring,
+        "initialize" => :introduce, "launch" => :attach, "attach" => :attach,
+        "configurationDone" => :finish_configuring,
         "setBreakpoints" => :replace_line_breakpoints, "setFunctionBreakpoints" => :replace_method_breakpoints,
         "setExceptionBreakpoints" => :replace_catches, "threads" => :threads, "pause" => :pause,
         "disconnect" => :disconnect, "terminate" => :terminate
@@ -103,8 +104,9 @@ module Shinku
       def announce(stop)
         is_exception = stop.breakpoint&.event == :raise
         details = { reason: is_exception ? "exception" : REASONS.fetch(stop.reason, "breakpoint"),
-                    text: (Frame.show(stop.value) if is_exception), hitBreakpointIds: stop.breakpoint && [stop.breakpoint.number] }
-        @connection.notify("stopped", threadId: Inspection.id_of(stop.thread), allThreadsStopped: true, **details.compact)
+                    text: (Frame.show(stop.value) if is_exception),
+                    hitBreakpointIds: stop.breakpoint && [stop.breakpoint.number] }.compact
+        @connection.notify("stopped", threadId: Inspection.id_of(stop.thread), allThreadsStopped: true, **details)
       end
 
       def introduce(_arguments) = CAPABILITIES
@@ -127,7 +129,8 @@ module Shinku
 
       def threads(_arguments)
         shown = Thread.list - [Thread.current]
-        { threads: shown.map { { id: Inspection.id_of(_1), name: _1.name || (_1 == Thread.main ? "main" : _1.inspect) } } }
+        name_of = ->(thread) { thread.name || (thread == Thread.main ? "main" : thread.inspect) }
+        { threads: shown.map { { id: Inspection.id_of(_1), name: name_of[_1] } } }
       end
 
       def replace_line_breakpoints(arguments)

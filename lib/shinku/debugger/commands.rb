@@ -14,7 +14,7 @@ module Shinku
         [/b(?:reak)?|i(?:nfo)?\s+b(?:reakpoints)?/, :list_breakpoints, "b[reak]", "List the breakpoints"],
         [%r{b(?:reak)?\s+([\w.~/:]{2}\S*|\w)#{CONDITION}}, :add_breakpoint, "b[reak] PLACE [if: CODE]",
          "Stop at LINE, FILE:LINE, Class#method or Class.method"],
-        [/catch\s+([\w:]+)#{CONDITION}/, :add_catch, "catch CLASS [if: CODE]", "Stop where such an exception is raised"],
+        [/catch\s+([\w:]+)#{CONDITION}/, :add_catch, "catch CLASS [if: CODE]", "Stop where such an error is raised"],
         [/del(?:ete)?(?:\s+#?(\d+))?/, :delete, "del[ete] [N]", "Remove a breakpoint, or all of them"],
         [/(?:bt|backtrace|where)(?:\s+(\d+))?/, :backtrace, "bt, backtrace [N]", "List the frames"],
         [/f(?:rame)?(?:\s+(\d+))?/, :choose_frame, "f[rame] [N]", "Show this frame, or go to another"],

@@ -44,7 +44,7 @@ module Shinku
 
       def to_s = "#{label} at #{path}:#{line}"
       def binding = @binding ||= Frames.binding_at(thread, depth - 1) || raise(Error, "that frame has returned")
-      def evaluate(code) = binding.eval(code, "(debugger)")
+      def evaluate(code) = binding.eval(code, "(debugger)") # rubocop:disable Security/Eval
 
       # Pairs of a name and a value.
       def variables

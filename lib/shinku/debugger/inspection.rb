@@ -46,7 +46,11 @@ module Shinku
 
       private
 
-      def find(list, id, noun) = (list[id - 1] if id.is_a?(Integer) && id.positive?) || raise(Error, "there is no such #{noun}")
+      def find(list, id, noun)
+        found = list[id - 1] if id.is_a?(Integer) && id.positive?
+        found or raise Error, "there is no such #{noun}"
+      end
+
       def frame_ids_of(thread) = @frame_ids[thread] ||= Frame.of(thread).map { (@frames << _1).size }
       def frame_in(arguments) = find(@frames, arguments["frameId"] || frame_ids_of(@stop.thread).first, "frame")
       def number(container) = (@containers << container).size

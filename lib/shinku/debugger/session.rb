@@ -117,7 +117,9 @@ module Shinku
 
       def ends?(step, point, depth)
         return false unless step.thread == Thread.current
-        return step.kind == :finish && point.event.end_with?("return") && depth <= step.frame.depth if point.event != :line
+        if point.event != :line
+          return step.kind == :finish && point.event.end_with?("return") && depth <= step.frame.depth
+        end
 
         case step.kind
         when :step then true

@@ -13,7 +13,12 @@ module Shinku
 
       # It has a source, which is the path of a file, or else a text. That of a folder is an Array of names.
       Entry = Struct.new(:path, :mode, :modified, :source, :text, :code) do
-        def read = source ? File.binread(source) : mode == FOLDER ? listing : text.b
+        def read
+          return File.binread(source) if source
+
+          mode == FOLDER ? listing : text.b
+        end
+
         def listing = text.sort.map { "#{_1}\0" }.join
       end
 
@@ -50,7 +55,8 @@ module Shinku
         file.pos = start + (entries.size * ROW_BYTES)
         rows = entries.to_h { [_1.path, append(file, _1.path, start, 1)] }
         progress.each("Writing", entries) do |entry|
-          rows[entry.path].push(*append(file, entry.read, start), *append(file, entry.code || "", start), entry.mode, entry.modified)
+          places = [entry.read, entry.code || ""].flat_map { append(file, _1, start) }
+          rows[entry.path].push(*places, entry.mode, entry.modified)
         end
         file.truncate(file.pos)
         file.pwrite(rows.values.flatten.pack("q<*"), start)
@@ -60,7 +66,8 @@ module Shinku
       private
 
       def add(entry)
-        folder(File.dirname(entry.path)).text << File.basename(entry.path).b unless @entries.key?(entry.path) || entry.path == ROOT
+        is_listed = @entries.key?(entry.path) || entry.path == ROOT
+        folder(File.dirname(entry.path)).text << File.basename(entry.path).b unless is_listed
         @entries[entry.path] = entry
       end
 

@@ -55,19 +55,21 @@ module Shinku
       end
 
       def home = "#{ROOT}/#{Gem.default_dir.delete_prefix("#{RbConfig::TOPDIR}/")}"
+      def home_of(gem) = "#{home}/gems/#{gem.full_name}"
 
       # A gem that the Gemfile finds in the program's own folder stays there.
       def place_of(gem)
         inner = "#{File.realpath(gem.full_gem_path)}/".delete_prefix!("#{@folder}/")
-        inner && gem.source.instance_of?(Bundler::Source::Path) ? "#{APP}/#{inner}".chomp("/") : "#{home}/gems/#{gem.full_name}"
+        inner && gem.source.instance_of?(Bundler::Source::Path) ? "#{APP}/#{inner}".chomp("/") : home_of(gem)
       end
 
       # Its extensions go among its Ruby files, so RubyGems has none to look after.
       def add_gem(archive, gem)
-        place = @definition ? place_of(gem) : "#{home}/gems/#{gem.full_name}"
+        place = @definition ? place_of(gem) : home_of(gem)
         archive.add_folder(place, gem.full_gem_path) { unwanted?(gem, _1) } unless "#{place}/".start_with?("#{APP}/")
         if gem.extensions.any? && File.directory?(gem.extension_dir)
-          archive.add_folder("#{place}/#{gem.raw_require_paths.first}", gem.extension_dir) { _1.end_with?(".log", ".out") }
+          library = "#{place}/#{gem.raw_require_paths.first}"
+          archive.add_folder(library, gem.extension_dir) { _1.end_with?(".log", ".out") }
         end
         specification = Gem::Specification.load(gem.loaded_from).dup.tap { _1.extensions = [] }
         archive.add_text("#{home}/specifications/#{gem.full_name}.gemspec", specification.to_ruby_for_cache)
@@ -77,7 +79,8 @@ module Shinku
         top, rest = source.delete_prefix("#{gem.full_gem_path}/").split("/", 2)
         return false if gem.raw_require_paths.any? { _1.split("/").first == top }
 
-        top.start_with?(".") || SCAFFOLDING.include?(top) || (top == "ext" && rest && File.file?(source) && !rest.end_with?(".rb"))
+        is_native_source = top == "ext" && rest && File.file?(source) && !rest.end_with?(".rb")
+        top.start_with?(".") || SCAFFOLDING.include?(top) || is_native_source
       end
     end
   end

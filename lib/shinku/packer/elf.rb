@@ -21,7 +21,8 @@ module Shinku
 
       # The sections lie after all that is loaded. The header says where they are, and how many.
       def without_symbols
-        @bytes.byteslice(0, @segments.map { _1.offset + _1.size }.max).bytesplice(40, 8, "\0" * 8).bytesplice(60, 4, "\0" * 4)
+        loaded = @bytes.byteslice(0, @segments.map { _1.offset + _1.size }.max)
+        loaded.bytesplice(40, 8, "\0" * 8).bytesplice(60, 4, "\0" * 4)
       end
 
       def needed_libraries

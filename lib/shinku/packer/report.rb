@@ -2,11 +2,13 @@
 
 module Shinku
   class Packer
-    # What whoever ships a packed program must know: the system libraries that it needs, and the licences that it carries.
+    # What whoever ships a packed program must know: the system libraries that it needs, and its licences.
     class Report
       # What is linked into the VM.
-      LINKED = { "GMP" => "LGPL-3.0-or-later", "libstdc++" => "GPL-3.0-or-later WITH GCC-exception-3.1", "Prism" => "MIT",
-                 "Unicode data" => "Unicode-DFS-2016", "Xbyak" => "BSD-3-Clause", "xxHash" => "BSD-2-Clause" }.freeze
+      LINKED = {
+        "GMP" => "LGPL-3.0-or-later", "libstdc++" => "GPL-3.0-or-later WITH GCC-exception-3.1", "Prism" => "MIT",
+        "Unicode data" => "Unicode-DFS-2016", "Xbyak" => "BSD-3-Clause", "xxHash" => "BSD-2-Clause"
+      }.freeze
       C_LIBRARY = /\A(?:lib(?:c|m|dl|pthread|rt)\.so|ld-linux)/
       WIDTH = 100
 
@@ -31,14 +33,15 @@ module Shinku
 
       def libraries
         binaries = @files.select { _1.path.end_with?(".so") }.to_h { [File.basename(_1.path), _1.read] }
-        binaries = binaries.merge("the VM" => File.binread(RbConfig.ruby)).select { Elf.elf?(_2) }.transform_values { Elf.new(_1) }
+        binaries["the VM"] = File.binread(RbConfig.ruby)
+        binaries = binaries.select { Elf.elf?(_2) }.transform_values { Elf.new(_1) }
         needs = binaries.flat_map { |name, elf| elf.needed_libraries.grep_v(C_LIBRARY).map { [_1, name] } }
         [["glibc #{binaries.values.filter_map(&:glibc_version).max.join(".")} or later", "the VM"], *needs.sort]
       end
 
       def licences
         defaults = Gem::Specification.default_stubs.map(&:to_spec)
-        gems = (defaults + @gems).map { [_1.licenses.sort.join(" or ").then { |names| names.empty? ? "not stated" : names }, _1.name] }
+        gems = (defaults + @gems).map { [_1.licenses.empty? ? "not stated" : _1.licenses.sort.join(" or "), _1.name] }
         (LINKED.map(&:reverse) + gems).uniq.sort
       end
 

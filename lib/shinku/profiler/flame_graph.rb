@@ -19,7 +19,8 @@ module Shinku
         indexes = Hash.new { |known, frame| known[frame] = known.size }
         nodes = []
         @profile.each_node { |node, above| nodes << [indexes[node.frame], above.size, node.weight] }
-        { title: @profile.title, allocations: @profile.allocations?, frames: indexes.keys.map { [_1.label, _1.path] }, nodes: }
+        frames = indexes.keys.map { [_1.label, _1.path] }
+        { title: @profile.title, allocations: @profile.allocations?, frames:, nodes: }
       end
     end
   end

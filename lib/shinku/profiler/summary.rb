@@ -48,7 +48,8 @@ module Shinku
         return "Allocations of #{@profile.title}: #{total}\n" if @profile.allocations?
 
         threads = @profile.threads.sort_by { -_1.weight }.first(ROWS)
-        "Profile of #{@profile.title}: #{threads.map { "#{@profile.amount(_1.weight)} in #{_1.frame.label}" }.join(", ")}\n"
+        amounts = threads.map { "#{@profile.amount(_1.weight)} in #{_1.frame.label}" }
+        "Profile of #{@profile.title}: #{amounts.join(", ")}\n"
       end
 
       def methods_table

@@ -53,7 +53,8 @@ end
 
 def Primitive.highlighted_spot(location, wants_arguments)
   source = File.binread(location.absolute_path) if location.absolute_path && File.file?(location.absolute_path)
-  first_line, first_byte, last_line, last_byte, encoding = source && Primitive.source_spot(location, source, wants_arguments)
+  spot = source && Primitive.source_spot(location, source, wants_arguments)
+  first_line, first_byte, last_line, last_byte, encoding = spot
   return unless first_line
 
   lines = source.force_encoding(encoding).lines

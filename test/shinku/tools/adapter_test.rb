@@ -83,7 +83,8 @@ test "an editor stops at a line, looks around, evaluates and steps" do
     assert_equal "breakpoint", stop[:reason]
     assert_equal [{ id: stop[:threadId], name: "main" }], editor.ask("threads")[:threads]
     frames = editor.ask("stackTrace", threadId: stop[:threadId])[:stackFrames]
-    assert_equal([["Object#area", 3, path], ["<main>", 6, path]], frames.map { [_1[:name], _1[:line], _1[:source][:path]] })
+    places = frames.map { [_1[:name], _1[:line], _1[:source][:path]] }
+    assert_equal [["Object#area", 3, path], ["<main>", 6, path]], places
 
     locals = editor.variables(editor.ask("scopes", frameId: frames[0][:id])[:scopes][0][:variablesReference])
     assert_equal "5", locals["height"][:value]

@@ -59,7 +59,7 @@ test "a failed compile leaves the output as it was" do
     before = File.binread("#{folder}/app.rbc")
     File.write("#{folder}/app.rb", "def broken(")
     { %w[app.rb] => /app.rb:1: syntax error/, %w[none.rb -o app.rbc] => /No such file.*none.rb/,
-      %w[app.rb -o app.rb] => /would replace the source/, %w[-o app.rbc] => /usage: shinku --compile/ }
+      %w[app.rb -o app.rb] => /is the source/, %w[-o app.rbc] => /usage: shinku --compile/ }
       .each do |arguments, complaint|
       _, errors, status = run_ruby("--compile", *arguments, chdir: folder)
       assert_match complaint, errors

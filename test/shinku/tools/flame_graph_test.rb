@@ -39,7 +39,8 @@ def visit(page, folder)
   options = %w[--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
                --disable-component-update --disable-sync --window-size=1200,600 --dump-dom]
   options << "--no-sandbox" if Process.euid == 0 # It refuses root otherwise.
-  command = [ENV.fetch("CHROMIUM", "chromium"), *options, "--user-data-dir=#{folder}/browser", "file://#{folder}/visit.html"]
+  options << "--user-data-dir=#{folder}/browser"
+  command = [ENV.fetch("CHROMIUM", "chromium"), *options, "file://#{folder}/visit.html"]
   document = IO.popen({ "HOME" => folder }, command, err: File::NULL, &:read)
   JSON.parse(document[/data-seen="([\d ]+)"/, 1].split.map(&:to_i).pack("C*"), symbolize_names: true)
 end

@@ -38,7 +38,8 @@ end
 
 test "the graph is printed after each pass on request, and machine code under its source" do
   assert_match(/-- after building\n.*-- after \w+\n/m, dump("--dump=ir-passes", "--dump-only=scale"))
-  assert_match(/^; scale app.rb:2  def scale\(factor\) = factor \* 37\n(?: .*\n)*.* imul /, dump("--dump=asm", "--dump-only=scale"))
+  assert_match(/^; scale app.rb:2  def scale\(factor\) = factor \* 37\n(?: .*\n)*.* imul /,
+               dump("--dump=asm", "--dump-only=scale"))
 end
 
 test "--jit-stats says where compiled code was left, and why" do
@@ -76,7 +77,7 @@ test "native_break stops only in gdb, whose script prints values and Ruby's fram
   script = $LOAD_PATH.map { "#{_1}/shinku/shinku.gdb" }.find { File.exist?(_1) }
   commands = ["run", "rb-backtrace", "rb-self", "rb-print 43", "continue"].flat_map { ["-ex", _1] }
   program = "def stop = p(Shinku.native_break)\n[1, 2].instance_eval { stop }"
-  output = IO.popen(["gdb", "-batch", "-nx", "--readnever", "-x", script, *commands, "--args", ruby_executable, "-e", program],
-                    err: %i[child out], &:read)
+  gdb = ["gdb", "-batch", "-nx", "--readnever", "-x", script, *commands]
+  output = IO.popen([*gdb, "--args", ruby_executable, "-e", program], err: %i[child out], &:read)
   assert_match(/SIGTRAP.*-e:1:in 'Object#stop'\n.*^Shinku\n21\ntrue\n/m, output)
 end

@@ -17,7 +17,10 @@ TOOL = {
     __END__
     end
   RUBY
-  "lib/words.rb" => "Words = File.readlines(\"\#{__dir__}/../data/wörter.txt\", chomp: true)\ndef fail_here = nil + 1\n",
+  "lib/words.rb" => <<~'RUBY',
+    Words = File.readlines("#{__dir__}/../data/wörter.txt", chomp: true)
+    def fail_here = nil + 1
+  RUBY
   "data/wörter.txt" => "apple\npear\n", "data/empty" => "", "data/template.rb" => "<%= broken %>", ".env" => "SECRET=1"
 }.freeze
 
@@ -45,14 +48,16 @@ with_temp_dir do |folder|
     write_files("#{folder}/source", TOOL)
     FileUtils.mkdir_p("#{folder}/build")
     FileUtils.cp_r(%w[bin lib include].map { "#{RbConfig::TOPDIR}/#{_1}" }, "#{folder}/build")
-    report = IO.popen(["#{folder}/build/bin/shinku", "--pack", "source/main.rb", "-o", "tool"], chdir: folder, err: %i[child out], &:read)
+    command = ["#{folder}/build/bin/shinku", "--pack", "source/main.rb", "-o", "tool"]
+    report = IO.popen(command, chdir: folder, err: %i[child out], &:read)
     assert_match(/Compiling \d+ files.*template.rb has a syntax error.*Writing \d+ files/m, report)
     assert_match(/glibc 2\.\d+ or later.*libz.so.1: zlib.so.*LGPL-3.0-or-later: GMP/m, report)
     FileUtils.rm_r(["#{folder}/source", "#{folder}/build"])
   end
 
   test "it runs without its sources and the build, and gets all arguments" do
-    assert_equal %([["--help","-e","x y"],"apple","e3b0","a,b\\n","end\\n"]\n), run_packed(program, "--help", "-e", "x y")
+    assert_equal %([["--help","-e","x y"],"apple","e3b0","a,b\\n","end\\n"]\n),
+                 run_packed(program, "--help", "-e", "x y")
     assert_equal 7, $?.exitstatus
   end
 
@@ -68,13 +73,14 @@ with_temp_dir do |folder|
       "File.open($0) { _1.seek(8) && [_1.read(5), _1.size == File.size($0)] }" => ['"csv"', true],
       'File.write($0, "") rescue $!.class' => Errno::EROFS,
       'File.read("/.packed/app/.env") rescue $!.class' => Errno::ENOENT,
-      'Dir.children($0) rescue $!.class' => Errno::ENOTDIR }.each do |code, expected|
+      "Dir.children($0) rescue $!.class" => Errno::ENOTDIR }.each do |code, expected|
       assert_equal expected.inspect.b, evaluated["print((#{code}).inspect)"].b, code
     end
   end
 
   test "errors show its source, and the machine's settings do not reach it" do
-    assert_match(%r{/.packed/app/lib/words.rb:2:in 'Object#fail_here'.*def fail_here = nil \+ 1}m, evaluated["fail_here"])
+    assert_match(%r{/.packed/app/lib/words.rb:2:in 'Object#fail_here'.*def fail_here = nil \+ 1}m,
+                 evaluated["fail_here"])
     write_files("#{folder}/other", "json.rb" => "abort 'replaced'")
     assert_equal "true", evaluated["print Gem.path.all?(/packed/)",
                                    env: { "RUBYLIB" => "#{folder}/other", "RUBYOPT" => "-v", "GEM_HOME" => folder }]
@@ -105,9 +111,9 @@ end
 test "a Gemfile's gems come along, with their extensions and groups" do
   with_temp_dir do |folder|
     specification = "Gem::Specification.new('greet', '1.2') { _1.summary = _1.author = 'x'; _1.license = '0BSD' }"
+    gemfile = "gem 'greet', path: '../greet'\ngem 'bigdecimal', group: :sums\ngem 'json', require: false"
     write_files(folder, "greet/greet.gemspec" => specification, "greet/lib/greet.rb" => "Greet = :hello",
-                        "app/Gemfile" => "gem 'greet', path: '../greet'\ngem 'bigdecimal', group: :sums\ngem 'json', require: false",
-                        "app/bin/run" => <<~RUBY)
+                        "app/Gemfile" => gemfile, "app/bin/run" => <<~RUBY)
                           require "bundler/setup"
                           Bundler.require
                           p [Greet, defined?(BigDecimal), defined?(JSON), Gem.loaded_specs["greet"].version.to_s]

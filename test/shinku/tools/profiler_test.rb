@@ -24,7 +24,9 @@ def profiled(program, *options)
   end
 end
 
-BUSY = "def busy(seconds, start = Process.clock_gettime(2)) = (yield until Process.clock_gettime(2) - start > seconds)\n"
+BUSY = <<~RUBY
+  def busy(seconds, start = Process.clock_gettime(2)) = (yield until Process.clock_gettime(2) - start > seconds)
+RUBY
 
 test "it tells 70% from 30% in two inlined methods" do
   # Each step waits for the one before it, so all take the same time.
@@ -66,14 +68,15 @@ test "it sees waiting, collection, core methods, C extensions and other threads"
 end
 
 test "with no file it prints the top methods and lines" do
-  output, errors, = run_ruby("--profile", "-e", "#{BUSY}def work(n = 100_000) = (nil while (n -= 1) > 0)\nbusy(0.2) { work }\nprint 1")
+  program = "#{BUSY}def work(n = 100_000) = (nil while (n -= 1) > 0)\nbusy(0.2) { work }\nprint 1"
+  output, errors, = run_ruby("--profile", "-e", program)
   assert_equal "1", output
   assert_match(/self +total +method\n.*%  Object#work  -e\n.*self +time +line\n.* s  -e:2  Object#work/m, errors)
 end
 
 test "a program that raises or is interrupted still writes its profile" do
-  { "raise 'no'" => [1, nil], "Process.kill(:INT, $$); sleep" => [nil, 2], "Process.kill(:TERM, $$); sleep" => [nil, 15] }
-    .each do |ending, outcome|
+  { "raise 'no'" => [1, nil], "Process.kill(:INT, $$); sleep" => [nil, 2],
+    "Process.kill(:TERM, $$); sleep" => [nil, 15] }.each do |ending, outcome|
     profiled("#{BUSY}busy(0.1) { rand }; #{ending}") do |path, _, status|
       assert_equal outcome, [status.exitstatus, status.termsig]
       assert share_under(shares_in(path), "Object#busy") > 0
