@@ -50,6 +50,16 @@ shinku_switch_stack:
 )");
 
 namespace shinku {
+
+// CRuby keeps Ruby's frames apart, in 1 MB unless told otherwise. Ours are native, and get eight times its room.
+static size_t chosen_stack_bytes() {
+  constexpr size_t megabyte = size_t{1} << 20;
+  const char* setting = getenv("RUBY_THREAD_VM_STACK_SIZE");
+  size_t megabytes = setting ? strtoull(setting, nullptr, 10) / (megabyte / 8) : 0;
+  return std::clamp<size_t>(megabytes, 8, 4096) * megabyte;
+}
+
+const size_t thread_stack_bytes = chosen_stack_bytes();
 namespace {
 
 constexpr size_t guard_bytes = 4096;

@@ -6,7 +6,8 @@
 
 namespace shinku {
 
-constexpr size_t thread_stack_bytes = size_t{8} << 20;
+// 8 MB, or more if RUBY_THREAD_VM_STACK_SIZE asks for it.
+extern const size_t thread_stack_bytes;
 constexpr size_t fiber_stack_bytes = size_t{1} << 20;
 // Kept free below the floor, for raising SystemStackError and for C libraries, which never check.
 constexpr size_t stack_reserve_bytes = size_t{128} << 10;

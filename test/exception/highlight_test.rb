@@ -23,8 +23,9 @@ test "an uncaught error shows the call that failed" do
 end
 
 test "a wrong number of arguments shows both sides" do
-  assert_equal ["    caller: failing.rb:2", "    | one", "      ^^^", "    callee: failing.rb:1", "    | def one(a) = a",
-                "          ^^^"], report_for("def one(a) = a\none\n")
+  assert_equal ["    caller: failing.rb:2", "    | one", "      ^^^",
+                "    callee: failing.rb:1", "    | def one(a) = a", "          ^^^"],
+               report_for("def one(a) = a\none\n")
 end
 
 test "the spot is a name or the arguments" do
@@ -40,4 +41,12 @@ end
 
 test "a file that has changed is not shown" do
   assert_equal [], report_for("File.write(__FILE__, '1')\nnil.abc")
+end
+
+test "a missing end is narrowed down" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/open.rb", "def greet\n  if true\n    puts 1\nend\n")
+    assert_match "Unmatched keyword, missing `end' ?", run_ruby("#{folder}/open.rb")[1]
+    refute run_ruby("--disable=syntax_suggest", "#{folder}/open.rb")[1].include?("Unmatched keyword")
+  end
 end

@@ -97,5 +97,11 @@ end
 
 test "-E is no cause for a warning, and $DEBUG reports each raise" do
   assert_equal "", run_ruby("-w", "-E", "UTF-8:UTF-8", "-e", "")[1]
-  assert_equal "Exception 'IOError' at -e:1 - gone\n", run_ruby("-e", "$DEBUG = true; raise IOError, 'gone' rescue 0")[1]
+  _, errors = run_ruby("-e", "$DEBUG = true; raise IOError, 'gone' rescue 0")
+  assert_equal "Exception 'IOError' at -e:1 - gone\n", errors
+end
+
+test "RUBY_THREAD_VM_STACK_SIZE allows deeper recursion" do
+  program = "def depth(n) = n == 0 ? 0 : depth(n - 1) + 1; print depth(200_000)"
+  assert_equal "200000", run_ruby("-e", program, env: { "RUBY_THREAD_VM_STACK_SIZE" => "50000000" }, flags: []).first
 end

@@ -11,6 +11,10 @@ class Exception
       return corrected.bind_call(self, error_highlight:, **options)
     end
 
+    if Primitive.load_syntax_suggest_for?(self)
+      return SyntaxError.instance_method(:detailed_message).bind_call(self, error_highlight:, **options)
+    end
+
     highlight = options[:highlight]
     text = Primitive.call_if_possible(self, :message)
     text = Primitive.undefined?(text) ? nil : Primitive.try_convert(text, String, :to_str)
@@ -54,6 +58,14 @@ def Primitive.load_did_you_mean_for?(error)
   Primitive.kind_of?(error, DidYouMean::Correctable)
 rescue StandardError, ScriptError
   false # The message must come out in any case.
+end
+
+def Primitive.offer_syntax_suggest = Object.autoload(:SyntaxSuggest, "syntax_suggest/core_ext")
+
+def Primitive.load_syntax_suggest_for?(error)
+  Primitive.kind_of?(error, SyntaxError) && error.path && Object.autoload?(:SyntaxSuggest) && SyntaxSuggest
+rescue StandardError, ScriptError
+  false
 end
 
 def Primitive.offer_error_highlight = Object.autoload(:ErrorHighlight, "error_highlight")

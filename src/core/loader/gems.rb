@@ -42,4 +42,3 @@ def Primitive.gems_specified_in(folder)
 rescue SystemCallError
   []
 end
-

@@ -85,9 +85,7 @@ def Primitive.apply_options(options)
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.enable_code_cache unless options[:features]["cache"] == false
   Primitive.set_up_load_path(options[:load_path])
-  Primitive.offer_rubygems unless options[:features]["gems"] == false
-  Primitive.offer_did_you_mean unless options[:features].values_at("gems", "did-you-mean").include?(false)
-  Primitive.offer_error_highlight unless options[:features].values_at("gems", "error-highlight").include?(false)
+  Primitive.offer_gems(options[:features]) unless options[:features]["gems"] == false
   Primitive.set_up_line_loop(options) if options[:n] || options[:p] || options[:l] || options[:a]
   Primitive.hold_global_lock_always if options["gvl"]
   Primitive.configure_collector(options["gc-stress"] || 0, options["gc-verify"])
@@ -95,6 +93,13 @@ def Primitive.apply_options(options)
                           options["jit-stats"], options["jit-perf"])
   dumps = options.values_at("dump-ir", "dump-ir-passes", "dump-asm")
   Primitive.configure_jit_dumps(*dumps, options["dump-only"] || "") if dumps.any?
+end
+
+def Primitive.offer_gems(features)
+  Primitive.offer_rubygems
+  Primitive.offer_did_you_mean unless features["did-you-mean"] == false
+  Primitive.offer_error_highlight unless features["error-highlight"] == false
+  Primitive.offer_syntax_suggest unless features["syntax-suggest"] == false
 end
 
 def Primitive.run_script(source, path, options)

@@ -205,6 +205,8 @@ def Primitive.number_option(name, value, least)
 end
 
 def Primitive.choose_dump(options, what)
+  return options[:c] = true if what == "syntax"
+
   what = { "parsetree" => "ast", "insns" => "bytecode" }.fetch(what, what)
   unless %w[ast bytecode ir ir-passes asm].include?(what)
     Primitive.reject_option("can't dump #{what}: choose ast, bytecode, ir, ir-passes or asm")
@@ -212,7 +214,6 @@ def Primitive.choose_dump(options, what)
   options["dump-#{what}"] = true
 end
 
-# RubyGems and syntax_suggest are never loaded at start, so they need no turning off.
 def Primitive.set_feature(options, feature, verb)
   known = %w[cache gems did-you-mean error-highlight syntax-suggest rubyopt frozen-string-literal jit yjit zjit]
   feature = feature.tr("_", "-").downcase

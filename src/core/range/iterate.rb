@@ -105,6 +105,7 @@ end
 def Primitive.take_from_range(range, count)
   count = Primitive.to_long(count)
   Primitive.raise(ArgumentError, "negative array size (or size too big)") if count < 0
+  Primitive.array_check_size(count) if Primitive.nil?(range.end)
   result = []
   Primitive.each_element(range) { |element| break if count == 0 || Primitive.array_size(result << element) == count }
   result
