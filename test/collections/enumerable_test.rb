@@ -85,3 +85,9 @@ test "keywords pass through to each, and from a Yielder" do
   assert_equal [1], source.to_a(only: 1)
   assert_equal 2, Enumerator.new { it.yield(size: 2) }.each(&->(size:) { size })
 end
+
+test "equal keys come out in CRuby's order" do
+  assert_equal [20, 2, 4, 18, 6, 8, 16, 10, 12, 14, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1], (1..20).sort_by { it % 2 }
+  counts = { a: 1, b: 3, c: 3, d: 1, e: 3, f: 2 }
+  assert_equal [%i[b c], %i[d a]], [counts.max_by(2) { _2 }.map(&:first), counts.min_by(2) { _2 }.map(&:first)]
+end

@@ -1,11 +1,12 @@
-// Ordering: <=>, the extremes, and sorting. Sorts are stable, as CRuby's are on Linux, and arrange positions rather
-// than values, which leaves the values where the collector sees them.
+// Ordering: <=>, the extremes, and sorting. The general sort is stable, as CRuby's is on Linux, and arranges positions
+// rather than values, which leaves the values where the collector sees them.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
 #include "core/array/array.h"
+#include "core/array/number_sort.h"
 #include "core/numeric/coercion.h"
 #include "core/object/race_free.h"
 #include "core/string/text.h"
@@ -58,52 +59,6 @@ Status merge_sort(uint32_t* items, size_t count, uint32_t* scratch, Compare& com
   return success;
 }
 
-struct Ranked {
-  uint64_t rank;
-  uint32_t position;
-};
-
-// Unsigned numbers in the order of the keys, if those are all fixnums or all floats. Otherwise none.
-std::vector<Ranked> rank_numbers(Values keys) {
-  constexpr uint64_t sign = uint64_t{1} << 63;
-  bool are_fixnums = std::ranges::all_of(keys, [](Value key) { return key.is_fixnum(); });
-  auto is_ordered_float = [](Value key) { return key.is_float() && !std::isnan(key.as_float()); };
-  if (!are_fixnums && !std::ranges::all_of(keys, is_ordered_float)) return {};
-  if (!has_core_method(keys[0], "<=>"_sym)) return {};
-  std::vector<Ranked> ranked(keys.size());
-  for (uint32_t position = 0; position < keys.size(); position++) {
-    // Adding zero turns -0.0 into the 0.0 that it equals.
-    uint64_t bits = are_fixnums ? keys[position].as_fixnum() : std::bit_cast<uint64_t>(keys[position].as_float() + 0.0);
-    ranked[position] = {are_fixnums || (bits & sign) == 0 ? bits ^ sign : ~bits, position};
-  }
-  return ranked;
-}
-
-void sort_ranked(std::vector<Ranked>& items) {
-  constexpr int digit_bits = 8;
-  constexpr size_t digit_mask = (1 << digit_bits) - 1;
-  auto [lowest, highest] = std::ranges::minmax(items, {}, &Ranked::rank);
-  int bits = std::bit_width(highest.rank - lowest.rank);
-  if (items.size() < 24 + static_cast<size_t>(bits) * 2) {
-    for (size_t index = 1; index < items.size(); index++) {
-      Ranked item = items[index];
-      size_t place = index;
-      for (; place > 0 && items[place - 1].rank > item.rank; place--) items[place] = items[place - 1];
-      items[place] = item;
-    }
-    return;
-  }
-  std::vector<Ranked> sorted(items.size());
-  for (int shift = 0; shift < bits; shift += digit_bits) {
-    auto digit = [shift, base = lowest.rank](const Ranked& item) { return (item.rank - base) >> shift & digit_mask; };
-    uint32_t starts[digit_mask + 1] = {};
-    for (const Ranked& item : items) starts[digit(item)]++;
-    std::exclusive_scan(std::begin(starts), std::end(starts), starts, 0U);
-    for (const Ranked& item : items) sorted[starts[digit(item)]++] = item;
-    items.swap(sorted);
-  }
-}
-
 // The first eight bytes of each key as a number, if all are Strings. They settle most comparisons.
 std::vector<uint64_t> prefixes_of_strings(Values keys) {
   if (!std::ranges::all_of(keys, is_plain_string) || !has_core_method(keys[0], "<=>"_sym)) return {};
@@ -118,11 +73,12 @@ std::vector<uint64_t> prefixes_of_strings(Values keys) {
 }
 
 // A new Array of the values in the order of their keys. No Ruby code may be able to reach either Array.
-Value array_sort_by(Array* values, Array* keys, Block* block) {
+template <void (*SortNumbers)(std::vector<Ranked>&)>
+Value sort_by(Array* values, Array* keys, Block* block) {
   if (keys->size() < 2) return new_array(values->elements());
   Array* result = new_array(keys->size());
   if (std::vector<Ranked> ranked = block ? std::vector<Ranked>() : rank_numbers(keys->elements()); !ranked.empty()) {
-    sort_ranked(ranked);
+    SortNumbers(ranked);
     for (const Ranked& item : ranked) result->push(values->at(item.position));
     return result;
   }
@@ -145,7 +101,7 @@ Value array_sort_by(Array* values, Array* keys, Block* block) {
 
 Value sort(Array* self, Block* block) {
   Array* copy = new_array(self->elements());
-  return array_sort_by(copy, copy, block);
+  return sort_by<sort_stably>(copy, copy, block);
 }
 
 Value sort_bang(Mutable<Array> self, Block* block) {
@@ -201,7 +157,8 @@ BUILTINS {
   define_method(classes.array, "sort", sort);
   define_method(classes.array, "sort!", atomic<sort_bang>);
   define_primitive("array_sort", sort);
-  define_primitive("array_sort_by", array_sort_by);
+  define_primitive("array_sort_by", sort_by<sort_with_cruby_ties>);
+  define_primitive("array_sort_stably_by", sort_by<sort_stably>);
   define_primitive("array_extreme", inlined<array_extreme>());
   define_primitive("order_of", order_of);
   define_primitive("order_sign", order_sign);

@@ -68,8 +68,7 @@ end
 def Primitive.extreme_by(source, name, count, direction, &)
   unless Primitive.nil?(count)
     return Primitive.sized_enumerator(source, name, count) unless defined?(yield)
-    count = Primitive.extreme_count(count)
-    return count == 0 ? [] : Primitive.end_of_sorted(Primitive.sort_by(source, &), count, direction)
+    return Primitive.extremes_by(source, count, direction, nil, &)
   end
   return Primitive.sized_enumerator(source, name) unless defined?(yield)
   best = nil
@@ -81,25 +80,4 @@ def Primitive.extreme_by(source, name, count, direction, &)
     best_key = key
   end
   best
-end
-
-# Sorts whenever enough has piled up, so that a long source needs no more memory than the answer does.
-def Primitive.extremes(source, count, direction, &)
-  count = Primitive.extreme_count(count)
-  candidates = []
-  return candidates if count == 0
-  Primitive.each_element(source) do |element|
-    next if Primitive.array_size(candidates << element) < (count * 4) + 256
-    candidates = Primitive.end_of_sorted(Primitive.array_sort(candidates, &), count, direction)
-  end
-  Primitive.end_of_sorted(Primitive.array_sort(candidates, &), count, direction)
-end
-
-def Primitive.extreme_count(count)
-  count = Primitive.to_long(count)
-  count < 0 ? Primitive.raise(ArgumentError, "negative size (#{count})") : count
-end
-
-def Primitive.end_of_sorted(sorted, count, direction)
-  Primitive.array_slice(direction > 0 ? Primitive.array_reverse(sorted) : sorted, 0, count)
 end
