@@ -61,7 +61,8 @@ Status merge_sort(uint32_t* items, size_t count, uint32_t* scratch, Compare& com
 
 // The first eight bytes of each key as a number, if all are Strings. They settle most comparisons.
 std::vector<uint64_t> prefixes_of_strings(Values keys) {
-  if (!std::ranges::all_of(keys, is_plain_string) || !has_core_method(keys[0], "<=>"_sym)) return {};
+  if (!std::ranges::all_of(keys, [](Value key) { return is_plain_string(key); })) return {};
+  if (!has_core_method(keys[0], "<=>"_sym)) return {};
   std::vector<uint64_t> prefixes(keys.size());
   for (size_t position = 0; position < keys.size(); position++) {
     std::string_view bytes = keys[position].as<String>()->bytes();
