@@ -2,11 +2,11 @@
 
 require_relative "../test_helper"
 
-test "the libraries that the documentation lists as loading do load" do
-  rows = File.readlines("#{__dir__}/../../docs/compatibility.md").grep(/\A\| (Loads|Bundled gems that load) /)
-  features = rows.join.scan(/`(.+?)`/).flatten.map { _1 == "rexml" ? "rexml/document" : _1 }
-  assert features.size > 40
-  features.each { assert_equal "", run_ruby("-r#{_1}", "-e", "")[1], _1 }
+test "the libraries that the documentation lists as Shinku's own load without warnings" do
+  section = File.read("#{__dir__}/../../docs/compatibility.md", encoding: "UTF-8")[/^## Standard library.*?^## /m]
+  features = section.scan(/^\| (.+?) \|/).join.scan(/`(.+?)`/).flatten
+  assert features.size > 20
+  features.each { assert_equal "", run_ruby("-w", "-r#{_1}", "-e", "")[1], _1 }
 end
 
 test "a built-in library defines nothing until it is required" do

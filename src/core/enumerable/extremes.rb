@@ -1,5 +1,5 @@
 # The `count` least or greatest elements, in no more memory than four times the answer. Candidates pile up, and are then
-# thinned by quickselect. Which of several equal elements stay, and their order, is as in CRuby, since programs print it.
+# thinned by quickselect. Equal elements are chosen and ordered as in CRuby, since programs print them.
 
 def Primitive.extremes(source, count, direction, &comparison)
   Primitive.extremes_by(source, count, direction, comparison) { |element| element }
