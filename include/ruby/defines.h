@@ -5,6 +5,7 @@
 
 #include <alloca.h>
 #include <assert.h>
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -61,6 +62,12 @@
 #define COLDFUNC __attribute__((cold))
 #define PACKED_STRUCT(declaration) declaration __attribute__((packed))
 #define RUBY_ATTR_MALLOC __attribute__((malloc))
+#define RUBY_ATTR_ALLOC_SIZE(indices) __attribute__((alloc_size indices))
+#define RUBY_FUNC_NONNULL(index, declaration) __attribute__((nonnull(index))) declaration
+#define RUBY_FUNCTION_NAME_STRING __func__
+#define RB_THREAD_LOCAL_SPECIFIER __thread
+#define TOKEN_PASTE(left, right) left##right
+#define RSHIFT(number, count) ((number) >> (int)(count))
 #define RUBY_ATTR_RETURNS_NONNULL __attribute__((returns_nonnull))
 #define GCC_VERSION_SINCE(major, minor, patch) \
   (__GNUC__ * 10000 + __GNUC_MINOR__ * 100 + __GNUC_PATCHLEVEL__ >= (major)*10000 + (minor)*100 + (patch))
@@ -86,6 +93,8 @@
 #define RUBY_ASSERT_ALWAYS(condition, ...) \
   ((condition) ? (void)0 : rb_assert_failure(__FILE__, __LINE__, __func__, #condition))
 #define RUBY_ASSERT_MESG(condition, message) RUBY_ASSERT(condition)
+#define RUBY_ASSERT_WHEN(is_on, condition, ...) RUBY_ASSERT_ALWAYS(!(is_on) || (condition))
+#define RUBY_ASSERT_NDEBUG(condition, ...) assert(condition)
 
 #ifndef TRUE
 #define TRUE 1

@@ -146,6 +146,7 @@ VALUE rb_econv_make_exception(rb_econv_t* converter);
 int rb_econv_set_replacement(rb_econv_t* converter, const unsigned char* bytes, size_t length,
                              const char* encoding_name);
 int rb_econv_has_convpath_p(const char* source, const char* target);
+const char* rb_econv_asciicompat_encoding(const char* name);
 void rb_econv_check_error(rb_econv_t* converter);
 
 #define ECONV_INVALID_MASK 0x0f

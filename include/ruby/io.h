@@ -49,6 +49,8 @@ typedef struct rb_io {
   VALUE pathv;
   VALUE tied_io_for_writing;
 } rb_io_t;
+typedef struct rb_io_encoding rb_io_enc_t;
+typedef int rb_io_mode_t;
 struct RFile {
   rb_io_t* fptr;
 };
@@ -76,6 +78,9 @@ int rb_io_modestr_fmode(const char* mode);
 int rb_io_modestr_oflags(const char* mode);
 int rb_io_oflags_fmode(int flags);
 ssize_t rb_io_bufwrite(VALUE io, const void* bytes, size_t size);
+FILE* rb_fdopen(int descriptor, const char* mode);
+struct stat;
+VALUE rb_stat_new(const struct stat* facts);
 
 void rb_io_check_initialized(rb_io_t* description);
 void rb_io_check_closed(rb_io_t* description);

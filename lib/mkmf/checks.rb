@@ -47,7 +47,8 @@ module MakeMakefile
 
   def have_func(function, headers = nil, options = "", &)
     checking_for(checking_message(function.funcall_style, headers, options)) do
-      try_func(function, "", headers, options, &) && define_found(function.sans_arguments)
+      # The libraries come twice then, which lets static ones refer to each other.
+      try_func(function, $libs, headers, options, &) && define_found(function.sans_arguments)
     end
   end
 

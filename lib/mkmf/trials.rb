@@ -114,12 +114,14 @@ module MakeMakefile
   def try_func(function, libraries, headers = nil, options = "", &)
     options = options.call(libraries) if options.respond_to?(:call)
     uses = if function.to_s.empty? then [["", ""]]
+           elsif function.start_with?("&") then [["", "const volatile void *volatile p = #{function}; (void)p;"]]
            elsif function.end_with?(")") then [["", "#{function};"]]
            else [["", "void (*volatile p)(void) = (void (*)(void))#{function}; (void)p;"],
                  ["extern void #{function}();", "#{function}();"]]
            end
     uses.any? do |declaration, use|
-      try_link("#{cpp_include(headers)}/*top*/\n#{declaration}\n#{program_that(use)}", "#{options} #{libraries}", &)
+      source = "#{cpp_include(headers)}/*top*/\n#{declaration}\n#{program_that(use)}"
+      try_link(source, [*options, libraries].join(" "), &)
     end
   end
 

@@ -40,7 +40,7 @@ rspec-core:
   tag: rspec-core-v3.13.6
   folder: rspec/rspec-core
   paths: [., ../rspec, ../rspec-expectations, ../rspec-mocks, ../rspec-support]
-  gems: [aruba, coderay, drb, rake, thread_order, minitest ~>5.12.0, mutex_m, flexmock ~>0.9.0, mocha ~>0.13.0, rr ~>1.0.4, test-unit, logger, ostruct]
+  gems: [aruba ~>2.3, coderay, drb, rake, thread_order, minitest ~>5.12.0, mutex_m, flexmock ~>0.9.0, mocha ~>0.13.0, rr ~>1.0.4, test-unit, logger, ostruct]
   rspec: spec
 concurrent-ruby:
   tag: v1.3.7

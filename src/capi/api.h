@@ -34,7 +34,10 @@ struct ID {
 
   ID() = default;
   ID(shinku::Symbol symbol);
-  operator shinku::Symbol() const;
+  operator shinku::Symbol() const {
+    return number >= first_symbol ? shinku::Symbol{static_cast<uint32_t>(number - first_symbol)} : operator_name();
+  }
+  [[nodiscard]] shinku::Symbol operator_name() const;
 };
 
 #ifdef __clang__
@@ -42,6 +45,9 @@ struct ID {
 #endif
 #define SHINKU_IMPLEMENTS_API
 #include "ruby/ruby.h"
+#include "runtime/array.h"
+#include "runtime/hash.h"
+#include "runtime/string.h"
 
 namespace shinku::capi {
 
@@ -69,17 +75,23 @@ inline Values values_of(long count, const VALUE* values) {
 inline VALUE& variable_at(volatile VALUE* place) { return *const_cast<VALUE*>(place); }
 
 // These raise TypeError.
-String* as_string(Value value);
-Array* as_array(Value value);
-Hash* as_hash(Value value);
-Module* as_module(Value value);
 template <class T>
-T* modifiable(T* cell) {
+[[gnu::always_inline]] inline T* checked(Value value, int type) {
+  if (!value.is<T>()) [[unlikely]]
+    rb_unexpected_type(value, type);
+  return value.as<T>();
+}
+inline String* as_string(Value value) { return checked<String>(value, T_STRING); }
+inline Array* as_array(Value value) { return checked<Array>(value, T_ARRAY); }
+inline Hash* as_hash(Value value) { return checked<Hash>(value, T_HASH); }
+inline Module* as_module(Value value) { return checked<Module>(value, T_CLASS); }
+template <class T>
+[[gnu::always_inline]] inline T* modifiable(T* cell) {
   ok(check_mutable(cell));
   return cell;
 }
 
-// The method that this class has, whatever a subclass or a singleton class says.
+// These take only literals for names. The first is the method that this class has, whatever a subclass says.
 VALUE call_core(Module* owner, const char* name, Value receiver, Values arguments, Block* block = nullptr);
 VALUE call_core(Module* owner, const char* name, Value receiver, List arguments = {}, Block* block = nullptr);
 // An ordinary call, which reaches private methods too.
@@ -87,6 +99,9 @@ VALUE call_method(Value receiver, const char* name, Values arguments, Block* blo
 VALUE call_method(Value receiver, const char* name, List arguments = {}, Block* block = nullptr);
 // Those that start with extension_ are in core/library/shinku/extension_api.rb.
 VALUE primitive(const char* name, List arguments = {}, Block* block = nullptr);
+
+// Whether it wraps an extension's structure.
+bool is_wrapper(Value value);
 
 // Binary, as rb_str_new_cstr makes it.
 inline VALUE text(const char* bytes) { return rb_str_new_cstr(bytes); }

@@ -4,6 +4,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/hash.h"
 #include "runtime/string.h"
 
@@ -16,22 +17,26 @@ constexpr Caller public_caller{.flags = 0};
 
 // Letting go of the lock would cost more than such a call, and CRuby switches no threads in one either.
 Method* brief_method(Value receiver, Symbol name) {
-  Method* method = find_method(dispatch_class_of(receiver), name);
-  if (!method || method->visibility != Visibility::public_method) return nullptr;
+  CallRecord* record = record_for_class(dispatch_class_of(receiver), name);
+  if (!record->is_public) return nullptr;
+  Method* method = record->method;
   bool is_plain_data = !receiver.is_cell() || receiver.is<String>() || receiver.is<Array>() || receiver.is<Hash>();
   return method->kind == MethodKind::attr_reader || (is_plain_data && method->is_core()) ? method : nullptr;
 }
 
-VALUE send_from_c(Value receiver, Symbol name, Values values, int keywords, Block* block, const Caller& caller = {}) {
-  ArgumentSlots slots;
-  CallArguments arguments = slots.fill(values, keywords);
-  hand_over({&receiver, 1});
+VALUE send_from_c(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller = {}) {
+  handed_over(receiver);
   if (invocation().lends_block && !block) block = invocation().block;
   invocation().lends_block = false;
   if (Method* method = threads_are_parallel() && !block ? brief_method(receiver, name) : nullptr) {
     return handed_over(ok(invoke(method, receiver, arguments)));
   }
   return run_ruby([&] { return send(receiver, name, arguments, block, caller); });
+}
+
+VALUE send_from_c(Value receiver, Symbol name, Values values, int keywords, Block* block, const Caller& caller = {}) {
+  ArgumentSlots slots;
+  return send_from_c(receiver, name, slots.fill(values, keywords), block, caller);
 }
 
 Method* running_method() {
@@ -52,12 +57,12 @@ VALUE iterate(rb_block_call_func_t function, VALUE data, Loop loop) {
 }  // namespace
 
 VALUE rb_funcall(VALUE receiver, ID name, int argc, ...) {
-  auto* argv = static_cast<VALUE*>(alloca(argc * sizeof(VALUE)));
+  auto* slots = static_cast<Value*>(alloca((argc + 2) * sizeof(Value)));
   va_list arguments;
   va_start(arguments, argc);
-  for (int index = 0; index < argc; index++) argv[index] = va_arg(arguments, VALUE);
+  for (int index = 1; index <= argc; index++) slots[index] = handed_over(va_arg(arguments, VALUE));
   va_end(arguments);
-  return rb_funcallv(receiver, name, argc, argv);
+  return send_from_c(receiver, name, CallArguments{slots, {static_cast<uint32_t>(argc)}}, nullptr);
 }
 VALUE rb_funcallv(VALUE receiver, ID name, int argc, const VALUE* argv) {
   return send_from_c(receiver, name, values_of(argc, argv), RB_NO_KEYWORDS, nullptr);

@@ -10,7 +10,12 @@ using namespace shinku::capi;
 
 namespace {
 
-struct DataObject : Native<DataObject> {
+bool is_embeddable(const rb_data_type_t* type) {
+  constexpr unsigned long both = RUBY_TYPED_EMBEDDABLE | RUBY_TYPED_FREE_IMMEDIATELY;
+  return type && (type->flags & both) == both;
+}
+
+struct alignas(max_align_t) DataObject : Native<DataObject> {
   void* data;
   const rb_data_type_t* data_type;
   RUBY_DATA_FUNC dmark;
@@ -28,13 +33,15 @@ struct DataObject : Native<DataObject> {
 
   ~DataObject() {
     if (!data || !dfree) return;
-    dfree == RUBY_DEFAULT_FREE ? free(data) : free_with(dfree, data, is(RUBY_TYPED_FREE_IMMEDIATELY));
+    if (dfree != RUBY_DEFAULT_FREE) free_with(dfree, data, is(RUBY_TYPED_FREE_IMMEDIATELY));
+    // The free function of an embeddable type leaves the structure itself alone.
+    if ((dfree == RUBY_DEFAULT_FREE || is_embeddable(data_type)) && data != this + 1) free(data);
   }
 };
 static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
               offsetof(DataObject, data_type) == offsetof(RData, type) &&
               offsetof(DataObject, dmark) == offsetof(RData, dmark) &&
-              offsetof(DataObject, dfree) == offsetof(RData, dfree));
+              offsetof(DataObject, dfree) == offsetof(RData, dfree) && sizeof(DataObject) == sizeof(RData));
 
 Array* shareable_parts(Value value) {
   auto* object = value.try_as<DataObject>();
@@ -50,10 +57,16 @@ Array* shareable_parts(Value value) {
   return parts;
 }
 
-DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
+// With embedded_bytes, the structure lies in the cell itself.
+DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree,
+                 size_t embedded_bytes = 0) {
   report_allocations();
-  DataObject* object = DataObject::create(klass.is_false() ? classes.object : as_module(klass));
-  object->data = data;
+  uint32_t shape_id = bare_shape_id(klass.is_false() ? classes.object : as_module(klass));
+  auto* object = heap::allocate<DataObject>(CellType::native, shape_id, sizeof(DataObject) + embedded_bytes);
+  object->native_type = DataObject::descriptor();
+  // An untyped one may be given its free function later.
+  if (!type || (dfree && (dfree != RUBY_DEFAULT_FREE || embedded_bytes == 0))) heap::finalize_when_dead(object);
+  object->data = embedded_bytes == 0 ? data : object + 1;
   object->data_type = type;
   object->dmark = dmark;
   object->dfree = dfree;
@@ -70,6 +83,8 @@ VALUE with_zeroed_data(VALUE object, size_t bytes) {
 
 }  // namespace
 
+bool capi::is_wrapper(Value value) { return value.is<DataObject>(); }
+
 VALUE rb_data_object_wrap(VALUE klass, void* data, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
   return wrap(klass, data, nullptr, dmark, dfree);
 }
@@ -80,6 +95,9 @@ VALUE rb_data_typed_object_wrap(VALUE klass, void* data, const rb_data_type_t* t
   return wrap(klass, data, type, type->function.dmark, type->function.dfree);
 }
 VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const rb_data_type_t* type) {
+  constexpr size_t most_embedded_bytes = 512;
+  if (is_embeddable(type) && bytes <= most_embedded_bytes)
+    return wrap(klass, nullptr, type, type->function.dmark, type->function.dfree, bytes);
   return with_zeroed_data(rb_data_typed_object_wrap(klass, nullptr, type), bytes);
 }
 
@@ -100,13 +118,17 @@ int rb_typeddata_is_kind_of(VALUE object, const rb_data_type_t* type) {
   return rb_typeddata_inherited_p(shinku_data_type_of(object), type);
 }
 
-void* rb_check_typeddata(VALUE object, const rb_data_type_t* type) {
-  if (rb_typeddata_is_kind_of(object, type)) [[likely]]
-    return object.as<DataObject>()->data;
+[[gnu::noinline]] static void* check_other_type(VALUE object, const rb_data_type_t* type) {
+  if (rb_typeddata_is_kind_of(object, type)) return object.as<DataObject>()->data;
   const rb_data_type_t* actual = shinku_data_type_of(object);
   if (!actual) propagate(raise_wrong_type(object, type->wrap_struct_name));
   fail(classes.type_error, "wrong argument type ", actual->wrap_struct_name, " (expected ", type->wrap_struct_name,
        ")");
+}
+
+void* rb_check_typeddata(VALUE object, const rb_data_type_t* type) {
+  auto* wrapper = object.try_as<DataObject>();
+  return wrapper && wrapper->data_type == type ? wrapper->data : check_other_type(object, type);
 }
 
 void shinku_set_flags(VALUE object, unsigned long flags, bool is_on) {

@@ -1,6 +1,6 @@
 // Running an extension's code, and the jumps that leave it.
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 
 #include "capi/frame.h"
 #include "runtime/array.h"
@@ -52,7 +52,7 @@ Value Crossing::abandon() {
 }
 
 void share_all(Values values) {
-  for (Value value : values) heap::share(value.bits());
+  for (Value value : values) share(value);
 }
 
 [[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body) {
@@ -60,14 +60,6 @@ void share_all(Values values) {
   Crossing crossing(invocation, hidden_method());
   if (__builtin_setjmp(crossing.landing) != 0) return crossing.abandon();
   return crossing.leave(body());
-}
-
-VALUE run_ruby(Value (*work)(const void*), const void* data) {
-  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth());
-  Value result = work(data);
-  share_if_parallel(result);
-  global_lock::exchange_depth(depth);
-  return result;
 }
 
 void Callback::trace(Tracer& tracer) {
@@ -100,8 +92,7 @@ Proc* new_callback(Callback::Run run, void* function, VALUE data) {
   return new_native_proc(&callback_code, callback, false);
 }
 
-CallArguments ArgumentSlots::fill(Values values, int keywords) {
-  hand_over(values);
+CallArguments ArgumentSlots::fill_slowly(Values values, int keywords) {
   bool has_keywords = keywords == RB_PASS_CALLED_KEYWORDS ? invocation().has_keywords : keywords == RB_PASS_KEYWORDS;
   if (has_keywords && !values.empty()) {
     return make_arguments(values.first(values.size() - 1), copy_hash(ok(coerce_to_hash(values.back()))));
@@ -111,15 +102,18 @@ CallArguments ArgumentSlots::fill(Values values, int keywords) {
   return {slots, {static_cast<uint32_t>(values.size())}};
 }
 
-// Comparing a name with the last one at its address costs less than hashing it.
-static Symbol symbol_of_literal(const char* name) {
-  static constinit thread_local Symbol recent[256];
-  Symbol& known = recent[reinterpret_cast<uintptr_t>(name) % std::size(recent)];
-  return known && std::strcmp(text_of(known).data(), name) == 0 ? known : known = intern(name);
+// The name is a literal, so its address says which it is. An entry has that address's low half above the Symbol's id.
+static Symbol intern_literal(const char* name) {
+  static constinit std::atomic<uint64_t> recent[256];
+  auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(name));
+  std::atomic<uint64_t>& place = recent[address % std::size(recent)];
+  uint64_t entry = place.load(std::memory_order_acquire);
+  if (entry >> 32 != address) place.store(entry = uint64_t{address} << 32 | intern(name).id, std::memory_order_release);
+  return {static_cast<uint32_t>(entry)};
 }
 
 VALUE call_core(Module* owner, const char* name, Value receiver, Values arguments, Block* block) {
-  Method* method = find_method(owner, symbol_of_literal(name));
+  Method* method = find_method(owner, intern_literal(name));
   if (!method) return call_method(receiver, name, arguments, block);
   ArgumentSlots slots;
   return invoke(method, receiver, slots.fill(arguments), block);
@@ -131,7 +125,7 @@ VALUE call_core(Module* owner, const char* name, Value receiver, List arguments,
 
 VALUE call_method(Value receiver, const char* name, Values arguments, Block* block) {
   ArgumentSlots slots;
-  return send(receiver, symbol_of_literal(name), slots.fill(arguments), block);
+  return send(receiver, intern_literal(name), slots.fill(arguments), block);
 }
 
 VALUE call_method(Value receiver, const char* name, List arguments, Block* block) {
@@ -139,8 +133,8 @@ VALUE call_method(Value receiver, const char* name, List arguments, Block* block
 }
 
 VALUE primitive(const char* name, List arguments, Block* block) {
-  if (!block) return call_ruby_primitive(symbol_of_literal(name), arguments);
-  return invoke(find_primitive(symbol_of_literal(name)), nil, make_arguments(arguments), block);
+  if (!block) return call_ruby_primitive(intern_literal(name), arguments);
+  return invoke(find_primitive(intern_literal(name)), nil, make_arguments(arguments), block);
 }
 
 }  // namespace shinku::capi

@@ -26,12 +26,15 @@ inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame
 inline Invocation& invocation() { return running_frame().invocation; }
 
 // Whatever crosses may be kept in C memory, where any thread can find it.
+[[gnu::always_inline]] inline void share(Value value) {
+  if (value.is_cell() && !value.as_cell()->is_shared()) heap::share(value.bits());
+}
 void share_all(Values values);
 inline void hand_over(Values values) {
   if (threads_are_parallel()) share_all(values);
 }
 inline VALUE handed_over(Value value) {
-  share_if_parallel(value);
+  if (threads_are_parallel()) share(value);
   return value;
 }
 
@@ -46,6 +49,7 @@ class Crossing {
 
   [[gnu::always_inline]] Value leave(Value result) {
     current.frame = frame_.caller;
+    // A function whose result nobody uses may return any word, which only the heap can judge.
     if (threads_are_parallel()) heap::share((result.is_unwind() ? current.unwinding.value : result).bits());
     return result;
   }
@@ -78,10 +82,13 @@ Value run_extension(const Invocation& invocation, Body body);
 // Runs it in the present frame, and catches what would have jumped further.
 Value guarded(Body body);
 // Runs Ruby code of any length for the extension, which lets go of the lock meanwhile.
-VALUE run_ruby(Value (*work)(const void*), const void* data);
 template <class Work>
-VALUE run_ruby(const Work& work) {
-  return run_ruby([](const void* data) -> Value { return (*static_cast<const Work*>(data))(); }, &work);
+[[gnu::always_inline]] inline VALUE run_ruby(const Work& work) {
+  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth());
+  Value result = work();
+  if (threads_are_parallel()) share(result);
+  global_lock::exchange_depth(depth);
+  return result;
 }
 
 // A Proc that runs C. function and data are whatever `run` needs, and data is kept alive if it is an object.
@@ -100,7 +107,18 @@ inline VALUE as_word(const void* pointer) { return std::bit_cast<VALUE>(pointer)
 // Copies arguments from C, to slots if they fit. `keywords` is one of RB_NO_KEYWORDS and its kin.
 struct ArgumentSlots {
   Value slots[8];
-  CallArguments fill(Values values, int keywords = RB_NO_KEYWORDS);
+  [[gnu::always_inline]] CallArguments fill(Values values, int keywords = RB_NO_KEYWORDS) {
+    hand_over(values);
+    if (keywords != RB_NO_KEYWORDS || values.size() >= std::size(slots)) [[unlikely]]
+      return fill_slowly(values, keywords);
+    // Bounded by the slots, so that it does not become a call of memmove.
+    for (size_t index = 1; index < std::size(slots) && index <= values.size(); index++)
+      slots[index] = values[index - 1];
+    return {slots, {static_cast<uint32_t>(values.size())}};
+  }
+
+ private:
+  CallArguments fill_slowly(Values values, int keywords);
 };
 
 }  // namespace shinku::capi

@@ -1,5 +1,6 @@
 // IO objects and files.
 #include "capi/api.h"
+#include "core/file/status.h"
 #include "runtime/array.h"
 #include "runtime/buffer.h"
 #include "runtime/coerce.h"
@@ -148,13 +149,16 @@ void rb_io_read_check(rb_io_t* description) {
   if (rb_io_read_pending(description) == 0) rb_io_wait(description->self, Value::fixnum(RUBY_IO_READABLE), nil);
 }
 
+FILE* rb_fdopen(int descriptor, const char* mode) {
+  FILE* file = fdopen(descriptor, mode);
+  if (!file) rb_sys_fail("fdopen");
+  return file;
+}
+
 FILE* rb_io_stdio_file(rb_io_t* description) {
   int access = description->mode & FMODE_READWRITE;
-  if (!description->stdio_file)
-    description->stdio_file = fdopen(description->fd, access == FMODE_READWRITE  ? "r+"
-                                                      : access == FMODE_WRITABLE ? "w"
-                                                                                 : "r");
-  if (!description->stdio_file) rb_sys_fail("fdopen");
+  const char* mode = access == FMODE_READWRITE ? "r+" : access == FMODE_WRITABLE ? "w" : "r";
+  if (!description->stdio_file) description->stdio_file = rb_fdopen(description->fd, mode);
   return description->stdio_file;
 }
 
@@ -217,11 +221,18 @@ VALUE rb_file_open_str(VALUE path, const char* mode) {
 }
 VALUE rb_file_open(const char* path, const char* mode) { return rb_file_open_str(text(path), mode); }
 VALUE rb_file_expand_path(VALUE path, VALUE base) { return call_method(classes.file, "expand_path", {path, base}); }
+VALUE rb_file_s_expand_path(int argc, const VALUE* argv) {
+  return call_method(classes.file, "expand_path", values_of(argc, argv));
+}
+VALUE rb_file_s_absolute_path(int argc, const VALUE* argv) {
+  return call_method(classes.file, "absolute_path", values_of(argc, argv));
+}
 VALUE rb_file_absolute_path(VALUE path, VALUE base) { return call_method(classes.file, "absolute_path", {path, base}); }
 VALUE rb_file_dirname(VALUE path) { return call_method(classes.file, "dirname", {path}); }
 VALUE rb_dir_getwd() { return call_method(rb_cDir, "pwd"); }
 VALUE rb_file_directory_p(VALUE /*self*/, VALUE path) { return call_method(classes.file, "directory?", {path}); }
 off_t rb_file_size(VALUE file) { return rb_num2long(call_method(file, "size")); }
+VALUE rb_stat_new(const struct stat* facts) { return new_file_status(facts); }
 int rb_is_absolute_path(const char* path) { return path[0] == '/'; }
 VALUE rb_find_file(VALUE path) {
   VALUE found = primitive("find_file", {rb_get_path(path)});

@@ -142,7 +142,14 @@ void ruby_malloc_size_overflow(size_t count, size_t size) {
 
 void* ruby_xmalloc(size_t bytes) { return allocated(malloc(bytes), bytes); }
 void* ruby_xmalloc2(size_t count, size_t size) { return ruby_xmalloc(product(count, size)); }
-void* ruby_xcalloc(size_t count, size_t size) { return allocated(calloc(product(count, size), 1), count * size); }
+void* ruby_xcalloc(size_t count, size_t size) {
+  constexpr size_t most_cached_bytes = 1024;  // Only malloc takes from the C library's cache of small blocks.
+  size_t bytes = product(count, size);
+  if (bytes > most_cached_bytes) return allocated(calloc(bytes, 1), bytes);
+  void* memory = ruby_xmalloc(bytes);
+  explicit_bzero(memory, bytes);  // The compiler would turn a memset back into calloc.
+  return memory;
+}
 void* ruby_xrealloc(void* memory, size_t bytes) {
   return allocated(realloc(memory, bytes == 0 ? 1 : bytes), bytes / 2);
 }
@@ -204,6 +211,8 @@ size_t rb_gc_stat(VALUE key_or_hash) {
 }
 VALUE rb_gc_latest_gc_info(VALUE key_or_hash) { return call_method(rb_mGC, "latest_gc_info", {key_or_hash}); }
 int rb_during_gc() { return marking_tracer || is_freeing; }
+// RUBY_FREE_AT_EXIT means nothing to Shinku, which leaves its memory to the system.
+bool ruby_free_at_exit_p() { return false; }
 VALUE rb_define_finalizer(VALUE object, VALUE finalizer) {
   return call_method(rb_path2class("ObjectSpace"), "define_finalizer", {object, finalizer});
 }

@@ -1,5 +1,6 @@
 // What every object has: a type, a class, conversions and instance variables.
 #include "capi/api.h"
+#include "core/module/copy.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
@@ -46,13 +47,6 @@ ruby_value_type type_of_instance(Value object, ruby_value_type otherwise) {
   return otherwise;
 }
 
-template <class T>
-T* checked(Value value, int type) {
-  if (!value.is<T>()) [[unlikely]]
-    rb_unexpected_type(value, type);
-  return value.as<T>();
-}
-
 VALUE convert_to_type(VALUE object, int type, const char* type_name, const char* method, bool is_required) {
   if (shinku_type_of(object) == type && (is_required || type != T_DATA)) return object;
   VALUE result = call_if_possible(object, intern(method));
@@ -78,11 +72,6 @@ Symbol variable_name(Value object, Symbol name) {
 
 }  // namespace
 
-String* capi::as_string(Value value) { return checked<String>(value, T_STRING); }
-Array* capi::as_array(Value value) { return checked<Array>(value, T_ARRAY); }
-Hash* capi::as_hash(Value value) { return checked<Hash>(value, T_HASH); }
-Module* capi::as_module(Value value) { return checked<Module>(value, T_CLASS); }
-
 ruby_value_type shinku_type_of(VALUE object) {
   if (!object.is_cell()) {
     if (object.is_fixnum()) return T_FIXNUM;
@@ -92,7 +81,7 @@ ruby_value_type shinku_type_of(VALUE object) {
   }
   switch (object.as_cell()->type) {
     case CellType::object: return type_of_instance(object, T_OBJECT);
-    case CellType::native: return type_of_instance(object, T_DATA);
+    case CellType::native: return is_wrapper(object) ? T_DATA : type_of_instance(object, T_DATA);
     case CellType::range: return T_STRUCT;
     case CellType::module: return object.as<Module>()->is_class() ? T_CLASS : T_MODULE;
     case CellType::proc: return T_DATA;
@@ -139,7 +128,12 @@ VALUE rb_obj_clone(VALUE object) { return call_core(classes.kernel, "clone", obj
 VALUE rb_obj_init_copy(VALUE object, VALUE original) {
   return call_core(classes.kernel, "initialize_copy", object, {original});
 }
-VALUE rb_obj_freeze(VALUE object) { return object.is_frozen() ? object : primitive("freeze", {object}); }
+VALUE rb_obj_freeze(VALUE object) {
+  if (object.is_frozen()) return object;
+  if (object.is<String>()) return primitive("freeze", {object});
+  freeze_with_singleton_class(object.as_cell());
+  return object;
+}
 void rb_obj_freeze_inline(VALUE object) { rb_obj_freeze(object); }
 VALUE rb_obj_frozen_p(VALUE object) { return boolean(object.is_frozen()); }
 void rb_check_frozen(VALUE object) { ok(check_mutable(object)); }

@@ -61,6 +61,21 @@ VALUE rb_range_beg_len(VALUE range, long* start, long* count, long size, int str
   return nil;
 }
 
+VALUE rb_get_values_at(VALUE list, long size, int argc, const VALUE* argv, VALUE (*fetch)(VALUE, long)) {
+  VALUE found = rb_ary_new();
+  for (Value selector : values_of(argc, argv)) {
+    long start;
+    long count;
+    if (selector.is_fixnum() || !rb_range_beg_len(selector, &start, &count, size, 1).is_truthy()) {
+      rb_ary_push(found, fetch(list, rb_num2long(selector)));
+      continue;
+    }
+    for (long index = start; index < start + count; index++)
+      rb_ary_push(found, index < size ? fetch(list, index) : VALUE(nil));
+  }
+  return found;
+}
+
 int rb_arithmetic_sequence_extract(VALUE sequence, rb_arithmetic_sequence_components_t* parts) {
   if (is_sequence(sequence)) {
     *parts = {call_method(sequence, "begin"), call_method(sequence, "end"), call_method(sequence, "step"),

@@ -52,6 +52,16 @@ VALUE rb_fiber_scheduler_unblock(VALUE scheduler, VALUE blocker, VALUE fiber) {
 VALUE rb_fiber_scheduler_kernel_sleep(VALUE scheduler, VALUE timeout) {
   return call_hook(scheduler, "kernel_sleep"_sym, {timeout});
 }
+VALUE rb_fiber_scheduler_kernel_sleepv(VALUE scheduler, int argc, VALUE* argv) {
+  return rb_funcallv(scheduler, "kernel_sleep"_sym, argc, argv);
+}
+VALUE rb_fiber_scheduler_yield(VALUE scheduler) {
+  VALUE result = call_optional_hook(scheduler, "yield"_sym, {});
+  return result.is_undefined() ? rb_fiber_scheduler_kernel_sleep(scheduler, Value::fixnum(0)) : result;
+}
+VALUE rb_fiber_scheduler_fiber(VALUE scheduler, int argc, VALUE* argv, int keywords) {
+  return rb_funcall_passing_block_kw(scheduler, "fiber"_sym, argc, argv, keywords);
+}
 VALUE rb_fiber_scheduler_fiber_interrupt(VALUE scheduler, VALUE fiber, VALUE exception) {
   return call_optional_hook(scheduler, "fiber_interrupt"_sym, {fiber, exception});
 }
@@ -85,4 +95,17 @@ VALUE rb_fiber_scheduler_io_write_memory(VALUE scheduler, VALUE io, const void* 
 }
 VALUE rb_fiber_scheduler_io_close(VALUE scheduler, VALUE io) {
   return call_optional_hook(scheduler, "io_close"_sym, {io});
+}
+VALUE rb_fiber_scheduler_io_pread(VALUE scheduler, VALUE io, off_t position, VALUE buffer, size_t length,
+                                  size_t offset) {
+  return call_optional_hook(scheduler, "io_pread"_sym,
+                            {io, buffer, rb_int2inum(position), rb_uint2inum(length), rb_uint2inum(offset)});
+}
+VALUE rb_fiber_scheduler_io_pwrite(VALUE scheduler, VALUE io, off_t position, VALUE buffer, size_t length,
+                                   size_t offset) {
+  return call_optional_hook(scheduler, "io_pwrite"_sym,
+                            {io, buffer, rb_int2inum(position), rb_uint2inum(length), rb_uint2inum(offset)});
+}
+VALUE rb_fiber_scheduler_io_select(VALUE scheduler, VALUE readers, VALUE writers, VALUE errors, VALUE timeout) {
+  return call_optional_hook(scheduler, "io_select"_sym, {readers, writers, errors, timeout});
 }

@@ -20,11 +20,11 @@ ID::ID(Symbol symbol) : number(symbol ? symbol.id + first_symbol : 0) {
   if (is_punctuation && is_ascii_compatible(encoding_of(symbol))) number = static_cast<unsigned char>(name[0]);
 }
 
-ID::operator Symbol() const {
-  if (number >= first_symbol) [[likely]]
-    return {static_cast<uint32_t>(number - first_symbol)};
+Symbol ID::operator_name() const {
+  static constinit Symbol known[first_symbol];
   auto character = static_cast<char>(number);
-  return number == 0 ? Symbol() : intern({&character, 1});
+  if (number != 0 && !known[number]) known[number] = intern({&character, 1});
+  return known[number];
 }
 
 namespace {

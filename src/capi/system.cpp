@@ -60,6 +60,11 @@ pid_t rb_spawn(int argc, const VALUE* argv) {
 VALUE rb_detach_process(pid_t process) { return call_method(classes.process, "detach", {Value::fixnum(process)}); }
 VALUE rb_proc_times(VALUE /*self*/) { return call_method(classes.process, "times"); }
 VALUE rb_f_kill(int argc, const VALUE* argv) { return call_method(classes.process, "kill", values_of(argc, argv)); }
+VALUE rb_f_exit(int argc, const VALUE* argv) { return call_method(classes.process, "exit", values_of(argc, argv)); }
+VALUE rb_f_abort(int argc, const VALUE* argv) { return call_method(classes.process, "abort", values_of(argc, argv)); }
+VALUE rb_f_exec(int argc, const VALUE* argv) { return call_method(classes.process, "exec", values_of(argc, argv)); }
+void rb_syswait(pid_t process) { rb_waitpid(process, nullptr, 0); }
+VALUE rb_env_clear() { return call_method(rb_const_get(classes.object, "ENV"_sym), "clear"); }
 const char* ruby_signal_name(int number) {
   VALUE name = call_method(rb_path2class("Signal"), "signame", {Value::fixnum(number)});
   return name.is_nil() ? nullptr : rb_id2name(rb_intern_str(name));

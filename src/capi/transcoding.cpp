@@ -107,3 +107,7 @@ int rb_econv_set_replacement(rb_econv_t* converter, const unsigned char* bytes, 
 int rb_econv_has_convpath_p(const char* source, const char* target) {
   return !primitive("extension_converter", {text(source), text(target), Value::fixnum(0), nil}).is_nil();
 }
+const char* rb_econv_asciicompat_encoding(const char* name) {
+  VALUE found = call_method(rb_path2class("Encoding::Converter"), "asciicompat_encoding", {text(name)});
+  return found.is_nil() ? nullptr : rb_enc_name(rb_to_encoding(found));
+}

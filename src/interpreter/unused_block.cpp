@@ -23,10 +23,21 @@ void note_block_use(const Function* body) {
   names_that_use_blocks[id] = true;
 }
 
-static bool is_excused(Symbol name) {
+// A method of the same name that uses its block need not have been defined yet.
+static bool has_namesake_using_block(const Function* body) {
+  const UnitImage* unit = body->unit->image;
+  for (const FunctionImage& other : unit->functions) {
+    if (other.name == body->image->name && other.has(FunctionImage::uses_block)) return true;
+  }
+  return false;
+}
+
+static bool is_excused(const Function* body) {
+  Symbol name = body->name();
   if (name == "initialize"_sym) return true;
-  return !warning_settings.strict_unused_block && name.id < names_that_use_blocks.size() &&
-         names_that_use_blocks[name.id];
+  if (warning_settings.strict_unused_block) return false;
+  if (name.id < names_that_use_blocks.size() && names_that_use_blocks[name.id]) return true;
+  return has_namesake_using_block(body);
 }
 
 Status warn_of_unused_block(const CallPoint& point, const Method* method) {
@@ -34,7 +45,7 @@ Status warn_of_unused_block(const CallPoint& point, const Method* method) {
   if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
   GlobalLock lock;
   Function* body = method->function();
-  if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body->name())) return success;
+  if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body)) return success;
   static auto& reported = *new std::set<const Code*>;
   if (!reported.insert(body->code).second) return success;
   return warn(level, {"the block passed to '", qualified_label(format_message({body->name()}), method->defined_in),

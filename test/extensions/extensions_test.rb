@@ -56,7 +56,9 @@ test "blocks written in C, and Enumerators that switch fibers inside it" do
 end
 
 test "backtraces pass through C, from compiled code too" do
-  def through_c(depth) = depth.zero? ? caller_locations(0, 6).map(&:base_label) : Sample.count_up(1) { return through_c(depth - 1) }
+  def through_c(depth)
+    depth.zero? ? caller_locations(0, 6).map(&:base_label) : Sample.count_up(1) { return through_c(depth - 1) }
+  end
   assert_equal [%w[through_c through_c count_up through_c through_c count_up]], Array.new(3000) { through_c(2) }.uniq
 end
 
@@ -119,7 +121,8 @@ end
 
 test "a forked child can use an extension that other threads were in" do
   stop = false
-  threads = [Thread.new { Sample.bump until stop }, Thread.new { assert_raises(IOError) { Sample.wait_until_interrupted } }]
+  threads = [Thread.new { Sample.bump until stop },
+             Thread.new { assert_raises(IOError) { Sample.wait_until_interrupted } }]
   Thread.pass until threads.last.status == "sleep"
   children = Array.new(5) do
     Sample.count_up(1) do
@@ -196,7 +199,9 @@ end
 
 test "a fiber scheduler can give a blocking region to another thread" do
   results = []
-  offloading = Module.new { define_method(:blocking_operation_wait) { |work| results << Thread.new { work.call }.join.class } }
+  offloading = Module.new do
+    define_method(:blocking_operation_wait) { |work| results << Thread.new { work.call }.join.class }
+  end
   TestScheduler.run(offloading) { results << Sample.offload }
   assert_equal [Thread, 42], results
 end
@@ -220,4 +225,54 @@ test "a frozen structure is shareable if its type says so, and all that it marks
   refute Ractor.shareable?(box.freeze)
   assert Ractor.shareable?(Ractor.make_shareable(box))
   assert box.get.frozen?
+end
+
+test "an embedded structure keeps what it refers to, and is freed" do
+  klass = Class.new(Sample::Box)
+  pair = Sample.new_pair(klass, "a" * 50, [2])
+  1000.times { Sample.new_pair(klass, "b" * 50, nil) }
+  4.times { GC.start }
+  *contents, freed = Sample.open_pair(pair)
+  assert_equal ["a" * 50, [2]], contents
+  assert freed > 500
+end
+
+test "rb_errinfo lasts into the C that a cleanup calls" do
+  seen = nil
+  log = Object.new
+  log.define_singleton_method(:<<) { |_| seen = Sample.error_info }
+  error = assert_raises(IOError) { Sample.intercept(log) { raise IOError } }
+  assert_same error, seen
+  assert_nil Sample.error_info
+end
+
+test "values at indices and ranges" do
+  assert_equal [9, 4, 9, nil, 1], Sample.squares_at(3, 2..4, 1.5)
+  assert_raises(RangeError) { Sample.squares_at(-9..1) }
+end
+
+test "a File::Stat from what C has asked the system" do
+  facts = ->(status) { %i[dev ino mode nlink uid gid size blocks mtime ctime].map { status.public_send(it) } }
+  assert_equal facts.call(File.stat(__FILE__)), facts.call(Sample.status_of(__FILE__))
+end
+
+test "memory views" do
+  assert_equal [7, [-1, 258, 1.5]], Sample.read_item("cS>g", [-1, 258, 1.5].pack("cS>g"))
+  assert_equal [24, nil], Sample.read_item("|C d s2", nil)
+  assert_equal "?", Sample.read_item("c?", "")
+  require "fiddle"
+  Fiddle::MemoryView.export(Fiddle::Pointer["text"]) { |view| assert_equal [4, 101], [view.byte_size, view[1]] }
+  assert_raises(ArgumentError) { Fiddle::MemoryView.new("text") }
+end
+
+test "static libraries may refer to each other in any order" do
+  with_temp_dir do |folder|
+    { "inner" => "int inner(void) { return 1; }", "outer" => "int inner(void); int outer(void) { return inner(); }" }
+      .each do |name, source|
+        File.write("#{folder}/#{name}.c", source)
+        assert system("cc -c #{name}.c && ar rc lib#{name}.a #{name}.o", chdir: folder)
+      end
+    program = '$libs = "libinner.a libouter.a"; have_func("outer")'
+    assert_match(/yes/, IO.popen([ruby_executable, "-rmkmf", "-e", program], chdir: folder, &:read))
+  end
 end

@@ -9,6 +9,7 @@ test "a block that a method cannot use is reported once, in verbose mode" do
   assert_equal ["-e:2: warning: the block passed to 'Object#plain' defined at -e:1 may be ignored"],
                warnings_of(source, "-w")
   assert_equal [], warnings_of(source)
+  assert_equal [], warnings_of("def later = def plain = yield\n#{source}", "-w")
 end
 
 test "a namesake that uses its block excuses a method, unless the warning is strict" do

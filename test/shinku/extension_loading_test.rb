@@ -2,10 +2,11 @@
 
 require_relative "../test_helper"
 
-def with_library(source)
+def with_library(source, *flags)
   with_temp_dir do |folder|
     File.write("#{folder}/probe.c", source)
-    assert system("cc", "-shared", "-fPIC", "-I#{RbConfig::CONFIG["rubyhdrdir"]}", "probe.c", "-o", "probe.so", chdir: folder)
+    headers = RbConfig::CONFIG["rubyhdrdir"]
+    assert system("cc", "-shared", "-fPIC", "-I#{headers}", *flags, "probe.c", "-o", "probe.so", chdir: folder)
     yield "#{folder}/probe.so"
   end
 end
@@ -27,6 +28,25 @@ test "an extension that was built against other headers is refused" do
   refute defined?(Probe)
 end
 
+test "so is one for another version of the interface" do
+  with_library(<<~C) { |path| assert_raises(LoadError, /gem pristine/) { require path } }
+    #include <ruby/config.h>
+    #undef SHINKU_INTERFACE_VERSION
+    #define SHINKU_INTERFACE_VERSION "0"
+    #include <ruby.h>
+    void Init_probe(void) { rb_define_module("Probe"); }
+  C
+  refute defined?(Probe)
+end
+
+test "one that is built without the headers needs only the linker's flags" do
+  with_library(<<~C, *RbConfig::CONFIG["DLDFLAGS"].split) { |path| assert require(path) }
+    void rb_define_module(const char*);
+    void Init_probe(void) { rb_define_module("Headless"); }
+  C
+  assert defined?(Headless)
+end
+
 test "a file that is no extension raises LoadError" do
   with_library("void other(void) {}") do |path|
     assert_raises(LoadError, /Init_probe/) { require path }
@@ -37,7 +57,8 @@ end
 
 test "the executable exports all that the headers declare" do
   headers = Dir.glob("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/**/*.h").grep_v(/shorthands|digest/)
-  declared = headers.flat_map { File.read(it).scan(/^(?!typedef|SHINKU_INLINE)\w[^#=\n]*?\b((?:rb|ruby|shinku)_\w+)\((?!\*)/) }
+  declaration = /^(?!typedef|SHINKU_INLINE)\w[^#=\n]*?\b((?:rb|ruby|shinku)_\w+)\((?!\*)/
+  declared = headers.flat_map { File.read(it).scan(declaration) }
   exported = File.read("#{RbConfig::CONFIG["libdir"]}/exports.ld").scan(/PROVIDE\((\w+)/)
   assert declared.size > 700
   assert_equal [], declared - exported

@@ -24,6 +24,12 @@ typedef void (*RUBY_DATA_FUNC)(void* data);
 #define RUBY_REF_EDGE(type, member) offsetof(type, member)
 #define RUBY_REF_END SIZE_MAX
 #define RUBY_REFERENCES(name) static const size_t name[]
+#define RUBY_REFERENCES_START(name) RUBY_REFERENCES(name) = {
+#define RUBY_REFERENCES_END \
+  RUBY_REF_END,             \
+  }                         \
+  ;
+#define RUBY_REFS_LIST_PTR(offsets) ((RUBY_DATA_FUNC)(uintptr_t)(offsets))
 
 typedef struct rb_data_type_struct rb_data_type_t;
 struct rb_data_type_struct {
@@ -47,7 +53,7 @@ struct RData {
   const rb_data_type_t* type; /* Null if it is untyped, and has the next two instead. */
   RUBY_DATA_FUNC dmark;
   RUBY_DATA_FUNC dfree;
-};
+} __attribute__((aligned(16))); /* An embedded structure follows. */
 #define RTypedData RData
 
 VALUE rb_data_object_wrap(VALUE klass, void* data, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree);

@@ -25,6 +25,7 @@ void rb_gc_mark_maybe(VALUE word);
 void rb_gc_mark_and_move(VALUE* place);
 void rb_gc_mark_locations(const VALUE* start, const VALUE* end);
 VALUE rb_gc_location(VALUE object);
+bool ruby_free_at_exit_p(void);
 void rb_gc_writebarrier(VALUE owner, VALUE value);
 void rb_gc_writebarrier_unprotect(VALUE owner);
 void rb_gc_register_address(VALUE* place);

@@ -116,6 +116,7 @@ typedef struct {
 VALUE rb_range_new(VALUE begin, VALUE end, int excludes_end);
 int rb_range_values(VALUE range, VALUE* begin, VALUE* end, int* excludes_end);
 VALUE rb_range_beg_len(VALUE range, long* start, long* count, long size, int strictness);
+VALUE rb_get_values_at(VALUE list, long size, int argc, const VALUE* argv, VALUE (*fetch)(VALUE list, long index));
 int rb_arithmetic_sequence_extract(VALUE sequence, rb_arithmetic_sequence_components_t* parts);
 VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size,
                                           int strictness);

@@ -136,3 +136,8 @@
 #define rb_data_object_alloc rb_data_object_wrap
 #define rb_data_typed_object_alloc rb_data_typed_object_wrap
 #define rb_defout rb_stdout
+
+/* Ruby has no taint any more, but still has these. */
+#define OBJ_TAINT(object) ((void)(object))
+#define OBJ_TAINTED(object) ((void)(object), false)
+#define OBJ_INFECT(object, source) ((void)(object), (void)(source))

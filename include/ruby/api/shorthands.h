@@ -93,6 +93,7 @@ SHINKU_INLINE bool RB_FL_ALL(VALUE object, VALUE flags) { return RB_FL_TEST(obje
 #define RB_FL_ANY_RAW RB_FL_ANY
 #define RB_FL_ALL_RAW RB_FL_ALL
 #define RB_FL_SET_RAW RB_FL_SET
+#define RB_FL_UNSET_RAW RB_FL_UNSET
 #define RB_OBJ_SET_SHAREABLE rb_obj_set_shareable
 #define RB_OBJ_SET_FROZEN_SHAREABLE(object) rb_obj_set_shareable(rb_obj_freeze(object))
 #define RB_OBJ_WB_UNPROTECT rb_gc_writebarrier_unprotect
@@ -103,17 +104,19 @@ SHINKU_INLINE bool RB_OBJ_FROZEN(VALUE object) { return !RB_FL_ABLE(object) || R
 #define RB_OBJ_FREEZE_RAW rb_obj_freeze_inline
 #define rb_check_frozen_inline rb_check_frozen
 #define RB_OBJ_INIT_COPY(object, original) ((object) != (original) && (rb_obj_init_copy(object, original), 1))
-SHINKU_INLINE VALUE rb_obj_written(VALUE owner, VALUE value) {
+SHINKU_INLINE VALUE rb_obj_written(VALUE owner, VALUE old_value, VALUE value, const char* file, int line) {
+  (void)old_value, (void)file, (void)line;
   if (((const struct shinku_cell*)owner)->barrier) rb_gc_writebarrier(owner, value);
   return owner;
 }
-SHINKU_INLINE VALUE rb_obj_write(VALUE owner, VALUE* place, VALUE value) {
-  rb_obj_written(owner, value);
+SHINKU_INLINE VALUE rb_obj_write(VALUE owner, VALUE* place, VALUE value, const char* file, int line) {
+  rb_obj_written(owner, Qundef, value, file, line);
   *place = value;
   return owner;
 }
-#define RB_OBJ_WRITE(owner, place, value) rb_obj_write((VALUE)(owner), (VALUE*)(place), (VALUE)(value))
-#define RB_OBJ_WRITTEN(owner, old_value, value) ((void)(old_value), rb_obj_written((VALUE)(owner), (VALUE)(value)))
+#define RB_OBJ_WRITE(owner, place, value) rb_obj_write((VALUE)(owner), (VALUE*)(place), (VALUE)(value), NULL, 0)
+#define RB_OBJ_WRITTEN(owner, old_value, value) \
+  rb_obj_written((VALUE)(owner), (VALUE)(old_value), (VALUE)(value), NULL, 0)
 SHINKU_INLINE volatile VALUE* shinku_guard(volatile VALUE* place) {
   __asm__ __volatile__("" : : "m"(*place));
   return place;
@@ -184,6 +187,12 @@ SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
 #define NUM2GIDT RB_NUM2UINT
 #define MODET2NUM RB_UINT2NUM
 #define NUM2MODET RB_NUM2UINT
+#define DEVT2NUM RB_ULONG2NUM
+#define NUM2DEVT RB_NUM2ULONG
+#define RLIM2NUM RB_ULONG2NUM
+#define NUM2RLIM RB_NUM2ULONG
+#define CLOCKID2NUM RB_INT2NUM
+#define NUM2CLOCKID RB_NUM2INT
 #define DBL2NUM rb_float_new
 #define NUM2DBL rb_num2dbl
 #define RFLOAT_VALUE rb_float_value
@@ -200,6 +209,7 @@ SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
 #define PRIxVALUE "lx"
 #define PRIXVALUE "lX"
 #define PRIdSIZE "zd"
+#define PRIiSIZE "zi"
 #define PRIuSIZE "zu"
 #define PRIxSIZE "zx"
 #define PRIXSIZE "zX"
@@ -334,7 +344,7 @@ SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
 #define RTYPEDDATA_GET_DATA DATA_PTR
 #define RTYPEDDATA_TYPE shinku_data_type_of
 #define RTYPEDDATA_P(object) (shinku_data_type_of(object) != NULL)
-#define RTYPEDDATA_EMBEDDED_P(object) ((void)(object), false)
+#define RTYPEDDATA_EMBEDDED_P(object) (DATA_PTR(object) == (void*)(RDATA(object) + 1))
 #define Check_TypedStruct(object, type) rb_check_typeddata((VALUE)(object), type)
 #define TypedData_Wrap_Struct(klass, type, pointer) rb_data_typed_object_wrap(klass, pointer, type)
 #define TypedData_Get_Struct(object, structure, type, pointer) \
@@ -425,3 +435,5 @@ typedef pid_t rb_pid_t;
 typedef uid_t rb_uid_t;
 typedef gid_t rb_gid_t;
 typedef off_t rb_off_t;
+typedef mode_t rb_mode_t;
+typedef VALUE rb_blocking_function_t(void* data);

@@ -10,6 +10,9 @@ SHINKU_API_BEGIN
 VALUE rb_fiber_scheduler_get(void);
 VALUE rb_fiber_scheduler_set(VALUE scheduler);
 VALUE rb_fiber_scheduler_current(void);
+VALUE rb_fiber_scheduler_yield(VALUE scheduler);
+VALUE rb_fiber_scheduler_kernel_sleepv(VALUE scheduler, int argc, VALUE* argv);
+VALUE rb_fiber_scheduler_fiber(VALUE scheduler, int argc, VALUE* argv, int keywords);
 VALUE rb_fiber_scheduler_make_timeout(struct timeval* timeout);
 VALUE rb_fiber_scheduler_block(VALUE scheduler, VALUE blocker, VALUE timeout);
 VALUE rb_fiber_scheduler_unblock(VALUE scheduler, VALUE blocker, VALUE fiber);
@@ -25,6 +28,11 @@ VALUE rb_fiber_scheduler_io_write(VALUE scheduler, VALUE io, VALUE buffer, size_
 VALUE rb_fiber_scheduler_io_read_memory(VALUE scheduler, VALUE io, void* bytes, size_t size, size_t length);
 VALUE rb_fiber_scheduler_io_write_memory(VALUE scheduler, VALUE io, const void* bytes, size_t size, size_t length);
 VALUE rb_fiber_scheduler_io_close(VALUE scheduler, VALUE io);
+VALUE rb_fiber_scheduler_io_pread(VALUE scheduler, VALUE io, off_t position, VALUE buffer, size_t length,
+                                  size_t offset);
+VALUE rb_fiber_scheduler_io_pwrite(VALUE scheduler, VALUE io, off_t position, VALUE buffer, size_t length,
+                                   size_t offset);
+VALUE rb_fiber_scheduler_io_select(VALUE scheduler, VALUE readers, VALUE writers, VALUE errors, VALUE timeout);
 
 /* What blocking_operation_wait is given. It lasts as long as its object, and any native thread may run or cancel it. */
 typedef struct rb_fiber_scheduler_blocking_operation rb_fiber_scheduler_blocking_operation_t;

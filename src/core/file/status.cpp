@@ -1,4 +1,6 @@
 // File::Stat, and the questions about a file that it shares with File and FileTest.
+#include "core/file/status.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -22,6 +24,29 @@ static Module* status_class;
 static Result<const Facts*> facts_of(FileStatus* status) {
   if (!status->facts) return raise(classes.type_error, "uninitialized File::Stat");
   return &*status->facts;
+}
+
+Value new_file_status(const struct stat* known) {
+  FileStatus* status = FileStatus::create(status_class);
+  if (!known) return status;
+  auto stamp = [](timespec time) { return statx_timestamp{time.tv_sec, static_cast<uint32_t>(time.tv_nsec)}; };
+  status->facts = Facts{.stx_mask = STATX_BASIC_STATS,
+                        .stx_blksize = static_cast<uint32_t>(known->st_blksize),
+                        .stx_nlink = static_cast<uint32_t>(known->st_nlink),
+                        .stx_uid = known->st_uid,
+                        .stx_gid = known->st_gid,
+                        .stx_mode = static_cast<uint16_t>(known->st_mode),
+                        .stx_ino = known->st_ino,
+                        .stx_size = static_cast<uint64_t>(known->st_size),
+                        .stx_blocks = static_cast<uint64_t>(known->st_blocks),
+                        .stx_atime = stamp(known->st_atim),
+                        .stx_ctime = stamp(known->st_ctim),
+                        .stx_mtime = stamp(known->st_mtim),
+                        .stx_rdev_major = major(known->st_rdev),
+                        .stx_rdev_minor = minor(known->st_rdev),
+                        .stx_dev_major = major(known->st_dev),
+                        .stx_dev_minor = minor(known->st_dev)};
+  return status;
 }
 
 // The file is a path String or an IO. False leaves errno set.

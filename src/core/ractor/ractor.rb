@@ -132,6 +132,7 @@ end
 # A library that replaces `require`, as RubyGems does, needs the main Ractor's rights too.
 def Primitive.prepare_for_ractors
   Kernel.prepend(Module.new do
+    set_temporary_name("<RactorRequire>")
     def require(feature) = Primitive.as_main_ractor { super(feature) }
     private :require
   end)

@@ -3,8 +3,10 @@
 #include <ruby/debug.h>
 #include <ruby/io.h>
 #include <ruby/io/buffer.h>
+#include <ruby/memory_view.h>
 #include <ruby/re.h>
 #include <ruby/thread.h>
+#include <sys/stat.h>
 
 static VALUE standard_output(VALUE self) { return rb_stdout; }
 
@@ -98,6 +100,53 @@ static VALUE toggle_flag(VALUE self, VALUE box) {
   return FL_TEST(box, FL_USER3) ? Qtrue : Qfalse;
 }
 
+// Its free function leaves the structure itself to Ruby.
+struct pair {
+  VALUE first;
+  VALUE second;
+};
+RUBY_REFERENCES(pair_references) = {RUBY_REF_EDGE(struct pair, first), RUBY_REF_EDGE(struct pair, second),
+                                    RUBY_REF_END};
+static long freed_pairs;
+static void free_pair(void* pair) { freed_pairs++; }
+static const rb_data_type_t pair_type = {
+    "pair",
+    {RUBY_REFS_LIST_PTR(pair_references), free_pair},
+    .flags = RUBY_TYPED_EMBEDDABLE | RUBY_TYPED_FREE_IMMEDIATELY | RUBY_TYPED_DECL_MARKING};
+
+static VALUE new_pair(VALUE self, VALUE klass, VALUE first, VALUE second) {
+  struct pair* pair;
+  VALUE object = TypedData_Make_Struct(klass, struct pair, &pair_type, pair);
+  *pair = (struct pair){first, second};
+  return object;
+}
+static VALUE open_pair(VALUE self, VALUE object) {
+  struct pair* pair = rb_check_typeddata(object, &pair_type);
+  return rb_ary_new_from_args(3, pair->first, pair->second, LONG2NUM(freed_pairs));
+}
+
+static VALUE read_item(VALUE self, VALUE format, VALUE bytes) {
+  rb_memory_view_item_component_t* components;
+  size_t count;
+  const char* mistake;
+  ssize_t size = rb_memory_view_parse_item_format(StringValueCStr(format), &components, &count, &mistake);
+  if (size < 0) return rb_str_new_cstr(mistake);
+  VALUE members = NIL_P(bytes) ? Qnil : rb_memory_view_extract_item_members(RSTRING_PTR(bytes), components, count);
+  xfree(components);
+  return rb_assoc_new(SSIZET2NUM(size), members);
+}
+
+static VALUE square(VALUE self, long index) { return LONG2NUM(index * index); }
+static VALUE squares_at(int argc, VALUE* argv, VALUE self) { return rb_get_values_at(self, 4, argc, argv, square); }
+
+static VALUE status_of(VALUE self, VALUE path) {
+  struct stat facts;
+  if (stat(StringValueCStr(path), &facts) != 0) rb_sys_fail_str(path);
+  return rb_stat_new(&facts);
+}
+
+static VALUE error_info(VALUE self) { return rb_errinfo(); }
+
 void define_tools(VALUE sample) {
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(standard_output, 0);
@@ -112,4 +161,10 @@ void define_tools(VALUE sample) {
   DEFINE(stack_labels, 0);
   DEFINE(postpone, 0);
   DEFINE(toggle_flag, 1);
+  DEFINE(new_pair, 3);
+  DEFINE(open_pair, 1);
+  DEFINE(read_item, 2);
+  DEFINE(error_info, 0);
+  DEFINE(squares_at, -1);
+  DEFINE(status_of, 1);
 }
