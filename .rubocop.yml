@@ -7,6 +7,10 @@ AllCops:
     - build*/**/*
     - test/**/fixtures/**/*
 
+Bundler/GemFilename:
+  Exclude:
+    - src/**/*
+
 Metrics:
   Enabled: false
 

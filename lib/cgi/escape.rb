@@ -2,6 +2,7 @@
 
 require "cgi/escape.so"
 
+# Only the escaping methods. The cgi gem has the rest.
 class CGI
   # Escaping for HTML and URLs. EscapeExt, which comes first, has the methods for URLs, and leaves HTML to those here
   # if its encoding is not compatible with ASCII.

@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
-# Traces allocations from here on, and makes `p` say where each object was made.
 require "objspace"
 
+# Traces allocations from here on, and makes `p` say where each object was made.
 module Kernel
   remove_method :p
 

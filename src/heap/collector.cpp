@@ -3,8 +3,8 @@
 #include <bit>
 #include <chrono>
 
-#include <new>
 #include <cmath>
+#include <new>
 #include <utility>
 #include "heap/incremental.h"
 #include "heap/machine.h"

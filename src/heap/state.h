@@ -1,8 +1,8 @@
 // What allocation, the barrier and the collector tell each other. Private to this folder.
 #pragma once
 
-#include <mutex>
 #include <chrono>
+#include <mutex>
 
 #include "heap/collector.h"
 #include "heap/space.h"
@@ -44,7 +44,7 @@ struct State {
   size_t old_growth;  // How far that lies above what the last major collection left.
   std::chrono::steady_clock::time_point end_of_major;
   std::chrono::steady_clock::duration slicing_time;  // Of the major collection that is under way.
-  size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
+  size_t set_aside_bytes;                            // Free, but not to be used before the next major collection.
   bool skips_minors;                     // While they would promote most of the nursery, only for it to die when old.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> partial_blocks[size_class_count];

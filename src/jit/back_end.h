@@ -4,9 +4,9 @@
 // and in code that was entered at a loop the next word holds the interpreter's Frame.
 #pragma once
 
+#include "jit/code_memory.h"
 #include "jit/exit_table.h"
 #include "runtime/call_info.h"
-#include "jit/code_memory.h"
 
 namespace shinku::jit {
 
@@ -31,7 +31,7 @@ struct MachineCode {
   std::vector<code_memory::Link> links;
   size_t instruction_bytes = 0;
   size_t check_bytes = 0;   // Past these lies an UncheckedEntry.
-  size_t exit_offset = 0;  // Of the code that all exits share.
+  size_t exit_offset = 0;   // Of the code that all exits share.
   std::vector<Call> calls;  // Those that may run Ruby, in order.
   ExitTable exits;
   OriginTable origins;

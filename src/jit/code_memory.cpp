@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
-#include <bit>
 #include <cstring>
+#include <map>
 #include "heap/machine.h"
 
 namespace shinku::jit::code_memory {
@@ -26,7 +26,8 @@ std::span<uint8_t> region() {
   static const auto reserved = []() -> std::span<uint8_t> {
     size_t size = std::min(most_reserved_bytes, heap::address_space_limit() / 16);
     uintptr_t wanted = (reinterpret_cast<uintptr_t>(is_near) & -most_reserved_bytes) - most_reserved_bytes - size;
-    void* memory = mmap(std::bit_cast<void*>(wanted), size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* memory =
+        mmap(std::bit_cast<void*>(wanted), size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return {};
     return {static_cast<uint8_t*>(memory), size};
   }();
@@ -66,7 +67,8 @@ std::span<uint8_t> add(std::span<const uint8_t> bytes, std::span<const Link> lin
   Writable writable({start, size});
   std::ranges::copy(bytes, start);
   for (Link link : links) {
-    auto distance = static_cast<int32_t>(link.target - reinterpret_cast<uintptr_t>(start + link.offset + sizeof(int32_t)));
+    auto distance =
+        static_cast<int32_t>(link.target - reinterpret_cast<uintptr_t>(start + link.offset + sizeof(int32_t)));
     std::memcpy(start + link.offset, &distance, sizeof distance);
   }
   return {start, size};

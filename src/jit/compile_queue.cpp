@@ -2,11 +2,11 @@
 
 #include <pthread.h>
 
+#include <malloc.h>
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
-#include <malloc.h>
 
 #include "heap/helper_thread.h"
 #include "jit/passes/passes.h"

@@ -1,6 +1,7 @@
 // Which code is worth compiling thoroughly. Most of an application is lukewarm, and deep inlining there only costs
-// memory and compile time. So a function first gets light code, which counts the calls and loop edges that thorough code
-// would save. The count is one per thread, so that threads share no cache line, and each time it runs out is a sample.
+// memory and compile time. So a function first gets light code, which counts the calls and loop edges that thorough
+// code would save. The count is one per thread, so that threads share no cache line, and each time it runs out is a
+// sample.
 #pragma once
 
 #include <cstdint>

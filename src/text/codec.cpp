@@ -10,9 +10,9 @@
 #include <cerrno>
 #include <cwchar>
 
+#include "text/code_pages.h"
 #include "text/normalize.h"
 #include "text/transcode.h"
-#include "text/code_pages.h"
 
 namespace shinku {
 namespace {
@@ -216,7 +216,8 @@ class StatelessJisCodec final : public Codec {
     if (reading.status != Reading::valid || reading.bytes == 1) return reading;
     if (text[0] != edition_1978 && text[0] != edition_1983) return {Reading::invalid, 1};
     Reading inner = euc_.read(text.substr(1));
-    return inner.status == Reading::valid ? read_one(reading.bytes, inner.codes[0]) : Reading{Reading::undefined, reading.bytes};
+    return inner.status == Reading::valid ? read_one(reading.bytes, inner.codes[0])
+                                          : Reading{Reading::undefined, reading.bytes};
   }
 
   bool write(uint32_t code, std::string& out) override {
@@ -263,7 +264,9 @@ bool shares_with_unicode(uint32_t code, EncodingId id) {
   return code < 0x80 || is_unicode(id) || (id == EncodingId::iso_8859_1 && code <= 0xFF);
 }
 
-bool is_code_page(EncodingId id) { return is_single_byte(id) && !is_dummy(id) && (own_code_page(id) || !iconv_name(id).empty()); }
+bool is_code_page(EncodingId id) {
+  return is_single_byte(id) && !is_dummy(id) && (own_code_page(id) || !iconv_name(id).empty());
+}
 
 bool is_converted_by_hand(EncodingId id) {
   return id <= EncodingId::utf_32 || id == EncodingId::utf8_mac || id == EncodingId::cesu_8 ||
@@ -287,7 +290,10 @@ std::optional<uint32_t> from_unicode(uint32_t code, EncodingId id) {
   return found ? std::optional(uint32_t(0x80 + (found - table.data()))) : std::nullopt;
 }
 
-bool has_converter(EncodingId id) { return is_converted_by_hand(id) || is_code_page(id) || id == EncodingId::stateless_iso_2022_jp || !iconv_name(id).empty(); }
+bool has_converter(EncodingId id) {
+  return is_converted_by_hand(id) || is_code_page(id) || id == EncodingId::stateless_iso_2022_jp ||
+         !iconv_name(id).empty();
+}
 
 std::unique_ptr<Codec> Codec::open(EncodingId id) {
   using enum EncodingId;

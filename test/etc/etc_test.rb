@@ -5,7 +5,8 @@ require_relative "../test_helper"
 
 test "threads get the entries that they ask for" do
   ids = Etc.to_enum(:group).map(&:gid).first(4)
-  assert_equal ids.map { [it] }, ids.map { |id| Thread.new { Array.new(300) { Etc.getgrgid(id).gid }.uniq } }.map(&:value)
+  threads = ids.map { |id| Thread.new { Array.new(300) { Etc.getgrgid(id).gid }.uniq } }
+  assert_equal ids.map { [it] }, threads.map(&:value)
 end
 
 test "the settings of POSIX" do

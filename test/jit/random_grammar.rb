@@ -72,7 +72,8 @@ module RandomGrammar
     "\"\#{E.to_i}\".size", "->(x, y = E) { x - y }.(E)", "catch(:done) { throw :done, E if C; E }",
     "(check(E) rescue E)", "(case [E, E]; in [Float => z, _] then z; in [_, z] then z - 1 end)", "($count += 1)",
     "box.instance_exec(E) { |x| @left + x }", "binding.local_variable_get(:c)", "(E.to_i / -2)", "E.floor",
-    "box.instance_variable_get(:@right)", "(E.to_i % -5)", "guarded { break E if C; E }", "apart(E) { |x| break x if C; E }",
+    "box.instance_variable_get(:@right)", "(E.to_i % -5)", "guarded { break E if C; E }",
+    "apart(E) { |x| break x if C; E }",
     "-> { begin; return E if C; E; ensure; S; end }.call", "($! ? 1 : 0)", "E.to_i.succ", "(~E.to_i)"
   ].freeze
   CONDITIONS = [
@@ -90,9 +91,11 @@ module RandomGrammar
     "begin; S; check(E); rescue IndexError; S; end", "begin; S; ensure; V = tame(V + 1); end",
     "list.push(V); V = list.pop", "1.step(5, 2) { |i| S }", "I = 0; loop { S; break if (I += 1) > 2 }",
     "box.grow(tame(E))", "guarded { S }", "apart(V) { S }", "raise IndexError if C && C && C && C",
-    "begin; S; raise IndexError if C; rescue KeyError; S; rescue IndexError; S; else; S; ensure; S; end", "box = KINDS[E.to_i % 9].new(V)", "poke(:d, tame(E)) { }", "text << (E.to_i % 26 + 97) if text.size < 9",
+    "begin; S; raise IndexError if C; rescue KeyError; S; rescue IndexError; S; else; S; ensure; S; end",
+    "box = KINDS[E.to_i % 9].new(V)", "poke(:d, tame(E)) { }", "text << (E.to_i % 26 + 97) if text.size < 9",
     "table.each { |key, x| V = tame(x + key) }", "table.delete(E.to_i & 3)", "V, *, V = list", "list = list.rotate",
-    "I = 0; begin; S; check(E); rescue IndexError; retry if (I += 1) < 2; end", "box.define_singleton_method(:sum) { @left * 2 } if C && C && C"
+    "I = 0; begin; S; check(E); rescue IndexError; retry if (I += 1) < 2; end",
+    "box.define_singleton_method(:sum) { @left * 2 } if C && C && C"
   ].freeze
 
   PATTERNS = {

@@ -29,7 +29,9 @@ class RandomProgram
   attr_reader :seed
 
   # The source of a file that runs these in turn.
-  def self.source_of(programs) = RandomGrammar::PRELUDE + programs.each_with_index.map { |each, index| each.source(index) }.join
+  def self.source_of(programs)
+    RandomGrammar::PRELUDE + programs.each_with_index.map { |each, index| each.source(index) }.join
+  end
 
   def initialize(seed, body = nil)
     @seed = seed

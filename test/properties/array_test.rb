@@ -31,9 +31,13 @@ steps = {
     array.fill(7, start, length)
     model.splice(start, length, [7] * length)
   end,
-  delete: ->(array, model, dice) { dice.roll(50).then { |item| array.delete(item).then { Sequence.of(model.grep_v(item)) } } },
+  delete: lambda do |array, model, dice|
+    dice.roll(50).then { |item| array.delete(item).then { Sequence.of(model.grep_v(item)) } }
+  end,
   reverse!: ->(array, model, _) { array.reverse!.then { Sequence.of(model.reverse_each) } },
-  uniq!: ->(array, model, _) { array.uniq!.then { Sequence.of(model.each_with_index.filter_map { |x, at| x if model.find_index(x) == at }) } },
+  uniq!: lambda do |array, model, _|
+    array.uniq!.then { Sequence.of(model.each_with_index.filter_map { |x, at| x if model.find_index(x) == at }) }
+  end,
   rotate!: ->(array, model, _) { array.rotate!.then { Sequence.of(model.drop(1).chain(model.first(1))) } },
   clear: ->(array, _, _) { array.clear.then { Sequence.of([]) } }
 }
@@ -44,7 +48,9 @@ derivations = {
   slice: ->(array, model, dice) { span(model, dice).then { [array[*_1], model.part(*_1)] } },
   drop: ->(array, model, dice) { dice.size.then { [array.drop(_1), model.splice(0, _1, [])] } },
   plus: ->(array, model, dice) { items(dice).then { [_1 + array, model.splice(0, 0, _1)] } },
-  minus: ->(array, model, dice) { items(dice).then { |other| [array - other, Sequence.of(model.reject { other.include?(_1) })] } }
+  minus: lambda do |array, model, dice|
+    items(dice).then { |other| [array - other, Sequence.of(model.reject { other.include?(_1) })] }
+  end
 }
 
 check = ->(array, model, context) { assert_equal model.to_a, array, context }

@@ -25,12 +25,16 @@ steps = {
     without(model) { |known, _| known.eql?(gone) }
   end,
   shift: ->(hash, model, _) { assert_equal(model.first, hash.shift).then { model.splice(0, 1, []) } },
-  reject!: ->(hash, model, _) { hash.reject! { |_, value| value.odd? }.then { without(model) { |_, value| value.odd? } } },
+  reject!: lambda do |hash, model, _|
+    hash.reject! { |_, value| value.odd? }.then { without(model) { |_, value| value.odd? } }
+  end,
   delete_in_each: lambda do |hash, model, _|
     hash.each { |known, value| hash.delete(known) if value > 2 }
     without(model) { |_, value| value > 2 }
   end,
-  transform_values!: ->(hash, model, _) { hash.transform_values!(&:succ).then { Sequence.of(model.map { |known, value| [known, value + 1] }) } },
+  transform_values!: lambda do |hash, model, _|
+    hash.transform_values!(&:succ).then { Sequence.of(model.map { |known, value| [known, value + 1] }) }
+  end,
   find: lambda do |hash, model, dice|
     assert_equal !position(model, wanted = key(dice)).nil?, hash.key?(wanted)
     model
@@ -44,7 +48,9 @@ derivations = {
   replace: ->(hash, model, _) { [{ old: 1 }.replace(hash), model] },
   merge: ->(hash, model, dice) { key(dice).then { [hash.merge(_1 => 0), stored(model, _1, 0)] } },
   splat: ->(hash, model, dice) { key(dice).then { [{ **hash, _1 => 0 }, stored(model, _1, 0)] } },
-  except: ->(hash, model, dice) { key(dice).then { |gone| [hash.except(gone), without(model) { |known, _| known.eql?(gone) }] } }
+  except: lambda do |hash, model, dice|
+    key(dice).then { |gone| [hash.except(gone), without(model) { |known, _| known.eql?(gone) }] }
+  end
 }
 
 check = lambda do |hash, model, context|

@@ -35,9 +35,11 @@ property "arithmetic and bits agree with bytes", steps: 400 do |dice|
   a, b = [left, right].map { Bytes.to_integer(_1) }
   difference = Bytes.add(left, Bytes.negate(right))
   expected = [Bytes.add(left, right), difference, Bytes.multiply(left, right), Bytes.negate(left),
-              Bytes.multiply(left, Bytes.power_of_two(shift)), *%i[& | ^].map { |op| left.zip(right).map { _1.inject(op) } }]
+              Bytes.multiply(left, Bytes.power_of_two(shift)),
+              *%i[& | ^].map { |op| left.zip(right).map { _1.inject(op) } }]
   assert expected.map { Bytes.to_integer(_1) }.eql?([a + b, a - b, a * b, -a, a << shift, a & b, a | b, a ^ b]), [a, b]
-  assert_equal [Bytes.negative?(difference), left == right, left[shift / 8][shift % 8]], [a < b, a == b, a[shift]], [a, b]
+  assert_equal [Bytes.negative?(difference), left == right, left[shift / 8][shift % 8]],
+               [a < b, a == b, a[shift]], [a, b]
 end
 
 property "division, roots and digits undo multiplication", steps: 1000 do |dice|
@@ -50,6 +52,7 @@ property "division, roots and digits undo multiplication", steps: 1000 do |dice|
   root = Integer.sqrt(a.abs)
   assert (root**2...(root + 1)**2).cover?(a.abs), a
   base = dice.roll(35) + 2
-  assert_equal [a, a.abs, a], [a.to_s(base).to_i(base), a.abs.digits(base).reverse.inject { |sum, digit| sum * base + digit }, Marshal.load(Marshal.dump(a))]
+  from_digits = a.abs.digits(base).reverse.inject { |sum, digit| sum * base + digit }
+  assert_equal [a, a.abs, a], [a.to_s(base).to_i(base), from_digits, Marshal.load(Marshal.dump(a))]
   assert_equal a / 2**base, a >> base
 end

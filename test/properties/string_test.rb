@@ -30,15 +30,20 @@ steps = {
   end,
   chop!: ->(text, model, _) { text.chop!.then { model.part(0, [model.size - 1, 0].max) } },
   lstrip!: ->(text, model, _) { text.lstrip!.then { Sequence.of(model.drop_while { |code| code == 32 }) } },
-  tr!: ->(text, model, _) { text.tr!("aé", "éa").then { Sequence.of(model.map { |code| { 97 => 0xE9, 0xE9 => 97 }.fetch(code, code) }) } },
+  tr!: lambda do |text, model, _|
+    text.tr!("aé", "éa").then { Sequence.of(model.map { |code| { 97 => 0xE9, 0xE9 => 97 }.fetch(code, code) }) }
+  end,
   gsub!: ->(text, model, _) { text.gsub!(/[^ab]/, "").then { Sequence.of(model.grep(97..98)) } },
   squeeze!: ->(text, model, _) { text.squeeze!.then { Sequence.of(model.chunk(&:itself).map(&:first)) } },
   reverse!: ->(text, model, _) { text.reverse!.then { Sequence.of(model.reverse_each) } },
-  force_encoding: ->(text, model, _) { text.force_encoding("BINARY").tap(&:size).force_encoding("UTF-8").then { model } },
+  force_encoding: lambda do |text, model, _|
+    text.force_encoding("BINARY").tap(&:size).force_encoding("UTF-8").then { model }
+  end,
   index: lambda do |text, model, dice|
     wanted = codes(dice).first(3) << 97
     places = model.each_cons(wanted.size).with_index.filter_map { |part, at| at if part == wanted }
-    assert_equal places.values_at(0, -1, 0), [text.index(text_of(wanted)), text.rindex(text_of(wanted)), text =~ /#{text_of(wanted)}/]
+    assert_equal places.values_at(0, -1, 0),
+                 [text.index(text_of(wanted)), text.rindex(text_of(wanted)), text =~ /#{text_of(wanted)}/]
     model
   end,
   clear: ->(text, _, _) { text.clear.then { Sequence.of([]) } }

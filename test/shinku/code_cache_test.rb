@@ -28,7 +28,8 @@ end
 
 # All that the program prints.
 def run_in(site, *options, code: "require './a'", env: {})
-  output, errors, status = run_ruby(*options, "-e", code, chdir: site.folder, env: { "SHINKU_CACHE_DIR" => site.cache, **env })
+  env = { "SHINKU_CACHE_DIR" => site.cache, **env }
+  output, errors, status = run_ruby(*options, "-e", code, chdir: site.folder, env:)
   assert status.success?, "#{status}: #{errors}"
   output + errors
 end
@@ -108,7 +109,8 @@ test "an entry that is no plain file is passed over" do
   with_site do |site|
     run_in(site)
     entry = site.entries.first
-    [-> { File.mkfifo(entry) }, -> { File.symlink("#{site.folder}/a.rb", entry) }, -> { Dir.mkdir(entry) }].each do |make|
+    makers = [-> { File.mkfifo(entry) }, -> { File.symlink("#{site.folder}/a.rb", entry) }, -> { Dir.mkdir(entry) }]
+    makers.each do |make|
       File.unlink(entry)
       make.call
       assert_equal "one\n", run_in(site)
@@ -156,7 +158,8 @@ end
 test "many processes can fill it at once" do
   with_site do |site|
     30.times { site.write("#{_1}.rb", "$sum += #{_1}") }
-    code = "8.times { fork { 3.times { $sum = 0; 30.times { |n| load %(./\#{n}.rb) }; print %(\#{$sum} ) } } }; Process.waitall"
+    code = "8.times { fork { 3.times { $sum = 0; 30.times { |n| load %(./\#{n}.rb) }; print %(\#{$sum} ) } } }; " \
+           "Process.waitall"
     assert_equal "435 " * 24, run_in(site, code:)
     assert_equal 30, site.entries.size
   end

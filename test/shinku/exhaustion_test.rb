@@ -19,7 +19,8 @@ GREEDY = {
 
 GREEDY.each do |name, greed|
   test "under a memory cap, #{name} raise NoMemoryError, and the program goes on" do
-    source = "def fill = (#{greed}); begin; fill; rescue NoMemoryError => e; puts e.message; end; p (1..999).map(&:to_s).size"
+    source = "def fill = (#{greed}); begin; fill; rescue NoMemoryError => e; puts e.message; end; " \
+             "p (1..999).map(&:to_s).size"
     assert_equal "failed to allocate memory\n999\n", run_limited(source, rlimit_as: 300 * MIB)
   end
 end
@@ -41,5 +42,6 @@ end
 test "a crash prints both backtraces and how to report it" do
   output = run_limited("def fault = Process.kill(:SEGV, $$) && sleep(5)\nfault", rlimit_core: 0)
   assert_equal Signal.list["SEGV"], Process.last_status.termsig
-  assert_match(/\[BUG\] Segmentation fault.*report it.*Native backtrace:\n  \S.*Ruby backtrace:.*-e:1:in 'fault'/m, output)
+  assert_match(/\[BUG\] Segmentation fault.*report it.*Native backtrace:\n  \S.*Ruby backtrace:.*-e:1:in 'fault'/m,
+               output)
 end

@@ -66,7 +66,8 @@ ARRAY_OPERATIONS = [
   *%i[concat replace + - & | == <=> eql? zip].flat_map do |name|
     [->(a, r) { a.send(name, elements(r)) }, ->(a, _) { a.send(name, a) }]
   end,
-  ->(a, r) { a[place(r)] = r.rand.to_s }, ->(a, r) { a[place(r), 9] = elements(r) }, ->(a, r) { a[place(r)..]&.push(1) },
+  ->(a, r) { a[place(r)] = r.rand.to_s }, ->(a, r) { a[place(r), 9] = elements(r) },
+  ->(a, r) { a[place(r)..]&.push(1) },
   ->(a, r) { a.insert(place(r), "new") }, ->(a, r) { a.slice!(place(r)..place(r)) }, ->(a, _) { a * 2 },
   ->(a, r) { a.values_at(place(r)..place(r), 3) }, ->(a, _) { a.map!(&:itself) }, ->(a, _) { a.reject!(&:nil?) },
   ->(a, _) { a.sort_by(&:to_s) }, ->(a, _) { a.pack("C*") }, ->(a, _) { Marshal.dump(a) }, ->(a, _) { [*a, *a] },
@@ -110,9 +111,11 @@ end
 
 test "what is added to an Array is taken out exactly once" do
   array = []
-  adders = [->(n) { array << n }, ->(n) { array.unshift(n) }, ->(n) { array.concat([n]) }, ->(n) { array.insert(-1, n) },
+  adders = [->(n) { array << n }, ->(n) { array.unshift(n) }, ->(n) { array.concat([n]) },
+            ->(n) { array.insert(-1, n) },
             ->(n) { array[0, 0] = [n] }]
-  takers = [-> { array.pop }, -> { array.shift }, -> { array.pop(2) }, -> { array.shift(2) }, -> { array.delete_at(-1) },
+  takers = [-> { array.pop }, -> { array.shift }, -> { array.pop(2) }, -> { array.shift(2) },
+            -> { array.delete_at(-1) },
             -> { array.slice!(0, 2) }, -> { array.slice!(1..2) }]
   others = [-> { array.reverse! }, -> { array.rotate! }, -> { array.push(nil).compact! }, -> { array.uniq! },
             -> { array.push(:mark).delete(:mark) }, -> { array.dup }]

@@ -38,7 +38,8 @@ class RandomRegexps
     when 3, 4 then pick(CHARACTERS) + pick(REPEATS)
     when 5 then pick(ANCHORS)
     when 6..8 then expression(depth - 1) + expression(depth - 1)
-    when 9, 10 then "(?:#{Array.new(@random.rand(2..3)) { @random.rand(8).zero? ? "" : expression(depth - 1) }.join("|")})"
+    when 9, 10
+      "(?:#{Array.new(@random.rand(2..3)) { @random.rand(8).zero? ? "" : expression(depth - 1) }.join("|")})"
     when 11, 12 then group(depth)
     when 13, 14 then group(depth) + pick(REPEATS)
     else rarity(depth)
@@ -65,7 +66,8 @@ def findings(regexp, text, start)
   scanner = StringScanner.new(text, fixed_anchor: start.even?)
   scanner.pos = text[0, start].bytesize
   binary = spans(regexp.match(text.b)) unless regexp.fixed_encoding?
-  [text, start, spans(regexp.match(text)), spans(regexp.match(text, start)), scanner.skip(regexp), scanner.captures, binary]
+  [text, start, spans(regexp.match(text)), spans(regexp.match(text, start)),
+   scanner.skip(regexp), scanner.captures, binary]
 rescue Regexp::TimeoutError
   :timeout
 end
@@ -77,4 +79,5 @@ Integer(ARGV[1]).times do
   regexp = random.regexp
   p [regexp, *Array.new(12) { random.subject.then { findings(regexp, _1, random.start_in(_1)) } }]
 end
-p(File.readlines("/proc/self/maps").grep(/ r-xp .* 0 *$/).sum { |line| line[/\S+/].split("-").map(&:hex).reverse.inject(:-) })
+code_maps = File.readlines("/proc/self/maps").grep(/ r-xp .* 0 *$/)
+p(code_maps.sum { |line| line[/\S+/].split("-").map(&:hex).reverse.inject(:-) })

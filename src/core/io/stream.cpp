@@ -145,7 +145,8 @@ Result<int> Stream::wait(int events, double seconds) {
   if (::poll(&entry, 1, 0) > 0 || seconds == 0) return entry.revents;
   if (current_scheduler()) {
     Value timeout = seconds < 0 ? Value::nil() : new_float(seconds);
-    return static_cast<int>(TRY(call_primitive("scheduler_io_wait"_sym, this, Value::fixnum(events), timeout)).as_fixnum());
+    return static_cast<int>(
+        TRY(call_primitive("scheduler_io_wait"_sym, this, Value::fixnum(events), timeout)).as_fixnum());
   }
   Value sleeper = start_waiting();
   Result<int> ready = wait_for_descriptor(descriptor, events, seconds);

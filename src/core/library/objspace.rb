@@ -71,7 +71,9 @@ module ObjectSpace
     def dump_all(output: :file, full: false, since: nil, shapes: true)
       objects = Primitive.all_objects(BasicObject)
       objects.select! { |object| (allocation_generation(object) || -1) >= since } if since
-      Primitive.write_dump(output, "rubyheap") { |sink| objects.each { |object| sink << Primitive.object_json(object) } }
+      Primitive.write_dump(output, "rubyheap") do |sink|
+        objects.each { |object| sink << Primitive.object_json(object) }
+      end
     end
   end
 end

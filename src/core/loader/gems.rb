@@ -30,7 +30,8 @@ def Primitive.has_other_default_gems?
   own_home = "#{Primitive.installation_folder}/lib/gems/4.0.0"
   user = Primitive.getenv("HOME")
   homes = [own_home, *"#{Primitive.getenv("GEM_HOME")}:#{Primitive.getenv("GEM_PATH")}".split(":") - [""],
-           "#{user}/.gem/shinku/4.0.0", "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/shinku/4.0.0"]
+           "#{user}/.gem/shinku/4.0.0",
+           "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/shinku/4.0.0"]
   installed = homes.flat_map { |home| Primitive.gems_specified_in("#{home}/specifications") }
   has_others = installed.intersect?(Primitive.gems_specified_in("#{own_home}/specifications/default"))
   Primitive.set_ivar(Kernel, :has_other_default_gems, has_others)

@@ -9,7 +9,8 @@ namespace shinku {
 static FrameView innermost_frame(bool passes_core_methods) {
   FrameView found{};
   walk_frames([&](const FrameView& frame) {
-    if (!frame.function || (passes_core_methods && frame.function->is_core() && is_method_body(frame.context))) return true;
+    if (!frame.function || (passes_core_methods && frame.function->is_core() && is_method_body(frame.context)))
+      return true;
     found = frame;
     return false;
   });

@@ -7,9 +7,9 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/coerce.h"
 #include "runtime/hash.h"
 #include "runtime/variables.h"
-#include "runtime/coerce.h"
 
 namespace shinku {
 namespace {

@@ -47,7 +47,9 @@ class Addrinfo
 
   def inspect
     parts = [Primitive.describe_address(Primitive.address_of(self))]
-    parts << (Primitive.socket_constant_name(@family, "PF_") || "PF_???(#{@family})") if @family != 0 && @family != afamily
+    if @family != 0 && @family != afamily
+      parts << (Primitive.socket_constant_name(@family, "PF_") || "PF_???(#{@family})")
+    end
     parts.push(*Primitive.describe_transport(@family, @type, @protocol), *@canonical_name, *("(#{@label})" if @label))
     "#<#{Primitive.class_of(self)}: #{parts.join(" ")}>"
   end

@@ -58,7 +58,9 @@ class Socket
     def ip_pktinfo
       Primitive.expect_control([@level, @type, @data.bytesize] == [IPPROTO_IP, IP_PKTINFO, 12], "IP_PKTINFO")
       index, *addresses = @data.unpack("Ia4a4")
-      destination, address = addresses.map { |bytes| Primitive.new_addrinfo(Primitive.pack_ip_address(bytes), PF_INET, 0) }
+      destination, address = addresses.map do |bytes|
+        Primitive.new_addrinfo(Primitive.pack_ip_address(bytes), PF_INET, 0)
+      end
       [address, index, destination]
     end
 

@@ -100,7 +100,8 @@ def Primitive.start_attempt(attempts, remote, local)
 
   attempts[socket = Primitive.new_socket(Socket, descriptor)] = remote
   result = local ? Primitive.socket_bind(socket, local) : 0
-  outcome = result < 0 ? [result, "bind", local] : [Primitive.socket_start_connecting(socket, remote), "connect", remote]
+  outcome =
+    result < 0 ? [result, "bind", local] : [Primitive.socket_start_connecting(socket, remote), "connect", remote]
   return if outcome[0] == 0 || Primitive.connecting?(outcome[0])
 
   attempts.delete(socket)

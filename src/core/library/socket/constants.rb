@@ -50,7 +50,8 @@ def Primitive.socket_level(family, value)
   return Primitive.socket_number(value, "protocol level", "IPPROTO_", "SOL_") if Primitive.ip_family?(family)
 
   level = Primitive.socket_number(value, "protocol level", "SOL_")
-  return level if level == Socket::SOL_SOCKET || !(Primitive.kind_of?(value, Symbol) || Primitive.kind_of?(value, String))
+  return level if level == Socket::SOL_SOCKET
+  return level unless Primitive.kind_of?(value, Symbol) || Primitive.kind_of?(value, String)
 
   Primitive.raise(SocketError, "unknown protocol level: #{value}")
 end

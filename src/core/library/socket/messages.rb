@@ -186,8 +186,8 @@ def Primitive.measure_message(flags)
   # The queue of errors cannot be peeked at.
   return 65_536 if flags.anybits?(Socket::MSG_ERRQUEUE)
 
-  length *= 2 while Primitive.check_call(yield(length, flags | Socket::MSG_PEEK, 0), "recvmsg(2)")[2]
-                    .anybits?(Socket::MSG_TRUNC)
+  peeking = flags | Socket::MSG_PEEK
+  length *= 2 while Primitive.check_call(yield(length, peeking, 0), "recvmsg(2)")[2].anybits?(Socket::MSG_TRUNC)
   length
 end
 

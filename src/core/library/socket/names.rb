@@ -14,7 +14,8 @@ class Socket
 
     def getnameinfo(address, flags = nil)
       flags = Primitive.c_int(flags || 0)
-      bytes = Primitive.kind_of?(address, Addrinfo) ? address.to_sockaddr : Primitive.try_convert(address, String, :to_str)
+      bytes =
+        Primitive.kind_of?(address, Addrinfo) ? address.to_sockaddr : Primitive.try_convert(address, String, :to_str)
       Primitive.raise(TypeError, "sockaddr length too big") if bytes && bytes.bytesize > 2048
       return Primitive.name_info(bytes, flags) if bytes
 
@@ -47,7 +48,8 @@ class Socket
         Primitive.raise(RangeError, "integer #{port} too #{port > 0 ? "big" : "small"} to convert into `int16_t'")
       end
       protocol = Primitive.to_str(protocol || "tcp")
-      Primitive.find_service(port, protocol) || Primitive.raise(SocketError, "no such service for port #{port}/#{protocol}")
+      Primitive.find_service(port, protocol) ||
+        Primitive.raise(SocketError, "no such service for port #{port}/#{protocol}")
     end
   end
 end

@@ -76,7 +76,8 @@ def Primitive.describe_option(level, name, data)
   in ["IP", "MULTICAST_IF", 4] then Primitive.show_ip_bytes(data)
   in ["IP", "ADD_MEMBERSHIP" | "DROP_MEMBERSHIP" | "MULTICAST_IF", 8 | 12]
     group, interface, index = data.unpack("a4a4i")
-    [Primitive.show_ip_bytes(group), Primitive.show_ip_bytes(interface), *(index && Primitive.describe_interface(index))]
+    [Primitive.show_ip_bytes(group), Primitive.show_ip_bytes(interface),
+     *(index && Primitive.describe_interface(index))]
       .join(" ")
   in ["IPV6", "MULTICAST_IF", 4] then number == 0 ? "0" : Primitive.describe_interface(number)
   in ["IPV6", "JOIN_GROUP" | "LEAVE_GROUP", 20]

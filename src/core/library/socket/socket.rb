@@ -39,7 +39,9 @@ class Socket
   def accept = Primitive.accepted_socket(*Primitive.socket_accept(self))
 
   def accept_nonblock(exception: true)
-    Primitive.socket_accept_now(self, exception) { |descriptor, address| Primitive.accepted_socket(descriptor, address) }
+    Primitive.socket_accept_now(self, exception) do |descriptor, address|
+      Primitive.accepted_socket(descriptor, address)
+    end
   end
 
   def sysaccept
