@@ -1,5 +1,6 @@
 // Threads, mutexes, fibers and what belongs to a Ractor.
 #include "capi/frame.h"
+#include "core/thread/locals.h"
 #include "ruby/fiber/scheduler.h"
 #include "ruby/ractor.h"
 #include "runtime/block.h"
@@ -22,7 +23,10 @@ VALUE rb_thread_create(VALUE (*body)(void*), void* data) {
                      new_callback(run, reinterpret_cast<void*>(body), as_word(data))->block);
 }
 
-VALUE rb_thread_local_aref(VALUE thread, ID key) { return call_core(classes.thread, "[]", thread, {Symbol(key)}); }
+VALUE rb_thread_local_aref(VALUE thread, ID key) {
+  if (!thread.is<Thread>()) propagate(raise_wrong_type(thread, "VM/thread"));
+  return fiber_local(thread, key);
+}
 VALUE rb_thread_local_aset(VALUE thread, ID key, VALUE value) {
   call_core(classes.thread, "[]=", thread, {Symbol(key), value});
   return value;

@@ -149,7 +149,8 @@ std::optional<uint32_t> FunctionCompiler::literal_of(Node node) {
       LiteralDraft range{.kind = LiteralKind::range, .flags = node.has(PM_RANGE_FLAGS_EXCLUDE_END)};
       const Node ends[] = {node.as<pm_range_node_t>().left, node.as<pm_range_node_t>().right};
       for (Node end : ends) {
-        if (ends[0].is(PM_STRING_NODE) && ends[1].is(PM_STRING_NODE)) {
+        if (end.is(PM_STRING_NODE) && end.has(PM_STRING_FLAGS_FROZEN) && ends[0].is(PM_STRING_NODE) &&
+            ends[1].is(PM_STRING_NODE)) {
           range.elements.push_back(string_literal(end));
           continue;
         }

@@ -58,8 +58,12 @@ size_t find_bytes(std::string_view text, std::string_view needle, size_t from) {
 }
 
 size_t find_substring(std::string_view text, std::string_view needle, size_t from, EncodingId id, CodeRange range) {
+  // Some encodings tell where a character starts only by counting from an earlier one, so keep a recent one at hand.
+  size_t known_start = from;
   for (size_t at; (at = find_bytes(text, needle, from)) != not_found; from = at + 1) {
-    if (lies_on_boundaries(text, at, needle.size(), id, range)) return at;
+    std::string_view rest = text.substr(known_start);
+    if (lies_on_boundaries(rest, at - known_start, needle.size(), id, range)) return at;
+    known_start += char_start(rest, at - known_start, id);
   }
   return not_found;
 }

@@ -7,7 +7,8 @@ namespace shinku {
 
 inline constexpr size_t not_found = std::string_view::npos;
 
-// The byte offset of the first occurrence at or after `from`, or not_found. The code range is the text's.
+// The byte offset of the first occurrence at or after the character at `from`, or not_found. The code range is the
+// text's.
 size_t find_substring(std::string_view text, std::string_view needle, size_t from, EncodingId,
                       CodeRange = CodeRange::unknown);
 // The last occurrence that starts at or before `from`.

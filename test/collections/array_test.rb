@@ -123,3 +123,18 @@ test "Strings sort by all of their bytes" do
   assert_equal sorted, sorted.reverse.sort
   assert_equal [2, nil], [["a", :b, "b"].index("b"), %w[a b].index("c")]
 end
+
+test "fill with a length of zero still extends to its start" do
+  assert_equal [[nil, nil], [1, nil, nil], [1]], [[].fill(1, 2, 0), [1].fill(3...3) { 0 }, [1].fill(1, 3, -1)]
+end
+
+test "dig takes any number of keys, and a subclass's own dig" do
+  nested = 50_000.times.inject(:found) { |inner, _| [{ key: inner }] }
+  assert_equal :found, nested.dig(*[0, :key] * 50_000)
+  assert_equal [1, 2], [Class.new(Hash) { def dig(*keys) = keys }.new].dig(0, 1, 2)
+end
+
+test "sample gives no more than is left when its argument shrinks the Array" do
+  array = [1, 2, 3]
+  assert_equal [], array.sample(Object.new.tap { it.define_singleton_method(:to_int) { array.clear && 2 } })
+end

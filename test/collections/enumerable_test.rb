@@ -91,3 +91,10 @@ test "equal keys come out in CRuby's order" do
   counts = { a: 1, b: 3, c: 3, d: 1, e: 3, f: 2 }
   assert_equal [%i[b c], %i[d a]], [counts.max_by(2) { _2 }.map(&:first), counts.min_by(2) { _2 }.map(&:first)]
 end
+
+test "each_with_index with a block runs a lazy Enumerator at once" do
+  seen = []
+  %w[a b].lazy.map(&:upcase).each_with_index { |*pair| seen << pair }
+  assert_equal [["A", 0], ["B", 1]], seen
+  assert_equal [[5, 0], [6, 1]], (5..).lazy.each_with_index.map { |*pair| pair.flatten }.first(2)
+end

@@ -43,3 +43,12 @@ end
 test "a Range with no beginning has last Integers" do
   assert_equal [[9, 10], [8, 9]], [(..10).last(2), (...10).last(2)]
 end
+
+test "max with a count takes the greatest Integers, however many there are" do
+  assert_equal [[4, 3], [3, 2, 1], [3, 2], []], [(1..4).max(2), (1...4).max(5), (..3).max(2), (3..1).max(2)]
+  assert_raises(ArgumentError) { (1..4).max(-1) }
+end
+
+test "a literal Range of mutable Strings is new each time" do
+  assert_equal %w[b b], eval('Array.new(2) { ("a".."d").begin.succ! }') # rubocop:disable Security/Eval
+end

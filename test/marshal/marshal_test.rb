@@ -86,3 +86,8 @@ end
 test "a Rational as Ruby 1.8 wrote it" do
   assert_equal 3/4r, Marshal.load("\x04\bo:\rRational\a:\x0F@numeratori\b:\x11@denominatori\t")
 end
+
+test "a String's encoding does not count towards the depth limit" do
+  assert_equal Marshal.dump(["é"]), Marshal.dump(["é"], 2)
+  assert_raises(ArgumentError, /exceed depth limit/) { Marshal.dump(["é"], 1) }
+end

@@ -107,3 +107,8 @@ test "lines of a dummy encoding end at its own newline" do
   assert_equal 2, "a\nb".encode("IBM037").lines.size
   assert_raises(Encoding::ConverterNotFoundError) { "a".dup.force_encoding("UTF-7").lines }
 end
+
+test "a block must not resize the String that split or scrub is reading" do
+  assert_raises(RuntimeError, /string modified/) { (+"a,b,c").then { |text| text.split(",") { text.clear } } }
+  assert_raises(RuntimeError, /string modified/) { (+"a\xFFb\xFF").then { |text| text.scrub { text.clear } } }
+end

@@ -40,3 +40,9 @@ test "ASCII is mapped and converted at any length" do
     end
   end
 end
+
+test "searching text whose trail bytes look like lead bytes is linear" do
+  text, letter = ["あ" * 300_000, "あ"].map { it.encode("EUC-JP") }
+  assert_equal 300_001, text.split(letter, -1).size
+  refute text.include?(letter.b.reverse.force_encoding("EUC-JP"))
+end

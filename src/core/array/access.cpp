@@ -1,6 +1,7 @@
 // Reading an Array's elements by position.
 #include "core/array/array.h"
 #include "runtime/block.h"
+#include "runtime/hash.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
 
@@ -41,6 +42,18 @@ Status append_values_at(Array* result, Array* array, Value selector) {
 }
 
 Value dig_into(Value object, Values keys) {
+  auto is_core = [&](Module* klass) {
+    return dispatch_class_of(object) == klass && has_core_method(object, "dig"_sym);
+  };
+  for (; !keys.empty(); keys = keys.subspan(1)) {
+    if (is_core(classes.hash)) {
+      object = TRY(object.as<Hash>()->fetch_or_default(keys[0]));
+    } else if (is_core(classes.array)) {
+      object = element_at(object.as<Array>(), TRY(coerce_to_int(keys[0])));
+    } else {
+      break;
+    }
+  }
   if (keys.empty() || object.is_nil()) return object;
   TRY(check_stack());
   Value result = TRY(call_if_possible(object, "dig"_sym, keys));

@@ -177,6 +177,11 @@ def Primitive.array_map(array)
   result
 end
 
+def Primitive.array_extreme(array, direction)
+  best = Primitive.core_method?(0, :<=>) && Primitive.extreme_of_fixnums(array, direction)
+  best || Primitive.extreme_element(array, direction)
+end
+
 def Primitive.array_extreme_by_block(array, direction)
   best = Primitive.array_at(array, 0)
   index = 1

@@ -20,7 +20,7 @@ static Status check_growth(Array* array, size_t added) {
 // Counts a negative index from the end. The Array may then grow to reach it.
 static Result<size_t> writable_index(Array* array, int64_t index) {
   auto size = static_cast<int64_t>(array->size());
-  if (index < -size) return raise(classes.index_error, "index ", index, " too small for array; minimum: -", size);
+  if (index < -size) return raise(classes.index_error, "index ", index, " too small for array; minimum: ", -size);
   if (index >= largest_index) return raise(classes.index_error, "index ", index, " too big");
   if (index >= array->capacity) TRY(check_array_size(index + 1));
   return index < 0 ? index + size : index;
@@ -169,10 +169,10 @@ static Result<Extent> extent_to_fill(Array* array, Value start, Value length) {
   } else {
     extent.start = start.is_nil() ? 0 : TRY(coerce_to_int(start));
     if (extent.start < 0) extent.start = std::max<int64_t>(extent.start + size, 0);
-    extent.count = std::max<int64_t>(length.is_nil() ? size - extent.start : TRY(coerce_to_int(length)), 0);
+    extent.count = length.is_nil() ? size - extent.start : TRY(coerce_to_int(length));
   }
   TRY(check_mutable(array));
-  if (extent.count == 0) return extent;
+  if (extent.count < 0) return Extent{};
   if (extent.count > largest_index - extent.start) return raise(classes.argument_error, "argument too big");
   TRY(check_array_size(extent.start + extent.count));
   return extent;
@@ -183,8 +183,7 @@ static Value fill(Array* self, Rest arguments, Block* block) {
   if (arguments.size() - leading > 2) return raise_arity(arguments.size(), leading, leading + 2);
   auto argument = [&](size_t index) { return index < arguments.size() ? arguments[index] : Value::nil(); };
   auto [start, count] = TRY(extent_to_fill(self, argument(leading), argument(leading + 1)));
-  if (count == 0) return self;
-  if (!block) {
+  if (!block && count > 0) {
     self->fill(start, count, arguments[0]);
     return self;
   }

@@ -112,7 +112,7 @@ Value sort_bang(Mutable<Array> self, Block* block) {
   return self.value();
 }
 
-// The fixnum that no other of these fixnums precedes, or undefined if they are anything else.
+// The fixnum that no other of these fixnums precedes, or nil if they are anything else.
 template <class Precedes>
 Value extreme_fixnum(Values all, Precedes precedes) {
   // Tagging keeps their order. Two at a time, since each comparison waits for the one before it.
@@ -128,15 +128,18 @@ Value extreme_fixnum(Values all, Precedes precedes) {
     odd = pick(odd, all[index + 1]);
   }
   Value best = pick(even, odd);
-  return Value::from_bits(common_bits & best.bits()).is_fixnum() ? best : Value::undefined();
+  return Value::from_bits(common_bits & best.bits()).is_fixnum() ? best : Value::nil();
 }
 
-// The greatest element for a direction of 1, and the least for -1.
-Value array_extreme(Array* array, ToInt direction) {
-  if (Values all = array->elements(); !all.empty() && all[0].is_fixnum() && has_core_method(all[0], "<=>"_sym)) {
-    Value best = direction > 0 ? extreme_fixnum(all, std::greater()) : extreme_fixnum(all, std::less());
-    if (!best.is_undefined()) return best;
-  }
+// These give the greatest element for a direction of 1, and the least for -1. The first gives nil unless all are
+// fixnums.
+Value extreme_of_fixnums(Array* array, ToInt direction) {
+  Values all = array->elements();
+  if (all.empty()) return Value::nil();
+  return direction > 0 ? extreme_fixnum(all, std::greater()) : extreme_fixnum(all, std::less());
+}
+
+Value extreme_element(Array* array, ToInt direction) {
   Ordering ordering;
   Value best = array->at(0);
   for (size_t index = 1; index < array->size(); index++) {
@@ -160,7 +163,8 @@ BUILTINS {
   define_primitive("array_sort", sort);
   define_primitive("array_sort_by", sort_by<sort_with_cruby_ties>);
   define_primitive("array_sort_stably_by", sort_by<sort_stably>);
-  define_primitive("array_extreme", inlined<array_extreme>());
+  define_primitive("extreme_of_fixnums", inlined<extreme_of_fixnums>());
+  define_primitive("extreme_element", extreme_element);
   define_primitive("order_of", order_of);
   define_primitive("order_sign", order_sign);
 }

@@ -5,11 +5,12 @@ class Array
 
   def sample(count = Primitive.undefined, random: Random)
     random = nil if Primitive.same?(random, Random)
+    count = Primitive.to_long(count) unless Primitive.undefined?(count)
     size = Primitive.array_size(self)
     return Primitive.array_at(self, size < 2 ? 0 : Primitive.random_index(random, size)) if Primitive.undefined?(count)
-    count = Primitive.to_long(count)
     Primitive.raise(ArgumentError, "negative sample number") if count < 0
-    Primitive.array_sample(self, count > size ? size : count, random)
+    drawn = Primitive.array_sample(self, count > size ? size : count, random)
+    Primitive.array_size(self) < size ? drawn.first(Primitive.array_size(self)) : drawn # The generator may shrink it.
   end
 end
 

@@ -65,7 +65,6 @@ class Enumerator
 
     alias === ==
     alias eql? ==
-    alias to_s inspect
   end
 end
 

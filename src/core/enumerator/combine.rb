@@ -47,8 +47,6 @@ class Enumerator
     end
 
     def inspect = Primitive.inspect_sources(self)
-
-    alias to_s inspect
   end
 
   class Product < Enumerator
@@ -79,8 +77,6 @@ class Enumerator
 
     def rewind = Primitive.rewind_sources(self, Primitive.sources(self, "product"))
     def inspect = Primitive.inspect_sources(self)
-
-    alias to_s inspect
   end
 end
 

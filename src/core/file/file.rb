@@ -155,7 +155,7 @@ def Primitive.resolve_all_but_last(path)
 
   folder = Primitive.check_call(Primitive.resolve_path(File.dirname(path)), File.dirname(path), "realpath_rec")
   target = Primitive.read_link(path)
-  return File.join(folder, File.basename(path)) if Primitive.fixnum?(target)
+  return path.empty? ? folder : File.join(folder, File.basename(path)) if Primitive.fixnum?(target)
 
   Primitive.resolve_all_but_last(Primitive.path_from(target, folder))
 end

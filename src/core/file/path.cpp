@@ -15,6 +15,7 @@
 #include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
+#include "runtime/recursion.h"
 
 namespace shinku {
 
@@ -70,30 +71,24 @@ static Value extname(Value /*self*/, ToPath path) {
   return new_string(name.substr(extension_start(name)), path->encoding());
 }
 
-struct JoinedArray {
-  Array* array;
-  const JoinedArray* outer;
-};
+static Result<String*> join_parts(Values parts);
 
-static Result<String*> join_parts(Values parts, const JoinedArray* outer);
-
-static Result<String*> join_part(Value part, const JoinedArray* outer) {
+static Result<String*> join_part(Value part) {
   if (part.is<String>()) TRY(to_c_string(part));
   auto* array = part.try_as<Array>();
   if (!array) return coerce_to_path(part);
-  for (const JoinedArray* link = outer; link; link = link->outer) {
-    if (link->array == array) return raise(classes.argument_error, "recursive array");
-  }
+  RecursionGuard guard("File.join"_sym, array);
+  if (guard.is_recursive()) return raise(classes.argument_error, "recursive array");
   TRY(check_stack());
-  JoinedArray link{array, outer};
-  return join_parts(new_array(array->elements())->elements(), &link);
+
+  return join_parts(new_array(array->elements())->elements());
 }
 
-static Result<String*> join_parts(Values parts, const JoinedArray* outer) {
+static Result<String*> join_parts(Values parts) {
   if (parts.empty()) return new_string("", EncodingId::binary);
-  String* result = TRY(join_part(parts[0], outer));
+  String* result = TRY(join_part(parts[0]));
   for (Value part : parts.subspan(1)) {
-    String* name = TRY(join_part(part, outer));
+    String* name = TRY(join_part(part));
     if (name->bytes().starts_with('/')) {
       result->resize(without_last_slashes(result->bytes()).size());
     } else if (!result->bytes().ends_with('/')) {
@@ -104,7 +99,7 @@ static Result<String*> join_parts(Values parts, const JoinedArray* outer) {
   return result;
 }
 
-static Value join(Value /*self*/, Rest parts) { return TRY(join_parts(parts, nullptr)); }
+static Value join(Value /*self*/, Rest parts) { return TRY(join_parts(parts)); }
 
 static Result<String*> current_folder() {
   if (const packed::File* entered = packed::working_folder()) return new_external_string(entered->path());

@@ -70,7 +70,7 @@ static Value set_default_proc(Mutable<Hash> self, Value value) {
   }
   self->fallback.set(self, proc);
   self->set_flag(Hash::default_proc_flag);
-  return value;
+  return proc;
 }
 
 static Value initialize(Mutable<Hash> self, Optional<Value> fallback, Keywords keywords, Block* block) {

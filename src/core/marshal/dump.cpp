@@ -129,8 +129,12 @@ class Dumper {
   Status write_pairs(Array* pairs) {
     TRY(write_size(pairs->size() / 2));
     for (size_t index = 0; index < pairs->size(); index += 2) {
-      TRY(write_symbol(pairs->at(index).as_symbol()));
+      Symbol name = pairs->at(index).as_symbol();
+      int extra_depth = depth_left_ == 0 && (name == "E"_sym || name == "encoding"_sym);  // It is part of its String.
+      TRY(write_symbol(name));
+      depth_left_ += extra_depth;
       TRY(write(pairs->at(index + 1)));
+      depth_left_ -= extra_depth;
     }
     return success;
   }

@@ -15,13 +15,16 @@ namespace {
 
 class Packer {
  public:
-  Packer(Array* items, String* format, String* out) : items_(items), reader_(format, "pack"), out_(out) {}
+  Packer(Array* items, String* format, String* out)
+      : items_(items), format_(format), reader_(format, "pack"), out_(out) {}
 
   Value run() {
+    size_t format_size = format_->size();
     while (true) {
       Directive directive;
       TRY(reader_.read(directive));
       if (!directive.letter) break;
+      if (format_->size() != format_size) return raise(classes.runtime_error, "format string modified");
       note_encoding(directive.letter);
       TRY(pack(directive));
     }
@@ -213,6 +216,7 @@ class Packer {
 
   Array* items_;
   size_t index_ = 0;
+  String* format_;
   TemplateReader reader_;
   String* out_;
   EncodingId encoding_ = EncodingId::us_ascii;

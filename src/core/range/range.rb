@@ -45,7 +45,7 @@ class Range
 
   def overlap?(other)
     unless Primitive.kind_of?(other, Range)
-      Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(other)} (expected Range)")
+      Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(other)} (expected Range)")
     end
     first, last, exclusive = Primitive.range_parts(other)
     return false if Primitive.empty_between?(@begin, last, exclusive)
@@ -73,9 +73,8 @@ class Range
     Primitive.raise(RangeError, "cannot get the maximum of endless range") if Primitive.nil?(@end)
     counted = !Primitive.undefined?(count)
     if defined?(yield) || counted || (@exclude_end && !Primitive.kind_of?(@end, Numeric))
-      if count && !defined?(yield) && Primitive.integer?(@end) && (Primitive.nil?(@begin) || Primitive.integer?(@begin))
-        return Primitive.take(reverse_each, Primitive.extreme_count(count))
-      end
+      integers = Primitive.integer?(@end) && (Primitive.nil?(@begin) || Primitive.integer?(@begin))
+      return last(count).reverse if counted && integers && !defined?(yield)
       return super(counted ? count : nil) unless Primitive.nil?(@begin) && (defined?(yield) || !counted)
       Primitive.raise(RangeError, "cannot get the maximum of beginless range with custom comparison method")
     end

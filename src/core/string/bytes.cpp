@@ -71,8 +71,8 @@ static Value bytesplice(String* self, Rest arguments) {
     return raise(classes.argument_error, "wrong number of arguments (given ", count, ", expected 2, 3, or 5)");
   }
   size_t selector_size = count == 2 || (count == 3 && !arguments[0].is_integer()) ? 1 : 2;
-  ByteSpan target = TRY(span_to_splice(self, arguments.first(selector_size)));
   String* source = TRY(coerce_to_string(arguments[selector_size]));
+  ByteSpan target = TRY(span_to_splice(self, arguments.first(selector_size)));
   EncodingId encoding = TRY(check_compatible(self, source));
   if (count > selector_size + 1) {
     source = new_substring(source, TRY(span_to_splice(source, arguments.last(selector_size))));

@@ -55,7 +55,10 @@ static Result<String*> scrubbed(String* self, Optional<Value> argument, Block* b
     if (text.empty()) return result;
     std::string_view broken = text.substr(0, precise_char_length(text.begin(), text.end(), encoding).bytes);
     text.remove_prefix(broken.size());
-    if (block) replacement = TRY(checked_replacement(TRY(yield(block, new_string(broken, encoding))), encoding));
+    if (block) {
+      replacement = TRY(checked_replacement(TRY(yield(block, new_string(broken, encoding))), encoding));
+      TRY(check_unresized(self, original->size()));
+    }
     TRY(check_string_size(result->size() + replacement->size()));
     result->append(replacement->bytes());
   }

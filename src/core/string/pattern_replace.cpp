@@ -21,7 +21,7 @@ Value yield_match(Block* block, Searcher& searcher, String* self, Value argument
   set_special(Special::last_match, match);
   set_special_for_block(block, Special::last_match, match);
   Value result = TRY(yield(block, argument));
-  if (self->size() != searcher.bytes().size()) return raise(classes.runtime_error, "string modified");
+  TRY(check_unresized(self, searcher.bytes().size()));
   return result;
 }
 

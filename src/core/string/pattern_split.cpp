@@ -19,7 +19,8 @@ Global* default_separator;
 class Splitter {
  public:
   Splitter(String* text, int64_t limit, Block* block)
-      : text_(block ? frozen_text(text) : steady(text)),
+      : original_(text),
+        text_(block ? frozen_text(text) : steady(text)),
         limit_(limit),
         block_(block),
         fields_(block ? nullptr : new_array()) {}
@@ -94,10 +95,15 @@ class Splitter {
     return emit(new_substring(text_, begin, end - std::min(begin, end)));
   }
   Status emit(String* field) {
-    block_ ? void(TRY(yield(block_, field))) : fields_->push(field);
-    return success;
+    if (!block_) {
+      fields_->push(field);
+      return success;
+    }
+    TRY(yield(block_, field));
+    return check_unresized(original_, text_->size());
   }
 
+  String* original_;
   String* text_;
   int64_t limit_;
   Block* block_;

@@ -8,6 +8,7 @@
 
 #include "core/exception/backtrace.h"
 #include "core/thread/arguments.h"
+#include "core/thread/locals.h"
 #include "core/thread/mutex.h"
 #include "heap/world.h"
 #include "runtime/array.h"
@@ -193,12 +194,14 @@ static Fiber* fiber_of(Value value) {
 // nil if it has not started.
 static Value thread_fiber(Value thread) { return Value::cell_or_nil(fiber_of(thread)); }
 
-static Value get_local(Value self, ToSymbol name) {
-  Fiber* fiber = fiber_of(self);
+Value fiber_local(Value thread, Symbol name) {
+  Fiber* fiber = fiber_of(thread);
   Hash* locals = fiber ? get_ivar(fiber, "locals"_sym).try_as<Hash>() : nullptr;
-  Value value = locals ? locals->find_identical(name.value) : Value::undefined();
+  Value value = locals ? locals->find_identical(name) : Value::undefined();
   return value.is_undefined() ? Value::nil() : value;
 }
+
+static Value get_local(Value self, ToSymbol name) { return fiber_local(self, name); }
 
 template <BacktraceForm Form>
 static Value backtrace(Thread* self, Rest arguments) {
