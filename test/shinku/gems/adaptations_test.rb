@@ -37,6 +37,25 @@ test "Rails' error page is kept from asking RubyVM" do
   end
 end
 
+test "a thread of Puma's cannot empty the buffer in which another builds a response" do
+  in_workshop do |shop|
+    shop.write({ "puma/client.rb" => <<~RUBY })
+      module Puma
+        IOBuffer = Class.new(String)
+        Client = Struct.new(:io_buffer)
+      end
+    RUBY
+    program = <<~RUBY
+      client = Puma::Client.new(Puma::IOBuffer.new)
+      buffer = client.io_buffer << "HTTP/1.1"
+      client.io_buffer << " 200"
+      Thread.new { client.io_buffer.clear }.join
+      print buffer
+    RUBY
+    assert_equal "HTTP/1.1 200", shop.run("ruby", "-I.", "-rpuma/client", "-e", program)
+  end
+end
+
 test "test-unit runs without power_assert" do
   in_workshop do |shop|
     program = "class A < Test::Unit::TestCase; def test_sum = assert_equal(2, 1 + 1); end"
