@@ -19,6 +19,7 @@ module Shinku
           script, output = files_in(option, arguments)
           raise Error, "#{output} is the source: name another file with -o" if File.identical?(script, output)
 
+          refuse_compiled(script) if option == "compile"
           Shinku.check_writable(output)
           source = File.binread(script).force_encoding(Encoding::UTF_8)
           option == "pack" ? Packer.new(script, output).pack : compile(source, script, output)
@@ -26,6 +27,7 @@ module Shinku
       end
 
       def print_tree(source, path, selector)
+        explaining_failure { refuse_compiled(path) }
         require "prism"
         tree = Prism.parse(source, filepath: path).value
         (selector ? definitions(tree, selector) : [tree]).each { $stdout.write(_1.inspect) }
@@ -44,6 +46,10 @@ module Shinku
 
         script = arguments.first
         [script, output || "#{script.delete_suffix(File.extname(script))}#{".rbc" if option == "compile"}"]
+      end
+
+      def refuse_compiled(path)
+        raise Error, "#{path} is compiled: name its source" if path.end_with?(".rbc")
       end
 
       def compile(source, script, output)

@@ -105,3 +105,12 @@ test "RUBY_THREAD_VM_STACK_SIZE allows deeper recursion" do
   program = "def depth(n) = n == 0 ? 0 : depth(n - 1) + 1; print depth(200_000)"
   assert_equal "200000", run_ruby("-e", program, env: { "RUBY_THREAD_VM_STACK_SIZE" => "50000000" }, flags: []).first
 end
+
+test "an internal encoding makes the standard streams convert" do
+  output, = run_ruby("-E", "iso-8859-1:utf-8", "-ne", "print $_.bytesize, $_.upcase", stdin: "\xE9".b)
+  assert_equal "2\xC9".b, output.b
+end
+
+test "-s refuses a switch that no global could be named after" do
+  assert_match "invalid name for global variable - -a!", run_ruby("-s", "-e", "1", "--", "-a!")[1]
+end

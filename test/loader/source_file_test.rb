@@ -60,3 +60,14 @@ end
 test "switches on the #! line count" do
   assert_equal "true\n", run_ruby(stdin: "#!/usr/bin/ruby -w\r\np $VERBOSE").first
 end
+
+test "a script knows that it is the program, whatever its path and the locale" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/été.rb", "p __FILE__ == $0")
+    assert_equal "true\n", run_ruby("#{folder}/été.rb", env: { "LC_ALL" => "C" }).first
+  end
+end
+
+test "a #! line that ends in a carriage return gets a warning" do
+  assert_match "-:1: warning: shebang line ending with \\r", run_ruby(stdin: "#!/usr/bin/ruby\r\n")[1]
+end

@@ -71,6 +71,7 @@ module Shinku
         change do
           @held_threads = []
           @step = step
+          @is_entering = stop.breakpoint&.event == :call
           @stop = nil
         end
       end
@@ -121,6 +122,15 @@ module Shinku
           return step.kind == :finish && point.event.end_with?("return") && depth <= step.frame.depth
         end
 
+        # A stop at a method has shown its first line already.
+        was_entering = @is_entering
+        @is_entering = false
+        return false if was_entering && point.lineno == step.frame.line && depth == step.frame.depth
+
+        ends_at_line?(step, point, depth)
+      end
+
+      def ends_at_line?(step, point, depth)
         case step.kind
         when :step then true
         when :next then depth <= step.frame.depth || in_block_of?(step.frame, point)

@@ -94,8 +94,8 @@ def Primitive.shut_down(error)
   last_error = Primitive.run_exit_handlers(error)
   Primitive.close_last_scheduler
   Primitive.end_other_threads
+  last_error = Primitive.end_watchers(last_error) # First, or they would watch the libraries that explain the error.
   Primitive.report_last_exception(error)
-  last_error = Primitive.end_watchers(last_error)
   Primitive.run_all_finalizers
   Primitive.flush_streams
   Primitive.finish_jit

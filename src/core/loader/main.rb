@@ -28,6 +28,7 @@ def Primitive.run_command_line(arguments)
 
   path = options[:source] ? +"-e" : arguments.shift || +"-"
   path = Primitive.find_script(path) if options[:S]
+  path.force_encoding(Encoding::UTF_8) unless path.ascii_only? # As __FILE__ is, which programs compare with $0.
   source = options[:source] || Primitive.read_script(path, options)
   source.force_encoding(options[:source_encoding] || (options[:source] ? Encoding.find("locale") : Encoding::UTF_8))
   Primitive.apply_options(options)
@@ -81,6 +82,7 @@ def Primitive.apply_options(options)
     Encoding.default_external = options[:external] if options[:external]
     Encoding.default_internal = options[:internal] if options[:internal]
   end
+  [$stdin, $stdout, $stderr].each { |stream| stream.set_encoding(nil) } if options[:internal]
   Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.enable_code_cache unless options[:features]["cache"] == false
@@ -127,7 +129,11 @@ def Primitive.read_script(path, options)
   if options[:x] || (source.start_with?("#!") && source.size > 2)
     first_line = source[0, source.index("\n") || 0]
     source = Primitive.skip_to_ruby(source, options) if options[:x] || !Primitive.ruby_shebang?(first_line)
-    switches = source[0, source.index("\n") || source.size].partition(" -").last
+    shebang = source[0, source.index("\n") || source.size]
+    if shebang.end_with?("\r") && !$VERBOSE.nil?
+      Primitive.emit_warning("#{path}:1: warning: shebang line ending with \\r may cause problems\n", nil)
+    end
+    switches = shebang.partition(" -").last
     Primitive.parse_options("-#{switches}".split, options) unless switches.empty?
   end
   source
@@ -179,6 +185,7 @@ def Primitive.take_script_switches(arguments)
     break if arguments.shift == "--"
 
     name, value = argument[1..].split("=", 2)
+    Primitive.raise(NameError, "invalid name for global variable - -#{name}") if name.b.match?(/[^\w-]/)
     Primitive.assign_global(:"$#{name.tr("-", "_")}", value || true)
   end
 end

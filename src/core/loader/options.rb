@@ -193,7 +193,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else
     # Settings of CRuby's own machinery are common in RUBYOPT and scripts, and change nothing that a program computes.
-    return if name.start_with?("yjit-", "zjit-") || name == "parser" || name == "debug-frozen-string-literal"
+    return if name.start_with?("yjit-", "zjit-") || %w[parser crash-report debug-frozen-string-literal].include?(name)
 
     Primitive.reject_option("invalid option #{argument}  (-h will show valid options)")
   end

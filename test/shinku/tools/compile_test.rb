@@ -68,3 +68,13 @@ test "a failed compile leaves the output as it was" do
     assert_equal [before, %w[app.rb app.rbc]], [File.binread("#{folder}/app.rbc"), Dir.children(folder).sort]
   end
 end
+
+test "a compiled file is not taken for source" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/app.rb", "1")
+    run_ruby("--compile", "app.rb", chdir: folder)
+    [%w[--compile app.rbc -o other.rbc], %w[--dump=ast app.rbc]].each do |arguments|
+      assert_equal "shinku: app.rbc is compiled: name its source\n", run_ruby(*arguments, chdir: folder)[1]
+    end
+  end
+end

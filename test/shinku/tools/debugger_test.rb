@@ -144,3 +144,17 @@ test "without a terminal it reads its commands from the input, and runs on at th
   output, = run_ruby("-e", "x = 5; debugger; debugger(do: 'p x + 1'); puts x * 2", stdin: "p x\n")
   assert_match(/=> 5\n.*=> 6\n10\n/m, output)
 end
+
+test "next goes on from the first line of a method that it stopped at" do
+  debug(SHOP, "--debugger") do |enter|
+    enter["break Shop#price"]
+    assert_match "=>#0  Shop#price at app.rb:3", enter["continue"]
+    assert_match "=>#0  Shop#price at app.rb:4", enter["next"]
+  end
+end
+
+test "stepping past an error that ends the program reports it, and stops nowhere else" do
+  output, errors, = run_ruby("--debugger", "-e", "1.tims", stdin: "next\n")
+  assert_equal 1, output.scan("=>#0").size
+  assert_match(/undefined method 'tims'.*Did you mean/m, errors)
+end
