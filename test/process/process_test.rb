@@ -55,6 +55,13 @@ test "a forked child has one thread, its own memory and no buffered output of it
   RUBY
 end
 
+test "a child gets a signal that is sent as soon as it has been forked" do
+  assert_equal "[15]", run_ruby(stdin: <<~RUBY).first
+    children = Array.new(10) { fork { sleep 20 }.tap { Process.kill(:TERM, it) } }
+    print children.map { Process.wait2(it).last.termsig }.uniq
+  RUBY
+end
+
 test "exec replaces the process" do
   assert_equal "first second\n",
                run_ruby("-e", "$stdout.sync = true; print 'first '; exec('echo', 'second'); print 'never'").first

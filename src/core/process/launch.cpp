@@ -183,12 +183,18 @@ void remove_signal_handlers() {
   }
 }
 
-// Unlike fork, vfork takes no longer for a large heap.
-[[gnu::noinline]] pid_t start_child(Launch& launch, Failure& failure) {
+// Returns the earlier mask.
+sigset_t block_signals() {
   sigset_t all;
   sigset_t earlier;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &earlier);
+  return earlier;
+}
+
+// Unlike fork, vfork takes no longer for a large heap.
+[[gnu::noinline]] pid_t start_child(Launch& launch, Failure& failure) {
+  sigset_t earlier = block_signals();
   pid_t child = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
   if (child == 0) {
     remove_signal_handlers();  // NOLINT(clang-analyzer-unix.Vfork)
@@ -231,8 +237,10 @@ static Value fork_process(Value /*self*/) {
   TRY(flush_all_streams());
   GlobalLock lock;
   heap::StoppedWorld stopped;
+  sigset_t earlier = block_signals();  // Or the child would forget its first signals along with its parent's.
   pid_t child = fork();
   if (child == 0) become_only_thread();
+  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
   return result_or_errno(child);
 }
 
