@@ -70,3 +70,11 @@ end
 test "a lone optional parameter beside a rest does not spread an Array" do
   assert_equal [1, 2], proc { |first = nil, *| first }.call([1, 2])
 end
+
+test "the core methods that gems ask for a keyword show it" do
+  assert_equal [%i[rest msgs], %i[key uplevel], %i[key category]], Kernel.instance_method(:warn).parameters
+  assert_equal [%i[req fmt], %i[key offset]], "".method(:unpack1).parameters
+  assert_equal [%i[opt non_block], %i[key timeout]], Queue.new.method(:shift).parameters
+  assert_equal [%i[req name], %i[key encoding], %i[block block]], Dir.method(:open).parameters
+  assert_equal [-2, -1], [Time.method(:at).arity, GC.method(:start).arity]
+end

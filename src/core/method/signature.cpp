@@ -1,4 +1,6 @@
 // Arity, parameters and source locations.
+#include <algorithm>
+
 #include "core/method/method_object.h"
 #include "runtime/array.h"
 #include "runtime/module.h"
@@ -30,6 +32,10 @@ int arity_of(const Block* block) {
 }
 
 int arity_of(const Method* method) {
+  if (Array* signature = keyword_signature_of(method)) {
+    auto is_required = [](Value parameter) { return parameter.as<Array>()->at(0) == Value("req"_sym); };
+    return -1 - static_cast<int>(std::ranges::count_if(signature->elements(), is_required));
+  }
   switch (method->kind) {
     case MethodKind::ruby: return arity_of(method->function(), true);
     case MethodKind::block: return arity_of(method->payload->as<Block>());
@@ -84,6 +90,7 @@ Array* parameters_of(const Block* block, bool as_lambda) {
 }
 
 Array* parameters_of(const Method* method) {
+  if (Array* signature = keyword_signature_of(method)) return signature;
   if (method->kind == MethodKind::block) return parameters_of(method->payload->as<Block>(), true);
   return method->function() ? parameters_of(method->function(), true) : nameless_parameters(arity_of(method));
 }
