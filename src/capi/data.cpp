@@ -1,6 +1,7 @@
 // Objects that wrap a C structure.
 #include "capi/api.h"
 #include "capi/memory.h"
+#include "core/library/objspace/references.h"
 #include "runtime/array.h"
 #include "runtime/global_lock.h"
 #include "runtime/shareable.h"
@@ -57,6 +58,12 @@ Array* shareable_parts(Value value) {
   return parts;
 }
 
+size_t reported_size(Value value) {
+  auto* object = value.try_as<DataObject>();
+  bool can_tell = object && object->data && object->data_type && object->data_type->function.dsize;
+  return can_tell ? object->data_type->function.dsize(object->data) : 0;
+}
+
 // With embedded_bytes, the structure lies in the cell itself.
 DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree,
                  size_t embedded_bytes = 0) {
@@ -71,6 +78,7 @@ DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_
   object->dmark = dmark;
   object->dfree = dfree;
   if (object->is(RUBY_TYPED_FROZEN_SHAREABLE)) parts_of_extension_object = shareable_parts;
+  if (type && type->function.dsize) size_of_extension_object = reported_size;
   // An untyped one may be given its mark function later.
   if (dmark || !type) rescan(object, object->is(RUBY_TYPED_WB_PROTECTED) ? Rescan::while_new : Rescan::always);
   return object;

@@ -237,6 +237,11 @@ test "an embedded structure keeps what it refers to, and is freed" do
   assert freed > 500
 end
 
+test "a wrapped structure adds what it reports to its object's size" do
+  require "objspace"
+  assert_equal 5, ObjectSpace.memsize_of(Sample.new_pair(Class.new(Sample::Box), 1, 2)) / 1000
+end
+
 test "rb_errinfo lasts into the C that a cleanup calls" do
   seen = nil
   log = Object.new

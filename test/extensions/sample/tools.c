@@ -109,9 +109,10 @@ RUBY_REFERENCES(pair_references) = {RUBY_REF_EDGE(struct pair, first), RUBY_REF_
                                     RUBY_REF_END};
 static long freed_pairs;
 static void free_pair(void* pair) { freed_pairs++; }
+static size_t size_of_pair(const void* pair) { return 5000; }
 static const rb_data_type_t pair_type = {
     "pair",
-    {RUBY_REFS_LIST_PTR(pair_references), free_pair},
+    {RUBY_REFS_LIST_PTR(pair_references), free_pair, size_of_pair},
     .flags = RUBY_TYPED_EMBEDDABLE | RUBY_TYPED_FREE_IMMEDIATELY | RUBY_TYPED_DECL_MARKING};
 
 static VALUE new_pair(VALUE self, VALUE klass, VALUE first, VALUE second) {

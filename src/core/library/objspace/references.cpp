@@ -1,4 +1,6 @@
 // What an object refers to and how much room it takes, as the collector sees it.
+#include "core/library/objspace/references.h"
+
 #include <array>
 #include <unordered_set>
 #include <vector>
@@ -77,8 +79,9 @@ Cell* cell_of(Value object) {
 
 Value memsize_of(Value /*self*/, Value object) {
   GlobalLock lock;
+  size_t outside_bytes = size_of_extension_object ? size_of_extension_object(object) : 0;
   heap::StoppedWorld stopped;
-  return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes : 0);
+  return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes + outside_bytes : 0);
 }
 
 // The world must still be stopped, as nothing else keeps these alive.
