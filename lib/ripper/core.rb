@@ -17,6 +17,7 @@ Ripper.class_eval do
     end
   end)
 
-  def encoding = result.encoding
-  def end_seen? = !result.data_loc.nil?
+  # Newer versions of Prism have these.
+  define_method(:encoding) { result.encoding } unless method_defined?(:encoding)
+  define_method(:end_seen?) { !result.data_loc.nil? } unless method_defined?(:end_seen?)
 end
