@@ -51,7 +51,9 @@ class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
     end
     raise SyntaxError, errors.first.message if raise_errors && error?
 
-    with_spaces(result.value.map { |token| Elem.new(*token) }.reject { |token| token.tok.empty? })
+    tokens = result.value.map { |token| Elem.new(*token) }.reject { |token| token.tok.empty? }
+    rename_stray_braces(tokens)
+    with_spaces(tokens)
   end
 
   def lex(**) = parse(**).map(&:to_a)
@@ -60,6 +62,15 @@ class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
   def error? = errors.any?
 
   private
+
+  # CRuby takes a `}` that closes nothing for the end of an interpolation. Haml finds the end of a tag's attributes so.
+  def rename_stray_braces(tokens)
+    depth = 0
+    tokens.each do |token|
+      depth += 1 if token.event in :on_lbrace | :on_tlambeg
+      token.event = :on_embexpr_end if token.event == :on_rbrace && (depth -= 1) == -1
+    end
+  end
 
   def with_spaces(tokens)
     lines = @source.lines

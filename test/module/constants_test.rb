@@ -35,6 +35,7 @@ test "const_get follows paths and checks names" do
   assert_equal 2, Object.const_get("::Outer::Child::ONLY_PARENT")
   refute Outer::Child.const_defined?(:ONLY_PARENT, false)
   assert_raises(NameError, "wrong constant name lower") { Outer.const_get(:lower) }
+  assert_equal :"A-b", assert_raises(NameError) { Outer.const_defined?("Child::A-b") }.name
   assert_raises(NameError, "uninitialized constant Outer::Child::String") { Outer::Child::String }
   assert_equal [__FILE__, 6], Outer.const_source_location(:WHERE)
 end

@@ -35,6 +35,11 @@ test "Ripper's lexer gives elements, and tells of errors" do
   assert_equal %w[m (a], [Ripper.slice("def m(a) end", "ident"), Ripper.slice("def m(a) end", "ident $(lparen .)", 1)]
 end
 
+test "to Ripper, a brace that closes nothing ends an interpolation" do
+  braces = Ripper.lex("a(b: {}, c: -> {}, d: \"\#{1}\"} text }").filter_map { |_, event, text| event if text == "}" }
+  assert_equal %i[on_rbrace on_rbrace on_embexpr_end on_embexpr_end on_rbrace], braces
+end
+
 test "a Ripper::Filter folds over the tokens" do
   filter = Class.new(Ripper::Filter) do
     def on_int(token, seen) = seen << [token, lineno, column]

@@ -39,7 +39,7 @@ Value follow_path(Module* start, Value path, bool inherit, Step step) {
     bool is_last = end == std::string_view::npos;
     bool is_malformed = end == 0 || (!is_last && end + 2 == rest.size());
     String* part = is_malformed ? text : new_string(rest.substr(0, end), text->encoding());
-    Symbol name = TRY(coerce_to_name(part, NameKind::constant, scope));
+    Symbol name = TRY(coerce_to_name(TRY(coerce_to_symbol(part)), NameKind::constant, scope));
     if (!scope.is<Module>()) return raise(classes.type_error, TRY(inspect(scope)), " does not refer to class/module");
     scope = TRY(step(scope.as<Module>(), name, search, is_last));
     if (is_last || scope.is_undefined()) return scope;
@@ -101,7 +101,8 @@ Result<Constant*> fetch_own_constant(Module* module, Symbol name) {
 
 Value remove_const(Module* self, ToSymbol name) {
   if (kind_of_name(name) != NameKind::constant) {
-    return raise_name_error(classes.name_error, self, name, {"'", name.value, "' is not allowed as a constant name"});
+    return raise_name_error(classes.name_error, self, name,
+                            {"'", name.value, "' is not allowed as a constant variable name"});
   }
   TRY(check_mutable(self));
   if (!own_constant(self, name) && TRY(find_constant(self, name, ConstantSearch::scoped)).constant) {
