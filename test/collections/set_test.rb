@@ -31,3 +31,18 @@ test "a subclass's add and delete serve its other methods" do
   assert_equal %w[b], (words["A", "B"] - %w[A]).to_a
   assert_equal %w[b], (words["A", "B"] ^ %w[A]).to_a
 end
+
+class Labels < Set
+  def initialize(...)
+    @is_ready = true
+    super
+  end
+
+  def ready? = @is_ready
+end
+
+test "a subclass from the class keyword is built through its own initialize" do
+  assert Labels[1].ready?
+  assert_equal "#<Labels: {1}>", Labels[1].inspect
+  assert_equal [Set::CoreSet, Set], Set::CoreSet.ancestors.first(2)
+end

@@ -17,10 +17,16 @@ namespace shinku {
 
 namespace {
 
+// Those that every object or module starts with do nothing.
+bool is_default_hook(const Method* method) {
+  if (!method || !method->is_core()) return false;
+  Module* owner = method->defined_in;
+  return owner == classes.module || owner == classes.class_class || owner == classes.basic_object;
+}
+
 Status call_hook(Value receiver, Symbol hook, Value argument) {
-  // Of the core library's hooks, only Numeric's does anything.
-  bool matters = !is_booting && (!has_core_method(receiver, hook) || is_kind_of(receiver, classes.numeric));
-  if (matters) TRY(call(receiver, hook, argument));
+  if (!is_booting && !is_default_hook(find_method(dispatch_class_of(receiver), hook)))
+    TRY(call(receiver, hook, argument));
   return success;
 }
 
