@@ -240,7 +240,7 @@ void FunctionCompiler::match_hash(Node pattern, Reg subject, Label failed, const
 
   Reg hash = temporary();
   push_copy(subject);
-  if (rest_target || pairs.empty()) {
+  if (rest_target || must_be_exhausted) {
     push_immediate(immediate::nil_bits);
   } else {
     Reg keys = top_;

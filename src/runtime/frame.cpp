@@ -7,8 +7,8 @@
 #include "runtime/buffer.h"
 #include "runtime/foreign_frame.h"
 #include "runtime/frame_variables.h"
-#include "runtime/hash.h"
 #include "runtime/symbol.h"
+#include "runtime/thread.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -45,26 +45,49 @@ Env* home_of(Env* env) {
   return nullptr;
 }
 
-// The first thread to use a scope's variables keeps them in the Env. Any other keeps its own.
-ValueBuffer* specials_of(Env* home) {
-  constexpr size_t owner_slot = 2;
-  auto* specials = static_cast<ValueBuffer*>(home->specials.get());
-  if (specials && specials->slots()[owner_slot] == current.thread) return specials;
-  Hash* own = nullptr;
-  if (specials) {
-    own = get_ivar(current.thread, "special_variables"_sym).try_as<Hash>();
-    if (!own) set_ivar(current.thread, "special_variables"_sym, own = new_identity_hash());
-    if (auto* known = own->find_identical(home).try_as<ValueBuffer>()) return known;
+// Each thread has its own special variables of a scope. They form a list that only grows at its head.
+constexpr size_t owner_slot = 2;
+constexpr size_t next_slot = 3;
+
+template <class T>
+bool replace_atomically(Cell* owner, void* place, T expected, T wanted) {
+  heap::write_barrier(owner, std::bit_cast<uint64_t>(wanted), place);
+  auto seen = std::bit_cast<uint64_t>(expected);
+  return __atomic_compare_exchange_n(static_cast<uint64_t*>(place), &seen, std::bit_cast<uint64_t>(wanted), false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+ValueBuffer* first_specials(Env* home) { return static_cast<ValueBuffer*>(home->specials.get()); }
+ValueBuffer* next_specials(ValueBuffer* specials) { return specials->slots()[next_slot].try_as<ValueBuffer>(); }
+
+[[gnu::noinline]] ValueBuffer* add_specials(Env* home) {
+  for (ValueBuffer* specials = first_specials(home); specials; specials = next_specials(specials)) {
+    Value owner = specials->slots()[owner_slot];
+    if (!owner.as<Thread>()->is_alive() &&
+        replace_atomically(specials, specials->slots() + owner_slot, owner, Value(current.thread))) {
+      std::fill_n(specials->slots(), owner_slot, Value::nil());
+      return specials;
+    }
   }
-  specials = new_value_buffer(owner_slot + 1);
+  ValueBuffer* specials = new_value_buffer(next_slot + 1);
   std::fill_n(specials->slots(), owner_slot, Value::nil());
   specials->store(owner_slot, current.thread);
-  if (own) {
-    own->store_identical(home, specials);
-  } else {
-    home->specials.set(home, specials);
+  while (true) {
+    ValueBuffer* first = first_specials(home);
+    specials->store(next_slot, Value::cell_or_nil(first));
+    if (!home->is_shared()) {
+      home->specials.set(home, specials);
+      return specials;
+    }
+    if (replace_atomically(home, &home->specials, first, specials)) return specials;
   }
-  return specials;
+}
+
+ValueBuffer* specials_of(Env* home) {
+  for (ValueBuffer* specials = first_specials(home); specials; specials = next_specials(specials)) {
+    if (specials->slots()[owner_slot] == current.thread) return specials;
+  }
+  return add_specials(home);
 }
 
 // Each visitor returns whether to go on.

@@ -98,3 +98,13 @@ test "each_with_index with a block runs a lazy Enumerator at once" do
   assert_equal [["A", 0], ["B", 1]], seen
   assert_equal [[5, 0], [6, 1]], (5..).lazy.each_with_index.map { |*pair| pair.flatten }.first(2)
 end
+
+test "a lambda gets the several values of one yield spread out" do
+  indexed = %w[c a b].each_with_index
+  odd = ->(_, index) { index.odd? }
+  letter = ->(text, _) { text }
+  assert_equal [["a", 1], [["a", 1]], [["c", 0], ["b", 2]]], %i[find select reject].map { indexed.send(it, &odd) }
+  assert_equal [["a", 1], ["c", 0]], %i[min_by max_by].map { indexed.send(it, &letter) }
+  assert_equal [[1, 2, 0], %w[c a b]], [indexed.sort_by(&letter).map(&:last), indexed.grep(Array, &letter)]
+  assert_raises(ArgumentError) { [[1, 2]].each.select(&odd) }
+end

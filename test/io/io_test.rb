@@ -198,3 +198,24 @@ test "a byte order mark changes the encoding that is converted from" do
     assert_equal "é", File.read("#{folder}/wide", mode: "rb:BOM|UTF-8:UTF-8")
   end
 end
+
+test "text mode finds lines and paragraphs after converting their ends" do
+  with_temp_dir do |folder|
+    { "rt" => "UTF-8", "rt:UTF-16LE:UTF-8" => "UTF-16LE" }.each do |mode, encoding|
+      File.binwrite("#{folder}/a", "a\r\nb\rc\r\n\r\n\r\n#{"d" * 9000}\r".encode(encoding))
+      assert_equal ["a", "b", "c", "", "", "d" * 9000], File.open("#{folder}/a", mode) { it.readlines(chomp: true) }
+      assert_equal ["a\nb\nc\n\n", "#{"d" * 9000}\n"], File.open("#{folder}/a", mode) { it.readlines("") }
+    end
+    File.binwrite("#{folder}/a", "a\r\n")
+    assert_equal "a\r\n", File.open("#{folder}/a", "rt", newline: :lf, &:read)
+  end
+end
+
+test "reading goes on behind bytes that cannot be converted" do
+  IO.pipe("UTF-8:EUC-JP") do |reader, writer|
+    writer.write("a\x80b\nc\n")
+    writer.close
+    assert_raises(Encoding::InvalidByteSequenceError) { reader.gets }
+    assert_equal "b\nc\n", reader.read
+  end
+end

@@ -64,3 +64,11 @@ test "refinements can take a value apart" do
   assert_equal 4, WithDigits.tens(42)
   refute((42 in [_, _]))
 end
+
+test "deconstruct_keys is told the keys only if no others matter" do
+  asked = []
+  subject = Object.new
+  subject.define_singleton_method(:deconstruct_keys) { |keys| { a: 1 }.tap { asked << keys } }
+  assert_equal [true] * 3, [(subject in { a: 1 }), (subject in { ** }), (subject in { a: 1, **nil })]
+  assert_equal [[:a], [], nil], asked
+end

@@ -91,3 +91,16 @@ test "a String's encoding does not count towards the depth limit" do
   assert_equal Marshal.dump(["é"]), Marshal.dump(["é"], 2)
   assert_raises(ArgumentError, /exceed depth limit/) { Marshal.dump(["é"], 1) }
 end
+
+test "an object of a class with a name in another encoding can be linked to" do
+  name = "Caf\u00e9".encode("ISO-8859-1")
+  record = Object.const_set(name, Struct.new("d\u00e9j\u00e0".encode("ISO-8859-1").to_sym)).new(1)
+  first, second = Marshal.load(Marshal.dump([record, record]))
+  assert_equal record, first
+  assert_same first, second
+end
+
+test "a loaded Time keeps the name of its zone when it is moved" do
+  bytes = Marshal.dump(Time.at(0, in: "+09:00")).sub(/zone0\z/n, "zoneI\"\bJST\x06:\x06EF".b)
+  assert_equal "JST", (Marshal.load(bytes) + 1).zone
+end

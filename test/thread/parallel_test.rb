@@ -152,3 +152,16 @@ test "Thread.list holds only threads while others end" do
   listed |= Thread.list while spawner.alive?
   assert listed.all?(Thread)
 end
+
+test "threads that start matching in one scope together each keep their match" do
+  def match_in_threads = Array.new(4) { |n| Thread.new { n.to_s =~ /(.)/ && (Thread.pass || $1) } }.map(&:value)
+  assert_equal [%w[0 1 2 3]], Array.new(100) { match_in_threads }.uniq
+end
+
+test "threads may require a file that is forgotten again and again" do
+  with_temp_dir do |folder|
+    File.write(path = "#{folder}/again.rb", "")
+    threads = Array.new(4) { Thread.new { Array.new(40) { require(path).tap { $LOADED_FEATURES.delete(path) } } } }
+    assert_equal [], threads.flat_map(&:value) - [true, false]
+  end
+end

@@ -58,15 +58,17 @@ module Enumerable
     result
   end
 
-  def select
+  def select(&)
     return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.spread(self, :select, &) if Primitive.wants_spreading?(self, &)
     result = []
     Primitive.each_element(self) { |element| result << element if yield element }
     result
   end
 
-  def reject
+  def reject(&)
     return Primitive.sized_enumerator(self, :reject) unless defined?(yield)
+    return Primitive.spread(self, :reject, &) if Primitive.wants_spreading?(self, &)
     result = []
     Primitive.each_element(self) { |element| result << element unless yield element }
     result
@@ -81,16 +83,18 @@ module Enumerable
   def grep(pattern, &) = Primitive.grep(self, pattern, true, &)
   def grep_v(pattern, &) = Primitive.grep(self, pattern, false, &)
 
-  def partition
+  def partition(&)
     return Primitive.sized_enumerator(self, :partition) unless defined?(yield)
+    return Primitive.spread(self, :partition, &) if Primitive.wants_spreading?(self, &)
     chosen = []
     others = []
     Primitive.each_element(self) { |element| (yield(element) ? chosen : others) << element }
     [chosen, others]
   end
 
-  def group_by
+  def group_by(&)
     return Primitive.sized_enumerator(self, :group_by) unless defined?(yield)
+    return Primitive.spread(self, :group_by, &) if Primitive.wants_spreading?(self, &)
     groups = {}
     Primitive.each_element(self) do |element|
       key = yield element
@@ -145,8 +149,9 @@ module Enumerable
     result
   end
 
-  def drop_while
+  def drop_while(&)
     return Primitive.enumerator(self, :drop_while) unless defined?(yield)
+    return Primitive.spread(self, :drop_while, &) if Primitive.wants_spreading?(self, &)
     result = []
     Primitive.each_element(self) { |element| result << element if Primitive.array_size(result) > 0 || !yield(element) }
     result
@@ -179,6 +184,7 @@ end
 
 # Without a block, nothing can see a match, so $~ stays as it was.
 def Primitive.grep(source, pattern, wanted, &)
+  return Primitive.spread(source, wanted ? :grep : :grep_v, pattern, &) if Primitive.wants_spreading?(source, &)
   result = []
   if defined?(yield)
     Primitive.each_element(source) do |element|

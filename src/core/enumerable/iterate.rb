@@ -18,8 +18,9 @@ module Enumerable
     memo
   end
 
-  def each_entry(*arguments)
+  def each_entry(*arguments, &)
     return Primitive.sized_enumerator(self, :each_entry, *arguments) unless defined?(yield)
+    return Primitive.spread(self, :each_entry, *arguments, &) if Primitive.wants_spreading?(self, &)
     Primitive.each_element_with(self, arguments) { |element| yield element }
     self
   end
@@ -72,6 +73,7 @@ module Enumerable
 
   def cycle(count = nil, &)
     return Primitive.cycle_enumerator(self, count) unless defined?(yield)
+    return Primitive.spread(self, :cycle, count, &) if Primitive.wants_spreading?(self, &)
     return nil unless Primitive.nil?(count) || (count = Primitive.to_long(count)) > 0
     elements = []
     Primitive.each_element(self) do |element|

@@ -3,7 +3,8 @@ module Enumerable
   def sort(&) = Primitive.array_sort(Primitive.elements(self), &)
 
   def sort_by(&)
-    defined?(yield) ? Primitive.sort_by(self, &) : Primitive.sized_enumerator(self, :sort_by)
+    return Primitive.sized_enumerator(self, :sort_by) unless defined?(yield)
+    Primitive.wants_spreading?(self, &) ? Primitive.spread(self, :sort_by, &) : Primitive.sort_by(self, &)
   end
 
   def min(count = nil, &)
@@ -27,8 +28,9 @@ module Enumerable
     Primitive.undefined?(least) ? [nil, nil] : [least, greatest]
   end
 
-  def minmax_by
+  def minmax_by(&)
     return Primitive.sized_enumerator(self, :minmax_by) unless defined?(yield)
+    return Primitive.spread(self, :minmax_by, &) if Primitive.wants_spreading?(self, &)
     least = greatest = nil
     lowest = highest = Primitive.undefined
     Primitive.each_element(self) do |element|
@@ -66,6 +68,7 @@ def Primitive.extreme(source, direction, &)
 end
 
 def Primitive.extreme_by(source, name, count, direction, &)
+  return Primitive.spread(source, name, count, &) if Primitive.wants_spreading?(source, &)
   unless Primitive.nil?(count)
     return Primitive.sized_enumerator(source, name, count) unless defined?(yield)
     return Primitive.extremes_by(source, count, direction, nil, &)

@@ -6,8 +6,9 @@ module Enumerable
     nil
   end
 
-  def find(if_none = nil)
+  def find(if_none = nil, &)
     return Primitive.find_enumerator(self, Primitive.called_name, if_none) unless defined?(yield)
+    return Primitive.spread(self, :find, if_none, &) if Primitive.wants_spreading?(self, &)
     Primitive.each_element(self) { |element| return element if yield element }
     if_none&.call
   end

@@ -78,6 +78,14 @@ static Value spreads_pair(Value accepts_lambda, Block* block) {
   return Value::boolean(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))) > 1);
 }
 
+// Whether the block is a lambda that wants, one by one, the several values that `each` may yield at a time.
+static Value wants_spreading(Value source, Block* block) {
+  if (!block || !block->is_lambda() || symbol_of_block(block) || values_per_yield(source, "each"_sym) == 1)
+    return Value::boolean(false);
+  int64_t arity = TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym))));
+  return Value::boolean(arity > 1 || arity < -2);
+}
+
 // The name by which the core method that asks was called, of its several.
 static Value called_name(Value) {
   Symbol name;
@@ -120,6 +128,7 @@ BUILTINS {
   define_primitive("counting_limit", counting_limit);
   define_primitive("counting_start", counting_start);
   define_primitive("spreads_pair?", spreads_pair);
+  define_primitive("wants_spreading?", wants_spreading);
   define_primitive("called_name", called_name);
   define_primitive("call_public", call_public);
   define_primitive("call_method", call_method);

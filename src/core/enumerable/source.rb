@@ -30,6 +30,13 @@ end
 
 def Primitive.pack_values(values) = Primitive.array_size(values) > 1 ? values : Primitive.array_at(values, 0)
 
+# Calls the method of Enumerable again, for a lambda that wants_spreading?.
+def Primitive.spread(source, name, *)
+  Enumerable.instance_method(name).bind_call(source, *) do |element|
+    Primitive.kind_of?(element, Array) ? yield(*element) : yield(element)
+  end
+end
+
 # A new Array.
 def Primitive.elements(source)
   return Primitive.array_copy(source) if Primitive.plain_array?(source)

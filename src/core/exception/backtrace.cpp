@@ -215,6 +215,7 @@ Value select_backtrace(const Fiber* fiber, BacktraceForm form, Values arguments,
   int64_t length = has_length ? TRY(coerce_to_int(arguments[1])) : INT32_MAX;
   if (level < 0) return raise(classes.argument_error, "negative level (", level, ")");
   if (length < 0) return raise(classes.argument_error, "negative size (", length, ")");
+  if (length == 0) return new_array();
   size_t start = std::min<size_t>(level, INT32_MAX) + skipped;
   auto entries = shown_entries(trace_of(fiber, start + length));
   if (start > entries.size()) return Value::nil();

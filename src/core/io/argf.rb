@@ -8,6 +8,8 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
     @argv = argv
   end
 
+  def initialize_copy(other) = @argv = other.argv.dup
+
   def argv = @argv ||= ARGV
   def to_s = "ARGF"
   def file = Primitive.argf_current(self) || @file
@@ -29,7 +31,7 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
 
   def rewind
     file = Primitive.argf_open_file(self, "no stream to rewind")
-    self.lineno -= file.lineno
+    @lineno = lineno - file.lineno
     file.rewind
   end
 
@@ -150,13 +152,15 @@ def Primitive.argf_current(argf)
     return $stdin
   end
   Primitive.set_ivar(argf, :has_files, true)
-  Primitive.argf_open(argf, Primitive.path(argf.argv.shift))
+  Primitive.argf_open(argf, Primitive.path(argf.argv.shift)) || Primitive.argf_current(argf)
 end
 
+# nil if the file is to be skipped.
 def Primitive.argf_open(argf, path)
   Primitive.set_ivar(argf, :filename, path)
   file = path == "-" ? $stdin : File.new(path)
-  Primitive.argf_edit_in_place(argf, file, argf.inplace_mode) if argf.inplace_mode && path != "-"
+  return if argf.inplace_mode && !Primitive.argf_edit_in_place(argf, file, argf.inplace_mode)
+
   encodings = Primitive.get_ivar(argf, :encodings)
   file.set_encoding(*encodings) if encodings
   file.binmode if argf.binmode?
@@ -166,7 +170,15 @@ def Primitive.argf_open(argf, path)
 end
 
 def Primitive.argf_edit_in_place(argf, file, suffix)
-  suffix.empty? ? File.unlink(file.path) : File.rename(file.path, file.path + suffix)
+  return Primitive.warn(:always, "Can't do inplace edit for stdio; skipping") if Primitive.same?(file, $stdin)
+
+  begin
+    suffix.empty? ? File.unlink(file.path) : File.rename(file.path, file.path + suffix)
+  rescue SystemCallError => e
+    action = suffix.empty? ? "remove #{file.path}" : "rename #{file.path} to #{file.path}#{suffix}"
+    Primitive.warn(:always, "Can't #{action}: #{SystemCallError.new(nil, e.errno).message}, skipping file")
+    return file.close
+  end
   $stdout = File.new(file.path, "w")
   $stdout.chmod(file.stat.mode)
   Primitive.set_ivar(argf, :output, $stdout)

@@ -54,7 +54,9 @@ def Primitive.io_apply_encodings(io, mode)
   Primitive.set_ivar(io, :internal, internal)
   Primitive.set_ivar(io, :text, mode[:text])
   Primitive.set_ivar(io, :conversion, conversion)
-  Primitive.set_ivar(io, :decodes, internal || mode[:text] || conversion[:universal_newline])
+  is_universal = conversion.fetch(:universal_newline) { mode[:text] && !Primitive.converts_newlines?(conversion) }
+  Primitive.set_ivar(io, :universal_newline, is_universal)
+  Primitive.set_ivar(io, :decodes, internal || is_universal)
   Primitive.io_set(io, :decorates_writes, conversion[:crlf_newline] || conversion[:cr_newline] || conversion[:xml])
 end
 
@@ -70,16 +72,27 @@ end
 def Primitive.io_decode(io, text)
   return unless text
 
-  conversion = Primitive.get_ivar(io, :conversion)
-  internal = Primitive.get_ivar(io, :internal)
-  text = text.encode(internal, **conversion.slice(:invalid, :undef, :replace, :fallback)) if internal
-  return text unless conversion[:universal_newline] || Primitive.get_ivar(io, :text)
+  text = Primitive.io_transcode(io, text)
+  return text unless Primitive.get_ivar(io, :universal_newline)
 
   # The other half of a CR LF may not have been read yet.
   if text.getbyte(-1) == 13 && (byte = Primitive.io_read_byte(io)) && byte != 10
     Primitive.io_push_back(io, byte.chr)
   end
   text.encode(universal_newline: true)
+end
+
+# After an error, reading goes on behind the bytes that caused it.
+def Primitive.io_transcode(io, text)
+  return text unless (internal = Primitive.get_ivar(io, :internal))
+
+  options = Primitive.get_ivar(io, :conversion).slice(:invalid, :undef, :replace, :fallback)
+  text.encode(internal, **options)
+rescue Encoding::InvalidByteSequenceError, Encoding::UndefinedConversionError
+  converter = Encoding::Converter.new(text.encoding, internal, **options.except(:fallback))
+  converter.primitive_convert(text, +"")
+  Primitive.io_push_back(io, converter.putback.b << text.b)
+  Kernel.raise
 end
 
 def Primitive.byte_order_marks

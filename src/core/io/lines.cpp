@@ -8,7 +8,7 @@
 
 namespace shinku {
 
-static std::string encode_ascii(std::string_view text, EncodingId encoding) {
+std::string encode_ascii(std::string_view text, EncodingId encoding) {
   if (min_char_length(encoding) == 1) return std::string(text);
   std::string result;
   char bytes[max_char_bytes];

@@ -1,6 +1,8 @@
 // Dividing bytes into lines, as `gets` does for IO and StringIO.
 #pragma once
 
+#include <string>
+
 #include "runtime/string.h"
 
 namespace shinku {
@@ -27,6 +29,8 @@ struct Line {
 };
 
 Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat format);
+
+std::string encode_ascii(std::string_view text, EncodingId encoding);
 
 // $.
 void set_last_line_number(int64_t number);

@@ -117,11 +117,48 @@ struct StreamSource final : LineSource {
   }
   void drop(size_t count) override { stream->input.drop(count); }
 };
+
+// Shows CR LF and CR as LF, by rewriting the buffer when either is next.
+class UniversalNewlineSource final : public LineSource {
+ public:
+  explicit UniversalNewlineSource(Stream* stream) : stream_(stream) {}
+
+  Result<std::string_view> peek() override {
+    ByteQueue& input = stream_->input;
+    size_t width = line_feed_.size();
+    TRY(fill_to(width));
+    if (dropped_ % width == 0 && input.bytes().starts_with(carriage_return_)) {
+      TRY(fill_to(2 * width));
+      input.drop(std::min(width, input.size()));
+      if (!input.bytes().starts_with(line_feed_)) input.prepend(line_feed_);
+    }
+    // A wide CR may be cut off by the end of the buffer.
+    size_t whole_size = input.size() < width ? input.size() : input.size() - (width - 1);
+    return input.bytes().substr(0, std::min(input.bytes().find(carriage_return_, 1), std::max(whole_size, width)));
+  }
+
+  void drop(size_t count) override {
+    stream_->input.drop(count);
+    dropped_ += count;
+  }
+
+ private:
+  Status fill_to(size_t count) {
+    while (stream_->input.size() < count && TRY(stream_->fill())) continue;
+    return success;
+  }
+
+  Stream* stream_;
+  std::string carriage_return_ = encode_ascii("\r", stream_->read_encoding());
+  std::string line_feed_ = encode_ascii("\n", stream_->read_encoding());
+  size_t dropped_ = 0;
+};
 }  // namespace
 
+template <class Source>
 static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp) {
   TRY(stream->prepare_to_read());
-  StreamSource source(stream);
+  Source source(stream);
   Line line = TRY(take_line(source, stream->read_encoding(), {separator.try_as<String>(), limit, chomp.is_truthy()}));
   if (line.text && !line.is_cut_short) set_last_line_number(++stream->line_number);
   return Value::cell_or_nil(line.text);
@@ -133,7 +170,7 @@ static Value gets(Stream* stream, Optional<Value> first, Optional<Value> second,
   Value line = TRY(first || get_ivar_or_nil(stream, "decodes"_sym).is_truthy()
                        ? call_primitive("io_next_line"_sym, stream, first.value_or(Value::undefined()),
                                         second.value_or(Value::undefined()), chomp)
-                       : read_line(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
+                       : read_line<StreamSource>(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
   set_special(Special::last_line, line);
   return line;
 }
@@ -167,7 +204,8 @@ BUILTINS {
   define_primitive("io_read_at", read_at);
   define_primitive("io_read_byte", getbyte);
   define_primitive("io_read_character", read_character);
-  define_primitive("io_read_line", read_line);
+  define_primitive("io_read_line", read_line<StreamSource>);
+  define_primitive("io_read_universal_line", read_line<UniversalNewlineSource>);
   define_primitive("io_push_back", push_back);
   define_primitive("io_buffered_count", buffered_count);
   define_primitive("fill_buffer", fill_buffer);

@@ -189,16 +189,12 @@ def Primitive.io_gets(io, separator, limit, chomp)
   return Primitive.io_read_line(io, separator, limit, chomp) unless Primitive.get_ivar(io, :decodes)
 
   separator = separator.encode(Primitive.io_read_encoding(io)) if separator && Primitive.get_ivar(io, :internal)
-  line = Primitive.io_decode(io, Primitive.io_read_line(io, separator, limit, chomp))
-  # Converting newlines may have turned it into several lines.
-  return line unless separator == "\n" && line&.encoding&.ascii_compatible?
-
-  first, rest = line.b.split("\n", 2)
-  return line if rest.nil? || rest.empty?
-
-  rest << "\n" if chomp && !rest.end_with?("\n")
-  Primitive.io_push_back(io, rest.force_encoding(line.encoding).encode(Primitive.io_read_encoding(io)))
-  (chomp ? first : first << "\n").force_encoding(line.encoding)
+  line = if Primitive.get_ivar(io, :universal_newline)
+           Primitive.io_read_universal_line(io, separator, limit, chomp)
+         else
+           Primitive.io_read_line(io, separator, limit, chomp)
+         end
+  line && Primitive.io_transcode(io, line)
 end
 
 def Primitive.check_line_limit(limit, name)

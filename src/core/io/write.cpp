@@ -123,10 +123,10 @@ static Status put_lines(Value io, Value object, Hash* enclosing) {
   Array* array = object.is<String>() ? nullptr : TRY(try_coerce_to_array(object));
   if (!array) return write_line(io, TRY(stringify(object)));
   if (!enclosing) enclosing = new_identity_hash();
-  if (!enclosing->find_identical(array).is_undefined()) return write_line(io, new_string("[...]"));
-  enclosing->store_identical(array, Value::nil());
+  if (!enclosing->find_identical(object).is_undefined()) return write_line(io, new_string("[...]"));
+  enclosing->store_identical(object, Value::nil());
   for (size_t index = 0; index < array->size(); index++) TRY(put_lines(io, array->at(index), enclosing));
-  enclosing->remove_identical(array);
+  enclosing->remove_identical(object);
   return success;
 }
 

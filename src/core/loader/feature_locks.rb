@@ -30,7 +30,10 @@ end
 # The claim that holds afterwards.
 def Primitive.claim_feature(path, claim)
   claims = Primitive.table_of(Kernel, :feature_claims)
-  Primitive.exclusively { claims[path]&.first&.locked? ? claims[path] : claims[path] = claim }
+  Primitive.exclusively do
+    earlier = claims[path] # Its thread may delete it at any moment.
+    earlier&.first&.locked? ? earlier : claims[path] = claim
+  end
 end
 
 # False if its thread is this one, or waits for this one.

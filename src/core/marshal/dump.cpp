@@ -304,6 +304,9 @@ class Dumper {
     if (TRY(responds_to(object, "marshal_dump"_sym, true))) {
       remember(object);
       Value contents = TRY(call(object, "marshal_dump"_sym));
+      if (class_of(contents) == class_of(object) && contents != object) {
+        return raise(classes.runtime_error, class_of(object), "#marshal_dump returned same class instance");
+      }
       TRY(write_module_name(Tag::user_object, class_of(object)));
       return write(contents);
     }

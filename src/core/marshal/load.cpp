@@ -197,6 +197,15 @@ class Loader {
     return remember(object);
   }
 
+  // The object is numbered before the name of its class, whose encoding may be an object too.
+  Value allocate_named(Prefixes& prefixes) {
+    size_t index = objects_->size();
+    objects_->push(Value::nil());
+    Value object = TRY(allocate(TRY(read_class()), prefixes));
+    objects_->store(index, objects_->pop());
+    return object;
+  }
+
   Value allocate_builtin(Module* base, Prefixes& prefixes) {
     Module* klass = prefixes.subclass ? std::exchange(prefixes.subclass, nullptr) : base;
     return has_ancestor(klass, base) ? allocate(klass, prefixes) : raise_format_error(" (user class)");
@@ -255,7 +264,7 @@ class Loader {
   }
 
   Value read_structure(Prefixes& prefixes) {
-    Value object = TRY(allocate(TRY(read_class()), prefixes));
+    Value object = TRY(allocate_named(prefixes));
     Module* klass = class_of(object);
     bool is_data = has_ancestor(klass, classes.data);
     if (!is_data && !has_ancestor(klass, classes.struct_class)) {
@@ -280,7 +289,7 @@ class Loader {
   }
 
   Value read_object(Prefixes& prefixes) {
-    Value object = TRY(allocate(TRY(read_class()), prefixes));
+    Value object = TRY(allocate_named(prefixes));
     if (!object.has_type(CellType::object) && !object.is<Range>()) return raise_format_error();
     Hash* hidden = new_identity_hash();
     TRY(read_variables(object, hidden));
@@ -307,7 +316,13 @@ class Loader {
     if (!TRY(responds_to(object, "marshal_load"_sym, true))) {
       return raise(classes.type_error, "instance of ", klass, " needs to have method 'marshal_load'");
     }
-    TRY(call(object, "marshal_load"_sym, TRY(read())));
+    Value contents = TRY(read());
+    TRY(call(object, "marshal_load"_sym, contents));
+    for (Value name : ivar_names(contents)->elements()) {
+      if (!get_ivar(object, name.as_symbol()).is_undefined()) continue;
+      TRY(check_mutable(object));
+      set_ivar(object.as_cell(), name.as_symbol(), get_ivar(contents, name.as_symbol()));
+    }
     return object;
   }
 

@@ -21,7 +21,7 @@ Result<Module*> module_at_path(String* path) {
       return raise(classes.argument_error, "undefined class/module ", text.substr(0, start));
     }
     found = TRY(lookup_constant(new_cref(new_cref(nullptr, classes.object), found), name)).value.try_as<Module>();
-    if (!found) return raise(classes.argument_error, path, " does not refer to class/module");
+    if (!found) return raise(classes.type_error, path, " does not refer to class/module");
   }
   return found;
 }

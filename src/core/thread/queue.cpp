@@ -49,6 +49,7 @@ static Value set_max(Queue* self, ToInt capacity) {
 // Waits until it is ready or closed. False at the timeout.
 template <class IsReady>
 static Result<bool> wait_until(Queue* queue, WaitList& list, Deadline deadline, IsReady is_ready) {
+  TRY(poll());  // An exception that was sent before an item arrives first, even if this thread had yet to wait.
   while (!is_ready() && !queue->is_closed) {
     if (deadline != never && monotonic_now() >= deadline) return false;
     queue->waiting_count++;

@@ -161,7 +161,14 @@ end
 
 def Primitive.new_time(klass, instant, place) = Primitive.time_initialize(Primitive.allocate(klass), instant, place)
 
-def Primitive.time_moved(time, instant) = Primitive.new_time(Time, instant, Primitive.get_ivar(time, :place))
+# A fixed offset has a name only if Marshal gave it one.
+def Primitive.time_moved(time, instant)
+  place = Primitive.get_ivar(time, :place)
+  moved = Primitive.new_time(Time, instant, place)
+  name = Primitive.fixnum?(place) && (view = Primitive.get_ivar(time, :view)) && view[10]
+  Primitive.time_show(moved, place, false, name) if name
+  moved
+end
 
 def Primitive.time_relocate(time, place)
   Primitive.check_mutable(time)

@@ -128,14 +128,24 @@ Node* write_hash(Builder& b, const BuiltinCall& call) {
   return try_quickly(b, call, Op::call_writing, write);
 }
 
-// Whether a block takes a key and a value apart.
-Node* spreads_pair(Builder& b, const BuiltinCall& call) {
+// Null unless the block is known. It must not have become a lambda.
+Function* function_of_plain_block(Builder& b, const BuiltinCall& call) {
   Function* function = b.function_of_block(call.block);
   if (!function) return nullptr;
   b.require(
       is_equal(b.add(Op::bit_and, types::fixnum, {b.load(call.block, places::flags), b.fixnum(Block::lambda_flag)}),
                b.fixnum(0)));
-  return b.constant(Value::boolean(function->image->parameters.required > 1));
+  return function;
+}
+
+// Whether a block takes a key and a value apart.
+Node* spreads_pair(Builder& b, const BuiltinCall& call) {
+  Function* function = function_of_plain_block(b, call);
+  return function ? b.constant(Value::boolean(function->image->parameters.required > 1)) : nullptr;
+}
+
+Node* wants_spreading(Builder& b, const BuiltinCall& call) {
+  return function_of_plain_block(b, call) ? b.constant(Value::boolean(false)) : nullptr;
 }
 
 template <uint32_t Plain>
@@ -181,6 +191,7 @@ constexpr Intrinsic all[] = {
     {nullptr, "hash_key_at hash_value_at", 1, call_leaf<Op::call_reading, types::any & ~types::undefined>},
     {nullptr, "hash_begin_iteration hash_end_iteration", 0, call_leaf<Op::call_writing>},
     {nullptr, "spreads_pair?", 0, spreads_pair, false, true},
+    {nullptr, "wants_spreading?", 0, wants_spreading, false, true},
 };
 
 }  // namespace
