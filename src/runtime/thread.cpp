@@ -177,6 +177,7 @@ void become_only_thread() {
   main_thread->wake_timer = -1;
   main_thread->scheduler.set(main_thread, nullptr);
   main_thread->interrupts.set(main_thread, nullptr);
+  set_ivar(current.fiber, "is_nonblocking"_sym, Value::boolean(false));
   discard_pending_signals();
   for (Value thread : living_threads->elements()) {
     if (thread == Value(main_thread)) continue;

@@ -66,6 +66,17 @@ test "closing a server interrupts accept" do
   waiter.join
 end
 
+test "connecting to a written-out address that does not answer times out with an Errno" do
+  TCPServer.open(LOOPBACK, 0) do |server|
+    server.listen(0)
+    clients = []
+    assert_raises(Errno::ETIMEDOUT) do
+      9.times { clients << Socket.tcp(LOOPBACK, server.addr[1], connect_timeout: 0.05) }
+    end
+    clients.each(&:close)
+  end
+end
+
 test "a timeout ends a read" do
   with_connection do |client, _|
     client.timeout = 0.01

@@ -16,7 +16,7 @@ class Socket
       socket = Primitive.connect_to_host(host, port, local_host, local_port, **) do |result, function, address|
         Primitive.check_socket_call(result, function) { Primitive.describe_address(address) }
       end
-      Primitive.yield_or_return(socket, &)
+      Primitive.yield_or_return(socket || Primitive.raise_connect_timeout(host, port, **), &)
     end
 
     def unix(path, &) = Addrinfo.unix(path).connect(&)
@@ -67,7 +67,15 @@ end
 
 def Primitive.monotonic_seconds = Process.clock_gettime(Process::CLOCK_MONOTONIC)
 
-# A connected Socket. If every address of the host fails, the block gets the last error's number, call and address.
+# The class depends on whether CRuby would have tried several addresses at once.
+def Primitive.raise_connect_timeout(host, port, fast_fallback: Socket.tcp_fast_fallback, **)
+  is_written_out = host && !Primitive.fixnum?(Primitive.numeric_addresses(host.to_s, nil, [0, 0, 0, 0]))
+  Primitive.raise_user_timeout(host, port) if fast_fallback && !is_written_out
+  Kernel.raise Errno::ETIMEDOUT, "user specified timeout for #{host}:#{port}"
+end
+
+# A connected Socket, or nil if time runs out. If every address of the host fails, the block gets the last error's
+# number, call and address.
 def Primitive.connect_to_host(host, port, local_host, local_port, resolv_timeout: nil, connect_timeout: nil,
                               open_timeout: nil, fast_fallback: nil, &)
   if open_timeout && (connect_timeout || resolv_timeout)
@@ -77,7 +85,7 @@ def Primitive.connect_to_host(host, port, local_host, local_port, resolv_timeout
   routes = Primitive.routes_to_host(host, port, local_host, local_port, open_timeout || resolv_timeout)
   fast_fallback = Socket.tcp_fast_fallback if fast_fallback.nil?
   seconds = Primitive.time_interval(connect_timeout) if connect_timeout
-  Primitive.race_to_connect(routes, fast_fallback, seconds, deadline, &) || Primitive.raise_user_timeout(host, port)
+  Primitive.race_to_connect(routes, fast_fallback, seconds, deadline, &)
 end
 
 # Pairs of a remote address and a local one or nil. The families take turns, in case one of them is broken.

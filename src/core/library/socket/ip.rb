@@ -35,6 +35,7 @@ class TCPSocket < IPSocket
       subject = function == "bind" ? [local_host, local_port] : [host, port]
       Primitive.check_socket_call(result, function) { Primitive.describe_host_and_port(*subject) }
     end
+    Primitive.raise_user_timeout(host, port) unless connection
     Primitive.socket_set_up(self, Primitive.io_descriptor(connection))
     Primitive.io_attach(connection, -1, File::RDWR)
   end
