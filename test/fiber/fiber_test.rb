@@ -77,3 +77,8 @@ test "an Enumerator steps through a fiber" do
   assert_equal :done, assert_raises(StopIteration) { numbers.next }.result
   assert_equal 1, numbers.rewind.next
 end
+
+test "Fiber.new ignores arguments, unless there are keywords too" do
+  assert_equal [], Fiber.new(1, 2) { |*arguments| arguments }.resume
+  assert_raises(ArgumentError) { Fiber.new(1, blocking: true) { nil } }
+end

@@ -21,7 +21,11 @@ class Fiber
     end
   end
 
-  def initialize(blocking: false, storage: true, &)
+  def initialize(*ignored, blocking: false, storage: true, &)
+    # CRuby counts its arguments only if there are keywords.
+    if Primitive.array_size(ignored) > 0 && (blocking || !Primitive.same?(storage, true))
+      raise ArgumentError, "wrong number of arguments (given #{Primitive.array_size(ignored)}, expected 0)"
+    end
     if Primitive.same?(storage, true)
       Primitive.inherit_fiber_storage(self)
     else
