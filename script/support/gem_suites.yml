@@ -30,6 +30,7 @@ activerecord:
   paths: *rails
   gems: [minitest, minitest-mock, json 2.19.1, msgpack 1.8.0, sqlite3, bcrypt, benchmark]
   environment: {ARCONN: sqlite3_mem}
+  options: [--exclude, /test_checkout_fairness/] # On a busy machine these never end, on CRuby too.
   files: test/cases/**/*_test.rb
   except: test/cases/{adapters/{abstract_mysql_adapter,mysql2,postgresql,trilogy},encryption/performance}/**/*
 minitest:
