@@ -11,11 +11,12 @@ module ErrorHighlight
       @formatter = formatter
     end
 
-    def spot(error, backtrace_location: error.backtrace_locations&.first, point_type: nil, **)
+    # `source` is for code that came from an eval, and so has no file.
+    def spot(error, backtrace_location: error.backtrace_locations&.first, point_type: nil, source: nil, **)
       return unless Primitive.kind_of?(backtrace_location, Thread::Backtrace::Location)
 
       point_type ||= Primitive.kind_of?(error, TypeError) || Primitive.kind_of?(error, ArgumentError) ? :args : :name
-      Primitive.highlighted_spot(backtrace_location, point_type == :args)
+      Primitive.highlighted_spot(backtrace_location, point_type == :args, source&.b)
     end
   end
 
@@ -51,8 +52,8 @@ module ErrorHighlight
   end
 end
 
-def Primitive.highlighted_spot(location, wants_arguments)
-  source = File.binread(location.absolute_path) if location.absolute_path && File.file?(location.absolute_path)
+def Primitive.highlighted_spot(location, wants_arguments, source)
+  source ||= File.binread(location.absolute_path) if location.absolute_path && File.file?(location.absolute_path)
   spot = source && Primitive.source_spot(location, source, wants_arguments)
   first_line, first_byte, last_line, last_byte, encoding = spot
   return unless first_line

@@ -21,19 +21,29 @@ test "so does the extconf.rb of one, which RubyGems runs from its own folder" do
   end
 end
 
-test "Rails' error page is kept from asking RubyVM" do
+test "Rails' error page finds the call that failed in a template, without RubyVM" do
   in_workshop do |shop|
     shop.write({ "action_dispatch/middleware/exception_wrapper.rb" => <<~RUBY })
       module ActionDispatch
         class ExceptionWrapper
           class SourceMapLocation
+            def initialize(location, template) = (@location, @template = location, template)
+            def __getobj__ = @location
             def spot(_) = RubyVM
           end
         end
       end
     RUBY
-    program = "p ActionDispatch::ExceptionWrapper::SourceMapLocation.new.spot(nil)"
-    assert_equal "nil\n", shop.run("ruby", "-I.", "-raction_dispatch/middleware/exception_wrapper", "-e", program)
+    program = <<~'RUBY'
+      template = Object.new
+      def template.compiled_source = "def render\n  [String].each { @title = it.titel }\nend"
+      def template.translate_location(_, spot) = spot.values_at(:first_lineno, :first_column, :last_column)
+      Object.module_eval(template.compiled_source, "show.html.erb", 0)
+      error = (render rescue $!)
+      p ActionDispatch::ExceptionWrapper::SourceMapLocation.new(error.backtrace_locations[0], template).spot(error)
+    RUBY
+    spot = shop.run("ruby", "-I.", "-raction_dispatch/middleware/exception_wrapper", "-e", program)
+    assert_equal "[2, 29, 35]\n", spot
   end
 end
 
