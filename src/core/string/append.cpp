@@ -20,10 +20,16 @@ static Status append_code_point(String* self, Value integer) {
   return success;
 }
 
-static Value append(String* self, Value value) {
+[[gnu::noinline]] static Value append_anything(String* self, Value value) {
   if (!value.is<String>() && !value.is_integer()) value = TRY(coerce_to_string(value));
   TRY(check_mutable(self));
   TRY(value.is<String>() ? append_string(self, value.as<String>()) : append_code_point(self, value));
+  return self;
+}
+
+static Value append(String* self, Value value) {
+  if (!value.is<String>() || self->is_frozen() || self->has(String::chilled_flag)) return append_anything(self, value);
+  TRY(append_string(self, value.as<String>()));
   return self;
 }
 
