@@ -8,6 +8,7 @@
 #include "jit/code_memory.h"
 #include "jit/compile_queue.h"
 #include "jit/reports.h"
+#include "jit/sampling.h"
 #include "runtime/array.h"
 #include "runtime/global_lock.h"
 #include "runtime/parallelism.h"
@@ -55,6 +56,7 @@ CompiledCode* CompiledCode::create(Tiers* tiers, Site entry) {
 
 CompiledCode::~CompiledCode() {
   handles().targets.erase(handle_index);
+  forget_for_sampling(this);
   code_memory::release(memory);
 }
 

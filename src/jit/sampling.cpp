@@ -17,6 +17,7 @@ bool is_on;
 std::map<uintptr_t, const CompiledCode*>* code_by_address;
 
 void trace_kept_code(Tracer& tracer) {
+  if (!is_on) return;
   for (const auto& entry : *code_by_address) tracer.visit(entry.second);
 }
 
@@ -24,24 +25,26 @@ void trace_kept_code(Tracer& tracer) {
 
 void start_sampling() {
   GlobalLock lock;
-  if (!code_by_address) {
-    code_by_address = new std::map<uintptr_t, const CompiledCode*>;
-    heap::add_roots(trace_kept_code);
-  }
   is_on = true;
+  if (code_by_address) return;
+  code_by_address = new std::map<uintptr_t, const CompiledCode*>;
+  heap::add_roots(trace_kept_code);
   if (Watchpoint* of_all_code = untraced_watchpoint()) of_all_code->fire();
 }
 
 void stop_sampling() {
   GlobalLock lock;
   is_on = false;
-  code_by_address->clear();
 }
 
-bool is_sampling() { return is_on; }
+bool has_sampled() { return code_by_address != nullptr; }
 
 void keep_for_sampling(const CompiledCode* code) {
-  if (is_on) code_by_address->emplace(reinterpret_cast<uintptr_t>(code->memory.data()), code);
+  if (code_by_address) code_by_address->emplace(reinterpret_cast<uintptr_t>(code->memory.data()), code);
+}
+
+void forget_for_sampling(const CompiledCode* code) {
+  if (code_by_address) code_by_address->erase(reinterpret_cast<uintptr_t>(code->memory.data()));
 }
 
 [[gnu::no_sanitize("address", "thread")]] uintptr_t owner_of_frame(const void* frame_pointer) {

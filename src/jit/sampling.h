@@ -11,11 +11,13 @@ namespace shinku::jit {
 
 struct CompiledCode;
 
-// Drops all compiled code. Until stop_sampling, new code records its origins and is never freed.
+// The first call drops all compiled code, and new code records its origins from then on. Until stop_sampling, no code
+// is freed.
 void start_sampling();
 void stop_sampling();
-bool is_sampling();
+bool has_sampled();
 void keep_for_sampling(const CompiledCode* code);
+void forget_for_sampling(const CompiledCode* code);
 
 // What tells whose frame this is, if it is one of compiled code.
 uintptr_t owner_of_frame(const void* frame_pointer);

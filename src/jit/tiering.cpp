@@ -54,7 +54,7 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   code->unwindings_left = code->exits_left * (options.stress ? 1 : 10);
   code->job = std::make_shared<Job>();
   code->job->owner = code;
-  code->job->graph->records_origins = options.dumps_anything() || is_sampling();
+  code->job->graph->records_origins = options.dumps_anything() || has_sampled();
   code->depend_on(untraced_watchpoint());
   if (!threads_are_parallel()) code->depend_on(single_thread_watchpoint());
   // Stress must try both kinds on code that runs only a few times.

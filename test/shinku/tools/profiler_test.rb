@@ -37,9 +37,9 @@ test "it tells 70% from 30% in two inlined methods" do
     def least(state, modulus) = #{steps[3]}
     def both(state, modulus, rounds) = ((state = least(most(state, modulus), modulus)) while (rounds -= 1) > 0)
     $modulus = 1_000_003
-    busy(3.0) { both(2, $modulus, 100_000) }
+    busy(6.0) { both(2, $modulus, 100_000) }
   RUBY
-  listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("3.0", "0.1"))
+  listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("6.0", "0.1"))
   assert_match(/^; both .*^; most .*^; least /m, listing)
   profiled(program) do |path|
     assert_in_delta 70, share_under(shares_in(path), "Object#most"), 5
@@ -117,4 +117,21 @@ test "--profile-instructions counts each instruction, and the pairs" do
   _, errors, = run_ruby("--profile-instructions", "-e", "i = 0; i = i * 1 + 1 while i < 100_000")
   assert_match(/count +time +ns each +instruction\n.*^ +100\d\d\d +[\d.]+% +[\d.]+  loop\n/m, errors)
   assert_match(/share +pair\n +\d+ +[\d.]+%  \w+, \w+\n/, errors)
+end
+
+test "only the first profile drops compiled code, and later ones see into what is there" do
+  program = <<~RUBY
+    #{BUSY}
+    def spin = (1..20_000).inject(1) { |state, number| state * number % 1_000_003 }
+    Shinku::Profiler.profile(ARGV[0]) { 1 }
+    busy(0.05) { spin }
+    precompile Object, :spin
+    30.times { Shinku::Profiler.profile(ARGV[0]) { 1 } }
+    Shinku::Profiler.profile(ARGV[0]) { busy(0.3) { spin } }
+  RUBY
+  with_temp_dir do |folder|
+    _, errors, = run_ruby("--jit-stats", "-e", program, "#{folder}/p.json")
+    assert errors[/(\d+)  invalidations/, 1].to_i < 30, errors
+    assert share_under(shares_in("#{folder}/p.json"), "Object#spin") > 50
+  end
 end

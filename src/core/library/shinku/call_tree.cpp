@@ -1,6 +1,8 @@
 #include "core/library/shinku/call_tree.h"
 
-#include <cstdlib>
+#include <sys/mman.h>
+
+#include <algorithm>
 
 #include "heap/tracer.h"
 #include "jit/code_memory.h"
@@ -15,8 +17,8 @@ namespace {
 
 using Kind = StackEntry::Kind;
 
-constexpr int index_bits = 22;
-constexpr size_t most_nodes = size_t{1} << (index_bits - 1);
+constexpr size_t most_nodes = size_t{1} << 21;
+constexpr size_t most_slots = 2 * most_nodes;
 constexpr size_t deepest_stack = 1024;
 
 extern "C" const char __executable_start[], etext[];
@@ -24,7 +26,13 @@ extern "C" const char __executable_start[], etext[];
 // Only the pages that get used take memory.
 template <class T>
 T* reserve(size_t count) {
-  return static_cast<T*>(std::calloc(count, sizeof(T)));
+  void* memory = mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<T*>(memory);
+}
+
+template <class T>
+void release(T* memory, size_t count) {
+  if (memory) munmap(memory, count * sizeof(T));
 }
 
 [[gnu::no_sanitize("address", "thread")]] uintptr_t word_at(uintptr_t address) {
@@ -108,25 +116,34 @@ class StackWalk {
 
 CallTree::CallTree()
     : nodes_(reserve<Node>(most_nodes)),
-      index_(reserve<uint32_t>(size_t{1} << index_bits)),
+      index_(reserve<uint32_t>(most_slots)),
       cells_(reserve<uintptr_t>(most_nodes)) {}
 
 CallTree::~CallTree() {
-  std::free(nodes_);
-  std::free(index_);
-  std::free(cells_);
+  release(nodes_, most_nodes);
+  release(index_, most_slots);
+  release(cells_, most_nodes);
 }
 
 uint32_t& CallTree::slot_for(uint32_t parent, StackEntry entry) {
   constexpr uint64_t odd = 0x9e3779b97f4a7c15;
   uint64_t hash = ((parent * odd + entry.code) * odd + entry.detail) * odd;
-  for (size_t slot = hash >> (64 - index_bits);; slot = (slot + 1) % (size_t{1} << index_bits)) {
+  for (size_t slot = hash >> (64 - index_bits_);; slot = (slot + 1) & (slot_count() - 1)) {
     uint32_t& node = index_[slot];
     if (node == root || (nodes_[node].parent == parent && nodes_[node].entry == entry)) return node;
   }
 }
 
+// The index is no larger than it needs to be, as a sample's time goes into page faults and misses of the cache.
+void CallTree::make_room() {
+  if (2 * (node_count_ + size_t{1}) <= slot_count() || slot_count() == most_slots) return;
+  std::fill_n(index_, slot_count(), root);
+  index_bits_++;
+  for (uint32_t node = root + 1; node < node_count_; node++) slot_for(nodes_[node].parent, nodes_[node].entry) = node;
+}
+
 uint32_t CallTree::child_of(uint32_t parent, StackEntry entry) {
+  make_room();
   uint32_t& slot = slot_for(parent, entry);
   if (slot != root) return slot;
   if (node_count_ + 2 > most_nodes) return parent;
@@ -136,6 +153,7 @@ uint32_t CallTree::child_of(uint32_t parent, StackEntry entry) {
 }
 
 void CallTree::keep(uintptr_t cell) {
+  make_room();
   StackEntry entry{Kind::root, cell, 0};
   uint32_t& slot = slot_for(no_parent, entry);
   if (slot != root || node_count_ == most_nodes) return;

@@ -51,11 +51,14 @@ class CallTree {
   void trace(Tracer& tracer) const;
 
  private:
+  [[nodiscard]] size_t slot_count() const { return size_t{1} << index_bits_; }
   uint32_t& slot_for(uint32_t parent, StackEntry entry);
+  void make_room();
 
   Node* nodes_;
   uint32_t* index_;
   uintptr_t* cells_;
+  int index_bits_ = 10;
   uint32_t node_count_ = 1;
   uint32_t cell_count_ = 0;
 };

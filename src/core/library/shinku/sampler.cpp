@@ -1,6 +1,6 @@
 // Shinku::Sampler, under lib/shinku/profiler.rb. It weighs stacks by nanoseconds or by allocations.
 //
-// A helper thread signals each running thread every millisecond, and the handler adds that thread's stack to the tree.
+// A helper thread signals each running thread every 5 ms, and the handler adds that thread's stack to the tree.
 // A thread that waits gets no signal: it adds its stack when the wait is over.
 #include <ucontext.h>
 #include <unistd.h>
@@ -28,7 +28,8 @@ namespace {
 
 using Kind = StackEntry::Kind;
 
-constexpr std::chrono::nanoseconds interval = std::chrono::milliseconds(1);
+// On a virtual machine, waking the helper and delivering its signal take about 70 microseconds.
+constexpr std::chrono::nanoseconds interval = std::chrono::milliseconds(5);
 
 struct Session {
   CallTree tree;
