@@ -23,6 +23,7 @@ test "a path has parts, an order and no NUL" do
   assert_equal %w[/ /a /a/b.c], Pathname("/a/b.c").descend.map(&:to_s)
   assert_equal %w[a/b a-b], [Pathname("a-b"), Pathname("a/b")].sort.map(&:to_s)
   assert_equal %w[a/b.o aab], [Pathname("a/b.c").sub_ext(".o"), Pathname("ab").sub(/a/) { $& * 2 }].map(&:to_s)
+  assert_equal "a.o", Pathname("a.c/").sub_ext(".o").to_s
   assert_raises(ArgumentError) { Pathname("\0") }
 end
 

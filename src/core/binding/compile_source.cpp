@@ -110,7 +110,7 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
     TRY(warn_at(warning.verbose_only ? WarningLevel::verbose : WarningLevel::always, path, warning.line, {message}));
   }
   if (result.error) return raise_compile_error(*result.error, path, result.source_encoding);
-  return CompiledSource{unit, result.source_encoding, result.data_offset};
+  return CompiledSource{unit, result.data_offset};
 }
 
 Value find_spot(Function* function, uint32_t pc, String* source, bool wants_arguments) {

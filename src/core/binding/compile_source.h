@@ -8,7 +8,6 @@ namespace shinku {
 
 struct CompiledSource {
   Unit* unit = nullptr;
-  EncodingId encoding{};
   std::optional<size_t> data_offset;
 };
 // The compiler alone, on a stack that is large enough.

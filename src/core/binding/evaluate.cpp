@@ -133,8 +133,7 @@ static Value check_main_script(String* source, String* path, Value from_command_
 
 static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches,
                              ToInt first_line) {
-  auto [unit, encoding, data_offset] =
-      TRY(compile_main_script(source, path, from_command_line, line_switches, first_line));
+  auto [unit, data_offset] = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line));
   unit->set_flag(Unit::main_script_flag);
   if (char* real_path = from_command_line.is_truthy() ? nullptr : realpath(path->c_string(), nullptr)) {
     unit->real_path.set(unit, new_string(real_path));
@@ -143,8 +142,7 @@ static Value run_main_script(String* source, String* path, Value from_command_li
     unit->real_path.set(unit, unit->path);
   }
   if (data_offset && find_primitive("define_data"_sym)) {
-    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset)),
-                       new_string(encoding_name(encoding))));
+    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset))));
   }
   Function* function = unit->function(0);
   Binding* binding = top_level_binding;

@@ -62,6 +62,8 @@ def Primitive.complex_power(base, exponent)
 
   exponent = exponent.real if Primitive.kind_of?(exponent, Complex) && Primitive.exact_zero?(exponent.imaginary)
   exponent = exponent.numerator if Primitive.kind_of?(exponent, Rational) && exponent.denominator == 1
+  return Primitive.complex(base.real, base.imaginary) if Primitive.same?(exponent, 1)
+
   special = Primitive.power_of_compass_point(base, exponent) if Primitive.integer?(exponent)
   return special if special
   return Primitive.complex_power_by_squaring(base, exponent) if Primitive.fixnum?(exponent)

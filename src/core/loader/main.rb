@@ -172,12 +172,12 @@ def Primitive.read_script_from_input
   source
 end
 
-def Primitive.define_data(path, offset, encoding_name)
+def Primitive.define_data(path, offset)
   return if path == "-e"
 
   data = path == "-" ? $stdin : File.new(path)
   data.seek(offset + (Primitive.get_ivar(Kernel, :skipped_script_bytes) || 0)) unless path == "-"
-  Object.const_set(:DATA, data.set_encoding(encoding_name))
+  Object.const_set(:DATA, data)
 end
 
 def Primitive.take_script_switches(arguments)

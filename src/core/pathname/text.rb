@@ -41,7 +41,11 @@ class Pathname
   def fnmatch?(...) = fnmatch(...)
 
   def sub(...) = self.class.new(path.sub(...))
-  def sub_ext(extension) = self.class.new(path.delete_suffix(File.extname(path)) + extension)
+
+  def sub_ext(extension)
+    old = File.extname(path)
+    self.class.new((old.empty? ? path : path[0, path.rindex(old)]) + extension)
+  end
 
   def each_filename(&)
     return Primitive.enumerator(self, :each_filename) unless defined?(yield)

@@ -126,8 +126,8 @@ class Formatter {
   }
 
   Status set_flag(char flag) {
-    if (has_precision_) return fail("flag after precision");
     if (specification_.width >= 0) return fail("flag after width");
+    if (has_precision_) return fail("flag after precision");
     specification_.aligns_left |= flag == '-';
     specification_.pads_with_zeros |= flag == '0';
     specification_.is_alternate |= flag == '#';

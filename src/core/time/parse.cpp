@@ -22,7 +22,8 @@ class TimeParser {
     if (at_ < text_.size() && TRY(parse_date())) TRY(parse_clock());
     take_while(is_space);
     std::string_view zone = take_while([](char byte) { return !is_space(byte); });
-    if (at_ < text_.size()) return raise(classes.argument_error, "can't parse Time from: ", text_.substr(at_));
+    take_while(is_space);
+    if (at_ < text_.size()) return raise(classes.argument_error, "can't parse at: ", text_.substr(at_));
     bool has_date = fields_->size() > 1;
     if (zone.empty() && has_date && fields_->size() < 6) return raise(classes.argument_error, "no time information");
     fields_->store(7, zone.empty() ? Value::nil() : new_string(zone, source_->encoding()));
@@ -53,10 +54,12 @@ class TimeParser {
   }
 
   Status parse_year() {
+    size_t start = at_;
     bool negative = !accept('+') && accept('-');
     std::string_view digits = take_while(is_digit);
     if (digits.empty()) return raise_unparsable();
-    if (digits.size() < 4) return raise(classes.argument_error, "year must be 4 or more digits: ", digits);
+    std::string_view written = text_.substr(start, at_ - start);
+    if (written.size() < 4) return raise(classes.argument_error, "year must be 4 or more digits: ", written);
     Value year = TRY(integer_from_digits(digits, 10));
     fields_->push(negative ? negate_integer(year) : year);
     return success;
