@@ -1,6 +1,7 @@
 // Temporaries, destinations and operands.
 #include <algorithm>
 
+#include "compiler/first_to_run.h"
 #include "compiler/function_compiler.h"
 
 namespace shinku::compiler {
@@ -156,20 +157,6 @@ void FunctionCompiler::note_origin(Origin origin) {
   const std::optional<SpotRequest>& request = unit_.options.spot;
   if (!request || request->function_index != scope_.function_index) return;
   if (request->pc == no_index ? origin.node.get() == node_.get() : pc() <= request->pc) unit_.spot = origin;
-}
-
-// The part of a statement that gives its line event the line. None if the statements inside it speak for it.
-static Node first_to_run(Node statement) {
-  switch (statement.type()) {
-    case PM_BEGIN_NODE: return nullptr;
-    case PM_IF_NODE: return statement.as<pm_if_node_t>().predicate;
-    case PM_UNLESS_NODE: return statement.as<pm_unless_node_t>().predicate;
-    case PM_CASE_NODE: {
-      const auto& selection = statement.as<pm_case_node_t>();
-      return selection.predicate ? selection.predicate : nodes_of(selection.conditions).front();
-    }
-    default: return statement;
-  }
 }
 
 // False if the node cannot be compiled.

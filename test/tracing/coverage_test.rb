@@ -63,3 +63,10 @@ test "nothing is counted while it is suspended" do
   assert_equal 0, lines[3]
   assert_raises(RuntimeError, "coverage measurement is not set up yet") { Coverage.resume }
 end
+
+test "a statement of several lines counts on the line of what it evaluates first" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/a.rb", "a = [\n  rand\n]\nb = begin\n  a\nend\nb =\n  b\n  .size\n[\n  1\n].size\n")
+    assert_equal [nil, 0, nil, nil, 0, nil, nil, 0, nil, 0, nil, nil], Coverage.line_stub("#{folder}/a.rb")
+  end
+end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "coverage"
+
 module Shinku
   module Debugger
     # A reason to stop at an event of TracePoint, if its condition holds.
@@ -23,8 +25,6 @@ module Shinku
 
     # Before a line runs.
     class LineBreakpoint < Breakpoint
-      NO_STATEMENT = /\A\s*(?:#.*|end|else|ensure|[}\])])?\s*\z/n
-
       attr_reader :path, :line
 
       # It moves down to the first line that has a statement.
@@ -33,9 +33,11 @@ module Shinku
         raise Error, "there is no file #{path}" unless File.file?(path)
 
         @path = File.realpath(path)
-        lines = File.binread(@path).lines
-        @line = ([line, 1].max..lines.size).find { !NO_STATEMENT.match?(lines[_1 - 1]) }
+        lines = Coverage.line_stub(@path)
+        @line = ([line, 1].max..lines.size).find { lines[_1 - 1] }
         raise Error, "#{path} has no code from line #{line} on" unless @line
+      rescue SyntaxError
+        @line = line # A template, whose lines its engine keeps.
       end
 
       def event = :line
