@@ -81,6 +81,8 @@ module Shinku
         yield
       rescue Error, SystemCallError, SyntaxError => e
         abort "shinku: #{e.message.sub(/ @ \w+/, "")}"
+      rescue Interrupt
+        raise SignalException, "INT" # This ends the process in the same way, with no backtrace of the tool's.
       end
     end
   end

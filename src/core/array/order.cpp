@@ -115,20 +115,27 @@ Value sort_bang(Mutable<Array> self, Block* block) {
 // The fixnum that no other of these fixnums precedes, or nil if they are anything else.
 template <class Precedes>
 Value extreme_fixnum(Values all, Precedes precedes) {
-  // Tagging keeps their order. Two at a time, since each comparison waits for the one before it.
+  // Tagging keeps their order. Four at a time, since each comparison waits for the one before it.
   auto pick = [=](Value best, Value other) {
     return precedes(int64_t(other.bits()), int64_t(best.bits())) ? other : best;
   };
-  Value even = all.front();
-  Value odd = all.back();
-  uint64_t common_bits = odd.bits();
-  for (size_t index = 0; index + 1 < all.size() && Value::from_bits(common_bits).is_fixnum(); index += 2) {
-    common_bits &= all[index].bits() & all[index + 1].bits();
-    even = pick(even, all[index]);
-    odd = pick(odd, all[index + 1]);
+  constexpr size_t lane_count = 4;
+  Value best[lane_count] = {all.back(), all.back(), all.back(), all.back()};
+  uint64_t common_bits = all.back().bits();
+  size_t index = 0;
+  for (; index + lane_count <= all.size() && Value::from_bits(common_bits).is_fixnum(); index += lane_count) {
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < lane_count; lane++) {
+      common_bits &= all[index + lane].bits();
+      best[lane] = pick(best[lane], all[index + lane]);
+    }
   }
-  Value best = pick(even, odd);
-  return Value::from_bits(common_bits & best.bits()).is_fixnum() ? best : Value::nil();
+  Value result = pick(pick(best[0], best[1]), pick(best[2], best[3]));
+  for (; index < all.size() && Value::from_bits(common_bits).is_fixnum(); index++) {
+    common_bits &= all[index].bits();
+    result = pick(result, all[index]);
+  }
+  return Value::from_bits(common_bits).is_fixnum() ? result : Value::nil();
 }
 
 // These give the greatest element for a direction of 1, and the least for -1. The first gives nil unless all are
