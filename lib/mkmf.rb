@@ -27,6 +27,7 @@ module MakeMakefile
 
     def self.conftest_source = CONFTEST_CXX
     def self.compiler_and_flags = %w[$(CXX) $(CXXFLAGS)]
+    def self.link_template = TRY_LINK_CXX
   end
 
   LANGUAGES = { "C" => self, "C++" => CXX } # rubocop:disable Style/MutableConstant

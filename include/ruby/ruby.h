@@ -8,6 +8,7 @@
 #include "ruby/api/classes.h"
 #include "ruby/api/data.h"
 #include "ruby/api/errors.h"
+#include "ruby/api/events.h"
 #include "ruby/api/hashes.h"
 #include "ruby/api/memory.h"
 #include "ruby/api/numbers.h"

@@ -21,6 +21,8 @@ module MakeMakefile
   LIBARG, LIBPATHFLAG, RPATHFLAG, OUTFLAG, COUTFLAG =
     CONFIG.values_at("LIBARG", "LIBPATHFLAG", "RPATHFLAG", "OUTFLAG", "COUTFLAG")
   LINK_SO = +"$(LDSHARED) -o $@ $(OBJS) $(LIBPATH) $(DLDFLAGS) $(LOCAL_LIBS) $(LIBS)"
+  TRY_LINK = +"$(CC) $(INCFLAGS) $(CPPFLAGS) $(CFLAGS) $(src) -o conftest $(LIBPATH) $(LDFLAGS) $(LOCAL_LIBS) $(LIBS)"
+  TRY_LINK_CXX = TRY_LINK.sub("$(CC)", "$(CXX)").sub("$(CFLAGS)", "$(CXXFLAGS)")
 
   $mswin = $mingw = $cygwin = $netbsd = $haiku = $solaris = $nmake = $extmk = $extout = $static = nil
   $gnumake = true

@@ -7,6 +7,7 @@ module MakeMakefile
 
   def conftest_source = CONFTEST_C
   def compiler_and_flags = %w[$(CC) $(CFLAGS)]
+  def link_template = TRY_LINK
 
   def expand_command(command)
     return command.map { it.is_a?(String) ? expand_command(it) : it } if command.is_a?(Array)
@@ -34,8 +35,9 @@ module MakeMakefile
   def cpp_command(output, options = "") = compiler_command("#{options} -E #{output}")
 
   def link_command(flags, options = "", folders = $DEFLIBPATH | $LIBPATH)
-    libraries = "$(LOCAL_LIBS) #{options} $(LIBS) #{EXPORTS.quote}"
-    compiler_command("-o #{CONFTEST} #{libpathflag(folders)} $(LDFLAGS) #{flags} #{libraries}")
+    parts = { "$(src)" => conftest_source, "$(LIBPATH)" => libpathflag(folders), "$(LDFLAGS)" => "$(LDFLAGS) #{flags}",
+              "$(LIBS)" => "#{options} $(LIBS) #{EXPORTS.quote}" }
+    expand_command(link_template.gsub(Regexp.union(parts.keys), parts))
   end
 
   def compiler_command(rest)

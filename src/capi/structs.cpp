@@ -63,8 +63,14 @@ VALUE rb_struct_initialize(VALUE record, VALUE values) {
   return nil;
 }
 
+// A Range is a T_STRUCT too, so serializers read it as one.
+static Array* range_fields(Range* range) {
+  return array_of(range->begin.get(), range->end.get(), range->exclude_end.get());
+}
+
 // Struct's own methods raise for a key that is no member's.
 VALUE rb_struct_aref(VALUE record, VALUE key) {
+  if (auto* range = record.try_as<Range>()) return call_core(classes.array, "fetch", range_fields(range), {key});
   int64_t position = ok(find_member(ok(members_of_record(record)), key));
   return position < 0 ? call_core(classes.struct_class, "[]", record, {key}) : member_value(record, position);
 }
@@ -79,5 +85,6 @@ VALUE rb_struct_getmember(VALUE record, ID name) { return rb_struct_aref(record,
 VALUE rb_struct_s_members(VALUE klass) { return new_array(ok(members_of(as_module(klass)))->elements()); }
 VALUE rb_struct_members(VALUE record) { return rb_struct_s_members(dispatch_class_of(record)); }
 VALUE rb_struct_size(VALUE record) {
-  return Value::fixnum(static_cast<int64_t>(ok(members_of_record(record))->size()));
+  Array* fields = record.is<Range>() ? range_fields(record.as<Range>()) : ok(members_of_record(record));
+  return Value::fixnum(static_cast<int64_t>(fields->size()));
 }

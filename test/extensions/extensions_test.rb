@@ -261,6 +261,11 @@ test "a File::Stat from what C has asked the system" do
   assert_equal facts.call(File.stat(__FILE__)), facts.call(Sample.status_of(__FILE__))
 end
 
+test "a Range can be read as a Struct" do
+  records = [1...3, ("a"..), Struct.new(:x).new(7)]
+  assert_equal [[1, 3, true], ["a", nil, false], [7]], records.map { Sample.fields_of(it) }
+end
+
 test "memory views" do
   assert_equal [7, [-1, 258, 1.5]], Sample.read_item("cS>g", [-1, 258, 1.5].pack("cS>g"))
   assert_equal [24, nil], Sample.read_item("|C d s2", nil)

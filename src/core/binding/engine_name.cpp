@@ -23,6 +23,8 @@ constexpr std::string_view gems_expecting_cruby[] = {
     "/ext/fiddle/extconf.rb",
     "/ext/io/console/extconf.rb",
     "/ext/ffi_c/extconf.rb",
+    "/ext/debug_inspector/extconf.rb",
+    "/ext/redis_client/hiredis/extconf.rb",
     "/lib/ffi.rb",
     "/ext/skiptrace/extconf.rb",  // bindex would not define Exception#bindings, which Rails' error pages call.
     "/lib/skiptrace.rb",

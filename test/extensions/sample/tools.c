@@ -146,6 +146,13 @@ static VALUE status_of(VALUE self, VALUE path) {
   return rb_stat_new(&facts);
 }
 
+static VALUE fields_of(VALUE self, VALUE record) {
+  VALUE fields = rb_ary_new();
+  Check_Type(record, T_STRUCT);
+  for (int index = 0; index < RSTRUCT_LEN(record); index++) rb_ary_push(fields, RSTRUCT_GET(record, index));
+  return fields;
+}
+
 static VALUE error_info(VALUE self) { return rb_errinfo(); }
 
 void define_tools(VALUE sample) {
@@ -166,6 +173,7 @@ void define_tools(VALUE sample) {
   DEFINE(open_pair, 1);
   DEFINE(read_item, 2);
   DEFINE(error_info, 0);
+  DEFINE(fields_of, 1);
   DEFINE(squares_at, -1);
   DEFINE(status_of, 1);
 }

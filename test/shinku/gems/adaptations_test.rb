@@ -15,9 +15,9 @@ end
 
 test "so does the extconf.rb of one, which RubyGems runs from its own folder" do
   in_workshop do |shop|
-    names = %w[ffi_c bootsnap skiptrace other]
+    names = %w[ffi_c bootsnap skiptrace debug_inspector redis_client/hiredis other]
     shop.write(names.to_h { ["ext/#{it}/extconf.rb", "print RUBY_ENGINE"] })
-    assert_equal(%w[ruby ruby ruby shinku], names.map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
+    assert_equal([*["ruby"] * 5, "shinku"], names.map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
   end
 end
 
