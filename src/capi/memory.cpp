@@ -1,4 +1,6 @@
 // An extension's own memory, its roots, and its part in collections.
+#include <malloc.h>
+
 #include <atomic>
 #include <mutex>
 #include <unordered_set>
@@ -59,6 +61,10 @@ void sweep(heap::Collection) {
 Registry& registry() {
   if (!the_registry) {
     the_registry = new Registry;
+// A collection frees structures by the thousand. Kept apart, they would be handed out again in scattered order.
+#ifdef M_MXFAST
+    mallopt(M_MXFAST, 0);
+#endif
     heap::add_roots(trace_roots);
     heap::add_weak_sweeper(sweep);
   }

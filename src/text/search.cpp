@@ -2,6 +2,7 @@
 // then the C library's linear-time memmem.
 #include "text/search.h"
 #include "text/byte_vector.h"
+#include "text/utf8.h"
 
 #include <algorithm>
 #include <cstring>
@@ -12,7 +13,12 @@ namespace {
 constexpr size_t false_starts_before_vectors = 4;
 
 bool lies_on_boundaries(std::string_view text, size_t at, size_t length, EncodingId id, CodeRange range) {
-  return range == CodeRange::ascii || (is_char_boundary(text, at, id) && is_char_boundary(text, at + length, id));
+  if (range == CodeRange::ascii) return true;
+  if (range == CodeRange::valid && is_utf8(id)) {
+    auto starts_char = [&](size_t offset) { return offset == text.size() || !utf8::is_continuation(text[offset]); };
+    return starts_char(at) && starts_char(at + length);
+  }
+  return is_char_boundary(text, at, id) && is_char_boundary(text, at + length, id);
 }
 
 // Moves on while the needle cannot start there, and for as long as false starts cost less than what they skip.
