@@ -1,6 +1,7 @@
 // The slow path of the write barrier: logging old cells, dirtying cards, and marking what becomes shared.
 #include "heap/barrier.h"
 
+#include <atomic>
 #include <cstring>
 
 #include "heap/state.h"
@@ -18,11 +19,12 @@ void log_stores(Cell* owner, const void* slots, size_t count) {
   }
   size_t offset = space.offset_of(slots);
   size_t last = (offset + count * sizeof(uint64_t) - 1) / card_bytes;
-  for (size_t card = offset / card_bytes; card <= last; card++) space.cards[card] = 1;
+  for (size_t card = offset / card_bytes; card <= last; card++)
+    __atomic_store_n(&space.cards[card], 1, __ATOMIC_RELAXED);
   Cell* buffer = cell_containing(slots);
-  BlockInfo& info = space.blocks[space.block_of(buffer)];
-  if (!info.has_dirty_cards) this_mutator->log.carded_buffers.push_back(buffer);
-  info.has_dirty_cards = true;
+  std::atomic_ref is_logged(space.blocks[space.block_of(buffer)].has_dirty_cards);
+  if (is_logged.load(std::memory_order_relaxed) || is_logged.exchange(true)) return;
+  this_mutator->log.carded_buffers.push_back(buffer);
 }
 
 void drain_cards(Cell* buffer, Tracer* tracer) {

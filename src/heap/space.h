@@ -22,11 +22,11 @@ struct BlockInfo {
   };
   // Its unmarked cells were zeroed since the last collection, so a type in their header is real.
   bool is_swept;
-  bool has_lasting_cells;  // The last major collection left it broken up.
+  bool has_dirty_cards;
   BlockState state;
   uint8_t size_class : 6;
-  bool is_dirty : 1;  // Its pages may hold something other than zeros.
-  bool has_dirty_cards : 1;
+  bool is_dirty : 1;           // Its pages may hold something other than zeros.
+  bool has_lasting_cells : 1;  // The last major collection left it broken up.
 };
 static_assert(sizeof(BlockInfo) == 16);
 
@@ -34,7 +34,9 @@ static_assert(sizeof(BlockInfo) == 16);
 struct Bitmap {
   uint64_t* words;
 
-  [[nodiscard]] bool test(size_t offset) const { return (words[offset / granule / 64] & bit(offset)) != 0; }
+  [[nodiscard]] bool test(size_t offset) const {
+    return (__atomic_load_n(&words[offset / granule / 64], __ATOMIC_RELAXED) & bit(offset)) != 0;
+  }
   // Whether the bit was clear.
   bool set(size_t offset) {
     uint64_t& word = words[offset / granule / 64];

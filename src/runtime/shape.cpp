@@ -9,6 +9,7 @@
 
 #include "heap/collector.h"
 #include "heap/machine.h"
+#include "heap/thread_sanitizer.h"
 #include "runtime/buffer.h"
 #include "runtime/global_lock.h"
 #include "runtime/layout.h"
@@ -32,12 +33,20 @@ uint32_t next_shape_id = shapes::first_free;
 std::vector<uint32_t> retired_ids;
 std::vector<uint32_t> free_ids;
 
+// Shapes and layouts reach other threads through objects' headers, where the sanitizer sees no order.
+template <class Description>
+Description* published(Description* description) {
+  thread_sanitizer::allow_races(description, sizeof(Description));
+  return description;
+}
+
 Layout* child_of(Layout* parent, Symbol name, Layout::Storage storage) {
   GlobalLock lock;
   static auto* children = new std::map<std::pair<Layout*, uint32_t>, Layout>;
   auto count = static_cast<uint16_t>(parent->count + (name ? 1 : 0));
   Layout child{parent, parent->root, name, count, parent->inline_capacity, storage};
-  return &children->try_emplace({parent, name.id}, child).first->second;
+  auto [entry, is_new] = children->try_emplace({parent, name.id}, child);
+  return is_new ? published(&entry->second) : &entry->second;
 }
 
 uint32_t take_shape_id() {
@@ -63,7 +72,7 @@ void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
     shape_table = static_cast<Shape*>(mmap(nullptr, shape_id_limit / 2 * sizeof(Shape), PROT_READ | PROT_WRITE,
                                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   }
-  shape_at(shape_id) = {klass, layout, {}, 0};
+  *published(&shape_at(shape_id)) = {klass, layout, {}, 0};
   if (layout == empty_layout(0) && klass->links->bare_shape_id == 0)
     __atomic_store_n(&klass->links->bare_shape_id, shape_id & ~1U, __ATOMIC_RELEASE);
   klass->links->shape_ids.push_back(shape_id & ~1U);

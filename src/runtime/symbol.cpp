@@ -121,8 +121,13 @@ EncodingId encoding_of(Symbol symbol) { return entry_of(symbol.id).encoding; }
 
 uint32_t symbol_count() { return last_id; }
 
-bool has_fact(Symbol symbol, NameFact fact) { return (entry_of(symbol.id).facts & static_cast<uint8_t>(fact)) != 0; }
+bool has_fact(Symbol symbol, NameFact fact) {
+  return (__atomic_load_n(&entry_of(symbol.id).facts, __ATOMIC_RELAXED) & static_cast<uint8_t>(fact)) != 0;
+}
 
-void add_fact(Symbol symbol, NameFact fact) { entry_of(symbol.id).facts |= static_cast<uint8_t>(fact); }
+void add_fact(Symbol symbol, NameFact fact) {
+  if (!has_fact(symbol, fact))
+    __atomic_or_fetch(&entry_of(symbol.id).facts, static_cast<uint8_t>(fact), __ATOMIC_SEQ_CST);
+}
 
 }  // namespace shinku
