@@ -118,13 +118,6 @@ test "a file that many threads want is loaded once, and seen whole" do
   end
 end
 
-test "a child that is forked while threads allocate can use threads itself" do
-  busy = Array.new(2) { Thread.new { loop { Array.new(100, &:to_s) } } }
-  statuses = Array.new(3) { Process.wait2(fork { exit!(in_threads { GC.start || 1 }.sum) }).last.exitstatus }
-  busy.each(&:kill).each(&:join)
-  assert_equal [4] * 3, statuses
-end
-
 test "compare_by_identity loses nothing that another thread stores" do
   20.times do
     table = {}

@@ -1,0 +1,13 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+test "a child that is forked while threads allocate can use threads itself" do
+  busy = Array.new(2) { Thread.new { loop { Array.new(100, &:to_s) } } }
+  statuses = Array.new(3) do
+    child = fork { exit!(Array.new(4) { Thread.new { GC.start || 1 } }.sum(&:value)) }
+    Process.wait2(child).last.exitstatus
+  end
+  busy.each(&:kill).each(&:join)
+  assert_equal [4] * 3, statuses
+end
