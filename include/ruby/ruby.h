@@ -23,6 +23,7 @@ SHINKU_API_BEGIN
 SHINKU_API_END
 
 #ifndef SHINKU_IMPLEMENTS_API
+#include "ruby/api/any_arguments.h"
 #include "ruby/api/older_names.h"
 #include "ruby/api/shorthands.h"
 

@@ -211,7 +211,7 @@ test "hooks, frames and jobs for profilers" do
   labels, line = profiled
   assert_equal [["Sample.stack_labels", 0], ["Object#profiled", line]], labels
   assert_equal [:profiled], Sample.calls_in { profiled }
-  assert_equal 1, Sample.postpone
+  assert_equal "Sample.postpone", Sample.postpone
 end
 
 test "a wrapped structure has flags for the extension" do
@@ -264,6 +264,10 @@ end
 test "a Range can be read as a Struct" do
   records = [1...3, ("a"..), Struct.new(:x).new(7)]
   assert_equal [[1, 3, true], ["a", nil, false], [7]], records.map { Sample.fields_of(it) }
+end
+
+test "C++ may cast its callbacks to ANYARGS" do
+  assert_equal [4, "2: no"], [Sample.attempt(2) { it * 2 }, Sample.attempt(2) { raise "no" }]
 end
 
 test "memory views" do

@@ -114,8 +114,8 @@ def Primitive.run_finalizers
         Primitive.finalize(id)
       end
       Primitive.free_extension_data
-      Primitive.run_postponed_jobs
     end
+    Primitive.run_postponed_jobs # Out here, so that a profiler's job sees the program's frame on top.
   ensure
     Primitive.set_ivar(ObjectSpace, :is_finalizing, false)
   end

@@ -86,13 +86,16 @@ static VALUE stack_labels(VALUE self) {
   return labels;
 }
 
-static long jobs_run;
-static void count_job(void* unused) { jobs_run++; }
+static VALUE top_frame;
+static void note_top_frame(void* unused) {
+  int line;
+  rb_profile_frames(0, 1, &top_frame, &line);
+}
 static VALUE postpone(VALUE self) {
-  rb_postponed_job_trigger(rb_postponed_job_preregister(0, count_job, NULL));
-  long before = jobs_run;
+  rb_postponed_job_trigger(rb_postponed_job_preregister(0, note_top_frame, NULL));
+  top_frame = Qnil;
   rb_thread_check_ints();
-  return LONG2NUM(jobs_run - before);
+  return NIL_P(top_frame) ? Qnil : rb_profile_frame_full_label(top_frame);
 }
 
 static VALUE toggle_flag(VALUE self, VALUE box) {
@@ -130,9 +133,12 @@ static VALUE read_item(VALUE self, VALUE format, VALUE bytes) {
   rb_memory_view_item_component_t* components;
   size_t count;
   const char* mistake;
-  ssize_t size = rb_memory_view_parse_item_format(StringValueCStr(format), &components, &count, &mistake);
+  ssize_t size = rb_memory_view_item_size_from_format(StringValueCStr(format), &mistake);
   if (size < 0) return rb_str_new_cstr(mistake);
-  VALUE members = NIL_P(bytes) ? Qnil : rb_memory_view_extract_item_members(RSTRING_PTR(bytes), components, count);
+  // CRuby overruns its list of components for a format with spaces.
+  if (NIL_P(bytes)) return rb_assoc_new(SSIZET2NUM(size), Qnil);
+  rb_memory_view_parse_item_format(RSTRING_PTR(format), &components, &count, &mistake);
+  VALUE members = rb_memory_view_extract_item_members(RSTRING_PTR(bytes), components, count);
   xfree(components);
   return rb_assoc_new(SSIZET2NUM(size), members);
 }
@@ -155,7 +161,10 @@ static VALUE fields_of(VALUE self, VALUE record) {
 
 static VALUE error_info(VALUE self) { return rb_errinfo(); }
 
+void define_older(VALUE sample);
+
 void define_tools(VALUE sample) {
+  define_older(sample);
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(standard_output, 0);
   DEFINE(swallow, 0);

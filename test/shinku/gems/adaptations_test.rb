@@ -66,6 +66,13 @@ test "a thread of Puma's cannot empty the buffer in which another builds a respo
   end
 end
 
+test "StackProf is told to sample outside its signal handler" do
+  in_workshop do |shop|
+    shop.write({ "lib/stackprof.rb" => "module StackProf; def self.use_postponed_job! = print('postponed'); end" })
+    assert_equal "postponed", shop.run("ruby", "-Ilib", "-rstackprof", "-e", "")
+  end
+end
+
 test "test-unit runs without power_assert" do
   in_workshop do |shop|
     program = "class A < Test::Unit::TestCase; def test_sum = assert_equal(2, 1 + 1); end"
