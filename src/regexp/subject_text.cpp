@@ -24,6 +24,16 @@ bool SubjectText::is_decoded_word(const char* at, bool ascii_only) const {
   return ascii_only ? ascii::is_word(code) : has_char_type(code, CharType::word, encoding_);
 }
 
+// Where trail bytes look like lead bytes, start_of_character counts from afar. The end of a character tells more.
+const char* SubjectText::before_long_character(const char* at) const {
+  using enum EncodingFamily;
+  EncodingFamily family = family_of(encoding_);
+  bool has_pairs = family == euc_jp || family == euc_kr || family == big5 || family == cp949 || family == gbk;
+  if (!has_pairs || at - begin < 3 || uint8_t(at[-1]) < 0xA1) return start_of_character(at - 1);
+  constexpr uint8_t lead_of_three = 0x8F;
+  return at - (family == euc_jp && uint8_t(at[-3]) == lead_of_three ? 3 : 2);
+}
+
 const char* SubjectText::match_folded(std::u32string_view folding, const char* at) const {
   while (!folding.empty()) {
     if (at == end) return nullptr;

@@ -29,7 +29,7 @@ class SubjectText {
     return is_whole_character(*at) ? at + 1 : at + char_length(at, end, encoding_);
   }
   [[nodiscard]] const char* before(const char* at) const {
-    return is_whole_character(at[-1]) ? at - 1 : start_of_character(at - 1);
+    return is_whole_character(at[-1]) ? at - 1 : before_long_character(at);
   }
   [[nodiscard]] const char* start_of_character(const char* at) const {
     return begin + char_start(bytes(), at - begin, encoding_);
@@ -86,6 +86,7 @@ class SubjectText {
   }
 
  private:
+  [[nodiscard]] const char* before_long_character(const char* at) const;
   [[nodiscard]] bool is_whole_character(char byte) const {
     return has_single_bytes_ || (has_plain_ascii_ && uint8_t(byte) < 0x80);
   }

@@ -109,6 +109,12 @@ bool always_starts_char(char byte, EncodingFamily family) {
   return uint8_t(byte) < (has_ascii_trail ? 0x30 : 0x80);
 }
 
+// Whether a character must end with this byte, as it is never followed by a trail byte.
+bool always_ends_char(char byte, EncodingFamily family) {
+  if (family == shift_jis && ByteRange{0xA0, 0xDF}.has(byte)) return true;
+  return family == gb18030 ? always_starts_char(byte, family) : uint8_t(byte) < 0x80;
+}
+
 }  // namespace
 
 int max_char_length(EncodingId id) {
@@ -215,7 +221,7 @@ size_t char_start(std::string_view text, size_t byte_offset, EncodingId id) {
   }
   // Trail bytes look like lead bytes here, so count forward from a place that is certain.
   if (always_starts_char(text[start], family)) return start;
-  while (start > 0 && !always_starts_char(text[start - 1], family)) start--;
+  while (start > 0 && !always_ends_char(text[start - 1], family)) start--;
   for (;;) {
     size_t next = start + char_length(&text[start], end, id);
     if (next > byte_offset) return start;

@@ -46,3 +46,12 @@ test "searching text whose trail bytes look like lead bytes is linear" do
   assert_equal 300_001, text.split(letter, -1).size
   refute text.include?(letter.b.reverse.force_encoding("EUC-JP"))
 end
+
+test "a Regexp steps back through legacy multibyte text in linear time" do
+  %w[EUC-JP Shift_JIS].each do |name|
+    text, behind, greedy = ["あい" * 150_000, "(?<=あ)い", "\\A.*う"].map { it.encode(name) }
+    assert_equal 300_000, text.gsub(Regexp.new(behind), "x").size if name == "Shift_JIS" # CRuby is slow on EUC.
+    refute text.match?(Regexp.new(greedy))
+  end
+  assert_equal 3, "aあ丂あ".encode("EUC-JP") =~ Regexp.new("(?<=あ.)あ".encode("EUC-JP"))
+end
