@@ -1,4 +1,6 @@
 // The steps of a collection, and the decision of when to make one.
+#include <malloc.h>
+
 #include <algorithm>
 #include <bit>
 #include <chrono>
@@ -29,6 +31,7 @@ constexpr size_t least_old_growth = size_t{4} << 20;
 constexpr double memory_per_time = 5;
 constexpr size_t bytes_outside_heap = size_t{24} << 20;  // In a typical application.
 constexpr uint64_t stressed_minors_per_major = 16;
+constexpr std::chrono::seconds time_between_trims{10};
 
 // Below this many old cells, marking all at once makes no long pause, and costs less.
 constexpr size_t least_cells_for_slices = 3'000'000;
@@ -125,6 +128,14 @@ void plan_after_major(size_t promoted_bytes, size_t old_bytes_before, size_t gro
   return_free_pages(growth + std::min(state.nursery_bytes, growth));
 }
 
+// Each thread's malloc arena keeps the pages of its holes, so a server with many threads would slowly grow.
+void return_malloc_pages(std::chrono::steady_clock::time_point now) {
+  static auto last_trim = now;
+  if (now - last_trim < time_between_trims) return;
+  last_trim = now;
+  malloc_trim(0);
+}
+
 void collect_while_stopped(Collection kind) {
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
@@ -147,6 +158,7 @@ void collect_while_stopped(Collection kind) {
   if (kind == Collection::major) {
     std::chrono::duration<double> cost = ended - started + std::exchange(state.slicing_time, {});
     plan_after_major(promoted_bytes, old_bytes, grown_bytes, cost / (ended - std::exchange(state.end_of_major, ended)));
+    return_malloc_pages(ended);
   } else {
     plan_after_minor(promoted_bytes);
   }
