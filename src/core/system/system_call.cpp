@@ -85,7 +85,7 @@ static Value any_system_call(Value /*self*/, Rest arguments) {
       continue;
     }
     TRY(check_mutable(text));
-    text->append({"", 1});  // The NUL stays behind the end, for calls that take a C string.
+    text->append({"\0", 1});  // The NUL stays behind the end, for calls that take a C string.
     text->resize(text->size() - 1);
     words[index] = reinterpret_cast<long>(text->writable_bytes());
   }
