@@ -87,7 +87,7 @@ module RandomGrammar
     "box = box.mix(Box.new(V, V))", "kept = box", "table[E.to_i & 3] = V", "4.times { |i| V = tame(V + i); S }",
     "list.each { |x| next if C; V = x; S }", "1.upto(3) { |i| S; break if C }", "(0...3).each { |i| S }",
     "list.each_with_index { |x, i| V = tame(x + i) }", "I = 0; while (I += 1) < 5 do S; next if C; S end",
-    "I = 0; until (I += 1) > 3 do S; break if C end", "return [V, box.sum] if C && C",
+    "I = 0; until (I += 1) > 3 do S; break if C end", "return V + box.sum if C && C",
     "begin; S; check(E); rescue IndexError; S; end", "begin; S; ensure; V = tame(V + 1); end",
     "list.push(V); V = list.pop", "1.step(5, 2) { |i| S }", "I = 0; loop { S; break if (I += 1) > 2 }",
     "box.grow(tame(E))", "guarded { S }", "apart(V) { S }", "raise IndexError if C && C && C && C",
