@@ -81,10 +81,12 @@ class Body {
 Value run_extension(const Invocation& invocation, Body body);
 // Runs it in the present frame, and catches what would have jumped further.
 Value guarded(Body body);
-// Runs Ruby code of any length for the extension, which lets go of the lock meanwhile.
+// How many Init_ functions the thread is in. They keep the lock, or other threads could use a half-made class.
+inline constinit thread_local uint32_t initializer_depth = 0;
+// Runs Ruby code of any length for the extension, which otherwise lets go of the lock meanwhile.
 template <class Work>
 [[gnu::always_inline]] inline VALUE run_ruby(const Work& work) {
-  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth());
+  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth() + initializer_depth);
   Value result = work();
   if (threads_are_parallel()) share(result);
   global_lock::exchange_depth(depth);

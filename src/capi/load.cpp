@@ -84,7 +84,10 @@ VALUE load(String* path) {
 }
 
 Value load_shared_object(String* path) {
-  return run_extension({.self = main_object}, [&] { return load(path); });
+  initializer_depth++;
+  Value result = run_extension({.self = main_object}, [&] { return load(path); });
+  initializer_depth--;
+  return result;
 }
 
 }  // namespace

@@ -20,6 +20,30 @@ test "a function that Shinku lacks is named when the extension is required" do
   C
 end
 
+test "another thread cannot enter an extension before its Init_ has ended" do
+  with_library(<<~C) do |path|
+    #include <ruby.h>
+    #include <unistd.h>
+    static VALUE is_ready = Qfalse;
+    static VALUE ready(VALUE self) { return is_ready; }
+    void Init_probe(void) {
+      rb_define_global_function("probe_ready?", ready, 0);
+      for (int turn = 0; turn < 20; turn++) {
+        usleep(1000);
+        rb_funcall(rb_mProcess, rb_intern("pid"), 0);
+      }
+      is_ready = Qtrue;
+    }
+  C
+    user = Thread.new do
+      nil until respond_to?(:probe_ready?, true)
+      probe_ready?
+    end
+    require path
+    assert user.value
+  end
+end
+
 test "an extension that was built against other headers is refused" do
   with_library(<<~C) { |path| assert_raises(LoadError, /another version of Shinku: rebuild it/) { require path } }
     void rb_define_module(const char*);
@@ -56,7 +80,7 @@ test "a file that is no extension raises LoadError" do
 end
 
 test "the executable exports all that the headers declare" do
-  headers = Dir.glob("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/**/*.h").grep_v(/shorthands|digest/)
+  headers = Dir.glob("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/**/*.h").grep_v(/shorthands|digest|any_arguments/)
   declaration = /^(?!typedef|SHINKU_INLINE)\w[^#=\n]*?\b((?:rb|ruby|shinku)_\w+)\((?!\*)/
   declared = headers.flat_map { File.read(it).scan(declaration) }
   exported = File.read("#{RbConfig::CONFIG["libdir"]}/exports.ld").scan(/PROVIDE\((\w+)/)
