@@ -88,6 +88,9 @@ template <class Visit>
 }
 
 WaitingRun* start_new_block(uint32_t block, size_t size_class) {
+  // A thread that has filled one block of this size will probably fill the next.
+  static constinit thread_local bool has_had_block[size_class_count];
+  if (std::exchange(has_had_block[size_class], true)) map_pages(block);
   clear_blocks(block, block_bytes);
   BlockInfo& info = space.blocks[block];
   info.state = BlockState::small;

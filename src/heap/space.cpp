@@ -118,6 +118,11 @@ void clear_blocks(uint32_t first, size_t bytes) {
   }
 }
 
+void map_pages(uint32_t block) {
+  if (!space.blocks[block].is_dirty && block < small_heap_bytes / block_bytes)
+    madvise(space.start_of(block), block_bytes, MADV_POPULATE_WRITE);
+}
+
 void release_blocks(uint32_t first, uint32_t count) {
   for (uint32_t block = first; block < first + count; block++) {
     space.blocks[block].state = BlockState::free;

@@ -55,7 +55,12 @@ static Hash* primitives;
 
 static void add_primitive(Method* method) {
   method->set_flag(Method::frameless_flag);
-  made_once(primitives, new_identity_hash)->store_identical(method->name, method);
+  made_once(primitives, [] {
+    constexpr size_t roughly_all = 2048;
+    Hash* table = new_identity_hash();
+    table->reserve(roughly_all);
+    return table;
+  })->store_identical(method->name, method);
 }
 
 void define_primitive(std::string_view name, Builtin builtin) {

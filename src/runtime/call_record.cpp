@@ -120,6 +120,12 @@ constinit RecentCells<CallRecord, 4096> by_class;
 static constinit RecentCells<CallRecord, 32768> less_recent;
 
 static CallRecord* recall(size_t hash, Module* module, uint32_t shape_id, Symbol name, const Method* after) {
+  // A small program never touches its pages.
+  static constinit std::atomic<int> lookups_without_it = 4096;
+  if (lookups_without_it.load(std::memory_order_relaxed) > 0) {
+    lookups_without_it--;
+    return find_record(module, shape_id, name, after);
+  }
   hash = hash * 0x9e3779b97f4a7c15 >> 32;
   CallRecord* record = less_recent.at(hash);
   bool matches = record && record->shape_id == shape_id && record->name == name && record->klass == module &&
