@@ -29,7 +29,8 @@ BUSY = <<~RUBY
 RUBY
 
 test "it tells 70% from 30% in two inlined methods" do
-  # Each step waits for the one before it, so all take the same time.
+  # Each step waits for the one before it, so all take the same time. The clock is seldom read, since a busy machine
+  # makes the process wait there, which the profile rightly shows.
   steps = ->(count) { "#{"(" * count}state#{" * 31 % modulus)" * count}" }
   program = <<~RUBY
     #{BUSY}
@@ -37,13 +38,14 @@ test "it tells 70% from 30% in two inlined methods" do
     def least(state, modulus) = #{steps[3]}
     def both(state, modulus, rounds) = ((state = least(most(state, modulus), modulus)) while (rounds -= 1) > 0)
     $modulus = 1_000_003
-    busy(6.0) { both(2, $modulus, 100_000) }
+    busy(6.0) { both(2, $modulus, 2_000_000) }
   RUBY
   listing, = run_ruby("--dump=asm", "--dump-only=both", "-e", program.sub("6.0", "0.1"))
   assert_match(/^; both .*^; most .*^; least /m, listing)
   profiled(program) do |path|
-    assert_in_delta 70, share_under(shares_in(path), "Object#most"), 5
-    assert_in_delta 30, share_under(shares_in(path), "Object#least"), 5
+    most, least = %w[Object#most Object#least].map { share_under(shares_in(path), it) }
+    assert most + least > 85
+    assert_in_delta 70, 100 * most / (most + least), 5
   end
 end
 
