@@ -24,13 +24,13 @@ def profiled(program, *options)
   end
 end
 
+# Where shares matter, give it a long block: a busy machine makes a process wait as it reads the clock.
 BUSY = <<~RUBY
   def busy(seconds, start = Process.clock_gettime(2)) = (yield until Process.clock_gettime(2) - start > seconds)
 RUBY
 
 test "it tells 70% from 30% in two inlined methods" do
-  # Each step waits for the one before it, so all take the same time. The clock is seldom read, since a busy machine
-  # makes the process wait there, which the profile rightly shows.
+  # Each step waits for the one before it, so all take the same time.
   steps = ->(count) { "#{"(" * count}state#{" * 31 % modulus)" * count}" }
   program = <<~RUBY
     #{BUSY}
@@ -56,9 +56,10 @@ test "it sees waiting, collection, core methods, C extensions and other threads"
     def doze = sleep(0.2)
     text = Random.bytes(100_000)
     doze
-    busy(0.2) { GC.start }
-    busy(0.2) { text.sum }
-    busy(0.2) { Zlib.adler32(text[0, 4000]) }
+    part = text[0, 4000]
+    busy(0.4) { 10.times { GC.start } }
+    busy(0.4) { 1000.times { text.sum } }
+    busy(0.4) { 20_000.times { Zlib.adler32(part) } }
     Thread.new { Thread.current.name = "worker"; busy(0.2) { rand } }.join
   RUBY
   profiled(program) do |path|
@@ -124,7 +125,7 @@ end
 test "only the first profile drops compiled code, and later ones see into what is there" do
   program = <<~RUBY
     #{BUSY}
-    def spin = (1..20_000).inject(1) { |state, number| state * number % 1_000_003 }
+    def spin = (1..2_000_000).inject(1) { |state, number| state * number % 1_000_003 }
     Shinku::Profiler.profile(ARGV[0]) { 1 }
     busy(0.05) { spin }
     precompile Object, :spin
