@@ -41,6 +41,10 @@ add_folder(capi)
 set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
 
+# With a guard around each handler's temporaries, every interpreted call would take 32 KB of stack.
+set_property(SOURCE src/interpreter/run.cpp APPEND PROPERTY COMPILE_OPTIONS
+             "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Sanitizers>>:--param=asan-stack=0>")
+
 set_source_files_properties(src/core/loader/program.cpp PROPERTIES COMPILE_DEFINITIONS
                             ENGINE_VERSION="${PROJECT_VERSION}")
 

@@ -8,6 +8,8 @@
 #include <iterator>
 #include <mutex>
 
+#include "heap/address_sanitizer.h"
+
 #ifndef __x86_64__
 #error "Switching stacks is written for x86-64 only."
 #endif
@@ -108,6 +110,7 @@ char* take_fiber_stack() {
 }
 
 void return_fiber_stack(char* stack) {
+  address_sanitizer::forget_frames(stack, fiber_stack_bytes);
   std::lock_guard guard(pool_mutex);
   if (pooled_count < std::size(pooled_stacks)) {
     pooled_stacks[pooled_count++] = stack;

@@ -2,14 +2,16 @@
 #include "runtime/thread_state.h"
 
 #include <csignal>
-
 #include <utility>
+
+#include "heap/address_sanitizer.h"
 #include "heap/machine.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
+#include "runtime/native_stack.h"
 #include "runtime/thread.h"
 
 namespace shinku {
@@ -103,6 +105,7 @@ void post_request(ThreadState* state, uint32_t request) {
 void set_stack_bounds(uintptr_t base, uintptr_t floor) {
   current.stack_base = base;
   current.stack_floor = floor;
+  address_sanitizer::enter_stack(floor - stack_reserve_bytes, base);
   refresh_stack_limit();
 }
 

@@ -108,3 +108,18 @@ test "a lambda gets the several values of one yield spread out" do
   assert_equal [[1, 2, 0], %w[c a b]], [indexed.sort_by(&letter).map(&:last), indexed.grep(Array, &letter)]
   assert_raises(ArgumentError) { [[1, 2]].each.select(&odd) }
 end
+
+test "zip spreads a row for a lambda, and yields a lone element as it is" do
+  rows = []
+  (1..2).zip([3, 4], &->(left, right) { rows << [right, left] })
+  (1..2).zip(5..6, &->(row) { rows << row })
+  (7..8).zip { rows << it }
+  assert_equal [[3, 1], [4, 2], [1, 5], [2, 6], 7, 8], rows
+end
+
+test "find on a Hash gives a lambda the key and the value" do
+  prices = { tea: 2, cake: 5 }
+  assert_equal [:cake, 5], prices.find(&->(_, price) { price > 2 })
+  assert_equal [:tea, 2], prices.find { |name, _, absent| name == :tea && !absent }
+  assert_equal :none, prices.find(-> { :none }) { |_, price| price > 5 }
+end

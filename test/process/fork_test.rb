@@ -3,7 +3,9 @@
 require_relative "../test_helper"
 
 test "a child that is forked while threads allocate can use threads itself" do
-  busy = Array.new(2) { Thread.new { loop { Array.new(100, &:to_s) } } }
+  started = Queue.new
+  busy = Array.new(2) { Thread.new { started.push(true) && loop { Array.new(100, &:to_s) } } }
+  busy.each { started.pop }
   statuses = Array.new(3) do
     child = fork { exit!(Array.new(4) { Thread.new { GC.start || 1 } }.sum(&:value)) }
     Process.wait2(child).last.exitstatus

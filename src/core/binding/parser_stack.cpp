@@ -11,11 +11,17 @@
 namespace shinku {
 namespace {
 
+#ifdef NDEBUG
+constexpr size_t frame_growth = 1;
+#else
+constexpr size_t frame_growth = 8;
+#endif
+
 // Each byte may open a bracket, up to Prism's limit on nesting. Chains such as a.b.c have no limit, but small frames.
 size_t stack_bytes_for(size_t source_bytes) {
   constexpr size_t deepest_nesting = 10'000;
-  constexpr size_t bytes_per_nesting = 2048;
-  constexpr size_t bytes_per_link = 256;
+  constexpr size_t bytes_per_nesting = 2048 * frame_growth;
+  constexpr size_t bytes_per_link = 256 * frame_growth;
   return stack_reserve_bytes + std::min(source_bytes, deepest_nesting) * bytes_per_nesting +
          source_bytes * bytes_per_link;
 }

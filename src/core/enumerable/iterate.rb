@@ -84,14 +84,16 @@ module Enumerable
     nil
   end
 
-  def zip(*others)
+  def zip(*others, &)
     arrays = Primitive.array_map(others) { |other| Primitive.array_try_convert(other) || break }
     streams = arrays ? nil : Primitive.streams_to_zip(others)
     result = defined?(yield) ? nil : []
+    spreads = defined?(yield) && (Primitive.array_size(others) == 0 || Primitive.spreads_pair?(true, &))
     index = -1
     Primitive.each_element(self) do |element|
       row = arrays ? Primitive.zipped_row(element, arrays, index += 1) : Primitive.streamed_row(element, streams)
-      result ? result << row : yield(row)
+      next result << row if result
+      spreads ? yield(*row) : yield(row)
     end
     result
   end

@@ -9,7 +9,11 @@ module Enumerable
   def find(if_none = nil, &)
     return Primitive.find_enumerator(self, Primitive.called_name, if_none) unless defined?(yield)
     return Primitive.spread(self, :find, if_none, &) if Primitive.wants_spreading?(self, &)
-    Primitive.each_element(self) { |element| return element if yield element }
+    if Primitive.plain_hash?(self) && Primitive.spreads_pair?(true, &)
+      Primitive.hash_each(self) { |key, value| return [key, value] if yield key, value }
+    else
+      Primitive.each_element(self) { |element| return element if yield element }
+    end
     if_none&.call
   end
 

@@ -70,20 +70,23 @@ static Value counting_limit(Value source) {
 
 static Value counting_start(Value source) { return source.is<Range>() ? source.as<Range>()->begin : Value::fixnum(0); }
 
+// Of a lambda that is written in Ruby or made from a Method. Any other block counts as taking one value.
+static Value lambda_arity(Block* block) {
+  if (!block || !block->is_lambda() || symbol_of_block(block)) return Value::fixnum(1);
+  return Value::fixnum(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))));
+}
+
 // Whether the block would take a pair apart, and so can be given its halves.
 static Value spreads_pair(Value accepts_lambda, Block* block) {
   if (!block->is_lambda())
     return Value::boolean(block->function() && block->function()->image->parameters.required > 1);
-  if (!accepts_lambda.is_truthy() || symbol_of_block(block)) return Value::boolean(false);
-  return Value::boolean(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))) > 1);
+  return Value::boolean(accepts_lambda.is_truthy() && TRY(lambda_arity(block)).as_fixnum() > 1);
 }
 
 // Whether the block is a lambda that wants, one by one, the several values that `each` may yield at a time.
 static Value wants_spreading(Value source, Block* block) {
-  if (!block || !block->is_lambda() || symbol_of_block(block) || values_per_yield(source, "each"_sym) == 1)
-    return Value::boolean(false);
-  int64_t arity = TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym))));
-  return Value::boolean(arity > 1 || arity < -2);
+  int64_t arity = TRY(lambda_arity(block)).as_fixnum();
+  return Value::boolean((arity > 1 || arity < -2) && values_per_yield(source, "each"_sym) != 1);
 }
 
 // The name by which the core method that asks was called, of its several.
