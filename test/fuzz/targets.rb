@@ -91,7 +91,8 @@ module Fuzz
     known = Dir.glob("#{cache}/*")
     check_loading(path)
     entry, = Dir.glob("#{cache}/*") - known
-    target("bytecode", [File.binread(entry), Shinku::Compiler.compiled_file(LOADED, path)], LoadError) do |bytes|
+    seeds = [File.binread(entry), Shinku::Compiler.compiled_file(LOADED, path)]
+    target("bytecode", seeds, LoadError, SyntaxError) do |bytes|
       File.binwrite(entry, bytes)
       check_loading(path)
       next unless bytes.start_with?("\x89RBC".b) && bytes.size >= 64
