@@ -123,3 +123,11 @@ test "find on a Hash gives a lambda the key and the value" do
   assert_equal [:tea, 2], prices.find { |name, _, absent| name == :tea && !absent }
   assert_equal :none, prices.find(-> { :none }) { |_, price| price > 5 }
 end
+
+test "the first StopIteration is the cause of the later ones, until a rewind" do
+  empty = [].each
+  first, second = Array.new(2) { assert_raises(StopIteration) { empty.next } }
+  assert_nil first.cause
+  assert_same first, second.cause
+  assert_nil assert_raises(StopIteration) { empty.rewind.next }.cause
+end

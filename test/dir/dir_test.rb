@@ -47,3 +47,15 @@ test "only an empty folder can be removed" do
     assert_equal [true, 0, false], [Dir.empty?("new"), Dir.rmdir("new"), Dir.exist?("new")]
   end
 end
+
+test "a glob that has no descriptor to spare says so, instead of finding nothing" do
+  source = <<~RUBY
+    Process.setrlimit(:NOFILE, 24)
+    files = []
+    loop { files << File.open("/dev/null") } rescue Errno::EMFILE
+    p((Dir.glob("/de*") rescue $!.class))
+    files.pop.close
+    p Dir.glob("/de[v]")
+  RUBY
+  assert_equal %(Errno::EMFILE\n["/dev"]\n), IO.popen([ruby_executable, "-e", source], &:read)
+end

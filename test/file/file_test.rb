@@ -76,3 +76,10 @@ test "a lock keeps out other openings" do
     second.close
   end
 end
+
+test "a link to a pipe has a real path" do
+  IO.pipe do |reader, _writer|
+    real = File.realpath("/dev/fd/#{reader.fileno}")
+    assert_equal "/proc/#{Process.pid}/fd/#{reader.fileno}", real
+  end
+end

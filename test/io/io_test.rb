@@ -219,3 +219,8 @@ test "reading goes on behind bytes that cannot be converted" do
     assert_equal "b\nc\n", reader.read
   end
 end
+
+test "a descriptor that fcntl duplicates is closed on exec" do
+  require "fcntl"
+  File.open(__FILE__) { |file| IO.open(file.fcntl(Fcntl::F_DUPFD)) { assert it.close_on_exec? } }
+end

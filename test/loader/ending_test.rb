@@ -81,3 +81,9 @@ test "a long line is cut after its last error" do
   errors, = failure_of("def f(x, x) = #{"1" * 40}; def g(y, y) = #{"2" * 40}")
   assert_match "1; def g(y, y) = #{"2" * 26} ...\n", errors
 end
+
+test "threads that are ended at exit see the main thread as dead" do
+  source = "t = Thread.new { begin; sleep; ensure; p [Thread.main.alive?, Thread.main.status]; end }; " \
+           "Thread.pass until t.stop?; at_exit { p Thread.main.alive? }"
+  assert_equal "true\n[false, false]\n", IO.popen([ruby_executable, "-e", source], &:read)
+end

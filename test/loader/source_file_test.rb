@@ -71,3 +71,19 @@ end
 test "a #! line that ends in a carriage return gets a warning" do
   assert_match "-:1: warning: shebang line ending with \\r", run_ruby(stdin: "#!/usr/bin/ruby\r\n")[1]
 end
+
+test "a named pipe loads to its end, and waiting for it can be interrupted" do
+  with_temp_dir do |folder|
+    File.mkfifo(path = "#{folder}/piped.rb")
+    writer = Thread.new do
+      File.open(path, "w") { |pipe| ["PIPED = ", "6 * 7"].each { pipe.syswrite(it) && sleep(0.01) } }
+    end
+    load path
+    assert_equal 42, writer.join && PIPED
+
+    waiter = Thread.new { assert_raises(IOError) { load path } }
+    Thread.pass until waiter.status == "sleep"
+    waiter.raise(IOError)
+    assert waiter.join(10)
+  end
+end

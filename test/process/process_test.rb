@@ -85,3 +85,8 @@ test "writing to a standard stream that was closed at the start fails" do
   script = "begin; $stderr.write('x'); rescue Errno::EPIPE; exit 7; end"
   assert_equal 7, Process.wait2(spawn(ruby_executable, "-e", script, err: :close))[1].exitstatus
 end
+
+test "the child of popen ends with its block, even after an error" do
+  assert_equal "inside", IO.popen("-") { |io| io ? io.read : print("inside") || raise(IOError) }
+  assert $?.success?
+end

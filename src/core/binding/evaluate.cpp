@@ -1,13 +1,8 @@
 #include "core/binding/evaluate.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-
 #include "bytecode/print.h"
 #include "core/binding/compile_source.h"
+#include "core/loader/read_source.h"
 #include "core/module/scope.h"
 #include "core/ractor/isolate.h"
 #include "core/system/packed_files.h"
@@ -68,30 +63,6 @@ Value evaluate_under(String* source, Value self, Cref* scope, String* path, int3
   scope->parent.set(scope, outer);
   scope->refinements.set(scope, outer->refinements);
   return evaluate_in(source, binding, self, new_context(binding->context->method, scope), path, line);
-}
-
-static Result<String*> read_source(String* path) {
-  if (const packed::File* file = packed::find(path->bytes()).value_or(nullptr)) {
-    return new_borrowed_string(file->contents(), EncodingId::utf_8);
-  }
-  int descriptor = open(path->c_string(), O_RDONLY | O_CLOEXEC);
-  String* source = new_string();
-  struct stat status {};
-  ssize_t count = descriptor < 0 || fstat(descriptor, &status) < 0 ? -1 : 1;
-  // One more byte than it should hold, so that the first read is the only large one.
-  for (size_t chunk = status.st_size + 1; count > 0 && chunk < String::max_size / 2; chunk = 4096) {
-    size_t size = source->size();
-    source->resize(size + chunk);
-    do {
-      count = read(descriptor, source->writable_bytes() + size, chunk);
-    } while (count < 0 && errno == EINTR);
-    source->resize(size + std::max<ssize_t>(count, 0));
-  }
-  if (descriptor >= 0) close(descriptor);
-  if (count == 0) return source;
-  Value error = TRY(new_exception(classes.load_error, format_message({"cannot load such file -- ", path})));
-  set_ivar(error.as_cell(), "path"_sym, path);
-  return raise_exception(error);
 }
 
 static Value run_file(String* path, String* real_path, Value wrapper) {

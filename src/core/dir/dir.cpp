@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/encoding/encoding.h"
+#include "core/system/descriptors.h"
 #include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "heap/collector.h"
@@ -45,18 +46,13 @@ static Value open_directory(Directory* directory, Value target) {
     directory->is_initialized = true;
     return Value::fixnum(0);
   }
-  auto open = [&] {
-    return target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum()))
-                              : opendir(target.as<String>()->c_string());
-  };
-  DIR* stream = open();
-  if (!stream && (errno == EMFILE || errno == ENFILE)) {
-    heap::collect(heap::Collection::major);
-    stream = open();
-  }
-  directory->stream = stream;
-  directory->is_initialized = stream != nullptr;
-  return result_or_errno(stream ? 0 : -1);
+  Value result = with_free_descriptors([&] {
+    directory->stream =
+        target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum())) : opendir(target.as<String>()->c_string());
+    return result_or_errno(directory->stream ? 0 : -1);
+  });
+  directory->is_initialized = directory->stream != nullptr;
+  return result;
 }
 
 // Empty at the end.

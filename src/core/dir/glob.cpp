@@ -9,8 +9,8 @@
 
 #include "core/encoding/encoding.h"
 #include "core/file/wildcard.h"
+#include "core/system/descriptors.h"
 #include "core/system/packed_files.h"
-#include "core/system/system_call.h"
 #include "runtime/array.h"
 
 namespace shinku {
@@ -31,6 +31,14 @@ struct FolderEntry {
   std::string name;
   unsigned char type;
 };
+
+// Negative if there is no such folder, or no way into it. A lack of descriptors must not pass for an empty folder.
+Result<int> open_folder(int base, const char* path, int flags) {
+  auto open_it = [&] { return result_or_errno(openat(base, path, flags | O_DIRECTORY | O_CLOEXEC)); };
+  auto descriptor = static_cast<int>(with_free_descriptors(open_it).as_fixnum());
+  if (lacks_descriptors(-descriptor)) return raise_errno(-descriptor, {std::string_view(path)});
+  return std::max(descriptor, -1);
+}
 
 struct Glob {
   int base;  // The descriptor that relative paths start from.
@@ -86,23 +94,22 @@ struct Glob {
                                                                                               : 0;
   }
 
-  [[nodiscard]] std::vector<FolderEntry> entries_of(const std::string& folder) const {
-    std::vector<FolderEntry> entries;
+  Status list(const std::string& folder, std::vector<FolderEntry>& entries) const {
     if (auto file = find_packed(folder.empty() ? "." : folder)) {
       for (size_t position = 0; *file && (*file)->is_folder() && position < (*file)->contents().size();) {
         entries.push_back({std::string((*file)->next_name(position)), DT_UNKNOWN});
       }
-      return entries;
+      return success;
     }
-    int descriptor = openat(base, folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int descriptor = TRY(open_folder(base, folder.empty() ? "." : folder.c_str(), O_RDONLY));
     DIR* stream = descriptor < 0 ? nullptr : fdopendir(descriptor);
-    if (!stream) return entries;
+    if (!stream) return success;
     while (const dirent* entry = readdir(stream)) entries.push_back({entry->d_name, entry->d_type});
     closedir(stream);
     if (sorts)
       std::sort(entries.begin(), entries.end(),
                 [](const auto& one, const auto& other) { return one.name < other.name; });
-    return entries;
+    return success;
   }
 
   void add(const std::string& path) const {
@@ -139,7 +146,9 @@ struct Glob {
       }
     }
     if (wild_steps.empty()) return success;
-    for (auto& [name, type] : entries_of(folder)) {
+    std::vector<FolderEntry> entries;
+    TRY(list(folder, entries));
+    for (auto& [name, type] : entries) {
       if (name == ".." || (name == "." && is_below_wildcard)) continue;
       std::string path = folder + name;
       if (type == DT_UNKNOWN) type = type_of(path, false);
@@ -169,7 +178,7 @@ static Value glob(String* pattern, ToInt flags, Value base, Value sorts) {
   bool opens_base = base.is<String>() && !pattern->bytes().starts_with('/');
   if (base.is_fixnum()) glob.base = static_cast<int>(base.as_fixnum());
   if (opens_base) {
-    glob.base = open(base.as<String>()->c_string(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    glob.base = TRY(open_folder(AT_FDCWD, base.as<String>()->c_string(), O_PATH));
     glob.base_path.append(base.as<String>()->bytes()).append("/");
   }
   // A folder's name for itself is "/" when paths start from a base.

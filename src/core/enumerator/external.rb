@@ -1,5 +1,6 @@
 # External enumeration. @cursor is the Fiber that runs `each`, or just an index when that is a plain Array's.
-# @lookahead holds the values that `peek` has seen, @feed what the next yield returns, and @result the end's value.
+# @lookahead holds the values that `peek` has seen, @feed what the next yield returns, @result the end's value, and
+# @ending the cause of each later StopIteration.
 class Enumerator
   def next = Primitive.pack_values(Primitive.take_values(self))
   def next_values = Primitive.take_values(self)
@@ -22,7 +23,7 @@ class Enumerator
 end
 
 def Primitive.forget_position(enumerator)
-  Primitive.array_each(%i[cursor lookahead feed result]) { |name| Primitive.set_ivar(enumerator, name, nil) }
+  Primitive.array_each(%i[cursor lookahead feed result ending]) { |name| Primitive.set_ivar(enumerator, name, nil) }
   enumerator
 end
 
@@ -52,7 +53,8 @@ def Primitive.advance(enumerator)
   end
   stop = StopIteration.new("iteration reached an end")
   Primitive.set_ivar(stop, :result, Primitive.get_ivar(enumerator, :result)[0])
-  Kernel.raise stop
+  first = Primitive.get_ivar(enumerator, :ending)
+  first ? Kernel.raise(stop, cause: first) : Kernel.raise(Primitive.set_ivar(enumerator, :ending, stop))
 end
 
 def Primitive.advance_index(enumerator, index)

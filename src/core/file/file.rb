@@ -20,6 +20,7 @@ class File
       whole = Primitive.path_from(path = Primitive.path(path), base)
       real = Primitive.resolve_path(whole)
       real = Primitive.resolve_by_steps(whole) if Primitive.failed_with?(real, Errno::ENOTDIR)
+      real = Primitive.resolve_nameless(whole) if Primitive.failed_with?(real, Errno::ENOENT) && File.exist?(whole)
       real = Primitive.check_call(real, whole, "rb_check_realpath_internal")
       (Primitive.try_transcode(real, path.encoding) || real).force_encoding(path.encoding)
     end
@@ -147,6 +148,15 @@ def Primitive.resolve_by_steps(path)
     step = File.join(folder, name)
     Primitive.check_call(Primitive.resolve_path(step), step, "realpath_rec")
   end
+end
+
+# A link to something that has no name, such as the pipe behind /dev/stdin, resolves to the last link.
+def Primitive.resolve_nameless(path)
+  folder = Primitive.check_call(Primitive.resolve_path(File.dirname(path)), path, "realpath_rec")
+  link = File.join(folder, File.basename(path))
+  target = Primitive.read_link(link)
+  target = Primitive.path_from(target, folder) unless Primitive.fixnum?(target)
+  Primitive.fixnum?(target) || !File.exist?(target) ? link : Primitive.resolve_nameless(target)
 end
 
 def Primitive.resolve_all_but_last(path)

@@ -52,7 +52,9 @@ static long control_argument(Value argument) {
 
 static Value file_control(ToInt descriptor, ToInt command, Value argument) {
   long word = control_argument(argument);
-  auto control = [&]() -> long { return fcntl(descriptor, command, word); };
+  auto control = [&]() -> long {
+    return fcntl(descriptor, command == F_DUPFD ? F_DUPFD_CLOEXEC : command.value, word);
+  };
   return command == F_SETLKW || command == F_OFD_SETLKW ? blocking_result_or_errno(control)
                                                         : result_or_errno(control());
 }

@@ -17,15 +17,18 @@ class IO
     return io unless defined?(yield)
 
     begin
-      result = yield io
+      yield io
     ensure
-      Primitive.io_close_after_block(io) if io
+      io ? Primitive.io_close_after_block(io) : Primitive.end_piped_child
     end
-    return result if io
-
-    Primitive.flush_streams
-    Primitive.exit_now(0)
   end
+end
+
+# However its block has ended, the child must not go on with the parent's work.
+def Primitive.end_piped_child
+  Primitive.flush_streams
+ensure
+  Primitive.exit_now(0)
 end
 
 # With no command it forks, and returns nil in the child.

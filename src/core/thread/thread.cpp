@@ -1,9 +1,10 @@
 // Thread: what must be atomic or needs the native thread. The rest is in thread.rb.
 #include "runtime/thread.h"
 
+#include <sched.h>
 #include <unistd.h>
 
-#include <sched.h>
+#include <atomic>
 #include <cmath>
 
 #include "core/exception/backtrace.h"
@@ -158,8 +159,17 @@ static Value sleep(Value /*self*/, Optional<Value> duration) {
   return Value::fixnum(std::lround(static_cast<double>(monotonic_now() - start) / 1e9));
 }
 
+// The main thread still waits for the others to end, but they see it as dead.
+static std::atomic<bool> has_main_ended;
+static bool seems_alive(Thread* thread) { return thread->is_alive() && !(has_main_ended && thread == main_thread); }
+
+static Value mark_main_ended(Value /*self*/) {
+  has_main_ended = true;
+  return Value::nil();
+}
+
 static Value state(Thread* thread) {
-  if (!thread->is_alive()) return "dead"_sym;
+  if (!seems_alive(thread)) return "dead"_sym;
   if (thread->state == Thread::State::stuck) return "sleep_forever"_sym;
   if (thread->state == Thread::State::sleeping) return "sleep"_sym;
   return thread->is_being_killed ? "aborting"_sym : "run"_sym;
@@ -221,7 +231,7 @@ static Value list(Value /*self*/) {
   GlobalLock lock;
   return new_array(living_threads->elements());
 }
-static Value is_alive(Thread* self) { return Value::boolean(self->is_alive()); }
+static Value is_alive(Thread* self) { return Value::boolean(seems_alive(self)); }
 static Value get_ignore_deadlock(Value /*self*/) { return Value::boolean(ignores_deadlock); }
 
 static Value set_ignore_deadlock(Value /*self*/, Value ignores) {
@@ -282,6 +292,7 @@ BUILTINS {
   define_primitive("thread_run_body", run_body);
   define_primitive("refuse_interrupts", refuse_interrupts);
   define_primitive("wake_waiting_fibers", wake_waiting_fibers);
+  define_primitive("mark_main_ended", mark_main_ended);
   define_primitive("thread_state", state);
   define_primitive("thread_fiber", thread_fiber);
   define_primitive("thread_interrupt", interrupt);

@@ -229,7 +229,10 @@ def Primitive.report_thread_error(thread, error)
   Primitive.report_exception(error)
 end
 
-def Primitive.end_other_threads = Primitive.end_threads { Primitive.living_threads }
+def Primitive.end_other_threads
+  Primitive.mark_main_ended
+  Primitive.end_threads { Primitive.living_threads }
+end
 
 # Of those that the block lists, all but this one. Their ensure clauses run, and may start more.
 def Primitive.end_threads
