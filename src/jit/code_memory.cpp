@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+
 #include "heap/machine.h"
 
 namespace shinku::jit::code_memory {

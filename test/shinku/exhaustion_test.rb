@@ -45,3 +45,35 @@ test "a crash prints both backtraces and how to report it" do
   assert_match(/\[BUG\] Segmentation fault.*report it.*Native backtrace:\n  \S.*Ruby backtrace:.*-e:1:in 'fault'/m,
                output)
 end
+
+test "once the space for compiled code is full, methods are interpreted" do
+  source = <<~'RUBY'
+    body = "x = x * 3 % 1001 + STEPS.size\n" * 200
+    STEPS = [1]
+    expected = eval("x = 1\n#{body}")
+    refused = 1.step.find do |number|
+      eval("def step#{number}(x)\n#{body}end")
+      send(:"step#{number}", 1)
+      !precompile(Object, :"step#{number}")
+    end
+    p refused > 10, [1, refused].all? { |number| Array.new(2000) { send(:"step#{number}", 1) }.uniq == [expected] }
+  RUBY
+  assert_equal "true\ntrue\n", run_limited(source, rlimit_as: 200 * MIB)
+end
+
+# A container's limits are acted out by files in a mount namespace, which not every machine allows.
+IN_CONTAINER = %w[unshare --map-root-user --mount sh -c].freeze
+
+if system(*IN_CONTAINER, "mount -t tmpfs none /sys/fs/cgroup", err: File::NULL)
+  test "it sizes itself from the limits of its control group" do
+    set_up = "mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && echo #{200 * MIB} > memory.max && " \
+             'echo 100000 100000 > cpu.max && exec "$@"'
+    source = <<~RUBY
+      kept = Array.new(200_000) { [it] }
+      GC.start
+      p Dir.glob("/proc/self/task/*/comm").map { File.read(it) }.grep(/gc/)
+      begin; "x" * 250_000_000; rescue NoMemoryError => e; p e.class; end
+    RUBY
+    assert_equal "[]\nNoMemoryError\n", IO.popen([*IN_CONTAINER, set_up, "sh", ruby_executable, "-e", source], &:read)
+  end
+end

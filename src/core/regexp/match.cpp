@@ -72,14 +72,6 @@ Status write_last_match(Global*, Value match) {
   return success;
 }
 
-Value match_group(Value match, ToInt index) {
-  return match.is<MatchData>() ? match.as<MatchData>()->group(index) : Value::nil();
-}
-
-Value match_named_group(Value match, Value name) {
-  return match.is<MatchData>() ? match.as<MatchData>()->group_at(name) : Value::nil();
-}
-
 }  // namespace
 
 Result<String*> coerce_to_operand(Value value) {
@@ -111,7 +103,7 @@ Value slice_by_regexp(String* subject, Regexp* regexp, Value group) {
   }
   Value match = searcher.match_data();
   set_special(Special::last_match, match);
-  return match_named_group(match, group);
+  return found ? match.as<MatchData>()->group_at(group) : Value::nil();
 }
 
 BUILTINS {
@@ -129,11 +121,6 @@ BUILTINS {
   define_global("$'", read_part<&MatchData::after>, nullptr);
   define_global("$+", read_part<&MatchData::last_group>, nullptr);
 
-  define_primitive(
-      "regexp_match", +[](Regexp* regexp, Value subject) { return match(regexp, subject, {}, nullptr); });
-  define_primitive("regexp_match?", is_match);
-  define_primitive("match_group", match_group);
-  define_primitive("match_named_group", match_named_group);
   define_primitive("match_before", part_of<&MatchData::before>);
   define_primitive("match_after", part_of<&MatchData::after>);
   define_primitive("match_last_group", part_of<&MatchData::last_group>);

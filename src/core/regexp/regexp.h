@@ -1,12 +1,4 @@
 // Regexp and MatchData as other parts of the core library need them. The engine itself is in regexp/.
-//
-// Core Ruby has these primitives:
-//   regexp_from_parts(options, *strings)   an interpolated literal
-//   regexp_match(regexp, subject)          as =~ does it, setting $~, but returns the MatchData or nil
-//   regexp_match?(regexp, subject)         leaves $~ alone
-//   match_group(match_or_nil, index)       $1 and $&; nil for a group that took no part or does not exist
-//   match_named_group(match_or_nil, name)  by Symbol
-//   match_before(match_or_nil), match_after(match_or_nil), match_last_group(match_or_nil)   $` $' and $+
 #pragma once
 
 #include "regexp/regexp.h"

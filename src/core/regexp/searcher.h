@@ -24,7 +24,7 @@ class Searcher {
   [[nodiscard]] String* subject() const { return subject_; }
   [[nodiscard]] std::string_view bytes() const { return text_.bytes; }
   [[nodiscard]] const Regexp* regexp() const { return regexp_; }  // Null for a String.
-  [[nodiscard]] bool has_matched() const { return has_matched_; }
+
   [[nodiscard]] std::span<const regexp::Span> spans() const { return {spans_, span_count_}; }
   [[nodiscard]] size_t begin() const { return spans_[0].begin; }
   [[nodiscard]] size_t end() const { return spans_[0].end; }

@@ -98,7 +98,6 @@ BUILTINS {
   define_method(classes.string, "sum", sum);
   define_primitive("string_bytesize", inlined<bytesize>());
   define_primitive("string_getbyte", inlined<getbyte>());
-  define_primitive("string_byteslice", inlined<byteslice>());
 }
 
 }  // namespace shinku
