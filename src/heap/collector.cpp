@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
-
 #include <cmath>
-#include <new>
 #include <utility>
+
 #include "heap/incremental.h"
 #include "heap/machine.h"
+#include "heap/outside.h"
 #include "heap/state.h"
 
 namespace shinku::heap {
@@ -159,6 +159,7 @@ void collect_while_stopped(Collection kind) {
     std::chrono::duration<double> cost = ended - started + std::exchange(state.slicing_time, {});
     plan_after_major(promoted_bytes, old_bytes, grown_bytes, cost / (ended - std::exchange(state.end_of_major, ended)));
     return_malloc_pages(ended);
+    keep_spare_memory();
   } else {
     plan_after_minor(promoted_bytes);
   }
@@ -174,7 +175,7 @@ void collect_while_stopped(Collection kind) {
 
 void initialize() {
   reserve_space();
-  std::set_new_handler(exit_for_lack_of_memory);
+  keep_spare_memory();
   state.nursery_bytes = least_nursery_bytes;
   state.major_threshold = state.old_growth = small_old_bytes;
   state.end_of_major = std::chrono::steady_clock::now();

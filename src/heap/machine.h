@@ -12,5 +12,7 @@ size_t address_space_limit();
 
 // The runtime defines this: the calling thread is to raise NoMemoryError soon.
 void report_exhaustion();
+// And this: the same, unless a collection gives back enough of the memory outside the heap.
+void report_shortage();
 
 }  // namespace shinku::heap

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "heap/outside.h"
 #include "heap/state.h"
 
 namespace shinku {
@@ -16,8 +17,7 @@ Tracer::~Tracer() { std::free(bottom_); }
 void Tracer::grow() {
   size_t count = top_ - bottom_;
   size_t capacity = std::max<size_t>(count * 2, 64);
-  bottom_ = static_cast<uintptr_t*>(std::realloc(bottom_, capacity * sizeof(uintptr_t)));
-  if (!bottom_) heap::exit_for_lack_of_memory();
+  bottom_ = static_cast<uintptr_t*>(heap::reallocate(bottom_, capacity * sizeof(uintptr_t)));
   top_ = bottom_ + count;
   limit_ = bottom_ + capacity;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "heap/collector.h"
+#include "heap/outside.h"
 
 namespace shinku {
 
@@ -74,6 +75,7 @@ class CellMap {
         for (const Entry& entry : std::exchange(entries, std::vector<Entry>(entries.size() * 2))) {
           if (entry.cell) place_of(entry.cell) = entry;
         }
+        heap::expect_doubling(entries.size() * sizeof(Entry));
       }
       return (place_of(added.cell) = added).value;
     }

@@ -271,6 +271,10 @@ template <class Key>
 
 size_t grown_capacity(size_t size) { return std::bit_ceil(std::max(size + size / 2 + 1, first_capacity)); }
 
+[[gnu::noinline]] bool can_grow(const Hash* hash) {
+  return hash->size() < largest_capacity / 2 && heap::can_allocate(grown_capacity(hash->size()) * sizeof(Item));
+}
+
 Value frozen_copy(Value key) {
   String* copy = copy_string(key.as<String>());
   copy->freeze();
@@ -303,7 +307,7 @@ template <Storing How, class Key>
       return raise(classes.runtime_error, "can't add a new key into hash during iteration");
     if (Key::runs_ruby) table = table_of(hash);
     if (table.bound == table.capacity()) [[unlikely]] {
-      if (How != Storing::internal && hash->size() >= largest_capacity / 2) return raise_no_memory();
+      if (How != Storing::internal && hash->is_large_and_full() && !can_grow(hash)) return raise_no_memory();
       grow(hash, grown_capacity(hash->size()));
       if (hash->is_shared()) continue;
       table = table_of(hash);
@@ -367,6 +371,11 @@ Value Hash::find(Value key) { return find_any(this, key); }
 Value Hash::fetch_or_default(Value key) {
   Value value = find_any(this, key);
   return value.is_undefined() ? default_for(this, key) : value;
+}
+
+bool Hash::is_full() const {
+  Table table = table_of(this);
+  return table.bound == table.capacity();
 }
 
 Status Hash::store(Value key, Value value) {

@@ -23,6 +23,9 @@ struct Hash : CellOf<CellType::hash> {
   uint32_t sequence;
 
   [[nodiscard]] size_t size() const { return length; }
+  [[nodiscard]] bool is_full() const;
+  // Only then can adding a key raise NoMemoryError.
+  [[nodiscard]] bool is_large_and_full() const { return length >= 1 << 16 && is_full(); }
 
   // These call hash and eql?, unless the key is an immediate, a number or a String.
   Value find(Value key);                 // undefined if absent.

@@ -83,10 +83,15 @@ bool can_hold(const String* string, size_t size, Access access) {
   return size <= capacity_of(string) && (access == Access::append || !is_borrowed(string));
 }
 
+// It doubles, or else takes much of the room that is left. Growing by only what is needed would copy at each append.
 size_t grown_capacity(size_t length, size_t needed) {
-  size_t doubled = std::min(length * 2, String::max_size);
-  if (needed <= length || (doubled >= least_checked_size && !heap::can_allocate(doubled))) return needed;
-  return std::max({needed, doubled, least_buffer_capacity});
+  if (needed <= length) return needed;
+  for (size_t extra = std::min(length, String::max_size - length); length + extra > needed; extra /= 4) {
+    if (length + extra < least_checked_size || heap::can_allocate(length + extra)) {
+      return std::max(length + extra, least_buffer_capacity);
+    }
+  }
+  return std::max(needed, least_buffer_capacity);
 }
 
 // Moves the bytes to the buffer, or with none into the String itself.

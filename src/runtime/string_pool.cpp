@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "heap/collector.h"
+#include "heap/outside.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/shape.h"
@@ -28,7 +29,10 @@ class StringPool {
   // Returns the String that is in the pool afterwards.
   String* add(String* string, uint64_t hash) {
     std::lock_guard lock(mutex_);
-    if (count_ >= slots_.size() / 2) rebuild(slots_.size() * 2, [](String*) { return true; });
+    if (count_ >= slots_.size() / 2) {
+      rebuild(slots_.size() * 2, [](String*) { return true; });
+      heap::expect_doubling(slots_.size() * sizeof(PoolEntry));
+    }
     PoolEntry& slot = slot_for(string, hash);
     if (!slot.string) {
       slot = young_.emplace_back(PoolEntry{string, hash});

@@ -8,6 +8,9 @@
 #include <mutex>
 #include <vector>
 
+#include "heap/machine.h"
+#include "heap/space.h"
+
 namespace shinku {
 
 namespace {
@@ -42,7 +45,7 @@ const char* keep_text(std::string_view text) {
   static size_t room = 0;
   if (text.size() >= room) {
     room = std::max(arena_bytes, text.size() + 1);
-    next = static_cast<char*>(std::malloc(room));
+    next = new char[room];
   }
   char* kept = next;
   kept[text.copy(kept, text.size())] = '\0';
@@ -55,7 +58,14 @@ const char* keep_text(std::string_view text) {
 void grow_table() {
   const Table* old = table;
   size_t mask = old ? old->mask * 2 + 1 : 8191;
-  auto* larger = new Table{static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t))), mask, old};
+  auto* buckets = static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t)));
+  if (!buckets) {
+    // The old one can go on filling, and raising NoMemoryError or rescuing it may need a few more symbols.
+    if (!old || last_id + 1 >= old->mask) heap::exit_for_lack_of_memory();
+    if (last_id % 1024 == 0) heap::report_exhaustion();
+    return;
+  }
+  auto* larger = new Table{buckets, mask, old};
   for (uint32_t id = 1; id <= last_id; id++) {
     size_t index = entry_of(id).hash & mask;
     while (larger->buckets[index] != 0) index = (index + 1) & mask;
@@ -103,7 +113,10 @@ Symbol intern(std::string_view text, EncodingId encoding) {
   if (id != 0) return {id};
   id = last_id + 1;
   SymbolEntry*& chunk = chunks[id / chunk_size];
-  if (!chunk) chunk = static_cast<SymbolEntry*>(std::calloc(chunk_size, sizeof(SymbolEntry)));
+  if (!chunk) {
+    chunk = new SymbolEntry[chunk_size];
+    chunk[0] = {};  // For the id that is no symbol. Clearing the rest would touch every page.
+  }
   key.text = keep_text(text);
   entry_of(id) = key;
   __atomic_store_n(&last_id, id, __ATOMIC_RELEASE);

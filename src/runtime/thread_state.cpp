@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "heap/address_sanitizer.h"
+#include "heap/collector.h"
 #include "heap/machine.h"
+#include "heap/outside.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -22,6 +24,7 @@ namespace {
 
 uint32_t pending_signal_counts[NSIG];
 constinit thread_local bool is_out_of_memory;
+constinit thread_local bool is_short_of_memory;
 
 // A request that is posted meanwhile is either seen here, or raises the limit afterwards.
 void refresh_stack_limit() {
@@ -118,6 +121,11 @@ void heap::report_exhaustion() {
   post_request(&current, requests::interrupt);
 }
 
+void heap::report_shortage() {
+  is_short_of_memory = true;
+  post_request(&current, requests::interrupt);
+}
+
 bool take_poll_in_place() {
   refresh_stack_limit();
   if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) == requests::pause) {
@@ -139,6 +147,11 @@ Status handle_poll(bool may_interrupt) {
 
 Status take_interrupts(bool at_blocking_call) {
   Thread* thread = current_thread();
+  if (is_short_of_memory) {
+    heap::collect(heap::Collection::major);
+    is_short_of_memory = false;
+    is_out_of_memory |= !heap::keep_spare_memory();
+  }
   if (std::exchange(is_out_of_memory, false)) return raise_no_memory();
   if (take_request(requests::finalize)) TRY(run_aside("run_finalizers"_sym));
   while (take_request(requests::signal)) TRY(take_signals(thread));

@@ -13,8 +13,22 @@ GREEDY = {
   "strings" => 'kept = []; loop { kept << "x" * 5000 }',
   "one Array" => "kept = []; loop { kept << 1 }",
   "one Hash" => "kept = {}; 0.step { kept[it] = it }",
+  "a Hash of strings" => 'kept = {}; 0.step { kept[it] = "x" * 300 }',
+  "pooled strings" => '0.step.map { -"name#{it}" }',
   "one String" => 'kept = +""; part = "x" * 1000; loop { kept << part }',
-  "one request" => '"x" * 900_000_000'
+  "one request" => '"x" * 900_000_000',
+  "Symbols" => '0.step { :"name#{it}" }',
+  "methods" => 'holder = Class.new; 0.step { holder.attr_reader("name#{it}") }',
+  "classes" => "0.step.map { Class.new { attr_reader :name } }",
+  "Regexps" => '0.step.map { Regexp.new("a#{it}[b-z]+" * 50) }',
+  "object ids" => "0.step.map { Object.new.tap(&:object_id) }",
+  "weak references" => "map = ObjectSpace::WeakMap.new; 0.step.map { map[key = Object.new] = key }",
+  "substitutions" => '("a" * 1_000_000).gsub("a", "b" * 2000)',
+  "dumps" => 'text = "a" * 1_000_000; Marshal.dump(Array.new(2000) { text.dup })',
+  "escapes" => '("\0" * 40_000_000).inspect',
+  "conversions" => '("a" * 40_000_000).encode("UTF-32LE")',
+  "translations" => '("a" * 40_000_000).tr("a", "\u{1F600}")',
+  "dates" => 'Time.now.strftime("%100000Y" * 10_000)'
 }.freeze
 
 GREEDY.each do |name, greed|

@@ -4,6 +4,7 @@
 
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
+#include "core/string/scratch.h"
 #include "runtime/array.h"
 #include "runtime/hash.h"
 #include "text/transcode.h"
@@ -166,10 +167,14 @@ Value put_back(Stream* stream, Optional<ToInt> limit) {
   return new_string(stream->transcoder->put_back(limit ? std::max<int64_t>(*limit, 0) : SIZE_MAX), stream->source);
 }
 
+bool keeps_its_bytes(String* string, EncodingId target) {
+  return string->encoding() == target || (string->is_ascii() && is_ascii_compatible(target));
+}
+
 // A new String, or null if any error stands in the way.
 String* try_transcode(String* string, EncodingId target) {
   string = steady(string);
-  if (string->encoding() == target || (string->is_ascii() && is_ascii_compatible(target))) {
+  if (keeps_its_bytes(string, target)) {
     String* copy = copy_string(string);
     copy->set_encoding(target);
     return copy;
@@ -181,7 +186,9 @@ String* try_transcode(String* string, EncodingId target) {
 }
 
 Value try_transcode_primitive(String* string, Value target) {
-  return Value::cell_or_nil(try_transcode(string, TRY(coerce_to_encoding(target))));
+  EncodingId encoding = TRY(coerce_to_encoding(target));
+  if (!keeps_its_bytes(string, encoding)) TRY(check_scratch_size(string->size() * min_char_length(encoding)));
+  return Value::cell_or_nil(try_transcode(string, encoding));
 }
 
 }  // namespace

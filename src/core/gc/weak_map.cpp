@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "heap/collector.h"
+#include "heap/outside.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/hash.h"
@@ -83,7 +84,12 @@ Value store(WeakTable* table, Value key, Value value) {
   }
   uint64_t hash = TRY(table->hash_for(key));
   auto entry = TRY(table->find(key, hash));
-  if (entry == table->entries.end()) entry = table->entries.emplace(hash, Hash::Pair{key, value});
+  if (entry == table->entries.end()) {
+    // The buckets of a full table grow a little more than twofold.
+    size_t buckets = table->entries.bucket_count();
+    if (table->entries.size() >= buckets && !heap::can_malloc(3 * buckets * sizeof(void*))) return raise_no_memory();
+    entry = table->entries.emplace(hash, Hash::Pair{key, value});
+  }
   if (!table->by_identity) heap::write_barrier(table, value.bits());
   if (table->is_shared()) {
     heap::share(key.bits());

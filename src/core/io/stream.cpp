@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/encoding/encoding.h"
+#include "heap/outside.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -43,7 +44,7 @@ char* ByteQueue::reserve(size_t count) {
   end_ -= std::exchange(start_, 0);
   if (capacity_ - end_ < count) {
     capacity_ = std::max({end_ + count, capacity_ * 2, Stream::buffer_bytes});
-    data_ = static_cast<char*>(realloc(data_, capacity_));
+    data_ = static_cast<char*>(heap::reallocate(data_, capacity_));
   }
   return data_ + end_;
 }

@@ -6,6 +6,7 @@
 #include "core/marshal/format.h"
 #include "core/marshal/path.h"
 #include "core/regexp/regexp.h"
+#include "core/string/scratch.h"
 #include "core/struct/record.h"
 #include "runtime/array.h"
 #include "runtime/bignum.h"
@@ -39,6 +40,7 @@ class Dumper {
     out_ = {marshal::major_version, marshal::minor_version};
     depth_left_ = depth_limit;
     TRY(write(object));
+    TRY(check_string_size(out_.size()));
     return new_string(out_, EncodingId::binary);
   }
 
@@ -63,6 +65,7 @@ class Dumper {
 
   Status write_bytes(std::string_view bytes) {
     TRY(write_size(bytes.size()));
+    TRY(check_scratch_growth(out_, bytes.size()));
     out_ += bytes;
     return success;
   }
@@ -322,6 +325,7 @@ class Dumper {
   Status write(Value object) {
     if (depth_left_ == 0) return raise(classes.argument_error, "exceed depth limit");
     TRY(check_stack());
+    TRY(check_scratch_growth(out_, sizeof(Value)));
     if (object.is_symbol()) return write_symbol(object.as_symbol());
     if (!object.is_truthy() || object.is_true()) {
       write_tag(object.is_nil() ? Tag::nil : object.is_true() ? Tag::true_value : Tag::false_value);

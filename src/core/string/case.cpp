@@ -1,6 +1,7 @@
 // Changing case, for Strings and Symbols.
 #include "core/object/race_free.h"
 #include "core/string/edit.h"
+#include "core/string/scratch.h"
 #include "core/string/text.h"
 #include "text/ascii.h"
 #include "text/byte_vector.h"
@@ -56,6 +57,7 @@ static Value with_case(String* self, Rest arguments) {
   auto [change, rules] = TRY(parse_options(Change, arguments));
   if (self->is_ascii() && rules != CaseRules::turkic) return with_ascii_case(self, change);
   TRY(check_not_dummy(self->encoding()));
+  TRY(check_scratch_size(self->size()));
   std::string text;
   if (!change_case(self->bytes(), self->encoding(), change, rules, text)) {
     return raise(classes.argument_error, "input string invalid");

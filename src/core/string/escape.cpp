@@ -1,9 +1,11 @@
 // Strings as literals: inspect, dump and undump.
+#include <algorithm>
 #include <cstdio>
 
 #include "core/encoding/encoding.h"
 #include "core/object/race_free.h"
 #include "core/string/edit.h"
+#include "core/string/scratch.h"
 #include "core/string/text.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
@@ -40,12 +42,22 @@ uint32_t peek_code(const char* at, const char* end, EncodingId encoding) {
 
 bool needs_no_escape(uint8_t byte) { return ascii::is_print(byte) && byte != '"' && byte != '\\' && byte != '#'; }
 
-Value inspect_method(String* self) { return inspect_string(self); }
+Status check_escaped_size(std::string_view text) {
+  constexpr size_t least_counted_size = size_t{1} << 16;
+  if (text.size() < least_counted_size) return success;
+  size_t escapes = text.size() - std::ranges::count_if(text, needs_no_escape);
+  return check_scratch_size(text.size() + escapes * (sizeof "u0000" - 1));
+}
+
+Value inspect_method(String* self) {
+  TRY(check_escaped_size(self->bytes()));
+  return inspect_string(self);
+}
 
 Value dump(String* self) {
   std::string_view text = self->bytes();
   EncodingId encoding = self->encoding();
-  TRY(check_string_size(text.size() * 4));
+  TRY(check_escaped_size(text));
   std::string out = "\"";
   for (const char* at = text.begin(); at < text.end(); at++) {
     auto byte = uint8_t(*at);

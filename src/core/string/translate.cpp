@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/object/race_free.h"
+#include "core/string/scratch.h"
 #include "core/string/selector.h"
 #include "text/byte_vector.h"
 
@@ -103,7 +104,9 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
   if (has_byte_targets && !squeezes && to->size() > 0 && has_single_byte_chars(string)) {
     return with_bytes_translated(string, translation, encoding);
   }
-  std::string text(string->size() * (has_byte_targets ? 1 : max_char_length(encoding)), '\0');
+  size_t most_bytes = string->size() * (has_byte_targets ? 1 : max_char_length(encoding));
+  TRY(check_scratch_size(most_bytes));
+  std::string text(most_bytes, '\0');
   size_t size = 0;
   bool changed = false;
   uint32_t previous = Translation::untouched;

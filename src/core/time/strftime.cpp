@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/integer/arithmetic.h"
+#include "core/string/scratch.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -43,6 +44,7 @@ class TimeFormatter {
       if (directive_.width > std::max<size_t>(pattern.size() * 8192, 1 << 22))
         return raise_errno(ERANGE, {MessagePart(pattern)});
       if (at == pattern.size()) return raise(classes.argument_error, "invalid format: ", pattern);
+      TRY(check_scratch_growth(out_, directive_.width));
       if (TRY(convert(pattern[at]))) {
         at++;
       } else {

@@ -120,8 +120,7 @@ Node* read_hash(Builder& b, const BuiltinCall& call) {
 Node* write_hash(Builder& b, const BuiltinCall& call) {
   if (!b.is_in_loop() || !is_plain_key(b, call.arguments[0])) return nullptr;
   auto* write = +[](Hash* hash, Value key, Value value) {
-    constexpr size_t modest_size = 1 << 28;
-    if (hash->iterations != 0 || hash->is_shared() || hash->size() > modest_size) return Value::undefined();
+    if (hash->iterations != 0 || hash->is_shared() || hash->is_large_and_full()) return Value::undefined();
     static_cast<void>(hash->store(key, value));
     return value;
   };
