@@ -7,6 +7,7 @@
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
 #include "runtime/global_lock.h"
+#include "runtime/switch_points.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
 #include "runtime/tracing.h"
@@ -259,6 +260,8 @@ Value finish_frame(Frame* frame, Value result) {
     GlobalLock lock;
     if (--captured_frame_count == 0) update_dispatch_table();
   }
+  if ((frame->flags & Frame::switches_flag) != 0 && !result.is_unwind())
+    TRY(pass_switch_point(SwitchPoint::call_return));
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include "interpreter/handlers.h"
 #include "interpreter/observe.h"
 #include "interpreter/tiering.h"
+#include "runtime/switch_points.h"
 
 namespace shinku {
 
@@ -76,7 +77,9 @@ bool restore_frame(Frame* frame, const Resumption& resumption) {
 
 // The slow path of a loop's back edge.
 static LoopOutcome take_back_edge(Frame* frame) {
-  if (poll_is_due() && handle_poll(true).failed) return {LoopOutcome::Kind::unwinding, {}};
+  if (poll_is_due() &&
+      (handle_poll(true).failed || (is_switch_due() && pass_switch_point(classify_back_edge()).failed)))
+    return {LoopOutcome::Kind::unwinding, {}};
   frame->pc += find_operand<Target>(frame->pc)->offset;
   return frame->function->budget < 0 ? consider_compiling_loop(frame) : LoopOutcome{LoopOutcome::Kind::go_on, {}};
 }
@@ -156,6 +159,7 @@ Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
   }
   if (reinterpret_cast<uintptr_t>(frame) < __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED)) [[unlikely]] {
     if (handle_poll(!function->is_core()).failed) goto failed_to_start;
+    if (is_switch_due() && !function->is_core()) frame->flags |= Frame::switches_flag;
   }
   if (function->has_env()) open_env(frame);
   goto* active[*at.pc];

@@ -23,7 +23,7 @@ struct Frame {
   uint64_t flags;
 
   // The bits above these hold the Env that capture_env has copied its registers to, if any.
-  enum : uint64_t { lambda_flag = 1, catches_return_flag = 2, traced_flag = 4, flag_mask = 15 };
+  enum : uint64_t { lambda_flag = 1, catches_return_flag = 2, traced_flag = 4, switches_flag = 8, flag_mask = 15 };
   Value* registers() { return reinterpret_cast<Value*>(this + 1); }
 };
 

@@ -32,7 +32,7 @@ struct Lock {
 };
 constinit Lock lock;
 
-std::chrono::milliseconds time_slice() { return std::chrono::milliseconds(is_permanent ? 50 : 1); }
+std::chrono::milliseconds time_slice() { return std::chrono::milliseconds(is_permanent ? 100 : 1); }
 
 bool try_to_take() {
   ThreadState* nobody = nullptr;

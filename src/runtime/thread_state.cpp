@@ -14,6 +14,7 @@
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/native_stack.h"
+#include "runtime/switch_points.h"
 #include "runtime/thread.h"
 
 namespace shinku {
@@ -141,7 +142,19 @@ Status handle_poll(bool may_interrupt) {
   take_request(requests::reload);
   if (take_request(requests::pause)) heap::pause_if_asked();
   if (!may_interrupt) return success;
-  if (take_request(requests::pass_lock)) pass_lock();
+  return take_interrupts(false);
+}
+
+Status poll_slowly() {
+  TRY(handle_poll(true));
+  return pass_switch_point(SwitchPoint::late);
+}
+
+bool is_switch_due() { return (__atomic_load_n(&current.requests, __ATOMIC_RELAXED) & requests::pass_lock) != 0; }
+
+Status pass_switch_point(SwitchPoint point) {
+  if (point == SwitchPoint::closed || !take_request(requests::pass_lock)) return success;
+  pass_lock();
   return take_interrupts(false);
 }
 

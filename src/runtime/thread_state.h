@@ -44,8 +44,8 @@ inline Unwind unwind(UnwindKind kind, Value value, Value target = Value::nil()) 
   return {};
 }
 
-// The slow path of a poll: raises SystemStackError, lets other threads run, and takes signals, raises and kills.
-// With may_interrupt false, as in the prologue of a core method, it only checks the stack and lets others collect.
+// The slow path of a poll: raises SystemStackError, lets others collect, and takes signals, raises and kills.
+// With may_interrupt false, as in the prologue of a core method, it takes none of those.
 Status handle_poll(bool may_interrupt);
 
 [[gnu::always_inline]] inline bool poll_is_due() {
@@ -53,7 +53,8 @@ Status handle_poll(bool may_interrupt);
          __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED);
 }
 // For long loops in C++. It may run Ruby.
-[[gnu::always_inline]] inline Status poll() { return poll_is_due() ? handle_poll(true) : success; }
+Status poll_slowly();
+[[gnu::always_inline]] inline Status poll() { return poll_is_due() ? poll_slowly() : success; }
 // For recursive C++.
 [[gnu::always_inline]] inline Status check_stack() { return poll_is_due() ? handle_poll(false) : success; }
 
