@@ -190,8 +190,7 @@ void rb_econv_check_error(rb_econv_t* converter);
 
 #ifndef SHINKU_IMPLEMENTS_API
 SHINKU_INLINE int RB_ENCODING_GET(VALUE object) {
-  return rb_type_p(object, T_STRING) ? ((const struct shinku_sequence*)object)->encoding_index
-                                     : rb_enc_get_index(object);
+  return rb_type_p(object, T_STRING) ? shinku_parts_of(object)->encoding_index : rb_enc_get_index(object);
 }
 #endif
 #define RB_ENCODING_GET_INLINED RB_ENCODING_GET

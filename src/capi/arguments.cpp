@@ -46,7 +46,7 @@ int scan(int mode, int argc, const VALUE* argv, const char* format, va_list targ
   if (signature.has_rest) store(new_array(values_of(trailing - argv, argv)));
   for (Value value : values_of(signature.trailing, trailing)) store(value);
   if (signature.has_keywords) store(keywords);
-  if (signature.has_block) store(handed_over(proc_or_nil(invocation().block)));
+  if (signature.has_block) store(proc_or_nil(invocation().block));
   return argc;
 }
 

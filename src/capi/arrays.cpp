@@ -54,9 +54,7 @@ VALUE* rb_ary_ptr_use_start(VALUE value) {
   return static_cast<VALUE*>(array->data);
 }
 
-void rb_ary_ptr_use_end(VALUE array) {
-  if (as_array(array)->is_shared()) share_all(array.as<Array>()->elements());
-}
+void rb_ary_ptr_use_end(VALUE /*array*/) {}
 void rb_ary_modify(VALUE array) { changing(array)->own_elements(); }
 
 VALUE rb_ary_entry(VALUE array, long index) { return element_at(as_array(array), index); }

@@ -11,8 +11,9 @@
 #include "ruby/fiber/scheduler.h"
 #include "ruby/thread.h"
 #include "runtime/global_lock.h"
-#include "runtime/parallelism.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/scheduler.h"
+#include "runtime/turns.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -100,7 +101,6 @@ void set_blocked(bool is_blocked) {
   is_in_region = is_blocked;
   current_thread()->state = is_blocked ? Thread::State::sleeping : Thread::State::running;
   __atomic_store_n(&current_thread()->in_system_call, is_blocked, __ATOMIC_SEQ_CST);
-  is_blocked ? note_thread_asleep() : note_thread_awake();
 }
 
 const rb_data_type_t operation_type{"blocking operation", {.dfree = RUBY_DEFAULT_FREE}};
@@ -207,15 +207,17 @@ void* rb_thread_call_with_gvl(void* (*work)(void*), void* data) {
   Value outcome;
   auto resumed = [&] {
     set_blocked(false);
-    global_lock::exchange_depth(global_lock::base_depth() + 1);
+    restore_holds();
     outcome = guarded([&]() -> VALUE {
       result = work(data);
       return nil;
     });
-    global_lock::exchange_depth(0);
+
     set_blocked(true);
   };
+  turns::enter();
   heap::run_resumed([](void* run) { (*static_cast<decltype(resumed)*>(run))(); }, &resumed);
+  turns::leave();
   ok(outcome);  // It lands in rb_nogvl, which ends the region first.
   return result;
 }

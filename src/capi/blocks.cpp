@@ -30,7 +30,7 @@ Block* block_of(Value proc) {
 VALUE run_block_function(Callback& callback, Values arguments, Block* block) {
   auto function = reinterpret_cast<rb_block_call_func_t>(callback.function);
   return function(arguments.empty() ? nil : arguments[0], callback.data, static_cast<int>(arguments.size()),
-                  static_cast<const VALUE*>(arguments.data()), handed_over(proc_or_nil(block)));
+                  static_cast<const VALUE*>(arguments.data()), proc_or_nil(block));
 }
 
 // Its data is the receiver, the arguments and the Enumerator.
@@ -67,12 +67,12 @@ void rb_need_block() {
 
 VALUE rb_block_proc() {
   if (!invocation().block) fail(classes.argument_error, "tried to create Proc object without a block");
-  return handed_over(proc_of(invocation().block));
+  return proc_of(invocation().block);
 }
 
 VALUE rb_block_lambda() {
   Block* block = invocation().block;
-  return !block || block->proc ? rb_block_proc() : handed_over(new_proc(classes.proc, block, true));
+  return !block || block->proc ? rb_block_proc() : new_proc(classes.proc, block, true);
 }
 
 VALUE rb_yield(VALUE value) { return rb_yield_values2(value.is_undefined() ? 0 : 1, &value); }

@@ -15,22 +15,9 @@ namespace {
 
 constexpr Caller public_caller{.flags = 0};
 
-// Letting go of the lock would cost more than such a call, and CRuby switches no threads in one either.
-Method* brief_method(Value receiver, Symbol name) {
-  CallRecord* record = record_for_class(dispatch_class_of(receiver), name);
-  if (!record->is_public) return nullptr;
-  Method* method = record->method;
-  bool is_plain_data = !receiver.is_cell() || receiver.is<String>() || receiver.is<Array>() || receiver.is<Hash>();
-  return method->kind == MethodKind::attr_reader || (is_plain_data && method->is_core()) ? method : nullptr;
-}
-
 VALUE send_from_c(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller = {}) {
-  handed_over(receiver);
   if (invocation().lends_block && !block) block = invocation().block;
   invocation().lends_block = false;
-  if (Method* method = threads_are_parallel() && !block ? brief_method(receiver, name) : nullptr) {
-    return handed_over(ok(invoke(method, receiver, arguments)));
-  }
   return run_ruby([&] { return send(receiver, name, arguments, block, caller); });
 }
 
@@ -60,7 +47,7 @@ VALUE rb_funcall(VALUE receiver, ID name, int argc, ...) {
   auto* slots = static_cast<Value*>(alloca((argc + 2) * sizeof(Value)));
   va_list arguments;
   va_start(arguments, argc);
-  for (int index = 1; index <= argc; index++) slots[index] = handed_over(va_arg(arguments, VALUE));
+  for (int index = 1; index <= argc; index++) slots[index] = va_arg(arguments, VALUE);
   va_end(arguments);
   return send_from_c(receiver, name, CallArguments{slots, {static_cast<uint32_t>(argc)}}, nullptr);
 }

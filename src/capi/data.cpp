@@ -47,7 +47,7 @@ static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
 Array* shareable_parts(Value value) {
   auto* object = value.try_as<DataObject>();
   if (!object || !object->is(RUBY_TYPED_FROZEN_SHAREABLE)) return nullptr;
-  GlobalLock lock;
+  take_lock();
   Tracer tracer;
   object->trace(tracer);
   Array* parts = new_array(tracer.size());

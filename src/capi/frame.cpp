@@ -7,7 +7,6 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 
 using namespace shinku;
@@ -44,15 +43,11 @@ void propagate(Unwind) {
 }
 
 // What rb_errinfo gives. Unlike $!, it knows nothing of what Ruby is rescuing.
-static void set_caught(Value exception) { set_ivar(current.fiber, "caught_by_extension"_sym, handed_over(exception)); }
+static void set_caught(Value exception) { set_ivar(current.fiber, "caught_by_extension"_sym, exception); }
 
 Value Crossing::abandon() {
   if (!rb_errinfo().is_nil()) set_caught(nil);
   return leave(Unwind{});
-}
-
-void share_all(Values values) {
-  for (Value value : values) share(value);
 }
 
 [[gnu::noinline]] Value run_extension(const Invocation& invocation, Body body) {
@@ -75,8 +70,10 @@ static Value enter_callback(Value* slots, CallInfo info, Cell* callee, Block* pa
   Invocation invocation = callback->home;
   invocation.has_keywords = arguments.info.has_keywords();
   invocation.iteration = callback;
-  hand_over(arguments.values());
-  return run_extension(invocation, [&] { return callback->run(*callback, arguments.values(), passed); });
+  return run_extension(invocation, [&] {
+    claim_arguments(arguments.values());
+    return callback->run(*callback, arguments.values(), passed);
+  });
 }
 static constinit Executable callback_code{{0, CellType::bytes, 0, 0, 0}, enter_callback};
 
@@ -161,7 +158,7 @@ Tag suspend_unwinding() {
 
 // Runs a handler, for which both $! and rb_errinfo are the exception.
 Value handle(Value exception, Body handler) {
-  Value earlier_error = std::exchange(current.error, handed_over(exception));
+  Value earlier_error = std::exchange(current.error, exception);
   Value earlier_caught = rb_errinfo();
   set_caught(exception);
   Value result = guarded(handler);

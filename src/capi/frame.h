@@ -4,6 +4,7 @@
 #include "capi/api.h"
 #include "runtime/foreign_frame.h"
 #include "runtime/global_lock.h"
+#include "runtime/switch_points.h"
 
 namespace shinku::capi {
 
@@ -25,17 +26,13 @@ struct ExtensionFrame : ForeignFrame {
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }
 
-// Whatever crosses may be kept in C memory, where any thread can find it.
-[[gnu::always_inline]] inline void share(Value value) {
-  if (value.is_cell() && !value.as_cell()->is_shared()) heap::share(value.bits());
-}
-void share_all(Values values);
-inline void hand_over(Values values) {
-  if (threads_are_parallel()) share_all(values);
-}
-inline VALUE handed_over(Value value) {
-  if (threads_are_parallel()) share(value);
-  return value;
+// What an extension is given stands still while it has the lock. It claims the rest as it reads.
+inline void claim_arguments(Values values) {
+  if (!current.is_parallel) [[likely]]
+    return;
+  for (Value value : values) {
+    if (value.is<String>() || value.is<Array>()) claim_first(value.as_cell(), Access::read);
+  }
 }
 
 // Holds the lock and the frame while an extension's code runs. The function that has it sets the landing, and so cannot
@@ -49,8 +46,8 @@ class Crossing {
 
   [[gnu::always_inline]] Value leave(Value result) {
     current.frame = frame_.caller;
-    // A function whose result nobody uses may return any word, which only the heap can judge.
-    if (threads_are_parallel()) heap::share((result.is_unwind() ? current.unwinding.value : result).bits());
+    current.holds = lock_.outer;
+    if (current.is_parallel) park_lock_if_idle();
     return result;
   }
 
@@ -60,7 +57,7 @@ class Crossing {
   void* landing[5];
 
  private:
-  GlobalLock lock_;
+  Hold lock_;
   ExtensionFrame frame_;
 };
 
@@ -81,15 +78,14 @@ class Body {
 Value run_extension(const Invocation& invocation, Body body);
 // Runs it in the present frame, and catches what would have jumped further.
 Value guarded(Body body);
-// How many Init_ functions the thread is in. They keep the lock, or other threads could use a half-made class.
-inline constinit thread_local uint32_t initializer_depth = 0;
-// Runs Ruby code of any length for the extension, which otherwise lets go of the lock meanwhile.
+// Runs Ruby code of any length for the extension, which need not keep the lock meanwhile.
 template <class Work>
 [[gnu::always_inline]] inline VALUE run_ruby(const Work& work) {
-  uint32_t depth = global_lock::exchange_depth(global_lock::base_depth() + initializer_depth);
+  Hold* holds = current.holds;
+  if (holds && !holds->object) current.holds = holds->outer;
   Value result = work();
-  if (threads_are_parallel()) share(result);
-  global_lock::exchange_depth(depth);
+  current.holds = holds;
+  restore_holds();
   return result;
 }
 
@@ -110,7 +106,6 @@ inline VALUE as_word(const void* pointer) { return std::bit_cast<VALUE>(pointer)
 struct ArgumentSlots {
   Value slots[8];
   [[gnu::always_inline]] CallArguments fill(Values values, int keywords = RB_NO_KEYWORDS) {
-    hand_over(values);
     if (keywords != RB_NO_KEYWORDS || values.size() >= std::size(slots)) [[unlikely]]
       return fill_slowly(values, keywords);
     // Bounded by the slots, so that it does not become a call of memmove.

@@ -35,7 +35,6 @@ Value read_hooked(Global* global) {
 
 Status write_hooked(Global* global, Value value) {
   const Hooks& hooks = hooks_of(global);
-  hand_over({&value, 1});
   TRY(run_extension({}, [&]() -> VALUE {
     if (hooks.setter) {
       hooks.setter(value, global->name, hooks.place);

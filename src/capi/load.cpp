@@ -12,6 +12,7 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -84,10 +85,8 @@ VALUE load(String* path) {
 }
 
 Value load_shared_object(String* path) {
-  initializer_depth++;
-  Value result = run_extension({.self = main_object}, [&] { return load(path); });
-  initializer_depth--;
-  return result;
+  RunningAlone alone;
+  return run_extension({.self = main_object}, [&] { return load(path); });
 }
 
 }  // namespace

@@ -42,8 +42,8 @@ Value enter_method(Value* slots, CallInfo info, Cell* callee, Block* block) {
   auto* method = static_cast<Method*>(callee);
   bool has_keywords = info.has_keywords();
   uint32_t count = has_keywords ? CallArguments{slots, info}.with_keyword_hash().count() : info.count();
-  hand_over({slots, count + 1});
   Crossing crossing({slots[0], method, block, has_keywords}, method);
+  claim_arguments({slots, count + 1});
   if (__builtin_setjmp(crossing.landing) != 0) return crossing.abandon();
   return crossing.leave(call_function<Arity>(method->native, slots, static_cast<int>(count)));
 }

@@ -25,7 +25,7 @@ static_assert(offsetof(shinku_sequence, data) == offsetof(String, data) &&
               offsetof(shinku_sequence, length) == offsetof(String, length) &&
               offsetof(String, length) == offsetof(Array, length));
 static_assert(offsetof(shinku_sequence, encoding_index) == offsetof(String, encoding_id) &&
-              SHINKU_CELL_SHARED == int(Cell::shared) && RUBY_FL_SHAREABLE >> RUBY_FL_USHIFT == shareable_flag &&
+              RUBY_FL_SHAREABLE >> RUBY_FL_USHIFT == shareable_flag &&
               RUBY_FL_SINGLETON >> RUBY_FL_USHIFT == Module::singleton_flag);
 
 namespace {

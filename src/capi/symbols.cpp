@@ -5,7 +5,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/coerce.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/string.h"
 #include "text/ascii.h"
 
@@ -69,10 +69,10 @@ const char* rb_id2name(ID name) { return name.number == 0 ? nullptr : text_of(na
 VALUE rb_id2str(ID name) {
   if (name.number == 0) return nullptr;
   constexpr size_t recent_count = 256;
-  static Array* recent;
-  made_once(recent, [] { return new_array(); });
+  static ValueBuffer* recent;
+  made_once(recent, [] { return new_value_buffer(recent_count * 2); });
   size_t place = name.number % recent_count * 2;
-  if (recent->at(place) == Value(Symbol(name))) return recent->at(place + 1);
+  if (recent->slots()[place] == Value(Symbol(name))) return recent->slots()[place + 1];
   String* string = deduplicate(new_string(text_of(name), encoding_of(name)));
   recent->store(place, Symbol(name));
   recent->store(place + 1, string);

@@ -45,6 +45,8 @@ void rb_thread_sleep(int seconds) { rb_thread_wait_for({seconds, 0}); }
 void rb_thread_sleep_forever() { call_core(classes.kernel, "sleep", main_object); }
 void rb_thread_sleep_deadly() { rb_thread_stop(); }
 VALUE rb_thread_stop() { return call_method(classes.thread, "stop"); }
+void shinku_claim(VALUE object) { claim(object.as_cell(), Access::read); }
+
 void rb_thread_check_ints() { ok(poll()); }
 int rb_thread_interrupted(VALUE thread) { return call_core(classes.thread, "pending_interrupt?", thread).is_truthy(); }
 

@@ -10,6 +10,9 @@
 #include "heap/state.h"
 #include "heap/world.h"
 
+constinit thread_local uint8_t shinku::denied_accesses[UINT8_MAX + 1];
+constinit thread_local uint64_t shinku::new_cell_header;
+
 namespace shinku::heap {
 
 constinit thread_local FreeRun free_runs[size_class_count]{};

@@ -3,7 +3,7 @@
 
 #include <iterator>
 
-#include "heap/cell.h"
+#include "heap/access.h"
 
 namespace shinku::heap {
 
@@ -47,10 +47,14 @@ void* allocate_large(size_t bytes);
   return cell;
 }
 
+[[gnu::always_inline]] inline void start_cell(void* memory, CellType type, uint32_t shape_id) {
+  *static_cast<uint64_t*>(memory) = new_cell_header | uint64_t{static_cast<uint8_t>(type)} << 32 | shape_id;
+}
+
 template <class T>
 [[gnu::always_inline]] inline T* allocate(CellType type, uint32_t shape_id = 0, size_t bytes = sizeof(T)) {
   void* memory = bytes <= largest_small_size ? allocate_in_class(size_class_of(bytes)) : allocate_large(bytes);
-  *static_cast<Cell*>(memory) = Cell{shape_id, type, 0, 0, 0};
+  start_cell(memory, type, shape_id);
   return static_cast<T*>(memory);
 }
 

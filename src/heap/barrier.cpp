@@ -1,16 +1,16 @@
-// The slow path of the write barrier: logging old cells, dirtying cards, and marking what becomes shared.
+// The slow path of the write barrier: logging old cells and dirtying cards.
 #include "heap/barrier.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 
 #include "heap/state.h"
+#include "heap/word_arrays.h"
 
 namespace shinku::heap {
 
-namespace {
-
-void log_stores(Cell* owner, const void* slots, size_t count) {
+void record_stores(Cell* owner, const void* slots, size_t count) {
   if ((owner->barrier & Cell::unlogged) == 0) return;
   if (!contains(slots) || space.blocks[space.block_of(slots)].state == BlockState::small) {
     owner->barrier &= ~Cell::unlogged;
@@ -27,7 +27,7 @@ void log_stores(Cell* owner, const void* slots, size_t count) {
   this_mutator->log.carded_buffers.push_back(buffer);
 }
 
-void drain_cards(Cell* buffer, Tracer* tracer) {
+static void drain_cards(Cell* buffer, Tracer* tracer) {
   space.blocks[space.block_of(buffer)].has_dirty_cards = false;
   uint8_t* card = space.cards + space.offset_of(buffer) / card_bytes;
   uint8_t* end = card + size_of(buffer) / card_bytes;
@@ -37,43 +37,20 @@ void drain_cards(Cell* buffer, Tracer* tracer) {
   }
 }
 
-void share_all(Tracer& tracer) {
-  tracer.follows_weak_references = true;
-  while (!tracer.is_empty()) {
-    uintptr_t entry = tracer.pop();
-    Cell* cell = cell_of_entry(entry);
-    // What only a suspended fiber's stack holds is out of other threads' reach.
-    if (cell->is_shared() || (entry & Tracer::conservative_tag) != 0) continue;
-    cell->barrier |= Cell::shared;
-    trace_cell(cell, size_of(cell), tracer);
+void record_store(Cell* owner, const void* slot) { record_stores(owner, slot, 1); }
+
+// A buffer may be dead, and is logged through its owner anyway.
+void log_cells_in_use() {
+  constexpr size_t innermost_bytes = 4 << 10;
+  const char* top = static_cast<const char*>(__builtin_frame_address(0));
+  const char* end = std::min(top + innermost_bytes, static_cast<const char*>(this_mutator->stack_base));
+  __builtin_unwind_init();  // Pushes the callee-saved registers.
+  Tracer found;
+  found.visit_conservatively(&found, end);
+  while (!found.is_empty()) {
+    auto* cell = cell_of_entry(found.pop());
+    if (!holds_only_words(cell)) record_store(cell, nullptr);
   }
-}
-
-}  // namespace
-
-void record_store(Cell* owner, const void* slot, uint64_t word) {
-  if (owner->is_shared()) share(word);
-  log_stores(owner, slot, 1);
-}
-
-void record_stores(Cell* owner, const void* slots, const void* words, size_t count) {
-  for (size_t index = 0; owner->is_shared() && index < count; index++)
-    share(static_cast<const uint64_t*>(words)[index]);
-  log_stores(owner, slots, count);
-}
-
-void share(uint64_t word) {
-  const auto* cell = reinterpret_cast<const Cell*>(word);
-  if (!is_cell_word(word) || !contains(cell) || cell->is_shared()) return;
-  Tracer tracer;
-  tracer.visit_word(word);
-  share_all(tracer);
-}
-
-void share_roots() {
-  Tracer tracer;
-  trace_global_roots(tracer);
-  share_all(tracer);
 }
 
 void BarrierLog::take_over(BarrierLog& other) {

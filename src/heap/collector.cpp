@@ -196,9 +196,9 @@ void collect(Collection kind) {
 
 void collect_as_needed() {
   const Statistics& counts = state.statistics;
-  uint64_t count = counts.minor_collections + counts.major_collections;
+  uint64_t count = collection_count();
   StoppedWorld stopped;
-  if (count != counts.minor_collections + counts.major_collections) return;
+  if (count != collection_count()) return;
   bool is_stressed = state.settings.stress_interval != 0;
   bool is_major_due = !is_marking_in_slices() &&
                       (state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold ||

@@ -1,4 +1,4 @@
-// How the runtime tells the heap what a cell refers to. Marking, sharing and verifying all use it.
+// How the runtime tells the heap what a cell refers to. Marking and verifying both use it.
 #pragma once
 
 #include "heap/cell.h"
@@ -10,8 +10,6 @@ class Tracer {
   Tracer();
   Tracer(const Tracer&) = delete;
   ~Tracer();
-
-  bool follows_weak_references = false;  // As sharing does.
 
   // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
   [[gnu::always_inline]] void visit_word(uint64_t word) {

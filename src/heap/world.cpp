@@ -112,6 +112,7 @@ StoppedWorld::~StoppedWorld() {
 
 bool has_stopped_world() { return stop_depth != 0; }
 
+uint64_t collection_count() { return state.statistics.minor_collections + state.statistics.major_collections; }
 bool is_collecting() { return has_stopped_world() && this_mutator->stack_top; }
 
 void for_each_thread(void (*visit)(ThreadState*)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace shinku {
 
@@ -28,7 +29,7 @@ void run_stopped(Work work) {
 void pause_if_asked();
 
 // While one exists, its thread alone runs. They nest. Making one may first let another thread collect.
-// Take the global lock before it, never under it.
+// Take the runtime's lock before it, never under it. Objects are not claimed meanwhile.
 class StoppedWorld {
  public:
   StoppedWorld();
@@ -36,6 +37,7 @@ class StoppedWorld {
   ~StoppedWorld();
 };
 bool has_stopped_world();
+uint64_t collection_count();
 
 // The visitor must not block.
 void for_each_thread(void (*visit)(ThreadState*));

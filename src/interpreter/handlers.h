@@ -169,7 +169,7 @@ HANDLER op_get_ivar(Cursor& at, Dst to, Name, IvarSite site) {
 HANDLER op_set_ivar(Cursor& at, Name, Src from, IvarSite site) {
   Value self = at.registers[0];
   IvarAccess access = cache_at<IvarCache>(at.sites, site).latest;
-  if (!is_inline_hit(self, access) || self.as_cell()->is_shared()) [[unlikely]]
+  if (!is_inline_hit(self, access)) [[unlikely]]
     return check(set_ivar_at(at.published()->function, at.pc, self, at[from]));
   heap::write_barrier(self.as_cell(), at[from].bits());
   reinterpret_cast<Value*>(self.as_cell())[access.word_offset()] = at[from];
@@ -313,10 +313,9 @@ HANDLER op_primitive_with_block(Cursor& at, Dst result, Arguments arguments, Src
 
 // Operators
 
-// With its elements in place, and no lock needed.
 [[gnu::always_inline]] inline Array* plain_array(Value value, uint32_t shape_mask) {
   bool matches = value.is_cell() && (value.as_cell()->shape_id & shape_mask) == shapes::array;
-  return matches && !value.as_cell()->is_shared() ? value.as<Array>() : nullptr;
+  return matches ? value.as<Array>() : nullptr;
 }
 [[gnu::always_inline]] inline bool is_within(const Array* array, Value index) {
   return array && index.is_fixnum() && static_cast<size_t>(index.as_fixnum()) < array->length;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/observe.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku {
 
@@ -43,7 +43,7 @@ uint64_t ticks_of_measuring() {
 }
 
 void count_instructions_in(InstructionCounts* counts) {
-  GlobalLock lock;
+  RuntimeLock lock;
   __atomic_store_n(&instruction_counts, counts, __ATOMIC_RELAXED);
   update_dispatch_table();
 }

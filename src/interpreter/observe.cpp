@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "interpreter/calls.h"
+#include "interpreter/claims.h"
 #include "interpreter/instruction_counts.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/switch_points.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
@@ -31,6 +32,7 @@ Env* captured_env_of(const Frame* frame) { return reinterpret_cast<Env*>(frame->
 void exchange_variables(Frame* frame) {
   Env* env = captured_env_of(frame);
   if (!env) return;
+  claim(env, Access::write);
   size_t count = frame->function->local_count;
   for (size_t index = 0; index < count; index++) {
     Value& variable = frame->registers()[index];
@@ -165,12 +167,13 @@ void update_dispatch_table() {
   DispatchTables& tables = dispatch_tables();
   bool is_observed = (traced_events & instruction_events) != 0 || captured_frame_count > 0 || instruction_counts;
   for (size_t opcode = 0; opcode < opcode_count; opcode++) {
-    tables.active[opcode] = is_observed ? tables.observe : tables.unobserved[opcode];
+    bool claims = shinku_threads_are_parallel && needs_claim(static_cast<Opcode>(opcode));
+    tables.active[opcode] = is_observed ? tables.observe : claims ? tables.claim : tables.unobserved[opcode];
   }
 }
 
 void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&)) {
-  GlobalLock lock;
+  RuntimeLock lock;
   traced_events = mask;
   event_listener = listener;
   if (untraced && (mask & instruction_events) != 0) untraced->fire();
@@ -187,8 +190,8 @@ Status deliver_event(const TraceEvent& event) {
 
 Watchpoint* untraced_watchpoint() {
   if ((traced_events & instruction_events) != 0) return nullptr;
-  GlobalLock lock;
-  if (!made_once(untraced, new_watchpoint)->is_valid()) share_if_parallel(untraced = new_watchpoint());
+  RuntimeLock lock;
+  if (!made_once(untraced, new_watchpoint)->is_valid()) untraced = new_watchpoint();
   return untraced;
 }
 
@@ -222,7 +225,7 @@ Env* capture_registers(Frame* frame) {
     if (!frame->env) env->block.set(env, frame->passed_block);
     env->set_flag(Env::lambda_flag, (frame->flags & Frame::lambda_flag) != 0);
     frame->flags |= Value(env).bits();
-    GlobalLock lock;
+    RuntimeLock lock;
     if (captured_frame_count++ == 0) update_dispatch_table();
   }
   exchange_variables(frame);
@@ -257,7 +260,7 @@ Value finish_frame(Frame* frame, Value result) {
   if (Env* captured = captured_env_of(frame)) {
     exchange_variables(frame);
     captured->set_flag(Env::finished_flag);
-    GlobalLock lock;
+    RuntimeLock lock;
     if (--captured_frame_count == 0) update_dispatch_table();
   }
   if ((frame->flags & Frame::switches_flag) != 0 && !result.is_unwind())

@@ -1,21 +1,22 @@
 // Watching the interpreter by swapping entries of its dispatch table: for TracePoint, for Bindings of frames that have
-// no Env, and for redefined operators. Private to this folder.
+// no Env, for redefined operators, and for claims. Private to this folder.
 #pragma once
 
 #include "bytecode/instructions.h"
 #include "runtime/frame.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
 struct DispatchTables {
   const void** active;
   const void* observe;  // Calls observe_instruction, and goes on through `unobserved`.
+  const void* claim;    // The same with claim_operands.
   const void* redefined_operator;
   const void* unobserved[opcode_count];
 };
 // run.cpp defines this.
 DispatchTables& dispatch_tables();
-void update_dispatch_table();
 
 enum class Observation : uint8_t {
   proceed,

@@ -155,6 +155,7 @@ Function* child_function_at(Function* function, const Code* pc) {
 Value get_ivar_at(Function* function, const Code* pc, Value self) {
   if (may_have_guarded_ivars(self)) [[unlikely]]
     return get_ivar_checked(self, ivar_name_at(function, pc));
+  if (self.is_cell()) claim(self.as_cell(), Access::read);
   IvarAccess access = access_at(function, pc, self, IvarAccess::for_reading);
   if (!access) return get_ivar_or_nil(self, ivar_name_at(function, pc));
   return access.is_absent() ? Value::nil() : access.read(self.as_cell());
@@ -163,8 +164,9 @@ Value get_ivar_at(Function* function, const Code* pc, Value self) {
 Value set_ivar_at(Function* function, const Code* pc, Value self, Value value) {
   if (may_have_guarded_ivars(self)) [[unlikely]]
     TRY(check_ivar_write(self, ivar_name_at(function, pc)));
+  if (self.is_cell()) claim_unless_frozen(self.as_cell());
   IvarAccess access = access_at(function, pc, self, IvarAccess::for_writing);
-  if (access && !(self.as_cell()->is_shared() && access.needs_lock())) {
+  if (access) {
     access.write(self.as_cell(), value);
     return value;
   }
@@ -219,6 +221,7 @@ Value switch_index_at(Function* function, const Code* pc, Value value) {
     Values all = TRY(function->unit->literal(keys.index)).as<Array>()->elements();
     Hash* indexes = new_hash(all.size());
     for (int32_t index = 0; index < count; index++) TRY(indexes->store(all[index], Value::fixnum(index)));
+    indexes->freeze();
     return indexes;
   }));
   Value found = table.as<Hash>()->find(value);

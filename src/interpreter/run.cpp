@@ -1,6 +1,7 @@
 // The interpreter's loop: one native frame for each Ruby call, and a computed goto after each handler.
 #include <algorithm>
 
+#include "interpreter/claims.h"
 #include "interpreter/handlers.h"
 #include "interpreter/observe.h"
 #include "interpreter/tiering.h"
@@ -100,7 +101,7 @@ Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
   Function* function = nullptr;
   if (info.has(CallInfo::resume)) [[unlikely]] {
     if (!slots) {
-      tables = {active, &&observe, &&redefined_operator, {}};
+      tables = {active, &&observe, &&claim, &&redefined_operator, {}};
       std::ranges::copy(original, tables.unobserved);
       return Value::nil();
     }
@@ -215,10 +216,14 @@ failed_to_start:
 
 observe:
   switch (observe_instruction(at.published())) {
-    case Observation::proceed: goto* tables.unobserved[*at.pc];
+    case Observation::proceed: break;
     case Observation::done: goto reload;
     case Observation::unwinding: goto unwinding;
   }
+
+claim:
+  if (current.is_parallel) claim_operands(at.published());
+  goto* tables.unobserved[*at.pc];
 
 redefined_operator:
   if (at.frame()->function->is_core()) goto* original[*at.pc];

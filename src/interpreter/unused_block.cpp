@@ -3,10 +3,11 @@
 #include <set>
 #include <vector>
 
-#include "runtime/global_lock.h"
 #include "runtime/method_label.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
+#include "runtime/turns.h"
 #include "runtime/warnings.h"
 
 namespace shinku {
@@ -17,7 +18,7 @@ static bool uses_block(const Function* body) { return body->image->has(FunctionI
 
 void note_block_use(const Function* body) {
   if (!uses_block(body) || body->is_core()) return;
-  GlobalLock lock;
+  RuntimeLock lock;
   uint32_t id = body->name().id;
   if (id >= names_that_use_blocks.size()) names_that_use_blocks.resize(id + 1);
   names_that_use_blocks[id] = true;
@@ -43,8 +44,8 @@ static bool is_excused(const Function* body) {
 Status warn_of_unused_block(const CallPoint& point, const Method* method) {
   WarningLevel level = warning_settings.strict_unused_block ? WarningLevel::always : WarningLevel::verbose;
   if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
-  GlobalLock lock;
   Function* body = method->function();
+  run_alone();
   if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body)) return success;
   static auto& reported = *new std::set<const Code*>;
   if (!reported.insert(body->code).second) return success;

@@ -10,8 +10,8 @@
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/array.h"
-#include "runtime/global_lock.h"
-#include "runtime/parallelism.h"
+#include "runtime/thread.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -159,7 +159,7 @@ void finish_invalidations() {
     jit::code_memory::Writable writable(code->memory);
     for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(code->memory, call, code->exit_offset);
   }
-  if (threads_are_parallel()) request_reload_of_all_threads();
+  if (has_other_threads()) request_reload_of_all_threads();
 }
 
 }  // namespace shinku

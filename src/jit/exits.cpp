@@ -12,7 +12,7 @@
 #include "jit/reports.h"
 #include "runtime/array.h"
 #include "runtime/frame_variables.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -109,7 +109,7 @@ const Inspection* find_inspection(const uint64_t* frame_pointer) {
 
 // It has no code if there is none.
 Inspection take_inspection(const uint64_t* frame_pointer) {
-  GlobalLock lock;
+  RuntimeLock lock;
   const Inspection* found = find_inspection(frame_pointer);
   Inspection taken = found ? *found : Inspection{};
   if (found) inspections->erase(inspections->begin() + (found - inspections->data()));
@@ -230,7 +230,7 @@ void trace_inspections(Tracer& tracer) {
   }
 }
 
-// The caller holds the global lock. The exit has its objects afterwards.
+// The caller runs alone. The exit has its objects afterwards.
 Inspection inspect_frames(Exit& exit, const uint64_t* frame_pointer, Value* objects, Block* blocks) {
   if (!inspections) {
     inspections = new std::vector<Inspection>;
@@ -259,14 +259,14 @@ void restart_countdown() {
 }
 
 void count_failure(CompiledCode* code, Site site, uint32_t& allowed) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (allowed == 0) return;
   if (std::ranges::count(code->failed_sites, site) == 0) code->failed_sites.push_back(site);
   if (--allowed == 0) code->retire();
 }
 
 void count_exit(CompiledCode* code, Site site, bool is_failure, bool is_unwinding) {
-  GlobalLock lock(is_failure || options.prints_statistics);
+  RuntimeLock lock(is_failure || options.prints_statistics);
   report_exit(site.first, site.second, is_failure);
   if (options.stress && forced_exit_countdown <= 0) restart_countdown();
   if (is_failure) count_failure(code, site, code->exits_left);

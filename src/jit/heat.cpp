@@ -2,7 +2,7 @@
 
 #include "jit/compiled_code.h"
 #include "jit/reports.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku::jit {
 
@@ -34,7 +34,7 @@ void replace_light_code(Tiers* tiers) {
 
 // A block is at its fastest inside the function that makes it, where its variables need not be in the heap.
 void promote(CompiledCode* code) {
-  GlobalLock lock;
+  RuntimeLock lock;
   replace_light_code(code->tiers);
   invalidate_compiled_code(code->handle);  // It may have been retired already.
   for (Function* function = code->tiers->function; function->image->kind == FunctionKind::block;) {

@@ -6,7 +6,7 @@
 #include "heap/collector.h"
 #include "interpreter/tiering.h"
 #include "jit/compiled_code.h"
-#include "runtime/global_lock.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku::jit {
@@ -24,7 +24,7 @@ void trace_kept_code(Tracer& tracer) {
 }  // namespace
 
 void start_sampling() {
-  GlobalLock lock;
+  RuntimeLock lock;
   is_on = true;
   if (code_by_address) return;
   code_by_address = new std::map<uintptr_t, const CompiledCode*>;
@@ -33,7 +33,7 @@ void start_sampling() {
 }
 
 void stop_sampling() {
-  GlobalLock lock;
+  RuntimeLock lock;
   is_on = false;
 }
 

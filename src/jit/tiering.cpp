@@ -10,9 +10,10 @@
 #include "jit/precompile.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
-#include "runtime/global_lock.h"
-#include "runtime/parallelism.h"
+#include "runtime/runtime_lock.h"
+#include "runtime/switch_points.h"
 #include "runtime/thread_state.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -56,7 +57,7 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   code->job->owner = code;
   code->job->graph->records_origins = options.dumps_anything() || has_sampled();
   code->depend_on(untraced_watchpoint());
-  if (!threads_are_parallel()) code->depend_on(single_thread_watchpoint());
+  if (Watchpoint* serial = serial_watchpoint()) code->depend_on(serial);
   // Stress must try both kinds on code that runs only a few times.
   code->is_thorough = tiers->is_hot || (options.stress && code->handle_index % 2 == 0);
   bool includes_unreached = is_requested || version.compile_count >= patient_compile_count;
@@ -85,7 +86,7 @@ bool is_worth_compiling(Tiers::Version& version, const Function* block) {
 
 // The code for this way in, if it is ready. Otherwise it brings that nearer.
 CompiledCode* take_sample(Site entry, Graph::Callee callee, const Block* passed) {
-  GlobalLock lock;
+  RuntimeLock lock;
   Function* function = entry.first;
   function->budget = usual_budget();
   if (!can_compile(function)) return nullptr;
@@ -130,7 +131,7 @@ void point_calls_at(Function* function, const CompiledCode* code) {
 }  // namespace
 
 bool compile_now(Function* function, bool is_block) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (!options.is_enabled || !can_compile(function) || !untraced_watchpoint()) return false;
   if (!function->sites) prepare_sites(function);
   Tiers* tiers = Tiers::of(function);
@@ -144,12 +145,8 @@ bool compile_now(Function* function, bool is_block) {
   return version.code != nullptr;
 }
 
-Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
+static Value bind_and_enter(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
   Function* function = code->function;
-  if (kind_of_callee(callee) != code->expected_callee || poll_is_due()) {
-    function->budget = std::max(function->budget, 1);
-    return interpret(slots, info, callee, block);
-  }
   // Binding may raise, and the backtrace then shows this frame.
   auto* frame = static_cast<Frame*>(__builtin_alloca(sizeof(Frame) + function->register_count * sizeof(Value)));
   auto* body = callee->type == CellType::block ? static_cast<Block*>(callee) : nullptr;
@@ -174,12 +171,26 @@ Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, Comp
   return resume({*frame, registers, Resumption::Mode::before, {}, nullptr, Value::undefined()});
 }
 
+// Entering is no switch point, so a request for one waits until the call returns.
+Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
+  Function* function = code->function;
+  bool is_polled = poll_is_due();
+  if (kind_of_callee(callee) != code->expected_callee || (is_polled && !is_only_switch_due())) {
+    function->budget = std::max(function->budget, 1);
+    return interpret(slots, info, callee, block);
+  }
+  if (!is_polled || function->is_core()) return bind_and_enter(slots, info, callee, block, code);
+  Value result = TRY(bind_and_enter(slots, info, callee, block, code));
+  TRY(pass_switch_point(SwitchPoint::call_return));
+  return result;
+}
+
 }  // namespace jit
 
 bool consider_compiling(Function* function, Cell* callee, Block* block) {
   using namespace jit;
   if (!has_warmed_up(function)) return false;
-  GlobalLock lock;
+  RuntimeLock lock;
   CompiledCode* code = take_sample({function, by_call}, kind_of_callee(callee), block);
   if (code) point_calls_at(function, code);
   return code != nullptr;

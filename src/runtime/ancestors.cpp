@@ -3,9 +3,10 @@
 
 #include "runtime/array.h"
 #include "runtime/call_record.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
+#include "runtime/runtime_lock.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -54,12 +55,14 @@ void splice_into(Module* host, Module* target, Array* incoming, Side side, Value
       added->push(module);
     }
   }
+  chain->freeze();  // So that any thread may read it.
   host->chain.set(host, chain);
   for (Value module : added->elements()) invalidate_names_of(module.as<Module>(), host);
 }
 
 bool mix_in(Module* target, Module* module, Side side) {
-  GlobalLock lock;
+  run_alone_to_change(target);
+  RuntimeLock lock;
   if (has_ancestor(module, target)) return false;
   Array* incoming = copy_chain(module);
   Array* before = copy_chain(target);

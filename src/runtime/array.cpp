@@ -10,9 +10,8 @@
 
 #include "heap/collector.h"
 #include "runtime/errors.h"
-#include "runtime/global_lock.h"
 #include "runtime/module.h"
-#include "runtime/revision.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku {
@@ -63,7 +62,7 @@ size_t room_before(Array* array, Value* data) {
   return is_inline(array, data) ? 0 : data - static_cast<ValueBuffer*>(heap::cell_containing(data))->slots();
 }
 
-// Under the lock, and after the barrier. The elements lie in a buffer.
+// After the barrier. The elements lie in a buffer.
 [[gnu::always_inline]] inline void publish(Array* array, Values elements, size_t capacity, bool borrows) {
   Value* old_data = array->data;
   size_t old_length = array->length;
@@ -74,7 +73,6 @@ size_t room_before(Array* array, Value* data) {
   if (is_inline(array, old_data)) clear_values(old_data, old_length);
 }
 
-// Under the lock.
 void release_buffer(Array* array) {
   array->length = 0;
   array->capacity = min_inline_capacity;
@@ -82,13 +80,12 @@ void release_buffer(Array* array) {
   array->set_flag(Array::borrowed_flag, false);
 }
 
-// Under the lock: keeps these of its borrowed elements.
+// Keeps these of its borrowed elements.
 void narrow(Array* array, size_t start, size_t count) {
   count == 0 ? release_buffer(array) : publish(array, {array->data + start, count}, count, true);
 }
 
-// A buffer that the Array is about to take. It is filled under the lock, so that other threads' changes cannot make a
-// long copy start over. Nothing may be allocated until then.
+// A buffer that the Array is about to take. Nothing may be allocated until then.
 [[gnu::always_inline]] inline ValueBuffer* new_buffer_for(Array* array, size_t capacity) {
   ValueBuffer* buffer = new_value_buffer(capacity);
   heap::write_barrier(array, Value(buffer).bits());
@@ -96,30 +93,24 @@ void narrow(Array* array, size_t start, size_t count) {
 }
 
 void move_to_buffer(Array* array, size_t capacity) {
-  while (true) {
-    ValueBuffer* buffer = new_buffer_for(array, std::max(capacity, array->length));
-    WriteLock lock(array);
-    if (array->length > buffer->capacity) continue;
-    move_values(buffer->slots(), array->data, array->length);
-    return publish(array, {buffer->slots(), array->length}, buffer->capacity, false);
-  }
+  ValueBuffer* buffer = new_buffer_for(array, std::max(capacity, array->length));
+  move_values(buffer->slots(), array->data, array->length);
+  publish(array, {buffer->slots(), array->length}, buffer->capacity, false);
 }
 
 // A small part would keep a large buffer alive.
 bool is_worth_borrowing(size_t count, size_t whole) { return count >= least_borrowed_size && count >= whole / 8; }
 
-// Makes sure that the elements stay as they are, so that another Array may point at them. Empty if they are few.
-Values lend(Array* array) {
+// Makes sure that the elements stay as they are, so that another Array may point at them. Several readers may do it at
+// once, to the same effect.
+void lend(Array* array) {
   if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid()) watchpoint->fire();
-  WriteLock lock(array);
-  if (array->length < least_borrowed_size) return {};
-  if (!is_borrowed(array)) {
-    // What was stored lately has been logged under the Array, which may now let go of the buffer.
-    Cell* buffer = heap::cell_containing(array->data);
-    if ((array->barrier & Cell::unlogged) == 0) heap::write_barrier(buffer, Value(buffer).bits());
-    narrow(array, 0, array->length);
-  }
-  return {array->data, array->length};
+  if (is_borrowed(array)) return;
+  // What was stored lately has been logged under the Array, which may now let go of the buffer.
+  Cell* buffer = heap::cell_containing(array->data);
+  if ((array->barrier & Cell::unlogged) == 0) heap::write_barrier(buffer, Value(buffer).bits());
+  __atomic_store_n(&array->capacity, array->length, __ATOMIC_RELAXED);
+  array->add_flag_as_reader(Array::borrowed_flag);
 }
 
 [[gnu::noinline]] Array* allocate_with_buffer(size_t capacity) {
@@ -156,7 +147,7 @@ bool overlap(Values first, Values second) {
 
 // The same for a lone element at the front.
 [[gnu::always_inline]] inline bool unshift_in_place(Array* array, Value value) {
-  if (array->is_shared() || is_borrowed(array) || array->capacity == Array::max_size) return false;
+  if (is_borrowed(array) || array->capacity == Array::max_size) return false;
   if (room_before(array, array->data) == 0) return false;
   heap::write_barrier(array, value.bits(), array->data - 1);
   *--array->data = value;
@@ -165,12 +156,11 @@ bool overlap(Values first, Values second) {
   return true;
 }
 
-// One attempt to replace `removed` elements at `start`. The ways of doing so go from the cheapest to the dearest.
+// Replaces `removed` elements at `start`. The ways of doing so go from the cheapest to the dearest.
 class Splice {
  public:
-  // `spare` is a buffer that one attempt leaves to the next.
-  Splice(Array* array, Revision<Array>& revision, ValueBuffer*& spare, size_t start, size_t count, Values values)
-      : array_(array), revision_(revision), spare_(spare), data_(array->data), length_(array->length), values_(values) {
+  Splice(Array* array, size_t start, size_t count, Values values)
+      : array_(array), data_(array->data), length_(array->length), values_(values) {
     start_ = start == at_end ? length_ : start;
     head_ = std::min(start_, length_);
     removed_ = std::min(count, length_ - head_);
@@ -178,8 +168,7 @@ class Splice {
     new_length_ = start_ + values.size() + tail_;
   }
 
-  bool run() {
-    if (!revision_.is_current()) return false;
+  void run() {
     if (is_borrowed(array_)) return trims() ? trim() : reallocate();
     if (new_length_ == 0 && array_->capacity > largest_idle_capacity) return trim();
     if (start_ < tail_ && values_.size() != removed_ && can_move_head()) return move_head();
@@ -193,66 +182,57 @@ class Splice {
 
   [[nodiscard]] bool trims() const { return new_length_ == head_ + tail_ && (head_ == 0 || tail_ == 0); }
 
-  bool trim() {
-    return revision_.commit([&] { narrow(array_, tail_ == 0 ? 0 : removed_, new_length_); });
-  }
+  void trim() { narrow(array_, tail_ == 0 ? 0 : removed_, new_length_); }
 
   bool can_move_head() {
     if (is_inline(array_, data_)) return false;
     return new_length_ < length_ || room_before(array_, data_) >= new_length_ - length_;
   }
 
-  bool move_head() {
+  void move_head() {
     Value* new_data = data_ + length_ - new_length_;
-    heap::write_barrier(array_, new_data, data_, head_);
-    heap::write_barrier(array_, new_data + start_, values_.data(), values_.size());
-    return revision_.commit([&] {
-      move_values(new_data, data_, head_);
-      move_values(new_data + start_, values_.data(), values_.size());
-      if (new_data > data_) clear_values(data_, new_data - data_);
-      array_->capacity = std::min<size_t>(array_->capacity + new_length_ - length_, Array::max_size);
-      array_->data = new_data;
-      array_->length = new_length_;
-    });
+    heap::write_barrier(array_, new_data, head_);
+    heap::write_barrier(array_, new_data + start_, values_.size());
+    move_values(new_data, data_, head_);
+    move_values(new_data + start_, values_.data(), values_.size());
+    if (new_data > data_) clear_values(data_, new_data - data_);
+    array_->capacity = std::min<size_t>(array_->capacity + new_length_ - length_, Array::max_size);
+    array_->data = new_data;
+    array_->length = new_length_;
   }
 
-  bool move_tail() {
+  void move_tail() {
     Value* tail = data_ + head_ + removed_;
     Value* new_tail = data_ + start_ + values_.size();
     size_t moved = tail == new_tail ? 0 : tail_;
-    heap::write_barrier(array_, new_tail, tail, moved);
-    heap::write_barrier(array_, data_ + start_, values_.data(), values_.size());
-    return revision_.commit([&] {
-      move_values(new_tail, tail, moved);
-      clear_values(data_ + head_, start_ - head_);
-      move_values(data_ + start_, values_.data(), values_.size());
-      if (new_length_ < length_) clear_values(data_ + new_length_, length_ - new_length_);
-      array_->length = new_length_;
-    });
+    heap::write_barrier(array_, new_tail, moved);
+    heap::write_barrier(array_, data_ + start_, values_.size());
+    move_values(new_tail, tail, moved);
+    clear_values(data_ + head_, start_ - head_);
+    move_values(data_ + start_, values_.data(), values_.size());
+    if (new_length_ < length_) clear_values(data_ + new_length_, length_ - new_length_);
+    array_->length = new_length_;
   }
 
-  bool reallocate() {
+  void reallocate() {
     bool grows = new_length_ > length_;
     // A copy that a write has forced is seldom about to double.
     size_t wanted = is_borrowed(array_) ? length_ + length_ / 16 : grown_capacity(length_);
     size_t capacity = grows ? std::max(new_length_, wanted) : new_length_;
-    if (!spare_ || spare_->capacity < new_length_) spare_ = new_buffer_for(array_, capacity);
+    ValueBuffer* buffer = new_buffer_for(array_, capacity);
     // What grows at the front keeps room on both sides.
-    size_t room = grows && start_ < tail_ ? (spare_->capacity - new_length_) / 2 : 0;
-    Value* data = spare_->slots() + room;
-    if (array_->is_shared()) heap::write_barrier(array_, nullptr, values_.data(), values_.size());
-    return revision_.commit([&] {
-      move_values(data, data_, head_);
-      clear_values(data + head_, start_ - head_);
-      move_values(data + start_, values_.data(), values_.size());
-      move_values(data + start_ + values_.size(), data_ + head_ + removed_, tail_);
-      publish(array_, {data, new_length_}, spare_->capacity - room, false);
-    });
+    size_t room = grows && start_ < tail_ ? (buffer->capacity - new_length_) / 2 : 0;
+    Value* data = buffer->slots() + room;
+
+    move_values(data, data_, head_);
+    clear_values(data + head_, start_ - head_);
+    move_values(data + start_, values_.data(), values_.size());
+    move_values(data + start_ + values_.size(), data_ + head_ + removed_, tail_);
+    publish(array_, {data, new_length_}, buffer->capacity - room, false);
   }
 
   Array* array_;
-  Revision<Array>& revision_;
-  ValueBuffer*& spare_;
+
   Value* data_;
   size_t length_;
   Values values_;
@@ -305,77 +285,52 @@ Status check_array_size(size_t size) {
 }
 
 void Array::reserve(size_t size) {
+  claim(this, Access::write);
   if (size > capacity) move_to_buffer(this, size);
 }
 
 void Array::own_elements() {
+  claim(this, Access::write);
   if (is_borrowed(this)) move_to_buffer(this, 0);
 }
 
 void Array::splice(size_t start, size_t count, Values values) {
+  claim(this, Access::write);
   if (start == 0 && count == 0 && values.size() == 1 && unshift_in_place(this, values[0])) return;
   if (barrier == 0 && splice_in_place(this, start, count, values)) return;
-  // Between the barrier and the store, another thread could change values that are another Array's.
-  if ((start != at_end && overlap(values, elements())) || (is_shared() && heap::contains(values.data()))) {
-    values = new_array(values)->elements();
-  }
-  for (ValueBuffer* spare = nullptr;;) {
-    Revision revision(this);
-    if (Splice(this, revision, spare, start, count, values).run()) return;
-  }
-}
-
-bool Array::try_splice(Revision<Array>& revision, size_t start, size_t count, Values values) {
-  if (!is_shared()) return splice(start, count, values), true;
-  ValueBuffer* spare = nullptr;
-  return Splice(this, revision, spare, start, count, values).run();
-}
-
-bool Array::try_replace_start(Array* expected, Array* replacement) {
-  Values before = expected->elements();
-  Values after = replacement->elements();
-  while (true) {
-    ValueBuffer* buffer =
-        new_buffer_for(this, after.size() + grown_capacity(clipped(elements(), before.size(), SIZE_MAX).size()));
-    heap::write_barrier(this, nullptr, after.data(), after.size());
-    move_values(buffer->slots(), after.data(), after.size());
-    WriteLock lock(this);
-    if (length < before.size() || std::memcmp(data, before.data(), before.size_bytes()) != 0) return false;
-    size_t added = length - before.size();
-    if (after.size() + added > buffer->capacity) continue;
-    move_values(buffer->slots() + after.size(), data + before.size(), added);
-    publish(this, {buffer->slots(), after.size() + added}, buffer->capacity, false);
-    return true;
-  }
+  if (start != at_end && overlap(values, {data, length})) values = new_array(values)->elements();
+  Splice(this, start, count, values).run();
 }
 
 void Array::replace(Array* other, size_t start, size_t count) {
+  claim(this, Access::write);
   Values all = other->elements();
   Values part = clipped(all, start, count);
-  Values lent = is_worth_borrowing(part.size(), all.size()) ? clipped(lend(other), start, count) : Values();
-  if (lent.empty()) return splice(0, SIZE_MAX, part);
-  if (barrier != 0) heap::write_barrier(this, Value(heap::cell_containing(lent.data())).bits());
-  WriteLock lock(this);
-  publish(this, lent, lent.size(), true);
+  if (!is_worth_borrowing(part.size(), all.size())) return splice(0, SIZE_MAX, part);
+  lend(other);
+  if (barrier != 0) heap::write_barrier(this, Value(heap::cell_containing(part.data())).bits());
+  publish(this, part, part.size(), true);
 }
 
 void Array::append(Values values) { splice(at_end, 0, values); }
 
 void Array::store_slowly(size_t index, Value value) {
-  if (index == length && !is_shared()) return push(value);
+  claim(this, Access::write);
+  if (index == length) return push(value);
   splice(index, 1, {&value, 1});
 }
 
 void Array::push_slowly(Value value) {
-  if (is_shared()) return append({&value, 1});
-  reserve(grown_capacity(length));
-  push(value);
+  claim(this, Access::write);
+  if (length == capacity) reserve(grown_capacity(length));
+  heap::write_barrier(this, value.bits(), data + length);
+  data[length++] = value;
 }
 
 void Array::resize(size_t size) { splice(size, SIZE_MAX, {}); }
 
 Value Array::pop() {
-  WriteLock lock(this);
+  claim(this, Access::write);
   if (length == 0) return Value::nil();
   if (!is_borrowed(this)) return std::exchange(data[--length], Value::nil());
   Value last = data[length - 1];
@@ -384,7 +339,7 @@ Value Array::pop() {
 }
 
 Value Array::shift() {
-  WriteLock lock(this);
+  claim(this, Access::write);
   if (length == 0) return Value::nil();
   Value first = data[0];
   if (is_borrowed(this)) {
@@ -400,10 +355,11 @@ Value Array::shift() {
 }
 
 void Array::fill(size_t start, size_t count, Value value) {
+  claim(this, Access::write);
   size_t end = start + count;
   if (end > capacity) reserve(length == 0 ? end : std::max(end, grown_capacity(length)));
   own_elements();
-  if (is_shared() || (barrier != 0 && value.is_cell())) {
+  if (barrier != 0 && value.is_cell()) {
     for (size_t index = start; index < end; index++) store(index, value);
     return;
   }
@@ -414,7 +370,7 @@ void Array::fill(size_t start, size_t count, Value value) {
 
 void Array::reverse() {
   own_elements();
-  if (barrier == 0 || (!is_shared() && is_inline(this, data))) return std::reverse(data, data + length);
+  if (barrier == 0 || is_inline(this, data)) return std::reverse(data, data + length);
   // The barrier must see where each element goes.
   Array* copy = new_array(elements());
   std::reverse(copy->data, copy->data + copy->length);

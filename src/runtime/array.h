@@ -1,7 +1,7 @@
 // How an Array is stored. Its elements are inline or in a ValueBuffer, where `data` may have moved on from the start,
 // so shift and unshift take constant time. Only this file's functions and the JIT touch the fields.
-// None of them check for frozen or run Ruby. Slots outside the elements hold no references, unless the buffer is
-// borrowed: long copies and slices point at the same elements until one is written to.
+// They claim it, but never check for frozen or run Ruby. Slots outside the elements hold no references, unless the
+// buffer is borrowed: long copies and slices point at the same elements until one is written to.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +10,6 @@
 
 namespace shinku {
 
-template <class Container>
-class Revision;
 struct Watchpoint;
 
 struct Array : CellOf<CellType::array> {
@@ -23,14 +21,14 @@ struct Array : CellOf<CellType::array> {
   Value* data;
   size_t length;
   uint32_t capacity;  // From data on.
-  uint32_t sequence;
 
   Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
 
-  [[nodiscard]] size_t size() const { return length; }
+  [[nodiscard]] size_t size() const { return elements().size(); }
   // Safe to read for as long as it is held, though stale once Ruby code has run.
   [[nodiscard]] Values elements() const {
-    return read_snapshot(this, [this] { return Values(data, length); });
+    claim(this, Access::read);
+    return {data, length};
   }
   // nil past the end.
   [[nodiscard]] Value at(size_t index) const {
@@ -40,13 +38,13 @@ struct Array : CellOf<CellType::array> {
 
   // Past the end, it fills the gap with nil. Check a size that a program chose with check_array_size first.
   [[gnu::always_inline]] void store(size_t index, Value value) {
-    if (index >= length || is_shared() || has(borrowed_flag)) [[unlikely]]
+    if (!may_access(this, Access::write) || index >= length || has(borrowed_flag)) [[unlikely]]
       return store_slowly(index, value);
     heap::write_barrier(this, value.bits(), data + index);
     data[index] = value;
   }
   [[gnu::always_inline]] void push(Value value) {
-    if (length == capacity || is_shared()) [[unlikely]]
+    if (!may_access(this, Access::write) || length == capacity) [[unlikely]]
       return push_slowly(value);
     heap::write_barrier(this, value.bits(), data + length);
     data[length++] = value;
@@ -55,10 +53,6 @@ struct Array : CellOf<CellType::array> {
   Value shift();
   // Replaces up to count elements from start, filling any gap with nil. values may be its own.
   void splice(size_t start, size_t count, Values values);
-  // The same, unless another thread has changed it since the revision began.
-  [[nodiscard]] bool try_splice(Revision<Array>& revision, size_t start, size_t count, Values values);
-  // Puts `replacement` in the place of its first elements if they are still `expected`, and keeps any that follow.
-  [[nodiscard]] bool try_replace_start(Array* expected, Array* replacement);
   void append(Values values);
   // Takes as many of these elements of the other as exist, in the place of all its own.
   void replace(Array* other, size_t start = 0, size_t count = SIZE_MAX);

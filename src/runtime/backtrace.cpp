@@ -51,7 +51,7 @@ Trace* capture_trace(const StackPosition* position, size_t limit) {
   size_t word_count = entries.size() * sizeof(TraceEntry) / sizeof(Value);
   auto* trace = static_cast<Trace*>(new_value_buffer(1 + word_count));
   trace->slots()[0] = Value::fixnum(static_cast<int64_t>(entries.size()));
-  heap::write_barrier(trace, trace->slots() + 1, entries.data(), word_count);
+  heap::write_barrier(trace, trace->slots() + 1, word_count);
   std::copy(entries.begin(), entries.end(), trace->entries().begin());
   return trace;
 }

@@ -5,9 +5,9 @@
 #include "runtime/call_record.h"
 #include "runtime/coerce.h"
 #include "runtime/errors.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
@@ -80,7 +80,7 @@ Proc* new_native_proc(Executable* code, Value payload, bool lambda) {
 Proc* symbol_proc(Symbol name, Cref* cref) {
   if (cref && cref->refinements) return new_symbol_proc(name, new_context(nullptr, cref));
   static Hash* procs;
-  if (auto* known = made_once(procs, new_identity_hash)->find_identical(name).try_as<Proc>()) return known;
+  if (auto* known = made_once(procs, new_runtime_table)->find_identical(name).try_as<Proc>()) return known;
   Proc* proc = new_symbol_proc(name, nullptr);
   procs->store_identical(name, proc);
   return proc;

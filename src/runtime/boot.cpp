@@ -37,7 +37,6 @@ constexpr BuiltinClass builtin_classes[] = {
   {&BuiltinClasses::member, name, &BuiltinClasses::superclass, &BuiltinClasses::outer},
 #define MODULE(member, name, outer) {&BuiltinClasses::member, name, nullptr, &BuiltinClasses::outer},
 #include "runtime/classes.def"
-#include "runtime/global_lock.h"
 };
 
 // Making a class takes Arrays and Hashes, so all exist, with their shapes, before any is linked.
@@ -90,7 +89,7 @@ void link_classes() {
 }  // namespace
 
 void add_root(void* value_or_pointer) {
-  GlobalLock lock;
+  RuntimeLock lock;
   global_roots.push_back(value_or_pointer);
 }
 

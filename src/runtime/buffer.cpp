@@ -1,7 +1,5 @@
 #include "runtime/buffer.h"
 
-#include <sched.h>
-
 #include <array>
 
 namespace shinku {
@@ -34,16 +32,5 @@ static Buffer* new_buffer(size_t capacity, size_t element_bytes) {
 ValueBuffer* new_value_buffer(size_t capacity) { return new_buffer<ValueBuffer>(capacity, sizeof(Value)); }
 
 ByteBuffer* new_byte_buffer(size_t capacity) { return new_buffer<ByteBuffer>(capacity, 1); }
-
-void WriteLock::lock(Cell* cell, uint32_t* sequence) {
-  while (__atomic_exchange_n(&cell->lock, 1, __ATOMIC_ACQUIRE) != 0) sched_yield();
-  __atomic_store_n(sequence, *sequence + 1, __ATOMIC_RELAXED);
-  std::atomic_thread_fence(std::memory_order_release);
-}
-
-void WriteLock::release(Cell* cell, uint32_t* sequence) {
-  __atomic_store_n(sequence, *sequence + 1, __ATOMIC_RELEASE);
-  __atomic_store_n(&cell->lock, 0, __ATOMIC_RELEASE);
-}
 
 }  // namespace shinku

@@ -12,6 +12,11 @@ Unwind builtin_detail::raise_unexpected_type(Value value) {
   return raise(classes.type_error, "wrong argument type ", class_of(value));
 }
 
+Status builtin_detail::check_mutable_first(Value value) {
+  claim_unless_frozen(value.as_cell());
+  return check_mutable(value);
+}
+
 Value builtin_detail::enter_forwarder(Value* slots, CallInfo info, Cell* callee, Block* block) {
   auto* method = static_cast<Method*>(callee);
   BuiltinFrame frame{current.frame, nullptr, method, slots[0]};
@@ -57,7 +62,7 @@ static void add_primitive(Method* method) {
   method->set_flag(Method::frameless_flag);
   made_once(primitives, [] {
     constexpr size_t roughly_all = 2048;
-    Hash* table = new_identity_hash();
+    Hash* table = new_runtime_table();
     table->reserve(roughly_all);
     return table;
   })->store_identical(method->name, method);

@@ -9,6 +9,7 @@
 #include "runtime/frame.h"
 #include "runtime/global_lock.h"
 #include "runtime/module.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
 
@@ -61,6 +62,11 @@ struct Counts {
 
 [[gnu::cold]] Unwind raise_unexpected_type(Value value);
 
+[[gnu::cold]] Status check_mutable_first(Value value);
+
+template <class T>
+constexpr bool is_container = std::is_same_v<T, String> || std::is_same_v<T, Array> || std::is_same_v<T, Hash>;
+
 // Each parameter type takes what it needs from the input.
 template <class Parameter>
 struct Taker;
@@ -77,15 +83,19 @@ struct Taker<T*> : TakesOne {
     Value value = *input.next++;
     if (!value.is<T>()) [[unlikely]]
       return raise_unexpected_type(value);
+    if constexpr (is_container<T>) claim_first(value.as_cell(), Access::read);
     return value.as<T>();
   }
 };
 template <class T>
 struct Taker<Mutable<T>> : TakesOne {
   static Result<Mutable<T>> take(Input& input) {
-    T* cell = TRY(Taker<T*>::take(input));
-    TRY(check_mutable(cell));
-    return Mutable<T>{{cell}};
+    Value value = *input.next++;
+    if (!value.is<T>()) [[unlikely]]
+      return raise_unexpected_type(value);
+    if (needs_closer_check(value)) [[unlikely]]
+      TRY(check_mutable_first(value));
+    return Mutable<T>{{value.as<T>()}};
   }
 };
 template <class Parameter, auto Convert>
@@ -99,9 +109,10 @@ template <class Parameter, CellType Type, auto Convert>
 struct ConvertsCell : TakesOne {
   static Result<Parameter> take(Input& input) {
     Value value = *input.next++;
-    if (value.has_type(Type)) [[likely]]
-      return std::bit_cast<Parameter>(value);
-    return std::bit_cast<Parameter>(TRY(Convert(value)));
+    if (!value.has_type(Type)) [[unlikely]]
+      value = std::bit_cast<Value>(TRY(Convert(value)));
+    claim_first(value.as_cell(), Access::read);
+    return std::bit_cast<Parameter>(value);
   }
 };
 template <>
@@ -160,16 +171,19 @@ Status recheck(Mutable<T> self) {
   return self->is_frozen() ? Status(raise_frozen(self.value())) : success;
 }
 
+// A Hold on a parameter that has C++ members, and nothing for any other.
 template <class Parameter>
-bool needs_lock(const Parameter&) {
-  return false;
-}
+struct ParameterHold {
+  explicit ParameterHold(const Parameter& /*parameter*/) {}
+};
 template <class T>
-requires(!T::is_thread_safe) bool needs_lock(T* object) { return object->is_shared(); }
+requires(T::guard != Guard::none) struct ParameterHold<T*> : Hold {
+  [[gnu::always_inline]] explicit ParameterHold(T* object) : Hold(T::guard == Guard::lock ? nullptr : object) {}
+};
 template <class T>
-bool needs_lock(Mutable<T> object) {
-  return needs_lock(object.pointer);
-}
+struct ParameterHold<Mutable<T>> : ParameterHold<T*> {
+  [[gnu::always_inline]] explicit ParameterHold(Mutable<T> object) : ParameterHold<T*>(object.pointer) {}
+};
 
 template <class... Remaining>
 struct Caller;
@@ -178,7 +192,7 @@ struct Caller<> {
   template <class Self, class... Taken>
   [[gnu::always_inline]] static Value call(void (*native)(), Input&, Self self, Taken... taken) {
     if constexpr (sizeof...(Taken) > 0) TRY(recheck(self));
-    GlobalLock lock((needs_lock(self) || ... || needs_lock(taken)));
+
     return reinterpret_cast<Value (*)(Self, Taken...)>(native)(self, taken...);
   }
 };
@@ -187,6 +201,7 @@ struct Caller<Next, Remaining...> {
   template <class... Taken>
   [[gnu::always_inline]] static Value call(void (*native)(), Input& input, Taken... taken) {
     Next next = TRY(Taker<Next>::take(input));
+    ParameterHold<Next> hold(next);
     return Caller<Remaining...>::call(native, input, taken..., next);
   }
 };

@@ -1,13 +1,14 @@
 #include "runtime/call_record.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/block.h"
 #include "runtime/boot.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
 
 namespace shinku {
@@ -60,12 +61,12 @@ CallRecord* known_record(Module* module, uint32_t shape_id, Symbol name, const M
 
 CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Method* after) {
   if (CallRecord* known = known_record(module, shape_id, name, after)) return known;
-  GlobalLock lock;
+  RuntimeLock lock;
   if (CallRecord* known = known_record(module, shape_id, name, after)) return known;
   // Lookup may make a copy of the method, and all shapes should see the same one.
   Method* method =
       shape_id == any_shape ? search_method(module, name, after) : find_record(module, any_shape, name, after)->method;
-  if (!module->call_records) module->call_records.set(module, new_identity_hash());
+  if (!module->call_records) module->call_records.set(module, new_runtime_table());
   auto* record = heap::allocate<CallRecord>(CellType::call_record, shape_id);
   record->method = method;
   record->klass = module;
@@ -147,7 +148,7 @@ CallRecord* refill(size_t hash, Module* module, Symbol name) {
 }  // namespace recent_records
 
 void invalidate_method(Module* module, Symbol name) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (has_fact(name, NameFact::looked_up)) {
     for_each_descendant(module, [name](Module* descendant) {
       CallRecord* record = first_record(descendant, name);

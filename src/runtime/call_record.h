@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytecode/instructions.h"
+#include "heap/access.h"
 #include "runtime/method.h"
 #include "runtime/recent_cells.h"
 #include "runtime/watchpoint.h"
@@ -55,7 +56,7 @@ CallRecord* refill(size_t hash, Module* module, Symbol name);
 [[gnu::always_inline]] inline Value call_record(const CallRecord* record, CallArguments arguments, Block* block) {
   Value receiver = arguments.slots[0];
   if (record->shortcut != Shortcut::none && arguments.info.bits == 0) {
-    if (record->shortcut == Shortcut::read_slot)
+    if (record->shortcut == Shortcut::read_slot && may_access(receiver.as_cell(), Access::read))
       return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
     if (record->shortcut == Shortcut::is_nil) return Value::boolean(receiver.is_nil());
     if (record->shortcut == Shortcut::logical_not) return Value::boolean(!receiver.is_truthy());

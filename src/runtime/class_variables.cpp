@@ -1,7 +1,6 @@
 #include "runtime/class_variables.h"
 
 #include "runtime/errors.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/method.h"
 #include "runtime/ractor.h"
@@ -64,8 +63,9 @@ Status set_class_variable(Module* module, Symbol name, Value value) {
   Module* holder = TRY(find_only_holder(module, name));
   bool is_new = !holder;
   if (is_new) holder = module;
-  TRY(check_mutable(holder));
-  GlobalLock lock(!holder->class_variables);
+  // Claiming the module would get in the way of all who use its instance variables.
+  if (is_new || holder->is_frozen()) TRY(check_mutable(holder));
+
   if (!holder->class_variables) holder->class_variables.set(holder, new_identity_hash());
   holder->class_variables->store_identical(name, value);
   if (is_new) invalidate_constant(name);

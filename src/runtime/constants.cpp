@@ -6,10 +6,10 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/function.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 #include "runtime/warnings.h"
 
 namespace shinku {
@@ -173,7 +173,8 @@ void name_module(Module* module, Module* outer, Symbol name) {
 }
 
 Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags, Value autoload) {
-  GlobalLock lock;
+  run_alone_to_change(module);
+  RuntimeLock lock;
   auto* constant = heap::allocate<Constant>(CellType::constant);
   constant->flags = flags;
   constant->value.set(constant, value);
@@ -182,7 +183,7 @@ Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags
     constant->path.set(constant, frame.function->unit->path);
     constant->line = frame.line();
   }
-  if (!module->constants) module->constants.set(module, new_identity_hash());
+  if (!module->constants) module->constants.set(module, new_runtime_table());
   module->constants->store_identical(name, constant);
   invalidate_constant(name);
   if (auto* inner = value.try_as<Module>()) name_module(inner, module, name);
@@ -190,7 +191,8 @@ Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags
 }
 
 void delete_constant(Module* module, Symbol name) {
-  GlobalLock lock;
+  run_alone_to_change(module);
+  RuntimeLock lock;
   module->constants->remove_identical(name);
   invalidate_constant(name);
 }
@@ -201,7 +203,7 @@ void define_constant(Module* module, std::string_view name, Value value) {
 }
 
 Status assign_constant(Module* module, Symbol name, Value value) {
-  GlobalLock lock;
+  run_alone_to_change(module);
   TRY(check_mutable(module));
   TRY(check_constant_write(value));
   Constant* previous = own_constant(module, name);

@@ -193,6 +193,7 @@ Unwind raise_stack_overflow() { return raise_without_calls(classes.system_stack_
 Unwind raise_no_memory() { return raise_without_calls(classes.no_memory_error, "failed to allocate memory"); }
 
 Status check_mutable_slowly(Value object) {
+  if (!object.is_frozen()) claim(object.as_cell(), Access::write);
   if (object.is_frozen()) return raise_frozen(object);
   auto* string = object.try_as<String>();
   if (!string || !string->has(String::chilled_flag)) return success;

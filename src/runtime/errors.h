@@ -4,6 +4,7 @@
 #include <concepts>
 #include <initializer_list>
 
+#include "heap/access.h"
 #include "runtime/call_info.h"
 
 namespace shinku {
@@ -56,14 +57,22 @@ Status attach_cause(Value exception, Value cause);
 [[gnu::cold]] Unwind raise_stack_overflow();
 [[gnu::cold]] Unwind raise_no_memory();
 
-// Raises if the object is frozen, and warns if it is a chilled String.
+// For a builtin that reads its receiver before it checks that it may change it.
+inline void claim_unless_frozen(const Cell* object) {
+  if (!may_access(object, Access::write) && !object->is_frozen()) [[unlikely]]
+    claim_at_start(object, Access::write);
+}
+
+// Raises if the object is frozen, and warns if it is a chilled String. Otherwise the thread may write it.
 Status check_mutable_slowly(Value object);
-[[gnu::always_inline]] inline Status check_mutable(Value object) {
+[[gnu::always_inline]] inline bool needs_closer_check(Value object) {
   constexpr uint8_t chilled = 1;  // String::chilled_flag
-  if (object.is_frozen() || (object.as_cell()->type == CellType::string && object.as_cell()->has(chilled)))
-      [[unlikely]] {
+  return object.is_frozen() || !may_access(object.as_cell(), Access::write) ||
+         (object.as_cell()->type == CellType::string && object.as_cell()->has(chilled));
+}
+[[gnu::always_inline]] inline Status check_mutable(Value object) {
+  if (needs_closer_check(object)) [[unlikely]]
     return check_mutable_slowly(object);
-  }
   return success;
 }
 

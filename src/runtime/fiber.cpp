@@ -56,6 +56,7 @@ Value run_body(Fiber* fiber, FiberMessage message) {
   current.frame = nullptr;
   current.error = Value::nil();
   current.guards = nullptr;
+  current.holds = nullptr;
   current.in_trace_hook = false;
   FiberMessage first = arrive(low_end + fiber_stack_bytes, low_end + stack_reserve_bytes);
 
@@ -146,7 +147,7 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   Value error = current.error;
   RecursionGuard* guards = current.guards;
   bool in_trace_hook = current.in_trace_hook;
-  uint32_t lock_depth = global_lock::exchange_depth(global_lock::base_depth());
+  Hold* holds = current.holds;
   fiber->position = {current.frame, __builtin_frame_address(0), current.stack_base};
   fiber->state = Fiber::State::suspended;
   depart(target, message);
@@ -155,7 +156,8 @@ Value switch_to_fiber(Fiber* target, FiberMessage message) {
   current.guards = guards;
   current.in_trace_hook = in_trace_hook;
   message = arrive(fiber->position.stack_base, stack_floor);
-  global_lock::exchange_depth(lock_depth);
+  current.holds = holds;
+  restore_holds();
   return accept_message(message);
 }
 

@@ -10,7 +10,7 @@ namespace shinku {
 struct Thread;
 
 struct Fiber : Native<Fiber> {
-  static constexpr bool is_thread_safe = true;  // Only its own thread can run it.
+  static constexpr Guard guard = Guard::none;  // Only its own thread can run it.
   enum class State : uint8_t { created, running, suspended, finished };
 
   Field<Thread*> thread;  // Null until it is initialized.

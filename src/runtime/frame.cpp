@@ -1,6 +1,7 @@
 #include "runtime/frame.h"
 
 #include <dlfcn.h>
+#include <atomic>
 
 #include "heap/collector.h"
 #include "runtime/block.h"
@@ -75,7 +76,7 @@ ValueBuffer* next_specials(ValueBuffer* specials) { return specials->slots()[nex
   while (true) {
     ValueBuffer* first = first_specials(home);
     specials->store(next_slot, Value::cell_or_nil(first));
-    if (!home->is_shared()) {
+    if (!current.is_parallel) {
       home->specials.set(home, specials);
       return specials;
     }

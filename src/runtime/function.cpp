@@ -5,9 +5,9 @@
 
 #include "heap/collector.h"
 #include "runtime/array.h"
-#include "runtime/global_lock.h"
 #include "runtime/integer.h"
 #include "runtime/object.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/sites.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
@@ -51,7 +51,7 @@ Symbol Unit::symbol(uint32_t name_index) {
 
 Function* Unit::function(uint32_t function_index) {
   if (auto* known = functions->slots()[function_index].as<Function>()) return known;
-  GlobalLock lock(is_shared());
+  RuntimeLock lock;
   if (auto* known = functions->slots()[function_index].as<Function>()) return known;
   const FunctionImage& source = image->functions[function_index];
   auto* function = heap::allocate<Function>(CellType::function);
@@ -108,7 +108,7 @@ Env* new_env(Function* function, Env* parent) {
 
 void prepare_sites(Function* function) {
   size_t profile_words = (function->image->profile_count + sizeof(Value) - 1) / sizeof(Value);
-  size_t site_words = std::max<size_t>(function->image->site_word_count, 1);
+  size_t site_words = function->image->site_word_count + 1;
   ByteBuffer* buffer = new_byte_buffer((profile_words + site_words) * sizeof(Value));
   heap::write_barrier(function, Value(buffer).bits());
   Value* none = nullptr;

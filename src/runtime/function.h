@@ -37,7 +37,8 @@ struct Function : CellOf<CellType::function, Executable> {
   enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2, counted_flag = 4 };
   const FunctionImage* image;
   const Code* code;
-  // The side vector, made at the first call: caches from here up, and profile bytes below.
+  // The side vector, made at the first call: caches from here up and then the plan of its updates, and profile bytes
+  // below.
   Value* sites;
   // The CallInfo bits for which arguments are simply copied, or none if the parameters are not that simple.
   uint32_t simple_call;

@@ -1,88 +1,230 @@
-// Sections are mostly short, so whoever finds the lock free may take it. A thread that has waited for a whole time
-// slice asks the holder to pass it on, and is then handed it in person. With --gvl that is the only way, so threads
-// take turns.
+// The holder parks the lock at a switch point. It then still has the first call on it for some microseconds, after
+// which anyone may take it with no help from the holder. So a thread that keeps meeting locked objects keeps the lock,
+// as it would on CRuby, and one that has moved on delays nobody. A thread that has waited for a time slice is handed
+// it.
 #include "runtime/global_lock.h"
 
-#include <condition_variable>
-#include <mutex>
+#include <algorithm>
 
-#include "heap/waiting.h"
-#include "heap/world.h"
-#include "runtime/thread.h"
+#include "runtime/runner.h"
+#include "runtime/thread_statistics.h"
+#include "runtime/turns.h"
+#include "runtime/updates.h"
 
-namespace shinku::global_lock {
-
-bool is_in_use;
-bool is_permanent;
+namespace shinku {
 
 namespace {
 
-struct Waiter {
-  ThreadState* state;
-  bool is_owed_turn;
-  Waiter* next = nullptr;
-  std::condition_variable turn{};
-};
+constexpr uintptr_t parked_bit = 1;
+constexpr Deadline least_reservation = 2 * microsecond;
+constexpr Deadline most_reservation = 8 * microsecond;
+// After taking it back this often in a row, the holder parks it only when asked.
+constexpr uint32_t busy_streak = 8;
+constexpr Deadline first_spin = 60 * microsecond;
+constexpr Deadline later_spin = 2 * most_reservation;
+constexpr int most_asks_per_spin = 3;
+constexpr Deadline first_nap = 100 * microsecond;
+constexpr Deadline longest_nap = 2 * millisecond;
+// Rough costs, in processor time.
+constexpr Deadline cost_of_taking = 150;
+constexpr Deadline cost_of_nap = 5 * microsecond;
 
-struct Lock {
-  std::atomic<ThreadState*> holder = nullptr;
-  std::mutex guard;  // Of the line.
-  std::atomic<Waiter*> first = nullptr;
-  Waiter* last = nullptr;
+struct alignas(64) Lock {
+  std::atomic<uintptr_t> holder = 0;  // A Runner.
+  std::atomic<Deadline> reserved_until = 0;
+  std::atomic<Deadline> changed_hands_at = 0;
+  std::atomic<bool> is_holder_asked = false;
+  std::atomic<Runner*> heir = nullptr;  // Nobody else may be next. It changes under the guard.
+  std::atomic<Runner*> borrower = nullptr;
 };
 constinit Lock lock;
 
-std::chrono::milliseconds time_slice() { return std::chrono::milliseconds(is_permanent ? 100 : 1); }
+constinit thread_local uint32_t streak;
+constinit thread_local Deadline own_reservation_end;
 
-bool try_to_take() {
-  ThreadState* nobody = nullptr;
-  return !lock.holder.load(std::memory_order_relaxed) && lock.holder.compare_exchange_strong(nobody, &current);
+uintptr_t own_word() { return reinterpret_cast<uintptr_t>(&this_runner); }
+
+void start_holding(Deadline now, bool had_it) {
+  streak = had_it && now < lock.reserved_until.load(std::memory_order_relaxed) ? streak + 1 : 0;
+  if (!had_it) lock.changed_hands_at.store(now, std::memory_order_relaxed);
+  current.lacks_lock = false;
+  ownership::open_locked_objects(now);
+  bool reminds_itself = streak < busy_streak || thread_options.stress;
+  lock.is_holder_asked.store(reminds_itself, std::memory_order_relaxed);
+  if (reminds_itself) this_runner.ask(asks::lock_idle);
 }
 
-void wait_in_line() {
-  std::unique_lock guard(lock.guard);
-  Waiter waiter{&current, is_permanent};
-  if (lock.first) {
-    lock.last->next = &waiter;
-  } else {
-    lock.first = &waiter;
+void stop_holding() {
+  current.lacks_lock = true;
+  ownership::close_locked_objects();
+}
+
+bool try_once(Deadline now) {
+  uintptr_t seen = lock.holder.load();
+  bool had_it = seen == (own_word() | parked_bit);
+  if (seen != own_word()) {
+    bool is_free = seen == 0 || ((seen & parked_bit) != 0 && now >= lock.reserved_until.load());
+    Runner* heir = lock.heir.load(std::memory_order_relaxed);
+    if (!had_it && (!is_free || (heir && heir != &this_runner))) return false;
+    if (!lock.holder.compare_exchange_strong(seen, own_word())) return false;
   }
-  lock.last = &waiter;
-  waiter.turn.wait(guard, [&] { return lock.first == &waiter; });
-  auto deadline = std::chrono::steady_clock::now() + time_slice();
-  while (lock.holder != &current && !try_to_take()) {
-    if (waiter.turn.wait_until(guard, deadline) == std::cv_status::no_timeout) continue;
-    waiter.is_owed_turn = true;
-    deadline = std::chrono::steady_clock::now() + time_slice();
-    // The holder cannot end meanwhile: it needs the guard to let go.
-    if (ThreadState* holder = lock.holder; holder && holder != &current) post_request(holder, requests::pass_lock);
+  start_holding(now, had_it);
+  return true;
+}
+
+// The guard must be held, so that the holder cannot end.
+void ask_holder(uint32_t what) {
+  auto* holder = reinterpret_cast<Runner*>(lock.holder.load() & ~parked_bit);
+  if (holder && holder != &this_runner) holder->ask(what);
+}
+
+template <class GivesUp>
+bool spin_for_lock(Deadline duration, GivesUp gives_up) {
+  Deadline start = monotonic_now();
+  Deadline now = start;
+  bool has_it = false;
+  for (int asks_left = most_asks_per_spin; !(has_it = try_once(now)) && now - start < duration && !gives_up();) {
+    bool is_in_use = global_lock::is_in_use() && !lock.is_holder_asked.load(std::memory_order_relaxed);
+    if (is_in_use && asks_left-- > 0 && !lock.is_holder_asked.exchange(true)) {
+      std::lock_guard guard(turns::guard);
+      ask_holder(asks::lock_wanted);
+    }
+    for (int spin = 0; spin < 4; spin++) __builtin_ia32_pause();
+    now = monotonic_now();
   }
-  lock.first = waiter.next;
-  if (waiter.next) waiter.next->turn.notify_one();
+  if (now != start || streak == 0) this_runner.add_waste(now - start + cost_of_taking);
+  return has_it;
+}
+
+// False if the lock has come its way meanwhile.
+bool start_dozing(Deadline waiting_since) {
+  std::lock_guard guard(turns::guard);
+  Deadline now = monotonic_now();
+  this_runner.wakeup.lower();
+  if (!lock.heir && now - waiting_since >= time_slice) lock.heir = &this_runner;
+  if (try_once(now)) return false;
+  if (lock.heir == &this_runner && now - lock.changed_hands_at >= time_slice) ask_holder(asks::lock_due);
+  turns::set_dozing(true);
+  return true;
+}
+
+void doze_until_taken() {
+  Deadline start = monotonic_now();
+  for (Deadline nap = first_nap; !spin_for_lock(later_spin, [] { return false; }) && start_dozing(start);) {
+    this_runner.wakeup.sleep_until(monotonic_now() + nap);
+    this_runner.add_waste(cost_of_nap);
+    nap = std::min(nap * 2, longest_nap);
+    std::lock_guard guard(turns::guard);
+    turns::set_dozing(false);
+  }
+}
+
+// Others may take its objects meanwhile, and go by what it says of itself.
+template <class First>
+void wait_for_lock(bool is_midway, First first) {
+  Runner& runner = this_runner;
+  runner.is_midway = is_midway;
+  runner.is_updating = is_midway || is_instruction_updating();
+  wait_unannounced([&] {
+    runner.stack_top = __builtin_frame_address(0);
+    std::unique_lock guard(turns::guard);
+    turns::set_status(Runner::Status::waiting);
+    first();
+    guard.unlock();
+    doze_until_taken();
+    guard.lock();
+    if (lock.heir == &runner) lock.heir = nullptr;
+    turns::set_status(Runner::Status::running);
+  });
 }
 
 }  // namespace
 
-void acquire() {
-  // With the world stopped, nobody else could run anyway.
-  if (heap::has_stopped_world() || try_to_take()) return;
-  if (is_permanent || !spin_until(try_to_take)) heap::run_stopped([] { wait_in_line(); });
+bool global_lock::try_to_take() {
+  return !current.lacks_lock || spin_for_lock(first_spin, [] {
+    return (this_runner.asks & (asks::pause_wanted | asks::pause_due)) != 0 || has_request(requests::pause);
+  });
 }
 
-void release() {
-  if (heap::has_stopped_world()) return;
-  if (!lock.first) {
-    lock.holder = nullptr;
-    if (!lock.first) return;
+void global_lock::take(bool is_midway) {
+  if (!try_to_take()) wait_for_lock(is_midway, [] {});
+}
+
+void global_lock::take_while_free() {
+  lock.holder = own_word();
+  start_holding(monotonic_now(), false);
+}
+
+// The borrower cannot stop waiting while this thread has the lock.
+void global_lock::lend(Runner& borrower, bool is_midway) {
+  wait_for_lock(is_midway, [&] {
+    stop_holding();
+    lock.heir = &this_runner;
+    lock.borrower = &borrower;
+    lock.holder = reinterpret_cast<uintptr_t>(&borrower);
+    borrower.ask(asks::lock_due);
+    borrower.wakeup.raise();
+  });
+}
+
+bool global_lock::is_borrowed() { return lock.borrower == &this_runner; }
+
+void global_lock::park() {
+  if (is_borrowed()) return;
+  Deadline reservation = std::min(least_reservation + Deadline{streak} * microsecond / 2, most_reservation);
+  Deadline end = thread_options.stress ? 0 : monotonic_now() + reservation;
+  stop_holding();
+  lock.reserved_until.store(std::max(end, own_reservation_end), std::memory_order_relaxed);
+  lock.is_holder_asked.store(false, std::memory_order_relaxed);
+  lock.holder.store(own_word() | parked_bit, std::memory_order_release);
+}
+
+void global_lock::keep() {
+  if (!current.lacks_lock) lock.is_holder_asked.store(false, std::memory_order_relaxed);
+}
+
+void global_lock::release() {
+  if (!current.is_parallel) return;
+  ownership::forget_updates();
+  own_reservation_end = 0;
+  uintptr_t seen = lock.holder;
+  if ((seen & ~parked_bit) != own_word()) return;
+  if (!current.lacks_lock) {
+    lock.borrower = nullptr;
+    stop_holding();
   }
-  std::lock_guard guard(lock.guard);
-  Waiter* first = lock.first;
-  if (lock.holder == &current) lock.holder = first && first->is_owed_turn ? first->state : nullptr;
-  if (first) first->turn.notify_one();
+  Runner* next = lock.heir;
+  if (!lock.holder.compare_exchange_strong(seen, reinterpret_cast<uintptr_t>(next))) return;
+  for (Runner* runner : turns::active_runners()) {
+    if (runner->is_dozing && (!next || runner == next)) return runner->wakeup.raise();
+  }
 }
 
-bool is_contended() { return lock.first.load(std::memory_order_relaxed) != nullptr; }
+void global_lock::reserve_for(Deadline duration) { own_reservation_end = monotonic_now() + duration; }
 
-void reset() { new (&lock) Lock{is_in_use && current.lock_depth > 0 ? &current : nullptr}; }
+bool global_lock::is_in_use() {
+  uintptr_t holder = lock.holder.load(std::memory_order_relaxed);
+  return holder != 0 && (holder & parked_bit) == 0;
+}
 
-}  // namespace shinku::global_lock
+bool global_lock::is_own() { return (lock.holder & ~parked_bit) == own_word(); }
+
+void global_lock::reset() { new (&lock) Lock; }
+
+void take_lock_slowly() {
+  if (!ownership::can_claim()) return;
+  global_lock::take(current.holds != nullptr);
+  thread_statistics::note_cause(nullptr);
+}
+
+// Waiting for the lock may lose what was claimed before it.
+void restore_holds_slowly() {
+  bool lacked_lock = false;
+  do {
+    lacked_lock = current.lacks_lock;
+    for (const Hold* hold = current.holds; hold; hold = hold->outer)
+      hold->object ? claim_first(hold->object, Access::write) : take_lock();
+  } while (lacked_lock && !current.lacks_lock);
+}
+
+}  // namespace shinku

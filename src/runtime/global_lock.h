@@ -1,75 +1,50 @@
-// The lock for what threads cannot do at once: changing the runtime's tables, waiting and waking, and using a shared
-// object that has C++ members. With --gvl, each thread holds it for as long as it runs.
+// The global lock, which guards the objects that threads write in common and whatever lies outside the heap: the state
+// of threads, of the C library and of extensions. docs/threads.md describes the whole protocol.
 //
-// It is recursive, and a thread that waits for it counts as stopped, so taking it may let others collect. Its holder
-// lets go while it blocks or runs another fiber, and passes it on at a poll that takes interrupts. So a section that
-// does none of these is atomic, and no use of it can deadlock.
+// Nobody releases it. It goes to another thread when its holder blocks, or at a switch point.
 #pragma once
 
+#include "heap/access.h"
 #include "runtime/thread_state.h"
 
 namespace shinku {
 
-namespace global_lock {
-
-extern bool is_in_use;     // Once a second thread has started.
-extern bool is_permanent;  // --gvl
-
-// These ignore the depth.
-void acquire();
-void release();
-
-bool is_contended();
-// In the child of a fork.
-void reset();
-
-// Changes how many sections the thread is in, and returns how many it was.
-inline uint32_t exchange_depth(uint32_t depth) {
-  uint32_t before = current.lock_depth;
-  current.lock_depth = depth;
-  if (is_in_use && (before == 0) != (depth == 0)) depth == 0 ? release() : acquire();
-  return before;
+// Has the lock until the next switch point. It may wait for other threads.
+[[gnu::always_inline]] inline void take_lock() {
+  void take_lock_slowly();
+  if (current.lacks_lock) [[unlikely]]
+    take_lock_slowly();
 }
 
-// What a thread or fiber starts with.
-inline uint32_t base_depth() { return is_permanent ? 1 : 0; }
-
-}  // namespace global_lock
-
-// Only then are objects marked as shared.
-inline bool threads_are_parallel() { return global_lock::is_in_use && !global_lock::is_permanent; }
-
-class GlobalLock {
- public:
-  explicit GlobalLock(bool is_needed = true) : is_needed_(is_needed) {
-    if (is_needed && current.lock_depth++ == 0 && global_lock::is_in_use) global_lock::acquire();
+// Has write access to an object, or with none the lock, for as long as it exists. What the thread loses by blocking or
+// by running Ruby it gets back before it goes on.
+struct Hold {
+  [[gnu::always_inline]] explicit Hold(const Cell* object = nullptr) : object(object), outer(current.holds) {
+    object ? claim_first(object, Access::write) : take_lock();
+    current.holds = this;
   }
-  GlobalLock(const GlobalLock&) = delete;
-  ~GlobalLock() {
-    if (is_needed_ && --current.lock_depth == 0 && global_lock::is_in_use) global_lock::release();
-  }
+  Hold(const Hold&) = delete;
+  [[gnu::always_inline]] ~Hold() { current.holds = outer; }
 
- private:
-  bool is_needed_;
+  const Cell* object;
+  Hold* outer;
 };
 
-// For what is put where all threads can find it, by some way that has no write barrier.
-inline void share_if_parallel(Value value) {
-  if (threads_are_parallel()) heap::share(value.bits());
+// Gets back what the running fiber's Holds have.
+[[gnu::always_inline]] inline void restore_holds() {
+  void restore_holds_slowly();
+  if (current.is_parallel && current.holds) [[unlikely]]
+    restore_holds_slowly();
 }
 
-// A global that is made at first use: `static Hash* table; return made_once(table, new_identity_hash);`.
-template <class T, class Make>
-[[gnu::always_inline]] inline T* made_once(T*& root, Make make) {
-  if (T* known = __atomic_load_n(&root, __ATOMIC_ACQUIRE)) [[likely]]
-    return known;
-  GlobalLock lock;
-  if (root) return root;
-  T* made = make();
-  share_if_parallel(made);
-  __atomic_store_n(&root, made, __ATOMIC_RELEASE);
-  add_root(&root);
-  return made;
+// For a lookup that has found nothing, after which its caller is likely to store something. True if the lookup must be
+// made again, as another thread may have been first.
+[[gnu::always_inline]] inline bool lock_after_miss(const Cell* object) {
+  if (may_access(object, Access::update) || object->is_frozen()) [[likely]]
+    return false;
+  bool had_lock = !current.lacks_lock;
+  claim_at_start(object, Access::update);
+  return !had_lock;
 }
 
 }  // namespace shinku

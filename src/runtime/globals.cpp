@@ -2,9 +2,9 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
+#include "runtime/turns.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -16,7 +16,7 @@ enum : uint8_t { hooked_flag = 1, running_traces_flag = 2 };
 Hash* globals;
 Hash* traces;  // An Array of commands for each traced Global.
 
-Hash* table(Hash*& root) { return made_once(root, new_identity_hash); }
+Hash* table(Hash*& root) { return made_once(root, new_runtime_table); }
 
 Global* resolve(Global* global) { return global->alias ? global->alias : global; }
 
@@ -36,7 +36,7 @@ Status run_traces(Global* global, Value value) {
 
 // The Array that trace_var and untrace_var change. Without `create`, nil for a variable that was never mentioned.
 Value variable_traces(ToSymbol name, Value create) {
-  GlobalLock lock;
+  run_alone();
   if (!create.is_truthy() && table(globals)->find_identical(name.value).is_undefined()) return Value::nil();
   TRY(check_global_access(global_named(name)));
   Global* global = resolve(global_named(name));
@@ -59,7 +59,7 @@ Value global_variables(Value) {
 }  // namespace
 
 Global* global_named(Symbol name) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (auto* global = table(globals)->find_identical(name).try_as<Global>()) return global;
   auto* global = heap::allocate<Global>(CellType::global, ractors_exist ? 0 : 1);
   global->name = name;
@@ -75,6 +75,7 @@ void invalidate_all_globals() {
 Value read_global(Global* global) {
   global = resolve(global);
   if (global->getter) return global->getter(global);
+  if (!global->setter) claim(global, Access::read);
   if (!global->value->is_undefined()) return global->value;
   if (!global->has(hooked_flag)) {
     TRY(warn(WarningLevel::verbose, {"global variable '", global->name, "' not initialized"}));
@@ -90,6 +91,7 @@ Status write_global(Global* global, Value value) {
   } else if (global->has(hooked_flag)) {
     return raise_name_error(classes.name_error, Value::undefined(), name, {name, " is a read-only variable"});
   } else {
+    claim(global, Access::write);
     global->value.set(global, value);
   }
   return traces ? run_traces(global, value) : success;
@@ -101,7 +103,7 @@ bool is_global_defined(Global* global) {
 }
 
 void alias_global(Symbol new_name, Symbol old_name) {
-  GlobalLock lock;
+  run_alone();
   Global* target = resolve(global_named(old_name));
   Global* global = global_named(new_name);
   if (global == target) return;

@@ -1,19 +1,25 @@
 // Hash storage. Entries are only ever appended to a buffer or blanked in it, and a rebuild makes a new buffer and a
-// new index together. So a reader that holds a Table stays within bounds whatever Ruby code or other threads do.
+// new index together. So a reader that holds a Table stays within bounds whatever Ruby code does, or a thread that
+// changes one of the runtime's tables.
 // How keys are hashed and compared is in hash_key.cpp.
 #include "runtime/hash.h"
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
 
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/call.h"
 #include "runtime/call_record.h"
 #include "runtime/errors.h"
+#include "runtime/global_lock.h"
 #include "runtime/hash_key.h"
 #include "runtime/hash_literal.h"
 #include "runtime/module.h"
-#include "runtime/revision.h"
+#include "runtime/ownership.h"
+#include "runtime/runtime_lock.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 namespace {
@@ -23,7 +29,7 @@ struct Item {
   Value key;
   Value value;
 
-  // It looks at all three, as another thread may be halfway through deleting it.
+  // It looks at all three, as another thread may be halfway through deleting it from one of the runtime's tables.
   [[nodiscard]] bool is_live() const { return code.is_fixnum() && !key.is_undefined() && !value.is_undefined(); }
 };
 constexpr size_t words_per_item = sizeof(Item) / sizeof(Value);
@@ -126,8 +132,31 @@ struct Table {
   }
 };
 
+[[gnu::always_inline]] inline Table fields_of(const Hash* hash) {
+  return {hash->entries, hash->index, hash->first, hash->bound};
+}
+
+bool is_runtime_table(const Hash* hash) {
+  return __atomic_load_n(&hash->state, __ATOMIC_RELAXED) == runtime_table_state;
+}
+
+// A runtime table has no entries while its storage is being replaced.
+[[gnu::noinline]] Table table_of_slowly(const Hash* hash) {
+  if (!is_runtime_table(hash)) {
+    claim_midway(hash, Access::read);
+    return fields_of(hash);
+  }
+  ValueBuffer* entries = hash->entries;
+  std::atomic_thread_fence(std::memory_order_acquire);
+  Table table = fields_of(hash);
+  std::atomic_thread_fence(std::memory_order_acquire);
+  if (entries && entries == hash->entries) return table;
+  RuntimeLock lock;
+  return fields_of(hash);
+}
+
 [[gnu::always_inline]] inline Table table_of(const Hash* hash) {
-  return read_snapshot(hash, [hash] { return Table{hash->entries, hash->index, hash->first, hash->bound}; });
+  return may_access(hash, Access::read) ? fields_of(hash) : table_of_slowly(hash);
 }
 
 // It is younger than any Hash, and so needs no barrier itself.
@@ -154,24 +183,18 @@ Table duplicated(const Table& old) {
   return table;
 }
 
-void run_barrier(Hash* hash, const Table& table) {
-  heap::write_barrier(hash, Value(table.entries).bits());
-  heap::write_barrier(hash, Value(table.index).bits());
-}
-
-// Under the lock, and after the barrier.
-void publish(Hash* hash, const Table& table) {
-  hash->entries.set(hash, table.entries);
+void adopt(Hash* hash, const Table& table, uint32_t length) {
+  hash->entries.set(hash, nullptr);
+  std::atomic_thread_fence(std::memory_order_release);
   hash->index.set(hash, table.index);
-  hash->first = 0;
-  hash->bound = hash->length = table.bound;
+  hash->first = table.first;
+  hash->bound = table.bound;
+  hash->length = length;
+  std::atomic_thread_fence(std::memory_order_release);
+  hash->entries.set(hash, table.entries);
 }
 
-void adopt(Hash* hash, const Table& table) {
-  run_barrier(hash, table);
-  WriteLock lock(hash);
-  publish(hash, table);
-}
+void adopt(Hash* hash, const Table& table) { adopt(hash, table, table.bound); }
 
 // The three kinds of key. `locate` gives the key's entry in the table, or null.
 struct IdenticalKey {
@@ -217,6 +240,7 @@ struct GeneralKey {
       Value other = item.key;
       if (item.code != hashed || other.is_undefined()) return false;
       equal = values_eql(key, other);
+      claim(hash, Access::read);
       // Storage that the Hash has dropped is no longer kept up by the collector, so stop reading it.
       return equal.failed || hash->entries != table.entries || (equal.value && item.key == other);
     });
@@ -226,8 +250,9 @@ struct GeneralKey {
 };
 
 // Calls operation with the key in its fastest form.
-template <class Operation>
+template <Access Needed, class Operation>
 [[gnu::always_inline]] inline auto with_key(Hash* hash, Value key, Operation operation) {
+  claim(hash, Needed);
   using Outcome = decltype(operation(IdenticalKey{key}));
   bool is_only_itself = !key.is_cell() && key.bits() != Value::flonum_zero_bits;  // 0.0 is eql? to -0.0.
   if (is_only_itself || hash->has(Hash::by_identity_flag)) return operation(IdenticalKey{key});
@@ -249,24 +274,30 @@ template <class Key>
     Table table = table_of(hash);
     Item* item = TRY(key.locate(table));
     if (is_outdated<Key>(hash, table)) continue;
-    // A deleted entry's value is undefined too, so a racing removal reads as absent.
     return item ? item->value : Value::undefined();
   }
 }
 
 [[gnu::always_inline]] inline Value find_any(Hash* hash, Value key) {
-  return with_key(
+  return with_key<Access::read>(
       hash, key, [hash](const auto& kind) __attribute__((always_inline)) { return find_key(hash, kind); });
 }
 
-// It copies under the lock, so that other threads' changes cannot make it start over.
 [[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
   Table table = new_table(capacity);
-  run_barrier(hash, table);
-  WriteLock lock(hash);
-  if (hash->length > table.capacity()) return;
-  copy_items({hash->entries, hash->index, hash->first, hash->bound}, table);
-  publish(hash, table);
+  copy_items(fields_of(hash), table);
+  adopt(hash, table);
+}
+
+// Other threads are iterating, so the gaps stay.
+[[gnu::noinline]] void grow_in_place(Hash* hash, size_t capacity) {
+  Table table = new_table(capacity);
+  for (Table old = fields_of(hash); table.bound < old.bound;) {
+    const Item& item = old.items()[table.bound];
+    item.is_live() ? table.append(item) : void(table.items()[table.bound++] = item);
+  }
+  table.first = hash->first;
+  adopt(hash, table, hash->length);
 }
 
 size_t grown_capacity(size_t size) { return std::bit_ceil(std::max(size + size / 2 + 1, first_capacity)); }
@@ -281,75 +312,77 @@ Value frozen_copy(Value key) {
   return copy;
 }
 
+// The thread has claimed the Hash, but loses that if the key's methods run.
+template <class Key>
+[[gnu::always_inline]] inline Result<Item*> locate_to_change(Hash* hash, const Key& key, Table& table) {
+  while (true) {
+    if (Key::runs_ruby) claim(hash, Access::write);
+    table = fields_of(hash);
+    Item* item = TRY(key.locate(table));
+    if (!Key::runs_ruby) return item;
+    claim(hash, Access::write);
+    if (is_outdated<Key>(hash, table) || (item && !item->is_live())) continue;
+    table = fields_of(hash);
+    return item;
+  }
+}
+
 enum class Storing : uint8_t { overwrite, keep, increment, internal };
 
 // Whether it added the key, or for `increment` whether it could count it.
 template <Storing How, class Key>
 [[gnu::always_inline]] inline Result<bool> store_key(Hash* hash, const Key& key, Value value) {
-  while (true) {
-    Revision revision(hash);
-    Table table = table_of(hash);
-    Item* item = TRY(key.locate(table));
-    if (is_outdated<Key>(hash, table)) continue;
-    if (item) {
-      if (How == Storing::keep) return false;
-      if (How == Storing::increment) {
-        Value count = item->value;
-        if (!count.is_fixnum() || count.as_fixnum() == fixnum_max) return false;
-        if (revision.commit([&] { item->value = Value::fixnum(count.as_fixnum() + 1); })) return true;
-        continue;
-      }
-      heap::write_barrier(table.entries, value.bits(), &item->value);
-      if (revision.commit([&] { item->value = value; })) return false;
-      continue;
+  Table table;
+  Item* item = TRY(locate_to_change(hash, key, table));
+  if (item) {
+    if (How == Storing::keep) return false;
+    if (How == Storing::increment) {
+      if (!item->value.is_fixnum() || item->value.as_fixnum() == fixnum_max) return false;
+      item->value = Value::fixnum(item->value.as_fixnum() + 1);
+      return true;
     }
-    if (How != Storing::internal && hash->iterations != 0) [[unlikely]]
-      return raise(classes.runtime_error, "can't add a new key into hash during iteration");
-    if (Key::runs_ruby) table = table_of(hash);
-    if (table.bound == table.capacity()) [[unlikely]] {
-      if (How != Storing::internal && hash->is_large_and_full() && !can_grow(hash)) return raise_no_memory();
-      grow(hash, grown_capacity(hash->size()));
-      if (hash->is_shared()) continue;
-      table = table_of(hash);
-    }
-    Item added{key.code(), key.key, value};
-    if constexpr (!std::is_same_v<Key, IdenticalKey>) {
-      if (!key.key.is_frozen() && key.key.template is<String>() && class_of(key.key) == classes.string) {
-        added.key = frozen_copy(key.key);
-      }
-    }
-    Item* place = table.items() + table.bound;
-    heap::write_barrier(table.entries, added.key.bits(), &place->key);
-    heap::write_barrier(table.entries, value.bits(), &place->value);
-    bool stored = revision.commit([&] {
-      table.append(added);
-      hash->bound = table.bound;
-      hash->length++;
-    });
-    if (stored) return true;
+    heap::write_barrier(table.entries, value.bits(), &item->value);
+    item->value = value;
+    return false;
   }
+  if (How != Storing::internal && hash->is_being_iterated()) [[unlikely]]
+    return raise(classes.runtime_error, "can't add a new key into hash during iteration");
+  if (table.bound == table.capacity()) [[unlikely]] {
+    if (How != Storing::internal && hash->is_large_and_full() && !can_grow(hash)) return raise_no_memory();
+    hash->iterations != 0 ? grow_in_place(hash, grown_capacity(table.bound)) : grow(hash, grown_capacity(hash->length));
+    table = fields_of(hash);
+  }
+  Item added{key.code(), key.key, value};
+  if constexpr (!std::is_same_v<Key, IdenticalKey>) {
+    if (!key.key.is_frozen() && key.key.template is<String>() && class_of(key.key) == classes.string) {
+      added.key = frozen_copy(key.key);
+    }
+  }
+  Item* place = table.items() + table.bound;
+  heap::write_barrier(table.entries, added.key.bits(), &place->key);
+  heap::write_barrier(table.entries, value.bits(), &place->value);
+  table.append(added);
+  std::atomic_thread_fence(std::memory_order_release);
+  hash->bound = table.bound;
+  hash->length++;
+  return true;
 }
 
-[[nodiscard]] bool erase(Hash* hash, Revision<Hash>& revision, const Table& table, Item* item) {
-  return revision.commit([&] {
-    if (table.index) Index(table.index).erase(item->code, item - table.items());
-    *item = {Value::nil(), Value::undefined(), Value::undefined()};
-    hash->length--;
-    while (hash->first < hash->bound && table.items()[hash->first].code.is_nil()) hash->first++;
-  });
+void erase(Hash* hash, const Table& table, Item* item) {
+  if (table.index) Index(table.index).erase(item->code, item - table.items());
+  *item = {Value::nil(), Value::undefined(), Value::undefined()};
+  hash->length--;
+  while (hash->first < hash->bound && table.items()[hash->first].code.is_nil()) hash->first++;
 }
 
 template <class Key>
 Value remove_key(Hash* hash, const Key& key) {
-  while (true) {
-    Revision revision(hash);
-    Table table = table_of(hash);
-    Item* item = TRY(key.locate(table));
-    if (is_outdated<Key>(hash, table)) continue;
-    if (!item) return Value::undefined();
-    Value value = item->value;
-    if (erase(hash, revision, table, item)) return value;
-  }
+  Table table;
+  Item* item = TRY(locate_to_change(hash, key, table));
+  if (!item) return Value::undefined();
+  Value value = item->value;
+  erase(hash, table, item);
+  return value;
 }
 
 Item* live_item(const Table& table, uint32_t position) {
@@ -361,8 +394,16 @@ Item* live_item(const Table& table, uint32_t position) {
   if (!method || !method->is_core()) return call(hash, "default"_sym, key);
   Value fallback = hash->fallback;
   if (!hash->has(Hash::default_proc_flag) || !fallback.is<Proc>()) return fallback;
+  // The Proc probably stores the key, and no other thread is to do so meanwhile.
+  if (Value found = lock_after_miss(hash) ? find_any(hash, key) : Value::undefined(); !found.is_undefined())
+    return found;
+  std::optional<Hold> lock;
+  if (!may_access(hash, Access::update) && !hash->is_frozen()) lock.emplace();
   return yield(fallback.as<Proc>()->block, hash, key);
 }
+
+// Tells threads apart, nearly always.
+uint64_t one_iteration() { return reinterpret_cast<uintptr_t>(&current) << 20 >> 32 << 32 | 1; }
 
 }  // namespace
 
@@ -379,64 +420,80 @@ bool Hash::is_full() const {
 }
 
 Status Hash::store(Value key, Value value) {
-  TRY(with_key(this, key, [=, this](const auto& kind) { return store_key<Storing::overwrite>(this, kind, value); }));
+  TRY(with_key<Access::write>(
+      this, key, [=, this](const auto& kind) { return store_key<Storing::overwrite>(this, kind, value); }));
   return success;
 }
 
 Result<bool> Hash::add(Value key, Value value) {
-  return with_key(this, key, [=, this](const auto& kind) { return store_key<Storing::keep>(this, kind, value); });
+  return with_key<Access::write>(this, key,
+                                 [=, this](const auto& kind) { return store_key<Storing::keep>(this, kind, value); });
 }
 
 Result<bool> Hash::increment(Value key) {
-  return with_key(this, key,
-                  [this](const auto& kind) { return store_key<Storing::increment>(this, kind, Value::fixnum(1)); });
+  return with_key<Access::write>(
+      this, key, [this](const auto& kind) { return store_key<Storing::increment>(this, kind, Value::fixnum(1)); });
 }
 
 bool Hash::shift(Pair& pair) {
-  while (true) {
-    Revision revision(this);
-    Table table = table_of(this);
-    if (table.first >= table.bound) return false;
-    Item* item = table.items() + table.first;
-    pair = {item->key, item->value};
-    if (erase(this, revision, table, item)) return true;
-  }
+  claim(this, Access::write);
+  if (first >= bound) return false;
+  Item* item = items_of(entries) + first;
+  pair = {item->key, item->value};
+  erase(this, fields_of(this), item);
+  return true;
 }
 
 Value Hash::remove(Value key) {
-  return with_key(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); });
+  return with_key<Access::write>(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); });
 }
 
 Value Hash::find_identical(Value key) { return find_key(this, IdenticalKey{key}); }
 
 void Hash::store_identical(Value key, Value value) {
+  RuntimeLock lock(is_runtime_table(this));
+  claim(this, Access::write);
   static_cast<void>(store_key<Storing::internal>(this, IdenticalKey{key}, value));
 }
 
-void Hash::remove_identical(Value key) { static_cast<void>(remove_key(this, IdenticalKey{key})); }
+void Hash::remove_identical(Value key) {
+  RuntimeLock lock(is_runtime_table(this));
+  claim(this, Access::write);
+  static_cast<void>(remove_key(this, IdenticalKey{key}));
+}
 
 void Hash::store_at(uint32_t position, Value value) {
-  while (true) {
-    Revision revision(this);
-    Table table = table_of(this);
-    Item* item = live_item(table, position);
-    if (!item) return;
-    heap::write_barrier(table.entries, value.bits(), &item->value);
-    if (revision.commit([&] { item->value = value; })) return;
-  }
+  claim(this, Access::write);
+  Item* item = live_item(fields_of(this), position);
+  if (!item) return;
+  heap::write_barrier(entries, value.bits(), &item->value);
+  item->value = value;
 }
 
 void Hash::remove_at(uint32_t position) {
-  while (true) {
-    Revision revision(this);
-    Table table = table_of(this);
-    Item* item = live_item(table, position);
-    if (!item || erase(this, revision, table, item)) return;
+  claim(this, Access::write);
+  if (Item* item = live_item(fields_of(this), position)) erase(this, fields_of(this), item);
+}
+
+void Hash::count_iteration(int change) {
+  if (is_frozen()) return;
+  claim(this, Access::read);
+  if (may_access(this, Access::write)) [[likely]] {
+    iterations += change * one_iteration();
+  } else {
+    __atomic_fetch_add(&iterations, change * one_iteration(), __ATOMIC_RELAXED);
   }
 }
 
+bool Hash::is_iteration_in_the_way() const {
+  constexpr size_t most_gaps_per_entry = 16;
+  constexpr size_t most_gaps = 1 << 16;
+  return iterations == static_cast<uint32_t>(iterations) * one_iteration() || !turns::has_rivals() ||
+         bound > length * most_gaps_per_entry + most_gaps;
+}
+
 Array* Hash::column(Value Pair::*part) const {
-  Array* column = new_array(length);
+  Array* column = new_array(size());
   Table table = table_of(this);
   size_t count = 0;
   // Nothing is allocated after the Array, so it needs no barrier.
@@ -448,21 +505,26 @@ Array* Hash::column(Value Pair::*part) const {
   return column;
 }
 
-void Hash::clear() { adopt(this, Table{}); }
+void Hash::clear() {
+  claim(this, Access::write);
+  adopt(this, Table{});
+}
 
 void Hash::reserve(size_t size) {
-  if (size > table_of(this).capacity() && iterations == 0) grow(this, std::min(size, largest_capacity));
+  claim(this, Access::write);
+  if (size > fields_of(this).capacity() && iterations == 0) grow(this, std::min(size, largest_capacity));
 }
 
 void Hash::replace(Hash* other) {
-  set_flag(by_identity_flag, other->has(by_identity_flag));
-  if (other->size() == 0) return clear();
-  Table source = table_of(other);
+  claim(this, Access::write);
   size_t count = other->size();
-  if (!other->is_shared() && source.index && source.bound == count && count > source.capacity() / 4) {
+  set_flag(by_identity_flag, other->has(by_identity_flag));
+  if (count == 0) return clear();
+  Table source = table_of(other);
+  if (!is_runtime_table(other) && source.index && source.bound == count && count > source.capacity() / 4) {
     return adopt(this, duplicated(source));
   }
-  Table table = new_table(other->is_shared() ? source.bound - source.first : count);
+  Table table = new_table(count);
   copy_items(source, table);
   adopt(this, table);
 }
@@ -507,23 +569,25 @@ Hash* try_small_hash_of(Values pairs) {
 }
 
 void switch_to_identity(Hash* hash) {
-  while (true) {
-    Table table = hash->size() == 0 ? Table{} : new_table(grown_capacity(hash->size()));
-    run_barrier(hash, table);
-    WriteLock lock(hash);
-    if (hash->length > table.capacity()) continue;
-    for (uint32_t position = hash->first; position < hash->bound; position++) {
-      Item item = items_of(hash->entries)[position];
-      if (item.is_live()) table.append({IdenticalKey{item.key}.code(), item.key, item.value});
-    }
-    hash->set_flag(Hash::by_identity_flag);
-    return publish(hash, table);
+  claim(hash, Access::write);
+  Table table = hash->length == 0 ? Table{} : new_table(grown_capacity(hash->length));
+  for (uint32_t position = hash->first; position < hash->bound; position++) {
+    Item item = items_of(hash->entries)[position];
+    if (item.is_live()) table.append({IdenticalKey{item.key}.code(), item.key, item.value});
   }
+  hash->set_flag(Hash::by_identity_flag);
+  adopt(hash, table);
 }
 
 Hash* new_identity_hash() {
   Hash* hash = new_hash();
   hash->set_flag(Hash::by_identity_flag);
+  return hash;
+}
+
+Hash* new_runtime_table() {
+  Hash* hash = new_identity_hash();
+  hash->state = runtime_table_state;
   return hash;
 }
 

@@ -1,5 +1,5 @@
 // How a Hash is stored: entries in order of insertion, and an index once there are more than a few.
-// Only this file's functions and the JIT touch the fields. None of them check for frozen.
+// Only this file's functions and the JIT touch the fields. They claim it, but never check for frozen.
 #pragma once
 
 #include "runtime/buffer.h"
@@ -19,13 +19,19 @@ struct Hash : CellOf<CellType::hash> {
   uint32_t length;
   uint32_t first;  // Entries in use lie in [first, bound).
   uint32_t bound;
-  uint32_t iterations;  // While nonzero, positions stay put and adding a key raises.
-  uint32_t sequence;
+  // How many are under way, and above that the sum of their threads' tags. Meanwhile positions stay put.
+  uint64_t iterations;
 
-  [[nodiscard]] size_t size() const { return length; }
+  [[nodiscard]] size_t size() const {
+    claim(this, Access::read);
+    return length;
+  }
+  // Whether adding a key raises. An iteration by a thread that has only lost its turn does not count, as CRuby would
+  // seldom have switched there.
+  [[nodiscard]] bool is_being_iterated() const { return iterations != 0 && is_iteration_in_the_way(); }
   [[nodiscard]] bool is_full() const;
   // Only then can adding a key raise NoMemoryError.
-  [[nodiscard]] bool is_large_and_full() const { return length >= 1 << 16 && is_full(); }
+  [[nodiscard]] bool is_large_and_full() const { return size() >= 1 << 16 && is_full(); }
 
   // These call hash and eql?, unless the key is an immediate, a number or a String.
   Value find(Value key);                 // undefined if absent.
@@ -68,23 +74,20 @@ struct Hash : CellOf<CellType::hash> {
     Pair operator*() const { return pair; }
     void operator++() { position++; }
   };
-  [[nodiscard]] Iterator begin() const { return {this, first, {}}; }
+  [[nodiscard]] Iterator begin() const { return {this, 0, {}}; }
   [[nodiscard]] std::nullptr_t end() const { return nullptr; }
   // Moves position on to the first entry at or after it, and reads that. False at the end.
   bool next(uint32_t& position, Pair& pair) const;
 
  private:
-  void count_iteration(int change) {
-    if (is_shared()) [[unlikely]] {
-      __atomic_fetch_add(&iterations, change, __ATOMIC_RELAXED);
-    } else {
-      iterations += change;
-    }
-  }
+  void count_iteration(int change);
+  [[nodiscard]] bool is_iteration_in_the_way() const;
 };
 
 Hash* new_hash(size_t capacity = 0);
 Hash* new_identity_hash();
+// The same for the runtime's own use, by find_identical and its kin. No thread has to claim it.
+Hash* new_runtime_table();
 // The same entries and comparison in a plain Hash, with no default.
 Hash* copy_hash(Hash* hash);
 Value allocate_hash(Module* klass);

@@ -62,8 +62,6 @@ class IvarAccess {
   [[nodiscard]] bool is_absent() const { return place() == absent_place; }
   [[nodiscard]] bool is_inline() const { return place() < overflow_place; }
   [[nodiscard]] bool adds_variable() const { return next_shape_id() != shape_id(); }
-  // Whether writing it to a shared object takes the global lock, so that no other thread's variable is lost.
-  [[nodiscard]] bool needs_lock() const { return adds_variable() || !is_inline(); }
   // In words, from the start of the object if it is inline, or else of the overflow buffer.
   [[nodiscard]] uint32_t word_offset() const { return place() & (overflow_place - 1); }
 

@@ -8,11 +8,12 @@
 #include "runtime/boot.h"
 #include "runtime/call_record.h"
 #include "runtime/errors.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
 #include "runtime/ractor.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -110,22 +111,24 @@ Method* copy_method(const Method* method) {
 }
 
 void install_method(Module* module, Method* method) {
-  GlobalLock lock;
+  run_alone_to_change(module);
+  RuntimeLock lock;
   method->owner.set(method, module);
   if (!method->defined_in) method->defined_in.set(method, module);
-  if (!module->methods) module->methods.set(module, new_identity_hash());
+  if (!module->methods) module->methods.set(module, new_runtime_table());
   module->methods->store_identical(method->name, method);
   invalidate_method(module, method->name);
 }
 
 void uninstall_method(Module* module, Symbol name) {
-  GlobalLock lock;
+  run_alone_to_change(module);
+  RuntimeLock lock;
   if (module->methods) module->methods->remove_identical(name);
   invalidate_method(module, name);
 }
 
 void note_refined_method(Module* module, Symbol name) {
-  GlobalLock lock;
+  RuntimeLock lock;
   std::vector<Symbol>& names = module->links->refined_names;
   if (std::ranges::count(names, name) != 0) return;
   names.push_back(name);

@@ -4,9 +4,9 @@
 #include "runtime/array.h"
 #include "runtime/coerce.h"
 #include "runtime/errors.h"
-#include "runtime/global_lock.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/string.h"
 #include "runtime/symbol.h"
 #include "runtime/variables.h"
@@ -38,12 +38,12 @@ Module* allocate_module(Module* klass, uint8_t flags) {
   module->flags = flags;
   module->links = new ModuleLinks;
   heap::finalize_when_dead(module);
-  share_if_parallel(module);
+
   return module;
 }
 
 void initialize_class(Module* klass, Module* superclass) {
-  GlobalLock lock;
+  RuntimeLock lock;
   link_to_superclass(klass, superclass);
   if (superclass) klass->allocator = superclass->allocator;
   attach_singleton_class(klass, superclass ? singleton_class_of_cell(superclass) : classes.class_class);
@@ -74,7 +74,7 @@ Module* define_class(Module* outer, std::string_view name, Module* superclass) {
 Module* define_module(Module* outer, std::string_view name) { return find_or_define(outer, name, new_module); }
 
 void set_allocator(Module* klass, Allocator allocator) {
-  GlobalLock lock;
+  RuntimeLock lock;
   Allocator inherited = klass->allocator;
   klass->allocator = allocator;
   klass->instance_shape_id = 0;
@@ -104,7 +104,8 @@ static Module* own_singleton_class(Cell* object) {
 
 Module* singleton_class_of_cell(Cell* object) {
   if (Module* own = own_singleton_class(object)) return own;
-  GlobalLock lock;
+  claim(object, Access::write);
+  RuntimeLock lock;
   if (Module* own = own_singleton_class(object)) return own;
   auto* as_class = Value(object).try_as<Module>();
   if (as_class && as_class->superclass)

@@ -4,8 +4,8 @@
 
 #include "heap/collector.h"
 #include "runtime/array.h"
-#include "runtime/global_lock.h"
 #include "runtime/layout.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku {
 
@@ -37,7 +37,7 @@ static void sweep_links(heap::Collection kind) {
 void initialize_module_links() { heap::add_weak_sweeper(sweep_links); }
 
 void add_dependent(Module* module, Module* dependent) {
-  GlobalLock lock;
+  RuntimeLock lock;
   ModuleLinks& links = *module->links;
   if (links.dependents.size() == links.old_dependent_count) with_young_dependents.push_back(module);
   links.dependents.push_back(dependent);
@@ -49,7 +49,7 @@ void destroy_links(Module* module) {
 }
 
 Array* dependents_of(Module* module) {
-  GlobalLock lock;
+  RuntimeLock lock;
   // Allocating may drop some, so it comes before reading them.
   Array* result = new_array(module->links->dependents.size());
   for (Module* dependent : module->links->dependents) result->push(dependent);

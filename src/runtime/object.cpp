@@ -9,12 +9,11 @@
 #include "runtime/array.h"
 #include "runtime/cell_map.h"
 #include "runtime/function.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/layout.h"
 #include "runtime/method.h"
 #include "runtime/module.h"
-#include "runtime/parallelism.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
 #include "runtime/variable_index.h"
 
@@ -28,11 +27,8 @@ Layout* layout_of(const Cell* cell) { return shape_at(cell->shape_id).layout; }
 ValueBuffer* overflow_buffer(Cell* object) {
   return static_cast<ValueBuffer*>(static_cast<Object*>(object)->overflow.get());
 }
-// It lies past every slot that the object has had, which a racing reader may still look at.
-Hash* overflow_table(Object* object) {
-  ValueBuffer* buffer = overflow_buffer(object);
-  return buffer->slots()[buffer->capacity - 1].as<Hash>();
-}
+
+Hash* overflow_table(Object* object) { return overflow_buffer(object)->slots()[0].as<Hash>(); }
 
 ValueBuffer* larger_overflow_buffer(Cell* object, size_t capacity) {
   ValueBuffer* larger = new_value_buffer(capacity);
@@ -56,8 +52,9 @@ Object* holder_of(Value value) {
 
 Object* ensure_holder(Cell* cell) {
   if (Object* holder = holder_of(cell)) return holder;
-  GlobalLock lock;
+  claim(cell, Access::write);
   if (Object* holder = holder_of(cell)) return holder;
+  RuntimeLock lock;
   if (!holders) {
     holders = new Holders;
     heap::add_weak_sweeper([](heap::Collection kind) { holders->by_cell.sweep(kind, [](Object*) {}); });
@@ -80,7 +77,7 @@ Value read_slot(Object* object, uint32_t index) {
 
 // Names and values alternate.
 Array* variables_of(Object* object) {
-  GlobalLock lock(object->is_shared());
+  claim(object, Access::read);
   Layout* layout = layout_of(object);
   Array* pairs = new_array(layout->count * size_t{2});
   pairs->resize(layout->count * size_t{2});
@@ -103,13 +100,12 @@ void set_variables(Cell* object, Array* pairs) {
   }
 }
 
-// A shared object keeps its slots, since another thread may be reading by the old layout.
 void clear_variables(Object* object, Layout* empty) {
-  ValueBuffer* buffer = object->is_shared() ? overflow_buffer(object) : nullptr;
+  ValueBuffer* buffer = nullptr;
   if (empty->storage == Storage::table) {
     Hash* table = new_identity_hash();
-    buffer = buffer ? larger_overflow_buffer(object, buffer->capacity + 1) : new_value_buffer(1);
-    buffer->store(buffer->capacity - 1, table);
+    buffer = new_value_buffer(1);
+    buffer->store(0, table);
   }
   uint32_t shape_id = shape_id_for(dispatch_class_of(object), empty);
   std::fill(object->inline_slots() + empty->count, object->inline_slots() + empty->inline_capacity, Value::nil());
@@ -117,13 +113,8 @@ void clear_variables(Object* object, Layout* empty) {
   object->change_shape(shape_id);
 }
 
-// Sets the variables again, without one, starting from this layout. Other threads must not find them missing meanwhile.
+// Sets the variables again, without one, starting from this layout.
 void rearrange_variables(Object* object, Layout* empty, Symbol removed = {}) {
-  std::optional<heap::StoppedWorld> stopped;
-  if (object->is_shared()) {
-    request_reload_of_all_threads();
-    stopped.emplace();
-  }
   Array* pairs = variables_of(object);
   if (removed) pairs->splice(*layout_of(object)->index_of(removed) * size_t{2}, 2, {});
   clear_variables(object, empty);
@@ -158,7 +149,7 @@ Module* hidden_class;
 
 Object* external_holder_of(const Cell* cell) {
   std::unique_lock guard(holders->mutex, std::defer_lock);
-  if (threads_are_parallel()) guard.lock();
+  if (current.is_parallel) guard.lock();
   return *holders->by_cell.find(cell);
 }
 
@@ -184,7 +175,7 @@ void IvarAccess::write(Cell* object, Value value) const {
 }
 
 void prepare_instances(Module* klass) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (klass->instance_shape_id != 0) return;
   std::vector<uint32_t> names;
   size_t reserved = 0;
@@ -218,6 +209,7 @@ Value allocate_range(Module* klass) {
 Value get_ivar(Value value, Symbol name) {
   Object* object = value.is<Object>() ? value.as<Object>() : holder_of(value);
   if (!object) return Value::undefined();
+  claim(object, Access::read);
   Layout* layout = layout_of(object);
   if (uint32_t index = variable_index(layout, name); index != no_variable) return read_slot(object, index);
   return layout->storage == Storage::table ? overflow_table(object)->find_identical(name) : Value::undefined();
@@ -229,30 +221,26 @@ Value get_ivar_or_nil(Value object, Symbol name) {
 }
 
 [[gnu::noinline]] static void set_ivar_slowly(Object* object, Symbol name, Value value) {
-  if (object->is_shared()) {
-    IvarAccess access = IvarAccess::for_reading(object->shape_id & ~1U, name);
-    if (access && access.is_inline()) return access.write(object, value);
-  }
-  GlobalLock lock(object->is_shared());
   if (IvarAccess access = IvarAccess::for_writing(object->shape_id & ~1U, name)) return access.write(object, value);
   set_in_table(object, name, value);
 }
 
 void set_ivar(Cell* cell, Symbol name, Value value) {
   Object* object = Object::matches(cell) ? static_cast<Object*>(cell) : ensure_holder(cell);
+  claim(object, Access::write);
   Shape& shape = shape_at(object->shape_id);
   Shape::Transition latest;
   __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
   bool adds = latest.name == name;
   uint32_t index = adds ? shape.layout->count : variable_index(shape.layout, name);
-  if (index >= shape.layout->inline_capacity || object->is_shared()) return set_ivar_slowly(object, name, value);
+  if (index >= shape.layout->inline_capacity) return set_ivar_slowly(object, name, value);
   heap::write_barrier(object, value.bits());
   object->inline_slots()[index] = value;
   if (adds) object->change_shape(latest.shape_id);
 }
 
 Value remove_ivar(Cell* cell, Symbol name) {
-  GlobalLock lock(cell->is_shared());
+  if (Object* holder = holder_of(cell)) claim(holder, Access::write);
   Value removed = get_ivar(cell, name);
   if (removed.is_undefined()) return removed;
   Object* object = holder_of(cell);
@@ -275,15 +263,22 @@ Array* ivar_names(Value value, bool with_hidden) {
   return names;
 }
 
+void freeze_object(Cell* object) {
+  if (object->is_frozen()) return;
+  claim(object, Access::write);
+  object->freeze();
+}
+
 void copy_ivars(Cell* from, Cell* to) {
   Object* source = holder_of(from);
   if (!source) return;
-  GlobalLock lock(source->is_shared() || to->is_shared());
+  claim(source, Access::read);
+  claim(to, Access::write);
   Layout* layout = layout_of(source);
   bool is_alike = Object::matches(to) && layout_of(to) == layout->root && !source->overflow &&
                   dispatch_class_of(to) == dispatch_class_of(source);
   if (!is_alike) return set_variables(to, variables_of(source));
-  heap::write_barrier(to, nullptr, source->inline_slots(), layout->count);
+  heap::write_barrier(to, nullptr, layout->count);
   std::copy_n(source->inline_slots(), layout->count, static_cast<Object*>(to)->inline_slots());
   to->change_shape(source->shape_id & ~1U);
 }

@@ -15,7 +15,7 @@ namespace shinku {
 struct Object : Cell {
   static bool matches(const Cell* cell) { return cell->type <= CellType::native; }
 
-  Field<Cell*> overflow;  // A ValueBuffer. It ends in a Hash once the object has had too many layouts.
+  Field<Cell*> overflow;  // A ValueBuffer. It holds only a Hash once the object has had too many layouts.
 
   Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
 };
@@ -29,6 +29,7 @@ Value get_ivar_or_nil(Value object, Symbol name);
 void set_ivar(Cell* object, Symbol name, Value value);
 Value remove_ivar(Cell* object, Symbol name);  // The old value, or undefined.
 Array* ivar_names(Value object, bool with_hidden = false);
+void freeze_object(Cell* object);
 void copy_ivars(Cell* from, Cell* to);  // Hidden ones too.
 
 // The fields are the hidden variables @begin, @end and @exclude_end, all nil until it is initialized.
@@ -50,12 +51,19 @@ struct NativeObject : Object {
   const NativeType* native_type;
 };
 
+// What keeps threads from using an object's C++ members at once.
+enum class Guard : uint8_t {
+  state,  // Write access to the object.
+  lock,   // The global lock, for those that reach into each other.
+  none,   // They never change, or only one thread can use them.
+};
+
 // The base of a Ruby object with C++ members: `struct Mutex : Native<Mutex> { ... };`, made by Mutex::create(klass).
 // T may define `void trace(Tracer&)`, and a destructor, which runs in the collector and must not touch other cells.
-// A builtin that takes a shared one holds the global lock, unless T says that it is thread-safe.
+// A builtin that takes one has it to itself, as its `guard` says.
 template <class T>
 struct Native : NativeObject {
-  static constexpr bool is_thread_safe = false;
+  static constexpr Guard guard = Guard::state;
   static const NativeType* descriptor() {
     static constexpr NativeType type{
         [](NativeObject* object, Tracer& tracer) { static_cast<T*>(object)->trace(tracer); },
@@ -68,7 +76,7 @@ struct Native : NativeObject {
   static T* create(Module* klass) {
     uint32_t shape_id = bare_shape_id(klass);
     T* object = new (heap::allocate<T>(CellType::native)) T();
-    static_cast<Cell&>(*object) = Cell{shape_id, CellType::native, 0, 0, 0};
+    heap::start_cell(object, CellType::native, shape_id);
     object->native_type = descriptor();
     if constexpr (!std::is_trivially_destructible_v<T>) heap::finalize_when_dead(object);
     return object;

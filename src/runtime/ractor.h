@@ -13,6 +13,8 @@ namespace shinku {
 
 // A Thread has its Ractor in the hidden variable `ractor`, which is unset or nil for the main one.
 struct Ractor : Native<Ractor> {
+  static constexpr Guard guard = Guard::lock;
+
   Field<Thread*> thread;     // Its main thread. Null for the main Ractor.
   Field<Array*> monitors;    // The ports that are told of its end.
   Field<Ractor*> successor;  // The one that has taken its value.

@@ -1,7 +1,5 @@
 #include "runtime/recent_constants.h"
 
-#include "runtime/global_lock.h"
-
 namespace shinku {
 
 namespace {
@@ -22,7 +20,7 @@ ConstantCache* keep_constant(Watchpoint* watchpoint, Value key, Symbol name, Val
   ConstantCache* cache = new_constant_cache(watchpoint, key, value);
   cache->shape_id = name.id;
   cache->set_flag(ConstantCache::varying_key_flag);
-  share_if_parallel(cache);
+
   return recent.keep(hash_of_lookup(key, name), cache);
 }
 

@@ -96,7 +96,9 @@ void review_interrupts() {
 }
 
 Status WaitList::wait(Cell* owner, Deadline deadline, bool may_use_scheduler) {
-  GlobalLock lock;
+  bool lacked_lock = current.lacks_lock;
+  Hold lock;
+  if (lacked_lock) return success;  // What it is waiting for may have happened while it waited for the lock.
   Cell* scheduler = may_use_scheduler ? current_scheduler() : nullptr;
   Value sleeper = scheduler ? current_sleeper(owner) : Value(current.thread);
   add(owner, sleeper);

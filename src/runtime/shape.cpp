@@ -11,9 +11,9 @@
 #include "heap/machine.h"
 #include "heap/thread_sanitizer.h"
 #include "runtime/buffer.h"
-#include "runtime/global_lock.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/sites.h"
 #include "runtime/symbol.h"
 #include "runtime/variable_index.h"
@@ -41,7 +41,7 @@ Description* published(Description* description) {
 }
 
 Layout* child_of(Layout* parent, Symbol name, Layout::Storage storage) {
-  GlobalLock lock;
+  RuntimeLock lock;
   static auto* children = new std::map<std::pair<Layout*, uint32_t>, Layout>;
   auto count = static_cast<uint16_t>(parent->count + (name ? 1 : 0));
   Layout child{parent, parent->root, name, count, parent->inline_capacity, storage};
@@ -120,7 +120,7 @@ Layout* external_layout() {
 }
 
 uint32_t shape_id_for(Module* klass, Layout* layout) {
-  GlobalLock lock;
+  RuntimeLock lock;
   for (uint32_t shape_id : klass->links->shape_ids) {
     if (shape_at(shape_id).layout == layout) return shape_id;
   }
@@ -134,7 +134,7 @@ uint32_t shape_id_after_adding(uint32_t shape_id, Symbol name) {
   Shape::Transition latest;
   __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
   if (latest.name != name) {
-    GlobalLock lock;
+    RuntimeLock lock;
     if (shape.layout->count == max_layout_variables) return 0;
     if (shape.klass->links->shape_ids.size() >= most_shapes_per_class) return 0;
     latest = {name, shape_id_for(shape.klass, shape.layout->with(name))};
@@ -156,7 +156,8 @@ uint32_t bare_shape_id(Module* klass) {
 }
 
 void change_class(Cell* object, Module* klass) {
-  GlobalLock lock;
+  claim(object, Access::write);
+  RuntimeLock lock;
   uint32_t shape_id = shape_id_for(klass, shape_at(object->shape_id).layout);
   heap::write_barrier(object, Value(klass).bits());
   object->change_shape(shape_id);

@@ -1,4 +1,4 @@
-// Which objects several Ractors may hold at once. It has nothing to do with Cell::shared, which is about threads.
+// Which objects several Ractors may hold at once.
 #pragma once
 
 #include "runtime/value.h"
@@ -8,7 +8,7 @@ namespace shinku {
 // In the flags of any Ruby object: it is shareable, and so it stays. In an Env's: it is an isolated Proc's copy.
 constexpr uint8_t shareable_flag = 128;
 
-inline void mark_shareable(Cell* cell) { __atomic_fetch_or(&cell->flags, shareable_flag, __ATOMIC_RELAXED); }
+inline void mark_shareable(Cell* cell) { cell->add_flag_as_reader(shareable_flag); }
 // With no look at its parts.
 bool is_known_shareable(Value value);
 bool is_shareable(Value value);

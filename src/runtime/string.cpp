@@ -14,7 +14,6 @@
 #include "runtime/errors.h"
 #include "runtime/exposed_string.h"
 #include "runtime/module.h"
-#include "runtime/revision.h"
 #include "runtime/short_bytes.h"
 #include "text/utf8.h"
 
@@ -59,7 +58,7 @@ inline CodeRange range_of_part(const String* string, size_t offset, size_t count
 [[gnu::always_inline]] inline String* allocate_inline(size_t capacity, EncodingId encoding) {
   size_t size_class = heap::size_class_of(header_bytes + std::max(capacity, least_inline_capacity));
   auto* string = static_cast<String*>(heap::allocate_in_class(size_class));
-  *static_cast<Cell*>(string) = Cell{shapes::string, CellType::string, 0, 0, 0};
+  heap::start_cell(string, CellType::string, shapes::string);
   string->data = string->inline_bytes;
   string->encoding_id = encoding;
   string->inline_capacity = heap::class_sizes[size_class] - header_bytes;
@@ -77,10 +76,10 @@ inline CodeRange range_of_part(const String* string, size_t offset, size_t count
   return string;
 }
 
-enum class Access : uint8_t { append, overwrite };
+enum class Change : uint8_t { append, overwrite };
 
-bool can_hold(const String* string, size_t size, Access access) {
-  return size <= capacity_of(string) && (access == Access::append || !is_borrowed(string));
+bool can_hold(const String* string, size_t size, Change change) {
+  return size <= capacity_of(string) && (change == Change::append || !is_borrowed(string));
 }
 
 // It doubles, or else takes much of the room that is left. Growing by only what is needed would copy at each append.
@@ -103,26 +102,17 @@ void move_bytes(String* string, ByteBuffer* buffer) {
   string->set_flag(String::borrowed_flag, false);
 }
 
-// Runs change under the lock, once there is room for `extra` more bytes.
-template <class Change>
-[[gnu::always_inline]] inline void with_room(String* string, size_t extra, Access access, Change change) {
-  while (true) {
-    ByteBuffer* buffer = nullptr;
-    size_t needed = string->length + extra;
-    if (!can_hold(string, needed, access) && needed > string->inline_capacity) {
-      buffer = new_byte_buffer(grown_capacity(string->length, needed));
-      heap::write_barrier(string, Value(buffer).bits());
-    }
-    WriteLock lock(string);
-    needed = string->length + extra;
-    if (!can_hold(string, needed, access)) {
-      if (needed > (buffer ? buffer->capacity : string->inline_capacity)) continue;
-      move_bytes(string, buffer);
-    }
-    string->set_flag(exposed_string_flag, false);
-    change();
-    return;
+// For this change, with `extra` more bytes.
+[[gnu::always_inline]] inline void make_room(String* string, size_t extra, Change change) {
+  claim(string, Access::write);
+  size_t needed = string->length + extra;
+  if (!can_hold(string, needed, change)) {
+    ByteBuffer* buffer =
+        needed > string->inline_capacity ? new_byte_buffer(grown_capacity(string->length, needed)) : nullptr;
+    heap::write_barrier(string, Value(buffer).bits());
+    move_bytes(string, buffer);
   }
+  string->set_flag(exposed_string_flag, false);
 }
 
 // The bytes, or a copy if they are the String's own and so about to move.
@@ -134,24 +124,15 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
 // The range is that of the bytes, or with is_whole_range that of the result.
 [[gnu::noinline]] void append_slowly(String* string, std::string_view bytes, CodeRange range, bool is_whole_range) {
   if (is_inline(string)) bytes = apart_from(string, bytes);
-  with_room(string, bytes.size(), Access::append, [&] {
-    copy_bytes(string->data + string->length, bytes);
-    string->length += bytes.size();
-    if (!string->is_shared()) {
-      string->cached_range = is_whole_range ? range : range_of_joined(string->cached_range, range);
-    } else if (is_sound(string->cached_range)) {
-      // Another thread may have changed the String, or the bytes, since the caller looked.
-      std::string_view added(string->data + string->length - bytes.size(), bytes.size());
-      string->cached_range = range_of_joined(string->cached_range, scan_code_range(added, string->encoding_id));
-    } else {
-      string->cached_range = CodeRange::unknown;
-    }
-  });
+  make_room(string, bytes.size(), Change::append);
+  copy_bytes(string->data + string->length, bytes);
+  string->length += bytes.size();
+  string->cached_range = is_whole_range ? range : range_of_joined(string->cached_range, range);
 }
 
 [[gnu::always_inline]] inline bool try_append_in_place(String* string, std::string_view bytes, CodeRange result) {
   size_t length = string->length;
-  if (length + bytes.size() > capacity_of(string) || string->is_shared() || is_exposed(string)) [[unlikely]]
+  if (length + bytes.size() > capacity_of(string) || is_exposed(string)) [[unlikely]]
     return false;
   string->length = length + bytes.size();
   string->cached_range = result;
@@ -167,7 +148,6 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
 
 // Takes bytes off one end, which needs no copy even if they are borrowed. False if it is some other part.
 bool try_trim(String* string, size_t offset, size_t count) {
-  WriteLock lock(string);
   if (offset > string->length) return true;
   string->set_flag(exposed_string_flag, false);
   if (count >= string->length - offset) {
@@ -185,33 +165,20 @@ bool try_trim(String* string, size_t offset, size_t count) {
   return true;
 }
 
+void mark_as_reader(String* string, uint8_t flag) {
+  may_access(string, Access::write) ? string->set_flag(flag) : string->add_flag_as_reader(flag);
+}
+
 // Makes sure that the String's bytes stay as they are, so that another may point at them. Empty if it cannot.
 std::string_view lend(String* string) {
   if (string->is_frozen()) return {string->data, string->length};
-  WriteLock lock(string);
   if (is_inline(string) || is_exposed(string)) return {};
-  string->set_flag(String::borrowed_flag);
+  mark_as_reader(string, String::borrowed_flag);
   return {string->data, string->length};
 }
 
 bool is_worth_lending(const String* string, size_t size) {
   return size > (is_borrowed(string) || string->is_frozen() ? least_inline_capacity : least_shared_size);
-}
-
-// Of one moment. It takes the lock only to lend, so that threads that merely read do not contend.
-[[gnu::noinline]] String* copy_shared(String* string) {
-  while (true) {
-    Revision revision(string);
-    std::string_view bytes = string->bytes();
-    bool borrows = bytes.size() > least_shared_size && bytes.data() != string->inline_bytes && !is_exposed(string);
-    if (borrows && !is_borrowed(string) && !string->is_frozen()) {
-      lend(string);
-      continue;
-    }
-    String* copy = borrows ? new_borrowed_string(bytes, string->encoding_id) : new_string(bytes, string->encoding_id);
-    copy->cached_range = string->cached_range;
-    if (revision.is_current()) return copy;
-  }
 }
 
 // Before the String takes the other's bytes.
@@ -221,7 +188,7 @@ void run_barrier(String* string, const String* other) {
   }
 }
 
-// Under the lock. No other thread knows the other, and it is not used again unless its bytes fit inline.
+// The other is not used again unless its bytes fit inline.
 void take_bytes(String* string, String* other) {
   bool fits_inline = other->length <= string->inline_capacity;
   if (fits_inline) {
@@ -245,22 +212,17 @@ Unwind raise_incompatible(EncodingId left, EncodingId right) {
 
 }  // namespace
 
+// Readers that meet here store the same thing, as they do in c_string.
 CodeRange String::scan() {
-  if (!is_shared()) return cached_range = scan_code_range({data, length}, encoding_id);
-  uint32_t before = __atomic_load_n(&sequence, __ATOMIC_ACQUIRE);
   CodeRange range = scan_code_range(bytes(), encoding_id);
-  WriteLock lock(this);
-  if (sequence == before + 1) cached_range = range;
+  __atomic_store(&cached_range, &range, __ATOMIC_RELAXED);
   return range;
 }
 
 const char* String::c_string() {
-  {
-    WriteLock lock(this);
-    if (length < capacity_of(this)) {
-      data[length] = '\0';
-      return data;
-    }
+  if (size() < capacity_of(this)) {
+    if (data[length] != '\0') data[length] = '\0';
+    return data;
   }
   std::string_view text = bytes();
   char* copy = new_byte_buffer(text.size() + 1)->bytes();
@@ -269,13 +231,14 @@ const char* String::c_string() {
 }
 
 void String::set_encoding(EncodingId encoding) {
-  WriteLock lock(this);
-  if (encoding == encoding_id) return;
+  if (encoding == this->encoding()) return;
+  claim(this, Access::write);
   encoding_id = encoding;
   if (cached_range != CodeRange::ascii || !is_ascii_compatible(encoding)) cached_range = CodeRange::unknown;
 }
 
 void String::append(std::string_view bytes) {
+  claim(this, Access::write);
   // Scanning only the new bytes keeps a loop of appends and questions linear.
   if (!is_sound(cached_range)) return append_in_range(this, bytes, CodeRange::unknown);
   bool is_ascii_byte = bytes.size() == 1 && uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(encoding_id);
@@ -283,24 +246,21 @@ void String::append(std::string_view bytes) {
 }
 
 void String::append(std::string_view bytes, CodeRange resulting_range) {
+  claim(this, Access::write);
   if (!try_append_in_place(this, bytes, resulting_range)) append_slowly(this, bytes, resulting_range, true);
 }
 
 void String::splice(size_t byte_offset, size_t byte_count, std::string_view bytes) {
+  claim(this, Access::write);
   if (bytes.empty() && try_trim(this, byte_offset, byte_count)) return;
-  bytes = is_shared() ? new_string(bytes)->bytes() : apart_from(this, bytes);
-  bool is_ascii_text = cached_range == CodeRange::ascii && shinku::is_ascii(bytes);
-  size_t growth =
-      is_shared() ? bytes.size() : bytes.size() - std::min({bytes.size(), byte_count, length - byte_offset});
-  with_room(this, byte_offset > length ? bytes.size() : growth, Access::overwrite, [&] {
-    size_t offset = std::min(byte_offset, length);
-    size_t count = std::min(byte_count, length - offset);
-    if (count != bytes.size())
-      std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
-    copy_bytes(data + offset, bytes);
-    length += bytes.size() - count;
-    if (!is_ascii_text || cached_range != CodeRange::ascii) cached_range = CodeRange::unknown;
-  });
+  bytes = apart_from(this, bytes);
+  size_t offset = std::min(byte_offset, length);
+  size_t count = std::min(byte_count, length - offset);
+  make_room(this, bytes.size() - std::min(bytes.size(), count), Change::overwrite);
+  if (count != bytes.size()) std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
+  copy_bytes(data + offset, bytes);
+  length += bytes.size() - count;
+  if (cached_range != CodeRange::ascii || !shinku::is_ascii(bytes)) cached_range = CodeRange::unknown;
 }
 
 static inline void overwrite_byte(String* string, size_t offset, char byte) {
@@ -310,61 +270,46 @@ static inline void overwrite_byte(String* string, size_t offset, char byte) {
 }
 
 [[gnu::noinline]] static void set_byte_slowly(String* string, size_t offset, char byte) {
-  with_room(string, 0, Access::overwrite, [=] { overwrite_byte(string, offset, byte); });
+  make_room(string, 0, Change::overwrite);
+  overwrite_byte(string, offset, byte);
 }
 
 void String::set_byte(size_t byte_offset, char byte) {
-  if (is_shared() || is_borrowed(this) || is_exposed(this)) [[unlikely]]
+  if (!may_access(this, Access::write) || is_borrowed(this) || is_exposed(this)) [[unlikely]]
     return set_byte_slowly(this, byte_offset, byte);
   overwrite_byte(this, byte_offset, byte);
 }
 
 void String::resize(size_t size) {
-  size_t old_size = length;
-  if (size <= old_size) {
+  claim(this, Access::write);
+  if (size <= length) {
     try_trim(this, size, SIZE_MAX);
     return;
   }
-  with_room(this, size - old_size, Access::append, [&] {
-    std::memset(data + length, 0, size - old_size);
-    length += size - old_size;
-    cached_range = CodeRange::unknown;
-  });
+  make_room(this, size - length, Change::append);
+  std::memset(data + length, 0, size - length);
+  length = size;
+  cached_range = CodeRange::unknown;
 }
 
 void String::reserve(size_t size) {
-  size_t old_size = length;
-  if (size > old_size) with_room(this, size - old_size, Access::append, [] {});
+  claim(this, Access::write);
+  if (size > length) make_room(this, size - length, Change::append);
 }
 
 void String::replace(String* other) {
   if (other == this) return;
-  // A private copy holds still, and has settled whether to share.
-  if (other->is_shared() || other->length > inline_capacity) other = copy_string(other);
-  if (other->length > inline_capacity) run_barrier(this, other);
-  WriteLock lock(this);
+  claim(this, Access::write);
+  if (other->size() > inline_capacity) {
+    other = copy_string(other);  // That settles whether to share the bytes.
+    run_barrier(this, other);
+  }
   take_bytes(this, other);
 }
 
-bool String::try_replace_start(String* expected, String* replacement) {
-  std::string_view before = expected->bytes();
-  while (true) {
-    if (size_t size = length; size > before.size())
-      replacement->reserve(replacement->length + 2 * (size - before.size()) + least_buffer_capacity);
-    run_barrier(this, replacement);
-    WriteLock lock(this);
-    std::string_view now(data, length);
-    bool starts_alike = length >= before.size() && (data == before.data() || now.starts_with(before));
-    if (!starts_alike || encoding_id != expected->encoding_id) return false;
-    std::string_view added = now.substr(before.size());
-    if (!added.empty() && !try_append_in_place(replacement, added, CodeRange::unknown)) continue;
-    take_bytes(this, replacement);
-    return true;
-  }
-}
-
 char* String::writable_bytes() {
-  with_room(this, 0, Access::overwrite, [this] { cached_range = CodeRange::unknown; });
+  make_room(this, 0, Change::overwrite);
+  cached_range = CodeRange::unknown;
   return data;
 }
 
@@ -378,34 +323,33 @@ static void terminate(String* string) {
 // Others read a frozen String's bytes with no flag to say so, even inline ones, so those must stay as they are.
 static void expose_frozen(String* string) {
   size_t needed = string->length + min_char_length(string->encoding_id);
-  ByteBuffer* buffer = can_hold(string, needed, Access::overwrite) ? nullptr : new_byte_buffer(needed);
+  ByteBuffer* buffer = can_hold(string, needed, Change::overwrite) ? nullptr : new_byte_buffer(needed);
   if (buffer) heap::write_barrier(string, Value(buffer).bits());
-  WriteLock lock(string);
   if (buffer) {
     copy_bytes(buffer->bytes(), {string->data, string->length});
     if (!is_inline(string)) string->capacity = 0;
     __atomic_store_n(&string->data, buffer->bytes(), __ATOMIC_RELEASE);
   }
   terminate(string);
-  string->set_flag(exposed_string_flag);
+  mark_as_reader(string, exposed_string_flag);
 }
 
 char* expose_bytes(String* string, size_t capacity) {
+  claim(string, Access::read);
   if (string->is_frozen()) {
     if (!is_exposed(string)) expose_frozen(string);
   } else if (!is_exposed(string) || capacity > exposed_capacity(string)) {
     size_t extra = capacity - std::min(capacity, string->length) + min_char_length(string->encoding_id);
-    with_room(string, extra, Access::overwrite, [string] {
-      terminate(string);
-      string->cached_range = CodeRange::unknown;
-      string->set_flag(exposed_string_flag);
-    });
+    make_room(string, extra, Change::overwrite);
+    terminate(string);
+    string->cached_range = CodeRange::unknown;
+    string->set_flag(exposed_string_flag);
   }
   return string->data;
 }
 
 void set_exposed_size(String* string, size_t size) {
-  WriteLock lock(string);
+  claim(string, Access::write);
   string->length = std::min(size, exposed_capacity(string));
   string->cached_range = CodeRange::unknown;
   terminate(string);
@@ -442,18 +386,12 @@ String* new_borrowed_string(std::string_view bytes, EncodingId encoding) {
 }
 
 String* copy_string(String* string) {
-  if (string->is_shared() && !string->is_frozen()) return copy_shared(string);
-  std::string_view lent = is_worth_lending(string, string->length) ? lend(string) : std::string_view();
+  std::string_view lent = is_worth_lending(string, string->size()) ? lend(string) : std::string_view();
   String* copy =
       lent.empty() ? new_string(string->bytes(), string->encoding_id) : new_borrowed_string(lent, string->encoding_id);
   // A literal is scanned once, rather than each of its copies.
   copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
   return copy;
-}
-
-String* copy_with_code_range(String* string) {
-  string->code_range();
-  return copy_string(string);
 }
 
 String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
@@ -465,9 +403,7 @@ String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
   std::string_view part = whole.substr(std::min(byte_offset, whole.size()), byte_count);
   String* result =
       lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
-  if (!part.empty() && (string->is_frozen() || !string->is_shared())) {
-    result->cached_range = range_of_part(string, byte_offset, part.size());
-  }
+  if (!part.empty()) result->cached_range = range_of_part(string, byte_offset, part.size());
   return result;
 }
 
@@ -517,7 +453,6 @@ bool strings_equal(String* left, String* right) {
 }
 
 [[gnu::noinline]] static Status append_any_string(String* string, String* other) {
-  other = steady(other);
   std::string_view bytes = other->bytes();
   if (string->encoding_id != other->encoding_id) {
     EncodingId encoding = TRY(check_compatible(string, other));
@@ -532,23 +467,24 @@ bool strings_equal(String* left, String* right) {
 }
 
 Status append_string(String* string, String* other) {
+  claim(string, Access::write);
+  claim(other, Access::read);
   bool is_known_ascii = other->cached_range == CodeRange::ascii && string->cached_range != CodeRange::unknown;
   bool fits = string->encoding_id == other->encoding_id ? other->cached_range != CodeRange::unknown
                                                         : is_known_ascii && is_ascii_compatible(string->encoding_id);
-  if (fits && !other->is_shared() &&
-      try_append_in_place(string, {other->data, other->length},
-                          range_of_joined(string->cached_range, other->cached_range)))
+  if (fits && try_append_in_place(string, {other->data, other->length},
+                                  range_of_joined(string->cached_range, other->cached_range)))
     return success;
   return append_any_string(string, other);
 }
 
-// Null unless all the parts are valid UTF-8 or ASCII, and hold still.
+// Null unless all the parts are valid UTF-8 or ASCII.
 static String* try_concatenating_utf8(Values parts) {
   size_t size = 0;
   CodeRange range = CodeRange::ascii;
   for (Value part : parts) {
     auto* string = part.try_as<String>();
-    if (!string || (string->is_shared() && !string->is_frozen())) return nullptr;
+    if (!string || !may_access(string, Access::read)) return nullptr;
     if (string->cached_range != CodeRange::ascii) {
       range = range_of_joined(range, string->code_range());
       if (string->encoding_id != EncodingId::utf_8 || !is_sound(range)) return nullptr;
@@ -583,7 +519,7 @@ Value concatenate(Values parts, EncodingId encoding) {
       append_in_range(result, digits_of(part), CodeRange::ascii);
       continue;
     }
-    String* string = part.is_fixnum() ? new_string(digits_of(part), EncodingId::us_ascii) : steady(part.as<String>());
+    String* string = part.is_fixnum() ? new_string(digits_of(part), EncodingId::us_ascii) : part.as<String>();
     if (string->is_ascii() && is_ascii_compatible(result->encoding_id)) [[likely]] {
       append_in_range(result, string->bytes(), CodeRange::ascii);
     } else {

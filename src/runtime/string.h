@@ -1,6 +1,6 @@
 // How a String is stored: flat bytes with an encoding and a cached code range. Short ones are inline, and literals and
 // long substrings share their bytes until one is written to. Only this file's functions and the JIT touch the fields.
-// None of them check for frozen or run Ruby.
+// They claim it, but never check for frozen or run Ruby.
 #pragma once
 
 #include "runtime/buffer.h"
@@ -21,19 +21,26 @@ struct String : CellOf<CellType::string> {
   EncodingId encoding_id;
   CodeRange cached_range;
   uint16_t inline_capacity;
-  uint32_t sequence;
+
   union {
     size_t capacity;        // From data on, when the bytes are its own and not inline.
     char inline_bytes[16];  // As long as the cell allows.
   };
 
-  [[nodiscard]] size_t size() const { return length; }
+  [[nodiscard]] size_t size() const { return bytes().size(); }
   // Safe to read for as long as it is held, though stale once Ruby code has run.
   [[nodiscard]] std::string_view bytes() const {
-    return read_snapshot(this, [this] { return std::string_view(data, length); });
+    claim(this, Access::read);
+    return {data, length};
   }
-  [[nodiscard]] EncodingId encoding() const { return encoding_id; }
-  CodeRange code_range() { return cached_range != CodeRange::unknown ? cached_range : scan(); }
+  [[nodiscard]] EncodingId encoding() const {
+    claim(this, Access::read);
+    return encoding_id;
+  }
+  CodeRange code_range() {
+    claim(this, Access::read);
+    return cached_range != CodeRange::unknown ? cached_range : scan();
+  }
   bool is_ascii() { return code_range() == CodeRange::ascii; }
   // The bytes with a NUL after them, for system calls. It may be a copy.
   const char* c_string();
@@ -49,9 +56,6 @@ struct String : CellOf<CellType::string> {
   void reserve(size_t size);
   // Takes the other's bytes and encoding.
   void replace(String* other);
-  // Puts `replacement`, which it uses up, in the place of its first bytes if they are still `expected`, and keeps any
-  // that follow.
-  [[nodiscard]] bool try_replace_start(String* expected, String* replacement);
   // For filling in place, as read(2) does. It forgets the code range.
   char* writable_bytes();
 
@@ -66,11 +70,6 @@ String* new_string(std::string_view bytes = {}, EncodingId encoding = EncodingId
 String* new_borrowed_string(std::string_view bytes, EncodingId encoding);
 // A plain, unfrozen String of the same text.
 String* copy_string(String* string);
-String* copy_with_code_range(String* string);
-// The String, or a copy if another thread could change it. Only then do its size, bytes and code range surely agree.
-inline String* steady(String* string) {
-  return string->is_shared() && !string->is_frozen() ? copy_with_code_range(string) : string;
-}
 String* new_substring(String* string, size_t byte_offset, size_t byte_count);
 Value allocate_string(Module* klass);
 // The one frozen String of this text, as String#-@ gives it.

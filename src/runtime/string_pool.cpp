@@ -5,7 +5,6 @@
 
 #include "heap/collector.h"
 #include "heap/outside.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/shape.h"
 #include "runtime/string.h"
@@ -107,7 +106,7 @@ StringPool& pool() {
 
 String* deduplicate(String* string) {
   uint64_t hash = hash_bytes(string->bytes());
-  if (String* found = pool().find(string, hash)) return share_if_parallel(found), found;
+  if (String* found = pool().find(string, hash)) return found;
   if (string->shape_id != (shapes::string | 1)) {
     // Shared bytes could keep a far larger buffer alive.
     std::string_view bytes = string->bytes();
@@ -115,7 +114,7 @@ String* deduplicate(String* string) {
     string = is_static ? new_borrowed_string(bytes, string->encoding()) : new_string(bytes, string->encoding());
     string->freeze();
   }
-  share_if_parallel(string);
+
   return pool().add(string, hash);
 }
 

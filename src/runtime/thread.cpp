@@ -15,7 +15,8 @@
 #include "runtime/crash_report.h"
 #include "runtime/global_lock.h"
 #include "runtime/native_stack.h"
-#include "runtime/parallelism.h"
+#include "runtime/runner.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -23,6 +24,9 @@ Thread* main_thread = nullptr;
 Array* living_threads = nullptr;
 
 namespace {
+
+// For which a thread that has started another goes on first, as it would on CRuby.
+constexpr Deadline head_start = millisecond;
 
 void trace_threads(Tracer& tracer) {
   if (!living_threads) return;
@@ -52,7 +56,7 @@ void enlist(Thread* thread) {
 }
 
 void enter(Thread* thread) {
-  GlobalLock lock;
+  take_lock();
   thread->native_state = &current;
   thread->native_id = gettid();
   current.thread = thread;
@@ -76,14 +80,12 @@ void delist(Thread* thread) {
 
 void run_thread(void* data) {
   auto* thread = static_cast<Thread*>(data);
-  note_thread_awake();
-  GlobalLock permanent_lock(global_lock::is_permanent);
+  heap::run_stopped([] { turns::enter_first(); });
   enter(thread);
   if (thread->interrupts) post_request(&current, requests::interrupt);
   (void)call_primitive("run_thread"_sym, thread);
 
-  GlobalLock lock;
-  note_thread_asleep();
+  take_lock();
   delist(thread);
   thread->joiners.wake_all();
   // Those who wait for its mutexes find that the owner is dead.
@@ -93,6 +95,7 @@ void run_thread(void* data) {
   check_for_deadlock();
   if (thread->wake_timer >= 0) syscall(SYS_timer_delete, thread->wake_timer);
   current.thread = nullptr;
+  turns::leave_last();
 }
 
 void* native_thread_main(void* thread) {
@@ -137,12 +140,15 @@ int run_main_thread(int (*body)()) {
   auto start = [](void* data) {
     auto* run = static_cast<Run*>(data);
     attach(run->stack + thread_stack_bytes, run->stack);
+    turns::start_with_this_thread();
     heap::add_roots(trace_threads);
     run->status = run->body();
   };
   shinku_call_on_stack(&run, start, run.stack + thread_stack_bytes);
   return run.status;
 }
+
+bool has_other_threads() { return __atomic_load_n(&living_threads->length, __ATOMIC_RELAXED) > 1; }
 
 void adopt_main_thread() {
   living_threads = new_array();
@@ -152,8 +158,10 @@ void adopt_main_thread() {
 }
 
 Status start_thread(Thread* thread) {
-  prepare_for_threads();
-  GlobalLock lock;
+  if (!turns::prepare_for_thread())
+    return raise(classes.thread_error, "can't create Thread: ", std::string_view(strerror(EAGAIN)));
+  take_lock();
+  global_lock::reserve_for(head_start);
   enlist(thread);
 
   pthread_attr_t attributes;
@@ -169,9 +177,8 @@ Status start_thread(Thread* thread) {
 }
 
 void become_only_thread() {
-  global_lock::reset();
   heap::forget_other_threads();
-  forget_awake_threads();
+  turns::start_with_this_thread();
   main_thread = current_thread();
   main_thread->native_id = gettid();
   main_thread->wake_timer = -1;

@@ -6,13 +6,14 @@
 #include "runtime/frame.h"
 
 struct pollfd;
+struct timespec;
 
 namespace shinku {
 
 // The bits of ThreadState::requests.
 namespace requests {
 enum : uint32_t {
-  pass_lock = 1,
+  switch_point = 1,  // See Runner::asks.
   interrupt = 2,
   signal = 4,
   finalize = 8,
@@ -23,8 +24,12 @@ enum : uint32_t {
 // Makes the thread take its next poll. Any thread or signal handler may call it.
 void post_request(ThreadState* state, uint32_t request);
 void set_stack_bounds(uintptr_t base, uintptr_t floor);
-// The slow path of a poll in a compiled loop. False if the interpreter has to take it.
-bool take_poll_in_place();
+inline bool has_request(uint32_t request) {
+  return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) & request) != 0;
+}
+bool take_request(uint32_t request);
+// Lowers the limit that a request has raised, unless one is left.
+void refresh_stack_limit();
 
 // Nanoseconds on the monotonic clock.
 using Deadline = int64_t;
@@ -32,6 +37,7 @@ constexpr Deadline never = INT64_MAX;
 Deadline monotonic_now();
 // A negative timeout is none.
 Deadline deadline_after(double seconds);
+timespec to_timespec(int64_t nanoseconds);
 // poll(2), for use inside run_blocking.
 int poll_until(pollfd* entries, size_t count, Deadline deadline);
 
@@ -57,6 +63,8 @@ class WaitList {
 };
 
 struct Thread : Native<Thread> {
+  static constexpr Guard guard = Guard::lock;
+
   enum class State : uint8_t {
     unborn,
     running,
@@ -90,6 +98,8 @@ inline Thread* current_thread() { return static_cast<Thread*>(current.thread); }
 extern Thread* main_thread;
 extern Array* living_threads;
 extern bool ignores_deadlock;
+// It needs no lock, and so may be out of date.
+bool has_other_threads();
 
 // Once the classes exist.
 void adopt_main_thread();
@@ -109,8 +119,7 @@ void wake(Thread* thread);
 // Sleeps until wake_up or the deadline, and says whether it was woken.
 Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock);
 void wake_up(Thread* thread);
-// Lets any thread that waits for the global lock take a turn.
-void pass_lock();
+
 // The main thread gets a fatal error if all threads are stuck.
 void check_for_deadlock();
 

@@ -27,21 +27,6 @@ uint32_t pending_signal_counts[NSIG];
 constinit thread_local bool is_out_of_memory;
 constinit thread_local bool is_short_of_memory;
 
-// A request that is posted meanwhile is either seen here, or raises the limit afterwards.
-void refresh_stack_limit() {
-  __atomic_store_n(&current.stack_limit, current.stack_floor, __ATOMIC_SEQ_CST);
-  if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) != 0) {
-    __atomic_store_n(&current.stack_limit, UINTPTR_MAX, __ATOMIC_RELAXED);
-  }
-}
-
-bool take_request(uint32_t request) {
-  if ((__atomic_load_n(&current.requests, __ATOMIC_RELAXED) & request) == 0) return false;
-  __atomic_fetch_and(&current.requests, ~request, __ATOMIC_SEQ_CST);
-  refresh_stack_limit();
-  return true;
-}
-
 // Traps and finalizers run in the middle of other code, whose $! they must not change.
 template <class... Arguments>
 Status run_aside(Symbol primitive, Arguments... arguments) {
@@ -82,7 +67,7 @@ Symbol timing_of(Thread* thread, Value exception) {
 Status take_exception(Thread* thread, bool at_blocking_call) {
   Array* interrupts = thread->interrupts;
   if (!interrupts || interrupts->size() == 0) return success;
-  GlobalLock lock;
+  take_lock();
   for (size_t index = 0; index < interrupts->size(); index++) {
     Value exception = interrupts->at(index);
     Symbol timing = timing_of(thread, exception);
@@ -100,6 +85,21 @@ Status take_exception(Thread* thread, bool at_blocking_call) {
 }
 
 }  // namespace
+
+// A request that is posted meanwhile is either seen here, or raises the limit afterwards.
+void refresh_stack_limit() {
+  __atomic_store_n(&current.stack_limit, current.stack_floor, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) != 0) {
+    __atomic_store_n(&current.stack_limit, UINTPTR_MAX, __ATOMIC_RELAXED);
+  }
+}
+
+bool take_request(uint32_t request) {
+  if ((__atomic_load_n(&current.requests, __ATOMIC_RELAXED) & request) == 0) return false;
+  __atomic_fetch_and(&current.requests, ~request, __ATOMIC_SEQ_CST);
+  refresh_stack_limit();
+  return true;
+}
 
 void post_request(ThreadState* state, uint32_t request) {
   __atomic_fetch_or(&state->requests, request, __ATOMIC_SEQ_CST);
@@ -127,15 +127,6 @@ void heap::report_shortage() {
   post_request(&current, requests::interrupt);
 }
 
-bool take_poll_in_place() {
-  refresh_stack_limit();
-  if (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) == requests::pause) {
-    take_request(requests::pause);
-    heap::pause_if_asked();
-  }
-  return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) & ~requests::pause) == 0;
-}
-
 Status handle_poll(bool may_interrupt) {
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < current.stack_floor) return raise_stack_overflow();
   refresh_stack_limit();
@@ -148,14 +139,6 @@ Status handle_poll(bool may_interrupt) {
 Status poll_slowly() {
   TRY(handle_poll(true));
   return pass_switch_point(SwitchPoint::late);
-}
-
-bool is_switch_due() { return (__atomic_load_n(&current.requests, __ATOMIC_RELAXED) & requests::pass_lock) != 0; }
-
-Status pass_switch_point(SwitchPoint point) {
-  if (point == SwitchPoint::closed || !take_request(requests::pass_lock)) return success;
-  pass_lock();
-  return take_interrupts(false);
 }
 
 Status take_interrupts(bool at_blocking_call) {
@@ -173,7 +156,7 @@ Status take_interrupts(bool at_blocking_call) {
 }
 
 void interrupt_thread(Thread* thread, Value exception) {
-  GlobalLock lock;
+  take_lock();
   if (!thread->interrupts) thread->interrupts.set(thread, new_array());
   thread->interrupts->push(exception);
   if (!thread->native_state) return;

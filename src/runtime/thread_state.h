@@ -28,12 +28,15 @@ struct ThreadState {
   Frame* frame;           // The innermost interpreted or builtin frame.
   Value error;            // $!
   struct RecursionGuard* guards;
+  struct Hold* holds;
 
   UnwindReason unwinding;
   Cell* thread;  // Its Thread and its running Fiber.
   Cell* fiber;
   uint32_t requests;
-  uint32_t lock_depth;  // How many sections of the global lock it is in.
+  uint32_t runtime_lock_depth;
+  bool is_parallel;  // Other threads may be running.
+  bool lacks_lock;   // And it is not holding the global lock.
   bool in_trace_hook;
   uint8_t missing_reason;
 };
@@ -52,7 +55,7 @@ Status handle_poll(bool may_interrupt);
   return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) <
          __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED);
 }
-// For long loops in C++. It may run Ruby.
+// For long loops in C++. It may run Ruby, and at the end of a time slice other threads.
 Status poll_slowly();
 [[gnu::always_inline]] inline Status poll() { return poll_is_due() ? poll_slowly() : success; }
 // For recursive C++.

@@ -1,4 +1,5 @@
-// Sleeping and blocking. A thread that waits gives up the global lock, and counts as stopped for the collector.
+// Sleeping and blocking. A thread that waits gives up its turn and the global lock, and counts as stopped for the
+// collector.
 //
 // A sleep is a wait on the thread's futex. A system call is broken off by a signal, which a timer repeats until the
 // call has returned: a single one could arrive just before the call starts.
@@ -20,10 +21,10 @@
 #include "runtime/errors.h"
 #include "runtime/global_lock.h"
 #include "runtime/module.h"
-#include "runtime/parallelism.h"
 #include "runtime/scheduler.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
+#include "runtime/turns.h"
 #include "runtime/wait_observer.h"
 
 namespace shinku {
@@ -36,23 +37,17 @@ enum WakeWord : uint32_t { about_to_sleep, woken, in_futex };
 
 size_t stuck_count = 0;
 
-timespec to_timespec(int64_t nanoseconds) {
-  return {nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
-}
-
-bool is_interrupted() {
-  return (__atomic_load_n(&current.requests, __ATOMIC_SEQ_CST) &
-          (requests::interrupt | requests::signal | requests::finalize)) != 0;
-}
+bool is_interrupted() { return has_request(requests::interrupt | requests::signal | requests::finalize); }
 
 template <class Work>
-void without_lock(Work work) {
-  uint32_t depth = global_lock::exchange_depth(0);
-  note_thread_asleep();
+void without_turn(Work work) {
   Deadline start = wait_observer.load(std::memory_order_relaxed) ? monotonic_now() : 0;
-  heap::run_stopped(work);
-  note_thread_awake();
-  global_lock::exchange_depth(depth);
+  heap::run_stopped([&] {
+    turns::leave();
+    work();
+    turns::enter();
+  });
+  restore_holds();
   if (auto* observer = wait_observer.load(std::memory_order_relaxed)) observer(start);
 }
 
@@ -91,7 +86,7 @@ void signal_futex(Thread* thread) {
 // A thread on another processor often answers sooner than this one could fall asleep.
 void wait_on_futex(Thread* thread, Deadline deadline) {
   auto is_woken = [thread] { return __atomic_load_n(&thread->wake_word, __ATOMIC_SEQ_CST) == woken; };
-  if (deadline == never && has_processor_to_spare() && spin_until(is_woken)) return;
+  if (deadline == never && turns::has_processor_to_spare() && spin_until(is_woken)) return;
   uint32_t expected = about_to_sleep;
   if (!__atomic_compare_exchange_n(&thread->wake_word, &expected, in_futex, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
     return;
@@ -105,6 +100,10 @@ void wait_on_futex(Thread* thread, Deadline deadline) {
 bool ignores_deadlock = false;
 std::atomic<void (*)(int64_t start)> wait_observer;
 
+timespec to_timespec(int64_t nanoseconds) {
+  return {nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
+}
+
 Deadline monotonic_now() {
   timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
@@ -117,13 +116,8 @@ Deadline deadline_after(double seconds) {
   return monotonic_now() + static_cast<int64_t>(std::min(century, seconds) * nanoseconds_per_second);
 }
 
-void pass_lock() {
-  if (current.lock_depth > 0 && global_lock::is_contended())
-    global_lock::exchange_depth(global_lock::exchange_depth(0));
-}
-
 void wake(Thread* thread) {
-  GlobalLock lock;
+  take_lock();
   if (thread->state != Thread::State::sleeping && thread->state != Thread::State::stuck) return;
   if (thread->in_system_call) return;
   set_state(thread, Thread::State::running);
@@ -145,7 +139,7 @@ void check_for_deadlock() {
 }
 
 Status sleep_once(Deadline deadline, bool can_deadlock) {
-  GlobalLock lock;
+  Hold lock;
   Thread* thread = current_thread();
   __atomic_store_n(&thread->wake_word, about_to_sleep, __ATOMIC_SEQ_CST);
   // A handler may bring about what the caller waits for, so the caller looks again first.
@@ -154,13 +148,13 @@ Status sleep_once(Deadline deadline, bool can_deadlock) {
 
   set_state(thread, deadline == never && can_deadlock ? Thread::State::stuck : Thread::State::sleeping);
   check_for_deadlock();
-  without_lock([&] { wait_on_futex(thread, deadline); });
+  without_turn([&] { wait_on_futex(thread, deadline); });
   set_state(thread, Thread::State::running);
   return take_interrupts(true);
 }
 
 Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock) {
-  GlobalLock lock;
+  Hold lock;
   Thread* thread = current_thread();
   thread->woken = false;
   do {
@@ -170,7 +164,7 @@ Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock) {
 }
 
 void wake_up(Thread* thread) {
-  GlobalLock lock;
+  take_lock();
   thread->woken = true;
   wake(thread);
 }
@@ -185,7 +179,7 @@ Result<long> run_blocking(long (*work)(void* data), void* data) {
     int error = EINTR;
     __atomic_store_n(&thread->in_system_call, true, __ATOMIC_SEQ_CST);
     thread->state = Thread::State::sleeping;
-    without_lock([&] {
+    without_turn([&] {
       if (is_interrupted()) return;
       result = work(data);
       error = errno;

@@ -30,7 +30,7 @@ void trace_function(Function* function, Tracer& tracer) {
   tracer.visit(function->tiers);
   if (!function->sites) return;
   tracer.visit_interior(function->sites);
-  tracer.visit_words(function->sites, function->image->site_word_count);
+  tracer.visit_words(function->sites, function->image->site_word_count + 1);
 }
 
 [[gnu::noinline]] void trace_rare_cell(Cell* cell, const void* end, Tracer& tracer) {

@@ -206,7 +206,7 @@ template <class T>
     try_result.value;                                   \
   })
 
-// Keeps a global's referent alive. It needs no barrier. For one that is set after start-up, see global_lock.h.
+// Keeps a global's referent alive. It needs no barrier. For one that is set after start-up, see runtime_lock.h.
 void add_root(void* value_or_pointer);
 
 }  // namespace shinku

@@ -1,9 +1,9 @@
 #include "runtime/watchpoint.h"
 
 #include "runtime/array.h"
-#include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku {
 
@@ -13,7 +13,7 @@ void Watchpoint::add_dependent(Cell* code) {
 }
 
 void Watchpoint::fire() {
-  GlobalLock lock;
+  RuntimeLock lock;
   start_firing();
   finish_invalidations();
 }
@@ -31,11 +31,11 @@ static Hash* constant_watchpoints;
 
 Watchpoint* constant_watchpoint(Symbol name) {
   auto find = [name] {
-    Value known = made_once(constant_watchpoints, new_identity_hash)->find_identical(name);
+    Value known = made_once(constant_watchpoints, new_runtime_table)->find_identical(name);
     return known.is_cell() && known.as<Watchpoint>()->is_valid() ? known.as<Watchpoint>() : nullptr;
   };
   if (Watchpoint* known = find()) return known;
-  GlobalLock lock;
+  RuntimeLock lock;
   if (Watchpoint* known = find()) return known;
   Watchpoint* watchpoint = new_watchpoint();
   constant_watchpoints->store_identical(name, watchpoint);
@@ -48,7 +48,7 @@ void invalidate_all_constants() {
 }
 
 void invalidate_constant(Symbol name) {
-  GlobalLock lock;
+  RuntimeLock lock;
   Value known = constant_watchpoints ? constant_watchpoints->find_identical(name) : Value::nil();
   if (known.is_cell()) known.as<Watchpoint>()->fire();
 }

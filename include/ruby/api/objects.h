@@ -7,6 +7,9 @@
 SHINKU_API_BEGIN
 
 enum ruby_value_type shinku_type_of(VALUE object);
+/* While threads run in parallel, a String or an Array must be claimed before it is read. */
+extern bool shinku_threads_are_parallel;
+void shinku_claim(VALUE object);
 void rb_check_type(VALUE object, int type);
 SHINKU_NORETURN void rb_unexpected_type(VALUE object, int type);
 VALUE rb_class_of(VALUE object);

@@ -37,6 +37,10 @@ SHINKU_INLINE bool RB_NIL_OR_UNDEF_P(VALUE value) { return RB_NIL_P(value) || RB
 SHINKU_INLINE bool RB_SPECIAL_CONST_P(VALUE value) { return RB_IMMEDIATE_P(value) || value == Qfalse; }
 SHINKU_INLINE VALUE rb_special_const_p(VALUE value) { return RB_SPECIAL_CONST_P(value) ? Qtrue : Qfalse; }
 
+SHINKU_INLINE const struct shinku_sequence* shinku_parts_of(VALUE sequence) {
+  if (__builtin_expect(shinku_threads_are_parallel, 0)) shinku_claim(sequence);
+  return (const struct shinku_sequence*)sequence;
+}
 SHINKU_INLINE int shinku_cell_type(VALUE value) {
   return RB_SPECIAL_CONST_P(value) ? 0 : ((const struct shinku_cell*)value)->type;
 }
@@ -146,7 +150,7 @@ SHINKU_INLINE int rb_long2int(long number) {
 }
 SHINKU_INLINE int RB_NUM2INT(VALUE value) { return rb_long2int(RB_NUM2LONG(value)); }
 SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
-  bool is_text = rb_type_p(value, T_STRING) && ((const struct shinku_sequence*)value)->length > 0;
+  bool is_text = rb_type_p(value, T_STRING) && shinku_parts_of(value)->length > 0;
   return is_text ? *shinku_string_pointer(value) : (char)(RB_NUM2INT(value) & 0xff);
 }
 #define RB_INT2NUM(number) RB_INT2FIX((int)(number))
@@ -218,9 +222,9 @@ SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
 #define PRIxPTRDIFF "tx"
 
 /* Strings and symbols. */
-SHINKU_INLINE long RSTRING_LEN(VALUE string) { return ((const struct shinku_sequence*)string)->length; }
+SHINKU_INLINE long RSTRING_LEN(VALUE string) { return shinku_parts_of(string)->length; }
 SHINKU_INLINE char* RSTRING_PTR(VALUE string) {
-  const struct shinku_sequence* parts = (const struct shinku_sequence*)string;
+  const struct shinku_sequence* parts = shinku_parts_of(string);
   return parts->cell.flags & SHINKU_STRING_EXPOSED ? (char*)parts->data : shinku_string_pointer(string);
 }
 SHINKU_INLINE char* RSTRING_END(VALUE string) { return RSTRING_PTR(string) + RSTRING_LEN(string); }
@@ -306,13 +310,11 @@ SHINKU_INLINE int rb_iscntrl(int c) { return rb_isascii(c) && !rb_isprint(c); }
 #define STRTOUL ruby_strtoul
 
 /* Collections. */
-SHINKU_INLINE long rb_array_len(VALUE array) { return ((const struct shinku_sequence*)array)->length; }
-SHINKU_INLINE const VALUE* rb_array_const_ptr(VALUE array) {
-  return (const VALUE*)((const struct shinku_sequence*)array)->data;
-}
+SHINKU_INLINE long rb_array_len(VALUE array) { return shinku_parts_of(array)->length; }
+SHINKU_INLINE const VALUE* rb_array_const_ptr(VALUE array) { return (const VALUE*)shinku_parts_of(array)->data; }
 SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
-  const struct shinku_sequence* parts = (const struct shinku_sequence*)array;
-  bool is_plain = !(parts->cell.barrier & SHINKU_CELL_SHARED) && (unsigned long)index < (unsigned long)parts->length;
+  const struct shinku_sequence* parts = shinku_parts_of(array);
+  bool is_plain = (unsigned long)index < (unsigned long)parts->length;
   return is_plain ? ((const VALUE*)parts->data)[index] : rb_ary_entry(array, index);
 }
 #define RARRAY_LEN rb_array_len

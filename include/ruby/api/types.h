@@ -102,13 +102,13 @@ struct RBasic {
 
 /* What the inline functions read. Shinku checks these against its own types when it is compiled. */
 enum { SHINKU_CELL_STRING = 6, SHINKU_CELL_ARRAY, SHINKU_CELL_HASH, SHINKU_CELL_FLOAT, SHINKU_CELL_BIGNUM };
-enum { SHINKU_STRING_EXPOSED = 8, SHINKU_CELL_SHARED = 2 };
+enum { SHINKU_STRING_EXPOSED = 8 };
 struct shinku_cell {
   uint32_t shape;
   uint8_t type;
   uint8_t flags;
   uint8_t barrier;
-  uint8_t lock;
+  uint8_t state;
 } __attribute__((may_alias));
 struct shinku_sequence {
   struct shinku_cell cell;

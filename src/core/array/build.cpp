@@ -1,6 +1,5 @@
 // Making Arrays: from nothing, and out of others.
 #include "core/array/array.h"
-#include "core/object/race_free.h"
 #include "runtime/hash.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
@@ -160,7 +159,7 @@ BUILTINS {
   define_method(array, "*", times);
   define_method(array, "transpose", transpose);
   define_method(array, "flatten", flatten);
-  define_method(array, "flatten!", atomic<flatten_bang>);
+  define_method(array, "flatten!", flatten_bang);
   define_primitive("array_initialize", inlined<array_initialize>());
   define_primitive("array_with_capacity", inlined<array_with_capacity>());
   define_primitive("array_check_size", array_check_size);

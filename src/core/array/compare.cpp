@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/array/array.h"
-#include "core/object/race_free.h"
 #include "runtime/block.h"
 #include "runtime/hash.h"
 #include "runtime/hash_key.h"
@@ -120,7 +119,7 @@ static Value remove_equal(Array* self, Value target) {
 }
 
 static Value delete_all(Array* self, Value target, Block* block) {
-  Value found = TRY(atomic<remove_equal>(self, target));
+  Value found = TRY(remove_equal(self, target));
   if (!found.is_undefined()) return found;
   return block ? yield(block, target) : Value::nil();
 }

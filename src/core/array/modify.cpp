@@ -2,11 +2,9 @@
 #include <algorithm>
 
 #include "core/array/array.h"
-#include "core/object/race_free.h"
 #include "runtime/block.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
-#include "runtime/revision.h"
 
 namespace shinku {
 
@@ -103,14 +101,12 @@ static Value concat(Mutable<Array> self, Rest others) {
 // Removes the elements that `locate` finds in an Array of a given size, and returns them. nil if they lie outside.
 template <class Locate>
 static Value cut(Array* array, Locate locate) {
-  while (true) {
-    Revision revision(array);
-    Values all = array->elements();
-    auto [start, count] = locate(static_cast<int64_t>(all.size()));
-    if (count < 0 || static_cast<size_t>(start) > all.size()) return Value::nil();
-    Array* removed = new_array(clipped(all, start, count));
-    if (removed->size() == 0 || array->try_splice(revision, start, removed->size(), {})) return removed;
-  }
+  Values all = array->elements();
+  auto [start, count] = locate(static_cast<int64_t>(all.size()));
+  if (count < 0 || static_cast<size_t>(start) > all.size()) return Value::nil();
+  Array* removed = new_array(clipped(all, start, count));
+  if (removed->size() > 0) array->splice(start, removed->size(), {});
+  return removed;
 }
 
 static Value pop(Mutable<Array> self, Optional<ToInt> count) {
@@ -126,15 +122,14 @@ static Value shift(Mutable<Array> self, Optional<ToInt> count) {
 }
 
 static Value delete_at(Array* self, ToInt position) {
-  while (true) {
-    Revision revision(self);
-    Values all = self->elements();
-    size_t index = position < 0 ? position + all.size() : position;
-    if (index >= all.size()) return Value::nil();
-    TRY(check_mutable(self));
-    Value removed = all[index];
-    if (self->try_splice(revision, index, 1, {})) return removed;
-  }
+  claim_unless_frozen(self);
+  Values all = self->elements();
+  size_t index = position < 0 ? position + all.size() : position;
+  if (index >= all.size()) return Value::nil();
+  TRY(check_mutable(self));
+  Value removed = all[index];
+  self->splice(index, 1, {});
+  return removed;
 }
 
 static Value slice_bang(Mutable<Array> self, Value index, Optional<Value> length) {
@@ -179,6 +174,7 @@ static Result<Extent> extent_to_fill(Array* array, Value start, Value length) {
 }
 
 static Value fill(Array* self, Rest arguments, Block* block) {
+  claim_unless_frozen(self);
   size_t leading = block ? 0 : 1;
   if (arguments.size() - leading > 2) return raise_arity(arguments.size(), leading, leading + 2);
   auto argument = [&](size_t index) { return index < arguments.size() ? arguments[index] : Value::nil(); };
@@ -225,6 +221,7 @@ static Value rotate(Array* self, Optional<ToInt> count) {
 }
 
 static Value rotate_bang(Array* self, Optional<ToInt> count) {
+  claim_unless_frozen(self);
   TRY(check_mutable(self));
   Value room[64];
   Values all = self->elements();
@@ -275,11 +272,11 @@ BUILTINS {
   define_method(array, "clear", clear);
   define_method(array, "fill", fill);
   define_method(array, "reverse", reverse);
-  define_method(array, "reverse!", atomic<reverse_bang>);
+  define_method(array, "reverse!", reverse_bang);
   define_method(array, "rotate", rotate);
-  define_method(array, "rotate!", inlined<atomic<rotate_bang>>());
+  define_method(array, "rotate!", inlined<rotate_bang>());
   define_method(array, "compact", compact);
-  define_method(array, "compact!", atomic<compact_bang>);
+  define_method(array, "compact!", compact_bang);
   define_primitive("array_push", inlined<push_one>());
   define_primitive("array_store", inlined<store>());
   define_primitive("array_concat", concat);

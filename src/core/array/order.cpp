@@ -8,7 +8,6 @@
 #include "core/array/array.h"
 #include "core/array/number_sort.h"
 #include "core/numeric/coercion.h"
-#include "core/object/race_free.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
 #include "runtime/hash_key.h"
@@ -166,7 +165,7 @@ Value order_sign(Value result, Value left, Value right) {
 
 BUILTINS {
   define_method(classes.array, "sort", sort);
-  define_method(classes.array, "sort!", atomic<sort_bang>);
+  define_method(classes.array, "sort!", sort_bang);
   define_primitive("array_sort", sort);
   define_primitive("array_sort_by", sort_by<sort_with_cruby_ties>);
   define_primitive("array_sort_stably_by", sort_by<sort_stably>);

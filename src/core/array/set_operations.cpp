@@ -1,6 +1,5 @@
 // Arrays as sets, by eql?. Short ones are searched, with no call to `hash`; longer ones go through a Hash.
 #include "core/array/array.h"
-#include "core/object/race_free.h"
 #include "runtime/hash.h"
 
 namespace shinku {
@@ -132,7 +131,7 @@ BUILTINS {
   define_method(array, "union", union_of);
   define_method(array, "intersect?", intersects);
   define_primitive("array_uniq", array_uniq);
-  define_primitive("array_uniq_in_place", atomic<array_uniq_in_place>);
+  define_primitive("array_uniq_in_place", array_uniq_in_place);
 }
 
 }  // namespace shinku

@@ -1,6 +1,7 @@
 // Arrays as text: join and inspect.
 #include "core/array/array.h"
 #include "core/encoding/encoding.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/variables.h"
 
 namespace shinku {

@@ -79,6 +79,7 @@ Result<Variable> add_variable(Binding* binding, Symbol name) {
 Value local_variable_get(Binding* self, Value given) {
   Symbol name = TRY(variable_name(self, given));
   auto [env, slot] = find_variable(self, name);
+  if (env) claim(env, Access::read);
   if (env) return env->slots()[slot].is_undefined() ? Value::nil() : env->slots()[slot];
   return raise_name_error(classes.name_error, self, name, {"local variable '", name, "' is not defined for ", self});
 }
@@ -88,6 +89,7 @@ Value local_variable_set(Binding* self, Value given, Value value) {
   TRY(check_mutable(self));
   Variable variable = find_variable(self, name);
   if (!variable.env) variable = TRY(add_variable(self, name));
+  claim(variable.env, Access::write);
   variable.env->store(variable.slot, value);
   return value;
 }

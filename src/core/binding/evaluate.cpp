@@ -13,6 +13,7 @@
 #include "runtime/call.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
+#include "runtime/turns.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -66,6 +67,7 @@ Value evaluate_under(String* source, Value self, Cref* scope, String* path, int3
 }
 
 static Value run_file(String* path, String* real_path, Value wrapper) {
+  RunningAlone alone;
   String* source = TRY(read_source(real_path));
   Unit* unit = TRY(compile_source(source, path, {.coverage = coverage_options(false)})).unit;
   unit->real_path.set(unit, real_path);
@@ -128,6 +130,7 @@ static Value eval(Value self, ToStr source, Optional<Value> scope, Optional<Valu
   if (has_binding && !scope->is<Binding>()) return raise_wrong_type(*scope, "binding");
   String* name = path && !path->is_nil() ? TRY(coerce_to_string(*path)) : nullptr;
   Binding* binding = has_binding ? scope->as<Binding>() : binding_of(user_frame());
+  claim(binding, Access::write);
   if (!has_binding) binding->self.set(binding, self);
   return evaluate(source, binding, name, line ? static_cast<int32_t>(line->value) : 1);
 }

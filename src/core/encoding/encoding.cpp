@@ -20,7 +20,7 @@ namespace shinku {
 namespace {
 
 struct Encoding : Native<Encoding> {
-  static constexpr bool is_thread_safe = true;
+  static constexpr Guard guard = Guard::none;
   EncodingId id;
 };
 

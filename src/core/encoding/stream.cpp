@@ -140,7 +140,7 @@ Value run(Stream* stream, String* source, Mutable<String> destination, Value roo
       "incomplete_input", "undefined_conversion"};
   size_t limit = room.is_nil() ? SIZE_MAX : TRY(coerce_to_int(room));
   if (source->size() > 0) TRY(check_mutable(source));
-  std::string_view whole = steady(source)->bytes();
+  std::string_view whole = source->bytes();
   std::string_view input = whole;
   std::string output;
   Outcome outcome = stream->run(input, output, partial.is_truthy(), limit);
@@ -173,7 +173,6 @@ bool keeps_its_bytes(String* string, EncodingId target) {
 
 // A new String, or null if any error stands in the way.
 String* try_transcode(String* string, EncodingId target) {
-  string = steady(string);
   if (keeps_its_bytes(string, target)) {
     String* copy = copy_string(string);
     copy->set_encoding(target);

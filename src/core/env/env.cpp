@@ -33,7 +33,7 @@ static Value get(ToStr name) {
 
 // The C library reads the environment with no lock, and in many places. Null removes the variable.
 static bool change_variable(const char* name, const char* value) {
-  GlobalLock lock;
+  take_lock();
   heap::StoppedWorld stopped;
   return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
 }
@@ -48,7 +48,7 @@ static Value set(ToStr name, Value value) {
 
 static Value pairs(Value /*self*/) {
   // Converting the text may run Ruby, which may change the environment.
-  GlobalLock lock;
+  Hold lock;
   Array* entries = new_array();
   for (char** entry = environ; entry && *entry; entry++) entries->push(new_string(*entry, EncodingId::binary));
   Array* result = new_array(entries->size());

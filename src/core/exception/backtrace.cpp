@@ -11,9 +11,9 @@
 #include "runtime/fiber.h"
 #include "runtime/function.h"
 #include "runtime/method_label.h"
-#include "runtime/parallelism.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -22,7 +22,7 @@ namespace {
 Module* location_class;
 
 struct Location : Native<Location> {
-  static constexpr bool is_thread_safe = true;
+  static constexpr Guard guard = Guard::none;
   Field<Function*> function;  // Null for a core method.
   Field<Method*> method;
   Field<Function*> place;  // The user code that it appears at. Null if none called it.
@@ -116,8 +116,8 @@ std::span<TraceEntry> shown_entries(Trace* trace) {
 
 Trace* trace_of(const Fiber* fiber, size_t limit) {
   if (!fiber || fiber == current.fiber) return capture_trace(nullptr, limit);
-  GlobalLock lock;
-  request_reload_of_all_threads();  // A compiled loop cannot show its frames.
+  run_alone();
+
   heap::StoppedWorld stopped;
   StackPosition position{};
   if (fiber->state == Fiber::State::suspended) position = fiber->position;

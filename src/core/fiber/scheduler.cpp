@@ -6,6 +6,7 @@
 #include "core/fiber/offload.h"
 #include "core/system/system_call.h"
 #include "runtime/call.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku {
 namespace {
@@ -60,7 +61,7 @@ Value offload(std::function<long()> work, void (*undo)(long)) {
   operation->work = work;
   operation->undo = undo;
   Value outcome = call(scheduler, "blocking_operation_wait"_sym, operation);
-  GlobalLock lock;
+  claim(operation, Access::write);
   bool has_finished = std::exchange(operation->state, Operation::State::withdrawn) == Operation::State::finished;
   if (outcome.is_unwind() && has_finished && undo && operation->result >= 0) undo(operation->result);
   TRY(outcome);

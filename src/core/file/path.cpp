@@ -112,7 +112,7 @@ static Result<String*> current_folder() {
 
 static Result<String*> home_folder(std::string_view user) {
   if (const char* home = getenv("HOME"); home && user.empty()) return new_external_string(home);
-  GlobalLock lock;  // The C library reuses the entry.
+  take_lock();  // The C library reuses the entry.
   if (const passwd* entry = user.empty() ? getpwuid(getuid()) : getpwnam(std::string(user).c_str())) {
     return new_external_string(entry->pw_dir);
   }

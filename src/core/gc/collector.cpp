@@ -13,8 +13,8 @@
 #include "runtime/builtin.h"
 #include "runtime/hash.h"
 #include "runtime/integer.h"
-#include "runtime/parallelism.h"
 #include "runtime/thread.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -99,7 +99,7 @@ static Value all_objects(Module* module) {
     Module* module;
     std::vector<Value> found;
   } search{module, {}};
-  GlobalLock lock;
+  run_alone();
   heap::StoppedWorld stopped;
   heap::for_each_cell(
       [](Cell* cell, void* data) {
@@ -110,7 +110,7 @@ static Value all_objects(Module* module) {
   Value was_disabled = set_disabled(Value::boolean(true));  // Nothing holds them until the Array does.
   Array* objects = new_array(search.found);
   (void)set_disabled(was_disabled);
-  return expose_to_threads(objects);
+  return objects;
 }
 
 static Value heap_constants(Value /*self*/) {

@@ -8,6 +8,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/integer.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -41,7 +42,7 @@ Array* causes_of(const Record& record) {
 
 // Each is [causes, start and duration in nanoseconds, bytes in use, bytes held, cells]. It leaves the profile empty.
 Value take_profile(Value keeps_running) {
-  GlobalLock lock;
+  run_alone();
   heap::StoppedWorld stopped;
   std::vector<Record> records = profile ? std::move(*profile) : std::vector<Record>();
   delete profile;

@@ -8,9 +8,7 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/cell_map.h"
-#include "runtime/global_lock.h"
 #include "runtime/integer.h"
-#include "runtime/parallelism.h"
 #include "runtime/thread.h"
 
 namespace shinku {
@@ -50,14 +48,20 @@ Identity& identity_of(const Cell* cell) {
   return identities->by_cell.add(cell, {identities->last_id += 8});
 }
 
+bool is_watched(const Cell* cell) {
+  RuntimeLock lock;
+  Identity* identity = identities->by_cell.find(cell);
+  return identity && identity->is_watched;
+}
+
 Value object_id(Value self) {
-  GlobalLock lock(self.is_cell());
+  RuntimeLock lock(self.is_cell());
   if (self.is_cell()) return Value::fixnum(identity_of(self.as_cell()).id);
   return new_integer(static_cast<int64_t>(self.bits()));
 }
 
 Value watch_for_death(Value object) {
-  GlobalLock lock;
+  RuntimeLock lock;
   may_be_watched(object.as_cell()) = identity_of(object.as_cell()).is_watched = true;
   return object_id(object);
 }
@@ -65,7 +69,7 @@ Value watch_for_death(Value object) {
 Value proc_receiver(Proc* proc) { return proc->block->self; }
 
 Value take_dead_id(Value /*self*/) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (!identities || identities->dead_ids.empty()) return Value::nil();
   int64_t id = identities->dead_ids.back();
   identities->dead_ids.pop_back();
@@ -79,22 +83,20 @@ Value object_with_id(ToInt id) {
     return immediate.bits() >> 8 > symbol_count() || !immediate.as_symbol() ? Value::undefined() : immediate;
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
-  GlobalLock lock;
+  RuntimeLock lock;
   heap::StoppedWorld stopped;
   const Cell* found = nullptr;
   identities->by_cell.each([&](const Cell* cell, Identity identity) {
     if (identity.id == id) found = cell;
   });
-  return found ? expose_to_threads(found) : Value::undefined();
+  return found ? Value(found) : Value::undefined();
 }
 
 }  // namespace
 
 Status copy_finalizers(Cell* original, Cell* copy) {
   if (!may_be_watched(original)) return success;
-  GlobalLock lock;
-  Identity* identity = identities->by_cell.find(original);
-  if (!identity || !identity->is_watched) return success;
+  if (!is_watched(original)) return success;
   TRY(call_primitive("copy_finalizers"_sym, original, copy));
   return success;
 }

@@ -23,8 +23,7 @@ struct WeakTable : Native<WeakTable> {
   ~WeakTable() { tables->erase(this); }
   void trace(Tracer& tracer) {
     for (auto& [hash, pair] : entries) {
-      if (tracer.follows_weak_references) tracer.visit(pair.key);
-      if (tracer.follows_weak_references || !by_identity) tracer.visit(pair.value);
+      if (!by_identity) tracer.visit(pair.value);
     }
   }
   Result<uint64_t> hash_for(Value key) const { return by_identity ? key.bits() : hash_of(key); }
@@ -60,7 +59,7 @@ Result<WeakTable::Entries::iterator> WeakTable::find(Value key, uint64_t hash) {
 
 template <bool ByIdentity>
 Value allocate(Module* klass) {
-  GlobalLock lock;
+  RuntimeLock lock;
   if (!tables) {
     tables = new std::unordered_set<WeakTable*>;
     heap::add_weak_sweeper(sweep);
@@ -91,10 +90,6 @@ Value store(WeakTable* table, Value key, Value value) {
     entry = table->entries.emplace(hash, Hash::Pair{key, value});
   }
   if (!table->by_identity) heap::write_barrier(table, value.bits());
-  if (table->is_shared()) {
-    heap::share(key.bits());
-    heap::share(value.bits());
-  }
   entry->second.value = value;
   table->has_recent_entries = true;
   return value;

@@ -8,7 +8,7 @@
 namespace shinku {
 
 static Status check_not_iterating(Hash* hash, std::string_view message) {
-  return hash->iterations == 0 ? Status(success) : raise(classes.runtime_error, message);
+  return !hash->is_being_iterated() ? Status(success) : raise(classes.runtime_error, message);
 }
 
 static Status store_all(Hash* target, Hash* source) {
@@ -148,11 +148,10 @@ static Value except(Hash* self, Rest keys) {
 
 static Value compact_bang(Mutable<Hash> self) {
   size_t size = self->size();
-  Hash* source = steady(self.pointer);
+
   Hash::Pair pair;
-  for (uint32_t position = 0; source->next(position, pair); position++) {
-    if (!pair.value.is_nil()) continue;
-    source == self ? self->remove_at(position) : void(TRY(self->remove(pair.key)));
+  for (uint32_t position = 0; self->next(position, pair); position++) {
+    if (pair.value.is_nil()) self->remove_at(position);
   }
   return self->size() == size ? Value::nil() : self.value();
 }

@@ -6,14 +6,10 @@
 
 namespace shinku {
 
-// The Hash, or a copy if another thread could change it.
-inline Hash* steady(Hash* hash) { return hash->is_shared() && !hash->is_frozen() ? copy_hash(hash) : hash; }
-
-// For a loop over the entries that may run Ruby: `for (auto [key, value] : Iteration(hash))`. Other threads may still
-// add keys.
+// For a loop over the entries that may run Ruby: `for (auto [key, value] : Iteration(hash))`.
 class Iteration {
  public:
-  explicit Iteration(Hash* hash) : hash_(steady(hash)) { hash_->begin_iteration(); }
+  explicit Iteration(Hash* hash) : hash_(hash) { hash_->begin_iteration(); }
   Iteration(const Iteration&) = delete;
   ~Iteration() { hash_->end_iteration(); }
 

@@ -259,12 +259,7 @@ static Value descriptor_flag(ToInt descriptor, Optional<Value> on) {
 static Value status_flags(ToInt descriptor) { return result_or_errno(fcntl(descriptor, F_GETFL)); }
 
 BUILTINS {
-  // Any thread may flush it, at a fork or at exit.
-  set_allocator(classes.io, [](Module* klass) -> Value {
-    Stream* stream = Stream::create(klass);
-    share_if_parallel(stream);
-    return stream;
-  });
+  set_allocator(classes.io, Stream::allocate);
   include_module(classes.io, classes.enumerable);
   define_file_constants();
   define_method(classes.io, "fileno", descriptor_of);

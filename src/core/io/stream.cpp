@@ -129,6 +129,7 @@ Value closed_meanwhile_error() {
 }
 
 Value Stream::start_waiting() {
+  claim(this, Access::write);
   Value sleeper = current_sleeper(this);
   waiters.add(this, sleeper);
   waiting_count++;
@@ -136,11 +137,13 @@ Value Stream::start_waiting() {
 }
 
 void Stream::stop_waiting(Value sleeper) {
+  claim(this, Access::write);
   waiters.remove(sleeper);
   if (--waiting_count == 0) closers.wake_all();
 }
 
 Result<int> Stream::wait(int events, double seconds) {
+  Hold hold(this);
   TRY(check_open());
   pollfd entry{descriptor, static_cast<short>(events), 0};
   if (::poll(&entry, 1, 0) > 0 || seconds == 0) return entry.revents;
@@ -202,7 +205,7 @@ void Stream::unread() {
 // The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
 // thread could run.
 Result<size_t> Stream::try_to_write(std::string_view bytes) {
-  if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && (living_threads->size() > 1 || current_scheduler()) &&
+  if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && (has_other_threads() || current_scheduler()) &&
       (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) {
     bytes = bytes.substr(0, PIPE_BUF);
   }
@@ -238,7 +241,10 @@ Result<size_t> Stream::write_some(std::string_view bytes) {
 Status Stream::write(std::string_view bytes) {
   if (output.size() + bytes.size() > buffer_bytes) TRY(flush());
   if (bytes.size() < buffer_bytes) {
-    if (!output.bytes().data() && !bytes.empty()) buffering_streams().push_back(this);
+    if (!output.bytes().data() && !bytes.empty()) {
+      RuntimeLock lock;
+      buffering_streams().push_back(this);
+    }
     output.append(bytes);
     return success;
   }
@@ -267,7 +273,7 @@ Status Stream::flush_through_scheduler() {
 }
 
 Status Stream::flush() {
-  GlobalLock lock;
+  Hold hold(this);
   if (output.size() > 0 && TRY(scheduler_for("io_write"_sym))) return flush_through_scheduler();
   for (bool has_tried = false; output.size() > 0; has_tried = true) {
     TRY(wait_until_ready(POLLOUT, has_tried));
@@ -320,11 +326,15 @@ Status Stream::close() {
   return error.value == 0 ? Status(success) : raise_error(error.value, "fptr_finalize_flush");
 }
 
-Status flush_all_streams() {
-  GlobalLock lock;
+static Array* list_buffering_streams() {
+  RuntimeLock lock;
   Array* streams = new_array(buffering_streams().size());
   for (Stream* stream : buffering_streams()) streams->push(stream);
-  for (Value stream : streams->elements()) {
+  return streams;
+}
+
+Status flush_all_streams() {
+  for (Value stream : list_buffering_streams()->elements()) {
     if (stream.as<Stream>()->flush().failed && rescue(classes.standard_error).is_undefined()) return Unwind{};
   }
   return success;

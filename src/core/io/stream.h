@@ -1,6 +1,6 @@
 // What an IO is: a descriptor with a buffer each way.
 //
-// Reads and writes are made under the global lock, once the descriptor is ready. Only the wait for that lets other
+// Reads and writes are made under a Hold, once the descriptor is ready. Only the wait for that lets other
 // threads run, so after anything that may wait, the buffers may have changed.
 #pragma once
 
@@ -70,7 +70,10 @@ struct Stream : Native<Stream> {
   void trace(Tracer& tracer);
   [[nodiscard]] bool is(uint16_t flag) const { return (mode & flag) != 0; }
   [[nodiscard]] EncodingId read_encoding() const;
-  Stream* write_half() { return writer ? writer.get() : this; }
+  Stream* write_half() {
+    if (writer) claim(writer, Access::write);
+    return writer ? writer.get() : this;
+  }
 
   // Finds out what the descriptor is. Returns the size of a regular file, and otherwise zero.
   int64_t examine();

@@ -10,6 +10,7 @@
 #include "runtime/call.h"
 #include "runtime/function.h"
 #include "runtime/hash.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/scheduler.h"
 #include "runtime/variables.h"
 
@@ -42,7 +43,7 @@ static Value write_in_turn(Stream* stream, Values objects) {
 }
 
 static Value write_all(Stream* self, Values objects) {
-  GlobalLock lock;
+  Hold hold(self);
   // `to_s` may do anything, so it runs before the turn is taken.
   if (!std::all_of(objects.begin(), objects.end(), [](Value object) { return object.is<String>(); })) {
     Array* texts = new_array(objects.size());
@@ -50,6 +51,7 @@ static Value write_all(Stream* self, Values objects) {
     objects = texts->elements();
   }
   Stream* stream = self->write_half();
+  Hold half(stream);
   while (Fiber* writer = stream->writing_fiber) {
     if (!writer->thread->is_alive()) break;
     // A trap handler, or a fiber that no scheduler can put aside, would wait for ever.

@@ -26,6 +26,7 @@ struct Mapping : Native<Mapping> {
 std::string_view bytes_of(Value memory) {
   if (auto* string = memory.try_as<String>()) return string->bytes();
   auto* mapping = memory.try_as<Mapping>();
+  if (mapping) claim(mapping, Access::write);
   return mapping ? std::string_view(mapping->bytes.data(), mapping->bytes.size()) : std::string_view();
 }
 
@@ -54,7 +55,10 @@ Value borrow(ToInt address, ToInt size) {
 }
 
 Value release(Value memory) {
-  if (auto* mapping = memory.try_as<Mapping>()) mapping->release();
+  if (auto* mapping = memory.try_as<Mapping>()) {
+    claim(mapping, Access::write);
+    mapping->release();
+  }
   return Value::nil();
 }
 

@@ -30,19 +30,19 @@ static Value fields_of(const group* entry) {
 // By name or by id. The C library reuses the entry, so one thread at a time reads one.
 template <auto ByName, auto ById>
 static Value find_entry(Value key) {
-  GlobalLock lock;
+  Hold lock;
   return fields_of(key.is_fixnum() ? ById(key.as_fixnum()) : ByName(TRY(to_c_string(key))));
 }
 
 template <auto Next>
 static Value next_entry(Value /*self*/) {
-  GlobalLock lock;
+  Hold lock;
   return fields_of(Next());
 }
 
 template <auto Function>
 static Value restart(Value /*self*/) {
-  GlobalLock lock;
+  Hold lock;
   Function();
   return Value::nil();
 }

@@ -40,8 +40,9 @@ struct StringIO : Native<StringIO> {
 };
 
 Result<Cursor*> cursor_of(StringIO* io) {
-  if (io->cursor) return io->cursor.get();
-  return raise(classes.io_error, "uninitialized stream");
+  if (!io->cursor) return raise(classes.io_error, "uninitialized stream");
+  claim(io->cursor, Access::write);
+  return io->cursor.get();
 }
 
 Result<Cursor*> readable(StringIO* io) {
@@ -65,7 +66,7 @@ Status grow(String* string, size_t size) {
 // The String may be nil, and so may the encoding.
 Value attach(Mutable<StringIO> io, Value string, ToInt flags, Value encoding) {
   if (!io->cursor) io->cursor.set(io, Cursor::create(classes.object));
-  Cursor* cursor = io->cursor;
+  Cursor* cursor = TRY(cursor_of(io));
   cursor->string.set(cursor, string.try_as<String>());
   cursor->external = try_as_encoding(encoding);
   cursor->position = 0;

@@ -99,6 +99,7 @@ def Primitive.shut_down(error)
   Primitive.run_all_finalizers
   Primitive.flush_streams
   Primitive.finish_jit
+  Primitive.report_thread_statistics
   signal = Primitive.fatal_signal(last_error)
   Primitive.die_of_signal(signal) if signal
   last_error.nil? ? 0 : Primitive.kind_of?(last_error, SystemExit) ? Primitive.get_ivar(last_error, :status) || 0 : 1

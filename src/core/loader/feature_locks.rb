@@ -30,23 +30,21 @@ end
 # The claim that holds afterwards.
 def Primitive.claim_feature(path, claim)
   claims = Primitive.table_of(Kernel, :feature_claims)
-  Primitive.exclusively do
-    earlier = claims[path] # Its thread may delete it at any moment.
-    earlier&.first&.locked? ? earlier : claims[path] = claim
-  end
+  Primitive.take_lock
+  earlier = claims[path]
+  earlier&.first&.locked? ? earlier : claims[path] = claim
 end
 
 # False if its thread is this one, or waits for this one.
 def Primitive.wait_for_feature(claim)
   thread = Primitive.current_thread
-  Primitive.exclusively do
-    next false if Primitive.claim_leads_to?(claim, thread)
+  Primitive.take_lock
+  return false if Primitive.claim_leads_to?(claim, thread)
 
-    Primitive.set_ivar(thread, :awaited_claim, claim)
-    claim[0].synchronize { true }
-  ensure
-    Primitive.set_ivar(thread, :awaited_claim, nil)
-  end
+  Primitive.set_ivar(thread, :awaited_claim, claim)
+  claim[0].synchronize { true }
+ensure
+  Primitive.set_ivar(thread, :awaited_claim, nil)
 end
 
 def Primitive.claim_leads_to?(claim, thread)

@@ -89,7 +89,7 @@ def Primitive.apply_options(options)
   Primitive.set_up_load_path(options[:load_path])
   Primitive.offer_gems(options[:features]) unless options[:features]["gems"] == false
   Primitive.set_up_line_loop(options) if options[:n] || options[:p] || options[:l] || options[:a]
-  Primitive.hold_global_lock_always
+  Primitive.configure_threads(options["gvl"], options["thread-stress"], options["thread-stats"])
   Primitive.configure_collector(options["gc-stress"] || 0, options["gc-verify"])
   Primitive.configure_jit(options[:features]["jit"] != false, options["jit-stress"] || false,
                           options["jit-stats"], options["jit-perf"])

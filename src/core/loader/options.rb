@@ -21,10 +21,11 @@ def Primitive.usage = <<~TEXT
     --compile FILE [-o OUT]  Write the file's bytecode, which runs without the source
     --pack FILE [-o OUT]     Write one executable with the VM, the file's folder and its gems
     --gvl                    Run one thread at a time, as CRuby does
+    --thread-stats           Say how much threads waited for each other, and why
     --no-jit                 Only interpret
     --jit-stats, --jit-perf  Say what was compiled and why it was left; write a map for perf
     --dump=WHAT              Print ast, bytecode, ir, ir-passes or asm; --dump-only=Class#method narrows it
-    --jit-stress, --gc-stress[=N], --gc-verify    Test Shinku itself
+    --jit-stress, --gc-stress[=N], --gc-verify, --thread-stress    Test Shinku itself
 TEXT
 
 def Primitive.reject_option(message) = Primitive.raise(RuntimeError, message)
@@ -183,7 +184,8 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)
   when "no-jit" then options[:features]["jit"] = false
   when "jit", "yjit", "zjit" then options[:features]["jit"] = true
-  when "jit-stress", "jit-stats", "jit-perf", "gc-verify", "gvl" then options[name] = true
+  when "jit-stress", "jit-stats", "jit-perf", "gc-verify", "gvl", "thread-stats", "thread-stress"
+    options[name] = true
   when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
   when "profile", "profile-allocations", "profile-instructions", "debugger"
     (options[:watchers] ||= {})[name] = value.empty? ? nil : value

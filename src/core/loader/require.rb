@@ -113,14 +113,13 @@ def Primitive.index_feature(index, path)
 end
 
 def Primitive.add_feature(path, real_path)
+  Primitive.take_lock
   Primitive.feature_index
-  Primitive.exclusively do
-    source, index = Primitive.get_ivar(Kernel, :feature_index)
-    Primitive.table_of(Kernel, :real_features)[path.freeze] = real_path if real_path.start_with?("/")
-    Primitive.index_feature(index, path)
-    $LOADED_FEATURES << path
-    source << path
-  end
+  source, index = Primitive.get_ivar(Kernel, :feature_index)
+  Primitive.table_of(Kernel, :real_features)[path.freeze] = real_path if real_path.start_with?("/")
+  Primitive.index_feature(index, path)
+  $LOADED_FEATURES << path
+  source << path
 end
 
 def Primitive.names_any?(name, paths)

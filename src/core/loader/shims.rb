@@ -9,7 +9,6 @@ def Primitive.shim_for(path)
   when "stdlib/bundler.rb" then "shinku/packed/bundler" if Primitive.packed?
   when "stdlib/rubygems.rb" then "shinku/packed/rubygems" if Primitive.packed?
   when "rubygems/installer.rb" then "shims/gem_installer"
-  when "puma/client.rb" then "shims/puma_client"
   when "lib/stackprof.rb" then "shims/stackprof"
   when "middleware/exception_wrapper.rb" then "shims/exception_wrapper" if path.include?("/action_dispatch/")
   end

@@ -7,7 +7,7 @@
 namespace shinku {
 
 struct MethodObject : Native<MethodObject> {
-  static constexpr bool is_thread_safe = true;
+  static constexpr Guard guard = Guard::none;
   Field<Method*> method;
   Field<Value> receiver;  // undefined if it is unbound.
   Field<Module*> origin;  // Where the lookup started.

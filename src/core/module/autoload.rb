@@ -45,14 +45,17 @@ end
 def Primitive.run_autoload(owner, name, autoload)
   path = Primitive.get_ivar(autoload, :path)
   turns = Primitive.table_of(Kernel, :autoload_turns)
-  turn = Primitive.exclusively { turns[path] ||= Thread::Mutex.new }
+  turn = turns[path] ||= Thread::Mutex.new
   return Primitive.load_constant(owner, name, autoload, path) if turn.owned?
 
   turn.synchronize { Primitive.load_constant(owner, name, autoload, path) }
 end
 
 def Primitive.load_constant(owner, name, autoload, path)
-  lock = Primitive.get_ivar(autoload, :lock) || Primitive.set_ivar_once(autoload, :lock, Thread::Mutex.new)
+  fresh = Thread::Mutex.new
+  Primitive.take_lock
+  lock = Primitive.get_ivar(autoload, :lock) || fresh
+  Primitive.set_ivar(autoload, :lock, lock)
   lock.synchronize do
     next unless Primitive.same?(Primitive.find_autoload(owner, name, false), autoload)
 

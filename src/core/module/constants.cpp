@@ -10,6 +10,7 @@
 #include "runtime/class_variables.h"
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
+#include "runtime/turns.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku {
@@ -175,8 +176,8 @@ Value add_autoload(Module* module, ToSymbol name, Value autoload) {
   if (kind_of_name(name) != NameKind::constant) {
     return raise_name_error(classes.name_error, module, name, {"autoload must be constant name: ", name.value});
   }
+  run_alone_to_change(module);
   TRY(check_mutable(module));
-  GlobalLock lock;
   Constant* previous = own_constant(module, name);
   if (previous && (!previous->value->is_undefined() ||
                    TRY(call_primitive("autoload_running?"_sym, previous->autoload.get())).is_truthy())) {
@@ -199,7 +200,7 @@ Value find_autoload(Module* module, ToSymbol name, Value inherit) {
 // Makes the constant ordinary, or removes it if the file did not set it. After a failure it waits for another try.
 // Returns whether it was removed.
 Value finish_autoload(Module* module, ToSymbol name, Value autoload, Value succeeded) {
-  GlobalLock lock;
+  run_alone_to_change(module);
   Constant* constant = own_constant(module, name);
   if (!constant || constant->autoload.get() != autoload) return Value::boolean(false);
   bool is_missing = succeeded.is_truthy() && constant->value->is_undefined();

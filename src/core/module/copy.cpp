@@ -32,7 +32,7 @@ static void copy_methods(Module* original, Module* copy) {
 
 static void copy_constants(Module* original, Module* copy) {
   if (!original->constants) return;
-  copy->constants.set(copy, new_identity_hash());
+  copy->constants.set(copy, new_runtime_table());
   for (auto [name, entry] : *original->constants.get()) {
     auto* source = entry.as<Constant>();
     auto* constant = heap::allocate<Constant>(CellType::constant);
@@ -77,9 +77,9 @@ void copy_singleton_class(Cell* original, Cell* copy) {
 }
 
 void freeze_with_singleton_class(Cell* object) {
-  object->freeze();
+  freeze_object(object);
   Module* klass = dispatch_class_of(object);
-  if (klass->is_singleton() && klass->attached.get() == Value(object)) klass->freeze();
+  if (klass->is_singleton() && klass->attached.get() == Value(object)) freeze_object(klass);
 }
 
 static Value initialize_copy(Mutable<Module> self, Module* original) {

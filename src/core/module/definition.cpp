@@ -11,6 +11,7 @@
 #include "runtime/constants.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 #include "runtime/warnings.h"
 
 namespace shinku {
@@ -144,6 +145,7 @@ Unwind raise_undefined_method(Module* module, Symbol name) {
 }
 
 Status add_method(Module* module, Method* method) {
+  run_alone_to_change(module);
   TRY(check_methods_mutable(module));
   if (is_always_private(method->name) && !module->is_singleton()) method->visibility = Visibility::private_method;
   TRY(warn_of_redefinition(module, method));

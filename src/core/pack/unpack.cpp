@@ -20,7 +20,7 @@ class Unpacker {
  public:
   Unpacker(String* source, size_t offset, String* format, Array* results, Block* block)
       : source_(source),
-        whole_((block ? copy_string(source) : steady(source))->bytes()),
+        whole_((block ? copy_string(source) : source)->bytes()),
         rest_(whole_.substr(std::min(offset, whole_.size()))),
         reader_(format, "unpack"),
         results_(results),

@@ -51,7 +51,7 @@ static Value set_groups(Array* ids) {
 static Value user_id(Value user) {
   String* name = user.is_fixnum() ? nullptr : TRY(try_coerce_to_string(user));
   if (!name) return call_primitive("c_unsigned"_sym, user);
-  GlobalLock lock;  // The C library reuses the entry.
+  take_lock();  // The C library reuses the entry.
   const passwd* entry = getpwnam(TRY(to_c_string(name)));
   return entry ? Value::fixnum(entry->pw_uid) : raise(classes.argument_error, "can't find user for ", name);
 }
@@ -59,7 +59,7 @@ static Value user_id(Value user) {
 static Value group_id(Value group_or_name) {
   String* name = group_or_name.is_fixnum() ? nullptr : TRY(try_coerce_to_string(group_or_name));
   if (!name) return call_primitive("c_unsigned"_sym, group_or_name);
-  GlobalLock lock;  // The C library reuses the entry.
+  take_lock();  // The C library reuses the entry.
   const group* entry = getgrnam(TRY(to_c_string(name)));
   return entry ? Value::fixnum(entry->gr_gid) : raise(classes.argument_error, "can't find group for ", name);
 }

@@ -15,6 +15,7 @@
 #include "core/system/system_call.h"
 #include "heap/world.h"
 #include "runtime/array.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 namespace {
@@ -235,7 +236,7 @@ static Value exec_plan(Value plan) {
 // The child's id, zero in the child, or minus errno.
 static Value fork_process(Value /*self*/) {
   TRY(flush_all_streams());
-  GlobalLock lock;
+  run_alone();
   heap::StoppedWorld stopped;
   sigset_t earlier = block_signals();  // Or the child would forget its first signals along with its parent's.
   pid_t child = fork();

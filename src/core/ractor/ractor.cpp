@@ -8,6 +8,7 @@
 #include "runtime/builtin.h"
 #include "runtime/shareable.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -15,6 +16,8 @@ namespace shinku {
 namespace {
 
 struct Port : Native<Port> {
+  static constexpr Guard guard = Guard::lock;
+
   Field<Ractor*> owner;
   Field<Array*> messages;
   int64_t id = 0;
@@ -63,7 +66,7 @@ Ractor* running_ractor() {
 
 // Drops whatever reaches globals, constants or the variables of modules without a check.
 Value begin_isolation(Value /*self*/) {
-  GlobalLock lock;
+  run_alone();
   if (ractors_exist) return Value::boolean(false);
   ractors_exist = true;
   invalidate_all_globals();
@@ -88,7 +91,7 @@ Value create(Module* klass) {
 
 // False if the port is closed.
 bool deliver(Port* port, Value message) {
-  GlobalLock lock;
+  take_lock();
   if (is_closed(port)) return false;
   port->messages->push(message);
   port->owner->receivers.wake_all();
@@ -116,7 +119,6 @@ Result<Port*> wait_for_message(Ractor* ractor, Values ports) {
 }
 
 Value receive(Port* self) {
-  GlobalLock lock;
   if (self->owner != running_ractor()) {
     return raise(ractor_classes.error, "only allowed from the creator Ractor of this port");
   }
@@ -125,7 +127,6 @@ Value receive(Port* self) {
 }
 
 Value select(Ractor* ractor, Array* ports) {
-  GlobalLock lock;
   Port* port = TRY(wait_for_message(ractor, ports->elements()));
   return array_of(port, port->messages->shift());
 }
@@ -133,7 +134,7 @@ Value select(Ractor* ractor, Array* ports) {
 Value close(Port* self) {
   if (self->owner != running_ractor())
     return raise(ractor_classes.error, "closing port by other ractors is not allowed");
-  GlobalLock lock;
+
   self->was_closed = true;
   self->owner->receivers.wake_all();
   return self;

@@ -202,7 +202,7 @@ end
 
 def Primitive.ractor_locals = Primitive.table_of(Primitive.running_ractor, :locals)
 
-def Primitive.ractor_locals_lock = Primitive.set_ivar_once(Primitive.running_ractor, :lock, Mutex.new)
+def Primitive.ractor_locals_lock = Primitive.table_of(Primitive.running_ractor, :locks)[:locals] ||= Mutex.new
 
 def Primitive.check_own_storage(ractor, verb)
   return if Primitive.same?(ractor, Primitive.running_ractor)

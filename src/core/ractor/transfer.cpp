@@ -44,7 +44,8 @@ Value make_shareable(Value root) {
 bool has_hidden_ties(Value object) {
   if (!is_opaque(object) || object.is<Stream>()) return false;
   if (!object.has_type(CellType::native)) return true;
-  GlobalLock lock;
+  Hold lock;
+  Hold hold(object.as_cell());
   Tracer tracer;
   object.as<NativeObject>()->native_type->trace(object.as<NativeObject>(), tracer);
   while (!tracer.is_empty()) {
@@ -56,7 +57,7 @@ bool has_hidden_ties(Value object) {
 
 // The descriptor and what was read ahead go along, and the original is closed.
 Result<Stream*> take_over(Stream* original) {
-  GlobalLock lock;
+  Hold hold(original);
   if (original->descriptor >= 0) TRY(original->flush());
   Stream* stream = Stream::create(class_of(original));
   if (original->writer) stream->writer.set(stream, TRY(take_over(original->writer)));

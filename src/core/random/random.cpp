@@ -85,12 +85,14 @@ static Random* create_default_random() {
 static Result<Random*> generator_of(Value source) {
   bool is_default = source.is_nil() || source == Value(random_class);
   Random* random = is_default ? made_once(default_random, create_default_random) : source.try_as<Random>();
-  if (random && random->seed->is_false()) [[unlikely]]
+  if (!random) return random;
+  claim(random, Access::write);
+  if (random->seed->is_false()) [[unlikely]] {
+    Hold hold(random);
     apply_seed(random, TRY(new_seed(source)));
+  }
   return random;
 }
-
-static bool is_shared_generator(Value source) { return !source.is_cell() || source.as_cell()->is_shared(); }
 
 template <class Source>
 static Result<double> draw_float(Source& source, bool with_one) {
@@ -137,14 +139,12 @@ static Value draw_integer(Source& source, Value limit) {
 }
 
 static Value random_float(Value source, Value with_one) {
-  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return new_float(TRY(draw_float(*random, with_one.is_truthy())));
   ByteSource bytes{source};
   return new_float(TRY(draw_float(bytes, with_one.is_truthy())));
 }
 
 static Value random_integer(Value source, Value limit) {
-  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return draw_integer(*random, limit);
   ByteSource bytes{source};
   return draw_integer(bytes, limit);
@@ -153,7 +153,6 @@ static Value random_integer(Value source, Value limit) {
 // For shuffle and sample, whose `random:` may be anything with a rand method.
 static Value random_index(Value source, Value size) {
   if (size.as_fixnum() <= 1) return Value::fixnum(0);
-  GlobalLock lock(is_shared_generator(source));
   if (Random* random = TRY(generator_of(source))) return draw_integer(*random, size);
   Value slots[] = {source, size};
   Value drawn = TRY(send(source, "rand"_sym, {slots, {1}}, nullptr, {.flags = 0}));
@@ -175,7 +174,6 @@ static Value kernel_rand(Value /*self*/, Optional<Value> limit) { return draw(Va
 static Value random_number(Value self, Optional<Value> limit) { return draw(self, limit, "random_leniently"_sym); }
 
 static Result<Random*> own_generator(Value self) {
-  GlobalLock lock(is_shared_generator(self));
   Random* random = TRY(generator_of(self));
   return random ? Result<Random*>(random) : raise_wrong_type(self, "random");
 }
@@ -215,8 +213,8 @@ static Value initialize(Mutable<Random> self, Optional<Value> seed) {
 }
 
 static Value srand(Value /*self*/, Optional<Value> seed) {
-  GlobalLock lock;
   Random* random = TRY(generator_of(Value::nil()));
+  Hold hold(random);
   Value previous = random->seed;
   TRY(initialize({{random}}, seed));
   return previous;

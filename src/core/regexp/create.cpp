@@ -119,7 +119,7 @@ Value initialize(Regexp* self, Value source, Optional<Value> flags, Keywords key
     TRY(set_pattern(self, other->source, other->pattern));
   } else {
     uint32_t options = flags ? TRY(options_from(*flags)) : 0;
-    String* text = steady(TRY(coerce_to_string(source)));
+    String* text = TRY(coerce_to_string(source));
     TRY(set_pattern(self, text, TRY(compile(text, options, true))));
   }
   if (!timeout.is_undefined()) self->timeout = TRY(coerce_to_timeout(timeout));
@@ -208,7 +208,7 @@ Result<Regexp*> try_coerce_to_regexp(Value value) {
   return TRY(try_convert(value, classes.regexp, "to_regexp"_sym)).try_as<Regexp>();
 }
 
-Result<Regexp*> new_regexp(String* source, uint32_t options) { return create(steady(source), options, true); }
+Result<Regexp*> new_regexp(String* source, uint32_t options) { return create(source, options, true); }
 
 Value regexp_from_parts(Values parts, uint32_t options) {
   String* source = copy_string(parts.empty() ? new_string() : parts[0].as<String>());

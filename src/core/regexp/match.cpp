@@ -35,7 +35,7 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
     TRY(pattern_of(self));
     return clear_last_match(Value::nil());
   }
-  String* subject = steady(TRY(coerce_to_operand(operand)));
+  String* subject = TRY(coerce_to_operand(operand));
   // An index past the end stands for the end.
   int64_t start = index ? index->value : 0;
   std::optional<size_t> offset = start >= 0 ? byte_offset_of(subject, start) : checked_byte_offset_of(subject, start);
@@ -46,7 +46,7 @@ Value match(Regexp* self, Value operand, Optional<ToInt> index, Block* block) {
 
 Value is_match(Regexp* self, Value operand, Optional<ToInt> index) {
   if (operand.is_nil()) return Value::boolean(false);
-  String* subject = steady(TRY(coerce_to_operand(operand)));
+  String* subject = TRY(coerce_to_operand(operand));
   std::optional<size_t> offset = index ? checked_byte_offset_of(subject, *index) : 0;
   return Value::boolean(offset && TRY(regexp_matches(self, subject, *offset)));
 }

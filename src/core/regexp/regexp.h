@@ -8,7 +8,7 @@
 namespace shinku {
 
 struct Regexp : Native<Regexp> {
-  static constexpr bool is_thread_safe = true;
+  static constexpr Guard guard = Guard::none;
   Field<String*> source;                           // Frozen. Null until it is initialized.
   std::shared_ptr<const regexp::Pattern> pattern;  // Set once. Regexps of the same source may share it.
   double timeout = 0;                              // In seconds, or zero for Regexp.timeout.
@@ -17,7 +17,7 @@ struct Regexp : Native<Regexp> {
 };
 
 struct MatchData : Native<MatchData> {
-  static constexpr bool is_thread_safe = true;
+  static constexpr Guard guard = Guard::none;
   Field<String*> subject;      // Frozen. Null until it is initialized.
   Field<Value> matcher;        // The Regexp, or the frozen String that was searched for.
   Field<ByteBuffer*> storage;  // Holds the spans, unless they follow in this cell.

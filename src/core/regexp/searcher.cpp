@@ -122,7 +122,6 @@ Value text_of_span(String* subject, Span span) {
 Status Searcher::prepare() {
   regexp_ = pattern_.try_as<Regexp>();
   if (!regexp_) {
-    pattern_ = steady(pattern_.as<String>());
     TRY(check_compatible(subject_, pattern_.as<String>()));
     text_ = {subject_->bytes(), subject_->encoding(), subject_->code_range()};
     return success;
@@ -207,14 +206,14 @@ Value match_regexp(Regexp* regexp, String* subject, size_t byte_offset, Directio
 
 Result<bool> regexp_matches(Regexp* regexp, String* subject, size_t byte_offset) {
   regexp::Subject text;
-  TRY(read_subject(regexp, steady(subject), text));
+  TRY(read_subject(regexp, subject, text));
   return run_search(regexp, text, byte_offset, Direction::forward, nullptr);
 }
 
 Result<bool> search_after(Regexp* regexp, String* subject, size_t skipped, size_t byte_offset, Direction direction,
                           Span* spans) {
   regexp::Subject text;
-  TRY(read_subject(regexp, steady(subject), text));
+  TRY(read_subject(regexp, subject, text));
   if (byte_offset > text.bytes.size()) return false;
   text.bytes.remove_prefix(skipped);
   return run_search(regexp, text, byte_offset - skipped, direction, spans);

@@ -9,7 +9,7 @@ namespace shinku {
 class Searcher {
  public:
   // The pattern is a Regexp or a String.
-  Searcher(Value pattern, String* subject) : pattern_(pattern), subject_(steady(subject)) {}
+  Searcher(Value pattern, String* subject) : pattern_(pattern), subject_(subject) {}
   Searcher(const Searcher&) = delete;
 
   // Raises unless the pattern can be used on the subject. It comes before all else.

@@ -172,7 +172,6 @@ Result<String*> regexp_to_string(Regexp* regexp) {
 String* quote_for_regexp(String* text) {
   constexpr auto special = "[]{}()|-*.\\?+^$# \t\n\r\f\v"sv;
   constexpr auto escaped = "[]{}()|-*.\\?+^$# tnrfv"sv;
-  text = steady(text);
   EncodingId encoding = text->is_ascii() ? EncodingId::us_ascii : text->encoding();
   std::string out;
   for (std::string_view rest = text->bytes(); !rest.empty();) {

@@ -16,14 +16,16 @@ static Hash* table_of(Value set) { return get_ivar(set, "table"_sym).as<Hash>();
 // Whether the element is new. The caller has the table at hand.
 static Value set_add(Value set, Hash* table, Value element) {
   TRY(check_mutable(set));
-  if (table->iterations != 0 && TRY(table->find(element)).is_undefined()) [[unlikely]]
+  claim(table, Access::write);
+  if (table->is_being_iterated() && TRY(table->find(element)).is_undefined()) [[unlikely]]
     return raise(classes.runtime_error, "can't add a new item into set during iteration");
   return Value::boolean(TRY(table->add(element, Value::boolean(true))));
 }
 
 static Value set_check_idle(Value set, ToStr message) {
   TRY(check_mutable(set));
-  return table_of(set)->iterations == 0 ? set : raise(classes.runtime_error, message.value());
+  claim(table_of(set), Access::write);
+  return !table_of(set)->is_being_iterated() ? set : raise(classes.runtime_error, message.value());
 }
 
 static Value hash(Value self) {

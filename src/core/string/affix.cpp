@@ -1,6 +1,6 @@
 // The ends of a String: prefixes, suffixes, line endings and padding.
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
+#include "runtime/runtime_lock.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -163,16 +163,16 @@ BUILTINS {
   Module* string = classes.string;
   define_method(string, "end_with?", end_with);
   define_method(string, "delete_prefix", delete_prefix);
-  define_method(string, "delete_prefix!", atomic<delete_prefix_bang>);
+  define_method(string, "delete_prefix!", delete_prefix_bang);
   define_method(string, "delete_suffix", delete_suffix);
-  define_method(string, "delete_suffix!", atomic<delete_suffix_bang>);
+  define_method(string, "delete_suffix!", delete_suffix_bang);
   define_method(string, "chomp", chomp);
-  define_method(string, "chomp!", atomic<chomp_bang>);
+  define_method(string, "chomp!", chomp_bang);
   define_method(string, "chop", chop);
-  define_method(string, "chop!", atomic<chop_bang>);
-  define_method(string, "ljust", steadied<align<Alignment::left>>);
-  define_method(string, "center", steadied<align<Alignment::center>>);
-  define_method(string, "rjust", steadied<align<Alignment::right>>);
+  define_method(string, "chop!", chop_bang);
+  define_method(string, "ljust", align<Alignment::left>);
+  define_method(string, "center", align<Alignment::center>);
+  define_method(string, "rjust", align<Alignment::right>);
 }
 
 }  // namespace shinku

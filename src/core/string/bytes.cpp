@@ -17,6 +17,7 @@ static Value getbyte(String* self, ToInt index) {
 }
 
 static Value setbyte(String* self, ToInt index, Value byte) {
+  claim_unless_frozen(self);
   uint64_t bits = byte.is_fixnum() ? byte.as_fixnum() : integer_low_bits(TRY(coerce_to_integer(byte)));
   size_t offset = absolute_offset(index, self->size());
   if (offset >= self->size()) return raise(classes.index_error, "index ", index.value, " out of string");

@@ -1,5 +1,4 @@
 // Changing case, for Strings and Symbols.
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/scratch.h"
 #include "core/string/text.h"
@@ -80,8 +79,8 @@ static Value symbol_with_case(Value self, Rest arguments) {
 template <CaseChange Change>
 static void define_case_methods(std::string_view bang_name) {
   std::string_view name = bang_name.substr(0, bang_name.size() - 1);
-  define_method(classes.string, name, steadied<with_case<Change>>);
-  define_method(classes.string, bang_name, atomic<with_case_bang<Change>>);
+  define_method(classes.string, name, with_case<Change>);
+  define_method(classes.string, bang_name, with_case_bang<Change>);
   define_method(classes.symbol, name, symbol_with_case<Change>);
 }
 

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/inlined_builtin.h"
@@ -112,8 +111,8 @@ BUILTINS {
   define_method(classes.string, "size", inlined<length>());
   define_method(classes.string, "ord", ord);
   define_method(classes.string, "chr", chr);
-  define_method(classes.string, "reverse", steadied<reverse>);
-  define_method(classes.string, "reverse!", atomic<reverse_bang>);
+  define_method(classes.string, "reverse", reverse);
+  define_method(classes.string, "reverse!", reverse_bang);
   define_primitive("string_length", inlined<length>());
 }
 

@@ -1,6 +1,5 @@
 // Making, copying and freezing Strings.
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "runtime/call.h"
 
@@ -43,8 +42,9 @@ static Value dup(String* self) {
 }
 
 static Value freeze(String* self) {
+  if (self->is_frozen()) return self;
+  freeze_object(self);
   self->set_flag(String::chilled_flag | String::from_symbol_flag, false);
-  self->freeze();
   return self;
 }
 
@@ -109,8 +109,8 @@ BUILTINS {
   define_method(string, "dedup", unary_minus);
   define_method(string, "to_s", to_s);
   define_method(string, "to_str", to_s);
-  define_method(string, "+", steadied<plus>);
-  define_method(string, "*", steadied<times>);
+  define_method(string, "+", plus);
+  define_method(string, "*", times);
 }
 
 }  // namespace shinku

@@ -1,7 +1,6 @@
 // A String's encoding, and repairing text that is not valid in it.
 #include "core/encoding/encoding.h"
 
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
@@ -26,7 +25,7 @@ static Value binary_copy(String* self) {
 }
 
 static Result<String*> checked_replacement(Value value, EncodingId encoding) {
-  String* text = steady(TRY(coerce_to_string(value)));
+  String* text = TRY(coerce_to_string(value));
   if (text->code_range() == CodeRange::broken) {
     return raise(classes.argument_error, "replacement must be valid byte sequence '", text, "'");
   }
@@ -69,6 +68,7 @@ static Value scrub(String* self, Optional<Value> replacement, Block* block) {
 }
 
 static Value scrub_bang(String* self, Optional<Value> replacement, Block* block) {
+  claim_unless_frozen(self);
   if (String* repaired = TRY(scrubbed(self, replacement, block))) {
     TRY(check_mutable(self));
     self->replace(repaired);
@@ -83,7 +83,7 @@ BUILTINS {
   define_method(classes.string, "ascii_only?", is_ascii_only);
   define_method(classes.string, "b", binary_copy);
   define_method(classes.string, "scrub", scrub);
-  define_method(classes.string, "scrub!", atomic<scrub_bang>);
+  define_method(classes.string, "scrub!", scrub_bang);
 }
 
 }  // namespace shinku

@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/scratch.h"
 #include "core/string/text.h"
@@ -200,7 +199,6 @@ Value undump(String* self) {
 }  // namespace
 
 String* inspect_string(String* string) {
-  string = steady(string);
   std::string_view text = string->bytes();
   EncodingId encoding = string->encoding();
   EncodingId result_encoding = inspect_encoding();
@@ -240,7 +238,7 @@ String* inspect_string(String* string) {
 BUILTINS {
   define_method(classes.string, "inspect", inspect_method);
   define_method(classes.string, "dump", dump);
-  define_method(classes.string, "undump", steadied<undump>);
+  define_method(classes.string, "undump", undump);
 }
 
 }  // namespace shinku

@@ -26,9 +26,7 @@ class Pieces {
   }
   [[nodiscard]] Value result() const { return block_ ? Value(string_) : Value(array_); }
   // The block may change the String, and must not see that.
-  [[nodiscard]] String* steady_text() const {
-    return block_ && !string_->is_frozen() ? copy_string(string_) : steady(string_);
-  }
+  [[nodiscard]] String* steady_text() const { return block_ && !string_->is_frozen() ? copy_string(string_) : string_; }
 
  private:
   String* string_ = nullptr;

@@ -2,7 +2,6 @@
 #include "text/normalize.h"
 
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 
 namespace shinku {
@@ -40,9 +39,9 @@ static Value is_unicode_normalized(String* self, Optional<Value> form) {
 
 BUILTINS {
   define_module(classes.object, "UnicodeNormalize");  // It has no public methods on CRuby either.
-  define_method(classes.string, "unicode_normalize", steadied<unicode_normalize>);
-  define_method(classes.string, "unicode_normalize!", atomic<unicode_normalize_bang>);
-  define_method(classes.string, "unicode_normalized?", steadied<is_unicode_normalized>);
+  define_method(classes.string, "unicode_normalize", unicode_normalize);
+  define_method(classes.string, "unicode_normalize!", unicode_normalize_bang);
+  define_method(classes.string, "unicode_normalized?", is_unicode_normalized);
 }
 
 }  // namespace shinku

@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
@@ -41,7 +40,7 @@ class Substitution {
     block_ = nullptr;
     if (!replacement.is<String>()) table_ = TRY(try_coerce_to_hash(replacement));
     if (table_) return success;
-    template_ = steady(TRY(coerce_to_string(replacement)));
+    template_ = TRY(coerce_to_string(replacement));
     has_escapes_ = template_->bytes().find('\\') != std::string_view::npos;
     return success;
   }
@@ -172,7 +171,7 @@ Value substitute(String* self, Value pattern, Optional<Value> replacement, Block
 
 // Its Enumerator must have the String itself.
 Value gsub_bang(String* self, Value pattern, Optional<Value> replacement, Block* block) {
-  return (replacement ? atomic<substitute<true, true>> : substitute<true, true>)(self, pattern, replacement, block);
+  return (replacement ? substitute<true, true> : substitute<true, true>)(self, pattern, replacement, block);
 }
 
 Value scan(String* self, Value pattern, Block* block) {
@@ -195,7 +194,7 @@ Value scan(String* self, Value pattern, Block* block) {
 
 BUILTINS {
   define_method(classes.string, "sub", substitute<false, false>);
-  define_method(classes.string, "sub!", atomic<substitute<false, true>>);
+  define_method(classes.string, "sub!", substitute<false, true>);
   define_method(classes.string, "gsub", substitute<true, false>);
   define_method(classes.string, "gsub!", gsub_bang);
   define_method(classes.string, "scan", scan);

@@ -1,5 +1,4 @@
 // String's methods that look for one place by a Regexp or a substring.
-#include "core/object/race_free.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
@@ -101,16 +100,16 @@ Value coerce_to_pattern(Value argument) {
 }
 
 BUILTINS {
-  define_method(classes.string, "index", steadied<find_index<Direction::forward, false>>);
-  define_method(classes.string, "rindex", steadied<find_index<Direction::backward, false>>);
-  define_method(classes.string, "byteindex", steadied<find_index<Direction::forward, true>>);
-  define_method(classes.string, "byterindex", steadied<find_index<Direction::backward, true>>);
-  define_method(classes.string, "partition", steadied<partition<Direction::forward>>);
-  define_method(classes.string, "rpartition", steadied<partition<Direction::backward>>);
+  define_method(classes.string, "index", find_index<Direction::forward, false>);
+  define_method(classes.string, "rindex", find_index<Direction::backward, false>);
+  define_method(classes.string, "byteindex", find_index<Direction::forward, true>);
+  define_method(classes.string, "byterindex", find_index<Direction::backward, true>);
+  define_method(classes.string, "partition", partition<Direction::forward>);
+  define_method(classes.string, "rpartition", partition<Direction::backward>);
   define_method(classes.string, "start_with?", start_with);
   define_method(classes.string, "=~", match_operator);
   define_method(classes.string, "match", match);
-  define_method(classes.string, "match?", steadied<is_match>);
+  define_method(classes.string, "match?", is_match);
 }
 
 }  // namespace shinku

@@ -20,7 +20,7 @@ class Splitter {
  public:
   Splitter(String* text, int64_t limit, Block* block)
       : original_(text),
-        text_(block ? frozen_text(text) : steady(text)),
+        text_(block ? frozen_text(text) : text),
         limit_(limit),
         block_(block),
         fields_(block ? nullptr : new_array()) {}

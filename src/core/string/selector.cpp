@@ -1,7 +1,6 @@
 // Parsing character selectors, and the methods that count or drop what they select.
 #include "core/string/selector.h"
 #include "core/encoding/encoding.h"
-#include "core/object/race_free.h"
 #include "text/byte_vector.h"
 
 #include <algorithm>
@@ -64,7 +63,7 @@ Status parse_selector(String* text, bool may_negate, Selector& selector) {
 
 Status CharSet::intersect(Values selectors, String* subject) {
   for (Value value : selectors) {
-    String* text = steady(TRY(coerce_to_string(value)));
+    String* text = TRY(coerce_to_string(value));
     TRY(check_compatible(subject, text));
     Selector& selector = selectors_.emplace_back();
     TRY(parse_selector(text, true, selector));
@@ -147,11 +146,11 @@ static Value change_bang(Mutable<String> self, Rest selectors) {
 }
 
 BUILTINS {
-  define_method(classes.string, "count", steadied<count>);
-  define_method(classes.string, "delete", steadied<change<deleted>>);
-  define_method(classes.string, "delete!", atomic<change_bang<deleted>>);
-  define_method(classes.string, "squeeze", steadied<change<squeezed>>);
-  define_method(classes.string, "squeeze!", atomic<change_bang<squeezed>>);
+  define_method(classes.string, "count", count);
+  define_method(classes.string, "delete", change<deleted>);
+  define_method(classes.string, "delete!", change_bang<deleted>);
+  define_method(classes.string, "squeeze", change<squeezed>);
+  define_method(classes.string, "squeeze!", change_bang<squeezed>);
 }
 
 }  // namespace shinku

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "core/array/array.h"
-#include "core/object/race_free.h"
 #include "core/regexp/regexp.h"
 #include "core/string/edit.h"
 #include "runtime/inlined_builtin.h"
@@ -20,13 +19,12 @@ Result<Selection> positions_of_range(Value range, size_t size, bool raises) {
 }
 
 Status replace_span(String* string, ByteSpan span, String* other) {
-  other = steady(other);
   EncodingId encoding = TRY(check_compatible(string, other));
   TRY(check_mutable(string));
   TRY(check_string_size(string->size() + other->size()));
   // Whole characters in the place of whole characters spare the next caller a scan.
   bool stays_valid = string->cached_range == CodeRange::valid && other->code_range() == CodeRange::valid &&
-                     string->encoding() == other->encoding() && !string->is_shared();
+                     string->encoding() == other->encoding();
   string->splice(span.offset, span.count, other->bytes());
   string->set_encoding(encoding);
   if (stays_valid) string->assume_code_range(CodeRange::valid);
@@ -116,6 +114,7 @@ static Status replace_chars(String* self, int64_t index, int64_t count, Value re
 }
 
 static Value store(String* self, Value selector, Value second, Optional<Value> third) {
+  claim_unless_frozen(self);
   Value replacement = third.value_or(second);
   Selection span;
   if (auto* regexp = selector.try_as<Regexp>()) {
@@ -135,6 +134,7 @@ static Value store(String* self, Value selector, Value second, Optional<Value> t
 }
 
 static Value insert(String* self, ToInt index, ToStr other) {
+  claim_unless_frozen(self);
   if (index == -1) {
     TRY(check_mutable(self));
     TRY(append_string(self, other));
@@ -147,7 +147,7 @@ static Value insert(String* self, ToInt index, ToStr other) {
 BUILTINS {
   define_method(classes.string, "[]", inlined<slice>());
   define_method(classes.string, "slice", inlined<slice>());
-  define_method(classes.string, "slice!", atomic<slice_bang>);
+  define_method(classes.string, "slice!", slice_bang);
   define_method(classes.string, "[]=", store);
   define_method(classes.string, "insert", insert);
   define_primitive("string_slice", inlined<slice>());

@@ -1,5 +1,4 @@
 // Taking white space, or selected characters, off the ends.
-#include "core/object/race_free.h"
 #include "core/string/selector.h"
 #include "text/ascii.h"
 
@@ -60,11 +59,11 @@ Value strip_bang(Mutable<String> self, Rest selectors) {
 
 BUILTINS {
   define_method(classes.string, "lstrip", strip<left_end>);
-  define_method(classes.string, "lstrip!", atomic<strip_bang<left_end>>);
+  define_method(classes.string, "lstrip!", strip_bang<left_end>);
   define_method(classes.string, "rstrip", strip<right_end>);
-  define_method(classes.string, "rstrip!", atomic<strip_bang<right_end>>);
+  define_method(classes.string, "rstrip!", strip_bang<right_end>);
   define_method(classes.string, "strip", strip<both_ends>);
-  define_method(classes.string, "strip!", atomic<strip_bang<both_ends>>);
+  define_method(classes.string, "strip!", strip_bang<both_ends>);
 }
 
 }  // namespace shinku

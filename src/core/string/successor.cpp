@@ -1,7 +1,6 @@
 // String#succ, and the sequences that upto makes of it.
 #include <algorithm>
 
-#include "core/object/race_free.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/block.h"
@@ -167,7 +166,6 @@ Value upto(String* self, String* last, Value exclusive, Block* block) {
 }  // namespace
 
 String* string_successor(String* string) {
-  string = steady(string);
   std::string_view text = string->bytes();
   if (!text.empty() && string->is_ascii() && ascii::is_alnum(text.back()) && ascii::is_alnum(text.back() + 1)) {
     String* next = new_string(text, string->encoding());
@@ -181,9 +179,9 @@ String* string_successor(String* string) {
 BUILTINS {
   define_method(classes.string, "succ", succ);
   define_method(classes.string, "next", succ);
-  define_method(classes.string, "succ!", atomic<succ_bang>);
-  define_method(classes.string, "next!", atomic<succ_bang>);
-  define_primitive("string_upto", steadied<upto>);
+  define_method(classes.string, "succ!", succ_bang);
+  define_method(classes.string, "next!", succ_bang);
+  define_primitive("string_upto", upto);
 }
 
 }  // namespace shinku

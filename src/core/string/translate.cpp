@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/object/race_free.h"
 #include "core/string/scratch.h"
 #include "core/string/selector.h"
 #include "text/byte_vector.h"
@@ -142,10 +141,10 @@ Value tr_bang(Mutable<String> self, ToStr from, ToStr to) {
 }  // namespace
 
 BUILTINS {
-  define_method(classes.string, "tr", steadied<tr<false>>);
-  define_method(classes.string, "tr!", atomic<tr_bang<false>>);
-  define_method(classes.string, "tr_s", steadied<tr<true>>);
-  define_method(classes.string, "tr_s!", atomic<tr_bang<true>>);
+  define_method(classes.string, "tr", tr<false>);
+  define_method(classes.string, "tr!", tr_bang<false>);
+  define_method(classes.string, "tr_s", tr<true>);
+  define_method(classes.string, "tr_s!", tr_bang<true>);
 }
 
 }  // namespace shinku

@@ -36,6 +36,7 @@ Symbol member_variable(size_t position) {
 
 // Fills a new record's inline slots and changes its shape once. False, having done nothing, for any other.
 static bool try_filling_slots(Cell* record, size_t count, Values values) {
+  claim(record, Access::write);
   const Layout* layout = shape_at(record->shape_id).layout;
   if (layout != layout->root || layout->count != 0 || count > layout->inline_capacity) return false;
   uint32_t shape_id = record->shape_id;

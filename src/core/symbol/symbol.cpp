@@ -10,7 +10,6 @@
 namespace shinku {
 
 Result<Symbol> string_to_symbol(String* string) {
-  string = steady(string);
   if (string->code_range() != CodeRange::broken) return intern(string->bytes(), string->encoding());
   return raise(classes.encoding_error, "invalid symbol in encoding ", encoding_name(string->encoding()), " :",
                inspect_string(string));
@@ -33,7 +32,7 @@ static Value to_s(Value self) {
 
 static Value name(Value self) {
   static Hash* names;
-  if (auto* known = made_once(names, new_identity_hash)->find_identical(self).try_as<String>()) return known;
+  if (auto* known = made_once(names, new_runtime_table)->find_identical(self).try_as<String>()) return known;
   String* string = symbol_to_string(self.as_symbol());
   string->freeze();
   string = deduplicate(string);

@@ -5,8 +5,10 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/class_variables.h"
+#include "runtime/ownership.h"
 #include "runtime/ractor.h"
 #include "runtime/string.h"
+#include "runtime/updates.h"
 
 namespace shinku {
 
@@ -27,6 +29,11 @@ static Value set_scoped_constant(Value scope, Value name, Value value) {
 }
 
 static Value read_class_variable(Value context, Value name) {
+  if (FrameView frame = current.is_parallel ? user_frame() : FrameView{};
+      frame.function && intent_at(frame.function, frame.pc) != Intent::none) {
+    take_lock();
+    note_update(frame.function);
+  }
   return fetch_class_variable(TRY(class_variable_owner_of(cref_of(context))), name.as_symbol());
 }
 
@@ -71,6 +78,8 @@ static Value is_class_variable_defined(Value context, Value name) {
     cref = cref->parent;
   }
   TRY(check_class_variable_access(cref->module, name.as_symbol()));
+  if (has_class_variable(cref->module, name.as_symbol())) return Value::boolean(true);
+  take_lock();  // It is about to be set, most likely.
   return Value::boolean(has_class_variable(cref->module, name.as_symbol()));
 }
 

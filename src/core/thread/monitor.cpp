@@ -8,8 +8,8 @@
 namespace shinku {
 
 namespace {
+// Whoever holds it may use its Mutex.
 struct Monitor : Native<Monitor> {
-  static constexpr bool is_thread_safe = true;
   Field<Mutex*> mutex;
   int64_t depth = 0;
 
@@ -58,6 +58,7 @@ static Value synchronize(Monitor* self, Block* block) {
 
 static Value wait_for_cond(Monitor* self, Value condition, Value timeout) {
   int64_t depth = self->depth;
+
   Value result = call(condition, "wait"_sym, self->mutex.get(), timeout);
   if (self->mutex->is_owned()) self->depth = depth;
   return Value::boolean(TRY(result).is_truthy());

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/thread/arguments.h"
-#include "heap/waiting.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
@@ -22,17 +21,9 @@ void Mutex::trace(Tracer& tracer) {
   tracer.visit(waiters);
 }
 
-bool Mutex::change_owner(Fiber* from, Fiber* to) {
-  heap::write_barrier(this, Value(to).bits());
-  auto* word = reinterpret_cast<Fiber**>(&owner);
-  if (is_shared()) return __atomic_compare_exchange_n(word, &from, to, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  *word = to;
-  return true;
-}
-
 bool Mutex::try_lock() {
-  Fiber* holder = load_owner();
-  if ((holder && holder->thread->is_alive()) || !change_owner(holder, current_fiber())) return false;
+  if (is_locked()) return false;
+  owner.set(this, current_fiber());
   current_thread()->held_mutex_count++;
   return true;
 }
@@ -43,15 +34,13 @@ static Hash* mutexes_awaited_by_fibers() {
   return made_once(mutexes, new_identity_hash);
 }
 
-// Whoever unlocks it either sees the count, or is seen to have unlocked it.
+// Its owner's thread may end until this one has the lock.
 Status Mutex::wait_for_turn() {
-  GlobalLock lock;
+  Hold lock;
   if (current_scheduler()) mutexes_awaited_by_fibers()->store_identical(this, this);
-  __atomic_fetch_add(&waiting_count, 1, __ATOMIC_SEQ_CST);
-  Fiber* holder = load_owner();
-  Status status =
-      holder && holder->thread->is_alive() ? waiters.wait(this, never, !holder->thread->is_ending) : success;
-  if (__atomic_sub_fetch(&waiting_count, 1, __ATOMIC_SEQ_CST) == 0) mutexes_awaited_by_fibers()->remove_identical(this);
+  waiting_count++;
+  Status status = is_locked() ? waiters.wait(this, never, !owner->thread->is_ending) : success;
+  if (--waiting_count == 0) mutexes_awaited_by_fibers()->remove_identical(this);
   return status;
 }
 
@@ -59,9 +48,10 @@ Status Mutex::release_for_fibers() {
   if (current_thread()->held_mutex_count == 0 || mutexes_awaited_by_fibers()->size() == 0) return success;
   for (Value each : TRY(call(mutexes_awaited_by_fibers(), "keys"_sym)).as<Array>()->elements()) {
     auto* mutex = each.as<Mutex>();
-    Fiber* holder = mutex->load_owner();
-    if (holder && holder->thread == current_thread() && mutex->change_owner(holder, nullptr))
-      mutex->waiters.wake_first();
+    Hold hold(mutex);
+    if (!mutex->owner || mutex->owner->thread != current_thread()) continue;
+    mutex->owner.set(mutex, nullptr);
+    mutex->waiters.wake_first();
   }
   return success;
 }
@@ -70,12 +60,10 @@ Status Mutex::lock() {
   if (current_thread()->in_trap) return raise(classes.thread_error, "can't be called from trap context");
   while (!try_lock()) {
     if (is_owned()) return raise(classes.thread_error, "deadlock; recursive locking");
-    Fiber* holder = load_owner();
-    bool is_held_here = holder && holder->thread == current_thread();
-    if (is_held_here && !current_scheduler()) {
+    if (owner->thread == current_thread() && !current_scheduler()) {
       return raise(classes.thread_error, "deadlock; lock already owned by another fiber belonging to the same thread");
     }
-    if (is_held_here || !is_shared() || !spin_until([this] { return !load_owner(); })) TRY(wait_for_turn());
+    TRY(wait_for_turn());
   }
   return success;
 }
@@ -85,11 +73,9 @@ Status Mutex::unlock() {
     return raise(classes.thread_error, "Attempt to unlock a mutex which is ",
                  is_locked() ? "locked by another thread/fiber" : "not locked");
   }
-  change_owner(current_fiber(), nullptr);
+  owner.set(this, nullptr);
   current_thread()->held_mutex_count--;
-  if (__atomic_load_n(&waiting_count, __ATOMIC_SEQ_CST) == 0) return success;
-  GlobalLock lock;
-  waiters.wake_first();
+  if (waiting_count > 0) waiters.wake_first();
   return success;
 }
 
@@ -139,7 +125,7 @@ static Result<bool> sleep_with(Value duration, Deadline deadline) {
 static Value sleep(Mutex* self, Optional<Value> duration) {
   Deadline deadline = TRY(deadline_for_interval(duration.value_or(Value::nil())));
   Deadline start = monotonic_now();
-  GlobalLock lock;
+  Hold lock;
   TRY(self->unlock());
   Result<bool> woken = sleep_with(duration.value_or(Value::nil()), deadline);
   TRY(lock_again(self, woken.failed));
@@ -155,6 +141,7 @@ struct ConditionVariable : Native<ConditionVariable> {
 }  // namespace
 
 static Value wait(ConditionVariable* self, Value mutex, Optional<Value> duration) {
+  Hold lock;  // So that no signal comes between joining the list and falling asleep.
   Value sleeper = current_sleeper(mutex);
   self->waiters.add(self, sleeper);
   Value result = call(mutex, "sleep"_sym, duration.value_or(Value::nil()));

@@ -1,4 +1,4 @@
-// The lock behind Mutex and Monitor. A fiber owns it, until that fiber's thread dies.
+// The lock behind Mutex and Monitor. A fiber owns it, until that fiber's thread dies. Its callers have a Hold on it.
 #pragma once
 
 #include "runtime/module.h"
@@ -7,16 +7,12 @@
 namespace shinku {
 
 struct Mutex : Native<Mutex> {
-  static constexpr bool is_thread_safe = true;
   Field<Fiber*> owner;
   WaitList waiters;
   uint32_t waiting_count = 0;
 
   void trace(Tracer& tracer);
-  [[nodiscard]] bool is_locked() const {
-    Fiber* holder = load_owner();
-    return holder && holder->thread->is_alive();
-  }
+  [[nodiscard]] bool is_locked() const { return owner && owner->thread->is_alive(); }
   [[nodiscard]] bool is_owned() const { return owner == current.fiber; }
   bool try_lock();
   Status lock();
@@ -25,12 +21,6 @@ struct Mutex : Native<Mutex> {
   Status wait_for_turn();
   // At the end of a thread: unlocks those of its mutexes that fibers wait for.
   static Status release_for_fibers();
-
- private:
-  [[nodiscard]] Fiber* load_owner() const {
-    return __atomic_load_n(reinterpret_cast<Fiber* const*>(&owner), __ATOMIC_SEQ_CST);
-  }
-  bool change_owner(Fiber* from, Fiber* to);
 };
 
 extern Module* mutex_class;

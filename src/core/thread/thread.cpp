@@ -1,11 +1,11 @@
 // Thread: what must be atomic or needs the native thread. The rest is in thread.rb.
 #include "runtime/thread.h"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cmath>
+#include <cstdio>
 
 #include "core/exception/backtrace.h"
 #include "core/thread/arguments.h"
@@ -19,7 +19,9 @@
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
 #include "runtime/scheduler.h"
+#include "runtime/thread_statistics.h"
 #include "runtime/tracing.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -31,7 +33,7 @@ static Status launch(Thread* thread, CallArguments arguments, Block* block) {
   set_ivar(thread, "arguments"_sym, pack_arguments(arguments));
   TRY(call_primitive("inherit_thread_settings"_sym, thread));
   if (Array* masks = current_thread()->masks) thread->masks.set(thread, new_array(masks->elements()));
-  GlobalLock lock;
+  Hold lock;
   TRY(start_thread(thread));
   TRY(call_primitive("inherit_fiber_storage"_sym, thread->root_fiber.get()));
   return success;
@@ -103,7 +105,7 @@ static Value value(Thread* self) {
 }
 
 static Value interrupt(Thread* thread, Value exception) {
-  GlobalLock lock;
+  take_lock();
   if (!thread->is_alive()) return Value::nil();
   interrupt_thread(thread, exception);
   if (thread == current_thread()) TRY(take_interrupts(false));
@@ -114,7 +116,7 @@ static Value thread_raise(Value self, CallArguments arguments, Block* /*block*/)
   auto* thread = self.as<Thread>();
   if (!thread->is_alive()) return Value::nil();
   TRY(interrupt(thread, TRY(exception_to_deliver(arguments))));
-  pass_lock();
+  turns::pass();
   return Value::nil();
 }
 
@@ -136,7 +138,7 @@ static Value wakeup(Thread* self) {
 }
 
 static Value pass(Value /*self*/) {
-  threads_are_parallel() && current.lock_depth == 0 ? heap::run_stopped([] { sched_yield(); }) : pass_lock();
+  turns::pass();
   TRY(take_interrupts(false));
   return Value::nil();
 }
@@ -196,7 +198,7 @@ static Value pending_interrupts(Thread* thread) {
 
 static Fiber* fiber_of(Value value) {
   if (value == Value(current.thread)) return current_fiber();
-  GlobalLock lock;
+  take_lock();
   auto* thread = value.as<Thread>();
   return thread->native_state ? static_cast<Fiber*>(thread->native_state->fiber) : thread->root_fiber.get();
 }
@@ -228,7 +230,7 @@ static Value get_current(Value /*self*/) { return current.thread; }
 static Value get_main(Value /*self*/) { return main_thread; }
 static Value get_local_main(Value /*self*/) { return local_main_thread(); }
 static Value list(Value /*self*/) {
-  GlobalLock lock;
+  take_lock();
   return new_array(living_threads->elements());
 }
 static Value is_alive(Thread* self) { return Value::boolean(seems_alive(self)); }
@@ -239,21 +241,26 @@ static Value set_ignore_deadlock(Value /*self*/, Value ignores) {
   return ignores;
 }
 
-static Value exclusively(Value /*self*/, Block* block) {
-  GlobalLock lock;
-  return yield(block);
-}
-
-static Value hold_global_lock_always(Value /*self*/) {
-  global_lock::is_permanent = true;
-  current.lock_depth++;
+static Value take_global_lock(Value /*self*/) {
+  take_lock();
   return Value::nil();
 }
 
-// What the hidden variable holds afterwards.
-static Value set_ivar_once(Value object, ToSymbol name, Value value) {
-  GlobalLock lock;
-  if (!get_ivar_or_nil(object, name).is_truthy()) set_ivar(object.as_cell(), name, value);
+static Value configure_threads(Value is_serial, Value stress, Value keeps_statistics) {
+  thread_options = {is_serial.is_truthy(), stress.is_truthy(), keeps_statistics.is_truthy()};
+  return Value::nil();
+}
+
+static Value report_thread_statistics(Value /*self*/) {
+  if (thread_options.keeps_statistics) std::fputs(thread_statistics::report().c_str(), stderr);
+  return Value::nil();
+}
+
+// The Hash in a hidden variable, made at first use.
+static Value table_of(Value object, ToSymbol name) {
+  if (Value table = get_ivar_or_nil(object, name); table.is_truthy()) return table;
+  claim(object.as_cell(), Access::write);
+  if (!get_ivar_or_nil(object, name).is_truthy()) set_ivar(object.as_cell(), name, new_hash());
   return get_ivar(object, name);
 }
 
@@ -282,9 +289,10 @@ BUILTINS {
   define_method(thread, "backtrace_locations", backtrace<BacktraceForm::locations>);
   define_method(thread, "native_thread_id", native_thread_id);
   define_module_function(classes.kernel, "sleep", sleep);
-  define_primitive("exclusively", exclusively);
-  define_primitive("hold_global_lock_always", hold_global_lock_always);
-  define_primitive("set_ivar_once", set_ivar_once);
+  define_primitive("take_lock", take_global_lock);
+  define_primitive("configure_threads", configure_threads);
+  define_primitive("report_thread_statistics", report_thread_statistics);
+  define_primitive("table_of", table_of);
   define_primitive("current_thread", get_current);
   define_primitive("main_thread", get_main);
   define_primitive("local_main_thread", get_local_main);

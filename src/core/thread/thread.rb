@@ -150,8 +150,6 @@ def Primitive.store_unless_nil(table, name, value)
   value
 end
 
-# The Hash in a hidden variable, made at first use.
-def Primitive.table_of(object, name) = Primitive.get_ivar(object, name) || Primitive.set_ivar_once(object, name, {})
 
 def Primitive.thread_locals(thread) = Primitive.table_of(Primitive.thread_fiber(thread), :locals)
 

@@ -39,7 +39,7 @@ Array* describe_probe(const Probe& probe, size_t number) {
 }
 
 Value count(ToInt probe) {
-  GlobalLock lock(is_counting);
+  RuntimeLock lock(is_counting);
   if (is_counting) counts[probe]++;
   return Value::nil();
 }
@@ -47,7 +47,7 @@ Value count(ToInt probe) {
 Value count_call(Value context, Function* body) {
   Method* method = context.as<Context>()->method;
   if (!is_counting || !method || method->function() != body) return Value::nil();
-  GlobalLock lock;
+  RuntimeLock lock;
   Value known = calls->find_identical(method);
   calls->store_identical(method, Value::fixnum(known.is_undefined() ? 1 : known.as_fixnum() + 1));
   return Value::nil();
@@ -57,8 +57,8 @@ Value count_call(Value context, Function* body) {
 Value measure(Value lines, Value branches, Value methods, Value evals) {
   measured = {lines.is_truthy(), branches.is_truthy(), methods.is_truthy()};
   measures_evals = evals.is_truthy();
-  units = new_identity_hash();
-  calls = new_identity_hash();
+  units = new_runtime_table();
+  calls = new_runtime_table();
   return Value::nil();
 }
 
@@ -116,7 +116,7 @@ CoverageOptions coverage_options(bool is_eval) {
 }
 
 void add_covered_unit(Unit* unit, const std::vector<Probe>& probes, int64_t last_line) {
-  GlobalLock lock;
+  RuntimeLock lock;
   Array* described = new_array(probes.size());
   for (const Probe& probe : probes) {
     described->push(describe_probe(probe, counts.size()));

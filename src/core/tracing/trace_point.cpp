@@ -10,6 +10,7 @@
 #include "runtime/ractor.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -81,7 +82,7 @@ Status deliver(const TraceEvent& event) {
 }
 
 void set_enabled(TracePoint* changed, bool on) {
-  GlobalLock lock;
+  run_alone();
   changed->is_enabled = on;
   Array* points = on ? array_of(changed) : new_array();
   uint32_t mask = on ? changed->mask : 0;
@@ -90,7 +91,7 @@ void set_enabled(TracePoint* changed, bool on) {
     points->push(point);
     mask |= point.as<TracePoint>()->mask;
   }
-  share_if_parallel(points);
+  points->freeze();
   enabled_points = points;
   set_traced_events(mask, deliver);
 }

@@ -12,7 +12,7 @@ constexpr int most_lengths = 2;
 }  // namespace
 
 std::vector<Node*> Builder::require_elements(Node* array, size_t count) {
-  require_unshared(array);
+  claim(array, Access::read);
   require(is_equal(load(array, places::array_length), fixnum(static_cast<int64_t>(count))));
   std::vector<Node*> elements;
   while (elements.size() < count) elements.push_back(element_at(array, fixnum(std::ssize(elements))));
@@ -117,7 +117,7 @@ std::optional<std::vector<Node*>> Builder::bind(Function* callee, const Call& ca
     if (failures() > 0 || parameters.positional_registers() != parameters.required) return {};
     Node* array = given[0];
     require(has_type(array, types::array));
-    require_unshared(array);
+    claim(array, Access::read);
     require(!is_less(load(array, places::array_length), fixnum(parameters.required)));
     given.clear();
     for (uint16_t index = 0; index < parameters.required; index++) given.push_back(element_at(array, fixnum(index)));

@@ -6,7 +6,7 @@
 
 #include "interpreter/operations.h"
 #include "jit/reports.h"
-#include "runtime/global_lock.h"
+#include "runtime/turns.h"
 
 namespace shinku::jit {
 
@@ -71,7 +71,7 @@ void Builder::enter_at_loop(Activation& root) {
 }
 
 void Builder::build() {
-  graph_.has_parallel_threads = threads_are_parallel();
+  graph_.claims_objects = !serial_watchpoint();
   Activation& root = activations_.emplace_back(Activation{code_->function});
   root.is_lambda = code_->expected_callee == Graph::Callee::lambda;
   begin_activation(root);
@@ -187,7 +187,7 @@ void Builder::build_loop(Target header) {
     return;
   }
   if (std::exchange(frame_->is_peeled, false)) peeled_depth_--;
-  if (block_) guard({Test::no_poll_due}, ExitReason::handover);
+  if (block_) guard({Test::no_poll_due, {}, describe_poll()}, ExitReason::handover);
   if (std::exchange(frame_->wants_peeling, false) && block_) block_->nodes.back()->is_counted = true;
   if (!header_block) return;
   for (Node* phi : header_block->phis) {

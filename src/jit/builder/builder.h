@@ -11,6 +11,7 @@
 #include "jit/builder/bytecode_facts.h"
 #include "jit/ir/places.h"
 #include "runtime/thread_state.h"
+#include "runtime/updates.h"
 
 namespace shinku::jit {
 
@@ -56,12 +57,13 @@ struct Activation {
 struct Call {
   Node* receiver;
   std::vector<Node*> arguments;
-  Node* block;                  // false if there is none.
-  Array* keywords = nullptr;    // The names of the last arguments.
-  Node* replacement = nullptr;  // What the instruction gives in place of the call's result.
-  uint32_t shape_id = 0;        // Of the receiver, once that is certain.
-  size_t rival_count = 0;       // The other methods that the site calls.
-  bool is_spread = false;       // The instruction has a splat, whose elements these are.
+  Node* block;                              // false if there is none.
+  Array* keywords = nullptr;                // The names of the last arguments.
+  Node* replacement = nullptr;              // What the instruction gives in place of the call's result.
+  uint32_t shape_id = 0;                    // Of the receiver, once that is certain.
+  size_t rival_count = 0;                   // The other methods that the site calls.
+  bool is_spread = false;                   // The instruction has a splat, whose elements these are.
+  std::vector<uint32_t> sibling_shape_ids;  // If an attribute lies alike in several: all of them.
 };
 
 // A `break` or `return` in a block.
@@ -126,8 +128,7 @@ class Builder {
 
   // choices.cpp
   void require(const Condition& condition);
-  // Whatever takes a lock or a snapshot on a shared object needs this first.
-  void require_unshared(Node* cell);
+
   void require_shape(Node* value, uint32_t shape_id);
   void require_any_shape(Node* value, const std::vector<uint32_t>& shape_ids);
   Node* choose(const std::vector<Case>& cases, const Case& fallback = {});
@@ -141,6 +142,15 @@ class Builder {
   uint32_t likely_shape(const Node* value) const;
   void expect_shape(const Node* value, uint32_t shape_id);
   [[nodiscard]] uint8_t failures() const;
+
+  // claims.cpp. Whatever reads or writes an object needs one of these first. They add nothing for serial threads.
+  void claim(Node* cell, Access access, Node* key = nullptr);
+  void claim_with_shape(Node* cell, Access access, uint32_t shape_id);
+  void claim_receiver(const Call& call, Access access);
+  void claim_if_cell(Node* value, Access access, Node* key = nullptr);
+  [[nodiscard]] Intent intent() const;
+  // For an instruction that may start an update. The key is as claim_for_instruction takes it.
+  void claim_as_intended(Node* receiver, Node* key);
 
   // operators.cpp
   Node* operate_on_fixnums(Operator op, Node* left, Node* right, bool may_overflow);
@@ -221,6 +231,11 @@ class Builder {
   std::vector<Node*> enter(Join& join);
   Node* enter_with_result(Join& join);
   BasicBlock* start_block();
+
+  // claims.cpp
+
+  Node* read_variable(Node* holder, const Case& read);
+  int64_t describe_poll();
 
   // unwinding.cpp
   Node* unwinding() { return graph_.constant(Value::unwind_bits); }

@@ -96,6 +96,7 @@ Node* Builder::access_attribute(Method* method, const Call& call) {
   Symbol name = method->payload->as_symbol();
   IvarAccess access = IvarAccess::for_reading(call.shape_id, name);
   if (!access || (!reads && (access.is_absent() || (call.shape_id & 1) != 0))) return nullptr;
+  claim_receiver(call, reads ? Access::read : Access::write);
   if (reads) return read_ivar(call.receiver, access, name);
   write_ivar(call.receiver, access, name, call.arguments[0]);
   return call.arguments[0];
@@ -186,6 +187,7 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
       Call specific = call;
       specific.rival_count = rival_count;
       if (group.size() == 1 || group[0]->word_offset != 0) specific.shape_id = shape_ids[0];
+      if (group.size() > 1 && specific.shape_id != 0) specific.sibling_shape_ids = shape_ids;
       if (group.size() == 1) expect_shape(receiver, shape_ids[0]);
       return invoke(method, specific);
     });
@@ -228,6 +230,8 @@ void Builder::build_any_call(Dst result, const Call& call) {
                          : call_c(Op::call_reading, may_name_inspector, {name}, types::boolean);
     guard(has_type(inspects, types::false_value), ExitReason::handover);
   }
+  if (intent() != Intent::none)
+    claim_as_intended(call.receiver, call.arguments.empty() ? constant(point.name()) : call.arguments[0]);
   if (!point.flags.has(CallFlags::catches_break)) return set(result, dispatch(point, call));
   Activation& frame = *frame_;
   frame.breaking_block = call.block;
@@ -278,6 +282,9 @@ Node* Builder::run_primitive(Arguments arguments, Node* block, Name name, ValueS
     call.receiver = call.arguments[0];
     call.arguments.erase(call.arguments.begin());
   }
+  // A class variable's receiver is a Context, and its intrinsic knows the table.
+  if (intent() != Intent::none && symbol == "syntax_ivar_defined?"_sym)
+    claim_as_intended(call.receiver, call.arguments[0]);
   return call_intrinsic(method, intrinsic_for_primitive(*this, method, call), call);
 }
 

@@ -104,10 +104,6 @@ void Builder::expect_shape(const Node* value, uint32_t shape_id) {
   earlier_shapes_.emplace_back(value, std::exchange(likely_shapes_[value], shape_id));
 }
 
-void Builder::require_unshared(Node* cell) {
-  if (graph_.has_parallel_threads) require({Test::is_unshared, {cell}});
-}
-
 void Builder::require_shape(Node* value, uint32_t shape_id) {
   if (is_told_by_type(shape_id)) return require(has_type(value, type_of_shape(shape_id)));
   if (value->op == Op::block_to_proc && shape_id == shapes::proc) {

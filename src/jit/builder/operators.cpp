@@ -117,7 +117,7 @@ Node* Builder::element_at(Node* array, Node* index) {
 }
 
 Node* Builder::element_within(Node* array, Node* index) {
-  require_unshared(array);
+  claim(array, Access::read);
   require(is_below(index, load(array, places::array_length)));
   Node* element = element_at(array, index);
   if (frame_->function->is_core()) element->type = types::any;
@@ -125,7 +125,7 @@ Node* Builder::element_within(Node* array, Node* index) {
 }
 
 void Builder::store_element(Node* array, Node* index, Node* value) {
-  if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid() && !graph_.has_parallel_threads) {
+  if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid()) {
     depend_on(watchpoint);
   } else {
     require(is_equal(load(array, places::flags), fixnum(0)));
@@ -136,7 +136,8 @@ void Builder::store_element(Node* array, Node* index, Node* value) {
 Node* Builder::operate_on_array(Operator op, const Call& call, bool may_be_outside) {
   Node* array = call.receiver;
   Node* first = call.arguments[0];
-  if (op != Operator::index) require_unshared(array);
+  op == Operator::index ? claim(array, Access::read)
+                        : claim_with_shape(array, Access::write, call.shape_id != 0 ? call.shape_id : shapes::array);
   if (op == Operator::shift_left) return add(Op::array_push, types::none, {array, first}), array;
   require(has_type(first, types::fixnum));
   if (op == Operator::index) {
@@ -182,6 +183,7 @@ Node* Builder::operate(Operator op, const Call& call, Profile operand) {
   CallPoint point = call_point_at(frame_->function, instruction());
   uint8_t seen = uses_fast_paths(op) ? (*this)[operand] : 0;
   bool overflows = (seen & profile::overflow) != 0;
+  if (op == Operator::index) claim_as_intended(call.receiver, call.arguments[0]);
   std::vector<Case> cases;
   if ((seen & profile::array) != 0) {
     cases.emplace_back([&] {

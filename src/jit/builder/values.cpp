@@ -98,7 +98,7 @@ void Builder::build_destructure(DstWindow targets, Src operand, Imm rest_index) 
   Node* value = (*this)[operand];
   Case long_enough = [&] {
     require(has_type(value, types::array));
-    require_unshared(value);
+    claim(value, Access::read);
     require(!is_less(load(value, places::array_length), fixnum(targets.count)));
     return value;
   };
@@ -110,7 +110,10 @@ void Builder::build_destructure(DstWindow targets, Src operand, Imm rest_index) 
     frame_->registers[targets.first + index] = element_at(array, fixnum(index));
 }
 
-void Builder::build_array_size(Dst size, Src array) { set(size, load((*this)[array], places::array_length)); }
+void Builder::build_array_size(Dst size, Src array) {
+  claim((*this)[array], Access::read);
+  set(size, load((*this)[array], places::array_length));
+}
 
 void Builder::build_array_at(Dst element, Src array, Src index) {
   Case within = [&] { return element_within((*this)[array], (*this)[index]); };

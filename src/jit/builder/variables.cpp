@@ -67,7 +67,7 @@ Node* Builder::method_block() {
 
 void Builder::build_get_env(Dst to, Small depth, Small slot) {
   Node* env = env_at(depth.value);
-  Node* value = load(env, places::variable(slot.value));
+  Node* value = read_variable(env, [&] { return load(env, places::variable(slot.value)); });
   // The core library's sites have seen every class, so there a good guess beats the profile.
   auto latest = latest_variables_.find({env, slot.value});
   uint32_t shape_id =
@@ -80,6 +80,7 @@ void Builder::build_get_env(Dst to, Small depth, Small slot) {
 
 void Builder::build_set_env(Small depth, Small slot, Src from) {
   Node* env = env_at(depth.value);
+  claim(env, Access::write);
   store(env, places::variable(slot.value), latest_variables_[{env, slot.value}] = (*this)[from]);
 }
 
@@ -89,7 +90,6 @@ Node* Builder::read_ivar(Node* object, IvarAccess access, Symbol name) {
 }
 
 void Builder::write_ivar(Node* object, IvarAccess access, Symbol name, Node* value) {
-  if (access.needs_lock()) require_unshared(object);
   store(access.is_inline() ? object : load(object, places::overflow), place_of(access, name), value);
   if (!access.adds_variable()) return;
   store(object, shape_place, fixnum(access.next_shape_id()));
@@ -139,7 +139,9 @@ void Builder::build_get_ivar(Dst to, Name operand, IvarSite site) {
     auto* read = +[](Value object, Value variable) { return get_ivar_or_nil(object, variable.as_symbol()); };
     return call_c(Op::call_reading, read, {self, constant(name)});
   };
-  set(to, choose(cases, needs_fallback ? generally : Case()));
+  // Knowing that it is a cell spares the claims their tests.
+  if (graph_.claims_objects && failures() == 0) require(has_type(self, types::cell));
+  set(to, read_variable(self, [&] { return choose(cases, needs_fallback ? generally : Case()); }));
 }
 
 void Builder::build_set_ivar(Name operand, Src from, IvarSite site) {
@@ -150,6 +152,8 @@ void Builder::build_set_ivar(Name operand, Src from, IvarSite site) {
   std::vector<Case> cases;
   for (IvarAccess access : ivar_accesses(site, name, true, needs_fallback)) {
     cases.emplace_back([=, this] {
+      require(has_type(self, types::cell));
+      claim(self, Access::write);
       require_shape(self, access.shape_id());
       write_ivar(self, access, name, value);
       return value;
@@ -166,10 +170,12 @@ void Builder::build_set_ivar(Name operand, Src from, IvarSite site) {
 void Builder::build_get_global(Dst to, Name, ValueSite site) {
   auto* global = (*this)[site].as<Global>();
   if (!global && skip_as_unreached()) return;
-  if (!global || !global->is_valid() || global->value->is_undefined())
+  if (!global || !global->is_valid() || global->value->is_undefined()) {
+    if (global && !global->getter && intent() != Intent::none) claim(constant(global), Access::update);
     return set(to, call_c(Op::call, get_global_at, at_instruction()));
+  }
   depend_on(global);
-  set(to, load(constant(global), places::global));
+  set(to, read_variable(constant(global), [&] { return load(constant(global), places::global); }));
 }
 
 void Builder::build_set_global(Name, Src from, ValueSite site) {
@@ -177,6 +183,7 @@ void Builder::build_set_global(Name, Src from, ValueSite site) {
   if (!global && skip_as_unreached()) return;
   if (global && global->is_valid()) {
     depend_on(global);
+    claim(constant(global), Access::write);
     store(constant(global), places::global, (*this)[from]);
   } else {
     call_c(Op::call, set_global_at, at_instruction({(*this)[from]}));

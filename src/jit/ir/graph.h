@@ -43,10 +43,9 @@ enum class Test : uint8_t {
   float_less,
   float_less_equal,
   float_equal,
-  has_shape,    // (cell). immediate: the shape id.
-  has_layout,   // The same, whether frozen or not.
-  is_unshared,  // (cell)
-  no_poll_due,
+  has_shape,       // (cell). immediate: the shape id.
+  has_layout,      // The same, whether frozen or not.
+  no_poll_due,     // immediate: a CompiledPoll.
   no_exit_forced,  // For --jit-stress.
 };
 
@@ -187,7 +186,7 @@ class Graph {
   uint32_t expected_call = 0;
   enum class Callee : uint8_t { method, proc, lambda } expected_callee = Callee::method;
 
-  bool has_parallel_threads = false;
+  bool claims_objects = false;
 
   bool records_origins = false;
   std::vector<Origin> origins;

@@ -22,7 +22,7 @@ constexpr const char* all_test_names[] = {"",
                                           "float_equal",
                                           "has_shape",
                                           "has_layout",
-                                          "is_unshared",
+
                                           "no_poll_due",
                                           "no_exit_forced"};
 constexpr const char* all_place_names[] = {"fixed",      "ivar",         "variable",     "global",        "overflow",

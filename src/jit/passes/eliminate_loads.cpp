@@ -1,6 +1,7 @@
 // A forward walk that knows what some fields hold. A call forgets everything, and a store forgets what it may alias.
 #include <algorithm>
 
+#include "heap/access.h"
 #include "jit/ir/graph.h"
 #include "jit/ir/places.h"
 #include "jit/passes/passes.h"
@@ -16,8 +17,10 @@ using Kind = Place::Kind;
 constexpr size_t most_facts = 128;
 // A known shape id without its frozen bit.
 constexpr Place layout_place{.kind = Kind::shape, .offset = 0, .name = 1};
-// Known of an object that no other thread can reach.
-constexpr Place unshared_place{.kind = Kind::flags, .offset = 0, .name = 1};
+// Known of an object that the thread has claimed. A switch point is a call, or else leaves the code.
+constexpr Place access_place(Access access) {
+  return {.kind = Kind::flags, .offset = 0, .name = static_cast<uint8_t>(access)};
+}
 constexpr Place element_place{.kind = Kind::array_data, .offset = 0};
 
 struct Fact {
@@ -33,12 +36,6 @@ Fact* find(Facts& facts, const Node* object, Place place, const Node* index = nu
     if (fact.object == object && fact.place == place && fact.index == index) return &fact;
   }
   return nullptr;
-}
-
-bool may_share(const Node* node) {
-  bool stores = node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push;
-  if (node->op == Op::call_writing) return true;
-  return stores && node->needs_barrier && node->inputs[0]->op != Op::stack_block;
 }
 
 class LoadEliminator {
@@ -73,7 +70,7 @@ class LoadEliminator {
 
   [[nodiscard]] bool overwrites(const Node* node, const Fact& fact) const {
     Kind kind = fact.place.kind;
-    if (fact.place == unshared_place) return node->effect() == Effect::calls || may_share(node);
+
     switch (node->op) {
       case Op::store:
         if (kind != node->place().kind || (kind != Kind::shape && fact.place != node->place())) return false;
@@ -144,45 +141,31 @@ class LoadEliminator {
     }
   }
 
-  // A thread that finds a flag set must then see what was written before it, so what was read earlier is forgotten.
-  void acquire(const Node* flag) {
-    if (flag->op != Op::load || flag->place().kind > Kind::global || find(facts_, flag->inputs[0], unshared_place))
-      return;
-    std::erase_if(facts_, [&](const Fact& fact) {
-      bool is_read = fact.value->op == Op::load || fact.value->op == Op::load_element;
-      return is_read && order_of(fact.value) < order_of(flag) && !fact.object->is_allocation();
-    });
+  void remember_access(Node* object, Access access) {
+    for (Access each : {Access::read, Access::write, Access::update}) {
+      if (each <= access && !find(facts_, object, access_place(each))) remember(object, access_place(each), object);
+    }
   }
 
-  void track_sharing(Node* node) {
-    if (node->test == Test::has_type && may_be(node->immediate, types::nil | types::true_value))
-      acquire(node->inputs[0]);
-    // Another thread may have given it a new shape, and a larger buffer to go with that.
-    if (tests_shape(node) && !find(facts_, node->inputs[0], layout_place)) {
-      std::erase_if(facts_, [](const Fact& fact) { return fact.place == places::overflow; });
-    }
-    if (node->is_allocation()) remember(node, unshared_place, node);
-    if (node->test != Test::is_unshared) return;
-    if (find(facts_, node->inputs[0], unshared_place)) {
-      node->test = Test::equal;
-      node->inputs = {node->inputs[0], node->inputs[0]};
-    } else if (node->op == Op::guard && !node->is_negated) {
-      remember(node->inputs[0], unshared_place, node->inputs[0]);
-    }
+  // Claiming for an update does not make an object the thread's own, so only making it does.
+  bool visit_claim(Node* node) {
+    Node* object = node->inputs[0];
+    auto access = static_cast<Access>(node->immediate);
+    if (find(facts_, object, access_place(access))) return false;
+    if (!find(facts_, object, access_place(Access::read)))
+      std::erase_if(facts_, [&](const Fact& fact) { return fact.object == object; });
+    remember_access(object, access == Access::write ? access : Access::read);
+    return true;
   }
 
   // False if the node is no longer needed.
   bool visit(Node* node) {
     for (Node*& input : node->inputs) input = resolved(input);
     if (node->id < order_.size()) order_[node->id] = ++visited_count_;
-    if (node->effect() >= Effect::writes && node->op != Op::guard) {
-      bool is_private =
-          may_share(node) && node->op != Op::call_writing && find(facts_, node->inputs[0], unshared_place);
-      std::erase_if(facts_, [&](const Fact& fact) {
-        return overwrites(node, fact) && !(is_private && fact.place == unshared_place);
-      });
-    }
-    if (graph_.has_parallel_threads) track_sharing(node);
+    if (node->op == Op::claim) return visit_claim(node);
+    if (node->effect() >= Effect::writes && node->op != Op::guard)
+      std::erase_if(facts_, [&](const Fact& fact) { return overwrites(node, fact); });
+    if (graph_.claims_objects && node->is_allocation()) remember_access(node, Access::update);
     if (tests_shape(node)) visit_shape_test(node);
     switch (node->op) {
       case Op::load: return visit_load(node, node->place(), nullptr);
@@ -222,7 +205,7 @@ class LoadEliminator {
       if (!graph_.blocks[index]->is_in_loop(header)) continue;
       for (const Node* node : graph_.blocks[index]->nodes) {
         if (node->effect() == Effect::calls) return facts_.clear();
-        if (node->effect() != Effect::writes || node->op == Op::guard) continue;
+        if (node->effect() != Effect::writes || node->op == Op::guard || node->op == Op::claim) continue;
         const Node* target = node->op == Op::call_writing ? nullptr : node->inputs[0];
         if (!target || !target->is_allocation() || !target->block->is_in_loop(header)) writes.push_back(node);
       }
@@ -259,8 +242,6 @@ class LoadEliminator {
       join(block);
     } else if (tests_shape(branch) && (first->successors[0] == block) != branch->is_negated) {
       remember_shape(branch->inputs[0], branch->test, branch->immediate);
-    } else if (branch->test == Test::is_unshared && (first->successors[0] == block) != branch->is_negated) {
-      remember(branch->inputs[0], unshared_place, branch->inputs[0]);
     }
     order_.resize(graph_.node_count(), ~0U);
     for (const Node* phi : block->phis) order_[phi->id] = ++visited_count_;

@@ -13,7 +13,7 @@ bool may_collect(const Node* node) {
   bool may_widen = node->op >= Op::add && node->op <= Op::shift_left && !node->state;
   return may_widen || node->test == Test::no_poll_due || node->is_native_call() || node->op == Op::allocate ||
          node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::box_float ||
-         node->op == Op::array_push;
+         node->op == Op::array_push || node->op == Op::claim;
 }
 
 void drop_barriers(const BasicBlock* block) {
@@ -22,7 +22,6 @@ void drop_barriers(const BasicBlock* block) {
     if (may_collect(node)) newest = node->is_allocation() ? node : nullptr;
     if (node->op != Op::store && node->op != Op::store_element) continue;
     if (node->inputs[0] == newest || node->inputs[0]->op == Op::stack_block) node->needs_barrier = false;
-    if (node->inputs.back() == newest) newest = nullptr;  // That may have shared it.
   }
 }
 

@@ -65,7 +65,7 @@ class AllocationRemover {
   }
 
   void note_use(const Node* user, size_t position, Candidate* used) {
-    if (user->test == Test::is_unshared) return;
+    if (user->op == Op::claim && position == 0) return;
     if (position == 0 && !used->is_opaque() && (is_load(user) || user->op == Op::store || tests_shape(user))) {
       used->field_of(tests_shape(user) ? shape_place : user->place());
       if (is_load(user)) used->loaded.push_back(user->place());
@@ -147,11 +147,7 @@ class AllocationRemover {
     if (node->state) describe_objects(node);
     Candidate* object = node->inputs.empty() ? nullptr : candidate(node->inputs[0]);
     if (!object) return true;
-    if (node->test == Test::is_unshared) {
-      node->inputs.assign(2, graph_.fixnum(0));
-      node->test = Test::equal;
-      return true;
-    }
+    if (node->op == Op::claim) return false;
     if (tests_shape(node)) {
       // Only `freeze` makes an object frozen after its allocation, and that is a call.
       int64_t frozen_bit = node->test == Test::has_layout ? object->node->immediate & 1 : 0;

@@ -108,7 +108,6 @@ Emitter::Condition Emitter::emit_comparison(const Node* node) {
       mov(rax, reinterpret_cast<uintptr_t>(&forced_exit_countdown));
       sub(dword[rax], 1);
       return if_greater;
-    case Test::is_unshared: test(byte[word(left, r11) + offsetof(Cell, barrier)], Cell::shared); return if_equal;
     case Test::has_shape: cmp(dword[word(left, r11)], node->immediate); return if_equal;
     case Test::has_layout:
       mov(eax, dword[word(left, r11)]);

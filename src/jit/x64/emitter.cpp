@@ -7,6 +7,7 @@
 #include "jit/heat.h"
 #include "jit/reports.h"
 #include "runtime/block.h"
+#include "runtime/switch_points.h"
 #include "runtime/thread.h"
 #include "runtime/thread_state.h"
 
@@ -36,6 +37,14 @@ struct [[gnu::packed]] ForcedExit {
   uint8_t jump_opcode = 0xe9;
   uint32_t distance;
 };
+
+bool loop_has_call(const Graph& graph, const BasicBlock* header) {
+  if (!header) return false;
+  auto has_call = [header](const BasicBlock* block) {
+    return block->is_in_loop(header) && std::ranges::count(block->nodes, Effect::calls, &Node::effect) > 0;
+  };
+  return std::any_of(&graph.blocks[header->index], &graph.blocks[header->predecessors[1]->index] + 1, has_call);
+}
 
 // The buffer is only ever copied from.
 struct PlainMemory : Xbyak::Allocator {
@@ -101,10 +110,13 @@ void Emitter::count_heat(Label* exit) {
   L(done);
 }
 
+ptrdiff_t Emitter::thread_local_offset(const void* address) {
+  return static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer());
+}
+
 Xbyak::Address Emitter::thread_local_word(const void* address, uint32_t bits) {
   putSeg(fs);
-  return Xbyak::AddressFrame(
-      bits)[Xbyak::RegExp(static_cast<const char*>(address) - static_cast<char*>(__builtin_thread_pointer()))];
+  return Xbyak::AddressFrame(bits)[Xbyak::RegExp(thread_local_offset(address))];
 }
 
 void Emitter::start_origin(uint32_t origin) {
@@ -166,7 +178,7 @@ Xbyak::Label& Emitter::out_of_line(std::function<void()> emit) {
 }
 
 void Emitter::call_preserving(uintptr_t function, std::initializer_list<std::function<void()>> push_arguments) {
-  constexpr size_t stub_arguments = 3;
+  constexpr size_t stub_arguments = 4;
   for (const auto& push_argument : push_arguments) push_argument();
   for (size_t count = push_arguments.size(); count < stub_arguments; count++) push(rax);
   mov(rax, function);
@@ -249,12 +261,15 @@ void Emitter::emit_branch(const Node* node) {
   jump_to(successors[outcome ? 1 : 0]);
 }
 
-// Another thread's collection is no reason to leave.
+// Another thread's collection, or its wish for the lock, is no reason to leave.
 void Emitter::emit_poll(const Node* node) {
   if (node->is_counted) count_heat(&exit_label(node));
   Label& done = new_label();
-  jump_if(node, false, out_of_line([this, &done, exit = &exit_label(node)] {
-            call_preserving(reinterpret_cast<uintptr_t>(take_poll_in_place), {});
+  auto poll = std::bit_cast<CompiledPoll>(static_cast<uint32_t>(node->immediate));
+  poll.relies_on_reads = !loop_has_call(graph_, node->block->loop);
+  jump_if(node, false, out_of_line([this, &done, poll, exit = &exit_label(node)] {
+            call_preserving(reinterpret_cast<uintptr_t>(take_poll_in_place),
+                            {[&] { push(dword, std::bit_cast<uint32_t>(poll)); }});
             test(al, al);
             jnz(done);
             jmp(*exit);

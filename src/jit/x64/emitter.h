@@ -73,6 +73,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   Label& out_of_line(std::function<void()> emit);
   // Keeps every allocated register. The result is in rax.
   void call_preserving(uintptr_t function, std::initializer_list<std::function<void()>> push_arguments);
+  static ptrdiff_t thread_local_offset(const void* address);
   Address thread_local_word(const void* address, uint32_t bits = 64);
   // These two may use r11.
   void call_address(uintptr_t target);
@@ -130,6 +131,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void emit_store(const Node* node);
   void emit_store_element(const Node* node);
   void emit_array_push(const Node* node);
+  void emit_claim(const Node* node);
   void jump_if_barrier(const Reg64& object, const Node* value, Label& target);
   Xbyak::RegExp element_address(const Node* data, const Node* index);
 

@@ -2,6 +2,7 @@
 #include "jit/x64/emitter.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
+#include "runtime/ownership.h"
 
 namespace shinku::jit {
 
@@ -28,6 +29,7 @@ void Emitter::allocate_into_rax(size_t bytes, uint64_t header) {
   mov(thread_local_word(&run.next), r11);
   L(done);
   mov(r11, header);
+  if (graph_.claims_objects) or_(r11, thread_local_word(&new_cell_header));
   mov(qword[rax], r11);
 }
 
@@ -77,9 +79,8 @@ void Emitter::emit_store(const Node* node) {
                       Reg64 stored = word(value, rax);
                       test(stored, stored);
                       jz(done);
-                      call_preserving(
-                          reinterpret_cast<uintptr_t>(heap::record_store),
-                          {[&] { push_value(node->inputs[0]); }, [&] { push(0); }, [&] { push_value(value); }});
+                      call_preserving(reinterpret_cast<uintptr_t>(heap::record_store),
+                                      {[&] { push_value(node->inputs[0]); }, [&] { push(0); }});
                       jmp(done);
                     }));
     L(done);
@@ -111,9 +112,8 @@ void Emitter::emit_store_element(const Node* node) {
                       test(stored, stored);
                       jz(done);
                       lea(r11, ptr[element_address(node->inputs[1], node->inputs[2])]);
-                      call_preserving(
-                          reinterpret_cast<uintptr_t>(heap::record_store),
-                          {[&] { push_value(node->inputs[0]); }, [&] { push(r11); }, [&] { push_value(value); }});
+                      call_preserving(reinterpret_cast<uintptr_t>(heap::record_store),
+                                      {[&] { push_value(node->inputs[0]); }, [&] { push(r11); }});
                       jmp(done);
                     }));
     L(done);
@@ -142,6 +142,26 @@ void Emitter::emit_array_push(const Node* node) {
   L(done);
 }
 
+void Emitter::emit_claim(const Node* node) {
+  Label& done = new_label();
+  movzx(eax, byte[word(node->inputs[0], r11) + offsetof(Cell, state)]);
+  putSeg(fs);
+  test(byte[rax + thread_local_offset(denied_accesses)], node->immediate);
+  jnz(out_of_line([this, node, &done, exit = &exit_label(node)] {
+    auto push_input = [=, this](size_t index) { return [=, this] { push_value(node->inputs[index]); }; };
+    auto push_place = [&] {
+      mov(rax, uint64_t{node->size} << place_shift | node->immediate);
+      push(rax);
+    };
+    call_preserving(reinterpret_cast<uintptr_t>(try_claim_in_place),
+                    {push_input(0), push_input(1), push_input(2), push_place});
+    test(al, al);
+    jnz(done);
+    jmp(*exit);
+  }));
+  L(done);
+}
+
 void Emitter::emit_memory_access(const Node* node) {
   switch (node->op) {
     case Op::allocate: allocate_into_rax(node->size, node->immediate); return mov(result_of(node), rax);
@@ -163,6 +183,7 @@ void Emitter::emit_memory_access(const Node* node) {
       movzx(eax, byte[word(node->inputs[0], r11) + rax]);
       return lea(result_of(node), ptr[rax + rax + 1]);
     case Op::array_push: return emit_array_push(node);
+    case Op::claim: return emit_claim(node);
     default: return emit_load(node);
   }
 }

@@ -2,7 +2,7 @@
 // collector sees them too.
 //
 // shinku_exit_stub: the exit's offset was pushed before the call, and rax holds the result of a call, if any.
-// shinku_preserving_stub: calls the function in rax with three words that were pushed, first to last, and pops them.
+// shinku_preserving_stub: calls the function in rax with four words that were pushed, first to last, and pops them.
 // shinku_heat_stub: calls shinku_sample_heat, and keeps every register but rax.
 asm(R"(
   .intel_syntax noprefix
@@ -56,13 +56,14 @@ asm(R"(
   .size shinku_exit_stub, . - shinku_exit_stub
 
   shinku_open_stub shinku_preserving_stub
-  mov rdi, [rbp + 32]
-  mov rsi, [rbp + 24]
-  mov rdx, [rbp + 16]
+  mov rdi, [rbp + 40]
+  mov rsi, [rbp + 32]
+  mov rdx, [rbp + 24]
+  mov rcx, [rbp + 16]
   call rax
   shinku_each_register shinku_restore_word, shinku_restore_double
   leave
-  ret 24
+  ret 32
   .size shinku_preserving_stub, . - shinku_preserving_stub
 
   shinku_open_stub shinku_heat_stub

@@ -47,25 +47,6 @@ test "Rails' error page finds the call that failed in a template, without RubyVM
   end
 end
 
-test "a thread of Puma's cannot empty the buffer in which another builds a response" do
-  in_workshop do |shop|
-    shop.write({ "puma/client.rb" => <<~RUBY })
-      module Puma
-        IOBuffer = Class.new(String)
-        Client = Struct.new(:io_buffer)
-      end
-    RUBY
-    program = <<~RUBY
-      client = Puma::Client.new(Puma::IOBuffer.new)
-      buffer = client.io_buffer << "HTTP/1.1"
-      client.io_buffer << " 200"
-      Thread.new { client.io_buffer.clear }.join
-      print buffer
-    RUBY
-    assert_equal "HTTP/1.1 200", shop.run("ruby", "-I.", "-rpuma/client", "-e", program)
-  end
-end
-
 test "StackProf is told to sample outside its signal handler" do
   in_workshop do |shop|
     shop.write({ "lib/stackprof.rb" => "module StackProf; def self.use_postponed_job! = print('postponed'); end" })

@@ -38,7 +38,7 @@ Value escape_html(String* text) {
     }
     return all;
   }();
-  std::string_view input = steady(text)->bytes();
+  std::string_view input = text->bytes();
   size_t size = 0;
   for (uint8_t byte : input) size += std::max<size_t>(entity_of[byte].size(), 1);
   if (size == input.size()) return copy_string(text);

@@ -16,6 +16,7 @@
 #include "runtime/hash.h"
 #include "runtime/integer.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 
 namespace shinku {
 
@@ -78,7 +79,7 @@ Cell* cell_of(Value object) {
 }
 
 Value memsize_of(Value /*self*/, Value object) {
-  GlobalLock lock;
+  run_alone();
   size_t outside_bytes = size_of_extension_object ? size_of_extension_object(object) : 0;
   heap::StoppedWorld stopped;
   return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes + outside_bytes : 0);
@@ -99,13 +100,13 @@ Array* wrapped(const std::vector<Value>& references) {
 
 Value reachable_objects_from(Value /*self*/, Value object) {
   if (!cell_of(object)) return Value::nil();
-  GlobalLock lock;
+  run_alone();
   heap::StoppedWorld stopped;
   return wrapped(contents_of(cell_of(object)).references);
 }
 
 Value root_objects(Value /*self*/) {
-  GlobalLock lock;
+  run_alone();
   heap::StoppedWorld stopped;
   Tracer tracer;
   heap::trace_global_roots(tracer);

@@ -8,9 +8,9 @@
 #include "runtime/builtin.h"
 #include "runtime/frame_variables.h"
 #include "runtime/function.h"
-#include "runtime/parallelism.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
+#include "runtime/turns.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku {
@@ -20,9 +20,9 @@ namespace {
 // Gives `look` the position, which is null for this thread. It is not called for a dead one.
 template <class Look>
 void with_stack_of(Thread* thread, Look look) {
-  GlobalLock lock;
+  run_alone();
   if (thread == current_thread()) return look(nullptr);
-  request_reload_of_all_threads();
+
   heap::StoppedWorld stopped;
   if (!thread->native_state) return;
   StackPosition position = position_of_thread(thread);
@@ -72,7 +72,7 @@ Value binding_at(Value /*self*/, Thread* thread, ToInt depth) {
     search.frames_to_pass = static_cast<int64_t>(list_at(position)->size()) - 1 - depth;
     walk_frames_with_variables(visit, &search, position);
   });
-  return expose_to_threads(search.found);
+  return search.found;
 }
 
 }  // namespace

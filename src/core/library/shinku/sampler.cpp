@@ -20,6 +20,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/thread.h"
+#include "runtime/turns.h"
 #include "runtime/wait_observer.h"
 
 namespace shinku {
@@ -166,7 +167,7 @@ void forget_session_in_child() {
 }
 
 Value start(Value /*self*/, Value counts_allocations) {
-  GlobalLock global;
+  run_alone();
   if (session) return raise(classes.runtime_error, "the profiler is running already");
   jit::start_sampling();
   {
@@ -184,7 +185,7 @@ Value start(Value /*self*/, Value counts_allocations) {
 
 // nil if it is not running.
 Value stop(Value /*self*/) {
-  GlobalLock global;
+  run_alone();
   if (!session) return Value::nil();
   {
     SessionLock lock;

@@ -8,12 +8,13 @@ namespace {
 
 template <const Place& Size>
 Node* size_of(Builder& b, const BuiltinCall& call) {
+  b.claim(call.receiver, Access::read);
   return b.load(call.receiver, Size);
 }
 
 template <const Place& Size>
 Node* is_empty(Builder& b, const BuiltinCall& call) {
-  return b.test(is_equal(b.load(call.receiver, Size), b.fixnum(0)));
+  return b.test(is_equal(size_of<Size>(b, call), b.fixnum(0)));
 }
 
 template <Operator Op>
@@ -24,7 +25,7 @@ Node* array_operator(Builder& b, const BuiltinCall& call) {
 template <bool IsLast, bool Removes = false>
 Node* end_of_array(Builder& b, const BuiltinCall& call) {
   Node* array = call.receiver;
-  b.require_unshared(array);
+  b.claim(array, Access::read);
   Node* length = b.load(array, places::array_length);
   Case present = [&] {
     Node* index = IsLast ? b.add_checked(Op::subtract, types::fixnum, {length, b.fixnum(1)}) : b.fixnum(0);
@@ -63,29 +64,36 @@ Node* array_with_capacity(Builder& b, const BuiltinCall& call) {
 }
 
 Node* get_byte(Builder& b, const BuiltinCall& call) {
-  b.require_unshared(call.receiver);
+  b.claim(call.receiver, Access::read);
   b.require(is_below(checked_fixnum(b, call.arguments[0]), b.load(call.receiver, places::string_length)));
   return b.add(Op::load_byte, types::fixnum, {b.load(call.receiver, places::string_data), call.arguments[0]});
 }
 
 Node* compare_strings(Builder& b, const BuiltinCall& call) {
   b.require(has_type(call.arguments[0], types::string));
+  b.claim(call.receiver, Access::read);
+  b.claim(call.arguments[0], Access::read);
   auto* compare = +[](String* left, String* right) { return Value::boolean(strings_equal(left, right)); };
   return b.call_c(Op::call_reading, compare, {call.receiver, call.arguments[0]}, types::boolean);
 }
 
 // Whether a Hash finds it without running Ruby. That is only worth a check in a loop.
-bool is_plain_key(Builder& b, Node* key) {
+bool is_plain_key(Builder& b, Node* hash, Node* key) {
+  b.claim(hash, Access::read);
   if (!may_be(key->type, types::cell)) return true;
   if (key->is_constant()) return is_plain_string(value_of(key));
   if (!b.is_in_loop() || b.failures() > 0) return false;
-  Case text = [&] { return b.require({Test::has_layout, {key}, shapes::string}), key; };
+  Case text = [&] {
+    b.require({Test::has_layout, {key}, shapes::string});
+    b.claim(key, Access::read);
+    return key;
+  };
   b.select(has_type(key, types::cell), text, [&] { return key; });
   return true;
 }
 
 Node* find_in_hash(Builder& b, const BuiltinCall& call) {
-  if (!is_plain_key(b, call.arguments[0])) return nullptr;
+  if (!is_plain_key(b, call.receiver, call.arguments[0])) return nullptr;
   auto* find = +[](Hash* hash, Value key) { return hash->find(key); };
   return b.call_c(Op::call_reading, find, {call.receiver, call.arguments[0]});
 }
@@ -109,7 +117,7 @@ Node* try_quickly(Builder& b, const BuiltinCall& call, Op effect, Function* func
 
 Node* read_hash(Builder& b, const BuiltinCall& call) {
   CallRecord* fallback = call.shape_id != 0 ? b.lookup(call.shape_id, "default"_sym) : nullptr;
-  if (!fallback || !fallback->method->is_core() || !is_plain_key(b, call.arguments[0])) return nullptr;
+  if (!fallback || !fallback->method->is_core() || !is_plain_key(b, call.receiver, call.arguments[0])) return nullptr;
   auto* read = +[](Hash* hash, Value key) {
     Value value = hash->find(key);
     return value.is_undefined() && !hash->has(Hash::default_proc_flag) ? hash->fallback.get() : value;
@@ -118,13 +126,19 @@ Node* read_hash(Builder& b, const BuiltinCall& call) {
 }
 
 Node* write_hash(Builder& b, const BuiltinCall& call) {
-  if (!b.is_in_loop() || !is_plain_key(b, call.arguments[0])) return nullptr;
+  if (!b.is_in_loop() || !is_plain_key(b, call.receiver, call.arguments[0])) return nullptr;
   auto* write = +[](Hash* hash, Value key, Value value) {
-    if (hash->iterations != 0 || hash->is_shared() || hash->is_large_and_full()) return Value::undefined();
+    if (hash->iterations != 0 || hash->is_large_and_full()) return Value::undefined();
     static_cast<void>(hash->store(key, value));
     return value;
   };
   return try_quickly(b, call, Op::call_writing, write);
+}
+
+template <Op Effect, Type Result = types::any>
+Node* call_on_hash(Builder& b, const BuiltinCall& call) {
+  b.claim(call.receiver, Access::read);
+  return call_leaf<Effect, Result>(b, call);
 }
 
 // Null unless the block is known. It must not have become a lambda.
@@ -186,9 +200,9 @@ constexpr Intrinsic all[] = {
     {nullptr, "array_with_capacity", 0, array_with_capacity},
     {nullptr, "hash_size", 0, size_of<places::hash_size>},
     {nullptr, "hash_find", 1, find_in_hash},
-    {nullptr, "hash_next", 1, call_leaf<Op::call_reading, types::fixnum | types::nil>},
-    {nullptr, "hash_key_at hash_value_at", 1, call_leaf<Op::call_reading, types::any & ~types::undefined>},
-    {nullptr, "hash_begin_iteration hash_end_iteration", 0, call_leaf<Op::call_writing>},
+    {nullptr, "hash_next", 1, call_on_hash<Op::call_reading, types::fixnum | types::nil>},
+    {nullptr, "hash_key_at hash_value_at", 1, call_on_hash<Op::call_reading, types::any & ~types::undefined>},
+    {nullptr, "hash_begin_iteration hash_end_iteration", 0, call_on_hash<Op::call_writing>},
     {nullptr, "spreads_pair?", 0, spreads_pair, false, true},
     {nullptr, "wants_spreading?", 0, wants_spreading, false, true},
 };

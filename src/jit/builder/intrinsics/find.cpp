@@ -29,7 +29,10 @@ Case find_intrinsic(Builder& builder, const Module* owner, Method* method, const
     if ((each.owner ? classes.*each.owner : nullptr) != owner || each.argument_count != call.arguments.size()) continue;
     if (call.block != builder.no_block() && !each.takes_block) return {};
     if (each.changes_receiver && (call.shape_id == 0 || (call.shape_id & 1) != 0)) return {};
-    return [&builder, &call, method, build = each.build] { return build(builder, {call, method}); };
+    return [&builder, &call, method, &each] {
+      if (each.changes_receiver) builder.claim_receiver(call, Access::write);
+      return each.build(builder, {call, method});
+    };
   }
   return {};
 }

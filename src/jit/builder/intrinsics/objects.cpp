@@ -83,7 +83,9 @@ Node* is_frozen(Builder& b, const BuiltinCall& call) {
 Node* check_mutable(Builder& b, const BuiltinCall& call) {
   uint32_t shape_id = may_be(call.receiver->type, types::object | types::array) ? exact_shape(b, call) : 0;
   bool may_be_chilled = shape_id != 0 && has_ancestor(shape_at(shape_id).klass, classes.string);
-  return shape_id != 0 && (shape_id & 1) == 0 && !may_be_chilled ? call.receiver : nullptr;
+  if (shape_id == 0 || (shape_id & 1) != 0 || may_be_chilled) return nullptr;
+  b.claim_with_shape(call.receiver, Access::write, shape_id);
+  return call.receiver;
 }
 
 // Of the method that the first argument names.
@@ -112,9 +114,10 @@ Node* responds_to(Builder& b, const BuiltinCall& call) {
 }
 
 // To the variable that the first argument names. Empty unless it is in a slot, or surely absent.
-IvarAccess named_access(Builder& b, const BuiltinCall& call) {
+IvarAccess named_access(Builder& b, const BuiltinCall& call, Access needed = Access::read) {
   Symbol name = symbol_in(call.arguments[0]);
   uint32_t shape_id = name && !ractors_exist ? exact_shape(b, call) : 0;
+  if (shape_id != 0) b.claim_with_shape(call.receiver, needed, shape_id);
   IvarAccess access = shape_id != 0 ? IvarAccess::for_reading(shape_id, name) : IvarAccess();
   // A program's name needs checking, unless some variable has it.
   bool is_unchecked = call.method->defined_in && access && (access.is_absent() || !text_of(name).starts_with('@'));
@@ -127,7 +130,7 @@ Node* read_variable(Builder& b, const BuiltinCall& call) {
 }
 
 Node* write_variable(Builder& b, const BuiltinCall& call) {
-  IvarAccess access = named_access(b, call);
+  IvarAccess access = named_access(b, call, Access::write);
   if (!access || access.is_absent() || (access.shape_id() & 1) != 0) return nullptr;
   b.write_ivar(call.receiver, access, symbol_in(call.arguments[0]), call.arguments[1]);
   return call.arguments[1];
@@ -135,6 +138,7 @@ Node* write_variable(Builder& b, const BuiltinCall& call) {
 
 Node* has_variable(Builder& b, const BuiltinCall& call) {
   if (IvarAccess access = named_access(b, call)) return b.constant(Value::boolean(!access.is_absent()));
+  b.claim_if_cell(call.receiver, Access::read);
   return call.method->defined_in ? nullptr : call_leaf<Op::call_reading, types::boolean>(b, call);
 }
 

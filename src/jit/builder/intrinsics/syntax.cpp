@@ -26,6 +26,7 @@ Node* splat_keywords(Builder& b, const BuiltinCall& call) {
   if (Node* copy = b.forward_keywords(value)) return copy;
   Case empty = [&] {
     b.require_shape(value, shapes::hash);
+    b.claim(value, Access::read);
     b.require(is_equal(b.load(value, places::hash_size), b.fixnum(0)));
     return b.nil();
   };
@@ -41,12 +42,11 @@ Node* read_class_variable(Builder& b, const BuiltinCall& call) {
   ConstantCache* known = is_plain ? recent_constant(scope, symbol_in(call.arguments[0])) : nullptr;
   if (!known || !value_of(call.receiver).as<Context>()->cref->parent) return nullptr;
   b.depend_on(known->watchpoint);
-  auto* find = +[](Hash* table, Value name) {
-    Value value = table->find_identical(name);
-    return value.is_undefined() ? Value::nil() : value;  // Another thread is removing it.
-  };
-  return b.call_c(Op::call_reading, find,
-                  {b.constant(known->value.as<Module>()->class_variables.get()), call.arguments[0]});
+  Node* table = b.constant(known->value.as<Module>()->class_variables.get());
+  b.claim_as_intended(table, call.arguments[0]);
+  b.claim(table, Access::read);
+  auto* find = +[](Hash* variables, Value name) { return variables->find_identical(name); };
+  return b.call_c(Op::call_reading, find, {table, call.arguments[0]});
 }
 
 constexpr Intrinsic all[] = {

@@ -1,0 +1,23 @@
+#include "runtime/runtime_lock.h"
+
+#include <mutex>
+
+#include "heap/waiting.h"
+#include "heap/world.h"
+#include "runtime/runner.h"
+
+namespace shinku {
+
+static constinit std::mutex tables_mutex;
+
+// With the world stopped, a paused thread may have the mutex, but nobody else can run.
+void RuntimeLock::enter() {
+  if (current.runtime_lock_depth++ > 0 || heap::has_stopped_world()) return;
+  if (!spin_until([] { return tables_mutex.try_lock(); })) wait_unannounced([] { tables_mutex.lock(); });
+}
+
+void RuntimeLock::leave() {
+  if (--current.runtime_lock_depth == 0 && !heap::has_stopped_world()) tables_mutex.unlock();
+}
+
+}  // namespace shinku
