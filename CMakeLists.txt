@@ -45,6 +45,16 @@ set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
 set_property(SOURCE src/interpreter/run.cpp APPEND PROPERTY COMPILE_OPTIONS
              "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Sanitizers>>:--param=asan-stack=0>")
 
+# runtime/verify_access.cpp defines the functions that these options call.
+if(CMAKE_BUILD_TYPE STREQUAL "Claims")
+  foreach(folder runtime interpreter jit core capi)
+    target_compile_definitions(${folder} PRIVATE SHINKU_VERIFIES_ACCESS)
+    target_compile_options(${folder} PRIVATE -fsanitize=kernel-address -U__SANITIZE_ADDRESS__ --param=asan-stack=0
+                           --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0)
+  endforeach()
+  set_source_files_properties(src/runtime/verify_access.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
+
 set_source_files_properties(src/core/loader/program.cpp PROPERTIES COMPILE_DEFINITIONS
                             ENGINE_VERSION="${PROJECT_VERSION}")
 

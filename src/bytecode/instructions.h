@@ -93,9 +93,20 @@ void for_each_operand(const Code* pc, Visitor&& visitor) {
   }
 }
 
+// By opcode.
+template <OperandKind Kind>
+inline constexpr auto has_operand = [] {
+  std::array<bool, std::size(instruction_infos)> table{};
+  for (size_t opcode = 0; opcode < table.size(); opcode++) {
+    for (OperandKind kind : instruction_infos[opcode].operands) table[opcode] |= kind == Kind;
+  }
+  return table;
+}();
+
 // The first operand of this type in the instruction at pc.
 template <class Operand>
 std::optional<Operand> find_operand(const Code* pc) {
+  if (!has_operand<Operand::kind>[static_cast<size_t>(opcode_at(pc))]) return std::nullopt;
   std::optional<Operand> found;
   for_each_operand(pc, [&]<class Each>(Each operand) {
     if constexpr (Each::kind == Operand::kind) {

@@ -17,6 +17,8 @@ bool is_embeddable(const rb_data_type_t* type) {
 }
 
 struct alignas(max_align_t) DataObject : Native<DataObject> {
+  static constexpr Guard guard = Guard::lock;
+
   void* data;
   const rb_data_type_t* data_type;
   RUBY_DATA_FUNC dmark;

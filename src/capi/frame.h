@@ -91,6 +91,8 @@ template <class Work>
 
 // A Proc that runs C. function and data are whatever `run` needs, and data is kept alive if it is an object.
 struct Callback : Native<Callback> {
+  static constexpr Guard guard = Guard::lock;
+
   using Run = VALUE (*)(Callback& callback, Values arguments, Block* block);
   Run run;
   void* function;

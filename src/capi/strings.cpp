@@ -47,6 +47,7 @@ bool has_null_character(String* string) {
 VALUE set_locked(VALUE value, bool is_locked) {
   String* string = as_string(value);
   if (string->is_frozen()) rb_error_frozen_object(string);
+  claim(string, Access::write);
   if (string->has(locked_string_flag) == is_locked) {
     fail(classes.runtime_error,
          is_locked ? "temporal locking already locked string" : "temporal unlocking already unlocked string");

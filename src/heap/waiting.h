@@ -1,19 +1,27 @@
 // Waiting for a word to change. Waking a sleeping thread takes far longer than most waits, so these spin first.
 #pragma once
 
+#include <sched.h>
+
 #include <atomic>
+#include <chrono>
 
 namespace shinku {
 
-// False if the condition still fails after some tens of microseconds.
+// False if the condition still fails after some tens of microseconds. Whoever is to make it hold may be waiting for
+// this very processor.
 template <class Condition>
 bool spin_until(Condition holds) {
-  constexpr int most_spins = 1000;
-  for (int spin = 0; spin < most_spins; spin++) {
+  constexpr int spins_before_yielding = 32;
+  constexpr std::chrono::microseconds longest(50);
+  for (int spin = 0; spin < spins_before_yielding; spin++) {
     if (holds()) return true;
     __builtin_ia32_pause();
   }
-  return false;
+  for (auto end = std::chrono::steady_clock::now() + longest; !holds(); sched_yield()) {
+    if (std::chrono::steady_clock::now() >= end) return false;
+  }
+  return true;
 }
 
 // Whoever makes the condition hold must notify the word.

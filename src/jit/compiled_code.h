@@ -25,6 +25,8 @@ constexpr uint32_t by_call = no_index;
 inline Site unwinding_at(Site call) { return {call.first, call.second | 1U << 31}; }
 
 struct CompiledCode : Native<CompiledCode> {
+  static constexpr Guard guard = Guard::none;
+
   Field<Function*> function;
   Field<Tiers*> tiers;
   Field<Array*> references;  // Every cell that the code names.
@@ -71,6 +73,8 @@ struct CompiledCode : Native<CompiledCode> {
 // What the JIT knows of one function. An iterator is compiled once for each block that it is hot with, and those
 // versions belong to the block's function.
 struct Tiers : Native<Tiers> {
+  static constexpr Guard guard = Guard::none;
+
   struct Version {
     Site entry;
     std::unique_ptr<Version> older;

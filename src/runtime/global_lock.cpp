@@ -4,6 +4,8 @@
 // it.
 #include "runtime/global_lock.h"
 
+#include <sched.h>
+
 #include <algorithm>
 
 #include "runtime/runner.h"
@@ -19,10 +21,15 @@ constexpr uintptr_t parked_bit = 1;
 constexpr Deadline least_reservation = 2 * microsecond;
 constexpr Deadline most_reservation = 8 * microsecond;
 // After taking it back this often in a row, the holder parks it only when asked.
-constexpr uint32_t busy_streak = 8;
-constexpr Deadline first_spin = 60 * microsecond;
+constexpr uint32_t busy_streak = 200;
+// A thread that took its processor would soon want the lock too.
+constexpr Deadline first_spin = 500 * microsecond;
 constexpr Deadline later_spin = 2 * most_reservation;
-constexpr int most_asks_per_spin = 3;
+constexpr Deadline first_ask_interval = microsecond;
+constexpr Deadline longest_ask_interval = 16 * microsecond;
+// By then the holder may be waiting for this thread's processor.
+constexpr Deadline spin_before_yielding = 20 * microsecond;
+
 constexpr Deadline first_nap = 100 * microsecond;
 constexpr Deadline longest_nap = 2 * millisecond;
 // Rough costs, in processor time.
@@ -40,6 +47,7 @@ struct alignas(64) Lock {
 constinit Lock lock;
 
 constinit thread_local uint32_t streak;
+
 constinit thread_local Deadline own_reservation_end;
 
 uintptr_t own_word() { return reinterpret_cast<uintptr_t>(&this_runner); }
@@ -48,6 +56,7 @@ void start_holding(Deadline now, bool had_it) {
   streak = had_it && now < lock.reserved_until.load(std::memory_order_relaxed) ? streak + 1 : 0;
   if (!had_it) lock.changed_hands_at.store(now, std::memory_order_relaxed);
   current.lacks_lock = false;
+  this_runner.parking_delays = 0;
   ownership::open_locked_objects(now);
   bool reminds_itself = streak < busy_streak || thread_options.stress;
   lock.is_holder_asked.store(reminds_itself, std::memory_order_relaxed);
@@ -83,12 +92,16 @@ bool spin_for_lock(Deadline duration, GivesUp gives_up) {
   Deadline start = monotonic_now();
   Deadline now = start;
   bool has_it = false;
-  for (int asks_left = most_asks_per_spin; !(has_it = try_once(now)) && now - start < duration && !gives_up();) {
-    bool is_in_use = global_lock::is_in_use() && !lock.is_holder_asked.load(std::memory_order_relaxed);
-    if (is_in_use && asks_left-- > 0 && !lock.is_holder_asked.exchange(true)) {
+  Deadline ask_interval = first_ask_interval;
+  for (Deadline next_ask = start; !(has_it = try_once(now)) && now - start < duration && !gives_up();) {
+    bool may_ask = now >= next_ask && global_lock::is_in_use() && !lock.is_holder_asked.load(std::memory_order_relaxed);
+    if (may_ask && !lock.is_holder_asked.exchange(true)) {
       std::lock_guard guard(turns::guard);
       ask_holder(asks::lock_wanted);
+      next_ask = now + ask_interval;
+      ask_interval = std::min(ask_interval * 2, longest_ask_interval);
     }
+    if (now - start >= spin_before_yielding) sched_yield();
     for (int spin = 0; spin < 4; spin++) __builtin_ia32_pause();
     now = monotonic_now();
   }
@@ -171,7 +184,7 @@ bool global_lock::is_borrowed() { return lock.borrower == &this_runner; }
 
 void global_lock::park() {
   if (is_borrowed()) return;
-  Deadline reservation = std::min(least_reservation + Deadline{streak} * microsecond / 2, most_reservation);
+  Deadline reservation = streak < busy_streak ? least_reservation : most_reservation;
   Deadline end = thread_options.stress ? 0 : monotonic_now() + reservation;
   stop_holding();
   lock.reserved_until.store(std::max(end, own_reservation_end), std::memory_order_relaxed);
@@ -214,6 +227,7 @@ void global_lock::reset() { new (&lock) Lock; }
 void take_lock_slowly() {
   if (!ownership::can_claim()) return;
   global_lock::take(current.holds != nullptr);
+
   thread_statistics::note_cause(nullptr);
 }
 

@@ -99,6 +99,7 @@ Status write_global(Global* global, Value value) {
 
 bool is_global_defined(Global* global) {
   global = resolve(global);
+  claim(global, Access::read);
   return global->has(hooked_flag) || !global->value->is_undefined();
 }
 

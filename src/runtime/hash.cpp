@@ -20,6 +20,7 @@
 #include "runtime/ownership.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/turns.h"
+#include "runtime/updates.h"
 
 namespace shinku {
 namespace {
@@ -394,12 +395,15 @@ Item* live_item(const Table& table, uint32_t position) {
   if (!method || !method->is_core()) return call(hash, "default"_sym, key);
   Value fallback = hash->fallback;
   if (!hash->has(Hash::default_proc_flag) || !fallback.is<Proc>()) return fallback;
+  Block* block = fallback.as<Proc>()->block;
+  if (may_access(hash, Access::update) || (block->function() && !may_fill_hash(block->function())))
+    return yield(block, hash, key);
   // The Proc probably stores the key, and no other thread is to do so meanwhile.
   if (Value found = lock_after_miss(hash) ? find_any(hash, key) : Value::undefined(); !found.is_undefined())
     return found;
   std::optional<Hold> lock;
   if (!may_access(hash, Access::update) && !hash->is_frozen()) lock.emplace();
-  return yield(fallback.as<Proc>()->block, hash, key);
+  return yield(block, hash, key);
 }
 
 // Tells threads apart, nearly always.

@@ -42,20 +42,21 @@ Value allocate_range(Module* klass);
 // Frozen. Raises unless the ends can be compared.
 Value new_range(Value begin, Value end, bool exclude_end);
 
-struct NativeObject;
-struct NativeType {
-  void (*trace)(NativeObject*, Tracer&);
-  void (*destroy)(NativeObject*);
-};
-struct NativeObject : Object {
-  const NativeType* native_type;
-};
-
 // What keeps threads from using an object's C++ members at once.
 enum class Guard : uint8_t {
   state,  // Write access to the object.
   lock,   // The global lock, for those that reach into each other.
   none,   // They never change, or only one thread can use them.
+};
+
+struct NativeObject;
+struct NativeType {
+  void (*trace)(NativeObject*, Tracer&);
+  void (*destroy)(NativeObject*);
+  Guard guard;
+};
+struct NativeObject : Object {
+  const NativeType* native_type;
 };
 
 // The base of a Ruby object with C++ members: `struct Mutex : Native<Mutex> { ... };`, made by Mutex::create(klass).
@@ -67,7 +68,7 @@ struct Native : NativeObject {
   static const NativeType* descriptor() {
     static constexpr NativeType type{
         [](NativeObject* object, Tracer& tracer) { static_cast<T*>(object)->trace(tracer); },
-        [](NativeObject* object) { static_cast<T*>(object)->~T(); }};
+        [](NativeObject* object) { static_cast<T*>(object)->~T(); }, T::guard};
     return &type;
   }
   static bool matches(const Cell* cell) {

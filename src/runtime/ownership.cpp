@@ -78,6 +78,7 @@ const Cell* wanted_object;
 struct Update {
   Function* function;
   uintptr_t stack_depth;
+  bool is_nested;  // The function may have more than one frame.
 };
 constinit thread_local Update updates[most_updates];
 constinit thread_local size_t update_count;
@@ -285,6 +286,8 @@ bool claim_in_manner(const Cell* cell, Access access, Taking::Manner manner, Cod
 }
 
 bool claim_in_manner(Cell* object, Access access, Value key, Taking::Manner manner, CodePlace place) {
+  // What `Fiber[key]` reads belongs to the running fiber.
+  if (access == Access::update && object == classes.fiber) return true;
   if (!key.is_undefined()) {
     if (!claim_in_manner(object, Access::read, manner, place)) return false;
     if (is_immutable(object)) return true;
@@ -314,16 +317,23 @@ void note_update(Function* function, uintptr_t depth) {
   std::span known(updates, update_count);
   auto found = std::ranges::find(known, function, &Update::function);
   if (found != known.end()) {
+    found->is_nested |= found->stack_depth != depth;
     found->stack_depth = std::max(found->stack_depth, depth);
   } else {
     // The outer ones last longer.
     update_count = std::min(update_count + 1, most_updates);
-    updates[update_count - 1] = {function, depth};
+    updates[update_count - 1] = {function, depth, false};
   }
 }
 
 bool ownership::can_claim() {
   return current.runtime_lock_depth == 0 && this_runner.status == Runner::Status::running && !heap::has_stopped_world();
+}
+
+bool ownership::allows(const Cell* cell, Access access) {
+  uint8_t state = state_of(cell);
+  return may_access(cell, access) || (is_locked(state) && !current.lacks_lock) || state == runtime_table_state ||
+         (access == Access::read && is_immutable(cell));
 }
 
 void ownership::start_turn(const Runner& runner) {
@@ -365,10 +375,17 @@ bool ownership::needs_lock() {
   std::span known(updates, update_count);
   auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   uintptr_t outermost = std::max(std::ranges::max(known, {}, &Update::stack_depth).stack_depth, here);
-  auto is_known = [&](const FrameView& frame) {
-    return std::ranges::count(known, frame.function, &Update::function) > 0;
-  };
-  if (is_any_frame_updating((outermost - here) / least_frame_bytes + most_inlined_frames, is_known)) return true;
+  size_t frames_left = (outermost - here) / least_frame_bytes + most_inlined_frames;
+  size_t unseen = std::ranges::any_of(known, &Update::is_nested) ? SIZE_MAX : update_count;
+  bool is_updating = false;
+  walk_frames([&](const FrameView& frame) {
+    if (std::ranges::count(known, frame.function, &Update::function) > 0) {
+      is_updating = is_inside_update(frame.function, frame.pc);
+      unseen--;
+    }
+    return !is_updating && unseen > 0 && --frames_left > 0;
+  });
+  if (is_updating) return true;
   forget_updates();
   return false;
 }

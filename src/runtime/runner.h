@@ -17,24 +17,8 @@
 
 namespace shinku {
 
-constexpr Deadline microsecond = 1000;
-constexpr Deadline millisecond = 1000 * microsecond;
 // CRuby's. Nobody waits longer for a thread that would rather go on.
 constexpr Deadline time_slice = 100 * millisecond;
-
-// A flag that one thread sleeps on.
-class Wakeup {
- public:
-  void lower() { word_ = lowered; }
-  void raise();
-  [[nodiscard]] bool is_raised() const { return word_ == raised; }
-  // It may return early.
-  void sleep_until(Deadline deadline);
-
- private:
-  enum : uint32_t { lowered, raised, awaited };
-  std::atomic<uint32_t> word_ = lowered;
-};
 
 // What a thread is to do at its next switch point. It may decline those that are only wanted.
 namespace asks {
@@ -67,10 +51,13 @@ struct Runner {
   Runner* next_in_line = nullptr;
   Deadline since = 0;  // It got its turn, or got in line.
   Deadline uncounted_waste = 0;
+  uint32_t parking_delays = 0;  // Switch points at which it could not park the lock, since it took it.
   uint8_t owner_id = 0;
   bool is_alone = true;  // In its present turn.
   bool is_new = false;
   bool is_dozing = false;
+  bool has_left = true;         // It is blocked, and not in line.
+  Wakeup* asleep_on = nullptr;  // Another thread has put it in line while it sleeps on this.
 
   // While it is waiting:
   bool is_midway = false;    // In C++ that may rely on anything that it has claimed.
@@ -109,8 +96,12 @@ void watch_statuses(bool watches);
 void set_dozing(bool is_dozing);
 
 [[nodiscard]] bool may_end_turn_early(bool is_using_lock);
+// Raises what a blocked thread sleeps on, but not until there is a turn for it.
+void wake_in_turn(Runner& sleeper, Wakeup& wakeup);
 // Goes to the end of the line, if there is one.
 void rotate();
+// For --thread-stress: what the thread owns becomes the objects of one that has ended. It must lack the lock.
+void disown_objects();
 // If nothing has happened since the thread was asked to.
 bool try_going_parallel();
 void count_waste(Deadline duration);
@@ -146,6 +137,8 @@ namespace ownership {
 
 // False where claims are skipped: in the collector, under the runtime's lock, and in an extension's blocking region.
 [[nodiscard]] bool can_claim();
+// Whether its state allows the access. may_access also says no when a locked object's epoch needs renewing.
+[[nodiscard]] bool allows(const Cell* cell, Access access);
 // Fills the thread's table for the turn that it has just got.
 void start_turn(const Runner& runner);
 // The thread has taken the lock, or is letting go of it.

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 
@@ -15,6 +16,7 @@
 #include "runtime/crash_report.h"
 #include "runtime/global_lock.h"
 #include "runtime/native_stack.h"
+#include "runtime/native_threads.h"
 #include "runtime/runner.h"
 #include "runtime/turns.h"
 
@@ -22,6 +24,7 @@ namespace shinku {
 
 Thread* main_thread = nullptr;
 Array* living_threads = nullptr;
+static constinit std::atomic<bool> has_company;  // For those who lack the lock.
 
 namespace {
 
@@ -53,11 +56,13 @@ void enlist(Thread* thread) {
   thread->root_fiber.set(thread, fiber);
   thread->state = Thread::State::running;
   living_threads->push(thread);
+  has_company = living_threads->size() > 1;
 }
 
 void enter(Thread* thread) {
   take_lock();
   thread->native_state = &current;
+  thread->runner = &this_runner;
   thread->native_id = gettid();
   current.thread = thread;
   enter_root_fiber(thread->root_fiber);
@@ -75,6 +80,7 @@ void delist(Thread* thread) {
   size_t index = all.size() - 1;
   while (all[index] != Value(thread)) index--;
   living_threads->splice(index, 1, {});
+  has_company = living_threads->size() > 1;
   mark_dead(thread);
 }
 
@@ -98,7 +104,10 @@ void run_thread(void* data) {
   turns::leave_last();
 }
 
-void* native_thread_main(void* thread) {
+// The native thread may have run another before.
+void native_thread_main(void* thread) {
+  current = {};
+  new (&this_runner) Runner;
   pthread_attr_t attributes;
   void* low_end = nullptr;
   size_t bytes = 0;
@@ -111,7 +120,6 @@ void* native_thread_main(void* thread) {
   attach(&crash_stack, static_cast<char*>(low_end));
   shinku_call_on_stack(thread, run_thread, nullptr);
   heap::detach_thread();
-  return nullptr;
 }
 
 }  // namespace
@@ -148,7 +156,7 @@ int run_main_thread(int (*body)()) {
   return run.status;
 }
 
-bool has_other_threads() { return __atomic_load_n(&living_threads->length, __ATOMIC_RELAXED) > 1; }
+bool has_other_threads() { return has_company.load(std::memory_order_relaxed); }
 
 void adopt_main_thread() {
   living_threads = new_array();
@@ -164,13 +172,7 @@ Status start_thread(Thread* thread) {
   global_lock::reserve_for(head_start);
   enlist(thread);
 
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, thread_stack_bytes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_t handle;
-  int error = pthread_create(&handle, &attributes, native_thread_main, thread);
-  pthread_attr_destroy(&attributes);
+  int error = native_threads::start(native_thread_main, thread, thread_stack_bytes);
   if (error == 0) return success;
   delist(thread);
   return raise(classes.thread_error, "can't create Thread: ", std::string_view(strerror(error)));
@@ -178,6 +180,7 @@ Status start_thread(Thread* thread) {
 
 void become_only_thread() {
   heap::forget_other_threads();
+  native_threads::forget_idle();
   turns::start_with_this_thread();
   main_thread = current_thread();
   main_thread->native_id = gettid();
@@ -193,6 +196,7 @@ void become_only_thread() {
   }
   living_threads->resize(0);
   living_threads->push(main_thread);
+  has_company = false;
 }
 
 StackPosition position_of_thread(const Thread* thread) {

@@ -4,9 +4,9 @@
 
 #include "runtime/fiber.h"
 #include "runtime/frame.h"
+#include "runtime/wakeup.h"
 
 struct pollfd;
-struct timespec;
 
 namespace shinku {
 
@@ -31,13 +31,6 @@ bool take_request(uint32_t request);
 // Lowers the limit that a request has raised, unless one is left.
 void refresh_stack_limit();
 
-// Nanoseconds on the monotonic clock.
-using Deadline = int64_t;
-constexpr Deadline never = INT64_MAX;
-Deadline monotonic_now();
-// A negative timeout is none.
-Deadline deadline_after(double seconds);
-timespec to_timespec(int64_t nanoseconds);
 // poll(2), for use inside run_blocking.
 int poll_until(pollfd* entries, size_t count, Deadline deadline);
 
@@ -79,7 +72,8 @@ struct Thread : Native<Thread> {
   Field<Cell*> scheduler;
   WaitList joiners;
   ThreadState* native_state = nullptr;  // Null unless its native thread has started.
-  uint32_t wake_word = 0;               // The futex that it sleeps on.
+  struct Runner* runner = nullptr;
+  Wakeup wakeup;
   uint32_t held_mutex_count = 0;
   int native_id = 0;
   int wake_timer = -1;  // Makes its system calls fail with EINTR.

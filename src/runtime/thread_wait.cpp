@@ -3,7 +3,6 @@
 //
 // A sleep is a wait on the thread's futex. A system call is broken off by a signal, which a timer repeats until the
 // call has returned: a single one could arrive just before the call starts.
-#include <linux/futex.h>
 #include <poll.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -21,6 +20,7 @@
 #include "runtime/errors.h"
 #include "runtime/global_lock.h"
 #include "runtime/module.h"
+#include "runtime/runner.h"
 #include "runtime/scheduler.h"
 #include "runtime/string.h"
 #include "runtime/thread.h"
@@ -31,9 +31,6 @@ namespace shinku {
 namespace {
 
 constexpr int wake_signal = SIGVTALRM;
-constexpr int64_t nanoseconds_per_second = 1'000'000'000;
-
-enum WakeWord : uint32_t { about_to_sleep, woken, in_futex };
 
 size_t stuck_count = 0;
 
@@ -78,21 +75,21 @@ void set_state(Thread* thread, Thread::State state) {
   thread->state = state;
 }
 
-void signal_futex(Thread* thread) {
-  if (__atomic_exchange_n(&thread->wake_word, woken, __ATOMIC_SEQ_CST) != in_futex) return;
-  syscall(SYS_futex, &thread->wake_word, FUTEX_WAKE_PRIVATE, 1);
+// Another thread often answers sooner than this one could fall asleep and be woken. So if it did last time, this one
+// asks for a while before it sleeps.
+template <class IsOver, class Sleep>
+void spin_or_sleep(IsOver is_over, Sleep sleep) {
+  constexpr Deadline brief_wait = 150 * microsecond;
+  static constinit thread_local bool was_brief = true;
+  if (was_brief && spin_until(is_over)) return;
+  Deadline start = monotonic_now();
+  sleep();
+  was_brief = monotonic_now() - start < brief_wait;
 }
 
-// A thread on another processor often answers sooner than this one could fall asleep.
-void wait_on_futex(Thread* thread, Deadline deadline) {
-  auto is_woken = [thread] { return __atomic_load_n(&thread->wake_word, __ATOMIC_SEQ_CST) == woken; };
-  if (deadline == never && turns::has_processor_to_spare() && spin_until(is_woken)) return;
-  uint32_t expected = about_to_sleep;
-  if (!__atomic_compare_exchange_n(&thread->wake_word, &expected, in_futex, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-    return;
-  timespec until = to_timespec(deadline);
-  syscall(SYS_futex, &thread->wake_word, FUTEX_WAIT_BITSET_PRIVATE, in_futex, deadline == never ? nullptr : &until,
-          nullptr, FUTEX_BITSET_MATCH_ANY);
+void await_wakeup(Wakeup& wakeup, Deadline deadline) {
+  spin_or_sleep([&] { return wakeup.is_raised() || (deadline != never && monotonic_now() >= deadline); },
+                [&] { wakeup.sleep_until(deadline); });
 }
 
 }  // namespace
@@ -100,32 +97,16 @@ void wait_on_futex(Thread* thread, Deadline deadline) {
 bool ignores_deadlock = false;
 std::atomic<void (*)(int64_t start)> wait_observer;
 
-timespec to_timespec(int64_t nanoseconds) {
-  return {nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
-}
-
-Deadline monotonic_now() {
-  timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * nanoseconds_per_second + time.tv_nsec;
-}
-
-Deadline deadline_after(double seconds) {
-  if (seconds < 0) return never;
-  constexpr double century = 100 * 365.25 * 86400;
-  return monotonic_now() + static_cast<int64_t>(std::min(century, seconds) * nanoseconds_per_second);
-}
-
 void wake(Thread* thread) {
   take_lock();
   if (thread->state != Thread::State::sleeping && thread->state != Thread::State::stuck) return;
   if (thread->in_system_call) return;
   set_state(thread, Thread::State::running);
-  signal_futex(thread);
+  turns::wake_in_turn(*thread->runner, thread->wakeup);
 }
 
 void rouse(Thread* thread) {
-  signal_futex(thread);
+  thread->wakeup.raise();
   if (__atomic_load_n(&thread->in_system_call, __ATOMIC_SEQ_CST)) set_wake_timer(thread, {{0, 1'000'000}, {0, 1}});
 }
 
@@ -141,14 +122,14 @@ void check_for_deadlock() {
 Status sleep_once(Deadline deadline, bool can_deadlock) {
   Hold lock;
   Thread* thread = current_thread();
-  __atomic_store_n(&thread->wake_word, about_to_sleep, __ATOMIC_SEQ_CST);
+  thread->wakeup.lower();
   // A handler may bring about what the caller waits for, so the caller looks again first.
   if (is_interrupted()) return take_interrupts(true);
   TRY(take_interrupts(true));
 
   set_state(thread, deadline == never && can_deadlock ? Thread::State::stuck : Thread::State::sleeping);
   check_for_deadlock();
-  without_turn([&] { wait_on_futex(thread, deadline); });
+  without_turn([&] { await_wakeup(thread->wakeup, deadline); });
   set_state(thread, Thread::State::running);
   return take_interrupts(true);
 }
@@ -200,8 +181,13 @@ Result<int> wait_for_descriptor(int descriptor, int events, double timeout_secon
 }
 
 int poll_until(pollfd* entries, size_t count, Deadline deadline) {
-  timespec left = to_timespec(std::max<int64_t>(deadline - monotonic_now(), 0));
-  return ppoll(entries, count, deadline == never ? nullptr : &left, nullptr);
+  int result = 0;
+  auto is_over = [&] { return (result = ::poll(entries, count, 0)) != 0 || monotonic_now() >= deadline; };
+  spin_or_sleep(is_over, [&] {
+    timespec left = to_timespec(std::max<int64_t>(deadline - monotonic_now(), 0));
+    result = ppoll(entries, count, deadline == never ? nullptr : &left, nullptr);
+  });
+  return result;
 }
 
 }  // namespace shinku

@@ -4,6 +4,7 @@
 
 #include <sched.h>
 
+#include <pthread.h>
 #include <algorithm>
 #include <thread>
 #include <utility>
@@ -101,12 +102,12 @@ void admit_from_line() {
   while (all.first_in_line && has_room()) {
     Runner& runner = *std::exchange(all.first_in_line, all.first_in_line->next_in_line);
     admit(runner);
+    if (Wakeup* wakeup = std::exchange(runner.asleep_on, nullptr)) wakeup->raise();
     runner.wakeup.raise();
   }
 }
 
-void join_line(bool goes_first) {
-  Runner& runner = this_runner;
+void join_line(Runner& runner, bool goes_first) {
   runner.wakeup.lower();
   runner.since = monotonic_now();
   runner.next_in_line = goes_first ? all.first_in_line : nullptr;
@@ -131,6 +132,7 @@ void start_turn() {
   }
   current.is_parallel = current.lacks_lock = !runner.is_alone;
   if (has_been_parallel) ownership::start_turn(runner);
+  turns::apply_stress();
 }
 
 void wait_for_turn(bool spins) {
@@ -144,7 +146,7 @@ void change_turn(bool goes_first) {
   heap::run_stopped([goes_first] {
     std::unique_lock lock(turns::guard);
     end_turn();
-    join_line(goes_first);
+    join_line(this_runner, goes_first);
     admit_from_line();
     lock.unlock();
     wait_for_turn(goes_first);
@@ -152,7 +154,7 @@ void change_turn(bool goes_first) {
 }
 
 void stop_being_parallel(Deadline duration) {
-  all.serial_until = std::max(all.serial_until, monotonic_now() + duration);
+  if (!thread_options.stress) all.serial_until = std::max(all.serial_until, monotonic_now() + duration);
   if (!std::exchange(all.is_parallel, false)) return;
   for (Runner* runner : all.active) runner->ask(asks::turn_wanted);
   summon_ticker();
@@ -214,10 +216,15 @@ void turns::start_with_this_thread() {
   global_lock::reset();
   this_runner.state = &current;
   this_runner.owner_id = 0;
+  this_runner.has_left = true;
   enter();
 }
 
 bool turns::prepare_for_thread() {
+  // The child of a fork would wait for ever for anything that the ticker was in the middle of.
+  static std::once_flag once;
+  std::call_once(
+      once, pthread_atfork, [] { guard.lock(); }, [] { guard.unlock(); }, nullptr);
   std::lock_guard lock(guard);
   if (!all.has_ticker) all.has_ticker = start_helper_thread("shinku-ticker", tick, nullptr);
   if (thread_options.keeps_statistics) summon_ticker();
@@ -255,20 +262,38 @@ void turns::leave() {
   all.awake_count--;
   std::lock_guard lock(guard);
   end_turn();
+  this_runner.has_left = true;
   admit_from_line();
 }
 
 void turns::enter() {
-  uint32_t others_awake = all.awake_count++;
+  Runner& runner = this_runner;
   std::unique_lock lock(guard);
-  if (!all.first_in_line && has_room()) {
-    admit(this_runner);
-    lock.unlock();
-    return start_turn();
+  runner.asleep_on = nullptr;
+  if (std::exchange(runner.has_left, false)) {
+    all.awake_count++;
+    if (!all.first_in_line && has_room()) {
+      admit(runner);
+      lock.unlock();
+      return start_turn();
+    }
+    join_line(runner, false);
   }
-  join_line(false);
+  bool is_next = all.first_in_line == &runner;
   lock.unlock();
-  wait_for_turn(others_awake < heap::processor_count());
+  wait_for_turn(is_next);
+}
+
+void turns::wake_in_turn(Runner& sleeper, Wakeup& wakeup) {
+  std::unique_lock lock(guard);
+  if (!sleeper.has_left || (!all.first_in_line && has_room())) {
+    lock.unlock();
+    return wakeup.raise();
+  }
+  sleeper.has_left = false;
+  sleeper.asleep_on = &wakeup;
+  all.awake_count++;
+  join_line(sleeper, false);
 }
 
 void turns::enter_first() {
@@ -288,6 +313,17 @@ bool turns::may_end_turn_early(bool is_using_lock) {
   return this_runner.is_alone ? loading_depth == 0 : !is_using_lock || is_draining(&this_runner);
 }
 
+void turns::apply_stress() {
+  if (thread_options.stress && this_runner.is_alone) this_runner.ask(asks::parallel_wanted);
+}
+
+void turns::disown_objects() {
+  std::lock_guard lock(guard);
+  all.owners[std::exchange(this_runner.owner_id, 0)] = nullptr;
+  assign_owner_id(this_runner);
+  ownership::start_turn(this_runner);
+}
+
 void turns::rotate() {
   std::unique_lock lock(guard);
   bool drains = is_draining(&this_runner);
@@ -305,14 +341,11 @@ void turns::pass() {
   restore_holds();
 }
 
-bool turns::has_processor_to_spare() {
-  return all.awake_count < heap::processor_count() && heap::processor_count() > 1;
-}
 bool turns::has_rivals() { return all.awake_count > 1; }
 
 // It takes the lock before any other thread can, and so goes on as if nothing had changed.
 bool turns::try_going_parallel() {
-  if (loading_depth > 0 || !this_runner.is_alone) return false;
+  if ((loading_depth > 0 && !thread_options.stress) || !this_runner.is_alone) return false;
   if (Watchpoint* watchpoint = serial_watchpoint()) watchpoint->fire();
   std::lock_guard lock(guard);
   has_been_parallel = true;
@@ -335,6 +368,7 @@ void run_alone() {
   lock.unlock();
   if (this_runner.is_alone) return;
   thread_statistics::note_running_alone();
+
   // A thread that gets its turn first may go parallel again.
   for (change_turn(true); !this_runner.is_alone; change_turn(true)) {
     std::lock_guard again(turns::guard);

@@ -29,10 +29,11 @@ void enter();
 void enter_first();
 void leave_last();
 
+// Under --thread-stress, even a thread that has no company runs as if in parallel.
+void apply_stress();
+
 // Thread.pass.
 void pass();
-// Whether a thread that is about to sleep could spin, and keep no other from running.
-bool has_processor_to_spare();
 // Whether another thread is running, or would if it could.
 bool has_rivals();
 

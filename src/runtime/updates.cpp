@@ -194,6 +194,8 @@ class Planner {
     if (!last_store) return mark_if_stored_in_loop(start);
     std::optional<size_t> hit = step_after_hit(start);
     bool is_lazy = hit ? !last_store_from(read, *hit) : read.kind == Step::Kind::lookup;
+    // A variable that is defined stays so.
+    is_lazy |= opcode_at(read.pc) == Opcode::primitive && name_in(function_, read.pc) == "syntax_ivar_defined?";
     mark(read.pc, is_lazy ? Intent::update_on_miss : Intent::update, last_store);
   }
 
@@ -311,6 +313,19 @@ uint8_t plan_at(Function* function, uint32_t pc) {
 
 Intent intent_at(Function* function, uint32_t pc) { return static_cast<Intent>(plan_at(function, pc) & ~inside_bit); }
 bool is_inside_update(Function* function, uint32_t pc) { return (plan_at(function, pc) & inside_bit) != 0; }
+
+bool may_fill_hash(const Function* function) {
+  const FunctionImage& image = *function->image;
+  constexpr uint16_t first_parameter = 1;
+  for (const Code* pc = image.code.begin(); pc < image.code.end(); pc += info_at(pc).length) {
+    bool uses_hash = false;
+    for_each_operand(pc, [&]<class Operand>(Operand operand) {
+      if constexpr (std::is_same_v<Operand, Src>) uses_hash |= operand.index == first_parameter;
+    });
+    if (uses_hash) return true;
+  }
+  return image.has(FunctionImage::has_env) || image.parameters.required != 2 || stores_by_index(image);
+}
 
 bool is_instruction_updating() {
   bool is_updating = false;

@@ -18,6 +18,9 @@ enum class Intent : uint8_t {
 Intent intent_at(Function* function, uint32_t pc);
 bool is_inside_update(Function* function, uint32_t pc);
 
+// False for a default Proc that neither uses its Hash nor stores by index.
+bool may_fill_hash(const Function* function);
+
 // Whether the running instruction lies between a read and its store, or in a method of the core library.
 bool is_instruction_updating();
 

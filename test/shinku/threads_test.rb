@@ -7,6 +7,27 @@ test "with --gvl, threads take turns and an increment is not torn" do
   assert_equal "800000\n", run_ruby("--gvl", "-e", program).first
 end
 
+test "--thread-stats names the class and the line that keep threads under the lock" do
+  program = <<~RUBY
+    class Ledger; attr_accessor :total; end
+    LEDGER = Ledger.new.tap { it.total = 0 }
+    def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+    Array.new(2) do
+      Thread.new(now + 0.3) do |stop|
+        1000.times { LEDGER.total += 1 } while now < stop
+      end
+    end.each(&:join)
+  RUBY
+  _, report = run_ruby("--thread-stats", "-e", program)
+  assert_match(/\AThreads: \d+% under the lock/, report)
+  assert_match(/^By class\n +\d+%  Ledger$/, report)
+  assert_match(/^By line\n +\d+%  -e:6$/, report)
+end
+
+test "--thread-stats says so when no threads competed" do
+  assert_equal "Threads: no two had work at the same time\n", run_ruby("--thread-stats", "-e", "")[1]
+end
+
 test "two threads that require each other's files both finish" do
   with_temp_dir do |folder|
     %w[a b].permutation do |own, other|

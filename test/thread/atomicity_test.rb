@@ -73,3 +73,28 @@ test "a core method that never ends lets other threads run" do
   sleep 0.01
   assert_nil thread.kill.value
 end
+
+test "objects that all have been reading are then written by all at once" do
+  tallies = Array.new(20) { Tally.new }
+  arrays = Array.new(20) { [0] }
+  strings = Array.new(20) { +"" }
+  hashes = Array.new(20) { Hash.new(0) }
+  rows = tallies.zip(arrays, strings, hashes)
+  is_writing = false
+  writes = [0] * 3
+  switcher = Thread.new { 5.times { |phase| sleep((is_writing = phase.even?) ? 0.01 : 0.12) } }
+  contend(seconds: 0.3) do |number|
+    next rows.sum { |tally, array, string, hash| tally.count + array[0] + string.size + hash[:key] } unless is_writing
+
+    writes[number] += 1
+    rows.each do |tally, array, string, hash|
+      tally.advance
+      array[0] += 1
+      string << "x"
+      hash[:key] += 1
+    end
+  end
+  switcher.join
+  counts = rows.flat_map { |tally, array, string, hash| [tally.count, array[0], string.size, hash[:key]] }
+  assert_equal [writes.sum], counts.uniq
+end

@@ -9,7 +9,8 @@ module Testing
       "default" => [],
       "no-jit" => %w[--no-jit],
       "jit-stress" => %w[--jit-stress],
-      "gc-stress" => %w[--gc-stress=500 --gc-verify]
+      "gc-stress" => %w[--gc-stress=500 --gc-verify],
+      "thread-stress" => %w[--thread-stress]
     }.freeze
 
     def initialize(paths)

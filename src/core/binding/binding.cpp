@@ -119,6 +119,7 @@ Value implicit_parameters(Binding* self) {
   Env* env = self->env;
   while (env && env->function->image->kind == FunctionKind::eval) env = env->parent;
   if (!env) return values;
+  claim(env, Access::read);
   const FunctionImage* image = env->function->image;
   for (const LocalImage& local : image->locals) {
     Symbol name = env->function->unit->symbol(local.name);

@@ -119,6 +119,7 @@ static Value run_main_script(String* source, String* path, Value from_command_li
   }
   Function* function = unit->function(0);
   Binding* binding = top_level_binding;
+  claim(binding, Access::write);
   binding->env.set(binding, new_env(function, binding->env));
   binding->function.set(binding, function);
   binding->path.set(binding, unit->path);

@@ -24,13 +24,15 @@ static bool is_among(T wanted, std::initializer_list<T> all) {
 }
 
 // How many values the method yields at a time, or zero if that is not known.
-static int values_per_yield(Value receiver, Symbol name) {
+static int values_per_yield(Value receiver, Symbol name, int depth = 0) {
+  constexpr int deepest_chain = 100;
   if (Module* owner = core_owner(receiver, name)) {
     if (name == "each"_sym && owner == classes.enumerator) {
       if (get_ivar_or_nil(receiver, "stage"_sym).is_truthy()) return 1;
       Value method = get_ivar_or_nil(receiver, "method"_sym);
-      if (!method.is_symbol() || get_ivar_or_nil(receiver, "generator"_sym).is_truthy() || poll_is_due()) return 0;
-      return values_per_yield(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol());
+      if (!method.is_symbol() || get_ivar_or_nil(receiver, "generator"_sym).is_truthy() || depth > deepest_chain)
+        return 0;
+      return values_per_yield(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol(), depth + 1);
     }
     if (is_among(owner, {classes.array, classes.range, classes.set, classes.integer, classes.string})) return 1;
     if (name == "each"_sym) return owner == classes.hash || owner == classes.struct_class;

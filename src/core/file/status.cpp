@@ -53,6 +53,7 @@ Value new_file_status(const struct stat* known) {
 static Result<bool> examine(Value file, bool follows_links, Facts& facts) {
   constexpr unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
   if (auto* stream = file.try_as<Stream>()) {
+    claim(stream, Access::write);
     TRY(stream->check_open());
     return statx(stream->descriptor, "", AT_EMPTY_PATH, wanted, &facts) == 0;
   }

@@ -199,6 +199,7 @@ static Value select(Array* streams, Array* events, ToFloat seconds) {
   std::vector<pollfd> entries;
   for (size_t index = 0; index < streams->size(); index++) {
     auto* stream = streams->at(index).as<Stream>();
+    claim(stream, Access::write);
     TRY(stream->check_open());
     entries.push_back({stream->descriptor, static_cast<short>(events->at(index).as_fixnum()), 0});
     if (entries.back().events == POLLIN && stream->input.size() > 0) deadline = 0;
@@ -211,6 +212,7 @@ static Value select(Array* streams, Array* events, ToFloat seconds) {
     for (size_t index = 0; index < entries.size(); index++) {
       pollfd& entry = entries[index];
       auto* stream = streams->at(index).as<Stream>();
+      claim(stream, Access::write);
       TRY(stream->check_open());
       int found = ready_events(entry.events, entry.revents | (stream->input.size() > 0 ? POLLIN : 0));
       ready->store(index, Value::fixnum(found));

@@ -50,6 +50,7 @@ static Value write_all(Stream* self, Values objects) {
     for (Value object : objects) texts->push(TRY(stringify(object)));
     objects = texts->elements();
   }
+  claim(self, Access::write);
   Stream* stream = self->write_half();
   Hold half(stream);
   while (Fiber* writer = stream->writing_fiber) {

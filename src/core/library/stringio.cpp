@@ -39,6 +39,17 @@ struct StringIO : Native<StringIO> {
   void trace(Tracer& tracer) { tracer.visit(cursor); }
 };
 
+}  // namespace
+
+template <>
+struct builtin_detail::ParameterHold<StringIO*> {
+  explicit ParameterHold(StringIO* io) : own(io), shared(io->cursor ? static_cast<Cell*>(io->cursor.get()) : io) {}
+  Hold own;
+  Hold shared;
+};
+
+namespace {
+
 Result<Cursor*> cursor_of(StringIO* io) {
   if (!io->cursor) return raise(classes.io_error, "uninitialized stream");
   claim(io->cursor, Access::write);

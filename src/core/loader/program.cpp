@@ -45,6 +45,7 @@ static Status set_program_name(Global* global, Value name) {
 // For those that are read-only or have effects.
 static Value initialize_global(ToSymbol name, Value value) {
   Global* global = global_named(name);
+  claim(global, Access::write);
   global->value.set(global, value);
   return value;
 }

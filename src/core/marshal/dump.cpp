@@ -222,6 +222,7 @@ class Dumper {
 
   Status write_hash(Hash* hash) {
     TRY(write_subclass(hash, classes.hash));
+    claim(hash, Access::read);
     if (hash->has(Hash::default_proc_flag)) return raise(classes.type_error, "can't dump hash with default proc");
     if (hash->has(Hash::by_identity_flag)) TRY(write_module_name(Tag::subclass, classes.hash));
     Value fallback = hash->fallback;

@@ -52,7 +52,10 @@ struct OuterVariable {
   uint32_t slot;  // no_index for a method's block parameter that is never stored.
   bool is_written;
 
-  [[nodiscard]] Value value() const { return slot == no_index ? proc_or_nil(env->block) : env->slots()[slot]; }
+  [[nodiscard]] Value value() const {
+    claim(env, Access::read);
+    return slot == no_index ? proc_or_nil(env->block) : env->slots()[slot];
+  }
 };
 
 // What a function uses of its surroundings. The chain of Envs keeps alive all that it points to.

@@ -140,6 +140,7 @@ class Transfer {
   }
 
   Status replace_pairs(Hash* hash) {
+    Hold hold(hash);
     hash->fallback.set(hash, TRY(counterpart(hash->fallback)));
     Hash* pairs = copy_hash(hash);
     hash->clear();
@@ -152,6 +153,7 @@ class Transfer {
 
   // It keeps its cell type and layout, since running code may count on those, but nothing of its contents.
   static void give_up(Value object) {
+    claim(object.as_cell(), Access::write);
     if (object.is<String>()) object.as<String>()->resize(0);
     if (object.is<Array>()) object.as<Array>()->resize(0);
     if (auto* hash = object.try_as<Hash>()) {

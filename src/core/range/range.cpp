@@ -12,6 +12,7 @@ static Value set_ends(Range* range, Value begin, Value end, bool exclude_end) {
   if (!are_comparable && TRY(call(begin, "<=>"_sym, end)).is_nil()) {
     return raise(classes.argument_error, "bad value for range");
   }
+  claim(range, Access::write);
   range->begin.set(range, begin);
   range->end.set(range, end);
   range->exclude_end.set(range, Value::boolean(exclude_end));

@@ -80,9 +80,15 @@ struct Scanner : Pointer<StringScanner> {};
 }  // namespace
 
 template <>
+struct builtin_detail::ParameterHold<Scanner> : Hold {
+  [[gnu::always_inline]] explicit ParameterHold(Scanner scanner) : Hold(scanner.pointer) {}
+};
+
+template <>
 struct builtin_detail::Taker<Scanner> : builtin_detail::TakesOne {
   static Result<Scanner> take(Input& input) {
     StringScanner* scanner = TRY(Taker<StringScanner*>::take(input));
+    claim_first(scanner, Access::write);
     if (!scanner->string) return raise(classes.argument_error, "uninitialized StringScanner object");
     return Scanner{{scanner}};
   }

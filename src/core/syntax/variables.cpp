@@ -29,12 +29,17 @@ static Value set_scoped_constant(Value scope, Value name, Value value) {
 }
 
 static Value read_class_variable(Value context, Value name) {
-  if (FrameView frame = current.is_parallel ? user_frame() : FrameView{};
-      frame.function && intent_at(frame.function, frame.pc) != Intent::none) {
+  Module* owner = TRY(class_variable_owner_of(cref_of(context)));
+  FrameView frame = current.is_parallel ? user_frame() : FrameView{};
+  Intent intent = frame.function ? intent_at(frame.function, frame.pc) : Intent::none;
+  if (intent == Intent::update_on_miss) {
+    if (Value value = TRY(fetch_class_variable(owner, name.as_symbol())); value.is_truthy()) return value;
+  }
+  if (intent != Intent::none) {
     take_lock();
     note_update(frame.function);
   }
-  return fetch_class_variable(TRY(class_variable_owner_of(cref_of(context))), name.as_symbol());
+  return fetch_class_variable(owner, name.as_symbol());
 }
 
 static Value write_class_variable(Value context, Value name, Value value) {

@@ -8,8 +8,9 @@
 namespace shinku {
 
 namespace {
-// Whoever holds it may use its Mutex.
 struct Monitor : Native<Monitor> {
+  static constexpr Guard guard = Guard::none;  // A Hold on its Mutex covers it.
+
   Field<Mutex*> mutex;
   int64_t depth = 0;
 
@@ -24,12 +25,14 @@ static Value allocate(Module* klass) {
 }
 
 static Value try_enter(Monitor* self) {
+  Hold hold(self->mutex);
   if (self->mutex->try_lock()) self->depth = 0;
   if (self->mutex->is_owned()) self->depth++;
   return Value::boolean(self->mutex->is_owned());
 }
 
 static Value enter(Monitor* self) {
+  Hold hold(self->mutex);
   if (!self->mutex->is_owned()) {
     TRY(self->mutex->lock());
     self->depth = 0;
@@ -39,10 +42,12 @@ static Value enter(Monitor* self) {
 }
 
 static Value check_owner(Monitor* self) {
+  Hold hold(self->mutex);
   return self->mutex->is_owned() ? Value::nil() : raise(classes.thread_error, "current thread not owner");
 }
 
 static Value exit(Monitor* self) {
+  Hold hold(self->mutex);
   TRY(check_owner(self));
   if (--self->depth == 0) TRY(self->mutex->unlock());
   return Value::nil();
@@ -50,6 +55,7 @@ static Value exit(Monitor* self) {
 
 static Value synchronize(Monitor* self, Block* block) {
   if (!block) return raise_local_jump("no block given (yield)", "noreason"_sym, Value::nil());
+  Hold hold(self->mutex);  // So that a thread that has the lock keeps it.
   TRY(enter(self));
   Value result = yield(block);
   TRY(exit(self));
@@ -57,6 +63,7 @@ static Value synchronize(Monitor* self, Block* block) {
 }
 
 static Value wait_for_cond(Monitor* self, Value condition, Value timeout) {
+  Hold hold(self->mutex);
   int64_t depth = self->depth;
 
   Value result = call(condition, "wait"_sym, self->mutex.get(), timeout);
@@ -64,8 +71,14 @@ static Value wait_for_cond(Monitor* self, Value condition, Value timeout) {
   return Value::boolean(TRY(result).is_truthy());
 }
 
-static Value is_locked(Monitor* self) { return Value::boolean(self->mutex->is_locked()); }
-static Value is_owned(Monitor* self) { return Value::boolean(self->mutex->is_owned()); }
+static Value is_locked(Monitor* self) {
+  Hold hold(self->mutex);
+  return Value::boolean(self->mutex->is_locked());
+}
+static Value is_owned(Monitor* self) {
+  Hold hold(self->mutex);
+  return Value::boolean(self->mutex->is_owned());
+}
 
 EXTENSION("monitor") {
   Module* monitor = TRY(open_extension_class(classes.object, "Monitor"));

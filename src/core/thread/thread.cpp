@@ -248,6 +248,7 @@ static Value take_global_lock(Value /*self*/) {
 
 static Value configure_threads(Value is_serial, Value stress, Value keeps_statistics) {
   thread_options = {is_serial.is_truthy(), stress.is_truthy(), keeps_statistics.is_truthy()};
+  turns::apply_stress();
   return Value::nil();
 }
 

@@ -22,6 +22,8 @@ constexpr const char* event_names[] = {
     "b_call", "b_return", "thread_begin", "thread_end", "fiber_switch", "script_compiled", "rescue"};
 
 struct TracePoint : Native<TracePoint> {
+  static constexpr Guard guard = Guard::none;  // It changes only while its thread runs alone.
+
   Field<Proc*> handler;
   Field<Function*> target;  // Null for all code.
   Field<Cell*> thread;      // Null for all threads.
@@ -155,7 +157,9 @@ Value start(TracePoint* self, Value target, Value given_line, Value thread) {
   if (target.is_nil() && !given_line.is_nil()) return raise(classes.argument_error, "only target_line is specified");
   if (!thread.is_nil() && !is_kind_of(thread, classes.thread)) return raise_wrong_type(thread, "VM/thread");
   auto line = static_cast<int32_t>(given_line.is_nil() ? 0 : TRY(coerce_to_int(given_line)));
-  self->target.set(self, target.is_nil() ? nullptr : TRY(target_function(self, target, line)));
+  Function* function = target.is_nil() ? nullptr : TRY(target_function(self, target, line));
+  run_alone();
+  self->target.set(self, function);
   self->target_line = line;
   self->thread.set(self, thread.is_nil() ? nullptr : thread.as_cell());
   set_enabled(self, true);

@@ -38,7 +38,7 @@ Intent Builder::intent() const {
 
 void Builder::claim_if_cell(Node* value, Access access, Node* key) {
   if (!graph_.claims_objects || !may_be(value->type, types::cell)) return;
-  if (is_subtype(value->type, types::cell)) return claim(value, access, key);
+  if (is_subtype(value->type, types::cell) || value == frame_->env) return claim(value, access, key);
   Case of_cell = [&] {
     claim(value, access, key);
     return value;

@@ -132,6 +132,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void emit_store_element(const Node* node);
   void emit_array_push(const Node* node);
   void emit_claim(const Node* node);
+  void emit_verification(const Node* node);
   void jump_if_barrier(const Reg64& object, const Node* value, Label& target);
   Xbyak::RegExp element_address(const Node* data, const Node* index);
 

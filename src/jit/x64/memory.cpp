@@ -3,6 +3,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/ownership.h"
+#include "runtime/verify_access.h"
 
 namespace shinku::jit {
 
@@ -162,7 +163,21 @@ void Emitter::emit_claim(const Node* node) {
   L(done);
 }
 
+// An Array's elements are checked by way of the pointer to them.
+void Emitter::emit_verification(const Node* node) {
+  bool has_place = node->op == Op::load || node->op == Op::store;
+  bool writes = node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push;
+  if (!has_place && !writes && node->op != Op::load_element) return;
+  auto push_address = [&] {
+    lea(r11, ptr[word(node->inputs[0], r11) + (has_place ? node->place().offset : offsetof(Array, data))]);
+    push(r11);
+  };
+  call_preserving(reinterpret_cast<uintptr_t>(verify_access),
+                  {push_address, [&] { push(dword, static_cast<uint32_t>(writes ? Access::write : Access::read)); }});
+}
+
 void Emitter::emit_memory_access(const Node* node) {
+  if (verifies_access) emit_verification(node);
   switch (node->op) {
     case Op::allocate: allocate_into_rax(node->size, node->immediate); return mov(result_of(node), rax);
     case Op::stack_block:

@@ -24,6 +24,8 @@ namespace {
 
 // Stands for a cell that is no Ruby object, such as a method or a scope.
 struct Wrapper : Native<Wrapper> {
+  static constexpr Guard guard = Guard::none;
+
   Field<Cell*> cell;
 
   void trace(Tracer& tracer) { tracer.visit(cell); }

@@ -4,6 +4,7 @@
 # must lose nothing. SEED and ROUNDS in the environment vary and lengthen it.
 require_relative "../test_helper"
 
+$VERBOSE = nil # Random text makes odd patterns.
 SEED = Integer(ENV.fetch("SEED", 1))
 ROUNDS = Integer(ENV.fetch("ROUNDS", 4000))
 TEXTS = ["", "a", " ab\n", "é", "日本語", "\xFF", "\xE3\x81", "a-z", "9", "%d %s", "x" * 300, "añ\n" * 90].freeze
