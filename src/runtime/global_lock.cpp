@@ -23,7 +23,7 @@ constexpr Deadline most_reservation = 8 * microsecond;
 // After taking it back this often in a row, the holder parks it only when asked.
 constexpr uint32_t busy_streak = 200;
 // A thread that took its processor would soon want the lock too.
-constexpr Deadline first_spin = 500 * microsecond;
+constexpr Deadline first_spin = 1500 * microsecond;
 constexpr Deadline later_spin = 2 * most_reservation;
 constexpr Deadline first_ask_interval = microsecond;
 constexpr Deadline longest_ask_interval = 16 * microsecond;

@@ -15,7 +15,7 @@ constexpr int samples_for_demand = 4;
 constexpr Deadline parallel_window = 10 * millisecond;
 constexpr Deadline notable_waste = parallel_window / 8;
 // Claims slow compiled code down, so threads must get more done than one would.
-constexpr double least_gain = 1.2;
+constexpr double least_gain = 1.0;
 constexpr int most_bad_windows = 2;
 constexpr Deadline first_pause = 40 * millisecond;
 constexpr int most_doublings = 5;
