@@ -10,7 +10,6 @@
 #include <algorithm>
 #include "heap/collector.h"
 #include "heap/machine.h"
-#include "heap/thread_sanitizer.h"
 
 namespace shinku::heap {
 
@@ -84,7 +83,6 @@ void reserve_space() {
     auto take = [&](size_t count) { return (next += count) - count; };
     space.start = take(bytes);
     space.bytes = bytes;
-    thread_sanitizer::allow_races(space.start, bytes);  // Ruby programs may race on their objects.
     madvise(space.start + small_heap_bytes, bytes - small_heap_bytes, MADV_HUGEPAGE);
     space.survivors = space.marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
     space.spare_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};

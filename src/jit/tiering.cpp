@@ -110,7 +110,7 @@ CompiledCode* take_sample(Site entry, Graph::Callee callee, const Block* passed)
 // False until the function has used up a budget, since it also starts with none.
 bool has_warmed_up(Function* function) {
   if (options.is_enabled && function->has(Function::counted_flag)) return true;
-  function->set_flag(Function::counted_flag);
+  function->add_flag_as_reader(Function::counted_flag);
   function->budget = usual_budget();
   return false;
 }

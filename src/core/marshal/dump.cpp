@@ -116,8 +116,9 @@ class Dumper {
 
   Array* variables_of(Value object, Array* variables = new_array(), bool with_hidden = false) {
     if (auto* string = object.try_as<String>()) add_encoding(variables, string->encoding());
-    if (auto* hash = object.try_as<Hash>(); hash && hash->has(Hash::ruby2_keywords_flag)) {
-      add_variable(variables, "K"_sym, Value::boolean(true));
+    if (auto* hash = object.try_as<Hash>()) {
+      claim(hash, Access::read);
+      if (hash->has(Hash::ruby2_keywords_flag)) add_variable(variables, "K"_sym, Value::boolean(true));
     }
     for (Value name : ivar_names(object, with_hidden)->elements()) {
       add_variable(variables, name.as_symbol(), get_ivar(object, name.as_symbol()));

@@ -43,6 +43,7 @@ static Value hash_append(Hash* hash, Rest pairs) {
 static Value hash_splat(Hash* hash, Value value) {
   if (value.is_nil()) return hash;
   Hash* other = TRY(coerce_to_hash(value));
+  claim(other, Access::read);
   if (hash->size() == 0 && !other->has(Hash::by_identity_flag)) return copy_hash(other);
   for (auto [key, element] : *other) TRY(hash->store(key, element));
   return hash;
