@@ -13,16 +13,18 @@ module Shinku
         -> { explaining_failure(&finish) if Process.pid == pid }
       end
 
-      # For --compile and --pack.
+      # For --compile and --pack. The arguments may hold the options that start with --pack-.
       def build(option, arguments)
         explaining_failure do
+          is_listing, globs = take_pack_options(arguments) if option == "pack"
           script, output = files_in(option, arguments)
+          next Packer.new(script, output, **globs).list if is_listing
           raise Error, "#{output} is the source: name another file with -o" if File.identical?(script, output)
 
           refuse_compiled(script) if option == "compile"
           Shinku.check_writable(output)
           source = File.binread(script).force_encoding(Encoding::UTF_8)
-          option == "pack" ? Packer.new(script, output).pack : compile(source, script, output)
+          option == "pack" ? Packer.new(script, output, **globs).pack : compile(source, script, output)
         end
       end
 
@@ -39,6 +41,17 @@ module Shinku
       end
 
       private
+
+      def take_pack_options(arguments)
+        globs = { includes: "--pack-include", excludes: "--pack-exclude" }.transform_values do |name|
+          raise Error, "#{name} needs a glob: #{name}=GLOB" if arguments.intersect?([name, "#{name}="])
+
+          given, rest = arguments.partition { _1.start_with?("#{name}=") }
+          arguments.replace(rest)
+          given.map { _1.delete_prefix("#{name}=").force_encoding(Encoding::UTF_8) }
+        end
+        [arguments.delete("--pack-list"), globs]
+      end
 
       def files_in(option, arguments)
         _, output = arguments.slice!(arguments.index("-o"), 2) if arguments[...-1].include?("-o")

@@ -8,6 +8,7 @@ require_relative "packer/bundle"
 require_relative "packer/elf"
 require_relative "packer/progress"
 require_relative "packer/report"
+require_relative "packer/selection"
 
 module Shinku
   # Makes one executable of the VM, a program, the standard library and the program's gems.
@@ -18,7 +19,9 @@ module Shinku
     # Of our own library and the default gems, what serves only to build or install gems.
     TOOLING = %r{/lib/(?:shinku/mkmf|stdlib/bundler/(?:man|templates))}
 
-    def initialize(script, output)
+    def initialize(script, output, includes: [], excludes: [])
+      @globs = { includes:, excludes: }
+      @selections = {}
       @script = File.realpath(script)
       @output = File.expand_path(output)
       @folder = File.dirname(@script)
@@ -29,18 +32,24 @@ module Shinku
 
     def pack
       @progress.start("Finding the files")
-      bundle = Bundle.new(@folder)
+      bundle = add_program
       add_library
-      bundle.add_to(@archive)
-      @archive.add_folder(APP, @folder) { |source| leave_out?(source, bundle) }
-      main = "#{APP}#{@script.delete_prefix(@folder.chomp("/"))}"
-      @archive.add_file(main, @script)
       @archive.add_text("#{ROOT}/start", [main, *bundle.load_path].join("\0"))
-      precompile(main)
+      precompile
       write
-      $stdout.write(Report.new(@output, @archive, bundle).to_s)
+      $stdout.write(Report.new(@output, @archive, bundle, left_out).to_s)
     ensure
       @progress.finish
+    end
+
+    # Prints the paths of the user's own files, one to a line, and says the rest on standard error.
+    def list
+      bundle = add_program
+      folders = @selections.keys.map { "#{_1.chomp("/")}/" }
+      own = @archive.files.select { _1.source&.start_with?(*folders) && !bundle.installed?(_1.source) }
+      $stdout.puts(own.map { shown(_1.source) }.sort) unless own.empty?
+      $stdout.flush
+      $stderr.write("With the standard library and #{bundle.gems.size} gems\n", Report.left_out(left_out, nil))
     end
 
     private
@@ -55,13 +64,34 @@ module Shinku
       @archive.add_file("#{ROOT}/include/ruby/config.h", "#{prefix}/include/ruby/config.h") # RubyGems reads it.
     end
 
-    # Hidden files tend to hold history and secrets.
-    def leave_out?(source, bundle)
-      File.basename(source).start_with?(".") || File.identical?(source, @output) || bundle.installed_in?(source)
+    def main = "#{APP}#{@script.delete_prefix(@folder.chomp("/"))}"
+    def shown(source) = source.delete_prefix("#{@folder.chomp("/")}/")
+    def selection_of(folder) = @selections[folder] ||= Selection.new(folder, **@globs)
+
+    def add_program
+      bundle = Bundle.new(@folder)
+      bundle.add_to(@archive) { |folder, source| selection_of(folder).leave_out?(source) }
+      selection = selection_of(@folder)
+      @archive.add_folder(APP, @folder) do |source|
+        next false if source == @script
+
+        File.identical?(source, @output) || bundle.installed_in?(source) || selection.leave_out?(source)
+      end
+      @archive.add_file(main, @script)
+      bundle
+    ensure
+      @selections.each_value(&:close)
+    end
+
+    # Pairs of a reason and a path.
+    def left_out
+      @selections.flat_map do |folder, selection|
+        selection.left_out.flat_map { |reason, paths| paths.map { [reason, shown(File.join(folder, _1))] } }
+      end
     end
 
     # A file that does not compile may be a template, and raises if it is ever loaded. The program's own must compile.
-    def precompile(main)
+    def precompile
       entries = @archive.files.select { _1.path.end_with?(".rb") || _1.path == main }
       @progress.each("Compiling", entries) do |entry|
         entry.code = Compiler.stored_code(entry.read.force_encoding(Encoding::UTF_8), entry.path, entry.path == main)

@@ -22,9 +22,11 @@ module Shinku
       # Without a Gemfile it is empty, as RubyGems finds a gem when it is wanted.
       def load_path = @definition ? @gems.flat_map { |gem| gem.raw_require_paths.map { "#{place_of(gem)}/#{_1}" } } : []
       def installed_in?(folder) = @definition && File.identical?(folder, Bundler.bundle_path)
+      def installed?(file) = @gems.any? { !own?(_1) && file.start_with?("#{_1.full_gem_path}/", "#{_1.extension_dir}/") }
 
-      def add_to(archive)
-        @gems.each { add_gem(archive, _1) }
+      # The block gets the folder of a gem that is the user's own, and a file in it, and says whether to leave that out.
+      def add_to(archive, &)
+        @gems.each { add_gem(archive, _1, &) }
         named = @definition ? @definition.requested_dependencies.select(&:should_include?) : []
         bundle = named.to_h { [_1.name, [_1.groups, _1.autorequire]] }
         @specifications.each { bundle[_1.name] ||= nil } if @definition
@@ -54,19 +56,25 @@ module Shinku
         all.reject { File.exist?(_1.cache_file) || SOURCE_TOOLS.include?(_1.name) }
       end
 
+      def own?(gem) = @definition && gem.source.instance_of?(Bundler::Source::Path)
       def home = "#{ROOT}/#{Gem.default_dir.delete_prefix("#{RbConfig::TOPDIR}/")}"
       def home_of(gem) = "#{home}/gems/#{gem.full_name}"
 
       # A gem that the Gemfile finds in the program's own folder stays there.
       def place_of(gem)
         inner = "#{File.realpath(gem.full_gem_path)}/".delete_prefix!("#{@folder}/")
-        inner && gem.source.instance_of?(Bundler::Source::Path) ? "#{APP}/#{inner}".chomp("/") : home_of(gem)
+        inner && own?(gem) ? "#{APP}/#{inner}".chomp("/") : home_of(gem)
       end
 
       # Its extensions go among its Ruby files, so RubyGems has none to look after.
       def add_gem(archive, gem)
         place = @definition ? place_of(gem) : home_of(gem)
-        archive.add_folder(place, gem.full_gem_path) { unwanted?(gem, _1) } unless "#{place}/".start_with?("#{APP}/")
+        unless "#{place}/".start_with?("#{APP}/")
+          folder = own?(gem) ? File.realpath(gem.full_gem_path) : gem.full_gem_path
+          archive.add_folder(place, folder) do |source|
+            unwanted?(gem, source.delete_prefix("#{folder}/"), source) || (own?(gem) && yield(folder, source))
+          end
+        end
         if gem.extensions.any? && File.directory?(gem.extension_dir)
           library = "#{place}/#{gem.raw_require_paths.first}"
           archive.add_folder(library, gem.extension_dir) { _1.end_with?(".log", ".out") }
@@ -75,8 +83,8 @@ module Shinku
         archive.add_text("#{home}/specifications/#{gem.full_name}.gemspec", specification.to_ruby_for_cache)
       end
 
-      def unwanted?(gem, source)
-        top, rest = source.delete_prefix("#{gem.full_gem_path}/").split("/", 2)
+      def unwanted?(gem, path, source)
+        top, rest = path.split("/", 2)
         return false if gem.raw_require_paths.any? { _1.split("/").first == top }
 
         is_native_source = top == "ext" && rest && File.file?(source) && !rest.end_with?(".rb")

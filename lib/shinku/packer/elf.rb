@@ -5,7 +5,7 @@ module Shinku
     # The little that packing must know of a 64-bit executable or shared library.
     class Elf
       MAGIC = "\x7fELF\x02\x01".b.freeze
-      Segment = Data.define(:type, :offset, :address, :size)
+      Segment = Struct.new(:type, :offset, :address, :size)
       LOADED = 1
       DYNAMIC = 2
       NEEDED = 1

@@ -12,7 +12,27 @@ module Shinku
       C_LIBRARY = /\A(?:lib(?:c|m|dl|pthread|rt)\.so|ld-linux)/
       WIDTH = 100
 
-      def initialize(output, archive, bundle)
+      MOST_PATHS = 12
+
+      # Takes pairs of a reason and a path.
+      def self.left_out(pairs, most = MOST_PATHS)
+        return "" if pairs.empty?
+
+        rows = pairs.group_by(&:first).flat_map do |reason, all|
+          most && all.size > most ? [*all.first(most), [reason, "and #{all.size - most} more"]] : all
+        end
+        "Left out, unless --pack-include names it:\n#{table(rows)}"
+      end
+
+      def self.table(pairs)
+        pairs.group_by(&:first).map do |heading, rows|
+          lines = rows.map { _1.last.scrub }.join(", ").scan(/\S.{0,#{WIDTH}}(?: |\z)|\S+/o).map(&:rstrip)
+          "  #{heading}: #{lines.join("\n      ")}\n"
+        end.join
+      end
+
+      def initialize(output, archive, bundle, left_out)
+        @left_out = left_out
         @output = output
         @files = archive.files
         @gems = bundle.gems
@@ -22,10 +42,10 @@ module Shinku
         <<~TEXT
           Packed #{@output}: #{format("%.1f MB", File.size(@output) / 1e6)}, #{@files.size} files, #{@gems.size} gems
 
-          System libraries that it needs, each only once it loads the part that is named:
-          #{table(libraries)}
+          #{Report.left_out(@left_out)}#{"\n" if @left_out.any?}System libraries that it needs, each only once it loads the part that is named:
+          #{Report.table(libraries)}
           Licences that it carries:
-          #{table(licences)}
+          #{Report.table(licences)}
         TEXT
       end
 
@@ -43,13 +63,6 @@ module Shinku
         defaults = Gem::Specification.default_stubs.map(&:to_spec)
         gems = (defaults + @gems).map { [_1.licenses.empty? ? "not stated" : _1.licenses.sort.join(" or "), _1.name] }
         (LINKED.map(&:reverse) + gems).uniq.sort
-      end
-
-      def table(pairs)
-        pairs.group_by(&:first).map do |heading, rows|
-          lines = rows.map(&:last).join(", ").scan(/\S.{0,#{WIDTH}}(?: |\z)/o).map(&:rstrip)
-          "  #{heading}: #{lines.join("\n      ")}\n"
-        end.join
       end
     end
   end

@@ -58,7 +58,7 @@ end
 
 def Primitive.run_builder(arguments, options)
   Primitive.apply_options(options)
-  Shinku::CommandLine.build(options[:builder], arguments)
+  Shinku::CommandLine.build(options[:builder], [*options[:builder_arguments], *arguments])
 end
 
 # Profilers and the debugger. shut_down ends them.

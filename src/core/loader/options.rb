@@ -20,6 +20,7 @@ def Primitive.usage = <<~TEXT
     --profile-allocations[=FILE], --profile-instructions    Count objects made, or bytecode run
     --compile FILE [-o OUT]  Write the file's bytecode, which runs without the source
     --pack FILE [-o OUT]     Write one executable with the VM, the file's folder and its gems
+    --pack-include=GLOB, --pack-exclude=GLOB, --pack-list    Choose that folder's files, or only show them
     --gvl                    Run one thread at a time, as CRuby does
     --thread-stats           Say how much threads waited for each other, and why
     --no-jit                 Only interpret
@@ -162,7 +163,7 @@ end
 
 def Primitive.parse_long_option(argument, arguments, options)
   name, equals, value = argument[2..].partition("=")
-  if options[:in_rubyopt] && %w[version copyright help dump yydebug compile pack].include?(name)
+  if options[:in_rubyopt] && (%w[version copyright help dump yydebug compile].include?(name) || name.start_with?("pack"))
     Primitive.reject_option("invalid switch in RUBYOPT: #{argument}")
   end
   if name.start_with?("enable-", "disable-")
@@ -191,6 +192,9 @@ def Primitive.parse_long_option(argument, arguments, options)
     (options[:watchers] ||= {})[name] = value.empty? ? nil : value
     options[:features]["jit"] = false if name == "profile-instructions"
   when "compile", "pack" then options[:builder] = name
+  when "pack-include", "pack-exclude", "pack-list"
+    (options[:builder_arguments] ||= []) << argument
+    options[:builder] ||= "pack"
   when "dump-only" then options[name] = value
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else
