@@ -53,6 +53,30 @@ test "a new file in a program's own folder hides a gem's" do
   end
 end
 
+test "a link is followed anew when the load path changes" do
+  with_gem_folders do |root, first, second|
+    [first, second].each { File.write("#{it}/released.rb", "") }
+    File.symlink(first, link = "#{root}/gems/current")
+    $LOAD_PATH.unshift(link)
+    assert_equal "#{first}/released.rb", resolve("released")
+    File.unlink(link)
+    File.symlink(second, link)
+    $LOAD_PATH << root
+    assert_equal "#{second}/released.rb", resolve("released")
+  end
+end
+
+test "a new file in a folder that has long been searched hides one further down" do
+  with_gem_folders do |_, first, second|
+    File.write("#{second}/shadowed.rb", "")
+    sleep 4.1 # Until its times can be trusted.
+    assert_equal ["#{second}/shadowed.rb"], Array.new(100) { resolve("shadowed") }.uniq
+    File.write("#{first}/shadowed.rb", "")
+    File.utime(0, 0, first)
+    assert_equal "#{first}/shadowed.rb", resolve("shadowed")
+  end
+end
+
 test "a relative folder follows the current one" do
   with_gem_folders do |_, *folders|
     $LOAD_PATH.unshift("here")

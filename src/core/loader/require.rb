@@ -57,13 +57,14 @@ end
 
 def Primitive.explicit_path?(name) = name.start_with?("/", "./", "../", "~")
 
-def Primitive.find_file(name, uses_index = false)
+def Primitive.find_file(name)
   if Primitive.explicit_path?(name)
     path = File.expand_path(name)
     return Primitive.loadable?(path) ? path : nil
   end
-  folders = uses_index ? Primitive.folders_that_may_hold(name) : Primitive.expanded_load_path
-  folder = folders.find { |candidate| Primitive.loadable?("#{candidate}/#{name}") }
+  folder = Primitive.expanded_load_path.find do |candidate|
+    Primitive.may_hold?(candidate, name) && Primitive.loadable?("#{candidate}/#{name}")
+  end
   File.expand_path(name, folder) if folder
 end
 
@@ -76,20 +77,16 @@ end
 
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
-  Primitive.find_ruby_or_extension(feature, true) || Primitive.find_ruby_or_extension(feature, false)
-end
-
-def Primitive.find_ruby_or_extension(feature, uses_index)
   ruby, extension = Primitive.feature_names(feature)
-  path = Primitive.find_file(ruby, uses_index)
-  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension, uses_index)
+  path = Primitive.find_file(ruby)
+  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension)
 end
 
 # Ours win over a gem's, except that each version of Prism's Ruby needs its own parser.
-def Primitive.find_extension(name, uses_index)
-  return Primitive.find_file(name, uses_index) unless Primitive.built_in?(name)
+def Primitive.find_extension(name)
+  return Primitive.find_file(name) unless Primitive.built_in?(name)
 
-  (Primitive.find_file(name, uses_index) if name == "prism/prism.so") || name
+  (Primitive.find_file(name) if name == "prism/prism.so") || name
 end
 
 def Primitive.built_in?(name) = Primitive.extension?(name.delete_suffix(".so"))
