@@ -54,7 +54,7 @@ class StackWalk {
   std::span<const StackEntry> run() {
     uintptr_t low = position_.stack_pointer;
     // The parser has a stack of its own, and a fiber switch changes the bounds first.
-    if (low >= base_ || low + stack_reserve_bytes < current.stack_floor || base_ - low > thread_stack_bytes) return {};
+    if (low >= base_ || low + stack_reserve_bytes < current.stack_floor || base_ - low > main_stack_bytes()) return {};
     uintptr_t frame = position_.frame_pointer;
     if (is_compiled(position_.instruction)) add({Kind::compiled, position_.instruction, 0});
     // A function that has no frame, or none yet, has its return address on top.
@@ -147,9 +147,10 @@ uint32_t CallTree::child_of(uint32_t parent, StackEntry entry) {
   uint32_t& slot = slot_for(parent, entry);
   if (slot != root) return slot;
   if (node_count_ + 2 > most_nodes) return parent;
-  nodes_[slot = node_count_++] = {entry, parent, 0};
+  uint32_t child = slot = node_count_++;  // `keep` may rebuild the index.
+  nodes_[child] = {entry, parent, 0};
   if (entry.kind != Kind::compiled && entry.kind != Kind::activity) keep(entry.code);
-  return slot;
+  return child;
 }
 
 void CallTree::keep(uintptr_t cell) {
