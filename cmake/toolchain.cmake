@@ -9,7 +9,7 @@ foreach(language C CXX)
   set(CMAKE_${language}_FLAGS_DEBUG "-Og -g")
   set(CMAKE_${language}_FLAGS_SANITIZERS "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=undefined")
   set(CMAKE_${language}_FLAGS_RACES "-O1 -g1 -fsanitize=thread -Wno-tsan -Wno-maybe-uninitialized")
-set(CMAKE_${language}_FLAGS_CLAIMS "-O1 -g1 -Wno-maybe-uninitialized")
+  set(CMAKE_${language}_FLAGS_CLAIMS "-O1 -g1 -Wno-maybe-uninitialized")
 endforeach()
 
 find_program(CCACHE ccache)

@@ -142,6 +142,9 @@ struct FunctionImage {
     uses_block = 1 << 4,
     // Part of the core library: looks like C, and its operators on core types ignore redefinition.
     core = 1 << 5,
+    // It steps a variable from object to object, as in `cell = cell.next`. Stale copies of earlier values, which would
+    // keep all the later ones alive, are wiped: the caller's arguments first.
+    walks_objects = 1 << 6,
   };
   Slice<Code> code;
   uint32_t name;    // Of the method, class or module; otherwise no_index.

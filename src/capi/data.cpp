@@ -1,7 +1,10 @@
 // Objects that wrap a C structure.
+#include <vector>
+
 #include "capi/api.h"
 #include "capi/memory.h"
 #include "core/library/objspace/references.h"
+#include "heap/collector.h"
 #include "runtime/array.h"
 #include "runtime/global_lock.h"
 #include "runtime/shareable.h"
@@ -34,12 +37,15 @@ struct alignas(max_align_t) DataObject : Native<DataObject> {
     }
   }
 
-  ~DataObject() {
+  void release() {
     if (!data || !dfree) return;
-    if (dfree != RUBY_DEFAULT_FREE) free_with(dfree, data, is(RUBY_TYPED_FREE_IMMEDIATELY));
+    void* structure = std::exchange(data, nullptr);
+    if (dfree != RUBY_DEFAULT_FREE) free_with(dfree, structure, is(RUBY_TYPED_FREE_IMMEDIATELY));
     // The free function of an embeddable type leaves the structure itself alone.
-    if ((dfree == RUBY_DEFAULT_FREE || is_embeddable(data_type)) && data != this + 1) free(data);
+    if ((dfree == RUBY_DEFAULT_FREE || is_embeddable(data_type)) && structure != this + 1) free(structure);
   }
+
+  ~DataObject() { release(); }
 };
 static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
               offsetof(DataObject, data_type) == offsetof(RData, type) &&
@@ -92,6 +98,15 @@ VALUE with_zeroed_data(VALUE object, size_t bytes) {
 }
 
 }  // namespace
+
+void capi::release_all_wrappers() {
+  static auto& wrappers = *new std::vector<DataObject*>;
+  heap::for_each_finalizable_cell([](Cell* cell) {
+    auto* wrapper = Value(cell).try_as<DataObject>();
+    if (wrapper && wrapper->dfree != RUBY_DEFAULT_FREE) wrappers.push_back(wrapper);
+  });
+  for (DataObject* wrapper : wrappers) wrapper->release();
+}
 
 bool capi::is_wrapper(Value value) { return value.is<DataObject>(); }
 

@@ -8,6 +8,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -29,6 +30,8 @@ void propagate(Unwind) {
 }
 
 [[gnu::noinline]] Value guarded(Body body) {
+  // Whoever catches here needs room to go on.
+  if (ruby_stack_check() && !current_thread()->in_system_call) return raise_stack_overflow();
   void* landing[5];
   void** outer = running_frame().landing;
   Value result;

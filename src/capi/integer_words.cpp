@@ -48,7 +48,7 @@ int rb_integer_pack(VALUE integer, void* words, size_t count, size_t word_bytes,
 VALUE rb_integer_unpack(const void* words, size_t count, size_t word_bytes, size_t unused_bits, int flags) {
   WordFormat format(word_bytes, unused_bits, flags);
   size_t bits = count * format.value_bits;
-  ok(check_integer_size(bits));
+  ok(check_working_space(bits, 3));
   ScratchInteger number;
   mpz_import(number, count, format.order, word_bytes, format.endian, unused_bits, words);
   bool is_negative = (flags & INTEGER_PACK_NEGATIVE) != 0;

@@ -9,6 +9,7 @@
 #include "capi/frame.h"
 #include "capi/memory.h"
 #include "heap/collector.h"
+#include "heap/stack_probe.h"
 #include "runtime/builtin.h"
 #include "runtime/thread.h"
 
@@ -33,7 +34,7 @@ struct Release {
 // Changed only under the lock or by the collector.
 struct Registry {
   std::unordered_multiset<VALUE*> addresses;
-  std::unordered_set<const Cell*> pinned;
+  std::unordered_set<uint64_t> pinned;
   std::vector<Rescanned> rescanned;
   std::vector<Release> releases;
 };
@@ -46,7 +47,7 @@ std::atomic<size_t> unreported_bytes;
 // A major collection has cleared the marks by now, and a minor one reaches young cells by itself.
 void trace_roots(Tracer& tracer) {
   for (VALUE* address : the_registry->addresses) tracer.visit(*address);
-  for (const Cell* cell : the_registry->pinned) tracer.visit(cell);
+  for (uint64_t value : the_registry->pinned) tracer.visit_word(value);
   for (auto [cell, collections_left] : the_registry->rescanned) {
     if (heap::is_live(cell)) trace_cell(cell, heap::size_of(cell), tracer);
   }
@@ -83,13 +84,31 @@ Value free_extension_data(Value) {
   });
 }
 
+// The structures may refer to each other, so nothing is marked from now on.
+Value free_all_extension_data(Value) {
+  if (!the_registry) return nil;
+  rb_gc_disable();
+  TRY(run_extension({}, []() -> VALUE {
+    release_all_wrappers();
+    return nil;
+  }));
+  return free_extension_data(nil);
+}
+
 void note_allocation(size_t bytes) {
   unreported_bytes.store(unreported_bytes.load(std::memory_order_relaxed) + bytes, std::memory_order_relaxed);
 }
 
-void* allocated(void* memory, size_t bytes) {
+template <class Allocate>
+void* allocated(size_t counted_bytes, Allocate allocate) {
+  probe_stack();
+  void* memory = allocate();
+  if (!memory && current.thread && !current_thread()->in_system_call && !rb_during_gc()) {
+    rb_gc();
+    memory = allocate();
+  }
   if (!memory) rb_memerror();
-  note_allocation(bytes);
+  note_allocation(counted_bytes);
   return memory;
 }
 
@@ -146,21 +165,26 @@ void ruby_malloc_size_overflow(size_t count, size_t size) {
   rb_raise(classes.argument_error, "integer overflow: %zu * %zu > %zu", count, size, SIZE_MAX);
 }
 
-void* ruby_xmalloc(size_t bytes) { return allocated(malloc(bytes), bytes); }
+void* ruby_xmalloc(size_t bytes) {
+  return allocated(bytes, [=] { return malloc(bytes); });
+}
 void* ruby_xmalloc2(size_t count, size_t size) { return ruby_xmalloc(product(count, size)); }
 void* ruby_xcalloc(size_t count, size_t size) {
   constexpr size_t most_cached_bytes = 1024;  // Only malloc takes from the C library's cache of small blocks.
   size_t bytes = product(count, size);
-  if (bytes > most_cached_bytes) return allocated(calloc(bytes, 1), bytes);
+  if (bytes > most_cached_bytes) return allocated(bytes, [=] { return calloc(bytes, 1); });
   void* memory = ruby_xmalloc(bytes);
   explicit_bzero(memory, bytes);  // The compiler would turn a memset back into calloc.
   return memory;
 }
 void* ruby_xrealloc(void* memory, size_t bytes) {
-  return allocated(realloc(memory, bytes == 0 ? 1 : bytes), bytes / 2);
+  return allocated(bytes / 2, [=] { return realloc(memory, bytes == 0 ? 1 : bytes); });
 }
 void* ruby_xrealloc2(void* memory, size_t count, size_t size) { return ruby_xrealloc(memory, product(count, size)); }
-void ruby_xfree(void* memory) { free(memory); }
+void ruby_xfree(void* memory) {
+  probe_stack();
+  free(memory);
+}
 void rb_gc_adjust_memory_usage(ssize_t change) { note_allocation(change > 0 ? change : 0); }
 void rb_mem_clear(VALUE* values, long count) { std::fill_n(values, count, nil); }
 
@@ -203,7 +227,7 @@ void rb_gc_unregister_address(VALUE* place) {
   if (found != registry().addresses.end()) registry().addresses.erase(found);
 }
 void rb_gc_register_mark_object(VALUE object) {
-  if (object.is_cell()) registry().pinned.insert(object.as_cell());
+  if (object.is_cell() || object.is_symbol()) registry().pinned.insert(object.bits());
 }
 
 VALUE rb_gc_start() { return primitive("collect", {boolean(true)}); }
@@ -226,4 +250,7 @@ VALUE rb_undefine_finalizer(VALUE object) {
   return call_method(rb_path2class("ObjectSpace"), "undefine_finalizer", {object});
 }
 
-BUILTINS { define_primitive("free_extension_data", free_extension_data); }
+BUILTINS {
+  define_primitive("free_extension_data", free_extension_data);
+  define_primitive("free_all_extension_data", free_all_extension_data);
+}

@@ -5,14 +5,14 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/coerce.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/lookup_name.h"
 #include "runtime/string.h"
 #include "text/ascii.h"
 
 using namespace shinku;
 using namespace shinku::capi;
 
-ID::ID(Symbol symbol) : number(symbol ? symbol.id + first_symbol : 0) {
+ID::ID(Symbol symbol) : number(symbol ? Value(symbol).as_symbol().id + first_symbol : 0) {
   if (!symbol) return;
   std::string_view name = text_of(symbol);
   bool is_punctuation =
@@ -32,6 +32,15 @@ namespace {
 EncodingId id_of(rb_encoding* encoding) { return static_cast<EncodingId>(rb_enc_to_index(encoding)); }
 Value or_nil(Symbol symbol) { return symbol ? Value(symbol) : nil; }
 
+LookupName look_up(volatile VALUE* name) {
+  return ok(coerce_to_lookup_name(variable_at(name).is_symbol() ? variable_at(name) : rb_string_value(name)));
+}
+
+Value checked(Value symbol) {
+  if (!symbol.is_symbol()) propagate(raise_wrong_type(symbol, "symbol"));
+  return symbol;
+}
+
 }  // namespace
 
 ID rb_intern3(const char* name, long length, rb_encoding* encoding) {
@@ -43,44 +52,25 @@ ID rb_intern2(const char* name, long length) { return rb_intern3(name, length, r
 ID rb_intern(const char* name) { return rb_intern2(name, static_cast<long>(strlen(name))); }
 ID rb_to_id(VALUE name) { return ok(coerce_to_symbol(name)); }
 ID rb_intern_str(VALUE name) { return rb_to_id(name); }
-VALUE rb_to_symbol(VALUE name) { return ok(coerce_to_symbol(name)); }
+VALUE rb_to_symbol(VALUE name) { return ok(coerce_to_lookup_name(name)).symbol(); }
 VALUE rb_str_intern(VALUE string) { return rb_to_symbol(string); }
 
 VALUE rb_check_symbol_cstr(const char* name, long length, rb_encoding* encoding) {
   return or_nil(find_symbol({name, static_cast<size_t>(length)}, id_of(encoding)));
 }
 ID rb_check_id_cstr(const char* name, long length, rb_encoding* encoding) {
-  return find_symbol({name, static_cast<size_t>(length)}, id_of(encoding));
+  return LookupName{nil, find_symbol({name, static_cast<size_t>(length)}, id_of(encoding))}.identifier();
 }
-ID rb_check_id(volatile VALUE* name) {
-  if (variable_at(name).is_symbol()) return variable_at(name).as_symbol();
-  String* string = rb_string_value(name).as<String>();
-  return find_symbol(string->bytes(), string->encoding());
-}
-VALUE rb_check_symbol(volatile VALUE* name) { return or_nil(rb_check_id(name)); }
+ID rb_check_id(volatile VALUE* name) { return look_up(name).identifier(); }
+VALUE rb_check_symbol(volatile VALUE* name) { return or_nil(look_up(name).existing); }
 
-ID rb_sym2id(VALUE symbol) {
-  if (!symbol.is_symbol()) propagate(raise_wrong_type(symbol, "symbol"));
-  return symbol.as_symbol();
-}
+ID rb_sym2id(VALUE symbol) { return checked(symbol).as_symbol(); }
 VALUE rb_id2sym(ID name) { return Symbol(name); }
 const char* rb_id2name(ID name) { return name.number == 0 ? nullptr : text_of(name).data(); }
-// Serializers ask for the same few keys over and over.
-VALUE rb_id2str(ID name) {
-  if (name.number == 0) return nullptr;
-  constexpr size_t recent_count = 256;
-  static ValueBuffer* recent;
-  made_once(recent, [] { return new_value_buffer(recent_count * 2); });
-  size_t place = name.number % recent_count * 2;
-  if (recent->slots()[place] == Value(Symbol(name))) return recent->slots()[place + 1];
-  String* string = deduplicate(new_string(text_of(name), encoding_of(name)));
-  recent->store(place, Symbol(name));
-  recent->store(place + 1, string);
-  return string;
-}
-VALUE rb_sym2str(VALUE symbol) { return rb_id2str(rb_sym2id(symbol)); }
+VALUE rb_id2str(ID name) { return name.number == 0 ? nullptr : name_of(name); }
+VALUE rb_sym2str(VALUE symbol) { return name_of(checked(symbol).peek_symbol()); }
 VALUE rb_sym_to_s(VALUE symbol) {
-  Symbol name = rb_sym2id(symbol);
+  Symbol name = checked(symbol).peek_symbol();
   return new_string(text_of(name), encoding_of(name));
 }
 VALUE rb_sym_to_proc(VALUE symbol) { return symbol_proc(rb_sym2id(symbol)); }
@@ -94,7 +84,7 @@ int rb_is_attrset_id(ID name) {
   std::string_view written = text_of(name);
   if (!written.ends_with('=')) return false;
   written.remove_suffix(1);
-  return written == "[]" || kind_of_name(intern(written, encoding_of(name))) != NameKind::other;
+  return written == "[]" || kind_of_name(written, encoding_of(name)) != NameKind::other;
 }
 
 int rb_enc_symname2_p(const char* name, long length, rb_encoding* encoding) {

@@ -134,6 +134,9 @@ void FunctionCompiler::compile_parameters(Node parameters) {
     if (defaults[position]) compile_default(position, defaults[position]);
   }
   for (auto [position, pattern] : patterns) store(prepare(pattern, nullptr), position + 1);
+  for (uint32_t position = 0; position < count && scope_.has(FunctionImage::walks_objects); position++) {
+    if (scope_.locals[position].in_env) deliver_immediate(position + 1, immediate::nil_bits);
+  }
 }
 
 void FunctionCompiler::compile_default(uint32_t position, Node value) {

@@ -24,6 +24,11 @@ void FunctionCompiler::compile_loop(Node node, Node predicate, bool sense, Node 
   Label finished = new_label();
   bool tests_last = node.has(PM_LOOP_FLAGS_BEGIN_MODIFIER);
   regions_.push_back({Region::loop, next, done, redo, result});
+  if (scope_.has(FunctionImage::walks_objects)) {
+    for (Reg stale = top_; stale < register_count_; stale++) deliver_immediate(stale, immediate::nil_bits);
+    if (result.kind == Destination::in_register && is_temporary(result.index))
+      deliver_immediate(result, immediate::nil_bits);
+  }
   Label header = bind_loop_header();
   if (!tests_last) branch(predicate, !sense, finished);
   count_branch(node, "body", body);

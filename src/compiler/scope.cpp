@@ -316,6 +316,30 @@ class Analyzer {
     note_use(scope().at_depth(node.as<Variable>().depth), source_.name(node.as<Variable>().name), assigns);
   }
 
+  // Whether it is a chain of calls that starts with the variable, and has no operator that numbers have.
+  bool steps_from(Node value, pm_constant_id_t name) const {
+    while (value.is(PM_CALL_NODE)) {
+      std::string_view called = source_.name(value.as<pm_call_node_t>().name);
+      if (std::string_view("+-*/%&|^<>").find(called[0]) != std::string_view::npos) return false;
+      value = value.as<pm_call_node_t>().receiver;
+    }
+    return value.is(PM_LOCAL_VARIABLE_READ_NODE) && value.as<pm_local_variable_read_node_t>().name == name;
+  }
+
+  template <class Variable>
+  void note_write(Node node, Node value) {
+    note_local<Variable>(node, true);
+    const auto& variable = node.as<Variable>();
+    Scope* owner = scope().at_depth(variable.depth);
+    const Local* local = owner ? owner->find(source_.name(variable.name)) : nullptr;
+    bool may_repeat = owner != &scope() || position_.loop.is(PM_WHILE_NODE) || position_.loop.is(PM_UNTIL_NODE);
+    if (!local || !may_repeat || is_core_) return;
+    bool is_parameter = local < owner->locals.data() + owner->parameter_registers();
+    if (!is_parameter && !steps_from(value, variable.name)) return;
+    owner->flags |= FunctionImage::walks_objects;
+    scope().flags |= FunctionImage::walks_objects;
+  }
+
   void note_hidden(std::string_view name) { note_use(scope().declaring(name), name, false); }
 
   template <class Variable>
@@ -455,8 +479,9 @@ class Analyzer {
   void note(Node node) {
     switch (node.type()) {
       case PM_LOCAL_VARIABLE_READ_NODE: return note_local<pm_local_variable_read_node_t>(node, false);
-      case PM_LOCAL_VARIABLE_WRITE_NODE: return note_local<pm_local_variable_write_node_t>(node, true);
-      case PM_LOCAL_VARIABLE_TARGET_NODE: return note_local<pm_local_variable_target_node_t>(node, true);
+      case PM_LOCAL_VARIABLE_WRITE_NODE:
+        return note_write<pm_local_variable_write_node_t>(node, node.as<pm_local_variable_write_node_t>().value);
+      case PM_LOCAL_VARIABLE_TARGET_NODE: return note_write<pm_local_variable_target_node_t>(node, nullptr);
       case PM_LOCAL_VARIABLE_AND_WRITE_NODE: return note_local<pm_local_variable_and_write_node_t>(node, true);
       case PM_LOCAL_VARIABLE_OR_WRITE_NODE: return note_local<pm_local_variable_or_write_node_t>(node, true);
       case PM_LOCAL_VARIABLE_OPERATOR_WRITE_NODE:

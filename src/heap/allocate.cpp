@@ -5,8 +5,11 @@
 #include <cstring>
 #include <utility>
 
+#include "heap/dead_stack.h"
 #include "heap/machine.h"
 #include "heap/observer.h"
+#include "heap/outside_growth.h"
+#include "heap/stack_probe.h"
 #include "heap/state.h"
 #include "heap/world.h"
 
@@ -126,6 +129,11 @@ void add_to_totals(Mutator& mutator) {
 }
 
 // Each processor that allocates has a cache, and so a nursery, of its own.
+bool is_nursery_full(size_t more_bytes) {
+  size_t others = state.allocating_threads > 1 ? std::min(state.allocating_threads, processor_count()) - 1 : 0;
+  return state.young_bytes + more_bytes > state.nursery_bytes + others * least_nursery_bytes;
+}
+
 bool is_collection_due(size_t bytes) {
   std::lock_guard guard(state.lock);
   add_to_totals(*this_mutator);
@@ -133,12 +141,14 @@ bool is_collection_due(size_t bytes) {
   if (state.settings.disabled) return false;
   uint32_t interval = state.settings.stress_interval;
   if (interval != 0 && state.statistics.allocated_cells % interval == 0) return true;
-  size_t others = state.allocating_threads > 1 ? std::min(state.allocating_threads, processor_count()) - 1 : 0;
-  return state.young_bytes + bytes > state.nursery_bytes + others * least_nursery_bytes;
+  return is_nursery_full(bytes) || has_outside_outgrown();
 }
 
 void collect_if_due(size_t bytes) {
-  if (is_collection_due(bytes)) collect_as_needed();
+  probe_stack();
+  if (!is_collection_due(bytes)) return;
+  collect_as_needed();
+  has_collected = true;
 }
 
 // Whether allocation would have to stop for the next run after every few cells.
@@ -180,12 +190,6 @@ void split_off_one_cell(size_t size_class) {
   auto* rest = reinterpret_cast<WaitingRun*>(reinterpret_cast<char*>(run) + cell_bytes);
   *rest = {{}, run->bytes - cell_bytes, run->distance_to_next == 0 ? 0 : run->distance_to_next - cell_bytes};
   *run = {{}, cell_bytes, cell_bytes};
-}
-
-// A later frame may never write some of its words, and what they still point to would live for as long as it recurs.
-[[gnu::noinline]] void clear_dead_stack() {
-  char dead[2048];
-  explicit_bzero(dead, sizeof dead);
 }
 
 bool make_room_for(size_t bytes) {
@@ -249,13 +253,22 @@ bool can_allocate(size_t bytes) {
 }
 
 void finalize_when_dead(Cell* cell) {
+  probe_stack();
+  watch_outside_memory();
   std::lock_guard guard(state.lock);
   (space.is_marked(cell) ? state.old_finalizable : state.young_finalizable).push_back(cell);
 }
 
-void count_external_bytes(size_t bytes) {
+void add_young_bytes(size_t bytes) {
   std::lock_guard guard(state.lock);
   state.young_bytes += bytes;
+  if ((is_nursery_full(0) || has_outside_outgrown()) && !state.settings.disabled) retire_runs(*this_mutator);
+}
+
+void count_external_bytes(size_t bytes) {
+  probe_stack();
+  watch_outside_memory();
+  add_young_bytes(bytes);
 }
 
 void retire_runs(Mutator& mutator) {

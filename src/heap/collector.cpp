@@ -10,6 +10,7 @@
 #include "heap/incremental.h"
 #include "heap/machine.h"
 #include "heap/outside.h"
+#include "heap/outside_growth.h"
 #include "heap/state.h"
 
 namespace shinku::heap {
@@ -30,6 +31,7 @@ constexpr size_t least_old_growth = size_t{4} << 20;
 // One percent of the time is worth this many percent of the memory.
 constexpr double memory_per_time = 5;
 constexpr size_t bytes_outside_heap = size_t{24} << 20;  // In a typical application.
+constexpr uint64_t minors_per_measurement = 16;
 constexpr uint64_t stressed_minors_per_major = 16;
 constexpr std::chrono::seconds time_between_trims{10};
 
@@ -102,7 +104,7 @@ void plan_after_minor(size_t promoted_bytes) {
   size_t wanted = promoted_bytes > state.nursery_bytes / 16 ? state.nursery_bytes * 2 : state.nursery_bytes * 15 / 16;
   size_t most = std::min(state.statistics.surviving_bytes / 2, state.old_growth);
   most = std::clamp(most, least_nursery_bytes, most_nursery_bytes);
-  if (most > least_nursery_bytes) most = std::clamp(heap_limit() / 16, least_nursery_bytes, most);
+  if (most > least_nursery_bytes) most = std::clamp(heap_target() / 16, least_nursery_bytes, most);
   state.nursery_bytes = std::clamp(wanted, least_nursery_bytes, most);
 }
 
@@ -116,7 +118,7 @@ size_t balanced_growth(size_t old_bytes, size_t grown_bytes, double time_share) 
 // time_share: of this major collection, in the time since the one before.
 void plan_after_major(size_t promoted_bytes, size_t old_bytes_before, size_t grown_bytes, double time_share) {
   size_t old_bytes = state.statistics.surviving_bytes;
-  size_t room = heap_limit() - std::min(heap_limit(), old_bytes);
+  size_t room = heap_target() - std::min(heap_target(), old_bytes);
   size_t growth = std::max(balanced_growth(old_bytes, grown_bytes, time_share), old_bytes / 4);
   growth = std::max(std::min({growth, std::max(old_bytes, small_old_bytes), room / 3}), least_old_growth);
   state.old_growth = growth;
@@ -160,6 +162,7 @@ void collect_while_stopped(Collection kind) {
     plan_after_major(promoted_bytes, old_bytes, grown_bytes, cost / (ended - std::exchange(state.end_of_major, ended)));
     return_malloc_pages(ended);
     keep_spare_memory();
+    note_major_collection();
   } else {
     plan_after_minor(promoted_bytes);
   }
@@ -205,8 +208,10 @@ void collect_as_needed() {
                        (is_stressed && count % stressed_minors_per_major == 0));
   bool goes_in_slices = is_stressed ? counts.major_collections % 2 == 1 : has_large_heap();
   if (is_major_due && goes_in_slices && !state.skips_minors) start_slices();
-  Collection kind = is_major_due && !is_marking_in_slices() ? Collection::major : Collection::minor;
+  bool is_major = (is_major_due && !is_marking_in_slices()) || has_outside_outgrown();
+  Collection kind = is_major ? Collection::major : Collection::minor;
   collect(kind);
+  if (kind == Collection::minor && collection_count() % minors_per_measurement == 0) watch_outside_memory();
   if (counts.surviving_bytes < small_old_bytes || has_room_for(0)) return;
   if (kind == Collection::minor) collect(Collection::major);
   if (!has_room_for(0)) report_exhaustion();
@@ -233,14 +238,34 @@ void for_each_finalizable_cell(void (*visit)(Cell*)) {
   for (const auto* cells : {&state.old_finalizable, &state.young_finalizable}) std::ranges::for_each(*cells, visit);
 }
 
+template <class Visit>
+static void for_each_marked_cell(Visit visit) {
+  for (size_t word = 0; word < space.frontier * mark_words_per_block; word++) {
+    for (uint64_t bits = space.marks.words[word]; bits != 0; bits &= bits - 1) {
+      visit(reinterpret_cast<Cell*>(space.start + (word * 64 + std::countr_zero(bits)) * granule));
+    }
+  }
+}
+
 void for_each_cell(void (*visit)(Cell*, void* data), void* data) {
   StoppedWorld stopped;
   collect(Collection::major);
-  for (size_t word = 0; word < space.frontier * mark_words_per_block; word++) {
-    for (uint64_t bits = space.marks.words[word]; bits != 0; bits &= bits - 1) {
-      visit(reinterpret_cast<Cell*>(space.start + (word * 64 + std::countr_zero(bits)) * granule), data);
-    }
-  }
+  for_each_marked_cell([=](Cell* cell) { visit(cell, data); });
+}
+
+size_t surviving_cell_count() { return state.statistics.surviving_cells; }
+
+void search_live_words(WordSearch& search) {
+  Tracer tracer(search);
+  auto report = [&] {
+    while (!tracer.is_empty()) search.found(tracer.pop());
+  };
+  trace_global_roots(tracer);
+  trace_stacks(tracer);
+  for_each_marked_cell([&](Cell* cell) {
+    trace_cell(cell, size_of(cell), tracer);
+    report();
+  });
 }
 
 }  // namespace shinku::heap

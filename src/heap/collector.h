@@ -5,7 +5,8 @@
 
 namespace shinku {
 class Tracer;
-}
+struct WordSearch;
+}  // namespace shinku
 
 namespace shinku::heap {
 
@@ -41,6 +42,9 @@ void add_roots(void (*trace)(Tracer&));
 void add_weak_sweeper(void (*sweep)(Collection));
 // For sweepers: whether the cell outlives this collection.
 bool is_live(const Cell* cell);
+// For sweepers: how many do, and a search of those and the roots. It takes about as long as marking them did.
+size_t surviving_cell_count();
+void search_live_words(WordSearch& search);
 
 // Those that finalize_when_dead was given. The visitor must not allocate in the heap.
 void for_each_finalizable_cell(void (*visit)(Cell*));

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -79,6 +80,30 @@ size_t memory_limit() {
                                          least_in_groups("", of_version_2), least_in_groups("memory", of_version_1)}));
   }();
   return bytes;
+}
+
+size_t memory_target() {
+  static const size_t bytes = [] {
+    auto of_version_2 = [](const std::string& folder) { return read_numbers(folder + "memory.high").first; };
+    return static_cast<size_t>(std::min(static_cast<double>(memory_limit()), least_in_groups("", of_version_2)));
+  }();
+  return bytes;
+}
+
+size_t resident_bytes() {
+  size_t pages = 0;
+  size_t of_files = 0;
+  if (FILE* file = std::fopen("/proc/self/statm", "re")) {
+    [[maybe_unused]] int count = std::fscanf(file, "%*u %zu %zu", &pages, &of_files);
+    std::fclose(file);
+  }
+  return (pages - of_files) * getpagesize();
+}
+
+bool may_refuse_memory() {
+  constexpr int strict_accounting = 2;
+  static const bool is_strict = read_numbers("/proc/sys/vm/overcommit_memory").first == strict_accounting;
+  return is_strict || address_space_limit() != SIZE_MAX;
 }
 
 size_t address_space_limit() {

@@ -9,41 +9,57 @@
 #include <new>
 
 #include "heap/machine.h"
-#include "heap/space.h"
+#include "heap/state.h"
 
 namespace shinku::heap {
 
 namespace {
 
 constexpr size_t least_checked_bytes = size_t{1} << 20;
-constexpr size_t spare_share = 64;
+constexpr size_t spare_share = 8;
+constexpr size_t most_spare_bytes = size_t{128} << 20;
 // Each arena that malloc makes for a thread reserves 64 MB.
 constexpr size_t bytes_per_arena = size_t{1} << 30;
 constexpr size_t most_arenas = 64;
 
 // Several, as a program that rescues the error needs memory to go on, and a helper thread has nobody to tell.
-std::atomic<void*> spare_pieces[8];
+std::atomic<void*> spare_pieces[16];
+// The next step of the largest table.
+std::atomic<void*> table_piece;
+std::atomic<size_t> table_piece_bytes;
 
-void release_spare_piece() {
-  for (auto& piece : spare_pieces) {
-    if (void* memory = piece.exchange(nullptr)) {
-      std::free(memory);
-      return report_shortage();
-    }
-  }
-  exit_for_lack_of_memory();
+bool give_back(std::atomic<void*>& piece) {
+  void* memory = piece.exchange(nullptr);
+  std::free(memory);
+  return memory != nullptr;
 }
 
 }  // namespace
 
+bool try_releasing_spare_memory() {
+  if (give_back(table_piece)) {
+    table_piece_bytes = 0;
+    report_exhaustion();
+    return true;
+  }
+  if (!std::ranges::any_of(spare_pieces, give_back)) return false;
+  report_shortage();
+  return true;
+}
+
+void release_spare_memory() {
+  if (!try_releasing_spare_memory()) exit_for_lack_of_memory();
+}
+
 bool keep_spare_memory() {
-  std::set_new_handler(release_spare_piece);
+  std::set_new_handler(release_spare_memory);
+  if (!may_refuse_memory()) return true;
   size_t limit = address_space_limit();
-  if (limit == SIZE_MAX) return true;
   mallopt(M_ARENA_MAX, static_cast<int>(std::min(limit / bytes_per_arena + 1, most_arenas)));
+  size_t piece_bytes = std::min(limit / spare_share, most_spare_bytes) / std::size(spare_pieces);
   return std::ranges::all_of(spare_pieces, [&](std::atomic<void*>& piece) {
     if (piece) return true;
-    void* fresh = std::malloc(limit / spare_share / std::size(spare_pieces));
+    void* fresh = std::malloc(piece_bytes);
     std::free(piece.exchange(fresh));  // Another thread may have been quicker.
     return fresh != nullptr;
   });
@@ -52,12 +68,15 @@ bool keep_spare_memory() {
 void* reallocate(void* memory, size_t bytes) {
   while (true) {
     if (void* moved = std::realloc(memory, bytes)) return moved;
-    release_spare_piece();
+    release_spare_memory();
   }
 }
 
 bool can_malloc(size_t bytes) {
-  if (bytes < least_checked_bytes || address_space_limit() == SIZE_MAX) return true;
+  if (bytes < least_checked_bytes) return true;
+  if (bytes > memory_limit() - std::min(memory_limit(), outside_bytes() + state.statistics.surviving_bytes))
+    return false;
+  if (!may_refuse_memory()) return true;
   void* volatile trial = std::malloc(bytes);  // Volatile, or the compiler would leave out both calls.
   bool is_granted = trial != nullptr;
   std::free(trial);
@@ -65,7 +84,13 @@ bool can_malloc(size_t bytes) {
 }
 
 void expect_doubling(size_t table_bytes) {
-  if (!can_malloc(table_bytes * 2)) report_exhaustion();
+  size_t bytes = table_bytes * 2;
+  if (bytes < least_checked_bytes || bytes <= table_piece_bytes) return;
+  give_back(table_piece);
+  if (!can_malloc(bytes)) return report_exhaustion();
+  if (!may_refuse_memory()) return;
+  std::free(table_piece.exchange(std::malloc(bytes)));
+  table_piece_bytes = bytes;
 }
 
 }  // namespace shinku::heap

@@ -1,20 +1,27 @@
-// Memory outside the heap, which malloc refuses only under a limit on the address space.
+// Memory outside the heap: how much there is, and what happens when the system refuses more.
 #pragma once
 
 #include <cstddef>
 
 namespace shinku::heap {
 
-// Sets some aside, as far as it can, and says whether that was all. When `new` fails, a piece of it is given back.
+// What was resident when it was last measured.
+size_t outside_bytes();
+
+// Sets some aside, as far as it can, and says whether that was all.
 bool keep_spare_memory();
+// Gives a piece of it back. False if there is none left.
+bool try_releasing_spare_memory();
+// As happens when `new` fails: the process ends if there is none.
+void release_spare_memory();
 
 // As realloc, but it cannot fail: like `new`, it draws on that spare.
 void* reallocate(void* memory, size_t bytes);
 
-// Whether malloc would give this much now.
+// Whether malloc would give this much now, and the process may use it.
 bool can_malloc(size_t bytes);
 
-// For a table that has just doubled. No spare would cover the next step, so it is the one before that raises.
+// For a table that has just doubled. It sets the next step aside, or else has NoMemoryError raised.
 void expect_doubling(size_t table_bytes);
 
 }  // namespace shinku::heap

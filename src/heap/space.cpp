@@ -8,8 +8,14 @@
 #include <cstring>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <span>
+#include <utility>
 #include "heap/collector.h"
 #include "heap/machine.h"
+#include "heap/outside.h"
+#include "heap/reservation.h"
 
 namespace shinku::heap {
 
@@ -17,8 +23,10 @@ Space space;
 
 namespace {
 
-constexpr size_t preferred_space_bytes = size_t{64} << 30;
-constexpr size_t least_space_bytes = size_t{32} << 20;
+constexpr size_t space_bytes = size_t{64} << 30;
+constexpr size_t least_heap_bytes = size_t{32} << 20;
+// So much beyond the frontier is kept usable, for a program to reach its next poll once the system gives no more.
+constexpr size_t margin_bytes = size_t{8} << 20;
 // Beyond this, dropping dirty pages is cheaper than writing zeros to them, as the cell may never touch them all.
 constexpr size_t most_bytes_to_clear = size_t{8} << 20;
 
@@ -28,6 +36,34 @@ constexpr size_t small_heap_bytes = size_t{24} << 20;
 // One bit for each free block below the frontier. Taking the lowest keeps the nursery in the same memory.
 std::vector<uint64_t> free_map;
 size_t first_free_word = 0;
+std::atomic<size_t> dirty_block_count;
+
+// The cells, and the tables that have a byte for so many of theirs.
+struct Range {
+  size_t scale;
+  Reservation reservation;
+};
+constexpr size_t bitmap_scale = granule * 8;
+enum RangeIndex : uint8_t { cells, marks, spare_marks, slice_marks, blocks, cards };
+std::array<Range, 6> ranges{
+    {{1}, {bitmap_scale}, {bitmap_scale}, {bitmap_scale}, {block_bytes / sizeof(BlockInfo)}, {card_bytes}}};
+size_t usable_bytes = 0;
+size_t most_heap_bytes = 0;
+
+bool make_usable(size_t bytes) {
+  if (bytes <= usable_bytes) return true;
+  bytes += -bytes % margin_bytes;
+  auto extend = [bytes](Range& range) { return range.reservation.extend(bytes / range.scale); };
+  if (bytes > space_bytes || !std::ranges::all_of(ranges, extend)) return false;
+  size_t huge_start = std::max(std::exchange(usable_bytes, bytes), small_heap_bytes);
+  if (huge_start < bytes) madvise(space.start + huge_start, bytes - huge_start, MADV_HUGEPAGE);
+  return true;
+}
+
+size_t heap_share_of(size_t memory_bytes) {
+  size_t left = std::max(memory_bytes - std::min(memory_bytes, outside_bytes()), least_heap_bytes);
+  return std::min(most_heap_bytes, left) / 8 * 7 - margin_bytes;
+}
 
 bool is_free(uint32_t block) { return (free_map[block / 64] >> (block % 64) & 1) != 0; }
 
@@ -48,7 +84,10 @@ uint32_t find_free_run(uint32_t count) {
 
 void drop_pages(uint32_t first, uint32_t count) {
   madvise(space.start_of(first), count * block_bytes, MADV_DONTNEED);
-  for (uint32_t block = first; block < first + count; block++) space.blocks[block].is_dirty = false;
+  for (BlockInfo& info : std::span(space.blocks + first, count)) {
+    if (info.is_dirty) dirty_block_count--;
+    info.is_dirty = false;
+  }
 }
 
 }  // namespace
@@ -63,41 +102,39 @@ void exit_for_lack_of_memory() {
   std::_Exit(1);
 }
 
-size_t heap_limit() { return std::min(space.bytes, memory_limit()) / 8 * 7 - least_space_bytes / 4; }
+size_t heap_limit() { return heap_share_of(memory_limit()); }
+size_t heap_target() { return heap_share_of(memory_target()); }
 
 bool has_room_for(size_t bytes) {
-  return space.blocks_in_use * block_bytes + bytes <= heap_limit() &&
-         (bytes == 0 || find_free_run(blocks_for(bytes)) * block_bytes + bytes <= space.bytes);
+  if (space.blocks_in_use * block_bytes + bytes > heap_limit()) return false;
+  return bytes == 0 || make_usable(find_free_run(blocks_for(bytes)) * block_bytes + bytes + margin_bytes);
 }
 
 void reserve_space() {
   // The rest of a limited address space is for stacks, compiled code, libraries and malloc.
-  size_t share = std::max(address_space_limit() / 2 / least_space_bytes, size_t{1}) * least_space_bytes;
-  for (size_t bytes = std::min(preferred_space_bytes, share); bytes >= least_space_bytes; bytes /= 2) {
-    size_t bitmap_bytes = bytes / granule / 8;
-    size_t table_bytes = bytes / block_bytes * sizeof(BlockInfo);
-    size_t total = block_bytes + bytes + 3 * bitmap_bytes + table_bytes + bytes / card_bytes;
-    void* memory = mmap(nullptr, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) continue;
-    char* next = static_cast<char*>(memory) + (-reinterpret_cast<uintptr_t>(memory) % block_bytes);
-    auto take = [&](size_t count) { return (next += count) - count; };
-    space.start = take(bytes);
-    space.bytes = bytes;
-    madvise(space.start + small_heap_bytes, bytes - small_heap_bytes, MADV_HUGEPAGE);
-    space.survivors = space.marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
-    space.spare_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
-    space.slice_marks = {reinterpret_cast<uint64_t*>(take(bitmap_bytes))};
-    space.blocks = reinterpret_cast<BlockInfo*>(take(table_bytes));
-    space.cards = reinterpret_cast<uint8_t*>(next);
-    return;
-  }
-  abort_with("cannot reserve address space for the heap");
+  most_heap_bytes = std::clamp(address_space_limit() / 2, least_heap_bytes, space_bytes);
+  for (Range& range : ranges) range.reservation = Reservation(space_bytes / range.scale);
+  auto bitmap = [](RangeIndex index) { return Bitmap{reinterpret_cast<uint64_t*>(ranges[index].reservation.start())}; };
+  space.start = ranges[cells].reservation.start();
+  space.bytes = space_bytes;
+  space.survivors = space.marks = bitmap(marks);
+  space.spare_marks = bitmap(spare_marks);
+  space.slice_marks = bitmap(slice_marks);
+  space.blocks = reinterpret_cast<BlockInfo*>(ranges[blocks].reservation.start());
+  space.cards = reinterpret_cast<uint8_t*>(ranges[cards].reservation.start());
+  if (!make_usable(2 * margin_bytes)) exit_for_lack_of_memory();
 }
 
 uint32_t acquire_blocks(size_t bytes) {
   uint32_t count = blocks_for(bytes);
   uint32_t first = find_free_run(count);
-  if (size_t{first} + count > space.bytes / block_bytes) exit_for_lack_of_memory();
+  size_t end = (size_t{first} + count) * block_bytes;
+  while (end > space.frontier * block_bytes && !make_usable(end + margin_bytes)) {
+    if (try_releasing_spare_memory()) continue;
+    if (!make_usable(end)) exit_for_lack_of_memory();
+    report_exhaustion();
+    break;
+  }
   space.frontier = std::max(space.frontier, first + count);
   free_map.resize(space.frontier / 64 + 1);
   for (uint32_t block = first; block < first + count; block++) free_map[block / 64] &= ~(uint64_t{1} << (block % 64));
@@ -111,6 +148,7 @@ void clear_blocks(uint32_t first, size_t bytes) {
   for (uint32_t block = first; block < first + count; block++) {
     BlockInfo& info = space.blocks[block];
     if (info.is_dirty) std::memset(space.start_of(block), 0, std::min(block_bytes, bytes));
+    if (!info.is_dirty) dirty_block_count++;
     info.is_dirty = true;
     bytes -= block_bytes;
   }
@@ -145,6 +183,8 @@ void return_free_pages(size_t bytes_to_keep) {
     }
   }
 }
+
+size_t dirty_heap_bytes() { return dirty_block_count * block_bytes; }
 
 void clear_bitmap(Bitmap bitmap) {
   std::memset(bitmap.words, 0, space.frontier * mark_words_per_block * sizeof(uint64_t));

@@ -79,6 +79,8 @@ void reserve_space();
 constexpr uint32_t blocks_for(size_t bytes) { return (bytes + block_bytes - 1) / block_bytes; }
 // Beyond this, programs get NoMemoryError. Allocation itself cannot fail, so it leaves room to reach the next poll.
 size_t heap_limit();
+// What collections are planned to keep it under.
+size_t heap_target();
 // For a cell of this size, within that limit. Call it under the heap's lock.
 bool has_room_for(size_t bytes);
 // The first of a run of blocks. Call it under the heap's lock, and then clear_blocks, which needs none.
@@ -89,6 +91,8 @@ void map_pages(uint32_t block);
 void release_blocks(uint32_t first, uint32_t count);
 // Gives the pages of free blocks back to the system, apart from the lowest ones, which are taken first.
 void return_free_pages(size_t bytes_to_keep);
+// Of the blocks that have been written to, and not given back.
+size_t dirty_heap_bytes();
 void clear_bitmap(Bitmap bitmap);
 
 // The cell around any address, if it survived the last collection or was allocated since. Otherwise null.

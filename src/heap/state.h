@@ -60,6 +60,8 @@ struct State {
 extern State& state;
 extern constinit thread_local void* waiting_runs[size_class_count];
 
+// Counts memory outside the heap as allocated. If that makes a collection due, the thread's next allocation starts it.
+void add_young_bytes(size_t bytes);
 // Takes back what the thread has not used of its runs.
 void retire_runs(Mutator& mutator);
 // Frees the block, or lists it for allocation, according to its marks.

@@ -10,7 +10,7 @@ namespace shinku {
 
 using heap::space;
 
-Tracer::Tracer() : heap_start_(reinterpret_cast<uint64_t>(space.start)), heap_bytes_(space.bytes) {}
+Tracer::Tracer() : first_(reinterpret_cast<uint64_t>(space.start)), span_(space.bytes) {}
 
 Tracer::~Tracer() { std::free(bottom_); }
 
@@ -28,13 +28,15 @@ void Tracer::take_oldest(uintptr_t* entries, size_t count) {
 }
 
 void Tracer::visit_interior(const void* address) {
-  if (heap::contains(address)) push(reinterpret_cast<uintptr_t>(heap::cell_containing(address)) | owned_tag);
+  if (reinterpret_cast<uint64_t>(address) - first_ < span_ && !search_)
+    push(reinterpret_cast<uintptr_t>(heap::cell_containing(address)) | owned_tag);
 }
 
 [[gnu::no_sanitize("address", "thread")]] void Tracer::visit_conservatively(const void* begin, const void* end) {
   const auto* word = reinterpret_cast<const uintptr_t*>((reinterpret_cast<uintptr_t>(begin) + 7) & ~uintptr_t{7});
   for (; word + 1 <= end; word++) {
-    if (*word - heap_start_ >= heap_bytes_) continue;
+    if (search_) search_->found_doubtful(*word);
+    if (*word - first_ >= span_ || search_) continue;
     Cell* cell = heap::find_allocated_cell(*word);
     if (cell) push(reinterpret_cast<uintptr_t>(cell) | conservative_tag);
   }

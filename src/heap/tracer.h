@@ -5,15 +5,30 @@
 
 namespace shinku {
 
+// Asks for the values that are no cells, and lie a multiple of 8 above the first, within a span.
+struct WordSearch {
+  uint64_t first;
+  uint64_t span;
+
+  virtual void found(uint64_t word) = 0;
+  // Any word of a stack, or of other memory that may hold anything.
+  virtual void found_doubtful(uint64_t word) = 0;
+
+ protected:
+  WordSearch(uint64_t first, uint64_t span) : first(first), span(span) {}
+  ~WordSearch() = default;
+};
+
 class Tracer {
  public:
   Tracer();
+  explicit Tracer(WordSearch& search) : first_(search.first), span_(search.span), search_(&search) {}
   Tracer(const Tracer&) = delete;
   ~Tracer();
 
   // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
   [[gnu::always_inline]] void visit_word(uint64_t word) {
-    if ((word & 7) == 0 && word - heap_start_ < heap_bytes_) push(word);
+    if (uint64_t offset = word - first_; offset % 8 == 0 && offset < span_) push(word);
   }
   // A Value, a pointer to a cell or a Field of either.
   template <class Reference>
@@ -44,8 +59,9 @@ class Tracer {
  private:
   void grow();
 
-  uint64_t heap_start_;
-  uint64_t heap_bytes_;
+  uint64_t first_;
+  uint64_t span_;
+  WordSearch* search_ = nullptr;
   uintptr_t* bottom_ = nullptr;
   uintptr_t* top_ = nullptr;
   uintptr_t* limit_ = nullptr;

@@ -1,6 +1,8 @@
 // The interpreter's loop: one native frame for each Ruby call, and a computed goto after each handler.
 #include <algorithm>
+#include <utility>
 
+#include "heap/dead_stack.h"
 #include "interpreter/claims.h"
 #include "interpreter/handlers.h"
 #include "interpreter/observe.h"
@@ -49,6 +51,13 @@ Value handlers::take_shortcut(Frame* frame, Value* slots, CallInfo info, const C
   }
 }
 
+// Its temporaries hold whatever the stack did.
+[[gnu::noinline]] void wipe_stale_copies(Frame* frame, CallArguments arguments) {
+  std::fill_n(arguments.slots + 1, arguments.count(), Value::nil());
+  Function* function = frame->function;
+  std::fill(frame->registers() + function->local_count, frame->registers() + function->register_count, Value::nil());
+}
+
 void open_env(Frame* frame) {
   Env* env = new_env(frame->function, frame->env);
   if (!frame->env) env->block.set(env, frame->passed_block);
@@ -70,10 +79,12 @@ bool restore_frame(Frame* frame, const Resumption& resumption) {
     return !check_stack().failed && !observe_start(frame).failed;
   }
   std::copy_n(resumption.registers, function->register_count, frame->registers());
+  std::fill_n(resumption.registers, function->register_count, Value::nil());
   if (resumption.mode == Resumption::Mode::before) return true;
-  Value result = resumption.mode == Resumption::Mode::after ? resumption.result : resume(*resumption.inner);
-  bool is_replaced = !result.is_unwind() && !resumption.replacement.is_undefined();
-  return complete_instruction(frame, is_replaced ? resumption.replacement : result);
+  bool has_result = resumption.mode == Resumption::Mode::after;
+  Value result = has_result ? std::exchange(resumption.result, Value::nil()) : resume(*resumption.inner);
+  Value replacement = std::exchange(resumption.replacement, Value::nil());
+  return complete_instruction(frame, result.is_unwind() || replacement.is_undefined() ? result : replacement);
 }
 
 // The slow path of a loop's back edge.
@@ -162,7 +173,10 @@ Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
     if (handle_poll(!function->is_core()).failed) goto failed_to_start;
     if (is_switch_due() && !function->is_core()) frame->flags |= Frame::switches_flag;
   }
-  if (function->has_env()) open_env(frame);
+  if ((function->image_flags & (FunctionImage::has_env | FunctionImage::walks_objects)) != 0) {
+    if (function->walks_objects()) wipe_stale_copies(frame, {slots, info});
+    if (function->has_env()) open_env(frame);
+  }
   goto* active[*at.pc];
 
 #define RUN(name, handler, ...)                                                                            \
@@ -192,6 +206,7 @@ leaving:
   return result;
 
 looping : {
+  if (at.frame()->function->walks_objects()) heap::clear_dead_stack();
   LoopOutcome outcome = take_back_edge(at.published());
   if (outcome.kind == LoopOutcome::Kind::go_on) goto reload;
   if (outcome.kind == LoopOutcome::Kind::unwinding) goto unwinding;

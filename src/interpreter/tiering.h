@@ -5,7 +5,7 @@
 
 namespace shinku {
 
-// An activation that the interpreter is to take over.
+// An activation that the interpreter is to take over. That wipes its values, which would go stale here.
 struct Resumption {
   enum class Mode : uint8_t {
     start,     // From the top, with only self in its registers.
@@ -14,11 +14,11 @@ struct Resumption {
     in_inner,  // The instruction at pc is waiting for `inner`.
   };
   Frame state;  // All but its caller.
-  const Value* registers;
+  Value* registers;
   Mode mode;
-  Value result;
+  mutable Value result;
   const Resumption* inner;
-  Value replacement;  // Unless undefined: what the instruction gives in place of inner's result, as for `new`.
+  mutable Value replacement;  // Unless undefined: what the instruction gives in place of inner's result, as for `new`.
 };
 Value resume(const Resumption& resumption);
 // Sets the frame, which is the innermost, to this state and runs whatever it is waiting for. Then frame->pc is where to
@@ -27,6 +27,8 @@ bool restore_frame(Frame* frame, const Resumption& resumption);
 
 // Gives a starting frame its own Env.
 void open_env(Frame* frame);
+// For a function that walks objects, once its parameters are bound.
+void wipe_stale_copies(Frame* frame, CallArguments arguments);
 
 // Valid while no TracePoint needs every instruction to be interpreted. Null while one does.
 Watchpoint* untraced_watchpoint();
@@ -43,7 +45,7 @@ struct LoopOutcome {
     finished,   // The function has returned `result`.
   };
   Kind kind;
-  Value result;
+  mutable Value result;
 };
 // frame->pc is a loop header.
 LoopOutcome consider_compiling_loop(Frame* frame);

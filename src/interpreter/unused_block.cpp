@@ -12,14 +12,16 @@
 
 namespace shinku {
 
-static std::vector<bool>& names_that_use_blocks = *new std::vector<bool>;
+static auto& names_that_use_blocks = *new std::vector<bool>;
+
+static uint32_t place_of(Symbol name) { return name.id & ~Symbol::dynamic_bit; }
 
 static bool uses_block(const Function* body) { return body->image->has(FunctionImage::uses_block); }
 
 void note_block_use(const Function* body) {
   if (!uses_block(body) || body->is_core()) return;
   RuntimeLock lock;
-  uint32_t id = body->name().id;
+  uint32_t id = place_of(body->name());
   if (id >= names_that_use_blocks.size()) names_that_use_blocks.resize(id + 1);
   names_that_use_blocks[id] = true;
 }
@@ -37,7 +39,7 @@ static bool is_excused(const Function* body) {
   Symbol name = body->name();
   if (name == "initialize"_sym) return true;
   if (warning_settings.strict_unused_block) return false;
-  if (name.id < names_that_use_blocks.size() && names_that_use_blocks[name.id]) return true;
+  if (place_of(name) < names_that_use_blocks.size() && names_that_use_blocks[place_of(name)]) return true;
   return has_namesake_using_block(body);
 }
 

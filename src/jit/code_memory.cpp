@@ -61,9 +61,14 @@ bool is_near(uintptr_t target) {
   return distance < INT32_MAX && distance > INT32_MIN + static_cast<int64_t>(region().size());
 }
 
+bool is_allowed() {
+  static void* const trial = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return mprotect(trial, 1, PROT_READ | PROT_EXEC) == 0 && mprotect(trial, 1, PROT_NONE) == 0;
+}
+
 std::span<uint8_t> add(std::span<const uint8_t> bytes, std::span<const Link> links) {
   size_t size = (bytes.size() + alignment - 1) / alignment * alignment;
-  uint8_t* start = find_room(size);
+  uint8_t* start = is_allowed() ? find_room(size) : nullptr;
   if (!start) return {};
   Writable writable({start, size});
   std::ranges::copy(bytes, start);

@@ -14,7 +14,9 @@ struct Link {
 // Whether a Link from any code can reach it. That holds for our own functions, wherever the system allows.
 bool is_near(uintptr_t target);
 
-// A copy that can be run. Empty if there is no room.
+// Whether the system lets memory that was written be run.
+bool is_allowed();
+// A copy that can be run. Empty if there is no room, or that is not allowed.
 std::span<uint8_t> add(std::span<const uint8_t> bytes, std::span<const Link> links = {});
 void release(std::span<uint8_t> code);
 bool contains(const void* address);

@@ -10,6 +10,7 @@
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/array.h"
+#include "runtime/symbol.h"
 #include "runtime/thread.h"
 #include "runtime/turns.h"
 
@@ -68,7 +69,7 @@ void CompiledCode::trace(Tracer& tracer) {
 }
 
 void CompiledCode::keep(Value value) {
-  if (value.is_cell()) references->push(value);
+  if (value.is_cell() || (value.is_symbol() && !is_pinned(value.peek_symbol()))) references->push(value);
 }
 
 void CompiledCode::depend_on(Watchpoint* watchpoint) {
@@ -105,7 +106,7 @@ void CompiledCode::retire() {
     uint8_t& count = tiers->failures[site];
     count = std::min(count + 1, UINT8_MAX);
   }
-  if (function->entry == entry()) function->entry = interpret;
+  if (function->entry == entry()) function->entry = interpreting_entry(function);
   function->budget = std::min(function->budget, budget_after_retiring);
 }
 

@@ -68,6 +68,9 @@ struct ExitTable {
 
   std::vector<uint32_t> words{0};
   std::vector<uint64_t> constants;
+  // Of a frame that is to be wiped once it has been left, in words below the frame pointer.
+  uint32_t first_stale_word = 0;
+  uint32_t stale_word_count = 0;
 
   template <class Record>
   [[nodiscard]] const Record& at(uint32_t offset) const {

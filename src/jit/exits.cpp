@@ -1,10 +1,10 @@
 // Leaving compiled code, and showing its frames. An exit makes the objects that were removed, finishes the frames in
 // the interpreter from the innermost outwards, and returns through the compiled epilogue.
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "heap/collector.h"
+#include "heap/dead_stack.h"
 #include "interpreter/tiering.h"
 #include "jit/code_memory.h"
 #include "jit/compiled_code.h"
@@ -265,6 +265,8 @@ void count_failure(CompiledCode* code, Site site, uint32_t& allowed) {
   if (--allowed == 0) code->retire();
 }
 
+constexpr size_t dumped_word_registers = 16;
+
 void count_exit(CompiledCode* code, Site site, bool is_failure, bool is_unwinding) {
   RuntimeLock lock(is_failure || options.prints_statistics);
   report_exit(site.first, site.second, is_failure);
@@ -273,36 +275,58 @@ void count_exit(CompiledCode* code, Site site, bool is_failure, bool is_unwindin
   if (is_unwinding) count_failure(code, unwinding_at(site), code->unwindings_left);
 }
 
-}  // namespace
+size_t bytes_to_resume(const Function* function) {
+  return sizeof(Resumption) + function->register_count * sizeof(Value);
+}
 
-extern "C" Value shinku_take_exit(const uint64_t* registers, uint32_t offset, const uint64_t* frame_pointer,
-                                  Value result) {
-  Exit exit(frame_pointer, offset, registers);
+size_t bytes_to_resume(const Exit& exit) {
+  size_t bytes = exit.record.count * sizeof(Block);
+  for (const auto* frame = exit.innermost(); frame; frame = exit.table.caller_of(*frame))
+    bytes += bytes_to_resume(exit.table.function_of(*frame));
+  return bytes;
+}
+
+// Returns the outermost. It has a frame of its own, since the values that it handles would go stale in its caller's.
+[[gnu::noinline]] Resumption* describe_frames(Exit& exit, char* room, const uint64_t* frame_pointer, Value result) {
   const FrameRecord* innermost = exit.innermost();
   bool has_result = exit.record.is(ExitReason::call) || exit.record.is(ExitReason::plain_call);
   Inspection inspection = inspections ? take_inspection(frame_pointer) : Inspection{};
+  auto take = [&](size_t bytes) { return std::exchange(room, room + bytes); };
   exit.make_objects(static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value))),
-                    static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block))), inspection.objects);
+                    reinterpret_cast<Block*>(take(exit.record.count * sizeof(Block))), inspection.objects);
   Resumption* outermost = nullptr;
   for (const FrameRecord* frame = innermost; frame; frame = exit.table.caller_of(*frame)) {
     Function* function = exit.table.function_of(*frame);
-    auto* resumption =
-        static_cast<Resumption*>(__builtin_alloca(sizeof(Resumption) + function->register_count * sizeof(Value)));
-    auto* frame_registers = reinterpret_cast<Value*>(resumption + 1);
-    exit.describe(*frame, *resumption, frame_registers);
+    auto* resumption = reinterpret_cast<Resumption*>(take(bytes_to_resume(function)));
+    auto* registers = reinterpret_cast<Value*>(resumption + 1);
+    exit.describe(*frame, *resumption, registers);
     auto* variables = inspection.code ? inspection.variables->shift().try_as<Env>() : nullptr;
-    if (variables && !function->has_env()) std::copy_n(variables->slots(), function->local_count, frame_registers);
+    if (variables && !function->has_env()) std::copy_n(variables->slots(), function->local_count, registers);
     resumption->mode = outermost    ? Resumption::Mode::in_inner
                        : has_result ? Resumption::Mode::after
                                     : Resumption::Mode::before;
-    resumption->result = has_result ? result : Value::nil();
+    resumption->result = resumption->mode == Resumption::Mode::after ? result : Value::nil();
     resumption->inner = outermost;
     outermost = resumption;
   }
-  CompiledCode* code = CompiledCode::of_frame(frame_pointer);
-  count_exit(code, {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)},
+  count_exit(CompiledCode::of_frame(frame_pointer),
+             {exit.table.function_of(*innermost), static_cast<uint32_t>(innermost->pc)},
              exit.record.is(ExitReason::speculation), has_result && result.is_unwind());
-  if (code->entry_pc == by_call) return resume(*outermost);
+  return outermost;
+}
+
+}  // namespace
+
+extern "C" Value shinku_take_exit(uint64_t* registers, uint32_t offset, uint64_t* frame_pointer, Value result) {
+  Exit exit(frame_pointer, offset, registers);
+  Resumption* outermost =
+      describe_frames(exit, static_cast<char*>(__builtin_alloca(bytes_to_resume(exit))), frame_pointer, result);
+  if (size_t count = exit.table.stale_word_count; count != 0) {
+    std::fill_n(frame_pointer - exit.table.first_stale_word - count + 1, count, 0);
+    std::fill_n(registers, dumped_word_registers, 0);
+    heap::clear_dead_stack();
+  }
+  if (CompiledCode::of_frame(frame_pointer)->entry_pc == by_call) return resume(*outermost);
   current.frame = std::bit_cast<Frame*>(*(frame_pointer - loop_frame_word));
   return restore_frame(current.frame, *outermost) ? frame_goes_on : frame_unwinds;
 }

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "bytecode/print.h"
+#include "jit/code_memory.h"
 #include "jit/compile_queue.h"
 #include "jit/listing.h"
 #include "jit/regexp/generate.h"
@@ -42,7 +43,7 @@ void add_to_perf_map(const CompiledCode* code, const std::string& title) {
 }
 
 Value configure(Value is_enabled, Value stress, Value prints_statistics, Value writes_perf_map) {
-  options.is_enabled = has_back_end && is_enabled.is_truthy();
+  options.is_enabled = has_back_end && is_enabled.is_truthy() && code_memory::is_allowed();
   options.stress = stress.is_truthy();
   options.prints_statistics = prints_statistics.is_truthy();
   options.writes_perf_map = writes_perf_map.is_truthy();

@@ -121,7 +121,7 @@ Value enter_iterator(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   auto* tiers = static_cast<Tiers*>((block ? block : function)->tiers.get());
   Tiers::Version* version = tiers ? tiers->find({function, by_call}) : nullptr;
   CompiledCode* code = version ? __atomic_load_n(&version->code, __ATOMIC_ACQUIRE) : nullptr;
-  return (code && code->entry() ? code->entry() : interpret)(slots, info, callee, passed);
+  return (code && code->entry() ? code->entry() : interpreting_entry(function))(slots, info, callee, passed);
 }
 
 void point_calls_at(Function* function, const CompiledCode* code) {
@@ -163,6 +163,7 @@ static Value bind_and_enter(Value* slots, CallInfo info, Cell* callee, Block* bl
   Status bound = bind_arguments(function, {slots, info}, code->expected_callee == Graph::Callee::proc, registers);
   current.frame = frame->caller;
   TRY(bound);
+  if (function->walks_objects()) wipe_stale_copies(frame, {slots, info});
   if (!code->is_invalid)
     return reinterpret_cast<UncheckedEntry>(&code->memory[code->check_bytes])(registers, info, callee, block, code);
   std::fill(registers + 1 + function->image->parameters.registers(), registers + function->register_count,
@@ -177,7 +178,7 @@ Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, Comp
   bool is_polled = poll_is_due();
   if (kind_of_callee(callee) != code->expected_callee || (is_polled && !is_only_switch_due())) {
     function->budget = std::max(function->budget, 1);
-    return interpret(slots, info, callee, block);
+    return interpreting_entry(function)(slots, info, callee, block);
   }
   if (!is_polled || function->is_core()) return bind_and_enter(slots, info, callee, block, code);
   Value result = TRY(bind_and_enter(slots, info, callee, block, code));

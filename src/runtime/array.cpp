@@ -22,6 +22,10 @@ constexpr size_t blank_capacity = 4;  // For `Array.new` and `dup`, which alloca
 constexpr size_t at_end = SIZE_MAX;
 // Copying fewer elements costs little more than borrowing them, and spares a later write a second copy.
 constexpr size_t least_borrowed_size = 128;
+constexpr size_t least_shrunk_capacity = 2048;
+constexpr size_t most_room_per_element = 8;
+// Taking elements one by one, it looks this often.
+constexpr size_t steps_between_shrinks = 256;
 
 [[gnu::always_inline]] inline Array* allocate_inline(size_t capacity) {
   capacity = std::max((capacity + 1) & ~size_t{1}, min_inline_capacity);
@@ -98,6 +102,14 @@ void move_to_buffer(Array* array, size_t capacity) {
   publish(array, {buffer->slots(), array->length}, buffer->capacity, false);
 }
 
+// Gives back a large buffer that is mostly empty.
+[[gnu::noinline]] void shrink_if_sparse(Array* array) {
+  if (is_inline(array, array->data)) return;
+  size_t room = static_cast<ValueBuffer*>(heap::cell_containing(array->data))->capacity;
+  if (room >= least_shrunk_capacity && array->length < room / most_room_per_element)
+    move_to_buffer(array, grown_capacity(array->length));
+}
+
 // A small part would keep a large buffer alive.
 bool is_worth_borrowing(size_t count, size_t whole) { return count >= least_borrowed_size && count >= whole / 8; }
 
@@ -136,7 +148,7 @@ bool overlap(Values first, Values second) {
   size_t removed = std::min(count, length - start);
   size_t tail = length - start - removed;
   size_t new_length = length - removed + values.size();
-  if (new_length - 1 >= array->capacity || tail > longest_tail) return false;
+  if (new_length - 1 >= array->capacity || tail > longest_tail || removed >= steps_between_shrinks) return false;
   Value* place = array->data + start;
   if (values.size() != removed) move_values(place + values.size(), place + removed, tail);
   move_values(place, values.data(), values.size());
@@ -171,6 +183,9 @@ class Splice {
   void run() {
     if (is_borrowed(array_)) return trims() ? trim() : reallocate();
     if (new_length_ == 0 && array_->capacity > largest_idle_capacity) return trim();
+    if (array_->capacity >= least_shrunk_capacity &&
+        new_length_ < std::min<size_t>(length_, array_->capacity / most_room_per_element))
+      return reallocate();
     if (start_ < tail_ && values_.size() != removed_ && can_move_head()) return move_head();
     // Moving a long tail for each new first element would make a deque quadratic.
     bool needs_room_in_front = start_ == 0 && new_length_ > length_ && tail_ > largest_idle_capacity;
@@ -332,6 +347,7 @@ void Array::resize(size_t size) { splice(size, SIZE_MAX, {}); }
 Value Array::pop() {
   claim(this, Access::write);
   if (length == 0) return Value::nil();
+  if (length % steps_between_shrinks == 0) shrink_if_sparse(this);
   if (!is_borrowed(this)) return std::exchange(data[--length], Value::nil());
   Value last = data[length - 1];
   narrow(this, 0, length - 1);
@@ -341,6 +357,7 @@ Value Array::pop() {
 Value Array::shift() {
   claim(this, Access::write);
   if (length == 0) return Value::nil();
+  if (length % steps_between_shrinks == 0) shrink_if_sparse(this);
   Value first = data[0];
   if (is_borrowed(this)) {
     narrow(this, 1, length - 1);

@@ -50,8 +50,15 @@ class ScratchInteger {
   __mpz_struct number_{};
 };
 
-// GMP aborts when memory runs out, so ask before it computes anything of a size that a program chose.
+// Whether the heap has room for a result of a size that a program chose.
 Status check_integer_size(size_t bit_count);
+// The same with GMP's working space, for anything that takes it more than one pass. GMP itself cannot fail.
+Status check_working_space(size_t bit_count, size_t copies = 10);
+inline Status check_working_space(Value left, Value right = Value::fixnum(0), size_t copies = 10) {
+  auto limbs = [](Value integer) { return integer.is_fixnum() ? 0 : size_t{integer.as<Bignum>()->limb_count}; };
+  return left.is_fixnum() && right.is_fixnum() ? success
+                                               : check_working_space((limbs(left) + limbs(right)) * 64, copies);
+}
 
 // Zeroed limbs to fill in, and the Integer that they then make.
 Bignum* allocate_bignum(size_t limb_count);

@@ -4,6 +4,7 @@
 
 #include "heap/collector.h"
 #include "runtime/builtin.h"
+#include "runtime/integer.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
 #include "runtime/string.h"
@@ -98,6 +99,8 @@ BuiltinsRegistration::BuiltinsRegistration(void (*define)()) : define(define), n
 }
 
 void boot_runtime() {
+  initialize_symbols();
+  initialize_integers();
   heap::add_roots(trace_globals);
   initialize_module_links();
   allocate_classes();

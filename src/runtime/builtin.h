@@ -8,6 +8,7 @@
 #include "runtime/errors.h"
 #include "runtime/frame.h"
 #include "runtime/global_lock.h"
+#include "runtime/lookup_name.h"
 #include "runtime/module.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
@@ -127,6 +128,8 @@ template <>
 struct Taker<ToFloat> : Converts<ToFloat, coerce_to_float> {};
 template <>
 struct Taker<ToSymbol> : Converts<ToSymbol, coerce_to_symbol> {};
+template <>
+struct Taker<LookupName> : Converts<LookupName, coerce_to_lookup_name> {};
 template <class Parameter>
 struct Taker<Optional<Parameter>> {
   static constexpr void count(Counts& counts) { counts.optional++; }

@@ -8,6 +8,7 @@
 #include "runtime/call.h"
 #include "runtime/hash.h"
 #include "runtime/integer.h"
+#include "runtime/lookup_name.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -93,13 +94,8 @@ Result<Hash*> try_coerce_to_hash(Value value) { return try_coerce<Hash>(value, c
 
 Result<Symbol> coerce_to_symbol(Value value) {
   if (value.is_symbol()) return value.as_symbol();
-  String* name = TRY(try_coerce_to_string(value));
-  if (!name) return raise(classes.type_error, TRY(inspect(value)), " is not a symbol nor a string");
-  if (name->code_range() == CodeRange::broken) {
-    return raise(classes.encoding_error, "invalid symbol in encoding ", encoding_name(name->encoding()), " :",
-                 TRY(inspect(name)));
-  }
-  return intern(name->bytes(), name->encoding());
+  LookupName name = TRY(coerce_text_to_lookup_name(value));
+  return name.existing ? Value(name.existing).as_symbol() : intern(name.text(), name.encoding());
 }
 
 Result<String*> stringify(Value value) {

@@ -14,7 +14,7 @@ Result<double> coerce_to_float(Value value);    // Any Numeric, as Math's functi
 Result<String*> coerce_to_string(Value value);  // to_str
 Result<Array*> coerce_to_array(Value value);    // to_ary
 Result<Hash*> coerce_to_hash(Value value);      // to_hash
-Result<Symbol> coerce_to_symbol(Value value);   // A Symbol, or what has to_str.
+Result<Symbol> coerce_to_symbol(Value value);   // A Symbol, or what has to_str. It pins.
 
 // Null if the value has no such conversion.
 Result<String*> try_coerce_to_string(Value value);

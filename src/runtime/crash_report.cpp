@@ -21,6 +21,7 @@ namespace shinku {
 namespace {
 
 constexpr int most_frames = 60;
+constexpr int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 
 template <class... Arguments>
 void print(const char* format, Arguments... arguments) {
@@ -71,7 +72,9 @@ void print_ruby_frames(const mcontext_t& machine) {
 }
 
 void report(int number, siginfo_t* fault, void* context) {
-  const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+  mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+  if (number == SIGSEGV && recover_from_fault && recover_from_fault(fault->si_addr, machine)) return;
+  for (int each : fatal_signals) signal(each, SIG_DFL);
   print(
       "shinku: [BUG] %s at 0x%zx\n\n%s", sigdescr_np(number), reinterpret_cast<uintptr_t>(fault->si_addr),
       "This is a fault in Shinku, or in a C extension if one is named first below. Please report it to their\n"
@@ -91,8 +94,8 @@ void report(int number, siginfo_t* fault, void* context) {
 void install_crash_report() {
   struct sigaction action {};
   action.sa_sigaction = report;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigaction(number, &action, nullptr);
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (int number : fatal_signals) sigaction(number, &action, nullptr);
 }
 
 CrashStack::CrashStack() {

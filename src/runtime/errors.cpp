@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "heap/machine.h"
 #include "runtime/backtrace.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -39,7 +40,7 @@ String* format_message(Message message) {
     } else if (part.kind == MessagePart::Kind::number) {
       result->append(std::to_string(static_cast<int64_t>(part.data)));
     } else if (value.is_symbol()) {
-      append_text(result, text_of(value.as_symbol()), encoding_of(value.as_symbol()));
+      append_text(result, text_of(value.peek_symbol()), encoding_of(value.peek_symbol()));
     } else {
       String* text = describe(value);
       append_text(result, text->bytes(), text->encoding());
@@ -190,7 +191,10 @@ static Unwind raise_without_calls(Module* error_class, std::string_view message)
 }
 
 Unwind raise_stack_overflow() { return raise_without_calls(classes.system_stack_error, "stack level too deep"); }
-Unwind raise_no_memory() { return raise_without_calls(classes.no_memory_error, "failed to allocate memory"); }
+Unwind raise_no_memory() {
+  heap::forget_exhaustion();
+  return raise_without_calls(classes.no_memory_error, "failed to allocate memory");
+}
 
 Status check_mutable_slowly(Value object) {
   if (!object.is_frozen()) claim(object.as_cell(), Access::write);

@@ -1,9 +1,12 @@
 #include "runtime/function.h"
 
+#include <utility>
+
 #include <algorithm>
 #include <cstring>
 
 #include "heap/collector.h"
+#include "heap/dead_stack.h"
 #include "runtime/array.h"
 #include "runtime/integer.h"
 #include "runtime/object.h"
@@ -43,6 +46,16 @@ Unit* new_unit(std::span<const uint8_t> image) {
   return new_unit(reinterpret_cast<const UnitImage*>(copy->bytes()));
 }
 
+static Value interpret_on_clean_stack(Value* slots, CallInfo info, Cell* callee, Block* block) {
+  // A block is called at each step of the walk.
+  if (std::exchange(heap::has_collected, false) || callee->type == CellType::method) heap::clear_dead_stack();
+  return interpret(slots, info, callee, block);
+}
+
+Entry interpreting_entry(const Function* function) {
+  return function->walks_objects() ? interpret_on_clean_stack : interpret;
+}
+
 Symbol Unit::symbol(uint32_t name_index) {
   Symbol& known = symbols[name_index];
   if (!known) known = intern(text_of(image->names[name_index].text), image->names[name_index].encoding);
@@ -55,13 +68,13 @@ Function* Unit::function(uint32_t function_index) {
   if (auto* known = functions->slots()[function_index].as<Function>()) return known;
   const FunctionImage& source = image->functions[function_index];
   auto* function = heap::allocate<Function>(CellType::function);
-  function->entry = interpret;
   function->image = &source;
   function->code = source.code.begin();
   function->simple_call = simple_call_of(source);
   function->register_count = source.register_count;
   function->local_count = source.local_count;
   function->image_flags = source.flags;
+  function->entry = interpreting_entry(function);
   function->env_slot_count = source.env_slot_count;
   function->index = function_index;
   function->unit.set(function, this);

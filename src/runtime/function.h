@@ -53,6 +53,7 @@ struct Function : CellOf<CellType::function, Executable> {
 
   [[nodiscard]] bool is_core() const { return (image_flags & FunctionImage::core) != 0; }
   [[nodiscard]] bool has_env() const { return (image_flags & FunctionImage::has_env) != 0; }
+  [[nodiscard]] bool walks_objects() const { return (image_flags & FunctionImage::walks_objects) != 0; }
   // No symbol if it has none.
   [[nodiscard]] Symbol name() const;
   // The variable that a name in this function stands for: hidden, in the core library.
@@ -87,6 +88,8 @@ Env* new_env(Function* function, Env* parent);
 
 // The interpreter defines these two.
 Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block);
+// That, or a way into it that suits the function.
+Entry interpreting_entry(const Function* function);
 // Runs a file, a class body or an eval. env is the function's own, from new_env; with null it makes one if it needs
 // one.
 Value run_function(Function* function, Value self, Context* context, Env* env = nullptr);

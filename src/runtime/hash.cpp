@@ -303,6 +303,15 @@ template <class Key>
 
 size_t grown_capacity(size_t size) { return std::bit_ceil(std::max(size + size / 2 + 1, first_capacity)); }
 
+// Positions change, so not during an iteration.
+void shrink_if_sparse(Hash* hash) {
+  constexpr size_t least_room = 64;
+  constexpr size_t most_room_per_entry = 8;
+  size_t room = hash->index ? hash->entries->capacity / words_per_item : 0;
+  if (room >= least_room && hash->length < room / most_room_per_entry && hash->iterations == 0) [[unlikely]]
+    grow(hash, grown_capacity(hash->length));
+}
+
 [[gnu::noinline]] bool can_grow(const Hash* hash) {
   return hash->size() < largest_capacity / 2 && heap::can_allocate(grown_capacity(hash->size()) * sizeof(Item));
 }
@@ -445,11 +454,15 @@ bool Hash::shift(Pair& pair) {
   Item* item = items_of(entries) + first;
   pair = {item->key, item->value};
   erase(this, fields_of(this), item);
+  shrink_if_sparse(this);
   return true;
 }
 
 Value Hash::remove(Value key) {
-  return with_key<Access::write>(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); });
+  Value value =
+      TRY(with_key<Access::write>(this, key, [this](const auto& kind) -> Value { return remove_key(this, kind); }));
+  if (!value.is_undefined()) shrink_if_sparse(this);
+  return value;
 }
 
 Value Hash::find_identical(Value key) { return find_key(this, IdenticalKey{key}); }
@@ -484,6 +497,7 @@ void Hash::count_iteration(int change) {
   claim(this, Access::read);
   if (may_access(this, Access::write)) [[likely]] {
     iterations += change * one_iteration();
+    if (change < 0 && length != bound) shrink_if_sparse(this);
   } else {
     __atomic_fetch_add(&iterations, change * one_iteration(), __ATOMIC_RELAXED);
   }

@@ -4,6 +4,7 @@
 #include "runtime/shape.h"
 #include "runtime/short_bytes.h"
 #include "runtime/string.h"
+#include "runtime/symbol.h"
 
 namespace shinku {
 
@@ -17,7 +18,11 @@ extern const uint64_t second_hash_seed;
 
 // Cells never move, so an address serves as an identity.
 [[gnu::always_inline]] inline uint64_t hash_identity(Value value) {
-  return fold_multiply(value.bits() ^ hash_seed, 0xa0761d6478bd642f);
+  constexpr uint64_t dynamic_symbol = Value(Symbol{Symbol::dynamic_bit}).bits();
+  uint64_t bits = value.bits();
+  if ((bits & (dynamic_symbol | 0xff)) == dynamic_symbol) [[unlikely]]
+    bits = uint64_t{hash_of_dynamic_symbol(value.peek_symbol())} << 32;
+  return fold_multiply(bits ^ hash_seed, 0xa0761d6478bd642f);
 }
 
 uint64_t hash_long_bytes(std::string_view bytes);

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <string>
 
+#include "heap/outside.h"
 #include "runtime/bignum.h"
 #include "runtime/errors.h"
 #include "runtime/module.h"
@@ -19,8 +20,18 @@ Status check_integer_size(size_t bit_count) {
   constexpr size_t always_allowed = size_t{1} << 24;
   constexpr size_t never_allowed = size_t{1} << 35;
   if (bit_count <= always_allowed) return success;
-  // GMP's working space is a few times the result.
-  return bit_count < never_allowed && heap::can_allocate(bit_count / 2) ? Status(success) : raise_no_memory();
+  return bit_count < never_allowed && heap::can_allocate(bit_count / 8) ? Status(success) : raise_no_memory();
+}
+
+Status check_working_space(size_t bit_count, size_t copies) {
+  TRY(check_integer_size(bit_count));
+  return heap::can_malloc(bit_count / 8 * copies) ? Status(success) : raise_no_memory();
+}
+
+// Should that prove too little, it draws on the spare memory.
+void initialize_integers() {
+  mp_set_memory_functions([](size_t bytes) { return heap::reallocate(nullptr, bytes); },
+                          [](void* memory, size_t, size_t bytes) { return heap::reallocate(memory, bytes); }, nullptr);
 }
 
 Bignum* allocate_bignum(size_t limb_count) {
@@ -73,7 +84,7 @@ Value integer_from_digits(std::string_view digits, int base) {
   std::string values(digits.substr(digits.find_first_not_of('0', negative)));
   for (char& digit : values) digit = static_cast<char>(ascii::digit_value(digit));
   size_t bit_count = values.size() * std::bit_width(static_cast<unsigned>(base - 1));
-  TRY(check_integer_size(bit_count));
+  TRY(check_working_space(bit_count));
   Bignum* bignum = allocate_bignum(bit_count / 64 + 2);
   bignum->limb_count = mpn_set_str(bignum->limbs(), reinterpret_cast<uint8_t*>(values.data()), values.size(), base);
   return finish_bignum(bignum, negative);
@@ -180,7 +191,7 @@ static Value multiply_views(const IntegerView& left, const IntegerView& right) {
   if (left.limb_count() < right.limb_count()) return multiply_views(right, left);
   if (right.limb_count() == 0) return Value::fixnum(0);
   size_t count = left.limb_count() + right.limb_count();
-  TRY(check_integer_size(count * 64));
+  TRY(check_working_space(count * 64, right.limb_count() == 1 ? 0 : 6));
   Bignum* product = allocate_bignum(count);
   if (right.limb_count() == 1) {
     product->limbs()[count - 1] = mpn_mul_1(product->limbs(), left.limbs(), left.limb_count(), right.limbs()[0]);

@@ -28,6 +28,7 @@ Value integer_from_double(double number);
 std::optional<int64_t> integer_to_int64(Value integer);
 uint64_t integer_low_bits(Value integer);  // In two's complement.
 double integer_to_double(Value integer);
+void initialize_integers();
 String* integer_to_string(Value integer, int base = 10);
 bool is_negative_integer(Value integer);
 int compare_integers(Value left, Value right);

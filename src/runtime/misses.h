@@ -23,7 +23,7 @@ bool may_miss(Cell* object, Value key, Readable readable) {
     bool runs_ruby = key.is_cell() && !hash->has(Hash::by_identity_flag) && !is_plain_string(key);
     return runs_ruby || !readable(hash) || (key.is<String>() && !readable(key.as_cell())) || is_absent(hash->find(key));
   }
-  if (!key.is_symbol() || !Object::matches(object)) return false;
+  if (!key.is_symbol() || !is_pinned(key.peek_symbol()) || !Object::matches(object)) return false;
   Symbol name = key.as_symbol();
   if (text_of(name).starts_with('@')) return is_absent(get_ivar(object, name));
   // A method that a program wrote returns, and CRuby may switch there.

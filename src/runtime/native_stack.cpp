@@ -9,6 +9,8 @@
 #include <mutex>
 
 #include "heap/address_sanitizer.h"
+#include "heap/machine.h"
+#include "heap/stack_probe.h"
 
 #ifndef __x86_64__
 #error "Switching stacks is written for x86-64 only."
@@ -53,18 +55,28 @@ shinku_switch_stack:
 
 namespace shinku {
 
+constexpr size_t megabyte = size_t{1} << 20;
+
 // CRuby keeps Ruby's frames apart, in 1 MB unless told otherwise. Ours are native, and get eight times its room.
-static size_t chosen_stack_bytes() {
-  constexpr size_t megabyte = size_t{1} << 20;
+static const size_t wanted_megabytes = [] {
   const char* setting = getenv("RUBY_THREAD_VM_STACK_SIZE");
-  size_t megabytes = setting ? strtoull(setting, nullptr, 10) / (megabyte / 8) : 0;
-  return std::clamp<size_t>(megabytes, 8, 4096) * megabyte;
+  return setting ? strtoull(setting, nullptr, 10) / (megabyte / 8) : 0;
+}();
+
+static size_t chosen_stack_bytes(size_t least_megabytes) {
+  return std::clamp<size_t>(wanted_megabytes, least_megabytes, 4096) * megabyte;
 }
 
-const size_t thread_stack_bytes = chosen_stack_bytes();
+size_t main_stack_bytes() { return chosen_stack_bytes(8); }
+
+// Three megabytes still hold as many calls as CRuby's stack.
+size_t thread_stack_bytes() {
+  constexpr size_t stacks_to_fit = 512;
+  return chosen_stack_bytes(std::clamp<size_t>(heap::address_space_limit() / stacks_to_fit / megabyte, 3, 8));
+}
+
 namespace {
 
-constexpr size_t guard_bytes = 4096;
 constexpr size_t saved_register_count = 6;
 
 std::mutex pool_mutex;
@@ -89,15 +101,16 @@ size_t most_fiber_stacks() {
 }  // namespace
 
 char* map_stack(size_t bytes) {
-  void* stack =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-  if (stack == MAP_FAILED) return nullptr;
-  if (mprotect(stack, guard_bytes, PROT_NONE) != 0) {
-    munmap(stack, bytes);
+  size_t all = stack_guard_bytes + bytes;
+  void* guard = mmap(nullptr, all, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+  if (guard == MAP_FAILED) return nullptr;
+  char* stack = static_cast<char*>(guard) + stack_guard_bytes;
+  if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0) {
+    munmap(guard, all);
     return nullptr;
   }
   madvise(stack, bytes, MADV_NOHUGEPAGE);
-  return static_cast<char*>(stack);
+  return stack;
 }
 
 char* take_fiber_stack() {
@@ -115,7 +128,7 @@ void return_fiber_stack(char* stack) {
   if (pooled_count < std::size(pooled_stacks)) {
     pooled_stacks[pooled_count++] = stack;
   } else {
-    munmap(stack, fiber_stack_bytes);
+    munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
     mapped_count--;
   }
 }

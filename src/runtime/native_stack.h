@@ -7,12 +7,14 @@
 namespace shinku {
 
 // 8 MB, or more if RUBY_THREAD_VM_STACK_SIZE asks for it.
-extern const size_t thread_stack_bytes;
+size_t main_stack_bytes();
+// The same, but less in a small address space.
+size_t thread_stack_bytes();
 constexpr size_t fiber_stack_bytes = size_t{1} << 20;
 // Kept free below the floor, for raising SystemStackError and for C libraries, which never check.
 constexpr size_t stack_reserve_bytes = size_t{128} << 10;
 
-// These return the low end, where a guard page lies, or null.
+// These return the low end, below which a guard lies, or null.
 char* map_stack(size_t bytes);
 char* take_fiber_stack();
 void return_fiber_stack(char* stack);

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "heap/stack_probe.h"
 #include "heap/waiting.h"
 #include "runtime/wakeup.h"
 
@@ -77,6 +78,7 @@ int start(Body body, void* data, size_t stack_bytes) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setguardsize(&attributes, stack_guard_bytes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   auto* worker = new Worker{body, data};
   pthread_t handle;

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "heap/stack_probe.h"
 #include "heap/waiting.h"
 #include "heap/world.h"
 #include "runtime/runner.h"
@@ -12,6 +13,7 @@ static constinit std::mutex tables_mutex;
 
 // With the world stopped, a paused thread may have the mutex, but nobody else can run.
 void RuntimeLock::enter() {
+  if (current.runtime_lock_depth == 0) probe_stack();
   if (current.runtime_lock_depth++ > 0 || heap::has_stopped_world()) return;
   if (!spin_until([] { return tables_mutex.try_lock(); })) wait_unannounced([] { tables_mutex.lock(); });
 }

@@ -1,14 +1,14 @@
 // The tree of layouts and the table of shapes.
 #include "runtime/shape.h"
 
-#include <sys/mman.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 
 #include "heap/collector.h"
 #include "heap/machine.h"
+#include "heap/outside.h"
+#include "heap/reservation.h"
 #include "heap/thread_sanitizer.h"
 #include "runtime/buffer.h"
 #include "runtime/layout.h"
@@ -28,7 +28,11 @@ constexpr size_t most_shapes_per_class = 2048;
 // Reusing ids costs a full collection, so it waits until there are many.
 constexpr size_t least_ids_to_recycle = 1 << 18;
 
-uint32_t shape_id_limit = 1U << shape_id_bits;
+constexpr uint32_t shape_id_limit = 1U << shape_id_bits;
+// The program is told while there are still some left, since making a shape cannot fail.
+constexpr uint32_t spare_ids = 1 << 14;
+
+constinit heap::Reservation shape_range;
 uint32_t next_shape_id = shapes::first_free;
 std::vector<uint32_t> retired_ids;
 std::vector<uint32_t> free_ids;
@@ -49,8 +53,19 @@ Layout* child_of(Layout* parent, Symbol name, Layout::Storage storage) {
   return is_new ? published(&entry->second) : &entry->second;
 }
 
+bool has_room_for_ids(size_t count) { return count <= shape_id_limit && shape_range.extend(count / 2 * sizeof(Shape)); }
+
+void make_shape_table() {
+  if (shape_table) return;
+  shape_range = heap::Reservation(shape_id_limit / 2 * sizeof(Shape));
+  shape_table = reinterpret_cast<Shape*>(shape_range.start());
+  while (!has_room_for_ids(2 * size_t{spare_ids})) heap::release_spare_memory();
+}
+
 uint32_t take_shape_id() {
-  if (free_ids.empty() && (retired_ids.size() >= least_ids_to_recycle || next_shape_id == shape_id_limit)) {
+  make_shape_table();
+  bool is_short = next_shape_id + 2 * spare_ids >= shape_id_limit && !retired_ids.empty();
+  if (free_ids.empty() && (retired_ids.size() >= least_ids_to_recycle || is_short)) {
     forget_ivar_sites();
     free_ids.swap(retired_ids);
   }
@@ -59,19 +74,16 @@ uint32_t take_shape_id() {
     free_ids.pop_back();
     return id;
   }
-  if (next_shape_id == shape_id_limit) {
-    std::fputs("shinku: too many classes and object shapes (NoMemoryError)\n", stderr);
-    std::_Exit(1);
+  size_t wanted = next_shape_id + spare_ids;
+  if (!has_room_for_ids(wanted + -wanted % spare_ids)) {
+    while (!has_room_for_ids(next_shape_id + 2)) heap::release_spare_memory();
+    heap::report_exhaustion();
   }
   return (next_shape_id += 2) - 2;
 }
 
 void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
-  if (!shape_table) {
-    shape_id_limit = std::min<size_t>(shape_id_limit, heap::address_space_limit() / 32 / sizeof(Shape) * 2);
-    shape_table = static_cast<Shape*>(mmap(nullptr, shape_id_limit / 2 * sizeof(Shape), PROT_READ | PROT_WRITE,
-                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  }
+  make_shape_table();
   *published(&shape_at(shape_id)) = {klass, layout, {}, 0};
   if (layout == empty_layout(0) && klass->links->bare_shape_id == 0)
     __atomic_store_n(&klass->links->bare_shape_id, shape_id & ~1U, __ATOMIC_RELEASE);

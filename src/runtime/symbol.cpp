@@ -3,30 +3,32 @@
 #include <xxhash.h>
 
 #include <atomic>
+#include <bitset>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
-#include <vector>
+#include <utility>
 
 #include "heap/machine.h"
-#include "heap/space.h"
+#include "heap/outside.h"
+#include "heap/stack_probe.h"
+#include "runtime/buffer.h"
+#include "runtime/runtime_lock.h"
+#include "runtime/string.h"
+#include "runtime/symbol_entry.h"
 
 namespace shinku {
 
+using symbol_table::chunk_size;
+using symbol_table::chunks;
+using symbol_table::entry_of;
+using symbol_table::index_of;
+using symbol_table::Life;
+using SymbolEntry = symbol_table::Entry;
+
+SymbolEntry* symbol_table::chunks[most_chunks];
+
 namespace {
-
-struct SymbolEntry {
-  const char* text;
-  uint32_t size;
-  uint32_t hash;
-  EncodingId encoding;
-  uint8_t facts;
-};
-
-// Entries lie in chunks that never move, so that they can be read while the table grows.
-constexpr uint32_t chunk_size = 1 << 14;
-SymbolEntry* chunks[(uint64_t{1} << 32) / chunk_size];
-uint32_t last_id = 0;
 
 // Open addressing. Each bucket holds an id, or zero.
 struct Table {
@@ -35,23 +37,39 @@ struct Table {
   const Table* smaller;
 };
 std::atomic<const Table*> table;
-std::mutex adding;
+std::atomic<size_t> unpinned;  // In bytes.
+ValueBuffer* names[symbol_table::most_chunks];
 
-SymbolEntry& entry_of(uint32_t id) { return chunks[id / chunk_size][id % chunk_size]; }
+std::mutex adding;  // For all below.
+uint32_t last_index = 0;
+uint32_t live_count = 0;
+uint32_t first_free = 0;  // Each free entry has the next one's index for a hash.
+// The hashes of those that have died. Such a symbol is dynamic ever after, so that its hash code stays the same.
+constexpr size_t death_buckets = 1 << 16;
+std::bitset<death_buckets> may_have_died;
 
-const char* keep_text(std::string_view text) {
+size_t bytes_of(const SymbolEntry& entry) { return 2 * sizeof entry + entry.size; }
+
+const char* keep_text(std::string_view text, bool is_pinned) {
   constexpr size_t arena_bytes = 32 << 10;
   static char* next = nullptr;
   static size_t room = 0;
-  if (text.size() >= room) {
-    room = std::max(arena_bytes, text.size() + 1);
-    next = new char[room];
-  }
-  char* kept = next;
+  size_t bytes = text.size() + 1;
+  if (is_pinned && bytes > room) next = new char[room = std::max(arena_bytes, bytes)];
+  char* kept = is_pinned ? std::exchange(next, next + bytes) : new char[bytes];
+  if (is_pinned) room -= bytes;
   kept[text.copy(kept, text.size())] = '\0';
-  next += text.size() + 1;
-  room -= text.size() + 1;
   return kept;
+}
+
+void fill(const Table& filled) {
+  for (uint32_t index = 1; index <= last_index; index++) {
+    const SymbolEntry& entry = entry_of(index);
+    if (entry.life == Life::free) continue;
+    size_t place = entry.hash & filled.mask;
+    while (filled.buckets[place] != 0) place = (place + 1) & filled.mask;
+    filled.buckets[place] = entry.id;
+  }
 }
 
 // A reader may still be in the old table, so that stays. All the old ones together are smaller than the new one.
@@ -61,16 +79,12 @@ void grow_table() {
   auto* buckets = static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t)));
   if (!buckets) {
     // The old one can go on filling, and raising NoMemoryError or rescuing it may need a few more symbols.
-    if (!old || last_id + 1 >= old->mask) heap::exit_for_lack_of_memory();
-    if (last_id % 1024 == 0) heap::report_exhaustion();
-    return;
+    if (old && live_count + 1 < old->mask) return live_count % 1024 == 0 ? heap::report_exhaustion() : void();
+    heap::release_spare_memory();
+    return grow_table();
   }
   auto* larger = new Table{buckets, mask, old};
-  for (uint32_t id = 1; id <= last_id; id++) {
-    size_t index = entry_of(id).hash & mask;
-    while (larger->buckets[index] != 0) index = (index + 1) & mask;
-    larger->buckets[index] = id;
-  }
+  fill(*larger);
   table = larger;
 }
 
@@ -79,8 +93,8 @@ SymbolEntry key_for(std::string_view text, EncodingId encoding) {
   for (char byte : text) all_bits = static_cast<char>(all_bits | byte);
   if ((all_bits & 0x80) == 0 && is_ascii_compatible(encoding)) encoding = EncodingId::us_ascii;
   // The address is the seed: it differs from run to run, and costs no system call.
-  auto hash = XXH3_64bits_withSeed(text.data(), text.size(), reinterpret_cast<uintptr_t>(&last_id));
-  return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), encoding, 0};
+  auto hash = XXH3_64bits_withSeed(text.data(), text.size(), reinterpret_cast<uintptr_t>(&last_index));
+  return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), 0, encoding};
 }
 
 struct Found {
@@ -102,29 +116,77 @@ Found find(const SymbolEntry& key) {
   }
 }
 
-}  // namespace
-
-Symbol intern(std::string_view text, EncodingId encoding) {
-  SymbolEntry key = key_for(text, encoding);
-  if (uint32_t known = find(key).id) return {known};
-  std::lock_guard guard(adding);
-  if (!table || last_id * size_t{2} >= table.load()->mask) grow_table();
-  auto [id, bucket] = find(key);
-  if (id != 0) return {id};
-  id = last_id + 1;
-  SymbolEntry*& chunk = chunks[id / chunk_size];
+uint32_t take_index() {
+  if (first_free != 0) return std::exchange(first_free, entry_of(first_free).hash);
+  uint32_t index = last_index + 1;
+  SymbolEntry*& chunk = chunks[index / chunk_size];
   if (!chunk) {
     chunk = new SymbolEntry[chunk_size];
     chunk[0] = {};  // For the id that is no symbol. Clearing the rest would touch every page.
   }
-  key.text = keep_text(text);
-  entry_of(id) = key;
-  __atomic_store_n(&last_id, id, __ATOMIC_RELEASE);
-  __atomic_store_n(bucket, id, __ATOMIC_RELEASE);
-  return {id};
+  return index;
+}
+
+[[gnu::noinline]] Symbol add(SymbolEntry key, Life life) {
+  probe_stack();
+  std::lock_guard guard(adding);
+  if (!table || live_count * size_t{2} >= table.load()->mask) grow_table();
+  auto [known, bucket] = find(key);
+  if (known != 0) return {known};
+  uint32_t index = take_index();
+  bool is_dynamic = life != Life::pinned || may_have_died[key.hash % death_buckets];
+  key.text = keep_text({key.text, key.size}, life == Life::pinned);
+  key.id = index | (is_dynamic ? Symbol::dynamic_bit : 0);
+  key.life = life;
+  entry_of(index) = key;
+  live_count++;
+  if (life == Life::unpinned) unpinned += bytes_of(key);
+  __atomic_store_n(&last_index, std::max(last_index, index), __ATOMIC_RELEASE);
+  __atomic_store_n(bucket, key.id, __ATOMIC_RELEASE);
+  return {key.id};
+}
+
+}  // namespace
+
+Symbol intern(std::string_view text, EncodingId encoding) {
+  SymbolEntry key = key_for(text, encoding);
+  Symbol known{find(key).id};
+  return Value(known ? known : add(key, Life::pinned)).as_symbol();
+}
+
+Value new_symbol(std::string_view text, EncodingId encoding) {
+  SymbolEntry key = key_for(text, encoding);
+  if (Symbol known{find(key).id}) return known;
+  Symbol made = add(key, Life::unpinned);
+  heap::count_external_bytes(bytes_of(key));
+  return made;
 }
 
 Symbol find_symbol(std::string_view text, EncodingId encoding) { return {find(key_for(text, encoding)).id}; }
+
+bool is_dynamic_symbol_pinned(Symbol symbol) {
+  return std::atomic_ref(entry_of(symbol.id).life).load(std::memory_order_relaxed) == Life::pinned;
+}
+
+void pin_dynamic_symbol(Symbol symbol) {
+  if (is_dynamic_symbol_pinned(symbol)) return;
+  SymbolEntry& entry = entry_of(symbol.id);
+  if (std::atomic_ref(entry.life).exchange(Life::pinned) != Life::pinned) unpinned -= bytes_of(entry);
+}
+
+bool symbol_exists(Symbol symbol) {
+  uint32_t index = index_of(symbol.id);
+  return index != 0 && index <= symbol_count() && entry_of(index).id == symbol.id;
+}
+
+void for_each_symbol(void (*visit)(Symbol, void* data), void* data) {
+  std::lock_guard guard(adding);
+  for (uint32_t index = 1; index <= last_index; index++) {
+    if (Symbol symbol{entry_of(index).id}) visit(symbol, data);
+  }
+}
+
+uint32_t symbol_count() { return __atomic_load_n(&last_index, __ATOMIC_ACQUIRE); }
 
 std::string_view text_of(Symbol symbol) {
   return symbol ? std::string_view(entry_of(symbol.id).text, entry_of(symbol.id).size) : "";
@@ -132,7 +194,19 @@ std::string_view text_of(Symbol symbol) {
 
 EncodingId encoding_of(Symbol symbol) { return entry_of(symbol.id).encoding; }
 
-uint32_t symbol_count() { return last_id; }
+uint32_t hash_of_dynamic_symbol(Symbol symbol) { return entry_of(symbol.id).hash; }
+
+String* name_of(Symbol symbol) {
+  ValueBuffer* chunk = made_once(names[index_of(symbol.id) / chunk_size], [] { return new_value_buffer(chunk_size); });
+  size_t place = symbol.id % chunk_size;
+  if (auto* known = std::atomic_ref(chunk->slots()[place]).load(std::memory_order_acquire).as<String>()) return known;
+  String* name = new_string(text_of(symbol), encoding_of(symbol));
+  name->freeze();
+  name = deduplicate(name);
+  RuntimeLock lock;
+  chunk->store(place, name);
+  return name;
+}
 
 bool has_fact(Symbol symbol, NameFact fact) {
   return (__atomic_load_n(&entry_of(symbol.id).facts, __ATOMIC_RELAXED) & static_cast<uint8_t>(fact)) != 0;
@@ -141,6 +215,28 @@ bool has_fact(Symbol symbol, NameFact fact) {
 void add_fact(Symbol symbol, NameFact fact) {
   if (!has_fact(symbol, fact))
     __atomic_or_fetch(&entry_of(symbol.id).facts, static_cast<uint8_t>(fact), __ATOMIC_SEQ_CST);
+}
+
+size_t symbol_table::unpinned_bytes() { return unpinned; }
+
+void symbol_table::free_unmarked() {
+  std::lock_guard guard(adding);
+  uint32_t count_before = live_count;
+  for (uint32_t index = last_index; index > 0; index--) {
+    SymbolEntry& entry = entry_of(index);
+    if (entry.life == Life::unpinned) {
+      may_have_died[entry.hash % death_buckets] = true;
+      unpinned -= bytes_of(entry);
+      delete[] entry.text;
+      entry = {.hash = std::exchange(first_free, index)};
+      if (ValueBuffer* chunk = names[index / chunk_size]) chunk->slots()[index % chunk_size] = Value::boolean(false);
+      live_count--;
+    }
+    if (entry.life == Life::marked) entry.life = Life::unpinned;
+  }
+  if (live_count == count_before) return;
+  std::fill_n(table.load()->buckets, table.load()->mask + 1, 0);
+  fill(*table);
 }
 
 }  // namespace shinku

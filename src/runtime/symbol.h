@@ -1,4 +1,5 @@
-// The symbol table.
+// The symbol table. A symbol that is pinned lives for ever, as do all that name methods, constants or variables. Any
+// other lives while a Value or the stack holds it.
 #pragma once
 
 #include "runtime/value.h"
@@ -8,13 +9,30 @@ namespace shinku {
 
 // Text that is all ASCII gives the same US-ASCII symbol in every ASCII-compatible encoding. The text must be valid.
 Symbol intern(std::string_view text, EncodingId encoding = EncodingId::utf_8);
-// No symbol unless it exists already.
+// The same without pinning it, for text that a program has chosen.
+Value new_symbol(std::string_view text, EncodingId encoding = EncodingId::utf_8);
+// No symbol unless it exists already. It pins nothing.
 Symbol find_symbol(std::string_view text, EncodingId encoding = EncodingId::utf_8);
-// A NUL follows the text.
+
+bool is_dynamic_symbol_pinned(Symbol symbol);
+inline bool is_pinned(Symbol symbol) { return !symbol.is_dynamic() || is_dynamic_symbol_pinned(symbol); }
+// Whether there is a symbol with this id. To a weak sweeper, one that has just died is gone.
+bool symbol_exists(Symbol symbol);
+// The visitor must not allocate in the heap.
+void for_each_symbol(void (*visit)(Symbol, void* data), void* data);
+// At least as many as there are.
+uint32_t symbol_count();
+
+// A NUL follows the text. A pointer to it on the stack keeps the symbol alive.
 std::string_view text_of(Symbol symbol);
 EncodingId encoding_of(Symbol symbol);
-// Ids run from 1 to this.
-uint32_t symbol_count();
+// Of a dynamic one's text, so that it is the same when the symbol has died and been made again.
+uint32_t hash_of_dynamic_symbol(Symbol symbol);
+// The one frozen String with its text.
+String* name_of(Symbol symbol);
+
+// Before any other weak sweeper is added.
+void initialize_symbols();
 
 // Facts about a method name, which let common cases skip work.
 enum class NameFact : uint8_t { looked_up = 1, refined = 2 };

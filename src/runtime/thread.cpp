@@ -138,7 +138,7 @@ int run_main_thread(int (*body)()) {
     int (*body)();
     char* stack;
     int status;
-  } run{body, map_stack(thread_stack_bytes), 1};
+  } run{body, map_stack(main_stack_bytes()), 1};
   if (!run.stack) {
     perror("shinku: no memory for a stack");
     return 1;
@@ -147,12 +147,12 @@ int run_main_thread(int (*body)()) {
   install_crash_report();
   auto start = [](void* data) {
     auto* run = static_cast<Run*>(data);
-    attach(run->stack + thread_stack_bytes, run->stack);
+    attach(run->stack + main_stack_bytes(), run->stack);
     turns::start_with_this_thread();
     heap::add_roots(trace_threads);
     run->status = run->body();
   };
-  shinku_call_on_stack(&run, start, run.stack + thread_stack_bytes);
+  shinku_call_on_stack(&run, start, run.stack + main_stack_bytes());
   return run.status;
 }
 
@@ -172,7 +172,7 @@ Status start_thread(Thread* thread) {
   global_lock::reserve_for(head_start);
   enlist(thread);
 
-  int error = native_threads::start(native_thread_main, thread, thread_stack_bytes);
+  int error = native_threads::start(native_thread_main, thread, thread_stack_bytes());
   if (error == 0) return success;
   delist(thread);
   return raise(classes.thread_error, "can't create Thread: ", std::string_view(strerror(error)));

@@ -122,6 +122,8 @@ void heap::report_exhaustion() {
   post_request(&current, requests::interrupt);
 }
 
+void heap::forget_exhaustion() { is_out_of_memory = is_short_of_memory = false; }
+
 void heap::report_shortage() {
   is_short_of_memory = true;
   post_request(&current, requests::interrupt);
@@ -148,7 +150,7 @@ Status take_interrupts(bool at_blocking_call) {
     is_short_of_memory = false;
     is_out_of_memory |= !heap::keep_spare_memory();
   }
-  if (std::exchange(is_out_of_memory, false)) return raise_no_memory();
+  if (is_out_of_memory) return raise_no_memory();
   if (take_request(requests::finalize)) TRY(run_aside("run_finalizers"_sym));
   while (take_request(requests::signal)) TRY(take_signals(thread));
   if (take_request(requests::interrupt) || at_blocking_call) return take_exception(thread, at_blocking_call);

@@ -43,13 +43,18 @@ enum class CellType : uint8_t {
   unwinding,
 };
 
-// Symbols are numbered, and live for ever. Zero is no symbol.
+// Symbols are numbered. Zero is no symbol. symbol.h says how long they live.
 struct Symbol {
+  // Without it, a symbol has been pinned from the start.
+  static constexpr uint32_t dynamic_bit = 1U << 31;
   uint32_t id = 0;
 
+  [[nodiscard]] constexpr bool is_dynamic() const { return (id & dynamic_bit) != 0; }
   bool operator==(const Symbol&) const = default;
   explicit operator bool() const { return id != 0; }
 };
+
+void pin_dynamic_symbol(Symbol symbol);
 
 // What a function returns after raise, throw or break. The reason is in the thread's state.
 struct [[nodiscard]] Unwind {};
@@ -98,7 +103,14 @@ class [[nodiscard]] Value {
   [[nodiscard]] bool is_frozen() const { return !is_cell() || as_cell()->is_frozen(); }
 
   [[nodiscard]] constexpr int64_t as_fixnum() const { return static_cast<int64_t>(bits_) >> 1; }
-  [[nodiscard]] constexpr Symbol as_symbol() const { return {static_cast<uint32_t>(bits_ >> 8)}; }
+  // Pins it, so that it can be stored where the collector does not look.
+  [[nodiscard]] Symbol as_symbol() const {
+    if (peek_symbol().is_dynamic()) [[unlikely]]
+      pin_dynamic_symbol(peek_symbol());
+    return peek_symbol();
+  }
+  // For one that stays on the stack, or is stored only as a Value.
+  [[nodiscard]] constexpr Symbol peek_symbol() const { return {static_cast<uint32_t>(bits_ >> 8)}; }
   [[nodiscard]] Cell* as_cell() const { return reinterpret_cast<Cell*>(bits_); }
   [[nodiscard]] double as_flonum() const {
     if (bits_ == flonum_zero_bits) return 0.0;

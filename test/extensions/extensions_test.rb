@@ -3,7 +3,14 @@
 require_relative "../test_helper"
 require_relative "../fiber/scheduler"
 
-test "an extension builds with mkmf, and loads" do
+def assert_frees_at_exit(extension)
+  program = '$kept = [Sample.farewell("one", true), Sample.farewell("two", false)]; $stdout.sync = true; '
+  { "at_exit { puts 0 }" => %w[0 one two], "abort" => %w[one two], "exit!" => [] }.each do |ending, lines|
+    assert_equal lines, run_ruby("-r", extension, "-e", program + ending).first.split.sort
+  end
+end
+
+test "an extension builds with mkmf, loads, and has its structures freed at exit" do
   with_temp_dir do |folder|
     output = IO.popen([ruby_executable, "#{__dir__}/sample/extconf.rb"], chdir: folder, err: %i[child out], &:read)
     output += IO.popen(["make", "install", "sitearchdir=#{folder}/out"], chdir: folder, err: %i[child out], &:read)
@@ -11,12 +18,23 @@ test "an extension builds with mkmf, and loads" do
     assert_match(/checking for rb_no_such_function\(\)\.\.\. no/, output)
     assert require("#{folder}/out/sample")
     refute require("#{folder}/out/sample.so")
+    assert_frees_at_exit "#{folder}/out/sample"
   end
 end
 
 test "it can evaluate Ruby while it loads" do
   assert_equal 42, Sample::EVALUATED
   refute TOPLEVEL_BINDING.local_variable_defined?(:six)
+end
+
+test "recursion in C raises SystemStackError, on any stack and again" do
+  # CRuby gives up if the stack ends inside a collection, or damages malloc's state.
+  manners = defined?(Shinku) ? %i[plain calling ensuring allocating mallocing] : %i[plain]
+  manners.each do |manner|
+    overflow = proc { 2.times { assert_raises(SystemStackError) { Sample.descend(manner) } } }
+    [overflow.call, Thread.new(&overflow).join, Fiber.new(&overflow).resume]
+  end
+  assert_equal 0, Sample.descend(:never)
 end
 
 test "arguments" do

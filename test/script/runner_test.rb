@@ -52,7 +52,8 @@ end
 test "runs a behaviour test in every mode, and a tool's test once" do
   with_files("a_test.rb" => "") do |folder|
     flags = commands_for(folder).map { |command| command.scan(/ (--\S+)/).flatten }
-    assert_equal [[], ["--no-jit"], ["--jit-stress"], ["--gc-stress=500", "--gc-verify"]], flags
+    assert_equal [[], ["--no-jit"], ["--jit-stress"], ["--gc-stress=500", "--gc-verify"], ["--thread-stress"]],
+                 flags
   end
   assert_equal 1, commands_for("runner_test.rb").size
 end

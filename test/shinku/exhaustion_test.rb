@@ -17,7 +17,15 @@ GREEDY = {
   "pooled strings" => '0.step.map { -"name#{it}" }',
   "one String" => 'kept = +""; part = "x" * 1000; loop { kept << part }',
   "one request" => '"x" * 900_000_000',
-  "Symbols" => '0.step { :"name#{it}" }',
+  "Symbols" => '0.step.map { :"name#{it}" }',
+  "products" => "number = 3; loop { number *= number }",
+  "quotients" => "((1 << 400_000_000) - 1) / ((1 << 200_000_000) - 3)",
+  "digits" => "(1 << 300_000_000).to_s",
+  "roots" => "Integer.sqrt(1 << 500_000_000)",
+  "modular powers" => "3.pow(1 << 100_000, (1 << 8_000_000) + 1)",
+  "variables" => '0.step { Object.new.instance_variable_set("@name#{it}", 1) }',
+  "constants" => 'holder = Class.new; 0.step { holder.const_set("Name#{it}", 1) }',
+  "globals" => '0.step { eval("$name#{it} = 1") }',
   "methods" => 'holder = Class.new; 0.step { holder.attr_reader("name#{it}") }',
   "classes" => "0.step.map { Class.new { attr_reader :name } }",
   "Regexps" => '0.step.map { Regexp.new("a#{it}[b-z]+" * 50) }',
@@ -78,16 +86,37 @@ end
 # A container's limits are acted out by files in a mount namespace, which not every machine allows.
 IN_CONTAINER = %w[unshare --map-root-user --mount sh -c].freeze
 
+def run_in_group(source, **limits)
+  set_up = ["mount -t tmpfs none /sys/fs/cgroup", *limits.map { "echo #{_2} > /sys/fs/cgroup/#{_1}" }, 'exec "$@"']
+  IO.popen([*IN_CONTAINER, set_up.join(" && "), "sh", ruby_executable, "-e", source], &:read)
+end
+
 if system(*IN_CONTAINER, "mount -t tmpfs none /sys/fs/cgroup", err: File::NULL)
   test "it sizes itself from the limits of its control group" do
-    set_up = "mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && echo #{200 * MIB} > memory.max && " \
-             'echo 100000 100000 > cpu.max && exec "$@"'
     source = <<~RUBY
       kept = Array.new(200_000) { [it] }
       GC.start
       p Dir.glob("/proc/self/task/*/comm").map { File.read(it) }.grep(/gc/)
       begin; "x" * 250_000_000; rescue NoMemoryError => e; p e.class; end
     RUBY
-    assert_equal "[]\nNoMemoryError\n", IO.popen([*IN_CONTAINER, set_up, "sh", ruby_executable, "-e", source], &:read)
+    assert_equal "[]\nNoMemoryError\n", run_in_group(source, "memory.max": 200 * MIB, "cpu.max": "100000 100000")
+  end
+
+  test "memory outside the heap counts against that limit" do
+    source = <<~RUBY
+      require "zlib"
+      streams = Array.new(600) { Zlib::Deflate.new << Random.bytes(100_000) }
+      begin; "x" * 120_000_000; rescue NoMemoryError => e; p e.class; end
+    RUBY
+    assert_equal "NoMemoryError\n", run_in_group(source, "memory.max": 256 * MIB)
+  end
+
+  test "it collects sooner under memory.high, and may still go above it" do
+    source = <<~'RUBY'
+      kept = Array.new(100_000) { "x" * 1000 }
+      600_000.times { kept[it % kept.size] = "x" * 1000 }
+      p File.read("/proc/self/status")[/VmHWM:\s*(\d+)/, 1].to_i < 180 << 10, ("x" * 200_000_000).size
+    RUBY
+    assert_equal "true\n200000000\n", run_in_group(source, "memory.high": 180 * MIB)
   end
 end

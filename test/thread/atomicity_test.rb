@@ -47,6 +47,7 @@ end
 test "a core method that takes no block lets no writer in" do
   hash = (1..200).to_h { [_1, true] }
   set = Set.new(1..200)
+  pair = Set[-1, -2]
   sizes = []
   contend(2) do |number|
     if number == 0
@@ -55,7 +56,7 @@ test "a core method that takes no block lets no writer in" do
     else
       hash[0] = true
       hash.delete(0)
-      set.merge([-1, -2]).subtract([-1, -2])
+      set.merge(pair).subtract(pair)
     end
   end
   assert_equal [], sizes - [200, 202]

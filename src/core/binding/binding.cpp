@@ -39,8 +39,7 @@ Binding* binding_of(const FrameView& frame) {
 
 namespace {
 
-bool is_numbered(Symbol name) {
-  std::string_view text = text_of(name);
+bool is_numbered(std::string_view text) {
   return text.size() == 2 && text[0] == '_' && text[1] >= '1' && text[1] <= '9';
 }
 
@@ -61,11 +60,12 @@ Variable find_variable(Binding* binding, Symbol name) {
   return {};
 }
 
-Result<Symbol> variable_name(Binding* binding, Value given) {
-  Symbol name = TRY(coerce_to_name(given, NameKind::local, binding));
-  if (!is_numbered(name)) return name;
-  return raise_name_error(classes.name_error, binding, name,
-                          {"numbered parameter '", name, "' is not a local variable"});
+Result<LookupName> variable_name(Binding* binding, Value given) {
+  if (!given.is_symbol()) find_variable(binding, Symbol());  // So that all their names are Symbols.
+  LookupName name = TRY(coerce_to_lookup_name_of(given, NameKind::local, binding));
+  if (!is_numbered(name.text())) return name;
+  return raise_name_error(classes.name_error, binding, name.symbol(),
+                          {"numbered parameter '", name.symbol(), "' is not a local variable"});
 }
 
 // A keyword parameter can have any name, even that of a reserved word.
@@ -77,7 +77,7 @@ Result<Variable> add_variable(Binding* binding, Symbol name) {
 }
 
 Value local_variable_get(Binding* self, Value given) {
-  Symbol name = TRY(variable_name(self, given));
+  Symbol name = TRY(variable_name(self, given)).symbol();
   auto [env, slot] = find_variable(self, name);
   if (env) claim(env, Access::read);
   if (env) return env->slots()[slot].is_undefined() ? Value::nil() : env->slots()[slot];
@@ -85,7 +85,7 @@ Value local_variable_get(Binding* self, Value given) {
 }
 
 Value local_variable_set(Binding* self, Value given, Value value) {
-  Symbol name = TRY(variable_name(self, given));
+  Symbol name = TRY(variable_name(self, given)).symbol();
   TRY(check_mutable(self));
   Variable variable = find_variable(self, name);
   if (!variable.env) variable = TRY(add_variable(self, name));
@@ -95,7 +95,7 @@ Value local_variable_set(Binding* self, Value given, Value value) {
 }
 
 Value is_local_variable_defined(Binding* self, Value name) {
-  return Value::boolean(find_variable(self, TRY(variable_name(self, name))).env != nullptr);
+  return Value::boolean(find_variable(self, TRY(variable_name(self, name)).existing).env != nullptr);
 }
 
 Value local_variables(Binding* self) {
@@ -104,7 +104,8 @@ Value local_variables(Binding* self) {
   for (Env* env = self->env; is_in_sight(env); env = env->parent) {
     for (const LocalImage& local : env->function->image->locals) {
       Symbol name = env->function->unit->symbol(local.name);
-      if (kind_of_name(name) != NameKind::local || is_numbered(name) || !seen->find_identical(name).is_undefined())
+      if (kind_of_name(name) != NameKind::local || is_numbered(text_of(name)) ||
+          !seen->find_identical(name).is_undefined())
         continue;
       seen->store_identical(name, name);
       names->push(name);
@@ -127,7 +128,7 @@ Value implicit_parameters(Binding* self) {
       values->store_identical("it"_sym, env->slots()[local.index]);
       break;
     }
-    if (is_numbered(name)) values->store_identical(name, env->slots()[local.index]);
+    if (is_numbered(text_of(name))) values->store_identical(name, env->slots()[local.index]);
   }
   return values;
 }

@@ -41,10 +41,10 @@ Status call_with_parser_stack(size_t source_bytes, void (*work)(void* data, uint
     return success;
   }
   // Whole pages, and no fewer than a thread has.
-  bytes = (bytes / thread_stack_bytes + 2) * thread_stack_bytes;
+  bytes = (bytes / main_stack_bytes() + 2) * main_stack_bytes();
   char* stack = map_stack(bytes);
   if (!stack) return raise_no_memory();
-  Job job{work, data, reinterpret_cast<uintptr_t>(stack + bytes - thread_stack_bytes)};
+  Job job{work, data, reinterpret_cast<uintptr_t>(stack + bytes - main_stack_bytes())};
   auto run = [](void* given) {
     auto* job = static_cast<Job*>(given);
     job->work(job->data, job->limit);

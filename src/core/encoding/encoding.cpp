@@ -191,7 +191,7 @@ Result<EncodingId> coerce_to_encoding(Value value) {
 
 std::optional<EncodingId> encoding_of_value(Value value) {
   if (auto* string = value.try_as<String>()) return string->encoding();
-  if (value.is_symbol()) return encoding_of(value.as_symbol());
+  if (value.is_symbol()) return encoding_of(value.peek_symbol());
   if (auto* regexp = value.try_as<Regexp>()) return regexp->source ? regexp->source->encoding() : EncodingId::binary;
   return try_as_encoding(value);
 }

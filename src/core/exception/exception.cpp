@@ -59,7 +59,7 @@ Value read_warning_level(Global*) { return Value::fixnum(verbosity().is_nil() ? 
 
 Result<bool*> category_switch(Value category) {
   if (!category.is_symbol()) return raise_wrong_type(category, "Symbol");
-  Symbol name = category.as_symbol();
+  Symbol name = category.peek_symbol();
   if (name == "deprecated"_sym) return &warning_settings.deprecated;
   if (name == "experimental"_sym) return &warning_settings.experimental;
   if (name == "performance"_sym) return &warning_settings.performance;

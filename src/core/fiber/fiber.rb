@@ -3,7 +3,7 @@
 # Making fibers, and their storage.
 class Fiber
   class << self
-    def [](key) = Primitive.table_of(Primitive.current_fiber, :storage)[Primitive.to_symbol(key)]
+    def [](key) = Primitive.table_of(Primitive.current_fiber, :storage)[Primitive.existing_symbol(key)]
 
     def []=(key, value)
       Primitive.store_unless_nil(Primitive.table_of(Primitive.current_fiber, :storage), Primitive.to_symbol(key), value)

@@ -57,6 +57,7 @@ bool is_watched(const Cell* cell) {
 Value object_id(Value self) {
   RuntimeLock lock(self.is_cell());
   if (self.is_cell()) return Value::fixnum(identity_of(self.as_cell()).id);
+  if (self.is_symbol()) self = self.as_symbol();  // Or another might get its id.
   return new_integer(static_cast<int64_t>(self.bits()));
 }
 
@@ -80,7 +81,8 @@ Value take_dead_id(Value /*self*/) {
 Value object_with_id(ToInt id) {
   Value immediate = Value::from_bits(id);
   if (immediate.is_symbol())
-    return immediate.bits() >> 8 > symbol_count() || !immediate.as_symbol() ? Value::undefined() : immediate;
+    return immediate == immediate.peek_symbol() && symbol_exists(immediate.peek_symbol()) ? immediate
+                                                                                          : Value::undefined();
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
   RuntimeLock lock;

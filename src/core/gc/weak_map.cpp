@@ -30,7 +30,9 @@ struct WeakTable : Native<WeakTable> {
   Result<Entries::iterator> find(Value key, uint64_t hash);
 };
 
-bool is_dead(Value value) { return value.is_cell() && !heap::is_live(value.as_cell()); }
+bool is_dead(Value value) {
+  return value.is_cell() ? !heap::is_live(value.as_cell()) : value.is_symbol() && !symbol_exists(value.peek_symbol());
+}
 
 void sweep(heap::Collection kind) {
   for (WeakTable* table : *tables) {

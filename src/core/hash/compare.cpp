@@ -88,8 +88,8 @@ static Status append_key(String* text, Value key) {
     text->append(" => ");
     return success;
   }
-  String* name = symbol_to_string(key.as_symbol());
-  TRY(append_part(text, is_simple_hash_key(key.as_symbol()) ? name : inspect_string(name)));
+  String* name = symbol_to_string(key.peek_symbol());
+  TRY(append_part(text, is_simple_hash_key(key.peek_symbol()) ? name : inspect_string(name)));
   text->append(": ");
   return success;
 }

@@ -78,7 +78,7 @@ Value raise_integer_to(Value base, Value exponent) {
   if (!exponent.is_fixnum() || exponent.as_fixnum() > most_bits / static_cast<int64_t>(view.bit_count())) {
     return raise(classes.argument_error, "exponent is too large");
   }
-  TRY(check_integer_size(view.bit_count() * exponent.as_fixnum()));
+  TRY(check_working_space(view.bit_count() * exponent.as_fixnum(), 6));
   ScratchInteger result;
   mpz_pow_ui(result, view, exponent.as_fixnum());
   return result.value();
@@ -105,6 +105,7 @@ static Value multiply(Value self, Value other) {
 }
 
 static Result<Division> checked_division(Value self, Value other) {
+  TRY(check_working_space(self, other));
   return other == zero ? Result<Division>(raise_zero_division()) : divide_integers(self, other);
 }
 
@@ -141,6 +142,7 @@ static Value remainder(Value self, Value other) {
 }
 
 static Value fdiv(Value self, Value other) {
+  TRY(check_working_space(self, other.is_integer() ? other : zero));
   if (other.is_integer()) return new_float(ratio_to_double(self, other));
   if (!other.is_float()) return new_float(TRY(coerce_to_float(TRY(coerce_arithmetic(self, "fdiv"_sym, other)))));
   double dividend = integer_to_double(self);
@@ -184,6 +186,10 @@ static Value pow(Value self, Value exponent, Optional<Value> modulus) {
     Value base = divide_integers(self, *modulus).remainder;
     return Value::fixnum(small_modular_power(base.as_fixnum(), exponent.as_fixnum(), modulus->as_fixnum()));
   }
+  // It keeps a table of powers, whose size follows that of the exponent.
+  constexpr size_t most_powers = 512;
+  TRY(check_working_space(self, exponent));
+  TRY(check_working_space(*modulus, zero, 16 + std::min(IntegerView(exponent).bit_count() / 8, most_powers)));
   ScratchInteger result;
   mpz_powm(result, IntegerView(self), IntegerView(exponent), IntegerView(*modulus));
   return divide_integers(result.value(), *modulus).remainder;
@@ -210,6 +216,7 @@ static Value gcd(Value self, Value other) {
   if (!self.is_integer() || !other.is_integer()) return raise(classes.type_error, "not an integer");
   if (self.is_fixnum() && other.is_fixnum())
     return new_integer(int64_t(gcd_of_words(std::abs(self.as_fixnum()), std::abs(other.as_fixnum()))));
+  TRY(check_working_space(self, other));
   ScratchInteger result;
   mpz_gcd(result, IntegerView(self), IntegerView(other));
   return result.value();
@@ -229,6 +236,7 @@ static Value square_root(Value /*self*/, Value argument) {
     return raise(classes.domain_error, "Numerical argument is out of domain - \"isqrt\"");
   }
   if (integer == zero) return zero;
+  TRY(check_working_space(integer));
   IntegerView view(integer);
   Bignum* root = allocate_bignum((view.limb_count() + 1) / 2);
   mpn_sqrtrem(root->limbs(), nullptr, view.limbs(), view.limb_count());

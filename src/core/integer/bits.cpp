@@ -47,6 +47,7 @@ static Value shift_right(Value self, Value count) { return shift_integer(self, -
 
 static Value combine(Value self, Symbol name, Value other, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr)) {
   if (!other.is_integer()) return coerce_bitwise(self, name, other);
+  TRY(check_working_space(self, other, 2));
   ScratchInteger result;
   operation(result, IntegerView(self), IntegerView(other));
   return result.value();

@@ -13,6 +13,7 @@ namespace shinku {
 static Value to_s(Value self, Optional<Value> radix) {
   int base = radix ? TRY(coerce_to_int32(*radix)) : 10;
   if (base < 2 || base > 36) return raise(classes.argument_error, "invalid radix ", base);
+  TRY(check_working_space(self));
   return integer_to_string(self, base);
 }
 

@@ -36,7 +36,19 @@ static void forget(Stream* stream) {
   if (found != streams.rend()) streams.erase(std::next(found).base());
 }
 
+static void release_buffers(Stream* stream) {
+  RuntimeLock lock;
+  forget(stream);
+  stream->input.release();
+  stream->output.release();
+}
+
 ByteQueue::~ByteQueue() { free(data_); }
+
+void ByteQueue::release() {
+  free(std::exchange(data_, nullptr));
+  start_ = end_ = capacity_ = 0;
+}
 
 char* ByteQueue::reserve(size_t count) {
   if (capacity_ - end_ >= count) return data_ + end_;
@@ -314,8 +326,7 @@ Status Stream::close() {
   Status flushed = flush();
   if (descriptor < 0) return flushed;
   int closing = std::exchange(descriptor, -1);
-  input.clear();
-  output.clear();
+  release_buffers(this);
   UnwindReason reason = current.unwinding;
   Status interrupted = interrupt_waiters();
   Result<int> error = is(borrowed) || closing <= STDERR_FILENO ? Result<int>(0) : close_descriptor(closing);

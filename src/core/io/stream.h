@@ -22,6 +22,8 @@ class ByteQueue {
   [[nodiscard]] size_t size() const { return end_ - start_; }
   void drop(size_t count) { start_ += count; }
   void clear() { start_ = end_ = 0; }
+  // As clear, and gives the memory back.
+  void release();
   // Room for this many at the back, which commit then adds.
   char* reserve(size_t count);
   void commit(size_t count) { end_ += count; }

@@ -110,7 +110,9 @@ static void define_conversion_primitives() {
   define_primitive(
       "to_hash", +[](ToHash hash) { return hash.value(); });
   define_primitive(
-      "to_symbol", +[](ToSymbol symbol) -> Value { return symbol.value; });
+      "to_symbol", +[](LookupName name) -> Value { return name.symbol(); });
+  define_primitive(
+      "existing_symbol", +[](LookupName name) { return name.existing ? Value(name.existing) : Value::nil(); });
   define_primitive(
       "convert", +[](Value object, Module* target, ToSymbol method) { return convert(object, target, method); });
   define_primitive(

@@ -328,7 +328,7 @@ class Dumper {
     if (depth_left_ == 0) return raise(classes.argument_error, "exceed depth limit");
     TRY(check_stack());
     TRY(check_scratch_growth(out_, sizeof(Value)));
-    if (object.is_symbol()) return write_symbol(object.as_symbol());
+    if (object.is_symbol()) return write_symbol(object.peek_symbol());
     if (!object.is_truthy() || object.is_true()) {
       write_tag(object.is_nil() ? Tag::nil : object.is_true() ? Tag::true_value : Tag::false_value);
     } else if (!object.is_fixnum()) {

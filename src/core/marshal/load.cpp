@@ -107,15 +107,15 @@ class Loader {
     return text;
   }
 
-  Result<Symbol> read_symbol_after(Tag tag, Prefixes& prefixes) {
+  Value read_symbol_after(Tag tag, Prefixes& prefixes) {
     if (tag == Tag::symbol_link) {
       Value symbol = symbols_->at(TRY(input_.read_number()));
-      return symbol.is_nil() ? Result<Symbol>(raise(classes.argument_error, "bad symbol")) : symbol.as_symbol();
+      return symbol.is_nil() ? raise(classes.argument_error, "bad symbol") : symbol;
     }
     if (tag != Tag::symbol) return raise_format_error(" for symbol");
     size_t index = symbols_->size();
     symbols_->push(Value::nil());
-    Symbol symbol = TRY(string_to_symbol(TRY(read_text(prefixes))));
+    Value symbol = TRY(string_to_symbol(TRY(read_text(prefixes))));
     symbols_->store(index, symbol);
     return symbol;
   }
@@ -124,7 +124,7 @@ class Loader {
     TRY(check_stack());
     Tag tag = TRY(read_tag());
     Prefixes prefixes{.has_variables = tag == Tag::with_variables};
-    return read_symbol_after(prefixes.has_variables ? TRY(read_tag()) : tag, prefixes);
+    return TRY(read_symbol_after(prefixes.has_variables ? TRY(read_tag()) : tag, prefixes)).as_symbol();
   }
 
   static Result<Module*> find_module(String* path, Tag kind) {

@@ -35,7 +35,8 @@ static Value log1p(Value /*self*/, ToFloat number) { return partial("log1p", std
 static Value sqrt(Value /*self*/, ToFloat number) { return partial("sqrt", std::sqrt, number + 0.0, 0); }
 
 static Value atan2(Value /*self*/, ToFloat y, ToFloat x) { return new_float(std::atan2(y.value, x.value)); }
-static Value hypot(Value /*self*/, ToFloat x, ToFloat y) { return new_float(std::hypot(x.value, y.value)); }
+// It is the same function, but the name `hypot` would need glibc 2.35.
+static Value hypot(Value /*self*/, ToFloat x, ToFloat y) { return new_float(hypotf64(x.value, y.value)); }
 
 // One step of Newton's method makes the C library's root exact for perfect cubes.
 static double refined_cube_root(double number) {

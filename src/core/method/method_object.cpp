@@ -64,11 +64,11 @@ Method* new_missing_method(Module* owner, Symbol name) {
 
 template <bool OnlyPublic>
 Value look_up(Module* origin, Value receiver, Symbol name) {
-  Method* method = find_refined_method(origin, name, refining_scope(name));
-  if (!method && origin->is_refinement()) method = find_method(origin->attached->as<Module>(), name);
+  Method* method = is_pinned(name) ? find_refined_method(origin, name, refining_scope(name)) : nullptr;
+  if (!method && is_pinned(name) && origin->is_refinement()) method = find_method(origin->attached->as<Module>(), name);
   if (!method && !receiver.is_undefined() && find_method(origin, "respond_to_missing?"_sym) &&
       TRY(call(receiver, "respond_to_missing?"_sym, name, Value::boolean(!OnlyPublic))).is_truthy()) {
-    method = new_missing_method(origin, name);
+    method = new_missing_method(origin, Value(name).as_symbol());
   }
   if (!method) return raise_undefined_method(origin, name);
   if (OnlyPublic && method->visibility != Visibility::public_method) {
@@ -80,24 +80,25 @@ Value look_up(Module* origin, Value receiver, Symbol name) {
 }
 
 template <bool OnlyPublic>
-Value bound_method(Value self, ToSymbol name) {
-  return look_up<OnlyPublic>(dispatch_class_of(self), self, name);
+Value bound_method(Value self, LookupName name) {
+  return look_up<OnlyPublic>(dispatch_class_of(self), self, name.symbol());
 }
 template <bool OnlyPublic>
-Value instance_method(Module* self, ToSymbol name) {
-  return look_up<OnlyPublic>(self, Value::undefined(), name);
+Value instance_method(Module* self, LookupName name) {
+  return look_up<OnlyPublic>(self, Value::undefined(), name.symbol());
 }
 
-Value singleton_method(Value self, ToSymbol name) {
+Value singleton_method(Value self, LookupName given) {
+  Symbol name = given.symbol();
   Module* klass = dispatch_class_of(self);
-  if (Method* method = klass->is_singleton() ? find_method(klass, name) : nullptr) {
+  if (Method* method = klass->is_singleton() && is_pinned(name) ? find_method(klass, name) : nullptr) {
     for (Module* ancestor : Ancestors(klass)) {
       if (ancestor->is_class() && ancestor != klass) break;
       if (ancestor == method->owner) return new_method_object(method, self, klass);
     }
   }
   return raise_name_error(classes.name_error, self, name,
-                          {"undefined singleton method '", name.value, "' for '", TRY(inspect(self)), "'"});
+                          {"undefined singleton method '", name, "' for '", TRY(inspect(self)), "'"});
 }
 
 Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {

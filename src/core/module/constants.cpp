@@ -24,7 +24,8 @@ bool inherits(Optional<Value> inherit) { return !inherit || inherit->is_truthy()
 template <class Step>
 Value follow_path(Module* start, Value path, bool inherit, Step step) {
   ConstantSearch search = inherit ? ConstantSearch::inherited : ConstantSearch::own;
-  if (path.is_symbol()) return step(start, TRY(coerce_to_name(path, NameKind::constant, start)), search, true);
+  if (path.is_symbol())
+    return step(start, TRY(coerce_to_lookup_name_of(path, NameKind::constant, start)), search, true);
   String* text = copy_string(TRY(coerce_to_string(path)));
   if (!is_ascii_compatible(text->encoding())) {
     return raise(classes.argument_error, "invalid class path encoding (non ASCII)");
@@ -40,7 +41,9 @@ Value follow_path(Module* start, Value path, bool inherit, Step step) {
     bool is_last = end == std::string_view::npos;
     bool is_malformed = end == 0 || (!is_last && end + 2 == rest.size());
     String* part = is_malformed ? text : new_string(rest.substr(0, end), text->encoding());
-    Symbol name = TRY(coerce_to_name(TRY(coerce_to_symbol(part)), NameKind::constant, scope));
+    LookupName name = TRY(coerce_to_lookup_name(part));
+    if (kind_of_name(name.text(), name.encoding()) != NameKind::constant)
+      TRY(coerce_to_lookup_name_of(name.symbol(), NameKind::constant, scope));  // It raises.
     if (!scope.is<Module>()) return raise(classes.type_error, TRY(inspect(scope)), " does not refer to class/module");
     scope = TRY(step(scope.as<Module>(), name, search, is_last));
     if (is_last || scope.is_undefined()) return scope;
@@ -49,8 +52,9 @@ Value follow_path(Module* start, Value path, bool inherit, Step step) {
   }
 }
 
-Value read_constant(Module* scope, Symbol name, ConstantSearch search, bool) {
-  FoundConstant found = TRY(load_constant(scope, name, search));
+Value read_constant(Module* scope, LookupName given, ConstantSearch search, bool) {
+  Symbol name = given.symbol();
+  FoundConstant found = is_pinned(name) ? TRY(load_constant(scope, name, search)) : FoundConstant{};
   if (!found.constant) return report_missing_constant(scope, name);
   TRY(check_constant_read(found.owner, name, found.constant->value, false));
   TRY(warn_if_deprecated(found, name));
@@ -58,8 +62,9 @@ Value read_constant(Module* scope, Symbol name, ConstantSearch search, bool) {
 }
 
 // At the end of the path, the Constant itself.
-Value locate_constant(Module* scope, Symbol name, ConstantSearch search, bool is_last) {
-  Constant* constant = TRY((is_last ? find_constant : load_constant)(scope, name, search)).constant;
+Value locate_constant(Module* scope, LookupName given, ConstantSearch search, bool is_last) {
+  Symbol name = given.identifier();
+  Constant* constant = name ? TRY((is_last ? find_constant : load_constant)(scope, name, search)).constant : nullptr;
   if (!constant) return Value::undefined();
   return is_last ? Value(constant) : constant->value;
 }
@@ -78,8 +83,8 @@ Array* location_of(const Constant* constant) {
 
 Value const_source_location(Module* self, Value path, Optional<Value> inherit) {
   // While its file is being loaded, an autoload is no constant but still has a place.
-  auto locate = [](Module* scope, Symbol name, ConstantSearch search, bool is_last) {
-    Constant* own = is_last ? own_constant(scope, name) : nullptr;
+  auto locate = [](Module* scope, LookupName name, ConstantSearch search, bool is_last) {
+    Constant* own = is_last ? own_constant(scope, name.identifier()) : nullptr;
     return own ? Value(own) : locate_constant(scope, name, search, is_last);
   };
   auto* constant = TRY(follow_path(self, path, inherits(inherit), locate)).try_as<Constant>();
@@ -100,14 +105,15 @@ Result<Constant*> fetch_own_constant(Module* module, Symbol name) {
   return raise_name_error(classes.name_error, module, name, {"constant ", module, "::", name, " not defined"});
 }
 
-Value remove_const(Module* self, ToSymbol name) {
+Value remove_const(Module* self, LookupName given) {
+  Symbol name = given.symbol();
   if (kind_of_name(name) != NameKind::constant) {
     return raise_name_error(classes.name_error, self, name,
-                            {"'", name.value, "' is not allowed as a constant variable name"});
+                            {"'", name, "' is not allowed as a constant variable name"});
   }
   TRY(check_mutable(self));
   if (!own_constant(self, name) && TRY(find_constant(self, name, ConstantSearch::scoped)).constant) {
-    return raise_name_error(classes.name_error, self, name, {"cannot remove ", self, "::", name.value});
+    return raise_name_error(classes.name_error, self, name, {"cannot remove ", self, "::", name});
   }
   Constant* constant = TRY(fetch_own_constant(self, name));
   delete_constant(self, name);
@@ -118,7 +124,7 @@ Value remove_const(Module* self, ToSymbol name) {
 template <uint8_t Flag, bool On>
 Value flag_constants(Mutable<Module> self, Rest names) {
   for (Value name : names) {
-    Symbol symbol = TRY(coerce_to_symbol(name));
+    Symbol symbol = TRY(coerce_to_lookup_name(name)).symbol();
     TRY(fetch_own_constant(self, symbol))->set_flag(Flag, On);
     invalidate_constant(symbol);
   }
@@ -189,9 +195,10 @@ Value add_autoload(Module* module, ToSymbol name, Value autoload) {
   return Value::boolean(true);
 }
 
-Value find_autoload(Module* module, ToSymbol name, Value inherit) {
+Value find_autoload(Module* module, LookupName name, Value inherit) {
   for (Module* ancestor : Ancestors(module)) {
-    Constant* constant = inherit.is_truthy() || ancestor == module ? own_constant(ancestor, name) : nullptr;
+    Constant* constant =
+        inherit.is_truthy() || ancestor == module ? own_constant(ancestor, name.identifier()) : nullptr;
     if (constant) return constant->autoload->is_truthy() ? constant->autoload : Value::nil();
   }
   return Value::nil();
@@ -223,21 +230,22 @@ Value autoload_scope(Value) {
   return module;
 }
 
-Result<Symbol> class_variable_name(Module* module, Value name) {
-  return coerce_to_name(name, NameKind::class_variable, module);
+Result<LookupName> class_variable_name(Module* module, Value name) {
+  return coerce_to_lookup_name_of(name, NameKind::class_variable, module);
 }
 
 Value class_variable_get(Module* self, Value name) {
-  return fetch_class_variable(self, TRY(class_variable_name(self, name)));
+  return fetch_class_variable(self, TRY(class_variable_name(self, name)).symbol());
 }
 
 Value class_variable_set(Module* self, Value name, Value value) {
-  TRY(set_class_variable(self, TRY(class_variable_name(self, name)), value));
+  TRY(set_class_variable(self, TRY(coerce_to_name(name, NameKind::class_variable, self)), value));
   return value;
 }
 
-Value is_class_variable_defined(Module* self, Value name) {
-  return Value::boolean(has_class_variable(self, TRY(class_variable_name(self, name))));
+Value is_class_variable_defined(Module* self, Value given_name) {
+  Symbol name = TRY(class_variable_name(self, given_name)).identifier();
+  return Value::boolean(name && has_class_variable(self, name));
 }
 
 Value class_variables(Module* self, Optional<Value> inherit) {
@@ -251,7 +259,7 @@ Value class_variables(Module* self, Optional<Value> inherit) {
 }
 
 Value remove_class_variable(Module* self, Value given_name) {
-  Symbol name = TRY(class_variable_name(self, given_name));
+  Symbol name = TRY(class_variable_name(self, given_name)).symbol();
   TRY(check_mutable(self));
   Value value = self->class_variables ? self->class_variables->find_identical(name) : Value::undefined();
   if (!value.is_undefined()) {
@@ -265,7 +273,7 @@ Value remove_class_variable(Module* self, Value given_name) {
   return raise_name_error(classes.name_error, self, name, {"class variable ", name, " not defined for ", self});
 }
 
-Value const_missing(Module* self, ToSymbol name) { return raise_missing_constant(self, name); }
+Value const_missing(Module* self, LookupName name) { return raise_missing_constant(self, name.symbol()); }
 
 }  // namespace
 

@@ -83,7 +83,9 @@ Value methods(Value self, Optional<Value> regular) {
 }
 
 template <unsigned Selected>
-Value is_method_defined(Module* self, ToSymbol name, Optional<Value> inherited) {
+Value is_method_defined(Module* self, LookupName given, Optional<Value> inherited) {
+  Symbol name = given.identifier();
+  if (!name) return Value::boolean(false);
   Method* method = is_wanted(inherited) ? find_method(self, name) : own_method(self, name);
   if (!method && is_wanted(inherited) && self->is_refinement())
     method = find_method(self->attached->as<Module>(), name);

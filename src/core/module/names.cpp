@@ -22,9 +22,7 @@ static bool starts_with_capital(std::string_view text, EncodingId encoding) {
   return is_unicode(encoding) && contains(*unicode::find_property("Lt"), code);
 }
 
-NameKind kind_of_name(Symbol name) {
-  std::string_view text = text_of(name);
-  EncodingId encoding = encoding_of(name);
+NameKind kind_of_name(std::string_view text, EncodingId encoding) {
   size_t sigils = text.starts_with("@@") ? 2 : text.starts_with('@') ? 1 : 0;
   if (!is_ascii_compatible(encoding) || !is_identifier(text.substr(sigils), encoding)) return NameKind::other;
   if (sigils > 0) return sigils == 1 ? NameKind::instance_variable : NameKind::class_variable;
@@ -42,8 +40,13 @@ static String* explain_bad_name(Symbol name, NameKind kind, Value receiver) {
 }
 
 Result<Symbol> coerce_to_name(Value name, NameKind kind, Value receiver) {
-  Symbol symbol = TRY(coerce_to_symbol(name));
-  if (kind_of_name(symbol) == kind) return symbol;
+  return Value(TRY(coerce_to_lookup_name_of(name, kind, receiver)).symbol()).as_symbol();
+}
+
+Result<LookupName> coerce_to_lookup_name_of(Value name, NameKind kind, Value receiver) {
+  LookupName coerced = TRY(coerce_to_lookup_name(name));
+  if (kind_of_name(coerced.text(), coerced.encoding()) == kind) return coerced;
+  Symbol symbol = coerced.symbol();
   Value error = TRY(new_exception(classes.name_error, explain_bad_name(symbol, kind, receiver)));
   set_ivar(error.as_cell(), "name"_sym, name.has_type(CellType::string) ? name : symbol);
   set_ivar(error.as_cell(), "receiver"_sym, receiver);

@@ -24,7 +24,7 @@ static bool is_constant_path(String* name) {
   if (rest.starts_with("::")) rest.remove_prefix(2);
   while (true) {
     size_t end = rest.find("::");
-    if (kind_of_name(intern(rest.substr(0, end), name->encoding())) != NameKind::constant) return false;
+    if (kind_of_name(rest.substr(0, end), name->encoding()) != NameKind::constant) return false;
     if (end == std::string_view::npos) return true;
     rest.remove_prefix(end + 2);
   }

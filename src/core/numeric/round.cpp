@@ -26,7 +26,7 @@ static Result<Rounding> rounding_for_half(Keywords keywords) {
   Value half = Value::undefined();
   TRY(take_keywords(keywords, {"half"_sym}, &half));
   if (half.is_undefined() || half.is_nil()) return Rounding::half_up;
-  String* string = half.is_symbol() ? new_string(text_of(half.as_symbol())) : TRY(try_coerce_to_string(half));
+  String* string = half.is_symbol() ? new_string(text_of(half.peek_symbol())) : TRY(try_coerce_to_string(half));
   std::string_view name = string ? string->bytes() : "";
   if (ascii::equal_ignoring_case(name, "up")) return Rounding::half_up;
   if (ascii::equal_ignoring_case(name, "even")) return Rounding::half_even;

@@ -15,8 +15,10 @@ Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
   if (arguments.positional_count() == 0) return raise(classes.argument_error, "no method name given");
   TRY(check_stack());
   Value receiver = arguments.slots[0];
-  Value given = arguments.slots[1];
-  Symbol name = given.is_symbol() ? given.as_symbol() : TRY(coerce_to_symbol(given));
+  LookupName given = TRY(coerce_to_lookup_name(arguments.slots[1]));
+  Symbol name = given.identifier();
+  if (!name) [[unlikely]]
+    return call_method_missing(receiver, given.symbol(), arguments.without_first(), block, MissingReason::undefined);
   return send(receiver, name, arguments.without_first(), block, {.flags = flags, .cref = refining_scope(name)});
 }
 
@@ -29,14 +31,15 @@ Value public_send(Value self, CallArguments arguments, Block* block) {
   return send_by_name(arguments, block, 0);
 }
 
-Value is_responding_to(Value self, ToSymbol name, Optional<Value> include_all) {
+Value is_responding_to(Value self, LookupName given, Optional<Value> include_all) {
   bool any = include_all && include_all->is_truthy();
   Module* klass = dispatch_class_of(self);
-  Method* method = find_refined_method(klass, name, refining_scope(name));
+  Symbol name = given.identifier();
+  Method* method = name ? find_refined_method(klass, name, refining_scope(name)) : nullptr;
   if (method && (any || method->visibility == Visibility::public_method)) return Value::boolean(true);
   Method* fallback = find_method(klass, "respond_to_missing?"_sym);
   if (!fallback || (fallback->is_core() && fallback->defined_in == classes.kernel)) return Value::boolean(false);
-  Value slots[] = {self, name.value, Value::boolean(any)};
+  Value slots[] = {self, given.symbol(), Value::boolean(any)};
   return Value::boolean(TRY(invoke(fallback, self, {slots, {2}})).is_truthy());
 }
 
@@ -73,7 +76,7 @@ Value method_missing(Value self, Rest arguments) {
   Value receiver = TRY(call_primitive("describe_receiver"_sym, self));
   bool is_variable = reason == MissingReason::variable;
   Value error = TRY(new_exception(is_variable ? classes.name_error : classes.no_method_error,
-                                  explain_missing(reason, arguments[0].as_symbol(), receiver)));
+                                  explain_missing(reason, arguments[0].peek_symbol(), receiver)));
   set_ivar(error.as_cell(), "name"_sym, arguments[0]);
   set_ivar(error.as_cell(), "receiver"_sym, self);
   if (!is_variable) {

@@ -40,16 +40,22 @@ Value is_instance_of(Value self, Value klass) {
   return klass.is<Module>() ? Value::boolean(class_of(self) == klass.as<Module>()) : raise_not_a_module();
 }
 
-Result<Symbol> ivar_name(Value self, Value name) { return coerce_to_name(name, NameKind::instance_variable, self); }
+Result<LookupName> ivar_name(Value self, Value name) {
+  return coerce_to_lookup_name_of(name, NameKind::instance_variable, self);
+}
 
-Value instance_variable_get(Value self, Value name) { return get_ivar_checked(self, TRY(ivar_name(self, name))); }
+Value instance_variable_get(Value self, Value given_name) {
+  Symbol name = TRY(ivar_name(self, given_name)).identifier();
+  return name ? get_ivar_checked(self, name) : Value::nil();
+}
 
-Value is_instance_variable_defined(Value self, Value name) {
-  return Value::boolean(!get_ivar(self, TRY(ivar_name(self, name))).is_undefined());
+Value is_instance_variable_defined(Value self, Value given_name) {
+  Symbol name = TRY(ivar_name(self, given_name)).identifier();
+  return Value::boolean(name && !get_ivar(self, name).is_undefined());
 }
 
 Value instance_variable_set(Value self, Value given_name, Value value) {
-  Symbol name = TRY(ivar_name(self, given_name));
+  Symbol name = TRY(coerce_to_name(given_name, NameKind::instance_variable, self));
   TRY(check_mutable(self));
   TRY(check_ivar_write(self, name));
   set_ivar(self.as_cell(), name, value);
@@ -57,10 +63,10 @@ Value instance_variable_set(Value self, Value given_name, Value value) {
 }
 
 Value remove_instance_variable(Value self, Value given_name) {
-  Symbol name = TRY(ivar_name(self, given_name));
+  Symbol name = TRY(ivar_name(self, given_name)).symbol();
   TRY(check_mutable(self));
   TRY(check_ivar_write(self, name));
-  Value value = remove_ivar(self.as_cell(), name);
+  Value value = is_pinned(name) ? remove_ivar(self.as_cell(), name) : Value::undefined();
   if (!value.is_undefined()) return value;
   return raise_name_error(classes.name_error, self, name,
                           {"instance variable ", name, " not defined for ", default_to_s(self)});

@@ -40,7 +40,7 @@ static Result<Clock> clock_named(Value name, std::string_view function) {
       {"TIMES_BASED_CLOCK_PROCESS_CPUTIME_ID", {CLOCK_PROCESS_CPUTIME_ID, 10'000'000}},
       {"CLOCK_BASED_CLOCK_PROCESS_CPUTIME_ID", {CLOCK_PROCESS_CPUTIME_ID, 1000}}};
   for (auto [text, clock] : clocks) {
-    if (text == text_of(name.as_symbol())) return clock;
+    if (text == text_of(name.peek_symbol())) return clock;
   }
   return raise_errno(EINVAL, {function, "(:", name, ")"});
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/io/stream.h"
+#include "core/process/descriptors.h"
 #include "core/system/system_call.h"
 #include "heap/world.h"
 #include "runtime/array.h"
@@ -139,7 +140,7 @@ class Launch {
     for (Redirection& each : redirections_) {
       if (each.kind == Redirection::from_parent && (each.spare = copy_above_targets(each.source)) < 0) return false;
     }
-    if (closes_others_) close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    if (closes_others_) close_on_exec_from(STDERR_FILENO + 1);
     for (const Redirection& each : redirections_) {
       if (each.kind == Redirection::from_parent && dup2(each.spare, each.target) < 0) return false;
     }

@@ -54,7 +54,7 @@ class Ractor
 
     def shareable_proc(self: nil, &) = Primitive.shareable_proc(Primitive.keyword(self:), &)
     def shareable_lambda(self: nil, &) = Primitive.shareable_lambda(Primitive.keyword(self:), &)
-    def [](name) = Primitive.ractor_locals[Primitive.to_symbol(name)]
+    def [](name) = Primitive.ractor_locals[Primitive.existing_symbol(name)]
 
     def []=(name, value)
       Primitive.ractor_locals[Primitive.to_symbol(name)] = value

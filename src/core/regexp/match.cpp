@@ -76,12 +76,12 @@ Status write_last_match(Global*, Value match) {
 
 Result<String*> coerce_to_operand(Value value) {
   if (value.is<String>()) return value.as<String>();
-  return value.is_symbol() ? symbol_to_string(value.as_symbol()) : coerce_to_string(value);
+  return value.is_symbol() ? symbol_to_string(value.peek_symbol()) : coerce_to_string(value);
 }
 
 Result<String*> try_coerce_to_operand(Value value) {
   if (value.is<String>()) return value.as<String>();
-  return value.is_symbol() ? symbol_to_string(value.as_symbol()) : try_coerce_to_string(value);
+  return value.is_symbol() ? symbol_to_string(value.peek_symbol()) : try_coerce_to_string(value);
 }
 
 Value match_position(Regexp* self, Value operand) {

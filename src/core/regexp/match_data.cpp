@@ -116,7 +116,7 @@ Value captures_by_name(MatchData* match, bool as_symbols) {
   Hash* captures = new_hash();
   for (const NamedGroup& group : named_groups_of(match)) {
     String* name = name_of_group(regexp_of(match), group);
-    TRY(captures->store(as_symbols ? Value(TRY(string_to_symbol(name))) : name, text_of_named(match, group)));
+    TRY(captures->store(as_symbols ? TRY(string_to_symbol(name)) : name, text_of_named(match, group)));
   }
   return captures;
 }
@@ -134,7 +134,7 @@ Value deconstruct_keys(Match self, Value keys) {
   if (named_groups_of(self).size() < keys.as<Array>()->size()) return captures;
   for (Value key : keys.as<Array>()->elements()) {
     if (!key.is_symbol()) return raise_wrong_type(key, "Symbol");
-    const NamedGroup* group = regexp_of(self)->pattern->find_named_group(text_of(key.as_symbol()));
+    const NamedGroup* group = regexp_of(self)->pattern->find_named_group(text_of(key.peek_symbol()));
     if (!group) break;
     TRY(captures->store(key, text_of_named(self, *group)));
   }
@@ -224,7 +224,7 @@ Value MatchData::group_at(Value reference) {
 
 Result<size_t> MatchData::resolve_group(Value reference) {
   if (reference.is_symbol()) {
-    Symbol name = reference.as_symbol();
+    Symbol name = reference.peek_symbol();
     return resolve_group_name(regexp_of(this), spans_of(this), text_of(name), encoding_of(name));
   }
   if (auto* name = reference.try_as<String>()) {

@@ -72,7 +72,7 @@ static Value with_case_bang(Mutable<String> self, Rest arguments) {
 
 template <CaseChange Change>
 static Value symbol_with_case(Value self, Rest arguments) {
-  Value changed = TRY(with_case<Change>(symbol_to_string(self.as_symbol()), arguments));
+  Value changed = TRY(with_case<Change>(symbol_to_string(self.peek_symbol()), arguments));
   return TRY(string_to_symbol(changed.as<String>()));
 }
 

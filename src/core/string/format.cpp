@@ -45,7 +45,7 @@ class FormatArguments {
     style_ = Style::named;
     if (!hash_ && values_.size() == 1) hash_ = TRY(try_coerce_to_hash(values_[0]));
     if (!hash_) return fail("one hash required");
-    Symbol key = TRY(string_to_symbol(new_substring(reference, 1, reference->size() - 2)));
+    Value key = TRY(string_to_symbol(new_substring(reference, 1, reference->size() - 2)));
     Value value = TRY(hash_->find(key));
     if (!value.is_undefined()) return value;
     value = TRY(hash_->fetch_or_default(key));

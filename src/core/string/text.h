@@ -11,7 +11,7 @@ String* inspect_symbol(Symbol symbol);
 bool is_simple_hash_key(Symbol symbol);
 
 // As String#to_sym, which raises for broken text.
-Result<Symbol> string_to_symbol(String* string);
+Value string_to_symbol(String* string);
 // A new, unfrozen String.
 String* symbol_to_string(Symbol symbol);
 

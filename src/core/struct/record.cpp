@@ -132,7 +132,7 @@ Value coerce_to_member_name(Value key) {
 }
 
 Result<int64_t> find_member(Array* members, Value key) {
-  if (key.is_symbol() || key.is<String>()) return member_position(members, TRY(coerce_to_symbol(key)));
+  if (key.is_symbol() || key.is<String>()) return member_position(members, TRY(coerce_to_lookup_name(key)).existing);
   int64_t position = TRY(coerce_to_int(key));
   if (position < 0) position += static_cast<int64_t>(members->size());
   return static_cast<size_t>(position) < members->size() ? position : -1;

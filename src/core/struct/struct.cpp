@@ -47,7 +47,8 @@ static Result<size_t> existing_member(Value self, Value key) {
   int64_t position = TRY(find_member(members, key));
   if (position >= 0) return position;
   if (is_name) {
-    return raise_name_error(classes.name_error, self, TRY(coerce_to_symbol(key)), {"no member '", key, "' in struct"});
+    return raise_name_error(classes.name_error, self, TRY(coerce_to_lookup_name(key)).symbol(),
+                            {"no member '", key, "' in struct"});
   }
   int64_t index = TRY(coerce_to_int(key));
   return raise(classes.index_error, "offset ", index, index < 0 ? " too small" : " too large",

@@ -75,7 +75,7 @@ String* inspect_symbol(Symbol symbol) {
   return text;
 }
 
-static Value inspect_method(Value self) { return inspect_symbol(self.as_symbol()); }
+static Value inspect_method(Value self) { return inspect_symbol(self.peek_symbol()); }
 
 BUILTINS { define_method(classes.symbol, "inspect", inspect_method); }
 

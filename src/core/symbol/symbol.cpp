@@ -5,66 +5,58 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
-#include "runtime/hash.h"
 
 namespace shinku {
 
-Result<Symbol> string_to_symbol(String* string) {
-  if (string->code_range() != CodeRange::broken) return intern(string->bytes(), string->encoding());
+Value string_to_symbol(String* string) {
+  if (string->code_range() != CodeRange::broken) return new_symbol(string->bytes(), string->encoding());
   return raise(classes.encoding_error, "invalid symbol in encoding ", encoding_name(string->encoding()), " :",
                inspect_string(string));
 }
 
 String* symbol_to_string(Symbol symbol) {
   EncodingId encoding = encoding_of(symbol);
-  String* string = new_borrowed_string(text_of(symbol), encoding);
+  String* string =
+      is_pinned(symbol) ? new_borrowed_string(text_of(symbol), encoding) : new_string(text_of(symbol), encoding);
   string->assume_code_range(encoding == EncodingId::us_ascii ? CodeRange::ascii : CodeRange::valid);
   return string;
 }
 
-static Value string_to_sym(String* self) { return TRY(string_to_symbol(self)); }
-
 static Value to_s(Value self) {
-  String* string = symbol_to_string(self.as_symbol());
+  String* string = symbol_to_string(self.peek_symbol());
   string->set_flag(String::chilled_flag | String::from_symbol_flag);
   return string;
 }
 
-static Value name(Value self) {
-  static Hash* names;
-  if (auto* known = made_once(names, new_runtime_table)->find_identical(self).try_as<String>()) return known;
-  String* string = symbol_to_string(self.as_symbol());
-  string->freeze();
-  string = deduplicate(string);
-  names->store_identical(self, string);
-  return string;
-}
-
+static Value name(Value self) { return name_of(self.peek_symbol()); }
 static Value to_sym(Value self) { return self; }
 static Value to_proc(Value self) { return symbol_proc(self.as_symbol()); }
 static Value equal(Value self, Value other) { return Value::boolean(self == other); }
 static Value length(Value self) {
-  return Value::fixnum(count_chars(text_of(self.as_symbol()), encoding_of(self.as_symbol())));
+  return Value::fixnum(count_chars(text_of(self.peek_symbol()), encoding_of(self.peek_symbol())));
 }
-static Value is_empty(Value self) { return Value::boolean(text_of(self.as_symbol()).empty()); }
-static Value encoding(Value self) { return encoding_object(encoding_of(self.as_symbol())); }
-static Value succ(Value self) { return string_to_sym(string_successor(symbol_to_string(self.as_symbol()))); }
+static Value is_empty(Value self) { return Value::boolean(text_of(self.peek_symbol()).empty()); }
+static Value encoding(Value self) { return encoding_object(encoding_of(self.peek_symbol())); }
+static Value succ(Value self) { return string_to_symbol(string_successor(symbol_to_string(self.peek_symbol()))); }
 
 static Value compare(Value self, Value other) {
   if (!other.is_symbol()) return Value::nil();
-  int order = text_of(self.as_symbol()).compare(text_of(other.as_symbol()));
+  int order = text_of(self.peek_symbol()).compare(text_of(other.peek_symbol()));
   if (order != 0 || self == other) return Value::fixnum((order > 0) - (order < 0));
-  return Value::fixnum(compare_strings(symbol_to_string(self.as_symbol()), symbol_to_string(other.as_symbol())));
+  return Value::fixnum(compare_strings(symbol_to_string(self.peek_symbol()), symbol_to_string(other.peek_symbol())));
 }
 
 static Value all_symbols(Value) {
-  uint32_t count = symbol_count();
-  Array* symbols = new_array(count);
-  for (uint32_t id = 1; id <= count; id++) symbols->push(Symbol{id});
+  Array* symbols = new_array(symbol_count());
+  // Another thread may have made more meanwhile.
+  auto add = [](Symbol symbol, void* data) {
+    if (auto* all = static_cast<Array*>(data); all->size() < all->capacity) all->push(symbol);
+  };
+  for_each_symbol(add, symbols);
   return symbols;
 }
 
-static Value text(ToSymbol symbol) { return symbol_to_string(symbol); }
+static Value text(LookupName name) { return symbol_to_string(name.symbol()); }
 
 BUILTINS {
   Module* symbol = classes.symbol;
@@ -85,8 +77,8 @@ BUILTINS {
   define_method(symbol, "encoding", encoding);
   define_method(symbol, "succ", succ);
   define_method(symbol, "next", succ);
-  define_method(classes.string, "to_sym", string_to_sym);
-  define_method(classes.string, "intern", string_to_sym);
+  define_method(classes.string, "to_sym", string_to_symbol);
+  define_method(classes.string, "intern", string_to_symbol);
   define_primitive("symbol_text", text);
 }
 

@@ -213,7 +213,7 @@ Value fiber_local(Value thread, Symbol name) {
   return value.is_undefined() ? Value::nil() : value;
 }
 
-static Value get_local(Value self, ToSymbol name) { return fiber_local(self, name); }
+static Value get_local(Value self, LookupName name) { return fiber_local(self, name.existing); }
 
 template <BacktraceForm Form>
 static Value backtrace(Thread* self, Rest arguments) {

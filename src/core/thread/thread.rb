@@ -82,14 +82,14 @@ class Thread
     Primitive.store_unless_nil(Primitive.thread_locals(self), name, value)
   end
 
-  def key?(name) = Primitive.thread_locals(self).key?(Primitive.to_symbol(name))
+  def key?(name) = Primitive.thread_locals(self).key?(Primitive.existing_symbol(name))
   def keys = Primitive.thread_locals(self).keys
 
   def fetch(name, default = Primitive.undefined)
     if defined?(yield) && !Primitive.undefined?(default)
       Primitive.warn(:always, "block supersedes default value argument")
     end
-    value = Primitive.thread_locals(self)[Primitive.to_symbol(name)]
+    value = Primitive.thread_locals(self)[Primitive.existing_symbol(name)]
     return value unless Primitive.nil?(value)
     return yield name if defined?(yield)
     return default unless Primitive.undefined?(default)
@@ -97,8 +97,8 @@ class Thread
     Kernel.raise KeyError.new("key not found: #{name.inspect}", receiver: self, key: name)
   end
 
-  def thread_variable_get(name) = (@variables || {})[Primitive.to_symbol(name)]
-  def thread_variable?(name) = (@variables || {}).key?(Primitive.to_symbol(name))
+  def thread_variable_get(name) = (@variables || {})[Primitive.existing_symbol(name)]
+  def thread_variable?(name) = (@variables || {}).key?(Primitive.existing_symbol(name))
   def thread_variables = @variables ? @variables.keys : []
 
   def thread_variable_set(name, value)

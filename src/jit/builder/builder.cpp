@@ -38,8 +38,15 @@ const BytecodeFacts& Builder::facts_of(Function* function) {
 
 void Builder::begin_activation(Activation& activation) {
   frame_ = &activation;
+  graph_.walks_objects |= activation.function->walks_objects();
   activation.facts = &facts_of(activation.function);
   activation.registers.resize(activation.function->register_count, nil());
+}
+
+void Builder::wipe_words(Node* address, size_t first, size_t count) {
+  for (size_t word = first; word < first + count; word++) {
+    store(address, places::at(Place::Kind::global, word * sizeof(Value)), nil());
+  }
 }
 
 void Builder::enter_by_call(Activation& root) {
@@ -52,6 +59,7 @@ void Builder::enter_by_call(Activation& root) {
   for (size_t index = 0; index <= root.function->image->parameters.registers(); index++) {
     root.registers[index] = fixed_field(slots, places::fixed(index * sizeof(Value)));
   }
+  if (root.function->walks_objects()) wipe_words(slots, 1, root.function->image->parameters.registers());
   graph_.expected_call = bound_call_of(root.function);
   graph_.expected_callee = code_->expected_callee;
   if (root.function->has_env()) open_env();
@@ -67,6 +75,9 @@ void Builder::enter_at_loop(Activation& root) {
   root.facts->live_before(root.next_pc).for_each([&](size_t index) {
     root.registers[index] = fixed_field(frame, places::fixed(sizeof(Frame) + index * sizeof(Value)));
   });
+  // They would go stale.
+  size_t first_word = sizeof(Frame) / sizeof(Value) + 1;
+  wipe_words(frame, first_word, root.function->register_count - 1);
   graph_.is_loop_entry = true;
 }
 

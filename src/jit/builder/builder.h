@@ -193,6 +193,7 @@ class Builder {
   void enter_by_call(Activation& root);
   void enter_at_loop(Activation& root);
   void begin_activation(Activation& activation);
+  void wipe_words(Node* address, size_t first, size_t count);
   void walk();
   void build_instruction();
   void open_loops(uint32_t last_back_edge);

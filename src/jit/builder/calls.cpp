@@ -65,8 +65,10 @@ Node* Builder::call_entry(Method* method, const Call& call) {
   if (method->kind != MethodKind::ruby)
     return add_call(Op::call, reinterpret_cast<uintptr_t>(method->entry), inputs, types::any, slot_count,
                     call.replacement);
-  return add_call(Op::call_entry, reinterpret_cast<uintptr_t>(method->entry_word()), inputs, types::any, slot_count,
-                  call.replacement);
+  Node* node = add_call(Op::call_entry, reinterpret_cast<uintptr_t>(method->entry_word()), inputs, types::any,
+                        slot_count, call.replacement);
+  node->calls_walker = method->function()->walks_objects();
+  return node;
 }
 
 Node* Builder::invoke_block(Node* block, const Call& given) {

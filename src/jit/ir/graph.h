@@ -117,6 +117,7 @@ struct Node {
   bool needs_barrier = true;       // A store.
   bool is_counted = false;         // A call or a loop's poll that thorough code would make cheaper.
   bool goes_on_unwinding = false;  // A call whose unwinding the graph handles itself.
+  bool calls_walker = false;       // Its callee walks objects.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
   uint32_t id = 0;
@@ -180,6 +181,8 @@ struct BasicBlock {
 class Graph {
  public:
   std::vector<BasicBlock*> blocks;
+
+  bool walks_objects = false;  // One of its functions does.
 
   // How the code is entered: at a loop of an interpreted frame, or else by a call with this CallInfo.
   bool is_loop_entry = false;

@@ -161,11 +161,21 @@ class Allocator {
     return values_[value->id].last_use_in_block > position_ || liveness_.live_out[block_->index].has(value->id);
   }
 
+  void list_needed_values(const Node* node) {
+    std::vector<const Node*>& needed = result_.needed_at[node];
+    node->for_each_exit_value([&](const Node* value) { needed.push_back(value); });
+    for (const Value& value : values_) {
+      if (value.node && value.start < position_ && is_needed_later(value.node)) needed.push_back(value.node);
+    }
+  }
+
   void allocate_node(const Node* node) {
     if (!takes_any_location(node)) load_inputs(node);
     if (result_.files.empty() || result_.files.back().values != file_.values) result_.files.push_back(file_);
     Allocation::OfNode& placed = result_.nodes[node->id];
     placed.file = result_.files.size() - 1;
+    bool is_poll_or_call = node->test == Test::no_poll_due || node->effect() == Effect::calls;
+    if (node->calls_walker || (graph_.walks_objects && is_poll_or_call)) list_needed_values(node);
     if (node->effect() == Effect::calls) {
       node->for_each_exit_value([this](const Node* value) { values_[value->id].is_spilled |= takes_room(value); });
     }

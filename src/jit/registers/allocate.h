@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 
 #include "jit/ir/graph.h"
 
@@ -44,6 +45,8 @@ struct Allocation {
   std::vector<OfNode> nodes;  // By id.
   std::deque<RegisterFile> files;
   std::vector<RegisterFile> block_starts;
+  // For each poll and call that has to do with walking objects: the values that it or later nodes still need.
+  std::unordered_map<const Node*, std::vector<const Node*>> needed_at;
   uint32_t slot_count = 0;
   uint32_t used_registers = 0;
 };

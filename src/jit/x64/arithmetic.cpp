@@ -221,11 +221,16 @@ void Emitter::emit_unbox_float(const Node* node) {
 // NaN and what is too large convert to the least integer, which then overflows.
 void Emitter::emit_float_to_fixnum(const Node* node) {
   Xmm number = double_in_register(node->inputs[0]);
-  if (auto rounding = static_cast<Rounding>(node->immediate); rounding != Rounding::towards_zero) {
-    roundsd(xmm15, number, rounding == Rounding::down ? 9 : 10);
-    number = xmm15;
-  }
   cvttsd2si(rax, number);
+  // By a correction, since `roundsd` needs SSE4.1.
+  if (auto rounding = static_cast<Rounding>(node->immediate); rounding != Rounding::towards_zero) {
+    xorps(xmm15, xmm15);
+    cvtsi2sd(xmm15, rax);
+    with_double(node->inputs[0], [this](const Xbyak::Operand& exact) { ucomisd(xmm15, exact); });
+    rounding == Rounding::down ? seta(r11b) : setb(r11b);
+    movzx(r11d, r11b);
+    rounding == Rounding::down ? sub(rax, r11) : add(rax, r11);
+  }
   add(rax, rax);
   jo(exit_label(node));
   lea(result_of(node), ptr[rax + 1]);

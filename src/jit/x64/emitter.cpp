@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "heap/dead_stack.h"
 #include "jit/heat.h"
 #include "jit/reports.h"
 #include "runtime/block.h"
@@ -38,12 +39,12 @@ struct [[gnu::packed]] ForcedExit {
   uint32_t distance;
 };
 
-bool loop_has_call(const Graph& graph, const BasicBlock* header) {
+bool loop_has(const Graph& graph, const BasicBlock* header, bool (*is_wanted)(const Node*)) {
   if (!header) return false;
-  auto has_call = [header](const BasicBlock* block) {
-    return block->is_in_loop(header) && std::ranges::count(block->nodes, Effect::calls, &Node::effect) > 0;
+  auto has_one = [=](const BasicBlock* block) {
+    return block->is_in_loop(header) && std::ranges::any_of(block->nodes, is_wanted);
   };
-  return std::any_of(&graph.blocks[header->index], &graph.blocks[header->predecessors[1]->index] + 1, has_call);
+  return std::any_of(&graph.blocks[header->index], &graph.blocks[header->predecessors[1]->index] + 1, has_one);
 }
 
 // The buffer is only ever copied from.
@@ -77,15 +78,17 @@ void Emitter::lay_out_frame() {
   first_saved_word_ = (graph_.is_loop_entry ? loop_frame_word : code_word) + 1;
   first_slot_word_ = first_saved_word_ + saved_registers_.size();
   frame_words_ = first_slot_word_ - 1 + allocation_.slot_count;
-  uint32_t argument_words = 0;
+  code_.exits.first_stale_word = first_slot_word_;
+  code_.exits.stale_word_count = graph_.walks_objects ? allocation_.slot_count : 0;
   for (const BasicBlock* block : graph_.blocks) {
     for (const Node* node : block->nodes) {
       if (node->op == Op::stack_block) block_words_[node] = frame_words_ += block_storage_registers;
       // One more, for the names of keywords.
-      if (node->is_native_call()) argument_words = std::max(argument_words, node->size + 1);
+      if (node->is_native_call()) argument_words_ = std::max(argument_words_, node->size + 1);
     }
   }
-  frame_words_ = (frame_words_ + argument_words + 1) & ~1U;
+  argument_words_ += (frame_words_ + argument_words_) % 2;
+  frame_words_ += argument_words_;
 }
 
 void Emitter::call_address(uintptr_t target) {
@@ -223,6 +226,47 @@ void Emitter::finish_call(const Node* node) {
   emit_move({allocation_.nodes[node->id].result}, {node->is_double() ? first_double_register : Register{Operand::RAX}});
 }
 
+void Emitter::wipe_arguments_from(uint32_t first) {
+  for (uint32_t index = first; index < argument_words_; index++)
+    mov(qword[rbp - (frame_words_ - index) * sizeof(Value)], 0);
+}
+
+// All but what the node's exit or later nodes need. A call's inputs must have been passed.
+void Emitter::wipe_frame(const Node* node) {
+  std::vector<bool> in_use(allocation_.slot_count);
+  for (const Node* value : allocation_.needed_at.at(node)) {
+    if (int32_t slot = allocation_.nodes[value->id].slot; slot >= 0) in_use[slot] = true;
+  }
+  for (uint32_t slot = 0; slot < in_use.size(); slot++) {
+    if (!in_use[slot]) mov(qword[rbp - (first_slot_word_ + slot) * sizeof(Value)], 0);
+  }
+  wipe_arguments_from(node->size);
+  for (Register each : saved_registers_) {
+    if (!file_[each] || node->effect() == Effect::calls) xor_(Reg64(each), Reg64(each));
+  }
+}
+
+void Emitter::wipe_after_collections(const Node* poll) {
+  Label& done = new_label();
+  cmp(thread_local_word(&heap::has_collected, 8), 0);
+  jne(out_of_line([this, poll, &done] {
+    mov(thread_local_word(&heap::has_collected, 8), 0);
+    wipe_frame(poll);
+    for (Register each : word_registers) {
+      if (!file_[each] && (registers.kept_by_c >> each & 1) == 0) xor_(Reg64(each), Reg64(each));
+    }
+    xor_(r11d, r11d);
+    Label next_word;
+    mov(rax, -static_cast<int64_t>(heap::dead_stack_bytes));
+    L(next_word);
+    mov(qword[rsp + rax], r11);
+    add(rax, sizeof(Value));
+    jnz(next_word);
+    jmp(done);
+  }));
+  L(done);
+}
+
 void Emitter::emit_call(const Node* node) {
   if (node->is_counted) count_heat(nullptr);
   for (uint32_t index = 0; index < node->size; index++)
@@ -234,6 +278,8 @@ void Emitter::emit_call(const Node* node) {
     moves.push_back({{input->is_double() ? next_double++ : *next_word++}, location_of(input, file_)});
   }
   emit_moves(std::move(moves));
+  bool may_pass_walk = graph_.walks_objects && !node->block->loop && !block_words_.empty();
+  if (node->calls_walker || (may_pass_walk && node->effect() == Effect::calls)) wipe_frame(node);
   if (node->size > 0) mov(rdi, rsp);
   if (node->op == Op::call_block) {
     mov(rax, qword[rdx + offsetof(Block, code)]);
@@ -264,9 +310,12 @@ void Emitter::emit_branch(const Node* node) {
 // Another thread's collection, or its wish for the lock, is no reason to leave.
 void Emitter::emit_poll(const Node* node) {
   if (node->is_counted) count_heat(&exit_label(node));
+  auto may_allocate = [](const Node* each) { return each->is_allocation() || each->is_native_call(); };
+  if (graph_.walks_objects && loop_has(graph_, node->block->loop, may_allocate)) wipe_after_collections(node);
   Label& done = new_label();
   auto poll = std::bit_cast<CompiledPoll>(static_cast<uint32_t>(node->immediate));
-  poll.relies_on_reads = !loop_has_call(graph_, node->block->loop);
+  poll.relies_on_reads =
+      !loop_has(graph_, node->block->loop, [](const Node* each) { return each->effect() == Effect::calls; });
   jump_if(node, false, out_of_line([this, &done, poll, exit = &exit_label(node)] {
             call_preserving(reinterpret_cast<uintptr_t>(take_poll_in_place),
                             {[&] { push(dword, std::bit_cast<uint32_t>(poll)); }});
@@ -342,6 +391,7 @@ void Emitter::run() {
   start_origin(no_origin);  // From here on, the interpreter has the frames.
   L(exit_);
   code_.exit_offset = getSize();
+  if (graph_.walks_objects) wipe_arguments_from(0);
   call_address(reinterpret_cast<uintptr_t>(shinku_exit_stub));
   L(epilogue_);
   emit_epilogue();

@@ -65,6 +65,10 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void emit_poll(const Node* node);
   void jump_to(const BasicBlock* block);
   void emit_call(const Node* node);
+  // Dead words would keep alive all that has been walked since.
+  void wipe_arguments_from(uint32_t first);
+  void wipe_frame(const Node* node);
+  void wipe_after_collections(const Node* poll);
   void finish_call(const Node* node);
   Label& exit_label(const Node* node);
   Source locate(const Node* value) override;
@@ -145,6 +149,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   uint32_t first_saved_word_ = 0;
   uint32_t first_slot_word_ = 0;
   uint32_t frame_words_ = 0;
+  uint32_t argument_words_ = 0;
   uint32_t origin_ = no_origin;
   std::unordered_map<const Node*, uint32_t> block_words_;
   std::vector<const BasicBlock*> destinations_;  // Where a jump to each block really goes.

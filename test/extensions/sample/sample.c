@@ -116,6 +116,7 @@ static VALUE yield_from_region(VALUE self, VALUE argument) {
 }
 
 void define_tools(VALUE sample);
+void define_limits(VALUE sample);
 
 void Init_sample(void) {
   VALUE sample = rb_define_module("Sample");
@@ -125,6 +126,7 @@ void Init_sample(void) {
   rb_define_method(box, "get", get, 0);
   rb_define_const(sample, "EVALUATED", rb_eval_string("six = 6; six * 7"));
   define_tools(sample);
+  define_limits(sample);
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(open_box, 1);
   DEFINE(count_freed, 0);
