@@ -22,6 +22,7 @@ void Emitter::allocate_into_rax(size_t bytes, uint64_t header) {
   mov(r11, thread_local_word(&run.next));
   cmp(r11, thread_local_word(&run.end));
   je(out_of_line([this, size_class, &done] {
+    xor_(r11d, r11d);  // It points at the cell after the run, which the collector would keep.
     call_preserving(reinterpret_cast<uintptr_t>(heap::refill_and_allocate), {[&] { push(dword, size_class); }});
     jmp(done);
   }));
