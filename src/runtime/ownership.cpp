@@ -80,7 +80,7 @@ struct Update {
   uintptr_t stack_depth;
   bool is_nested;  // The function may have more than one frame.
 };
-constinit thread_local Update updates[most_updates];
+constinit thread_local Update updates[most_updates]{};
 constinit thread_local size_t update_count;
 
 History& history_of(const Cell* cell) {

@@ -22,7 +22,7 @@ module Shinku
       # Without a Gemfile it is empty, as RubyGems finds a gem when it is wanted.
       def load_path = @definition ? @gems.flat_map { |gem| gem.raw_require_paths.map { "#{place_of(gem)}/#{_1}" } } : []
       def installed_in?(folder) = @definition && File.identical?(folder, Bundler.bundle_path)
-      def installed?(file) = @gems.any? { !own?(_1) && file.start_with?("#{_1.full_gem_path}/", "#{_1.extension_dir}/") }
+      def installed?(file) = @gems.any? { !own?(_1) && file.start_with?("#{_1.full_gem_path}/", _1.extension_dir) }
 
       # The block gets the folder of a gem that is the user's own, and a file in it, and says whether to leave that out.
       def add_to(archive, &)

@@ -163,7 +163,8 @@ end
 
 def Primitive.parse_long_option(argument, arguments, options)
   name, equals, value = argument[2..].partition("=")
-  if options[:in_rubyopt] && (%w[version copyright help dump yydebug compile].include?(name) || name.start_with?("pack"))
+  is_command = %w[version copyright help dump yydebug compile].include?(name) || name.start_with?("pack")
+  if options[:in_rubyopt] && is_command
     Primitive.reject_option("invalid switch in RUBYOPT: #{argument}")
   end
   if name.start_with?("enable-", "disable-")

@@ -169,11 +169,6 @@ Value substitute(String* self, Value pattern, Optional<Value> replacement, Block
   return changed_in_place(self, changed);
 }
 
-// Its Enumerator must have the String itself.
-Value gsub_bang(String* self, Value pattern, Optional<Value> replacement, Block* block) {
-  return (replacement ? substitute<true, true> : substitute<true, true>)(self, pattern, replacement, block);
-}
-
 Value scan(String* self, Value pattern, Block* block) {
   Searcher searcher(TRY(coerce_to_valid_pattern(pattern)), self);
   if (self->code_range() == CodeRange::broken) return raise_invalid_bytes(self->encoding());
@@ -196,7 +191,7 @@ BUILTINS {
   define_method(classes.string, "sub", substitute<false, false>);
   define_method(classes.string, "sub!", substitute<false, true>);
   define_method(classes.string, "gsub", substitute<true, false>);
-  define_method(classes.string, "gsub!", gsub_bang);
+  define_method(classes.string, "gsub!", substitute<true, true>);
   define_method(classes.string, "scan", scan);
 }
 

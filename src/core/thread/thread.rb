@@ -150,7 +150,6 @@ def Primitive.store_unless_nil(table, name, value)
   value
 end
 
-
 def Primitive.thread_locals(thread) = Primitive.table_of(Primitive.thread_fiber(thread), :locals)
 
 def Primitive.pending_interrupt?(thread, klass)
