@@ -3,6 +3,9 @@ target_include_directories(capi PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_options(shinku PRIVATE "LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/cmake/exports.list")
 set_property(TARGET shinku APPEND PROPERTY LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.list")
 
+# An extension that is linked to CRuby's library then finds it loaded already, in us.
+target_link_options(shinku PRIVATE "LINKER:-soname,libruby.so.4.0")
+
 set(synonyms_file "${PROJECT_SOURCE_DIR}/include/ruby/api/synonyms.def")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${synonyms_file}")
 file(STRINGS "${synonyms_file}" synonyms REGEX "^SHINKU_SYNONYM")
@@ -13,7 +16,7 @@ target_link_options(shinku PRIVATE ${synonyms})
 add_custom_command(
   TARGET shinku POST_BUILD
   COMMAND "${CMAKE_NM}" --dynamic --defined-only bin/shinku
-          | sed -n -E "s/.* ((rb_|ruby_|shinku_|onig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
+          | sed -n -E "s/.* ((rb_|ruby_|shinku_|[oO]nig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
   VERBATIM)
 
 # The extensions of the pinned gems. They need the executable, but need no rebuilding when only that has changed.

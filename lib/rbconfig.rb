@@ -50,7 +50,7 @@ module RbConfig
     "CFLAGS" => "$(cflags) -fPIC -fno-plt", "CXXFLAGS" => "$(cxxflags) -fPIC -fno-plt",
     "CPPFLAGS" => "$(DEFS) $(cppflags)", "DEFS" => "",
     "CCDLFLAGS" => "-fPIC", "ARCH_FLAG" => "", "OUTFLAG" => "-o ", "COUTFLAG" => "-o ", "WERRORFLAG" => "-Werror",
-    "LDFLAGS" => "-L. -Wl,--no-as-needed", "DLDFLAGS" => "-Wl,-u,shinku_extension_interface_1",
+    "LDFLAGS" => "-L. -Wl,--no-as-needed", "DLDFLAGS" => "",
     "LDSHARED" => "$(CC) -shared", "LDSHAREDXX" => "$(CXX) -shared",
     "LIBS" => "-lm -lpthread", "DLDLIBS" => "-lc", "LIBARG" => "-l%s", "LIBPATHFLAG" => "-L%1$-s",
     "RPATHFLAG" => "-Wl,-rpath,%1$-s", "LIBRUBYARG" => "", "LIBRUBYARG_STATIC" => "", "LIBRUBYARG_SHARED" => "",

@@ -7,11 +7,7 @@
 
 #define RUBY
 #define SHINKU 1
-/* It goes up with any change to these headers that breaks compiled extensions. */
-#define SHINKU_INTERFACE_VERSION "1"
-#define SHINKU_INTERFACE_MARK "<shinku extension interface " SHINKU_INTERFACE_VERSION ">"
-/* What is built without these headers, as in Rust, gets this name from the DLDFLAGS of RbConfig instead. */
-#define SHINKU_INTERFACE_SYMBOL "shinku_extension_interface_" SHINKU_INTERFACE_VERSION
+#define SHINKU_INTERFACE_MARK "<shinku extension interface 2>"
 
 #if defined(__x86_64__)
 #define RUBY_PLATFORM "x86_64-linux"

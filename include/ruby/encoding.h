@@ -1,29 +1,25 @@
 /* Encodings, characters and transcoding. */
 #pragma once
 
+#include "ruby/api/characters.h"
 #include "ruby/ruby.h"
 
 SHINKU_API_BEGIN
 
-typedef unsigned char OnigUChar;
-typedef unsigned int OnigCodePoint;
-typedef struct OnigEncodingTypeST {
-  const char* name;
-  int max_enc_len;
-  int min_enc_len;
-  int ruby_encoding_index;
-  bool is_dummy;
-  bool is_ascii_compatible;
-  bool is_unicode;
-} OnigEncodingType;
 typedef const OnigEncodingType rb_encoding;
-typedef rb_encoding* OnigEncoding;
 
 enum ruby_coderange_type {
-  RUBY_ENC_CODERANGE_UNKNOWN,
-  RUBY_ENC_CODERANGE_7BIT,
-  RUBY_ENC_CODERANGE_VALID,
-  RUBY_ENC_CODERANGE_BROKEN
+  RUBY_ENC_CODERANGE_UNKNOWN = 0,
+  RUBY_ENC_CODERANGE_7BIT = RUBY_FL_USER8,
+  RUBY_ENC_CODERANGE_VALID = RUBY_FL_USER9,
+  RUBY_ENC_CODERANGE_BROKEN = RUBY_FL_USER8 | RUBY_FL_USER9,
+  RUBY_ENC_CODERANGE_MASK = RUBY_ENC_CODERANGE_BROKEN
+};
+enum ruby_encoding_consts {
+  RUBY_ENCODING_INLINE_MAX = 127,
+  RUBY_ENCODING_SHIFT = 22,
+  RUBY_ENCODING_MASK = RUBY_ENCODING_INLINE_MAX << RUBY_ENCODING_SHIFT,
+  RUBY_ENCODING_MAXNAMELEN = 42
 };
 
 int rb_ascii8bit_encindex(void);
@@ -70,8 +66,6 @@ rb_encoding* rb_enc_check(VALUE left, VALUE right);
 int rb_enc_str_coderange(VALUE string);
 int rb_enc_str_asciionly_p(VALUE string);
 long rb_str_coderange_scan_restartable(const char* start, const char* end, rb_encoding* encoding, int* range);
-int shinku_known_coderange(VALUE string);
-void shinku_set_coderange(VALUE string, int range);
 
 VALUE rb_enc_str_new(const char* bytes, long length, rb_encoding* encoding);
 VALUE rb_enc_str_new_static(const char* bytes, long length, rb_encoding* encoding);
@@ -95,26 +89,11 @@ int rb_enc_mbclen(const char* at, const char* end, rb_encoding* encoding);
 int rb_enc_fast_mbclen(const char* at, const char* end, rb_encoding* encoding);
 int rb_enc_ascget(const char* at, const char* end, int* length, rb_encoding* encoding);
 int rb_enc_precise_mbclen(const char* at, const char* end, rb_encoding* encoding);
-unsigned int rb_enc_mbc_to_codepoint(const char* at, const char* end, rb_encoding* encoding);
 unsigned int rb_enc_codepoint_len(const char* at, const char* end, int* length, rb_encoding* encoding);
 int rb_enc_codelen(int code, rb_encoding* encoding);
-int rb_enc_mbcput(unsigned int code, void* bytes, rb_encoding* encoding);
 long rb_enc_strlen(const char* start, const char* end, rb_encoding* encoding);
 char* rb_enc_nth(const char* start, const char* end, long index, rb_encoding* encoding);
-char* rb_enc_left_char_head(const char* start, const char* at, const char* end, rb_encoding* encoding);
-char* rb_enc_right_char_head(const char* start, const char* at, const char* end, rb_encoding* encoding);
-char* rb_enc_prev_char(const char* start, const char* at, const char* end, rb_encoding* encoding);
 long rb_memsearch(const void* wanted, long wanted_length, const void* text, long length, rb_encoding* encoding);
-int shinku_fold_character(rb_encoding* encoding, const void* cursor, const void* end, void* folded);
-bool rb_enc_isalnum(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_isalpha(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_iscntrl(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_isdigit(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_islower(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_isprint(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_ispunct(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_isspace(OnigCodePoint code, rb_encoding* encoding);
-bool rb_enc_isupper(OnigCodePoint code, rb_encoding* encoding);
 int rb_enc_tolower(int code, rb_encoding* encoding);
 int rb_enc_toupper(int code, rb_encoding* encoding);
 
@@ -167,11 +146,37 @@ void rb_econv_check_error(rb_econv_t* converter);
 #define rb_enc_name(encoding) ((encoding)->name)
 #define rb_enc_mbminlen(encoding) ((encoding)->min_enc_len)
 #define rb_enc_mbmaxlen(encoding) ((encoding)->max_enc_len)
-#define rb_enc_asciicompat(encoding) ((encoding)->is_ascii_compatible)
+SHINKU_INLINE bool rb_enc_asciicompat(rb_encoding* encoding) {
+  return encoding->min_enc_len == 1 && !rb_enc_dummy_p(encoding);
+}
+SHINKU_INLINE unsigned int rb_enc_mbc_to_codepoint(const char* at, const char* end, rb_encoding* encoding) {
+  return ONIGENC_MBC_TO_CODE(encoding, (const OnigUChar*)at, (const OnigUChar*)end);
+}
+SHINKU_INLINE int rb_enc_mbcput(unsigned int code, void* bytes, rb_encoding* encoding) {
+  return ONIGENC_CODE_TO_MBC(encoding, code, (OnigUChar*)bytes);
+}
+#define SHINKU_ADJUST(function, start, at, end, encoding) \
+  ((char*)function(encoding, (const OnigUChar*)(start), (const OnigUChar*)(at), (const OnigUChar*)(end)))
+#define rb_enc_left_char_head(...) SHINKU_ADJUST(onigenc_get_left_adjust_char_head, __VA_ARGS__)
+#define rb_enc_right_char_head(...) SHINKU_ADJUST(onigenc_get_right_adjust_char_head, __VA_ARGS__)
+#define rb_enc_prev_char(...) SHINKU_ADJUST(onigenc_get_prev_char_head, __VA_ARGS__)
+#define rb_enc_step_back(start, at, end, count, encoding)                                                         \
+  ((char*)onigenc_step_back(encoding, (const OnigUChar*)(start), (const OnigUChar*)(at), (const OnigUChar*)(end), \
+                            count))
+#define rb_enc_isctype(code, type, encoding) (ONIGENC_IS_CODE_CTYPE(encoding, code, type) != 0)
+#define rb_enc_isalnum(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_ALNUM, encoding)
+#define rb_enc_isalpha(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_ALPHA, encoding)
+#define rb_enc_iscntrl(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_CNTRL, encoding)
+#define rb_enc_isdigit(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_DIGIT, encoding)
+#define rb_enc_islower(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_LOWER, encoding)
+#define rb_enc_isprint(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_PRINT, encoding)
+#define rb_enc_ispunct(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_PUNCT, encoding)
+#define rb_enc_isspace(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_SPACE, encoding)
+#define rb_enc_isupper(code, encoding) rb_enc_isctype(code, ONIGENC_CTYPE_UPPER, encoding)
 #define rb_enc_str_asciicompat_p(string) rb_enc_asciicompat(rb_enc_get(string))
 #define rb_enc_isascii(code, encoding) ((unsigned int)(code) < 128)
 #define rb_enc_codepoint(at, end, encoding) rb_enc_codepoint_len(at, end, NULL, encoding)
-#define rb_enc_code_to_mbclen rb_enc_codelen
+#define rb_enc_code_to_mbclen(code, encoding) ONIGENC_CODE_TO_MBCLEN(encoding, code)
 #define rb_enc_is_newline(at, end, encoding) (rb_enc_ascget(at, end, NULL, encoding) == '\n')
 #define rb_enc_str_new_lit(text, encoding) rb_enc_str_new(text, rb_strlen_lit(text), encoding)
 #define rb_enc_str_new_literal rb_enc_str_new_lit
@@ -181,36 +186,45 @@ void rb_econv_check_error(rb_econv_t* converter);
 #define MBCLEN_INVALID_P(result) ((result) == -1)
 #define MBCLEN_NEEDMORE_P(result) ((result) < -1)
 #define MBCLEN_NEEDMORE_LEN(result) (-1 - (result))
-#define ONIGENC_CODE_TO_MBC_MAXLEN 7
-#define ONIGENC_MBC_CASE_FOLD_MAXLEN 18
-#define ONIGENC_GET_CASE_FOLD_CODES_MAX_NUM 13
-#define ONIGENC_CASE_FOLD (1 << 19)
-#define ONIGENC_IS_UNICODE rb_enc_unicode_p
-#define ONIGENC_MBC_CASE_FOLD(encoding, flags, cursor, end, folded) shinku_fold_character(encoding, cursor, end, folded)
 
 #ifndef SHINKU_IMPLEMENTS_API
+SHINKU_INLINE int RB_ENCODING_GET_INLINED(VALUE object) {
+  return (int)((shinku_claimed(object)->flags & RUBY_ENCODING_MASK) >> RUBY_ENCODING_SHIFT);
+}
 SHINKU_INLINE int RB_ENCODING_GET(VALUE object) {
-  return rb_type_p(object, T_STRING) ? shinku_parts_of(object)->encoding_index : rb_enc_get_index(object);
+  int index = rb_type_p(object, T_STRING) ? RB_ENCODING_GET_INLINED(object) : (int)RUBY_ENCODING_INLINE_MAX;
+  return index == RUBY_ENCODING_INLINE_MAX ? rb_enc_get_index(object) : index;
+}
+SHINKU_INLINE enum ruby_coderange_type RB_ENC_CODERANGE(VALUE string) {
+  return (enum ruby_coderange_type)(shinku_claimed(string)->flags & RUBY_ENC_CODERANGE_MASK);
+}
+SHINKU_INLINE void RB_ENC_CODERANGE_SET(VALUE string, int range) {
+  RB_FL_REVERSE(string, (VALUE)(RB_ENC_CODERANGE(string) ^ range));
+}
+SHINKU_INLINE enum ruby_coderange_type RB_ENC_CODERANGE_AND(int left, int right) {
+  if (left != RUBY_ENC_CODERANGE_7BIT && left != RUBY_ENC_CODERANGE_VALID) return RUBY_ENC_CODERANGE_UNKNOWN;
+  return (enum ruby_coderange_type)(right == RUBY_ENC_CODERANGE_7BIT ? left : right);
 }
 #endif
-#define RB_ENCODING_GET_INLINED RB_ENCODING_GET
+#define RB_ENCODING_GET_INLINED RB_ENCODING_GET_INLINED
 #define RB_ENCODING_SET_INLINED rb_enc_set_index
 #define RB_ENCODING_SET rb_enc_set_index
 #define RB_ENCODING_IS_ASCII8BIT(object) (rb_enc_get_index(object) == rb_ascii8bit_encindex())
 #define RB_ENCODING_CODERANGE_SET(string, index, range) \
-  (rb_enc_set_index(string, index), shinku_set_coderange(string, range))
-#define RB_ENC_CODERANGE shinku_known_coderange
-#define RB_ENC_CODERANGE_SET shinku_set_coderange
-#define RB_ENC_CODERANGE_CLEAR(string) shinku_set_coderange(string, RUBY_ENC_CODERANGE_UNKNOWN)
+  (rb_enc_set_index(string, index), RB_ENC_CODERANGE_SET(string, range))
+#define RB_ENC_CODERANGE_CLEAR(string) RB_ENC_CODERANGE_SET(string, RUBY_ENC_CODERANGE_UNKNOWN)
 #define RB_ENC_CODERANGE_ASCIIONLY(string) (rb_enc_str_coderange(string) == RUBY_ENC_CODERANGE_7BIT)
 #define RB_ENC_CODERANGE_CLEAN_P(range) ((range) == RUBY_ENC_CODERANGE_7BIT || (range) == RUBY_ENC_CODERANGE_VALID)
 #define ENCODING_GET RB_ENCODING_GET
 #define ENCODING_GET_INLINED RB_ENCODING_GET_INLINED
 #define ENCODING_SET RB_ENCODING_SET
 #define ENCODING_SET_INLINED RB_ENCODING_SET_INLINED
-#define RUBY_ENCODING_INLINE_MAX 127
+#define ENCODING_SHIFT RUBY_ENCODING_SHIFT
+#define ENCODING_MASK RUBY_ENCODING_MASK
+#define ENC_CODERANGE_MASK RUBY_ENC_CODERANGE_MASK
+#define ENC_CODERANGE_AND RB_ENC_CODERANGE_AND
 #define ENCODING_INLINE_MAX RUBY_ENCODING_INLINE_MAX
-#define ENCODING_MAXNAMELEN 42
+#define ENCODING_MAXNAMELEN RUBY_ENCODING_MAXNAMELEN
 #define ENCODING_IS_ASCII8BIT RB_ENCODING_IS_ASCII8BIT
 #define ENCODING_CODERANGE_SET RB_ENCODING_CODERANGE_SET
 #define ENC_CODERANGE RB_ENC_CODERANGE

@@ -40,22 +40,41 @@ struct rb_io_encoding {
   VALUE ecopts;
 };
 
-/* A description of an IO as it was at the last GetOpenFile. Changing it does nothing. */
+typedef struct __attribute__((packed)) rb_io_internal_buffer {
+  char* ptr;
+  int off;
+  int len;
+  int capa;
+} rb_io_buffer_t;
+
+/* A description of an IO as it was when the extension last got it. Changing it does nothing, and its buffers are empty.
+ */
+#define HAVE_RB_IO_T 1
 typedef struct rb_io {
   VALUE self;
   FILE* stdio_file;
   int fd;
   int mode;
+  pid_t pid;
+  int lineno;
   VALUE pathv;
+  void (*finalize)(struct rb_io*, int);
+  rb_io_buffer_t wbuf;
+  rb_io_buffer_t rbuf;
   VALUE tied_io_for_writing;
+  struct rb_io_encoding encs;
+  rb_econv_t* readconv;
+  rb_io_buffer_t cbuf;
+  rb_econv_t* writeconv;
+  VALUE writeconv_asciicompat;
+  int writeconv_initialized;
+  int writeconv_pre_ecflags;
+  VALUE writeconv_pre_ecopts;
+  VALUE write_lock;
+  VALUE timeout;
 } rb_io_t;
 typedef struct rb_io_encoding rb_io_enc_t;
 typedef int rb_io_mode_t;
-struct RFile {
-  rb_io_t* fptr;
-};
-struct RFile* shinku_describe_io(VALUE io);
-#define RFILE(io) shinku_describe_io(io)
 #define RB_IO_POINTER(io, description) rb_io_check_closed((description) = RFILE(rb_io_taint_check(io))->fptr)
 #define GetOpenFile RB_IO_POINTER
 #define RUBY_IO_WAIT_METHODS
@@ -86,8 +105,8 @@ void rb_io_check_initialized(rb_io_t* description);
 void rb_io_check_closed(rb_io_t* description);
 void rb_io_check_readable(rb_io_t* description);
 void rb_io_check_writable(rb_io_t* description);
-#define rb_io_check_char_readable rb_io_check_readable
-#define rb_io_check_byte_readable rb_io_check_readable
+void rb_io_check_char_readable(rb_io_t* description);
+void rb_io_check_byte_readable(rb_io_t* description);
 int rb_io_read_pending(rb_io_t* description);
 void rb_io_set_nonblock(rb_io_t* description);
 void rb_io_synchronized(rb_io_t* description);

@@ -65,9 +65,11 @@ void rb_memory_view_fill_contiguous_strides(ssize_t dimensions, ssize_t item_siz
 bool rb_memory_view_available_p(VALUE object);
 bool rb_memory_view_get(VALUE object, rb_memory_view_t* view, int flags);
 bool rb_memory_view_release(rb_memory_view_t* view);
-bool rb_memory_view_is_contiguous(const rb_memory_view_t* view);
 bool rb_memory_view_is_row_major_contiguous(const rb_memory_view_t* view);
 bool rb_memory_view_is_column_major_contiguous(const rb_memory_view_t* view);
+SHINKU_INLINE bool rb_memory_view_is_contiguous(const rb_memory_view_t* view) {
+  return rb_memory_view_is_row_major_contiguous(view) || rb_memory_view_is_column_major_contiguous(view);
+}
 void* rb_memory_view_get_item_pointer(rb_memory_view_t* view, const ssize_t* indices);
 VALUE rb_memory_view_get_item(rb_memory_view_t* view, const ssize_t* indices);
 

@@ -38,7 +38,15 @@ int onig_region_set(OnigRegion* region, int group, int begin, int end);
 void onig_region_copy(OnigRegion* target, const OnigRegion* source);
 
 /* ruby/re.h gets one from a Regexp. */
-typedef struct re_pattern_buffer OnigRegexType;
+typedef struct re_pattern_buffer {
+  const void* p; /* The compiled pattern. */
+  unsigned int reserved_sizes[2];
+  int num_mem;
+  int reserved_counts[9];
+  OnigOptionType options;
+  void* reserved_ranges;
+  OnigEncoding enc;
+} OnigRegexType;
 typedef OnigRegexType* OnigRegex;
 #ifndef ONIG_ESCAPE_REGEX_T_COLLISION
 typedef OnigRegexType regex_t;
@@ -56,8 +64,5 @@ int onig_foreach_name(OnigRegex pattern,
                       int (*visit)(const OnigUChar* name, const OnigUChar* name_end, int count, int* groups,
                                    OnigRegex pattern, void* data),
                       void* data);
-
-OnigUChar* onigenc_get_left_adjust_char_head(OnigEncoding encoding, const OnigUChar* start, const OnigUChar* at,
-                                             const OnigUChar* end);
 
 SHINKU_API_END

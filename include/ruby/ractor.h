@@ -22,7 +22,8 @@ void* rb_ractor_local_storage_ptr(rb_ractor_local_key_t key);
 void rb_ractor_local_storage_ptr_set(rb_ractor_local_key_t key, void* data);
 VALUE rb_ractor_make_shareable(VALUE object);
 VALUE rb_ractor_make_shareable_copy(VALUE object);
-bool rb_ractor_shareable_p(VALUE object);
+bool rb_ractor_shareable_p_continue(VALUE object);
+#define rb_ractor_shareable_p rb_ractor_shareable_p_continue
 #define RB_OBJ_SHAREABLE_P(object) FL_TEST(object, FL_SHAREABLE)
 
 VALUE rb_ractor_stdin(void);

@@ -12,10 +12,7 @@ OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject,
                                void* data, OnigRegion* region);
 int rb_reg_region_copy(OnigRegion* target, const OnigRegion* source);
 
-/* Each lasts as long as its object. Changing the region does not change the MatchData. */
-OnigRegex shinku_pattern_of(VALUE regexp);
-OnigRegion* shinku_region_of(VALUE match);
-#define RREGEXP_PTR shinku_pattern_of
-#define RMATCH_REGS shinku_region_of
+/* Changing it does not change the MatchData. */
+#define RMATCH_REGS(match) ((OnigRegion*)(RMATCH(match) + 1))
 
 SHINKU_API_END

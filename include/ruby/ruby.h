@@ -27,7 +27,7 @@ SHINKU_API_END
 #include "ruby/api/older_names.h"
 #include "ruby/api/shorthands.h"
 
-/* `require` looks for this text before it loads a file. */
+/* `require` looks for this text, to learn that the extension claims what it reads. */
 #if __has_attribute(retain)
 __attribute__((retain))
 #endif

@@ -17,6 +17,7 @@ struct st_hash_type {
   st_index_t (*hash)(st_data_t key);
 };
 typedef struct st_table {
+  uint64_t reserved;
   const struct st_hash_type* type;
   st_index_t num_entries;
 } st_table;
@@ -53,6 +54,7 @@ st_index_t rb_st_values(st_table* table, st_data_t* values, st_index_t most);
 int rb_st_numcmp(st_data_t left, st_data_t right);
 st_index_t rb_st_numhash(st_data_t key);
 st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed);
+st_index_t rb_st_hash_uint(st_index_t code, st_index_t word);
 int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right);
 int rb_st_locale_insensitive_strncasecmp(const char* left, const char* right, size_t length);
 void rb_mark_tbl(st_table* table);

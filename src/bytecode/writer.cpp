@@ -54,6 +54,7 @@ void write_literal(Layout& layout, size_t offset, const LiteralDraft& draft) {
   literal.encoding = draft.encoding;
   literal.flags = draft.flags;
   layout.fill_slice(offset + offsetof(LiteralImage, bytes), draft.bytes);
+  layout.reserve(1, 1);  // A NUL, so that Strings can borrow them.
   layout.fill_slice(offset + offsetof(LiteralImage, elements), draft.elements);
 }
 

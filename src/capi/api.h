@@ -1,7 +1,8 @@
 // What the files that implement the C extension API share. docs/extensions.md describes the whole.
 //
 // An API function fails by longjmp to the innermost frame of extension code, so it must hold nothing that has a
-// destructor while it can fail. Turning a Value into a VALUE makes that jump if Ruby is unwinding.
+// destructor while it can fail. Turning a Value into a VALUE makes that jump if Ruby is unwinding, and
+// otherwise presents it.
 #pragma once
 
 #include <utility>
@@ -15,6 +16,12 @@ namespace shinku::capi {
 // Carries the unwinding that is under way across the extension's frames.
 [[noreturn]] void propagate(Unwind = {});
 
+// Gets an object ready for an extension, which reads its fields with no further call.
+void present_object(Cell* object);
+[[gnu::always_inline]] inline void present(Value value) {
+  if (value.is_cell() && value.as_cell()->type >= CellType::string) present_object(value.as_cell());
+}
+
 }  // namespace shinku::capi
 
 struct VALUE : shinku::Value {
@@ -22,8 +29,9 @@ struct VALUE : shinku::Value {
   VALUE(shinku::Value value) : Value(value) {
     if (is_unwind()) [[unlikely]]
       shinku::capi::propagate();
+    shinku::capi::present(value);
   }
-  VALUE(const shinku::Cell* cell) : Value(cell) {}
+  VALUE(const shinku::Cell* cell) : Value(cell) { shinku::capi::present(cell); }
   VALUE(shinku::Symbol symbol) : Value(symbol) {}
 };
 
@@ -68,7 +76,7 @@ template <class... Parts>
   propagate(raise(error_class, parts...));
 }
 
-inline VALUE boolean(bool truth) { return Value::boolean(truth); }
+inline VALUE boolean(bool truth) { return std::bit_cast<VALUE>(Value::boolean(truth)); }
 inline Values values_of(long count, const VALUE* values) {
   return {static_cast<const Value*>(values), static_cast<size_t>(count)};
 }
@@ -100,8 +108,7 @@ VALUE call_method(Value receiver, const char* name, List arguments = {}, Block* 
 // Those that start with extension_ are in core/library/shinku/extension_api.rb.
 VALUE primitive(const char* name, List arguments = {}, Block* block = nullptr);
 
-// Whether it wraps an extension's structure.
-bool is_wrapper(Value value);
+ruby_value_type type_of(Value value);
 
 // Binary, as rb_str_new_cstr makes it.
 inline VALUE text(const char* bytes) { return rb_str_new_cstr(bytes); }

@@ -1,15 +1,11 @@
 // Arrays.
 #include "capi/frame.h"
-#include "capi/memory.h"
 #include "core/array/array.h"
 
 using namespace shinku;
 using namespace shinku::capi;
 
 namespace {
-
-// Among Array's flags: an extension has a pointer to its elements.
-constexpr uint8_t exposed_flag = 0x40;
 
 Array* changing(Value array) { return modifiable(as_array(array)); }
 
@@ -49,8 +45,6 @@ VALUE rb_ary_to_ary(VALUE object) {
 VALUE* rb_ary_ptr_use_start(VALUE value) {
   Array* array = as_array(value);
   array->own_elements();
-  if (!array->has(exposed_flag)) rescan(array, Rescan::always);
-  array->set_flag(exposed_flag);
   return static_cast<VALUE*>(array->data);
 }
 

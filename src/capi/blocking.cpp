@@ -187,6 +187,7 @@ void* rb_nogvl(void* (*work)(void*), void* data, rb_unblock_function_t* unblock,
   }));
   ok(outcome);
   if (takes_interrupts) ok(take_interrupts(true));
+  claim_for_unaware_code();
   errno = error;
   return result;
 }
@@ -208,6 +209,7 @@ void* rb_thread_call_with_gvl(void* (*work)(void*), void* data) {
   auto resumed = [&] {
     set_blocked(false);
     restore_holds();
+    claim_for_unaware_code();
     outcome = guarded([&]() -> VALUE {
       result = work(data);
       return nil;

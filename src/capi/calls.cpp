@@ -210,7 +210,7 @@ int rb_frame_method_id_and_class(ID* name, VALUE* owner) {
 
 const char* rb_sourcefile() {
   Function* function = user_frame().function;
-  return function ? shinku_string_pointer(function->unit->path.get()) : nullptr;
+  return function ? as_string(function->unit->path.get())->data : nullptr;
 }
 int rb_sourceline() { return user_frame().line(); }
 VALUE rb_make_backtrace() { return call_core(classes.kernel, "caller", main_object, {Value::fixnum(0)}); }

@@ -3,6 +3,7 @@
 
 #include "capi/api.h"
 #include "capi/memory.h"
+#include "capi/wrappers.h"
 #include "core/library/objspace/references.h"
 #include "heap/collector.h"
 #include "runtime/array.h"
@@ -16,44 +17,77 @@ namespace {
 
 bool is_embeddable(const rb_data_type_t* type) {
   constexpr unsigned long both = RUBY_TYPED_EMBEDDABLE | RUBY_TYPED_FREE_IMMEDIATELY;
-  return type && (type->flags & both) == both;
+  return (type->flags & both) == both;
 }
 
-struct alignas(max_align_t) DataObject : Native<DataObject> {
+struct TypedWrapper : PublicNative<TypedWrapper, CellType::typed_wrapper, Object> {
   static constexpr Guard guard = Guard::lock;
 
+  uintptr_t tagged_type;
   void* data;
-  const rb_data_type_t* data_type;
-  RUBY_DATA_FUNC dmark;
-  RUBY_DATA_FUNC dfree;
 
-  [[nodiscard]] bool is(unsigned long flag) const { return data_type && (data_type->flags & flag) != 0; }
+  [[nodiscard]] const rb_data_type_t* data_type() const {
+    return std::bit_cast<const rb_data_type_t*>(tagged_type & TYPED_DATA_PTR_MASK);
+  }
+  [[nodiscard]] bool is_embedded() const { return (tagged_type & TYPED_DATA_EMBEDDED) != 0; }
+  [[nodiscard]] bool is(unsigned long flag) const { return (data_type()->flags & flag) != 0; }
+  void* structure() { return is_embedded() ? &data : data; }
 
   void trace(Tracer& tracer) {
-    if (!data || !dmark) return;
-    if (!is(RUBY_TYPED_DECL_MARKING)) return mark_with(tracer, dmark, data);
+    RUBY_DATA_FUNC dmark = structure() ? data_type()->function.dmark : nullptr;
+    if (!dmark) return;
+    if (!is(RUBY_TYPED_DECL_MARKING)) return mark_with(tracer, dmark, structure());
     for (const auto* offset = reinterpret_cast<const size_t*>(dmark); *offset != RUBY_REF_END; offset++) {
-      tracer.visit_words(static_cast<char*>(data) + *offset, 1);
+      tracer.visit_words(static_cast<char*>(structure()) + *offset, 1);
     }
   }
 
   void release() {
-    if (!data || !dfree) return;
-    void* structure = std::exchange(data, nullptr);
-    if (dfree != RUBY_DEFAULT_FREE) free_with(dfree, structure, is(RUBY_TYPED_FREE_IMMEDIATELY));
+    void* released = structure();
+    RUBY_DATA_FUNC dfree = released ? data_type()->function.dfree : nullptr;
+    if (!dfree) return;
+    if (dfree != RUBY_DEFAULT_FREE) free_with(dfree, released, is(RUBY_TYPED_FREE_IMMEDIATELY));
     // The free function of an embeddable type leaves the structure itself alone.
-    if ((dfree == RUBY_DEFAULT_FREE || is_embeddable(data_type)) && structure != this + 1) free(structure);
+    if ((dfree == RUBY_DEFAULT_FREE || is_embeddable(data_type())) && !is_embedded()) free(released);
+    tagged_type &= TYPED_DATA_PTR_MASK;
+    data = nullptr;
   }
 
-  ~DataObject() { release(); }
+  ~TypedWrapper() { release(); }
 };
-static_assert(offsetof(DataObject, data) == offsetof(RData, data) &&
-              offsetof(DataObject, data_type) == offsetof(RData, type) &&
-              offsetof(DataObject, dmark) == offsetof(RData, dmark) &&
-              offsetof(DataObject, dfree) == offsetof(RData, dfree) && sizeof(DataObject) == sizeof(RData));
+static_assert(offsetof(TypedWrapper, tagged_type) == offsetof(RTypedData, type) &&
+              offsetof(TypedWrapper, data) == offsetof(RTypedData, data));
+static_assert(offsetof(TypedWrapper, data) % alignof(max_align_t) == 0);
+
+// An extension may change any of its three fields later.
+struct UntypedWrapper : PublicNative<UntypedWrapper, CellType::untyped_wrapper> {
+  static constexpr Guard guard = Guard::lock;
+
+  RUBY_DATA_FUNC dmark;
+  RUBY_DATA_FUNC dfree;
+  void* data;
+
+  void trace(Tracer& tracer) const {
+    if (data && dmark) mark_with(tracer, dmark, data);
+  }
+
+  void release() {
+    if (!data || !dfree) return;
+    void* released = std::exchange(data, nullptr);
+    dfree == RUBY_DEFAULT_FREE ? free(released) : free_with(dfree, released, false);
+  }
+
+  ~UntypedWrapper() { release(); }
+};
+static_assert(offsetof(UntypedWrapper, dmark) == offsetof(RData, dmark) &&
+              offsetof(UntypedWrapper, data) == offsetof(RData, data));
+
+const rb_data_type_t* data_type_of(Value value) {
+  return value.is<TypedWrapper>() ? value.as<TypedWrapper>()->data_type() : nullptr;
+}
 
 Array* shareable_parts(Value value) {
-  auto* object = value.try_as<DataObject>();
+  auto* object = value.try_as<TypedWrapper>();
   if (!object || !object->is(RUBY_TYPED_FROZEN_SHAREABLE)) return nullptr;
   take_lock();
   Tracer tracer;
@@ -67,72 +101,77 @@ Array* shareable_parts(Value value) {
 }
 
 size_t reported_size(Value value) {
-  auto* object = value.try_as<DataObject>();
-  bool can_tell = object && object->data && object->data_type && object->data_type->function.dsize;
-  return can_tell ? object->data_type->function.dsize(object->data) : 0;
+  auto* object = value.try_as<TypedWrapper>();
+  bool can_tell = object && object->structure() && object->data_type()->function.dsize;
+  return can_tell ? object->data_type()->function.dsize(object->structure()) : 0;
+}
+
+template <class Wrapper>
+Wrapper* allocate_wrapper(Value klass, size_t bytes = sizeof(Wrapper)) {
+  report_allocations();
+  return allocate_shaped<Wrapper>(Wrapper::cell_type,
+                                  bare_shape_id(klass.is_false() ? classes.object : as_module(klass)), bytes);
 }
 
 // With embedded_bytes, the structure lies in the cell itself.
-DataObject* wrap(Value klass, void* data, const rb_data_type_t* type, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree,
-                 size_t embedded_bytes = 0) {
-  report_allocations();
-  uint32_t shape_id = bare_shape_id(klass.is_false() ? classes.object : as_module(klass));
-  auto* object = heap::allocate<DataObject>(CellType::native, shape_id, sizeof(DataObject) + embedded_bytes);
-  object->native_type = DataObject::descriptor();
-  // An untyped one may be given its free function later.
-  if (!type || (dfree && (dfree != RUBY_DEFAULT_FREE || embedded_bytes == 0))) heap::finalize_when_dead(object);
-  object->data = embedded_bytes == 0 ? data : object + 1;
-  object->data_type = type;
-  object->dmark = dmark;
-  object->dfree = dfree;
-  if (object->is(RUBY_TYPED_FROZEN_SHAREABLE)) parts_of_extension_object = shareable_parts;
-  if (type && type->function.dsize) size_of_extension_object = reported_size;
-  // An untyped one may be given its mark function later.
-  if (dmark || !type) rescan(object, object->is(RUBY_TYPED_WB_PROTECTED) ? Rescan::while_new : Rescan::always);
-  return object;
-}
-
-VALUE with_zeroed_data(VALUE object, size_t bytes) {
-  object.as<DataObject>()->data = ruby_xcalloc(1, bytes);
+TypedWrapper* wrap(Value klass, void* data, const rb_data_type_t* type, size_t embedded_bytes = 0) {
+  auto* object = allocate_wrapper<TypedWrapper>(
+      klass, std::max(sizeof(TypedWrapper), offsetof(TypedWrapper, data) + embedded_bytes));
+  object->tagged_type = std::bit_cast<uintptr_t>(type) | (embedded_bytes == 0 ? 0 : TYPED_DATA_EMBEDDED);
+  object->data = data;
+  RUBY_DATA_FUNC dfree = type->function.dfree;
+  if (dfree && (dfree != RUBY_DEFAULT_FREE || embedded_bytes == 0)) heap::finalize_when_dead(object);
+  if (type->function.dmark) rescan(object, object->is(RUBY_TYPED_WB_PROTECTED) ? Rescan::while_new : Rescan::always);
   return object;
 }
 
 }  // namespace
 
-void capi::release_all_wrappers() {
-  static auto& wrappers = *new std::vector<DataObject*>;
-  heap::for_each_finalizable_cell([](Cell* cell) {
-    auto* wrapper = Value(cell).try_as<DataObject>();
-    if (wrapper && wrapper->dfree != RUBY_DEFAULT_FREE) wrappers.push_back(wrapper);
-  });
-  for (DataObject* wrapper : wrappers) wrapper->release();
+void capi::register_wrapper_types() {
+  TypedWrapper::register_type();
+  UntypedWrapper::register_type();
+  parts_of_extension_object = shareable_parts;
+  size_of_extension_object = reported_size;
 }
 
-bool capi::is_wrapper(Value value) { return value.is<DataObject>(); }
+void capi::release_all_wrappers() {
+  static auto& wrappers = *new std::vector<Value>;
+  heap::for_each_finalizable_cell([](Cell* cell) {
+    if (is_wrapper(cell)) wrappers.emplace_back(cell);
+  });
+  for (Value wrapper : wrappers) {
+    if (auto* typed = wrapper.try_as<TypedWrapper>()) {
+      if (typed->data_type()->function.dfree != RUBY_DEFAULT_FREE) typed->release();
+    } else if (wrapper.as<UntypedWrapper>()->dfree != RUBY_DEFAULT_FREE) {
+      wrapper.as<UntypedWrapper>()->release();
+    }
+  }
+}
 
 VALUE rb_data_object_wrap(VALUE klass, void* data, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
-  return wrap(klass, data, nullptr, dmark, dfree);
+  auto* object = allocate_wrapper<UntypedWrapper>(klass);
+  object->dmark = dmark;
+  object->dfree = dfree;
+  object->data = data;
+  heap::finalize_when_dead(object);
+  rescan(object, Rescan::always);
+  return object;
 }
+
 VALUE rb_data_object_zalloc(VALUE klass, size_t bytes, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree) {
-  return with_zeroed_data(rb_data_object_wrap(klass, nullptr, dmark, dfree), bytes);
+  VALUE object = rb_data_object_wrap(klass, nullptr, dmark, dfree);
+  object.as<UntypedWrapper>()->data = ruby_xcalloc(1, bytes);
+  return object;
 }
-VALUE rb_data_typed_object_wrap(VALUE klass, void* data, const rb_data_type_t* type) {
-  return wrap(klass, data, type, type->function.dmark, type->function.dfree);
-}
+
+VALUE rb_data_typed_object_wrap(VALUE klass, void* data, const rb_data_type_t* type) { return wrap(klass, data, type); }
+
 VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const rb_data_type_t* type) {
   constexpr size_t most_embedded_bytes = 512;
-  if (is_embeddable(type) && bytes <= most_embedded_bytes)
-    return wrap(klass, nullptr, type, type->function.dmark, type->function.dfree, bytes);
-  return with_zeroed_data(rb_data_typed_object_wrap(klass, nullptr, type), bytes);
-}
-
-void* rb_data_object_get(VALUE object) {
-  if (!object.is<DataObject>() || shinku_data_type_of(object)) rb_unexpected_type(object, T_DATA);
-  return object.as<DataObject>()->data;
-}
-
-const rb_data_type_t* shinku_data_type_of(VALUE object) {
-  return object.is<DataObject>() ? object.as<DataObject>()->data_type : nullptr;
+  if (is_embeddable(type) && bytes > 0 && bytes <= most_embedded_bytes) return wrap(klass, nullptr, type, bytes);
+  TypedWrapper* object = wrap(klass, nullptr, type);
+  object->data = ruby_xcalloc(1, bytes);
+  return object;
 }
 
 int rb_typeddata_inherited_p(const rb_data_type_t* type, const rb_data_type_t* ancestor) {
@@ -140,30 +179,17 @@ int rb_typeddata_inherited_p(const rb_data_type_t* type, const rb_data_type_t* a
   return type != nullptr;
 }
 int rb_typeddata_is_kind_of(VALUE object, const rb_data_type_t* type) {
-  return rb_typeddata_inherited_p(shinku_data_type_of(object), type);
+  return rb_typeddata_inherited_p(data_type_of(object), type);
 }
 
 [[gnu::noinline]] static void* check_other_type(VALUE object, const rb_data_type_t* type) {
-  if (rb_typeddata_is_kind_of(object, type)) return object.as<DataObject>()->data;
-  const rb_data_type_t* actual = shinku_data_type_of(object);
+  if (rb_typeddata_is_kind_of(object, type)) return object.as<TypedWrapper>()->structure();
+  const rb_data_type_t* actual = data_type_of(object);
   if (!actual) propagate(raise_wrong_type(object, type->wrap_struct_name));
   fail(classes.type_error, "wrong argument type ", actual->wrap_struct_name, " (expected ", type->wrap_struct_name,
        ")");
 }
 
 void* rb_check_typeddata(VALUE object, const rb_data_type_t* type) {
-  auto* wrapper = object.try_as<DataObject>();
-  return wrapper && wrapper->data_type == type ? wrapper->data : check_other_type(object, type);
-}
-
-void shinku_set_flags(VALUE object, unsigned long flags, bool is_on) {
-  if (!object.is_cell()) return;
-  constexpr unsigned long user_flags = (RUBY_FL_USER6 << 1) - RUBY_FL_USER0;
-  unsigned long possible =
-      (object.is<DataObject>() ? user_flags : 0) | (is_on ? RUBY_FL_FREEZE | RUBY_FL_SHAREABLE : 0);
-  if ((flags & ~possible) != 0)
-    fail(classes.not_implemented_error, "Shinku cannot change this flag of ", class_of(object));
-  object.as_cell()->set_flag((flags & user_flags) >> RUBY_FL_USHIFT, is_on);
-  if ((flags & RUBY_FL_FREEZE) != 0) rb_obj_freeze(object);
-  if ((flags & RUBY_FL_SHAREABLE) != 0) rb_obj_set_shareable(object);
+  return data_type_of(object) == type ? object.as<TypedWrapper>()->structure() : check_other_type(object, type);
 }

@@ -74,11 +74,11 @@ static Value enter_callback(Value* slots, CallInfo info, Cell* callee, Block* pa
   invocation.has_keywords = arguments.info.has_keywords();
   invocation.iteration = callback;
   return run_extension(invocation, [&] {
-    claim_arguments(arguments.values());
+    present_arguments(arguments.values());
     return callback->run(*callback, arguments.values(), passed);
   });
 }
-static constinit Executable callback_code{{0, CellType::bytes, 0, 0, 0}, enter_callback};
+static constinit Executable callback_code{{.type = CellType::bytes}, enter_callback};
 
 Proc* new_callback(Callback::Run run, void* function, VALUE data) {
   Invocation home = invocation();

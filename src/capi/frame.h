@@ -15,6 +15,7 @@ struct Invocation {
   Block* block = nullptr;
   bool has_keywords = false;
   bool lends_block = false;   // To its next call, as rb_iterate does.
+  bool is_unaware = false;    // Its code was built with CRuby's headers, and so claims nothing.
   Cell* iteration = nullptr;  // What rb_iter_break ends.
 };
 
@@ -22,17 +23,31 @@ struct Invocation {
 struct ExtensionFrame : ForeignFrame {
   Invocation invocation;
   void** landing;  // Where propagate jumps to.
+  Values arguments;
 };
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }
 
-// What an extension is given stands still while it has the lock. It claims the rest as it reads.
-inline void claim_arguments(Values values) {
-  if (!current.is_parallel) [[likely]]
-    return;
+// Among Method's flags. The second says that it reads too much to have it all claimed.
+constexpr uint16_t unaware_method_flag = 0x100;
+constexpr uint16_t solitary_method_flag = 0x200;
+
+void present_argument(Cell* object);
+// For code that claims nothing itself, which may read all that its arguments lead to.
+void claim_reach_of_arguments();
+
+// At the start, and after each switch point.
+[[gnu::always_inline]] inline void claim_for_unaware_code() {
+  if (current.is_parallel && as_foreign(current.frame) && invocation().is_unaware) [[unlikely]]
+    claim_reach_of_arguments();
+}
+
+[[gnu::always_inline]] inline void present_arguments(Values values) {
+  running_frame().arguments = values;
   for (Value value : values) {
-    if (value.is<String>() || value.is<Array>()) claim_first(value.as_cell(), Access::read);
+    if (value.is_cell() && value.as_cell()->type >= CellType::string) present_argument(value.as_cell());
   }
+  claim_for_unaware_code();
 }
 
 // Holds the lock and the frame while an extension's code runs. The function that has it sets the landing, and so cannot
@@ -86,6 +101,7 @@ template <class Work>
   Value result = work();
   current.holds = holds;
   restore_holds();
+  claim_for_unaware_code();
   return result;
 }
 

@@ -69,7 +69,6 @@ VALUE rb_hash_set_ifnone(VALUE hash, VALUE fallback) {
   call_core(classes.hash, "default=", hash, {fallback});
   return hash;
 }
-VALUE rb_hash_ifnone(VALUE hash) { return as_hash(hash)->fallback.get(); }
 VALUE rb_hash_update_by(VALUE hash, VALUE other, rb_hash_update_func* merge) {
   rb_check_frozen(hash);
   for_each_entry(ok(coerce_to_hash(other)), [&](VALUE key, VALUE value) {
@@ -91,7 +90,7 @@ st_index_t rb_memhash(const void* bytes, long length) {
   return hash_bytes({static_cast<const char*>(bytes), static_cast<size_t>(length)});
 }
 st_index_t rb_hash_start(st_index_t code) { return hash_combine(hash_bytes({}), code); }
-st_index_t rb_hash_uint(st_index_t code, st_index_t word) { return hash_combine(code, word); }
+st_index_t rb_st_hash_uint(st_index_t code, st_index_t word) { return hash_combine(code, word); }
 
 VALUE rb_set_new() { return call_method(classes.set, "new"); }
 VALUE rb_set_new_capa(size_t /*capacity*/) { return rb_set_new(); }

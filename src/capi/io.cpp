@@ -1,6 +1,8 @@
 // IO objects and files.
-#include "capi/api.h"
+#include "capi/descriptions.h"
+#include "capi/frame.h"
 #include "core/file/status.h"
+#include "core/io/stream.h"
 #include "runtime/array.h"
 #include "runtime/buffer.h"
 #include "runtime/coerce.h"
@@ -13,11 +15,14 @@ using namespace shinku::capi;
 
 namespace {
 
-// It lives in a hidden variable of the IO, which also keeps what it refers to.
-struct Description {
-  RFile file;
-  rb_io_t io;
-};
+static_assert(offsetof(Stream, description) == offsetof(RFile, fptr));
+
+int mode_of(const Stream* stream) {
+  auto bit = [&](uint16_t flag, int mode) { return stream->is(flag) ? mode : 0; };
+  return bit(Stream::readable, FMODE_READABLE) | bit(Stream::writable, FMODE_WRITABLE) |
+         bit(Stream::binary, FMODE_BINMODE) | bit(Stream::sync, FMODE_SYNC) | bit(Stream::borrowed, FMODE_EXTERNAL) |
+         (stream->writer ? FMODE_DUPLEX : 0);
+}
 
 VALUE apply(const char* name, Value io, List arguments = {}) { return call_core(classes.io, name, io, arguments); }
 VALUE as_optional(rb_encoding* encoding) { return rb_enc_from_encoding(encoding); }
@@ -31,34 +36,29 @@ int wait_after(int error, VALUE io, int event, VALUE timeout, const char* messag
 
 }  // namespace
 
-RFile* shinku_describe_io(VALUE io) {
-  static RFile uninitialized{};
-  rb_check_type(io, T_FILE);
-  if (!primitive("extension_io_initialized?", {io}).is_truthy()) return &uninitialized;
-  auto* storage = get_ivar(io, "extension_description"_sym).try_as<ByteBuffer>();
-  if (!storage) set_ivar(io.as_cell(), "extension_description"_sym, storage = new_byte_buffer(sizeof(Description)));
-  auto* description = reinterpret_cast<Description*>(storage->bytes());
-  VALUE writer = rb_io_get_write_io(io);
-  int descriptor = primitive("io_closed?", {io}).is_truthy() ? -1 : rb_io_descriptor(io);
-  // A copy of an IO starts out with the original's.
-  if (description->io.self.is_truthy() && description->io.self != io) {
-    set_ivar(io.as_cell(), "extension_description"_sym, nil);
-    return shinku_describe_io(io);
-  }
-  description->io = {io,
-                     description->io.stdio_file,
-                     descriptor,
-                     rb_io_mode(io),
-                     get_ivar_or_nil(io, "path"_sym),
-                     writer == io ? nullptr : writer};
-  description->file.fptr = &description->io;
-  return &description->file;
+// The IO keeps what its description refers to.
+void capi::describe_io(Cell* io) {
+  auto* stream = static_cast<Stream*>(io);
+  claim(stream, Access::write);
+  if (!stream->is(Stream::initialized)) return;
+  if (!stream->description) stream->description = new_description(stream, sizeof(rb_io_t));
+  auto* description = static_cast<rb_io_t*>(stream->description);
+  description->self = as_word(stream);
+  description->fd = stream->descriptor;
+  description->mode = mode_of(stream);
+  description->lineno = static_cast<int>(stream->line_number);
+  description->pathv = get_ivar_or_nil(stream, "path"_sym);
+  description->tied_io_for_writing = as_word(stream->writer);
+  description->timeout = get_ivar_or_nil(stream, "timeout"_sym);
+  description->encs.ecopts = nil;
 }
 
 VALUE rb_io_get_io(VALUE object) { return convert(object, classes.io, "to_io"_sym); }
 VALUE rb_io_check_io(VALUE object) { return try_convert(object, classes.io, "to_io"_sym); }
 VALUE rb_io_taint_check(VALUE io) {
   rb_check_frozen(io);
+  rb_check_type(io, T_FILE);
+  describe_io(io.as_cell());
   return io;
 }
 VALUE rb_io_get_write_io(VALUE io) { return primitive("io_write_half", {io}); }
@@ -75,10 +75,9 @@ int rb_io_descriptor(VALUE io) {
 }
 
 int rb_io_mode(VALUE io) {
-  auto bit = [&](Symbol flag, int mode) { return primitive("io_is?", {io, flag}).is_truthy() ? mode : 0; };
-  return bit("readable"_sym, FMODE_READABLE) | bit("writable"_sym, FMODE_WRITABLE) | bit("binary"_sym, FMODE_BINMODE) |
-         bit("sync"_sym, FMODE_SYNC) | bit("borrowed"_sym, FMODE_EXTERNAL) |
-         (rb_io_get_write_io(io) == io ? 0 : FMODE_DUPLEX);
+  auto* stream = checked<Stream>(io, T_FILE);
+  claim(stream, Access::write);
+  return mode_of(stream);
 }
 VALUE rb_io_path(VALUE io) { return apply("path", io); }
 VALUE rb_io_closed_p(VALUE io) { return apply("closed?", io); }
@@ -137,6 +136,8 @@ void rb_io_check_closed(rb_io_t* description) {
   rb_io_descriptor(description->self);
 }
 void rb_io_check_readable(rb_io_t* description) { primitive("io_check_readable", {description->self}); }
+void rb_io_check_char_readable(rb_io_t* description) { rb_io_check_readable(description); }
+void rb_io_check_byte_readable(rb_io_t* description) { rb_io_check_readable(description); }
 void rb_io_check_writable(rb_io_t* description) { primitive("io_check_writable", {description->self}); }
 int rb_io_read_pending(rb_io_t* description) {
   return static_cast<int>(primitive("io_buffered_count", {description->self}).as_fixnum());

@@ -1,7 +1,6 @@
 // IO::Buffer, whose hidden variables core/io_buffer/buffer.rb describes.
 #include "capi/frame.h"
 #include "ruby/io/buffer.h"
-#include "runtime/exposed_string.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -31,8 +30,7 @@ bool set_locked(VALUE buffer, bool is_locked) {
 char* start_of(Value memory) {
   auto* string = memory.try_as<String>();
   if (!string) return std::bit_cast<char*>(rb_num2long(primitive("memory_address", {memory})));
-  if (!string->is_frozen()) string->assume_code_range(CodeRange::unknown);
-  return expose_bytes(string);
+  return string->is_frozen() ? string->data : string->writable_bytes();
 }
 
 bool is_valid(VALUE buffer) {

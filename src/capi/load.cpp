@@ -1,10 +1,10 @@
 // Loading an extension's shared object.
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/mman.h>
 
+#include "capi/binaries.h"
 #include "capi/frame.h"
 #include "capi/globals.h"
+#include "capi/wrappers.h"
 #include "core/loader/core_image.h"
 #include "core/system/packed_files.h"
 #include "ruby/version.h"
@@ -24,7 +24,7 @@ VALUE rb_default_rs;
 
 const int ruby_api_version[] = {RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR, RUBY_API_VERSION_TEENY};
 const char ruby_version[] = "4.0.6";
-const char ruby_engine[] = "shinku";
+const char ruby_engine[] = "ruby";
 const char ruby_platform[] = RUBY_PLATFORM;
 const int ruby_patchlevel = 0;
 
@@ -33,6 +33,7 @@ namespace {
 // A program that loads no extension pays for none of this.
 void prepare_api() {
   if (rb_default_rs.is_truthy()) return;
+  register_wrapper_types();
   ok(run_library_file("shinku/extension_api"));
   auto bind = [](VALUE& variable, const char* path) {
     variable = primitive("extension_class", {text(path)});
@@ -46,21 +47,6 @@ void prepare_api() {
   rb_global_variable(&rb_default_rs);
 }
 
-// Even loading it could run its code, so this only reads the file. One that names none of the API needs no mark.
-bool is_for_another_interface(const char* path) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  auto size = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
-  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  close(descriptor);
-  if (bytes == MAP_FAILED) return false;
-  auto has = [&](std::string_view part) { return memmem(bytes, size, part.data(), part.size()) != nullptr; };
-  bool is_foreign = !has(SHINKU_INTERFACE_MARK) && !has({SHINKU_INTERFACE_SYMBOL, sizeof SHINKU_INTERFACE_SYMBOL}) &&
-                    has({"\0rb_", 4});
-  munmap(bytes, size);
-  return is_foreign;
-}
-
 [[noreturn]] void refuse(String* path, const char* problem) {
   primitive("raise_load_error", {format_message({problem, " - ", path}), nil});
   __builtin_unreachable();
@@ -69,11 +55,9 @@ bool is_for_another_interface(const char* path) {
 VALUE load(String* path) {
   prepare_api();
   const char* file = new_string(packed::system_path(path->c_string()))->c_string();
-  if (is_for_another_interface(file)) {
-    refuse(path,
-           "built for another Ruby or another version of Shinku: rebuild it with `gem pristine GEM`, "
-           "`bundle pristine`, or its extconf.rb and make");
-  }
+  BinaryFacts facts = examine_binary(file);
+  if (facts.problem) refuse(path, facts.problem);
+  invocation().is_unaware = !facts.claims_objects;
   // Binding everything now turns a function that we lack into an error that names it.
   void* library = dlopen(file, RTLD_NOW | RTLD_GLOBAL);
   if (!library) refuse(path, dlerror());

@@ -8,6 +8,7 @@
 
 #include "capi/frame.h"
 #include "capi/memory.h"
+#include "capi/wrappers.h"
 #include "heap/collector.h"
 #include "heap/stack_probe.h"
 #include "runtime/builtin.h"
@@ -192,12 +193,9 @@ void* rb_alloc_tmp_buffer(volatile VALUE* holder, long bytes) {
   if (bytes < 0) fail(classes.argument_error, "negative buffer size (or size too big)");
   variable_at(holder) =
       rb_data_object_zalloc(nullptr, sizeof(TemporaryBuffer) + bytes, mark_temporary_buffer, RUBY_DEFAULT_FREE);
-  auto* buffer = static_cast<TemporaryBuffer*>(rb_data_object_get(variable_at(holder)));
+  auto* buffer = static_cast<TemporaryBuffer*>(std::bit_cast<RData*>(variable_at(holder))->data);
   buffer->bytes = bytes;
   return buffer + 1;
-}
-void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size) {
-  return rb_alloc_tmp_buffer(holder, static_cast<long>(product(count, size)));
 }
 void* rb_alloc_tmp_buffer_with_count(volatile VALUE* holder, size_t bytes, size_t /*word_count*/) {
   return rb_alloc_tmp_buffer(holder, static_cast<long>(bytes));
@@ -211,14 +209,23 @@ void rb_gc_mark(VALUE object) {
   if (marking_tracer) marking_tracer->visit(object);
 }
 void rb_gc_mark_movable(VALUE object) { rb_gc_mark(object); }
-void rb_gc_mark_and_move(VALUE* place) { rb_gc_mark(*place); }
 void rb_gc_mark_locations(const VALUE* start, const VALUE* end) {
   if (marking_tracer) marking_tracer->visit_conservatively(start, end);
 }
 void rb_gc_mark_maybe(VALUE word) { rb_gc_mark_locations(&word, &word + 1); }
 VALUE rb_gc_location(VALUE object) { return object; }
 void rb_gc_writebarrier(VALUE owner, VALUE value) { heap::write_barrier(owner.as_cell(), value.bits()); }
-void rb_gc_writebarrier_unprotect(VALUE owner) { rescan(owner.as_cell(), Rescan::always); }
+
+// RARRAY_PTR calls it each time.
+void rb_gc_writebarrier_unprotect(VALUE owner) {
+  constexpr uint8_t unprotected_array_flag = 0x40;
+  if (auto* array = owner.try_as<Array>()) {
+    array->own_elements();
+    if (array->has(unprotected_array_flag)) return;
+    array->set_flag(unprotected_array_flag);
+  }
+  rescan(owner.as_cell(), Rescan::always);
+}
 
 void rb_gc_register_address(VALUE* place) { registry().addresses.insert(place); }
 void rb_global_variable(VALUE* place) { rb_gc_register_address(place); }

@@ -16,7 +16,5 @@ void free_with(void (*release)(void*), void* data, bool is_immediate);
 
 // Tells the collector what extensions have allocated. They may do that on any thread, so it is not told at once.
 void report_allocations();
-// Frees the structure of each object that wraps one, dead or alive.
-void release_all_wrappers();
 
 }  // namespace shinku::capi

@@ -130,9 +130,6 @@ bool rb_memory_view_release(rb_memory_view_t* view) {
 
 bool rb_memory_view_is_row_major_contiguous(const rb_memory_view_t* view) { return has_no_gaps(view, true); }
 bool rb_memory_view_is_column_major_contiguous(const rb_memory_view_t* view) { return has_no_gaps(view, false); }
-bool rb_memory_view_is_contiguous(const rb_memory_view_t* view) {
-  return has_no_gaps(view, true) || has_no_gaps(view, false);
-}
 
 void* rb_memory_view_get_item_pointer(rb_memory_view_t* view, const ssize_t* indices) {
   auto* item = static_cast<char*>(view->data);

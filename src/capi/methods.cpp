@@ -7,6 +7,7 @@
 #include "core/module/definition.h"
 #include "runtime/array.h"
 #include "runtime/string.h"
+#include "runtime/turns.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -42,9 +43,16 @@ Value enter_method(Value* slots, CallInfo info, Cell* callee, Block* block) {
   auto* method = static_cast<Method*>(callee);
   bool has_keywords = info.has_keywords();
   uint32_t count = has_keywords ? CallArguments{slots, info}.with_keyword_hash().count() : info.count();
-  Crossing crossing({slots[0], method, block, has_keywords}, method);
-  claim_arguments({slots, count + 1});
+  if (method->has(solitary_method_flag)) [[unlikely]]
+    run_alone();
+  Crossing crossing({.self = slots[0],
+                     .method = method,
+                     .block = block,
+                     .has_keywords = has_keywords,
+                     .is_unaware = method->has(unaware_method_flag)},
+                    method);
   if (__builtin_setjmp(crossing.landing) != 0) return crossing.abandon();
+  present_arguments({slots, count + 1});
   return crossing.leave(call_function<Arity>(method->native, slots, static_cast<int>(count)));
 }
 
@@ -59,6 +67,7 @@ void define(Value module, Symbol name, shinku_any_function function, int arity, 
   }
   Method* method = new_marker_method(name, MethodKind::builtin);
   method->set_flag(foreign_method_flag);
+  method->set_flag(unaware_method_flag, invocation().is_unaware);
   method->entry = entries[arity - takes_array];
   method->native = function;
   method->arity = static_cast<int16_t>(std::max(arity, -1));

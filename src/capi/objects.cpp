@@ -5,7 +5,6 @@
 #include "runtime/block.h"
 #include "runtime/call.h"
 #include "runtime/coerce.h"
-#include "runtime/exposed_string.h"
 #include "runtime/hash.h"
 #include "runtime/shareable.h"
 
@@ -14,19 +13,12 @@ using namespace shinku::capi;
 
 static_assert(RUBY_Qnil == nil.bits() && RUBY_Qtrue == Value::boolean(true).bits() &&
               RUBY_Qundef == Value::undefined().bits() && RUBY_SYMBOL_FLAG == Value::symbol_tag);
-static_assert(SHINKU_CELL_STRING == int(CellType::string) && SHINKU_CELL_ARRAY == int(CellType::array) &&
-              SHINKU_CELL_HASH == int(CellType::hash) && SHINKU_CELL_FLOAT == int(CellType::boxed_float) &&
-              SHINKU_CELL_BIGNUM == int(CellType::bignum) && SHINKU_STRING_EXPOSED == exposed_string_flag);
-static_assert(offsetof(shinku_cell, type) == offsetof(Cell, type) &&
-              offsetof(shinku_cell, flags) == offsetof(Cell, flags) &&
-              offsetof(shinku_cell, barrier) == offsetof(Cell, barrier));
-static_assert(offsetof(shinku_sequence, data) == offsetof(String, data) &&
-              offsetof(String, data) == offsetof(Array, data) &&
-              offsetof(shinku_sequence, length) == offsetof(String, length) &&
-              offsetof(String, length) == offsetof(Array, length));
-static_assert(offsetof(shinku_sequence, encoding_index) == offsetof(String, encoding_id) &&
-              RUBY_FL_SHAREABLE >> RUBY_FL_USHIFT == shareable_flag &&
-              RUBY_FL_SINGLETON >> RUBY_FL_USHIFT == Module::singleton_flag);
+static_assert(offsetof(Basic, klass) == offsetof(RBasic, klass) && offsetof(String, length) == offsetof(RString, len) &&
+              offsetof(String, data) == offsetof(RString, as.heap.ptr) &&
+              offsetof(Array, length) == offsetof(RArray, as.heap.len) &&
+              offsetof(Array, data) == offsetof(RArray, as.heap.ptr));
+static_assert(Cell::frozen_mark << 8 == RUBY_FL_FREEZE && Cell::shareable_mark << 8 == RUBY_FL_SHAREABLE &&
+              Module::singleton_mark << 8 == RUBY_FL_SINGLETON && String::indirect_mark << 8 == RSTRING_NOEMBED);
 
 namespace {
 
@@ -34,21 +26,8 @@ constexpr char type_names[][12] = {"",     "Object", "Class",   "Module", "Float
                                    "Hash", "Struct", "Integer", "File",   "Data",   "MatchData", "Complex", "Rational",
                                    "",     "nil",    "true",    "false",  "Symbol", "Integer"};
 
-ruby_value_type type_of_instance(Value object, ruby_value_type otherwise) {
-  for (Module* klass = dispatch_class_of(object); klass && klass != classes.object; klass = klass->superclass) {
-    if (klass == classes.struct_class || klass == classes.data) return T_STRUCT;
-    if (klass == classes.rational) return T_RATIONAL;
-    if (klass == classes.complex) return T_COMPLEX;
-    if (klass == classes.regexp) return T_REGEXP;
-    if (klass == classes.match_data) return T_MATCH;
-    if (klass == classes.io) return T_FILE;
-    if (klass == classes.time || klass == classes.set || klass == classes.enumerator) return T_DATA;
-  }
-  return otherwise;
-}
-
 VALUE convert_to_type(VALUE object, int type, const char* type_name, const char* method, bool is_required) {
-  if (shinku_type_of(object) == type && (is_required || type != T_DATA)) return object;
+  if (type_of(object) == type && (is_required || type != T_DATA)) return object;
   VALUE result = call_if_possible(object, intern(method));
   if (!is_required && (result.is_undefined() || result.is_nil())) return nil;
   if (result.is_undefined()) {
@@ -58,7 +37,7 @@ VALUE convert_to_type(VALUE object, int type, const char* type_name, const char*
     Value shown = object.is_true() || !object.is_truthy() ? Value(object) : class_of(object);
     fail(classes.type_error, is_implicit ? "no implicit conversion of " : "can't convert ", shown, " into ", type_name);
   }
-  if (shinku_type_of(result) == type) return result;
+  if (type_of(result) == type) return result;
   Module* klass = class_of(object);
   fail(classes.type_error, "can't convert ", klass, " to ", type_name, " (", klass, "#", method, " gives ",
        class_of(result), ")");
@@ -72,26 +51,14 @@ Symbol variable_name(Value object, Symbol name) {
 
 }  // namespace
 
-ruby_value_type shinku_type_of(VALUE object) {
+ruby_value_type capi::type_of(Value object) {
   if (!object.is_cell()) {
     if (object.is_fixnum()) return T_FIXNUM;
     if (object.is_flonum()) return T_FLOAT;
     if (object.is_symbol()) return T_SYMBOL;
     return object.is_nil() ? T_NIL : object.is_true() ? T_TRUE : object.is_false() ? T_FALSE : T_UNDEF;
   }
-  switch (object.as_cell()->type) {
-    case CellType::object: return type_of_instance(object, T_OBJECT);
-    case CellType::native: return is_wrapper(object) ? T_DATA : type_of_instance(object, T_DATA);
-    case CellType::range: return T_STRUCT;
-    case CellType::module: return object.as<Module>()->is_class() ? T_CLASS : T_MODULE;
-    case CellType::proc: return T_DATA;
-    case CellType::string: return T_STRING;
-    case CellType::array: return T_ARRAY;
-    case CellType::hash: return T_HASH;
-    case CellType::boxed_float: return T_FLOAT;
-    case CellType::bignum: return T_BIGNUM;
-    default: return T_IMEMO;
-  }
+  return static_cast<ruby_value_type>(static_cast<int>(object.as_cell()->type) & T_MASK);
 }
 
 void rb_unexpected_type(VALUE object, int type) {
@@ -99,14 +66,10 @@ void rb_unexpected_type(VALUE object, int type) {
 }
 
 void rb_check_type(VALUE object, int type) {
-  if (type == T_DATA) {
-    rb_data_object_get(object);
-  } else if (shinku_type_of(object) != type) {
+  if (type_of(object) != type || (type == T_DATA && !object.has_type(CellType::untyped_wrapper)))
     rb_unexpected_type(object, type);
-  }
 }
 
-VALUE rb_class_of(VALUE object) { return dispatch_class_of(object); }
 VALUE rb_obj_class(VALUE object) { return class_of(object); }
 const char* rb_obj_classname(VALUE object) { return rb_class2name(class_of(object)); }
 
@@ -197,7 +160,7 @@ VALUE rb_obj_remove_instance_variable(VALUE object, VALUE name) {
 
 // The hidden variables of the core classes are their own affair.
 static Array* extension_variables(VALUE object) {
-  return ivar_names(object, shinku_type_of(object) == T_OBJECT && !is_kind_of(object, classes.exception));
+  return ivar_names(object, type_of(object) == T_OBJECT && !is_kind_of(object, classes.exception));
 }
 st_index_t rb_ivar_count(VALUE object) { return extension_variables(object)->size(); }
 

@@ -1,17 +1,20 @@
 // Onigmo's functions for searching, over Shinku's own engine.
 #include <algorithm>
 
-#include "capi/api.h"
+#include "capi/descriptions.h"
 #include "core/regexp/searcher.h"
 #include "ruby/re.h"
 
 using namespace shinku;
 using namespace shinku::capi;
 
-struct re_pattern_buffer {
-  const regexp::Pattern* pattern;
-  EncodingId encoding;  // Of the texts that it searches.
-};
+static_assert(offsetof(Regexp, description) == offsetof(RRegexp, ptr) &&
+              offsetof(Regexp, source) == offsetof(RRegexp, src) &&
+              offsetof(Regexp, use_count) == offsetof(RRegexp, usecnt));
+static_assert(offsetof(MatchData, subject) == offsetof(RMatch, str) &&
+              offsetof(MatchData, matcher) == offsetof(RMatch, regexp) &&
+              offsetof(MatchData, span_count) == sizeof(RMatch) + offsetof(OnigRegion, num_regs) &&
+              offsetof(MatchData, described_ends) == sizeof(RMatch) + offsetof(OnigRegion, end));
 
 namespace {
 
@@ -24,12 +27,15 @@ const regexp::Pattern* checked_pattern(VALUE regexp) {
   return ok(pattern_of(regexp.as<Regexp>()));
 }
 
-// Bytes that last as long as the object.
-char* attached_bytes(VALUE object, size_t size) {
-  auto* storage = get_ivar(object, "extension_view"_sym).try_as<ByteBuffer>();
-  if (!storage || storage->capacity < size)
-    set_ivar(object.as_cell(), "extension_view"_sym, storage = new_byte_buffer(size));
-  return storage->bytes();
+const regexp::Pattern* compiled(const OnigRegexType* regex) { return static_cast<const regexp::Pattern*>(regex->p); }
+
+// The encoding is that of the texts that it searches.
+OnigRegexType regex_for(const regexp::Pattern* pattern, EncodingId encoding) {
+  constexpr uint32_t public_options = ONIG_OPTION_IGNORECASE | ONIG_OPTION_EXTEND | ONIG_OPTION_MULTILINE;
+  return {.p = pattern,
+          .num_mem = static_cast<int>(pattern->group_count()),
+          .options = pattern->options() & public_options,
+          .enc = describe_encoding(encoding)};
 }
 
 void store_spans(OnigRegion* region, const Span* spans) {
@@ -42,11 +48,12 @@ void store_spans(OnigRegion* region, const Span* spans) {
 // The whole match, which begins at ONIG_MISMATCH if there is none.
 Span search(OnigRegex regex, const OnigUChar* text, const OnigUChar* end, const OnigUChar* start, Direction direction,
             OnigRegion* region) {
-  int count = static_cast<int>(regex->pattern->group_count()) + 1;
+  int count = static_cast<int>(compiled(regex)->group_count()) + 1;
   auto* spans = static_cast<Span*>(alloca(count * sizeof(Span)));
-  regexp::Subject subject{{as_bytes(text), as_bytes(end)}, regex->encoding, CodeRange::unknown};
+  regexp::Subject subject{
+      {as_bytes(text), as_bytes(end)}, static_cast<EncodingId>(rb_enc_to_index(regex->enc)), CodeRange::unknown};
   regexp::Outcome outcome =
-      start > end ? regexp::Outcome::no_match : regex->pattern->search(subject, start - text, direction, spans);
+      start > end ? regexp::Outcome::no_match : compiled(regex)->search(subject, start - text, direction, spans);
   if (outcome == regexp::Outcome::out_of_memory) return {ONIGERR_MEMORY, 0};
   if (outcome != regexp::Outcome::match) return {ONIG_MISMATCH, 0};
   if (region) {
@@ -123,13 +130,15 @@ OnigPosition onig_search(OnigRegex pattern, const OnigUChar* text, const OnigUCh
   return found >= 0 && (is_forward ? text + found > limit : text + found < limit) ? ONIG_MISMATCH : found;
 }
 
-int onig_number_of_captures(const OnigRegexType* regex) { return static_cast<int>(regex->pattern->group_count()); }
-int onig_number_of_names(const OnigRegexType* regex) { return static_cast<int>(regex->pattern->named_groups().size()); }
+int onig_number_of_captures(const OnigRegexType* regex) { return static_cast<int>(compiled(regex)->group_count()); }
+int onig_number_of_names(const OnigRegexType* regex) {
+  return static_cast<int>(compiled(regex)->named_groups().size());
+}
 
 // Of the groups that share the name, the last that matched.
 int onig_name_to_backref_number(OnigRegex regex, const OnigUChar* name, const OnigUChar* name_end,
                                 const OnigRegion* region) {
-  const regexp::NamedGroup* named = regex->pattern->find_named_group({as_bytes(name), as_bytes(name_end)});
+  const regexp::NamedGroup* named = compiled(regex)->find_named_group({as_bytes(name), as_bytes(name_end)});
   if (!named) return ONIGERR_UNDEFINED_NAME_REFERENCE;
   auto found = std::find_if(named->groups.rbegin(), named->groups.rend(), [&](int group) {
     return region && group < region->num_regs && region->beg[group] != ONIG_REGION_NOTPOS;
@@ -139,7 +148,7 @@ int onig_name_to_backref_number(OnigRegex regex, const OnigUChar* name, const On
 
 int onig_foreach_name(OnigRegex regex, int (*visit)(const OnigUChar*, const OnigUChar*, int, int*, OnigRegex, void*),
                       void* data) {
-  for (const regexp::NamedGroup& named : regex->pattern->named_groups()) {
+  for (const regexp::NamedGroup& named : compiled(regex)->named_groups()) {
     const auto* name = reinterpret_cast<const OnigUChar*>(named.name.data());
     auto* groups = reinterpret_cast<int*>(const_cast<uint32_t*>(named.groups.data()));
     if (int answer = visit(name, name + named.name.size(), static_cast<int>(named.groups.size()), groups, regex, data))
@@ -148,14 +157,9 @@ int onig_foreach_name(OnigRegex regex, int (*visit)(const OnigUChar*, const Onig
   return 0;
 }
 
-OnigUChar* onigenc_get_left_adjust_char_head(OnigEncoding encoding, const OnigUChar* start, const OnigUChar* at,
-                                             const OnigUChar* end) {
-  return reinterpret_cast<OnigUChar*>(rb_enc_left_char_head(as_bytes(start), as_bytes(at), as_bytes(end), encoding));
-}
-
 OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject, OnigPosition (*match)(OnigRegex, VALUE, OnigRegion*, void*),
                                void* data, OnigRegion* region) {
-  re_pattern_buffer regex{checked_pattern(regexp), as_string(subject)->encoding()};
+  OnigRegexType regex = regex_for(checked_pattern(regexp), as_string(subject)->encoding());
   ok(Searcher(regexp, subject.as<String>()).prepare());
   OnigPosition result = match(&regex, subject, region, data);
   asm volatile("" : : "r"(regexp.bits()));  // It owns the pattern.
@@ -164,19 +168,20 @@ OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject, OnigPosition (*match
   return result;
 }
 
-OnigRegex shinku_pattern_of(VALUE regexp) {
-  const regexp::Pattern* pattern = checked_pattern(regexp);
-  EncodingId encoding = pattern->has_fixed_encoding() ? pattern->encoding() : EncodingId::binary;
-  return new (attached_bytes(regexp, sizeof(re_pattern_buffer))) re_pattern_buffer{pattern, encoding};
+void capi::describe_regexp(Cell* cell) {
+  auto* regexp = static_cast<Regexp*>(cell);
+  if (regexp->description || !regexp->source) return;
+  const regexp::Pattern* pattern = regexp->pattern.get();
+  regexp->description =
+      new (new_description(regexp, sizeof(OnigRegexType))) OnigRegexType(regex_for(pattern, pattern->encoding()));
 }
 
-OnigRegion* shinku_region_of(VALUE value) {
-  rb_check_type(value, T_MATCH);
-  auto* match = value.as<MatchData>();
-  auto count = static_cast<int>(match->span_count);
-  auto* region = reinterpret_cast<OnigRegion*>(attached_bytes(match, sizeof(OnigRegion) + count * sizeof(Span)));
-  auto* offsets = reinterpret_cast<OnigPosition*>(region + 1);
-  *region = {count, count, offsets, offsets + count};
-  store_spans(region, match->spans);
-  return region;
+void capi::describe_match(Cell* cell) {
+  auto* match = static_cast<MatchData*>(cell);
+  if (match->described_count < match->span_count) {
+    match->described_begins = static_cast<int64_t*>(new_description(match, match->span_count * sizeof(Span)));
+    match->described_ends = match->described_begins + match->span_count;
+    match->described_count = match->span_count;
+  }
+  store_spans(reinterpret_cast<OnigRegion*>(&match->described_count), match->spans);
 }

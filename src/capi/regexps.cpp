@@ -32,7 +32,7 @@ int rb_reg_backref_number(VALUE match, VALUE group) {
 }
 VALUE rb_reg_nth_defined(int index, VALUE match) {
   if (match.is_nil()) return nil;
-  int count = shinku_region_of(match)->num_regs;
+  auto count = static_cast<int>(checked<MatchData>(match, T_MATCH)->span_count);
   return index >= count || index <= -count ? VALUE(nil) : boolean(!rb_reg_nth_match(index, match).is_nil());
 }
 VALUE rb_reg_match_last(VALUE match) { return primitive("match_last_group", {match}); }

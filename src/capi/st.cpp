@@ -58,7 +58,7 @@ const char* as_text(st_data_t key) { return reinterpret_cast<const char*>(key); 
 
 st_index_t hash_ignoring_case(st_data_t key) {
   st_index_t code = 0;
-  for (const char* at = as_text(key); *at; at++) code = rb_hash_uint(code, ascii::to_lower(*at));
+  for (const char* at = as_text(key); *at; at++) code = rb_st_hash_uint(code, ascii::to_lower(*at));
   return code;
 }
 
@@ -99,7 +99,7 @@ void mark(st_table* table) {
 int rb_st_numcmp(st_data_t left, st_data_t right) { return left != right; }
 st_index_t rb_st_numhash(st_data_t key) { return key; }
 st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed) {
-  return rb_hash_uint(seed, rb_memhash(bytes, static_cast<long>(length)));
+  return rb_st_hash_uint(seed, rb_memhash(bytes, static_cast<long>(length)));
 }
 
 int rb_st_locale_insensitive_strncasecmp(const char* left, const char* right, size_t length) {
@@ -109,7 +109,7 @@ int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right) {
   return rb_memcicmp(left, right, static_cast<long>(strlen(left) + 1));
 }
 
-st_table* rb_st_init_table(const st_hash_type* type) { return new Table{{type, 0}}; }
+st_table* rb_st_init_table(const st_hash_type* type) { return new Table{{0, type, 0}}; }
 st_table* rb_st_init_numtable() {
   static constexpr st_hash_type type{rb_st_numcmp, rb_st_numhash};
   return rb_st_init_table(&type);

@@ -24,8 +24,7 @@ long length_of(const char* text) {
 // With no bytes given, they are zero.
 String* make(const char* bytes, long length, EncodingId encoding) {
   size_t size = checked_size(length);
-  // C will most likely ask for the bytes, which need room for their terminator then.
-  String* string = new_blank_string(size + 1, encoding);
+  String* string = new_blank_string(size + min_char_length(encoding) - 1, encoding);
   string->length = size;
   if (bytes) memcpy(string->data, bytes, size);
   return string;
@@ -48,11 +47,12 @@ VALUE set_locked(VALUE value, bool is_locked) {
   String* string = as_string(value);
   if (string->is_frozen()) rb_error_frozen_object(string);
   claim(string, Access::write);
-  if (string->has(locked_string_flag) == is_locked) {
+  if (string->has(String::locked_flag) == is_locked) {
     fail(classes.runtime_error,
          is_locked ? "temporal locking already locked string" : "temporal unlocking already unlocked string");
   }
-  string->set_flag(locked_string_flag | String::chilled_flag, is_locked);
+  string->set_flag(String::locked_flag, is_locked);
+  string->set_mark(String::chilled_mark, is_locked);
   return string;
 }
 
@@ -110,7 +110,7 @@ VALUE rb_str_new_with_class(VALUE model, const char* bytes, long length) {
   return rb_obj_reveal(rb_str_new(bytes, length), class_of(model));
 }
 VALUE rb_str_buf_new(long capacity) {
-  return new_string_with_capacity(checked_size(capacity < 0 ? 0 : capacity) + 1, EncodingId::binary);
+  return new_string_with_capacity(checked_size(capacity < 0 ? 0 : capacity), EncodingId::binary);
 }
 VALUE rb_str_tmp_new(long length) { return rb_str_new(nullptr, length); }
 VALUE rb_str_resurrect(VALUE string) { return copy_string(as_string(string)); }
@@ -121,36 +121,34 @@ VALUE rb_str_new_frozen(VALUE string) {
   copy.as_cell()->freeze();
   return copy;
 }
-VALUE rb_str_to_str(VALUE object) { return object.is<String>() ? object : ok(coerce_to_string(object)); }
+VALUE rb_str_to_str(VALUE object) { return object.is<String>() ? object.as<String>() : ok(coerce_to_string(object)); }
 VALUE rb_check_string_type(VALUE object) { return Value::cell_or_nil(ok(try_coerce_to_string(object))); }
 
-char* shinku_string_pointer(VALUE string) { return expose_bytes(as_string(string)); }
 VALUE rb_string_value(volatile VALUE* place) { return variable_at(place) = rb_str_to_str(variable_at(place)); }
-char* rb_string_value_ptr(volatile VALUE* place) { return shinku_string_pointer(rb_string_value(place)); }
+char* rb_string_value_ptr(volatile VALUE* place) { return rb_string_value(place).as<String>()->data; }
 char* rb_string_value_cstr(volatile VALUE* place) {
   String* string = rb_string_value(place).as<String>();
   if (has_null_character(string)) {
     fail(classes.argument_error, "string contains null ", min_char_length(string->encoding()) > 1 ? "char" : "byte");
   }
-  return expose_bytes(string);
+  widen_terminator(string);
+  return string->data;
 }
 
-size_t rb_str_capacity(VALUE string) {
-  shinku_string_pointer(string);
-  return string.is_frozen() ? string.as<String>()->size() : exposed_capacity(string.as<String>());
-}
+size_t rb_str_capacity(VALUE string) { return exposed_capacity(as_string(string)); }
 
 void rb_str_modify_expand(VALUE value, long extra_bytes) {
   String* string = changing(value);
   if (extra_bytes < 0) fail(classes.argument_error, "negative expanding string size");
   if (extra_bytes >= LONG_MAX - static_cast<long>(string->size())) fail(classes.argument_error, "string size too big");
-  expose_bytes(string, checked_size(static_cast<long>(string->size()) + extra_bytes));
+  own_bytes(string, checked_size(static_cast<long>(string->size()) + extra_bytes));
   string->assume_code_range(CodeRange::unknown);
 }
 void rb_str_modify(VALUE string) { rb_str_modify_expand(string, 0); }
 
 void rb_str_set_len(VALUE string, long length) {
-  size_t capacity = rb_str_capacity(changing(string));
+  own_bytes(changing(string));
+  size_t capacity = rb_str_capacity(string);
   if (static_cast<size_t>(length) > capacity) rb_bug("probable buffer overflow: %ld for %zu", length, capacity);
   set_exposed_size(string.as<String>(), length);
 }
@@ -158,7 +156,7 @@ void rb_str_set_len(VALUE string, long length) {
 VALUE rb_str_resize(VALUE value, long length) {
   size_t size = checked_size(length);
   String* string = changing(value);
-  expose_bytes(string, size);
+  own_bytes(string, size);
   set_exposed_size(string, size);
   return string;
 }

@@ -45,7 +45,7 @@ Value checked(Value symbol) {
 
 ID rb_intern3(const char* name, long length, rb_encoding* encoding) {
   std::string_view bytes(name, length);
-  if (is_ascii(bytes) && encoding->is_ascii_compatible) return intern(bytes);
+  if (is_ascii(bytes) && rb_enc_asciicompat(encoding)) return intern(bytes);
   return rb_intern_str(rb_enc_str_new(name, length, encoding));
 }
 ID rb_intern2(const char* name, long length) { return rb_intern3(name, length, rb_utf8_encoding()); }
@@ -73,7 +73,6 @@ VALUE rb_sym_to_s(VALUE symbol) {
   Symbol name = checked(symbol).peek_symbol();
   return new_string(text_of(name), encoding_of(name));
 }
-VALUE rb_sym_to_proc(VALUE symbol) { return symbol_proc(rb_sym2id(symbol)); }
 ID rb_id_attrset(ID name) { return rb_intern_str(format_message({Symbol(name), "="})); }
 int rb_is_const_id(ID name) { return kind_of_name(name) == NameKind::constant; }
 int rb_is_instance_id(ID name) { return kind_of_name(name) == NameKind::instance_variable; }

@@ -70,7 +70,7 @@ const char* ruby_signal_name(int number) {
   return name.is_nil() ? nullptr : rb_id2name(rb_intern_str(name));
 }
 
-char* ruby_getcwd() { return ruby_strdup(shinku_string_pointer(rb_dir_getwd())); }
+char* ruby_getcwd() { return ruby_strdup(as_string(rb_dir_getwd())->data); }
 void ruby_setenv(const char* name, const char* value) {
   call_method(rb_const_get(classes.object, "ENV"_sym), "store", {text(name), value ? text(value) : nil});
 }

@@ -70,7 +70,7 @@ char* rb_str_subpos(VALUE string, long start, long* count) {
   if (*count < 0 || start < 0 || start > size) return nullptr;
   long offset = rb_str_offset(string, start);
   *count = rb_str_offset(string, start + std::min(*count, size - start)) - offset;
-  return shinku_string_pointer(string) + offset;
+  return as_string(string)->data + offset;
 }
 
 VALUE rb_f_sprintf(int argc, const VALUE* argv) {

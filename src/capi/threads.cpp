@@ -111,7 +111,7 @@ void rb_ractor_local_storage_value_set(rb_ractor_local_key_t key, VALUE value) {
 }
 void* rb_ractor_local_storage_ptr(rb_ractor_local_key_t key) {
   VALUE holder = rb_ractor_local_storage_value(key);
-  return holder.is_nil() ? nullptr : rb_data_object_get(holder);
+  return holder.is_nil() ? nullptr : std::bit_cast<RData*>(holder)->data;
 }
 void rb_ractor_local_storage_ptr_set(rb_ractor_local_key_t key, void* data) {
   VALUE holder = rb_ractor_local_storage_value(key);
@@ -122,7 +122,7 @@ void rb_ractor_local_storage_ptr_set(rb_ractor_local_key_t key, void* data) {
 
 VALUE rb_ractor_make_shareable(VALUE object) { return call_method(rb_cRactor, "make_shareable", {object}); }
 VALUE rb_ractor_make_shareable_copy(VALUE object) { return primitive("extension_shareable_copy", {object}); }
-bool rb_ractor_shareable_p(VALUE object) { return is_shareable(object); }
+bool rb_ractor_shareable_p_continue(VALUE object) { return is_shareable(object); }
 VALUE rb_ractor_stdin() { return rb_gv_get("$stdin"); }
 VALUE rb_ractor_stdout() { return rb_gv_get("$stdout"); }
 VALUE rb_ractor_stderr() { return rb_gv_get("$stderr"); }

@@ -19,7 +19,7 @@ VALUE rb_str_encode(VALUE string, VALUE target, int flags, VALUE options) {
 VALUE rb_str_conv_enc_opts(VALUE string, rb_encoding* source, rb_encoding* target, int flags, VALUE options) {
   if (!source) source = rb_enc_get(string);
   if (!target || source == target) return string;
-  if (target == rb_ascii8bit_encoding() || (target->is_ascii_compatible && rb_enc_str_asciionly_p(string))) {
+  if (target == rb_ascii8bit_encoding() || (rb_enc_asciicompat(target) && rb_enc_str_asciionly_p(string))) {
     return rb_enc_get(string) == target ? string : rb_enc_associate(rb_str_dup(string), target);
   }
   return primitive("extension_encode_if_possible",

@@ -255,8 +255,7 @@ bool can_allocate(size_t bytes) {
 void finalize_when_dead(Cell* cell) {
   probe_stack();
   watch_outside_memory();
-  std::lock_guard guard(state.lock);
-  (space.is_marked(cell) ? state.old_finalizable : state.young_finalizable).push_back(cell);
+  this_mutator->new_finalizable.push_back(cell);
 }
 
 void add_young_bytes(size_t bytes) {

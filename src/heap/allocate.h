@@ -47,14 +47,15 @@ void* allocate_large(size_t bytes);
   return cell;
 }
 
-[[gnu::always_inline]] inline void start_cell(void* memory, CellType type, uint32_t shape_id) {
-  *static_cast<uint64_t*>(memory) = new_cell_header | uint64_t{static_cast<uint8_t>(type)} << 32 | shape_id;
+[[gnu::always_inline]] inline void start_cell(void* memory, uint64_t header) {
+  using Word [[gnu::may_alias]] = uint64_t;
+  *static_cast<Word*>(memory) = new_cell_header | header;
 }
 
 template <class T>
 [[gnu::always_inline]] inline T* allocate(CellType type, uint32_t shape_id = 0, size_t bytes = sizeof(T)) {
   void* memory = bytes <= largest_small_size ? allocate_in_class(size_class_of(bytes)) : allocate_large(bytes);
-  start_cell(memory, type, shape_id);
+  start_cell(memory, header_bits(type, shape_id));
   return static_cast<T*>(memory);
 }
 

@@ -11,9 +11,9 @@
 namespace shinku::heap {
 
 void record_stores(Cell* owner, const void* slots, size_t count) {
-  if ((owner->barrier & Cell::unlogged) == 0) return;
+  if (!owner->has_mark(Cell::unlogged_mark)) return;
   if (!contains(slots) || space.blocks[space.block_of(slots)].state == BlockState::small) {
-    owner->barrier &= ~Cell::unlogged;
+    __atomic_fetch_and(&owner->marks, ~Cell::unlogged_mark, __ATOMIC_RELAXED);
     this_mutator->log.cells.push_back(owner);
     return;
   }
@@ -61,7 +61,7 @@ void BarrierLog::take_over(BarrierLog& other) {
 void drain_barrier_log(Tracer* tracer) {
   auto drain = [tracer](BarrierLog& log) {
     for (Cell* cell : log.cells) {
-      cell->barrier |= Cell::unlogged;
+      cell->set_mark(Cell::unlogged_mark);
       if (tracer) trace_cell(cell, size_of(cell), *tracer);
     }
     for (Cell* buffer : log.carded_buffers) drain_cards(buffer, tracer);

@@ -10,13 +10,13 @@ void record_store(Cell* owner, const void* slot);
 
 // slot is where the word goes, if that may be in a buffer of the owner's. Large buffers are logged by cards.
 [[gnu::always_inline]] inline void write_barrier(Cell* owner, uint64_t word, const void* slot = nullptr) {
-  if (owner->barrier != 0 && is_cell_word(word)) [[unlikely]]
+  if (owner->needs_barrier() && is_cell_word(word)) [[unlikely]]
     record_store(owner, slot);
 }
 
 // For count words that are about to be copied or moved to slots.
 inline void write_barrier(Cell* owner, const void* slots, size_t count) {
-  if (owner->barrier != 0 && count != 0) record_stores(owner, slots, count);
+  if (owner->needs_barrier() && count != 0) record_stores(owner, slots, count);
 }
 
 // Logs the cells that the innermost native frames point to, which may be filled without the barrier.

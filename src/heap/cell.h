@@ -8,28 +8,58 @@ namespace shinku {
 
 enum class CellType : uint8_t;  // The runtime names the types. Zero is a free cell.
 
+// Its low half is what C extensions know as an object's flags, so CRuby decides those bits.
 struct Cell {
   enum : uint8_t {
-    unlogged = 1,  // Old, and not stored into since the last collection.
-    scratch = 4,   // Only stacks refer to it, and it is written without the barrier.
+    shareable_mark = 1,  // Among Ractors.
+    unlogged_mark = 2,   // Old, and not stored into since the last collection.
+    scratch_mark = 4,    // Only stacks refer to it, and it is written without the barrier.
+    frozen_mark = 8,
+    barrier_marks = unlogged_mark | scratch_mark,
   };
-  uint32_t shape_id;  // For Ruby objects. The lowest bit says frozen.
-  CellType type;
-  uint8_t flags;    // Each type has its own.
-  uint8_t barrier;  // Nonzero if a store needs the slow path.
-  uint8_t state;    // Which threads may touch it: see access.h.
+  static constexpr size_t shape_offset = 4;
+  static constexpr uint32_t shape_id_bits = 24;
 
-  [[nodiscard]] bool is_frozen() const { return (shape_id & 1) != 0; }
-  void freeze() { shape_id |= 1; }
-  void change_shape(uint32_t unfrozen_id) { shape_id = unfrozen_id | (shape_id & 1); }
-  [[nodiscard]] bool has(uint8_t flag) const { return (flags & flag) != 0; }
-  void set_flag(uint8_t flag, bool on = true) { flags = on ? flags | flag : flags & ~flag; }
+  CellType type;
+  uint8_t marks;                      // A type may add its own to those above.
+  uint16_t flags;                     // Each type has its own.
+  uint32_t shape_id : shape_id_bits;  // For Ruby objects. The lowest bit says frozen too.
+  uint8_t state;                      // Which threads may touch it: see access.h.
+
+  [[nodiscard]] bool is_frozen() const { return has_mark(frozen_mark); }
+  [[nodiscard]] bool needs_barrier() const { return has_mark(barrier_marks); }
+
+  // These two store the state again, as a narrower store would stall the next load. So they need write access.
+  void freeze() {
+    marks |= frozen_mark;
+    shape_and_state() |= 1;
+  }
+  void change_layout(uint32_t unfrozen_id) {
+    shape_and_state() = (shape_and_state() & (~0U << shape_id_bits | 1)) | unfrozen_id;
+  }
+
+  [[nodiscard]] bool has(uint16_t flag) const { return (flags & flag) != 0; }
+  void set_flag(uint16_t flag, bool on = true) { flags = on ? flags | flag : flags & ~flag; }
+  [[nodiscard]] bool has_mark(uint8_t mark) const { return (marks & mark) != 0; }
+  void set_mark(uint8_t mark, bool on = true) { marks = on ? marks | mark : marks & ~mark; }
   // For what reading leaves behind, while other threads may be reading too.
-  void add_flag_as_reader(uint8_t flag) {
+  void add_flag_as_reader(uint16_t flag) {
     if (!has(flag)) __atomic_fetch_or(&flags, flag, __ATOMIC_RELAXED);
   }
+  void add_mark_as_reader(uint8_t mark) {
+    if (!has_mark(mark)) __atomic_fetch_or(&marks, mark, __ATOMIC_RELAXED);
+  }
+
+ private:
+  using Half [[gnu::may_alias]] = uint32_t;
+  Half& shape_and_state() { return reinterpret_cast<Half*>(this)[1]; }
 };
 static_assert(sizeof(Cell) == 8);
+
+constexpr uint64_t header_bits(CellType type, uint32_t shape_id = 0, uint16_t flags = 0) {
+  return static_cast<uint8_t>(type) | (shape_id & 1) * Cell::frozen_mark << 8 | uint32_t{flags} << 16 |
+         uint64_t{shape_id} << 32;
+}
 
 // A word refers to a cell only if its low three bits are clear.
 constexpr bool is_cell_word(uint64_t word) { return (word & 7) == 0 && word != 0; }

@@ -84,6 +84,7 @@ void finalize_dead(std::vector<Cell*>& cells) {
 
 void reclaim(Collection kind) {
   for (auto sweep : state.weak_sweepers) sweep(kind);
+  for (Mutator* mutator : state.mutators) adopt_finalizable(*mutator);
   finalize_dead(state.young_finalizable);
   if (kind == Collection::major) {
     finalize_dead(state.old_finalizable);
@@ -233,8 +234,15 @@ void add_weak_sweeper(void (*sweep)(Collection)) {
 
 bool is_live(const Cell* cell) { return !contains(cell) || space.is_marked(cell); }
 
+void adopt_finalizable(Mutator& mutator) {
+  state.young_finalizable.insert(state.young_finalizable.end(), mutator.new_finalizable.begin(),
+                                 mutator.new_finalizable.end());
+  mutator.new_finalizable.clear();
+}
+
 void for_each_finalizable_cell(void (*visit)(Cell*)) {
   StoppedWorld stopped;
+  for (Mutator* mutator : state.mutators) adopt_finalizable(*mutator);
   for (const auto* cells : {&state.old_finalizable, &state.young_finalizable}) std::ranges::for_each(*cells, visit);
 }
 

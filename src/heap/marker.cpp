@@ -43,8 +43,8 @@ class Marker {
       Cell* cell = queue[done++ % queue_length];
       size_t bytes = space.blocks[space.block_of(cell)].cell_bytes;
       marked_bytes += bytes;
-      if ((cell->barrier & Cell::unlogged) == 0) {
-        cell->barrier |= Cell::unlogged;
+      if (!cell->has_mark(Cell::unlogged_mark)) {
+        cell->set_mark(Cell::unlogged_mark);
         promoted_bytes += bytes;
       }
       trace(cell, bytes);
@@ -95,10 +95,10 @@ class Marker {
 
   [[gnu::noinline]] void take_conservative(Cell* cell) {
     if (mark(cell)) {
-      cell->barrier |= Cell::unlogged;
+      cell->set_mark(Cell::unlogged_mark);
       totals_.cells++;
       totals_.bytes += size_of(cell);
-    } else if ((cell->barrier & Cell::scratch) == 0) {
+    } else if (!cell->has_mark(Cell::scratch_mark)) {
       return;
     }
     trace_doubtful_cell(cell, tracer_);

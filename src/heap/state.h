@@ -28,6 +28,7 @@ struct Mutator {
   const void* stack_base;
   const void* stack_top = nullptr;  // Null unless it is stopped.
   BarrierLog log;
+  std::vector<Cell*> new_finalizable;  // Kept apart until a collection, which spares each one a lock.
   // What it has allocated, and not yet added to the totals.
   int64_t uncounted_cells = 0;
   int64_t uncounted_bytes = 0;
@@ -91,6 +92,9 @@ void drain_barrier_log(Tracer* tracer);
 void trace_doubtful_cell(Cell* cell, Tracer& tracer);
 // After marking: aborts if anything reachable is unmarked.
 void verify_marks();
+
+// With the world stopped, or for a thread that ends.
+void adopt_finalizable(Mutator& mutator);
 
 inline Cell* cell_of_entry(uintptr_t entry) { return reinterpret_cast<Cell*>(entry & ~Tracer::tags); }
 

@@ -48,6 +48,7 @@ void start_running() {
 void retire(Mutator* mutator) {
   retire_runs(*mutator);
   state.orphaned_log.take_over(mutator->log);
+  adopt_finalizable(*mutator);
   delete mutator;
 }
 

@@ -34,7 +34,7 @@ template <class Misses>
 void claim_to_read(Frame* frame, Cell* holder, Misses misses) {
   if (may_access(holder, Access::update)) return;
   Intent intent = intent_of(frame);
-  bool writes = intent == Intent::write && (holder->type > CellType::bignum || !holder->is_frozen());
+  bool writes = intent == Intent::write && (!is_ruby_type(holder->type) || !holder->is_frozen());
   if (intent != Intent::update) claim_first(holder, writes ? Access::write : Access::read);
   if (intent == Intent::update || (intent == Intent::update_on_miss && misses()))
     claim_for_instruction(holder, Access::update, frame->function);
@@ -71,7 +71,7 @@ void claim_for_primitive(Frame* frame, Arguments arguments) {
   if (arguments.count != 2 || frame->function->is_core() || intent_of(frame) == Intent::none) return;
   const Value* operands = frame->registers() + arguments.first;
   // A class variable has a Context there, and its primitive sees to the rest.
-  if (operands[0].is_cell() && operands[0].as_cell()->type <= CellType::hash)
+  if (operands[0].is_cell() && is_ruby_type(operands[0].as_cell()->type))
     claim_as_intended(frame, operands[0], [&] { return operands[1]; });
 }
 

@@ -173,7 +173,7 @@ HANDLER op_set_ivar(Cursor& at, Name, Src from, IvarSite site) {
     return check(set_ivar_at(at.published()->function, at.pc, self, at[from]));
   heap::write_barrier(self.as_cell(), at[from].bits());
   reinterpret_cast<Value*>(self.as_cell())[access.word_offset()] = at[from];
-  self.as_cell()->shape_id = access.next_shape_id();
+  self.as_cell()->change_layout(access.next_shape_id());
   return Step::next;
 }
 HANDLER op_get_global(Cursor& at, Dst to, Name, ValueSite site) {
@@ -230,8 +230,7 @@ HANDLER op_load_passed_block(Cursor& at, Dst block) { return at.set(block, at.fr
 HANDLER op_make_block(Cursor& at, Dst block, BlockStorage storage, Child, ValueSite site) {
   Function* function = child_at(at, site);
   auto* descriptor = reinterpret_cast<Block*>(&at[storage]);
-  *descriptor = {
-      {{0, CellType::block, 0, 0, 0}}, function, at.frame()->env, at.registers[0], at.frame()->context, nullptr};
+  *descriptor = {{{.type = CellType::block}}, function, at.frame()->env, at.registers[0], at.frame()->context, nullptr};
   return at.set(block, descriptor);
 }
 HANDLER op_to_block(Cursor& at, Dst block, Src value, ValueSite) {
@@ -258,7 +257,7 @@ HANDLER op_call(Cursor& at, Dst result, Src receiver, Arguments arguments, Name,
   }
   if (record->shortcut == Shortcut::read_slot) [[likely]]
     return at.set(result, reinterpret_cast<Value*>(self.as_cell())[record->word_offset]);
-  if (record->shortcut == Shortcut::write_slot && self.as_cell()->barrier == 0) {
+  if (record->shortcut == Shortcut::write_slot && !self.as_cell()->needs_barrier()) {
     return at.set(result, reinterpret_cast<Value*>(self.as_cell())[record->word_offset] = *at[arguments]);
   }
   if (record->shortcut == Shortcut::is_nil) return at.set(result, Value::boolean(self.is_nil()));

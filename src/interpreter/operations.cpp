@@ -143,7 +143,7 @@ bool is_chilled(const LiteralImage& literal) { return (literal.flags & LiteralIm
 
 Value copy_literal(String* original, bool chills) {
   String* copy = copy_string(original);
-  if (chills) copy->set_flag(String::chilled_flag);
+  if (chills) copy->set_mark(String::chilled_mark);
   return copy;
 }
 

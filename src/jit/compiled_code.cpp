@@ -34,6 +34,13 @@ Handles& handles() {
   return *all;
 }
 
+uint32_t unused_handle_index() {
+  uint32_t& index = handles().latest_index;
+  do index = index % ((1U << Cell::shape_id_bits) - 1) + 1;
+  while (handles().targets.contains(index));
+  return index;
+}
+
 bool has_loop(const Function* function) {
   for (const Code* pc = function->code; pc < function->image->code.end(); pc += info_at(pc).length) {
     if (opcode_at(pc) == Opcode::loop) return true;
@@ -49,7 +56,7 @@ CompiledCode* CompiledCode::create(Tiers* tiers, Site entry) {
   code->entry_pc = entry.second;
   code->tiers.set(code, tiers);
   code->references.set(code, new_array());
-  code->handle_index = ++handles().latest_index;
+  code->handle_index = unused_handle_index();
   code->handle.set(code, heap::allocate<Cell>(CellType::bytes, code->handle_index));
   handles().targets[code->handle_index] = code;
   return code;

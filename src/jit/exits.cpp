@@ -195,6 +195,7 @@ class Exit : public Stopped {
     if (object.is(Op::stack_block)) return &(room = {{header}});
     Cell* cell = heap::allocate<Cell>(header.type, header.shape_id, object.size);
     cell->flags = header.flags;
+    if (is_ruby_type(header.type)) static_cast<Basic*>(cell)->klass = shape_at(header.shape_id).klass;
     return cell;
   }
 

@@ -17,8 +17,8 @@
 namespace shinku {
 namespace {
 
-constexpr size_t min_inline_capacity = 2;
-constexpr size_t blank_capacity = 4;  // For `Array.new` and `dup`, which allocate before they know the size.
+constexpr size_t min_inline_capacity = 1;
+constexpr size_t blank_capacity = 3;  // For `Array.new` and `dup`, which allocate before they know the size.
 constexpr size_t at_end = SIZE_MAX;
 // Copying fewer elements costs little more than borrowing them, and spares a later write a second copy.
 constexpr size_t least_borrowed_size = 128;
@@ -28,8 +28,8 @@ constexpr size_t most_room_per_element = 8;
 constexpr size_t steps_between_shrinks = 256;
 
 [[gnu::always_inline]] inline Array* allocate_inline(size_t capacity) {
-  capacity = std::max((capacity + 1) & ~size_t{1}, min_inline_capacity);
-  auto* array = heap::allocate<Array>(CellType::array, shapes::array, sizeof(Array) + capacity * sizeof(Value));
+  capacity = Array::inline_capacity_for(capacity);
+  auto* array = allocate_shaped<Array>(CellType::array, shapes::array, sizeof(Array) + capacity * sizeof(Value));
   array->data = array->inline_slots();
   array->capacity = capacity;
   return array;
@@ -120,13 +120,13 @@ void lend(Array* array) {
   if (is_borrowed(array)) return;
   // What was stored lately has been logged under the Array, which may now let go of the buffer.
   Cell* buffer = heap::cell_containing(array->data);
-  if ((array->barrier & Cell::unlogged) == 0) heap::write_barrier(buffer, Value(buffer).bits());
+  if (!array->has_mark(Cell::unlogged_mark)) heap::write_barrier(buffer, Value(buffer).bits());
   __atomic_store_n(&array->capacity, array->length, __ATOMIC_RELAXED);
   array->add_flag_as_reader(Array::borrowed_flag);
 }
 
 [[gnu::noinline]] Array* allocate_with_buffer(size_t capacity) {
-  Array* array = allocate_inline(0);
+  Array* array = allocate_inline(min_inline_capacity);
   array->reserve(capacity);
   return array;
 }
@@ -287,7 +287,7 @@ Watchpoint* no_borrowing_watchpoint() {
 Value allocate_array(Module* klass) {
   uint32_t shape_id = klass == classes.array ? shapes::array : bare_shape_id(klass);
   Array* array = allocate_inline(blank_capacity);
-  array->shape_id = shape_id;
+  change_shape(array, shape_id);
   return array;
 }
 
@@ -312,7 +312,7 @@ void Array::own_elements() {
 void Array::splice(size_t start, size_t count, Values values) {
   claim(this, Access::write);
   if (start == 0 && count == 0 && values.size() == 1 && unshift_in_place(this, values[0])) return;
-  if (barrier == 0 && splice_in_place(this, start, count, values)) return;
+  if (!needs_barrier() && splice_in_place(this, start, count, values)) return;
   if (start != at_end && overlap(values, {data, length})) values = new_array(values)->elements();
   Splice(this, start, count, values).run();
 }
@@ -323,7 +323,7 @@ void Array::replace(Array* other, size_t start, size_t count) {
   Values part = clipped(all, start, count);
   if (!is_worth_borrowing(part.size(), all.size())) return splice(0, SIZE_MAX, part);
   lend(other);
-  if (barrier != 0) heap::write_barrier(this, Value(heap::cell_containing(part.data())).bits());
+  if (needs_barrier()) heap::write_barrier(this, Value(heap::cell_containing(part.data())).bits());
   publish(this, part, part.size(), true);
 }
 
@@ -376,7 +376,7 @@ void Array::fill(size_t start, size_t count, Value value) {
   size_t end = start + count;
   if (end > capacity) reserve(length == 0 ? end : std::max(end, grown_capacity(length)));
   own_elements();
-  if (barrier != 0 && value.is_cell()) {
+  if (needs_barrier() && value.is_cell()) {
     for (size_t index = start; index < end; index++) store(index, value);
     return;
   }
@@ -387,7 +387,7 @@ void Array::fill(size_t start, size_t count, Value value) {
 
 void Array::reverse() {
   own_elements();
-  if (barrier == 0 || is_inline(this, data)) return std::reverse(data, data + length);
+  if (!needs_barrier() || is_inline(this, data)) return std::reverse(data, data + length);
   // The barrier must see where each element goes.
   Array* copy = new_array(elements());
   std::reverse(copy->data, copy->data + copy->length);

@@ -12,15 +12,19 @@ namespace shinku {
 
 struct Watchpoint;
 
-struct Array : CellOf<CellType::array> {
+struct Array : CellOf<CellType::array, Basic> {
   // Others may see the buffer, so nothing writes to it. The capacity is then the length. It is the only flag.
   enum : uint8_t { borrowed_flag = 1 };
   static constexpr size_t max_size = INT32_MAX;
-  static constexpr size_t max_inline_capacity = 12;
+  static constexpr size_t max_inline_capacity = 11;
 
-  Value* data;
+  // Extensions read the first and the last.
   size_t length;
   uint32_t capacity;  // From data on.
+  Value* data;
+
+  // It fills the cell. An empty Array is likely to get a few elements.
+  static constexpr size_t inline_capacity_for(size_t count) { return count == 0 ? 3 : count | 1; }
 
   Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
 

@@ -15,7 +15,7 @@ namespace shinku {
 namespace {
 
 Proc* wrap_in_proc(uint32_t shape_id, const Block* block, bool lambda) {
-  auto* proc = heap::allocate<Proc>(CellType::proc, shape_id);
+  auto* proc = allocate_shaped<Proc>(CellType::proc, shape_id);
   auto* copy = heap::allocate<Block>(CellType::block);
   *copy = rebound_block(block, block->self, block->context);
   copy->flags = Block::heap_flag | (lambda ? Block::lambda_flag : 0);
@@ -39,7 +39,7 @@ Value call_symbol(Value* slots, CallInfo info, Cell* callee, Block* passed) {
   Caller caller{.flags = 0, .cref = block->context ? block->context->cref.get() : nullptr};
   return send(slots[1], block->self.as_symbol(), arguments.without_first(), passed, caller);
 }
-constinit Executable symbol_code{{0, CellType::bytes, 0, 0, 0}, call_symbol};
+constinit Executable symbol_code{{.type = CellType::bytes}, call_symbol};
 
 Proc* new_symbol_proc(Symbol name, Context* context) {
   Block block{{}, &symbol_code, nullptr, name, context, nullptr};

@@ -51,7 +51,7 @@ Value yield(Block* block, Arguments... arguments) {
 // A descriptor for the stack, of the same code and variables.
 inline Block rebound_block(const Block* block, Value self, Context* context) {
   auto flags = static_cast<uint8_t>(block->flags & Block::lambda_flag);
-  return {{{0, CellType::block, flags, 0, 0}}, block->code, block->env, self, context, nullptr};
+  return {{{.type = CellType::block, .flags = flags}}, block->code, block->env, self, context, nullptr};
 }
 // For instance_exec and class_exec: with another self, and a new innermost scope whose parent is set here.
 Value call_block_under(Block* block, Value self, Cref* scope, CallArguments arguments);

@@ -59,7 +59,7 @@ void allocate_classes() {
     assign_shape(shape_id, klass);
   }
   for (const BuiltinClass& each : builtin_classes) {
-    (classes.*each.member)->shape_id = bare_shape_id(each.superclass ? classes.class_class : classes.module);
+    change_shape(classes.*each.member, bare_shape_id(each.superclass ? classes.class_class : classes.module));
   }
 }
 

@@ -10,7 +10,7 @@ namespace shinku {
 // With room for self before them, and for keywords or their names after.
 static Value* new_argument_slots(size_t count) {
   ValueBuffer* buffer = new_value_buffer(count + 2);
-  buffer->barrier |= Cell::scratch;
+  buffer->set_mark(Cell::scratch_mark);
   return buffer->slots();
 }
 

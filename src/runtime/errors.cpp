@@ -7,7 +7,6 @@
 #include "runtime/backtrace.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
-#include "runtime/exposed_string.h"
 #include "runtime/integer.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
@@ -200,10 +199,10 @@ Status check_mutable_slowly(Value object) {
   if (!object.is_frozen()) claim(object.as_cell(), Access::write);
   if (object.is_frozen()) return raise_frozen(object);
   auto* string = object.try_as<String>();
-  if (!string || !string->has(String::chilled_flag)) return success;
-  if (string->has(locked_string_flag)) return raise(classes.runtime_error, "can't modify string; temporarily locked");
-  bool from_symbol = string->has(String::from_symbol_flag);
-  string->set_flag(String::chilled_flag | String::from_symbol_flag, false);
+  if (!string || !string->has_mark(String::chilled_mark)) return success;
+  if (string->has(String::locked_flag)) return raise(classes.runtime_error, "can't modify string; temporarily locked");
+  bool from_symbol = string->has_mark(String::from_symbol_mark);
+  string->set_mark(String::chilled_marks, false);
   if (!is_warning_enabled(WarningLevel::deprecated)) return success;
   if (from_symbol) {
     return warn(WarningLevel::deprecated, {"string returned by :", string, ".to_s will be frozen in the future"});

@@ -66,9 +66,9 @@ inline void claim_unless_frozen(const Cell* object) {
 // Raises if the object is frozen, and warns if it is a chilled String. Otherwise the thread may write it.
 Status check_mutable_slowly(Value object);
 [[gnu::always_inline]] inline bool needs_closer_check(Value object) {
-  constexpr uint8_t chilled = 1;  // String::chilled_flag
+  constexpr uint8_t chilled = 0x40;  // String::chilled_mark
   return object.is_frozen() || !may_access(object.as_cell(), Access::write) ||
-         (object.as_cell()->type == CellType::string && object.as_cell()->has(chilled));
+         (object.as_cell()->type == CellType::string && object.as_cell()->has_mark(chilled));
 }
 [[gnu::always_inline]] inline Status check_mutable(Value object) {
   if (needs_closer_check(object)) [[unlikely]]

@@ -5,15 +5,17 @@
 
 namespace shinku {
 
-// Among String's flags. The bytes are its own, end in a terminator and are not lent, until Ruby next changes them.
-constexpr uint8_t exposed_string_flag = 8;
-// Changing it raises. It comes with String::chilled_flag, which makes every change look at the flags.
-constexpr uint8_t locked_string_flag = 16;
+// CRuby gives each String up to this size bytes of its own, which extensions write to without asking.
+constexpr size_t most_unshared_bytes = 615;
 
-// Exposes it, with room for `capacity` bytes at least. What C has written past the end stays unless it has to grow.
-char* expose_bytes(String* string, size_t capacity = 0);
-// These two are for an exposed String. The capacity leaves out the terminator.
+// Makes the bytes its own, with room for `capacity` of them. What C has written past the end stays unless it has to
+// grow.
+char* own_bytes(String* string, size_t capacity = 0);
+// It leaves out the terminator.
 size_t exposed_capacity(const String* string);
+// For bytes that are its own. It keeps what C has written.
 void set_exposed_size(String* string, size_t size);
+// Makes the terminator as wide as a character of its encoding.
+void widen_terminator(String* string);
 
 }  // namespace shinku

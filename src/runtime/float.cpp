@@ -11,14 +11,14 @@ namespace shinku {
 
 namespace {
 
-struct BoxedFloat : Cell {
+struct BoxedFloat : Basic {
   double number;
 };
 
 }  // namespace
 
 Value box_float(double number) {
-  auto* box = heap::allocate<BoxedFloat>(CellType::boxed_float, shapes::floating);
+  auto* box = allocate_shaped<BoxedFloat>(CellType::boxed_float, shapes::floating);
   box->number = number;
   return box;
 }

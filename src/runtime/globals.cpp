@@ -114,7 +114,7 @@ void alias_global(Symbol new_name, Symbol old_name) {
     auto* other = entry.as<Global>();
     if (other->alias != global) continue;
     if (!orphan) orphan = new (heap::allocate<Global>(CellType::global)) Global(*global);
-    orphan->barrier = 0;
+    orphan->set_mark(Cell::barrier_marks, false);
     other->alias.set(other, orphan);
   }
   global->alias.set(global, target);

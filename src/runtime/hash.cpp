@@ -558,7 +558,7 @@ bool Hash::next(uint32_t& position, Pair& pair) const {
 }
 
 Hash* new_hash(size_t capacity) {
-  auto* hash = heap::allocate<Hash>(CellType::hash, shapes::hash);
+  auto* hash = allocate_shaped<Hash>(CellType::hash, shapes::hash);
   hash->fallback.set(hash, Value::nil());
   if (capacity > largest_unindexed) {
     hash->reserve(capacity);
@@ -618,7 +618,7 @@ Hash* copy_hash(Hash* hash) {
 Value allocate_hash(Module* klass) {
   uint32_t shape_id = klass == classes.hash ? shapes::hash : bare_shape_id(klass);
   Hash* hash = new_hash();
-  hash->shape_id = shape_id;
+  change_shape(hash, shape_id);
   return hash;
 }
 

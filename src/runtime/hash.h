@@ -6,7 +6,7 @@
 
 namespace shinku {
 
-struct Hash : CellOf<CellType::hash> {
+struct Hash : CellOf<CellType::hash, Basic> {
   enum : uint8_t { by_identity_flag = 1, default_proc_flag = 2, ruby2_keywords_flag = 4 };
   struct Pair {
     Value key;  // undefined where an entry was deleted.

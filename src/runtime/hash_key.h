@@ -38,7 +38,7 @@ uint64_t hash_with_encoding(uint64_t code, String* string);
 
 [[gnu::always_inline]] inline uint64_t hash_string(String* string) {
   uint64_t code = hash_text(string->bytes());
-  bool is_usual = string->encoding() == EncodingId::utf_8 || string->cached_range == CodeRange::ascii;
+  bool is_usual = string->encoding() == EncodingId::utf_8 || string->known_range() == CodeRange::ascii;
   return is_usual ? code : hash_with_encoding(code, string);
 }
 

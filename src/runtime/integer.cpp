@@ -36,7 +36,7 @@ void initialize_integers() {
 
 Bignum* allocate_bignum(size_t limb_count) {
   auto* bignum =
-      heap::allocate<Bignum>(CellType::bignum, shapes::bignum, sizeof(Bignum) + limb_count * sizeof(mp_limb_t));
+      allocate_shaped<Bignum>(CellType::bignum, shapes::bignum, sizeof(Bignum) + limb_count * sizeof(mp_limb_t));
   bignum->limb_count = limb_count;
   return bignum;
 }

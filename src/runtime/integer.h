@@ -8,7 +8,7 @@
 namespace shinku {
 
 // Immutable and frozen. The limbs of its magnitude follow it, least significant first.
-struct Bignum : CellOf<CellType::bignum> {
+struct Bignum : CellOf<CellType::bignum, Basic> {
   uint32_t limb_count;
   bool negative;
 

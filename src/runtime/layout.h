@@ -10,9 +10,9 @@ namespace shinku {
 // Layouts form a tree for each number of inline slots. They are immutable and live for ever.
 struct Layout {
   enum class Storage : uint8_t {
-    slots,     // The inline slots, then the overflow buffer.
+    slots,     // The inline slots, then the overflow: one variable, or a buffer of more.
     table,     // Those of the root in slots, and the rest in a Hash.
-    external,  // A String, Array or Hash whose variables are in a holder.
+    external,  // It is no Object, and its variables are in a holder.
   };
   Layout* parent;
   Layout* root;  // What a new instance has.
@@ -21,10 +21,16 @@ struct Layout {
   uint8_t inline_capacity;
   Storage storage;
 
+  // The word of the object that holds this variable, or zero if the overflow buffer does.
+  [[nodiscard]] uint32_t inline_word_of(uint32_t index) const {
+    constexpr uint32_t overflow_word = sizeof(Basic) / sizeof(Value);
+    if (index < inline_capacity) return overflow_word + 1 + index;
+    return count == inline_capacity + 1 ? overflow_word : 0;
+  }
   [[nodiscard]] std::optional<uint32_t> index_of(Symbol variable) const;
   Layout* with(Symbol variable);
 };
-constexpr uint32_t max_inline_slots = 126;
+constexpr uint32_t max_inline_slots = 125;
 constexpr uint32_t max_layout_variables = 1024;
 
 Layout* empty_layout(uint32_t inline_capacity);

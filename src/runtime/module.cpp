@@ -34,8 +34,11 @@ static Module* attach_singleton_class(Cell* object, Module* superclass) {
 }
 
 Module* allocate_module(Module* klass, uint8_t flags) {
-  auto* module = heap::allocate<Module>(CellType::module, klass ? bare_shape_id(klass) : 0);
+  CellType type = (flags & Module::class_flag) != 0 ? CellType::class_module : CellType::mixin_module;
+  auto* module = heap::allocate<Module>(type, klass ? bare_shape_id(klass) : 0);
+  module->klass = klass;
   module->flags = flags;
+  module->set_mark(Module::singleton_mark, module->is_singleton());
   module->links = new ModuleLinks;
   heap::finalize_when_dead(module);
 

@@ -8,7 +8,9 @@ namespace shinku {
 struct ModuleLinks;
 using Allocator = Value (*)(Module* klass);
 
-struct Module : CellOf<CellType::module, Object> {
+struct Module : Object {
+  static bool matches(const Cell* cell) { return is_module_type(cell->type); }
+
   enum : uint8_t {
     class_flag = 1,
     singleton_flag = 2,
@@ -16,6 +18,8 @@ struct Module : CellOf<CellType::module, Object> {
     initialized_flag = 8,
     permanent_name_flag = 16,
   };
+  static constexpr uint8_t singleton_mark = 0x20;  // Where extensions look for singleton_flag.
+
   Field<Module*> superclass;
   // Its own stretch of the ancestors: what is prepended, itself, then what is included. Null if that is only itself.
   // A change replaces the Array.
@@ -31,7 +35,8 @@ struct Module : CellOf<CellType::module, Object> {
   ModuleLinks* links;
   // Of a new instance, found at the first allocation.
   uint32_t instance_shape_id;
-  uint16_t instance_slots;
+  uint8_t instance_slots;
+  CellType instance_type;
   uint16_t reserved_slots;  // Inline slots that instances need beyond what the methods assign.
 
   [[nodiscard]] bool is_class() const { return has(class_flag); }

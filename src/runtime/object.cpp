@@ -24,16 +24,25 @@ namespace {
 using Storage = Layout::Storage;
 
 Layout* layout_of(const Cell* cell) { return shape_at(cell->shape_id).layout; }
-ValueBuffer* overflow_buffer(Cell* object) {
-  return static_cast<ValueBuffer*>(static_cast<Object*>(object)->overflow.get());
+Value overflow_of(Cell* object) { return static_cast<Object*>(object)->overflow; }
+ValueBuffer* overflow_buffer(Cell* object) { return overflow_of(object).as<ValueBuffer>(); }
+Hash* overflow_table(Object* object) { return overflow_of(object).as<Hash>(); }
+Value& word_of(Cell* cell, uint32_t word) { return reinterpret_cast<Value*>(cell)[word]; }
+
+// For adding the overflow's variable at this index. Until there is a second, the first lies in the object itself.
+ValueBuffer* overflow_buffer_with_room(Object* object, size_t index) {
+  ValueBuffer* buffer = index > 1 ? overflow_buffer(object) : nullptr;
+  if (buffer && index < buffer->capacity) return buffer;
+  ValueBuffer* larger = new_value_buffer(std::max<size_t>(index * 2, 4));
+  if (buffer) std::copy_n(buffer->slots(), buffer->capacity, larger->slots());
+  if (!buffer) larger->slots()[0] = object->overflow;
+  object->overflow.set(object, larger);
+  return larger;
 }
 
-Hash* overflow_table(Object* object) { return overflow_buffer(object)->slots()[0].as<Hash>(); }
-
-ValueBuffer* larger_overflow_buffer(Cell* object, size_t capacity) {
-  ValueBuffer* larger = new_value_buffer(capacity);
-  if (ValueBuffer* buffer = overflow_buffer(object)) std::copy_n(buffer->slots(), buffer->capacity, larger->slots());
-  return larger;
+Object* new_holder(uint32_t slot_count) {
+  return allocate_shaped<Object>(CellType::plain, shape_id_for(hidden_class, empty_layout(slot_count)),
+                                 sizeof(Object) + slot_count * sizeof(Value));
 }
 
 // Each key's trace visits its holder.
@@ -50,29 +59,37 @@ Object* holder_of(Value value) {
   return layout_of(value.as_cell())->storage == Storage::external ? external_holder_of(value.as_cell()) : nullptr;
 }
 
+void add_holder(Cell* cell, Object* holder) {
+  if (!holders) {
+    holders = new Holders;
+    heap::add_weak_sweeper([](heap::Collection kind) { holders->by_cell.sweep(kind, [](Object*) {}); });
+  }
+  heap::write_barrier(cell, Value(holder).bits());
+  std::lock_guard guard(holders->mutex);
+  holders->by_cell.add(cell, holder);
+}
+
 Object* ensure_holder(Cell* cell) {
   if (Object* holder = holder_of(cell)) return holder;
   claim(cell, Access::write);
   if (Object* holder = holder_of(cell)) return holder;
   RuntimeLock lock;
-  if (!holders) {
-    holders = new Holders;
-    heap::add_weak_sweeper([](heap::Collection kind) { holders->by_cell.sweep(kind, [](Object*) {}); });
-  }
   uint32_t shape_id = shape_id_for(dispatch_class_of(cell), external_layout());
-  constexpr size_t slot_count = 2;
-  static const uint32_t holder_shape_id = shape_id_for(hidden_class, empty_layout(slot_count));
-  auto* holder = heap::allocate<Object>(CellType::object, holder_shape_id, sizeof(Object) + slot_count * sizeof(Value));
-  heap::write_barrier(cell, Value(holder).bits());
-  std::lock_guard guard(holders->mutex);
-  holders->by_cell.add(cell, holder);
-  cell->change_shape(shape_id);
+  constexpr uint32_t slots_of_file = 7;
+  Object* holder = new_holder(cell->type == CellType::file ? slots_of_file : 1);
+  if (cell->type == CellType::file) {
+    static_cast<FileObject*>(cell)->holder.set(cell, holder);
+  } else {
+    add_holder(cell, holder);
+  }
+  change_shape(static_cast<Basic*>(cell), shape_id);
   return holder;
 }
 
 Value read_slot(Object* object, uint32_t index) {
-  uint32_t capacity = layout_of(object)->inline_capacity;
-  return index < capacity ? object->inline_slots()[index] : overflow_buffer(object)->slots()[index - capacity];
+  const Layout* layout = layout_of(object);
+  uint32_t word = layout->inline_word_of(index);
+  return word != 0 ? word_of(object, word) : overflow_buffer(object)->slots()[index - layout->inline_capacity];
 }
 
 // Names and values alternate.
@@ -101,16 +118,11 @@ void set_variables(Cell* object, Array* pairs) {
 }
 
 void clear_variables(Object* object, Layout* empty) {
-  ValueBuffer* buffer = nullptr;
-  if (empty->storage == Storage::table) {
-    Hash* table = new_identity_hash();
-    buffer = new_value_buffer(1);
-    buffer->store(0, table);
-  }
+  Hash* table = empty->storage == Storage::table ? new_identity_hash() : nullptr;
   uint32_t shape_id = shape_id_for(dispatch_class_of(object), empty);
   std::fill(object->inline_slots() + empty->count, object->inline_slots() + empty->inline_capacity, Value::nil());
-  object->overflow.set(object, buffer);
-  object->change_shape(shape_id);
+  object->overflow.set(object, table);
+  change_shape(object, shape_id);
 }
 
 // Sets the variables again, without one, starting from this layout.
@@ -143,11 +155,24 @@ void collect_assigned_names(Module* module, std::vector<uint32_t>& names) {
   }
 }
 
+// What extensions take its instances for.
+CellType plain_type_of(Module* klass) {
+  for (; klass && klass != classes.object; klass = klass->superclass) {
+    if (klass == classes.struct_class || klass == classes.data) return CellType::plain_struct;
+    if (klass == classes.rational) return CellType::plain_rational;
+    if (klass == classes.complex) return CellType::plain_complex;
+    if (klass == classes.time || klass == classes.set || klass == classes.enumerator) return CellType::plain_data;
+  }
+  return CellType::plain;
+}
+
 }  // namespace
 
 Module* hidden_class;
+const NativeType* public_native_types[UINT8_MAX + 1];
 
 Object* external_holder_of(const Cell* cell) {
+  if (cell->type == CellType::file) return static_cast<const FileObject*>(cell)->holder;
   std::unique_lock guard(holders->mutex, std::defer_lock);
   if (current.is_parallel) guard.lock();
   return *holders->by_cell.find(cell);
@@ -155,23 +180,18 @@ Object* external_holder_of(const Cell* cell) {
 
 Value IvarAccess::read(Cell* object) const {
   if (is_absent()) return Value::undefined();
-  return reinterpret_cast<Value*>(is_inline() ? object : overflow_buffer(object))[word_offset()];
+  return word_of(is_inline() ? object : overflow_buffer(object), word_offset());
 }
 
 void IvarAccess::write(Cell* object, Value value) const {
   Cell* holder = object;
   if (!is_inline()) {
     size_t index = word_offset() - sizeof(ValueBuffer) / sizeof(Value);
-    ValueBuffer* buffer = overflow_buffer(object);
-    if (!buffer || index >= buffer->capacity) {
-      buffer = larger_overflow_buffer(object, std::max<size_t>(index * 2, 4));
-      static_cast<Object*>(object)->overflow.set(object, buffer);
-    }
-    holder = buffer;
+    holder = adds_variable() ? overflow_buffer_with_room(static_cast<Object*>(object), index) : overflow_buffer(object);
   }
   heap::write_barrier(holder, value.bits());
-  reinterpret_cast<Value*>(holder)[word_offset()] = value;
-  if (adds_variable()) object->change_shape(next_shape_id());
+  word_of(holder, word_offset()) = value;
+  if (adds_variable()) object->change_layout(next_shape_id());
 }
 
 void prepare_instances(Module* klass) {
@@ -186,7 +206,9 @@ void prepare_instances(Module* klass) {
   }
   std::ranges::sort(names);
   size_t count = std::unique(names.begin(), names.end()) - names.begin() + reserved;
-  size_t bytes = heap::usable_size(sizeof(Object) + std::min<size_t>(count, max_inline_slots) * sizeof(Value));
+  // The last one lies in the overflow.
+  size_t bytes = heap::usable_size(sizeof(Basic) + std::clamp<size_t>(count, 1, max_inline_slots + 1) * sizeof(Value));
+  klass->instance_type = plain_type_of(klass);
   klass->instance_slots = (bytes - sizeof(Object)) / sizeof(Value);
   __atomic_store_n(&klass->instance_shape_id, shape_id_for(klass, empty_layout(klass->instance_slots)),
                    __ATOMIC_RELEASE);
@@ -196,12 +218,12 @@ Value allocate_object(Module* klass) {
   if (klass->instance_shape_id == 0) [[unlikely]]
     prepare_instances(klass);
   size_t bytes = sizeof(Object) + klass->instance_slots * sizeof(Value);
-  return heap::allocate<Object>(CellType::object, klass->instance_shape_id, bytes);
+  return allocate_shaped<Object>(klass->instance_type, klass->instance_shape_id, bytes);
 }
 
 Value allocate_range(Module* klass) {
   if (klass->instance_shape_id == 0) klass->instance_shape_id = shape_id_for(klass, range_layout());
-  auto* range = heap::allocate<Range>(CellType::range, klass->instance_shape_id);
+  auto* range = allocate_shaped<Range>(CellType::range, klass->instance_shape_id);
   std::fill_n(range->inline_slots(), range_layout()->count, Value::nil());
   return range;
 }
@@ -233,10 +255,11 @@ void set_ivar(Cell* cell, Symbol name, Value value) {
   __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
   bool adds = latest.name == name;
   uint32_t index = adds ? shape.layout->count : variable_index(shape.layout, name);
-  if (index >= shape.layout->inline_capacity) return set_ivar_slowly(object, name, value);
+  uint32_t word = index == no_variable ? 0 : (adds ? shape_at(latest.shape_id) : shape).layout->inline_word_of(index);
+  if (word == 0) return set_ivar_slowly(object, name, value);
   heap::write_barrier(object, value.bits());
-  object->inline_slots()[index] = value;
-  if (adds) object->change_shape(latest.shape_id);
+  word_of(object, word) = value;
+  if (adds) object->change_layout(latest.shape_id);
 }
 
 Value remove_ivar(Cell* cell, Symbol name) {
@@ -275,12 +298,14 @@ void copy_ivars(Cell* from, Cell* to) {
   claim(source, Access::read);
   claim(to, Access::write);
   Layout* layout = layout_of(source);
-  bool is_alike = Object::matches(to) && layout_of(to) == layout->root && !source->overflow &&
+  bool is_inline = layout->storage == Storage::slots && layout->count <= layout->inline_capacity + 1;
+  bool is_alike = is_inline && Object::matches(to) && layout_of(to) == layout->root &&
                   dispatch_class_of(to) == dispatch_class_of(source);
   if (!is_alike) return set_variables(to, variables_of(source));
   heap::write_barrier(to, nullptr, layout->count);
-  std::copy_n(source->inline_slots(), layout->count, static_cast<Object*>(to)->inline_slots());
-  to->change_shape(source->shape_id & ~1U);
+  std::copy_n(source->inline_slots() - 1, std::min<size_t>(layout->count, layout->inline_capacity) + 1,
+              static_cast<Object*>(to)->inline_slots() - 1);
+  to->change_layout(source->shape_id & ~1U);
 }
 
 }  // namespace shinku

@@ -12,10 +12,11 @@
 namespace shinku {
 
 // Plain objects and ranges have inline slots after this. Variables that find no room there overflow.
-struct Object : Cell {
+struct Object : Basic {
   static bool matches(const Cell* cell) { return cell->type <= CellType::native; }
 
-  Field<Cell*> overflow;  // A ValueBuffer. It holds only a Hash once the object has had too many layouts.
+  // The one variable that found no slot, or a ValueBuffer of several. A Hash once the object has had too many layouts.
+  Field<Value> overflow;
 
   Value* inline_slots() { return reinterpret_cast<Value*>(this + 1); }
 };
@@ -49,15 +50,37 @@ enum class Guard : uint8_t {
   none,   // They never change, or only one thread can use them.
 };
 
-struct NativeObject;
 struct NativeType {
-  void (*trace)(NativeObject*, Tracer&);
-  void (*destroy)(NativeObject*);
+  void (*trace)(Cell*, Tracer&);
+  void (*destroy)(Cell*);
   Guard guard;
 };
+template <class T>
+inline constexpr NativeType native_type_for{
+    [](Cell* object, Tracer& tracer) { static_cast<T*>(object)->trace(tracer); },
+    [](Cell* object) { static_cast<T*>(object)->~T(); }, T::guard};
+
 struct NativeObject : Object {
   const NativeType* native_type;
 };
+
+// By CellType, for those that have one to themselves.
+extern const NativeType* public_native_types[UINT8_MAX + 1];
+// Null while it is being made.
+inline const NativeType* native_type_of(const Cell* cell) {
+  if (cell->type == CellType::native) return static_cast<const NativeObject*>(cell)->native_type;
+  return public_native_types[static_cast<uint8_t>(cell->type)];
+}
+
+template <class T>
+T* construct_native(CellType type, Module* klass) {
+  uint32_t shape_id = bare_shape_id(klass);
+  T* object = new (heap::allocate<T>(type)) T();
+  heap::start_cell(object, header_bits(type, shape_id));
+  object->klass = klass;
+  if constexpr (!std::is_trivially_destructible_v<T>) heap::finalize_when_dead(object);
+  return object;
+}
 
 // The base of a Ruby object with C++ members: `struct Mutex : Native<Mutex> { ... };`, made by Mutex::create(klass).
 // T may define `void trace(Tracer&)`, and a destructor, which runs in the collector and must not touch other cells.
@@ -65,25 +88,32 @@ struct NativeObject : Object {
 template <class T>
 struct Native : NativeObject {
   static constexpr Guard guard = Guard::state;
-  static const NativeType* descriptor() {
-    static constexpr NativeType type{
-        [](NativeObject* object, Tracer& tracer) { static_cast<T*>(object)->trace(tracer); },
-        [](NativeObject* object) { static_cast<T*>(object)->~T(); }, T::guard};
-    return &type;
-  }
   static bool matches(const Cell* cell) {
-    return cell->type == CellType::native && static_cast<const NativeObject*>(cell)->native_type == descriptor();
+    return cell->type == CellType::native && native_type_of(cell) == &native_type_for<T>;
   }
   static T* create(Module* klass) {
-    uint32_t shape_id = bare_shape_id(klass);
-    T* object = new (heap::allocate<T>(CellType::native)) T();
-    heap::start_cell(object, CellType::native, shape_id);
-    object->native_type = descriptor();
-    if constexpr (!std::is_trivially_destructible_v<T>) heap::finalize_when_dead(object);
+    T* object = construct_native<T>(CellType::native, klass);
+    object->native_type = &native_type_for<T>;
     return object;
   }
   static Value allocate(Module* klass) { return create(klass); }
   void trace(Tracer&) {}
+};
+
+// The same for a type whose first members C extensions read, which leaves no room for a NativeObject's.
+template <class T, CellType Type, class Base = Basic>
+struct PublicNative : CellOf<Type, Base> {
+  static constexpr Guard guard = Guard::state;
+  // Before the first is made.
+  static void register_type() { public_native_types[static_cast<uint8_t>(Type)] = &native_type_for<T>; }
+  static T* create(Module* klass) { return construct_native<T>(Type, klass); }
+  static Value allocate(Module* klass) { return create(klass); }
+};
+
+// How an IO starts. It has variables too often to have them looked up like a String's.
+struct FileObject : Basic {
+  void* description;  // For extensions, in a ByteBuffer. Null until one has met it.
+  Field<Object*> holder;
 };
 
 }  // namespace shinku

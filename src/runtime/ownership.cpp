@@ -116,7 +116,7 @@ bool is_held(const Cell* cell) {
 // Other kinds of cell give the lowest bit of their shape id another meaning, or have members that freezing leaves
 // alone.
 bool is_immutable(const Cell* cell) {
-  return cell->type <= CellType::hash && cell->type != CellType::native && cell->is_frozen();
+  return is_ruby_type(cell->type) && !is_native_type(cell->type) && cell->is_frozen();
 }
 
 // The changes that need no lock. False if this is not one.

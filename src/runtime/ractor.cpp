@@ -97,7 +97,7 @@ bool has_guarded_ivars(Module* klass) {
 }
 
 void note_block_method(const Block* original, Block* body) {
-  if (original->proc && original->proc->has(shareable_flag)) {
+  if (original->proc && original->proc->has_mark(Cell::shareable_mark)) {
     mark_shareable(body->proc);
   } else if (Ractor* ractor = other_ractor()) {
     set_ivar(body->proc, "ractor"_sym, ractor);
@@ -105,7 +105,8 @@ void note_block_method(const Block* original, Block* body) {
 }
 
 bool is_callable_anywhere(const Block* body) {
-  return body->proc->has(shareable_flag) || (body->function() ? body->function()->is_core() : !!symbol_of_block(body));
+  return body->proc->has_mark(Cell::shareable_mark) ||
+         (body->function() ? body->function()->is_core() : !!symbol_of_block(body));
 }
 
 Status check_block_method_call(const Block* body) {

@@ -18,7 +18,7 @@ class RecentCells {
     static RecentCells* self;
     if (!__atomic_load_n(&self, __ATOMIC_RELAXED) && !__atomic_exchange_n(&self, this, __ATOMIC_RELAXED))
       heap::add_weak_sweeper([](heap::Collection kind) { self->sweep(kind); });
-    if ((cell->barrier & Cell::unlogged) == 0) __atomic_store_n(&may_hold_young_, true, __ATOMIC_RELAXED);
+    if (!cell->has_mark(Cell::unlogged_mark)) __atomic_store_n(&may_hold_young_, true, __ATOMIC_RELAXED);
     __atomic_store_n(&cells_[hash % Size], cell, __ATOMIC_RELEASE);
     return cell;
   }

@@ -4,7 +4,6 @@ namespace shinku {
 
 namespace {
 
-// The header's shape id holds the name.
 constinit RecentCells<ConstantCache, 1024> recent;
 
 size_t hash_of_lookup(Value key, Symbol name) { return key.bits() / heap::granule * 619 + name.id; }
@@ -13,12 +12,12 @@ size_t hash_of_lookup(Value key, Symbol name) { return key.bits() / heap::granul
 
 ConstantCache* recent_constant(Value key, Symbol name) {
   ConstantCache* cache = recent.at(hash_of_lookup(key, name));
-  return cache && cache->key == key && cache->shape_id == name.id && cache->watchpoint->is_valid() ? cache : nullptr;
+  return cache && cache->key == key && cache->name == name && cache->watchpoint->is_valid() ? cache : nullptr;
 }
 
 ConstantCache* keep_constant(Watchpoint* watchpoint, Value key, Symbol name, Value value) {
   ConstantCache* cache = new_constant_cache(watchpoint, key, value);
-  cache->shape_id = name.id;
+  cache->name = name;
   cache->set_flag(ConstantCache::varying_key_flag);
 
   return recent.keep(hash_of_lookup(key, name), cache);

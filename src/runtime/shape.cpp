@@ -172,16 +172,17 @@ void change_class(Cell* object, Module* klass) {
   RuntimeLock lock;
   uint32_t shape_id = shape_id_for(klass, shape_at(object->shape_id).layout);
   heap::write_barrier(object, Value(klass).bits());
-  object->change_shape(shape_id);
+  change_shape(static_cast<Basic*>(object), shape_id);
 }
 
 [[gnu::always_inline]] inline IvarAccess::IvarAccess(uint32_t shape_id, uint32_t next_shape_id,
                                                      std::optional<uint32_t> index) {
-  static_assert(sizeof(Object) == sizeof(ValueBuffer));
-  constexpr uint32_t header_words = sizeof(Object) / sizeof(Value);
-  uint32_t capacity = shape_at(shape_id).layout->inline_capacity;
+  const Layout* layout = shape_at(next_shape_id).layout;
   uint32_t place = absent_place;
-  if (index) place = header_words + (*index < capacity ? *index : overflow_place + *index - capacity);
+  if (index) {
+    uint32_t word = layout->inline_word_of(*index);
+    place = word != 0 ? word : overflow_place + sizeof(ValueBuffer) / sizeof(Value) + *index - layout->inline_capacity;
+  }
   bits_ = uint64_t{shape_id} << 40 | uint64_t{next_shape_id} << 16 | place << 1 | 1;
 }
 

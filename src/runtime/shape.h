@@ -2,6 +2,7 @@
 // A shape id is twice the index into the table, plus one for a frozen object.
 #pragma once
 
+#include "heap/allocate.h"
 #include "runtime/value.h"
 
 namespace shinku {
@@ -19,7 +20,7 @@ struct Shape {
   uint64_t padding;
 };
 extern Shape* shape_table;
-constexpr uint32_t shape_id_bits = 24;
+constexpr uint32_t shape_id_bits = Cell::shape_id_bits;
 
 // Ids that never change: of immediates, and of direct instances without instance variables.
 namespace shapes {
@@ -41,6 +42,19 @@ constexpr uint32_t first_free = 24;
 inline Shape& shape_at(uint32_t shape_id) { return shape_table[shape_id >> 1]; }
 // Where method lookup starts: the singleton class if there is one.
 inline Module* dispatch_class_of(Value value) { return shape_at(shape_id_of(value)).klass; }
+
+template <class T>
+[[gnu::always_inline]] inline T* allocate_shaped(CellType type, uint32_t shape_id, size_t bytes = sizeof(T)) {
+  T* object = heap::allocate<T>(type, shape_id, bytes);
+  object->klass = shape_at(shape_id).klass;
+  return object;
+}
+
+// Keeps the frozen bit. Unless the object is new, the barrier must have seen the class.
+inline void change_shape(Basic* object, uint32_t unfrozen_id) {
+  object->shape_id = unfrozen_id | (object->shape_id & 1);
+  object->klass = shape_at(unfrozen_id).klass;
+}
 
 // The shape of a new instance that has no inline slots: all but plain objects and ranges.
 uint32_t bare_shape_id(Module* klass);

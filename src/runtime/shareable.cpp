@@ -12,20 +12,20 @@ Array* (*parts_of_extension_object)(Value) = [](Value) -> Array* { return nullpt
 bool is_known_shareable(Value value) {
   if (!value.is_cell()) return true;
   const Cell* cell = value.as_cell();
-  if (cell->has(shareable_flag) || cell->shape_id == (shapes::string | 1)) return true;
-  return cell->type == CellType::module || value.is_float() || value.is_integer();
+  if (cell->has_mark(Cell::shareable_mark) || cell->shape_id == (shapes::string | 1)) return true;
+  return Module::matches(cell) || value.is_float() || value.is_integer();
 }
 
 bool is_opaque(Value object) {
-  if (object.has_type(CellType::object)) return is_kind_of(object, classes.enumerator);
-  if (!object.has_type(CellType::native)) return object.has_type(CellType::proc);
+  if (object.is_plain()) return is_kind_of(object, classes.enumerator);
+  if (!object.is_native()) return object.has_type(CellType::proc);
   return !is_kind_of(object, classes.regexp) && !is_kind_of(object, classes.match_data) &&
          !is_kind_of(object, classes.unbound_method) && !parts_of_extension_object(object);
 }
 
 Array* part_variables_of(Value object) {
   // A Time's and an exception's trace never change, and the hidden state of a native object is its class's affair.
-  bool has_hidden_parts = !object.has_type(CellType::native) && !is_kind_of(object, classes.time);
+  bool has_hidden_parts = !object.is_native() && !is_kind_of(object, classes.time);
   Array* parts = new_array();
   for (Value name : ivar_names(object, has_hidden_parts)->elements()) {
     if (name != "trace"_sym && name != "backtrace_locations"_sym) parts->push(name);

@@ -5,10 +5,7 @@
 
 namespace shinku {
 
-// In the flags of any Ruby object: it is shareable, and so it stays. In an Env's: it is an isolated Proc's copy.
-constexpr uint8_t shareable_flag = 128;
-
-inline void mark_shareable(Cell* cell) { cell->add_flag_as_reader(shareable_flag); }
+inline void mark_shareable(Cell* cell) { cell->add_mark_as_reader(Cell::shareable_mark); }
 // With no look at its parts.
 bool is_known_shareable(Value value);
 bool is_shareable(Value value);

@@ -42,6 +42,7 @@ struct ConstantCache : CellOf<CellType::constant_cache> {
   Watchpoint* watchpoint;
   Value key;  // The Cref, or the scope.
   Value value;
+  Value name;  // Only where no site says it.
 };
 
 // Allocates the side vector.

@@ -1,8 +1,6 @@
 // String storage.
 //
-// A String's bytes are inline exactly when `data` is `inline_bytes`. With borrowed_flag, the first `length` bytes must
-// not change, but the one String that had the buffer first keeps its capacity and may still append: no other String
-// sees that far. So a buffer that is copied or matched between appends still grows in amortised constant time.
+// A String's bytes are inline exactly when `data` is `inline_bytes`. Borrowed bytes never change, nor does their NUL.
 #include "runtime/string.h"
 
 #include <algorithm>
@@ -21,17 +19,36 @@ namespace shinku {
 namespace {
 
 constexpr size_t header_bytes = offsetof(String, inline_bytes);
-constexpr size_t least_inline_capacity = sizeof(String) - header_bytes;
-constexpr size_t most_inline_capacity = 256 - header_bytes;
-constexpr size_t least_buffer_capacity = 80;
+constexpr size_t overhead_bytes = header_bytes + 1;
+constexpr size_t least_inline_capacity = sizeof(String) - overhead_bytes;
+constexpr size_t most_inline_capacity = 256 - overhead_bytes;
+static_assert(heap::size_class_of(overhead_bytes + most_inline_capacity) <= String::size_class_flags);
+static_assert(encoding_count <= String::encoding_flags >> String::encoding_shift);
+constexpr size_t least_buffer_capacity = 79;
 // Copying fewer bytes costs less than sharing does, and keeps no large buffer alive.
 constexpr size_t least_shared_size = 96;
 constexpr size_t least_checked_size = size_t{1} << 20;
 
 bool is_inline(const String* string) { return string->data == string->inline_bytes; }
-bool is_borrowed(const String* string) { return string->has(String::borrowed_flag); }
-bool is_exposed(const String* string) { return string->has(exposed_string_flag); }
-size_t capacity_of(const String* string) { return is_inline(string) ? string->inline_capacity : string->capacity; }
+bool is_borrowed(const String* string) { return string->has_mark(String::borrowed_mark); }
+size_t inline_capacity_of(const String* string) {
+  return heap::class_sizes[string->flags & String::size_class_flags] - overhead_bytes;
+}
+size_t capacity_of(const String* string) { return is_inline(string) ? inline_capacity_of(string) : string->capacity; }
+bool can_hold(const String* string, size_t size) { return !is_borrowed(string) && size <= capacity_of(string); }
+
+void set_size(String* string, size_t size) {
+  string->length = size;
+  string->data[size] = '\0';
+}
+
+constexpr uint16_t flags_of(EncodingId encoding, CodeRange range) {
+  return static_cast<int>(encoding) << String::encoding_shift | static_cast<int>(range) << String::range_shift;
+}
+
+void describe_bytes(String* string, EncodingId encoding, CodeRange range) {
+  string->flags = (string->flags & ~(String::encoding_flags | String::range_flags)) | flags_of(encoding, range);
+}
 
 CodeRange range_of_empty(EncodingId encoding) {
   return is_ascii_compatible(encoding) ? CodeRange::ascii : CodeRange::valid;
@@ -46,8 +63,8 @@ CodeRange range_of_joined(CodeRange left, CodeRange right) {
 // What can be told cheaply about a part of the String, so that taking a long text apart does not scan it over and over.
 inline CodeRange range_of_part(const String* string, size_t offset, size_t count) {
   constexpr size_t most_examined = 512;
-  if (string->cached_range == CodeRange::ascii) return CodeRange::ascii;
-  if (count < least_shared_size || string->cached_range != CodeRange::valid || !is_utf8(string->encoding_id)) {
+  if (string->known_range() == CodeRange::ascii) return CodeRange::ascii;
+  if (count < least_shared_size || string->known_range() != CodeRange::valid || !is_utf8(string->known_encoding())) {
     return CodeRange::unknown;
   }
   std::string_view rest = std::string_view(string->data, string->length).substr(offset);
@@ -55,31 +72,45 @@ inline CodeRange range_of_part(const String* string, size_t offset, size_t count
   return is_whole && !is_ascii(rest.substr(0, std::min(count, most_examined))) ? CodeRange::valid : CodeRange::unknown;
 }
 
-[[gnu::always_inline]] inline String* allocate_inline(size_t capacity, EncodingId encoding) {
-  size_t size_class = heap::size_class_of(header_bytes + std::max(capacity, least_inline_capacity));
+[[gnu::always_inline]] inline String* allocate_inline(size_t capacity, uint16_t flags, uint8_t marks = 0) {
+  size_t size_class = heap::size_class_of(overhead_bytes + std::max(capacity, least_inline_capacity));
   auto* string = static_cast<String*>(heap::allocate_in_class(size_class));
-  heap::start_cell(string, CellType::string, shapes::string);
+  uint64_t header = header_bits(CellType::string, shapes::string, flags | size_class);
+  heap::start_cell(string, header | (marks | String::indirect_mark) << 8);
+  string->klass = classes.string;
   string->data = string->inline_bytes;
-  string->encoding_id = encoding;
-  string->inline_capacity = heap::class_sizes[size_class] - header_bytes;
   return string;
 }
 
-[[gnu::always_inline]] inline String* allocate_with_capacity(size_t capacity, EncodingId encoding) {
-  if (capacity <= most_inline_capacity) [[likely]]
-    return allocate_inline(capacity, encoding);
-  // The buffer comes first, so that the String is still young when it takes it.
-  ByteBuffer* buffer = new_byte_buffer(capacity);
-  String* string = allocate_inline(0, encoding);
+ByteBuffer* new_buffer_with_capacity(size_t capacity) { return new_byte_buffer(capacity + 1); }
+
+void point_at(String* string, ByteBuffer* buffer) {
   string->data = buffer->bytes();
-  string->capacity = buffer->capacity;
+  string->capacity = buffer->capacity - 1;
+}
+
+[[gnu::always_inline]] inline String* allocate_with_capacity(size_t capacity, EncodingId encoding, CodeRange range) {
+  if (capacity <= most_inline_capacity) [[likely]]
+    return allocate_inline(capacity, flags_of(encoding, range));
+  // The buffer comes first, so that the String is still young when it takes it.
+  ByteBuffer* buffer = new_buffer_with_capacity(capacity);
+  String* string = allocate_inline(0, flags_of(encoding, range));
+  point_at(string, buffer);
   return string;
 }
 
-enum class Change : uint8_t { append, overwrite };
+[[gnu::always_inline]] inline String* borrow(std::string_view bytes, EncodingId encoding, CodeRange range) {
+  String* string = allocate_inline(0, flags_of(encoding, range), String::borrowed_mark);
+  string->data = const_cast<char*>(bytes.data());
+  string->length = bytes.size();
+  return string;
+}
 
-bool can_hold(const String* string, size_t size, Change change) {
-  return size <= capacity_of(string) && (change == Change::append || !is_borrowed(string));
+[[gnu::always_inline]] inline String* copy_of(std::string_view bytes, EncodingId encoding, CodeRange range) {
+  String* string = allocate_with_capacity(bytes.size(), encoding, range);
+  string->length = bytes.size();
+  copy_bytes(string->data, bytes);
+  return string;
 }
 
 // It doubles, or else takes much of the room that is left. Growing by only what is needed would copy at each append.
@@ -93,26 +124,25 @@ size_t grown_capacity(size_t length, size_t needed) {
   return std::max(needed, least_buffer_capacity);
 }
 
-// Moves the bytes to the buffer, or with none into the String itself.
-void move_bytes(String* string, ByteBuffer* buffer) {
-  char* target = buffer ? buffer->bytes() : string->inline_bytes;
-  copy_bytes(target, {string->data, string->length});
-  string->data = target;
-  if (buffer) string->capacity = buffer->capacity;
-  string->set_flag(String::borrowed_flag, false);
+// Keeps its first `size` bytes, in a place of its own that has this capacity.
+void move_bytes(String* string, size_t size, size_t capacity) {
+  ByteBuffer* buffer = capacity > inline_capacity_of(string) ? new_buffer_with_capacity(capacity) : nullptr;
+  heap::write_barrier(string, Value(buffer).bits());
+  copy_bytes(buffer ? buffer->bytes() : string->inline_bytes, {string->data, size});
+  string->data = string->inline_bytes;
+  if (buffer) point_at(string, buffer);
+  string->set_mark(String::borrowed_mark, false);
+  set_size(string, size);
 }
 
-// For this change, with `extra` more bytes.
-[[gnu::always_inline]] inline void make_room(String* string, size_t extra, Change change) {
+// For a change that adds `extra` bytes.
+[[gnu::always_inline]] inline void make_room(String* string, size_t extra) {
   claim(string, Access::write);
   size_t needed = string->length + extra;
-  if (!can_hold(string, needed, change)) {
-    ByteBuffer* buffer =
-        needed > string->inline_capacity ? new_byte_buffer(grown_capacity(string->length, needed)) : nullptr;
-    heap::write_barrier(string, Value(buffer).bits());
-    move_bytes(string, buffer);
-  }
-  string->set_flag(exposed_string_flag, false);
+  if (can_hold(string, needed)) return;
+  // One that is lent between appends would double for nothing each time.
+  bool is_exact = is_borrowed(string) || needed <= inline_capacity_of(string);
+  move_bytes(string, string->length, is_exact ? needed : grown_capacity(string->length, needed));
 }
 
 // The bytes, or a copy if they are the String's own and so about to move.
@@ -124,38 +154,38 @@ std::string_view apart_from(const String* string, std::string_view bytes) {
 // The range is that of the bytes, or with is_whole_range that of the result.
 [[gnu::noinline]] void append_slowly(String* string, std::string_view bytes, CodeRange range, bool is_whole_range) {
   if (is_inline(string)) bytes = apart_from(string, bytes);
-  make_room(string, bytes.size(), Change::append);
+  make_room(string, bytes.size());
   copy_bytes(string->data + string->length, bytes);
-  string->length += bytes.size();
-  string->cached_range = is_whole_range ? range : range_of_joined(string->cached_range, range);
+  set_size(string, string->length + bytes.size());
+  string->assume_code_range(is_whole_range ? range : range_of_joined(string->known_range(), range));
 }
 
 [[gnu::always_inline]] inline bool try_append_in_place(String* string, std::string_view bytes, CodeRange result) {
   size_t length = string->length;
-  if (length + bytes.size() > capacity_of(string) || is_exposed(string)) [[unlikely]]
+  if (!can_hold(string, length + bytes.size())) [[unlikely]]
     return false;
+  char* end = string->data + length;
   string->length = length + bytes.size();
-  string->cached_range = result;
-  copy_bytes(string->data + length, bytes);
+  string->assume_code_range(result);
+  copy_bytes(end, bytes);
+  end[bytes.size()] = '\0';
   return true;
 }
 
 [[gnu::always_inline]] inline void append_in_range(String* string, std::string_view bytes, CodeRange range) {
-  if (!try_append_in_place(string, bytes, range_of_joined(string->cached_range, range))) {
+  if (!try_append_in_place(string, bytes, range_of_joined(string->known_range(), range))) {
     append_slowly(string, bytes, range, false);
   }
 }
 
-// Takes bytes off one end, which needs no copy even if they are borrowed. False if it is some other part.
+// Takes bytes off one end. False if it is some other part.
 bool try_trim(String* string, size_t offset, size_t count) {
-  if (offset > string->length) return true;
-  string->set_flag(exposed_string_flag, false);
+  if (offset >= string->length) return true;
   if (count >= string->length - offset) {
-    string->cached_range = range_of_part(string, 0, offset);
-    string->length = offset;
-    if (is_borrowed(string)) string->capacity = 0;
+    string->assume_code_range(range_of_part(string, 0, offset));
+    is_borrowed(string) ? move_bytes(string, offset, offset) : set_size(string, offset);
   } else if (offset == 0 && !is_inline(string)) {
-    string->cached_range = range_of_part(string, count, string->length - count);
+    string->assume_code_range(range_of_part(string, count, string->length - count));
     string->data += count;
     string->length -= count;
     string->capacity -= std::min(count, string->capacity);
@@ -165,44 +195,34 @@ bool try_trim(String* string, size_t offset, size_t count) {
   return true;
 }
 
-void mark_as_reader(String* string, uint8_t flag) {
-  may_access(string, Access::write) ? string->set_flag(flag) : string->add_flag_as_reader(flag);
-}
-
-// Makes sure that the String's bytes stay as they are, so that another may point at them. Empty if it cannot.
-std::string_view lend(String* string) {
-  if (string->is_frozen()) return {string->data, string->length};
-  if (is_inline(string) || is_exposed(string)) return {};
-  mark_as_reader(string, String::borrowed_flag);
-  return {string->data, string->length};
-}
-
-bool is_worth_lending(const String* string, size_t size) {
-  return size > (is_borrowed(string) || string->is_frozen() ? least_inline_capacity : least_shared_size);
+// Makes sure that the String's bytes stay as they are, so that another may point at them. False if it will not.
+bool try_lending(String* string) {
+  if (string->is_frozen() || is_borrowed(string)) return true;
+  if (string->length <= most_unshared_bytes) return false;
+  string->add_mark_as_reader(String::borrowed_mark);
+  return true;
 }
 
 // Before the String takes the other's bytes.
 void run_barrier(String* string, const String* other) {
-  if (string->barrier != 0 && heap::contains(other->data)) {
+  if (string->needs_barrier() && heap::contains(other->data)) {
     heap::write_barrier(string, Value(heap::cell_containing(other->data)).bits());
   }
 }
 
 // The other is not used again unless its bytes fit inline.
 void take_bytes(String* string, String* other) {
-  bool fits_inline = other->length <= string->inline_capacity;
+  bool fits_inline = other->length <= inline_capacity_of(string);
   if (fits_inline) {
-    copy_bytes(string->inline_bytes, other->bytes());
+    copy_bytes(string->inline_bytes, {other->data, other->length + 1});
     string->data = string->inline_bytes;
   } else {
     string->data = other->data;
     string->capacity = capacity_of(other);
   }
-  string->set_flag(exposed_string_flag, false);
-  string->set_flag(String::borrowed_flag, !fits_inline && is_borrowed(other));
+  string->set_mark(String::borrowed_mark, !fits_inline && is_borrowed(other));
   string->length = other->length;
-  string->encoding_id = other->encoding_id;
-  string->cached_range = other->cached_range;
+  describe_bytes(string, other->known_encoding(), other->known_range());
 }
 
 Unwind raise_incompatible(EncodingId left, EncodingId right) {
@@ -212,37 +232,26 @@ Unwind raise_incompatible(EncodingId left, EncodingId right) {
 
 }  // namespace
 
-// Readers that meet here store the same thing, as they do in c_string.
+// Readers that meet here store the same thing.
 CodeRange String::scan() {
-  CodeRange range = scan_code_range(bytes(), encoding_id);
-  __atomic_store(&cached_range, &range, __ATOMIC_RELAXED);
+  CodeRange range = scan_code_range(bytes(), encoding());
+  __atomic_store_n(&flags, flags | static_cast<int>(range) << range_shift, __ATOMIC_RELAXED);
   return range;
-}
-
-const char* String::c_string() {
-  if (size() < capacity_of(this)) {
-    if (data[length] != '\0') data[length] = '\0';
-    return data;
-  }
-  std::string_view text = bytes();
-  char* copy = new_byte_buffer(text.size() + 1)->bytes();
-  copy_bytes(copy, text);
-  return copy;
 }
 
 void String::set_encoding(EncodingId encoding) {
   if (encoding == this->encoding()) return;
   claim(this, Access::write);
-  encoding_id = encoding;
-  if (cached_range != CodeRange::ascii || !is_ascii_compatible(encoding)) cached_range = CodeRange::unknown;
+  bool stays_ascii = known_range() == CodeRange::ascii && is_ascii_compatible(encoding);
+  describe_bytes(this, encoding, stays_ascii ? CodeRange::ascii : CodeRange::unknown);
 }
 
 void String::append(std::string_view bytes) {
   claim(this, Access::write);
   // Scanning only the new bytes keeps a loop of appends and questions linear.
-  if (!is_sound(cached_range)) return append_in_range(this, bytes, CodeRange::unknown);
-  bool is_ascii_byte = bytes.size() == 1 && uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(encoding_id);
-  append_in_range(this, bytes, is_ascii_byte ? CodeRange::ascii : scan_code_range(bytes, encoding_id));
+  if (!is_sound(known_range())) return append_in_range(this, bytes, CodeRange::unknown);
+  bool is_ascii_byte = bytes.size() == 1 && uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(known_encoding());
+  append_in_range(this, bytes, is_ascii_byte ? CodeRange::ascii : scan_code_range(bytes, known_encoding()));
 }
 
 void String::append(std::string_view bytes, CodeRange resulting_range) {
@@ -256,26 +265,26 @@ void String::splice(size_t byte_offset, size_t byte_count, std::string_view byte
   bytes = apart_from(this, bytes);
   size_t offset = std::min(byte_offset, length);
   size_t count = std::min(byte_count, length - offset);
-  make_room(this, bytes.size() - std::min(bytes.size(), count), Change::overwrite);
+  make_room(this, bytes.size() - std::min(bytes.size(), count));
   if (count != bytes.size()) std::memmove(data + offset + bytes.size(), data + offset + count, length - offset - count);
   copy_bytes(data + offset, bytes);
-  length += bytes.size() - count;
-  if (cached_range != CodeRange::ascii || !shinku::is_ascii(bytes)) cached_range = CodeRange::unknown;
+  set_size(this, length + bytes.size() - count);
+  if (known_range() != CodeRange::ascii || !shinku::is_ascii(bytes)) assume_code_range(CodeRange::unknown);
 }
 
 static inline void overwrite_byte(String* string, size_t offset, char byte) {
   if (offset >= string->length) return;
   string->data[offset] = byte;
-  if (string->cached_range != CodeRange::ascii || uint8_t(byte) >= 0x80) string->cached_range = CodeRange::unknown;
+  if (string->known_range() != CodeRange::ascii || uint8_t(byte) >= 0x80) string->assume_code_range(CodeRange::unknown);
 }
 
 [[gnu::noinline]] static void set_byte_slowly(String* string, size_t offset, char byte) {
-  make_room(string, 0, Change::overwrite);
+  make_room(string, 0);
   overwrite_byte(string, offset, byte);
 }
 
 void String::set_byte(size_t byte_offset, char byte) {
-  if (!may_access(this, Access::write) || is_borrowed(this) || is_exposed(this)) [[unlikely]]
+  if (!may_access(this, Access::write) || is_borrowed(this)) [[unlikely]]
     return set_byte_slowly(this, byte_offset, byte);
   overwrite_byte(this, byte_offset, byte);
 }
@@ -286,21 +295,21 @@ void String::resize(size_t size) {
     try_trim(this, size, SIZE_MAX);
     return;
   }
-  make_room(this, size - length, Change::append);
+  make_room(this, size - length);
   std::memset(data + length, 0, size - length);
-  length = size;
-  cached_range = CodeRange::unknown;
+  set_size(this, size);
+  assume_code_range(CodeRange::unknown);
 }
 
 void String::reserve(size_t size) {
   claim(this, Access::write);
-  if (size > length) make_room(this, size - length, Change::append);
+  if (size > length) make_room(this, size - length);
 }
 
 void String::replace(String* other) {
   if (other == this) return;
   claim(this, Access::write);
-  if (other->size() > inline_capacity) {
+  if (other->size() > inline_capacity_of(this)) {
     other = copy_string(other);  // That settles whether to share the bytes.
     run_barrier(this, other);
   }
@@ -308,109 +317,87 @@ void String::replace(String* other) {
 }
 
 char* String::writable_bytes() {
-  make_room(this, 0, Change::overwrite);
-  cached_range = CodeRange::unknown;
+  make_room(this, 0);
+  assume_code_range(CodeRange::unknown);
   return data;
 }
 
-size_t exposed_capacity(const String* string) { return capacity_of(string) - min_char_length(string->encoding_id); }
-
-static void terminate(String* string) {
-  for (int index = 0; index < min_char_length(string->encoding_id); index++)
-    string->data[string->length + index] = '\0';
-}
-
-// Others read a frozen String's bytes with no flag to say so, even inline ones, so those must stay as they are.
-static void expose_frozen(String* string) {
-  size_t needed = string->length + min_char_length(string->encoding_id);
-  ByteBuffer* buffer = can_hold(string, needed, Change::overwrite) ? nullptr : new_byte_buffer(needed);
-  if (buffer) heap::write_barrier(string, Value(buffer).bits());
-  if (buffer) {
-    copy_bytes(buffer->bytes(), {string->data, string->length});
-    if (!is_inline(string)) string->capacity = 0;
-    __atomic_store_n(&string->data, buffer->bytes(), __ATOMIC_RELEASE);
-  }
-  terminate(string);
-  mark_as_reader(string, exposed_string_flag);
-}
-
-char* expose_bytes(String* string, size_t capacity) {
-  claim(string, Access::read);
-  if (string->is_frozen()) {
-    if (!is_exposed(string)) expose_frozen(string);
-  } else if (!is_exposed(string) || capacity > exposed_capacity(string)) {
-    size_t extra = capacity - std::min(capacity, string->length) + min_char_length(string->encoding_id);
-    make_room(string, extra, Change::overwrite);
-    terminate(string);
-    string->cached_range = CodeRange::unknown;
-    string->set_flag(exposed_string_flag);
-  }
+char* own_bytes(String* string, size_t capacity) {
+  size_t wider_by = min_char_length(string->encoding()) - 1;
+  make_room(string, capacity - std::min(capacity, string->length) + wider_by);
   return string->data;
+}
+
+size_t exposed_capacity(const String* string) {
+  size_t wider_by = min_char_length(string->encoding()) - 1;
+  return can_hold(string, string->length + wider_by) ? capacity_of(string) - wider_by : string->length;
 }
 
 void set_exposed_size(String* string, size_t size) {
   claim(string, Access::write);
   string->length = std::min(size, exposed_capacity(string));
-  string->cached_range = CodeRange::unknown;
-  terminate(string);
+  string->assume_code_range(CodeRange::unknown);
+  std::memset(string->data + string->length, 0, min_char_length(string->known_encoding()));
+}
+
+void widen_terminator(String* string) {
+  size_t width = min_char_length(string->encoding());
+  if (width == 1) return;
+  if (!string->is_frozen()) {
+    std::memset(own_bytes(string) + string->length, 0, width);
+    return;
+  }
+  const char* end = string->data + string->length;
+  bool has_room = heap::contains(end) && heap::cell_containing(end) == heap::cell_containing(end + width - 1);
+  if (has_room && std::memcmp(end, "\0\0\0", width) == 0) return;
+  // Others may be reading its bytes, even inline ones, so those stay as they are.
+  ByteBuffer* buffer = new_byte_buffer(string->length + width);
+  copy_bytes(buffer->bytes(), string->bytes());
+  heap::write_barrier(string, Value(buffer).bits());
+  string->add_mark_as_reader(String::borrowed_mark);
+  __atomic_store_n(&string->data, buffer->bytes(), __ATOMIC_RELEASE);
 }
 
 String* new_blank_string(size_t size, EncodingId encoding, CodeRange range) {
-  String* string = allocate_with_capacity(size, encoding);
+  String* string = allocate_with_capacity(size, encoding, range);
   string->length = size;
-  string->cached_range = range;
   return string;
 }
 
 String* new_string_with_capacity(size_t capacity, EncodingId encoding) {
-  String* string = allocate_with_capacity(capacity, encoding);
-  string->cached_range = range_of_empty(encoding);
-  return string;
+  return allocate_with_capacity(capacity, encoding, range_of_empty(encoding));
 }
 
 String* new_string(std::string_view bytes, EncodingId encoding) {
-  String* string = allocate_with_capacity(bytes.size(), encoding);
-  string->length = bytes.size();
-  if (bytes.empty()) string->cached_range = range_of_empty(encoding);
-  copy_bytes(string->data, bytes);
-  return string;
+  return copy_of(bytes, encoding, bytes.empty() ? range_of_empty(encoding) : CodeRange::unknown);
 }
 
 String* new_borrowed_string(std::string_view bytes, EncodingId encoding) {
-  if (bytes.size() <= least_inline_capacity) return new_string(bytes, encoding);
-  String* string = allocate_inline(0, encoding);
-  string->flags = String::borrowed_flag;
-  string->data = const_cast<char*>(bytes.data());
-  string->length = bytes.size();
-  return string;
+  bool borrows = bytes.size() > least_inline_capacity && *bytes.end() == '\0';
+  return borrows ? borrow(bytes, encoding, CodeRange::unknown) : new_string(bytes, encoding);
 }
 
 String* copy_string(String* string) {
-  std::string_view lent = is_worth_lending(string, string->size()) ? lend(string) : std::string_view();
-  String* copy =
-      lent.empty() ? new_string(string->bytes(), string->encoding_id) : new_borrowed_string(lent, string->encoding_id);
+  std::string_view bytes = string->bytes();
   // A literal is scanned once, rather than each of its copies.
-  copy->cached_range = string->is_frozen() ? string->code_range() : string->cached_range;
-  return copy;
+  CodeRange range = string->is_frozen() ? string->code_range() : string->known_range();
+  bool borrows = bytes.size() > least_inline_capacity && try_lending(string);
+  return borrows ? borrow(bytes, string->known_encoding(), range) : copy_of(bytes, string->known_encoding(), range);
 }
 
 String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
   std::string_view whole = string->bytes();
-  bool shares =
-      byte_count > least_shared_size && (byte_count >= whole.size() / 2 || byte_offset + byte_count >= whole.size());
-  std::string_view lent = shares ? lend(string) : std::string_view();
-  if (!lent.empty()) whole = lent;
   std::string_view part = whole.substr(std::min(byte_offset, whole.size()), byte_count);
-  String* result =
-      lent.empty() ? new_string(part, string->encoding_id) : new_borrowed_string(part, string->encoding_id);
-  if (!part.empty()) result->cached_range = range_of_part(string, byte_offset, part.size());
-  return result;
+  EncodingId encoding = string->known_encoding();
+  CodeRange range = part.empty() ? range_of_empty(encoding) : range_of_part(string, byte_offset, part.size());
+  bool borrows = part.size() > least_shared_size && part.end() == whole.end() && try_lending(string);
+  return borrows ? borrow(part, encoding, range) : copy_of(part, encoding, range);
 }
 
 Value allocate_string(Module* klass) {
   uint32_t shape_id = klass == classes.string ? shapes::string : bare_shape_id(klass);
   String* string = new_string({}, EncodingId::binary);
-  string->shape_id = shape_id;
+  change_shape(string, shape_id);
   return string;
 }
 
@@ -454,13 +441,13 @@ bool strings_equal(String* left, String* right) {
 
 [[gnu::noinline]] static Status append_any_string(String* string, String* other) {
   std::string_view bytes = other->bytes();
-  if (string->encoding_id != other->encoding_id) {
+  if (string->known_encoding() != other->known_encoding()) {
     EncodingId encoding = TRY(check_compatible(string, other));
     if (bytes.empty()) return success;
     string->set_encoding(encoding);
   }
-  CodeRange range = is_sound(string->cached_range) ? other->code_range() : CodeRange::unknown;
-  if (try_append_in_place(string, bytes, range_of_joined(string->cached_range, range))) return success;
+  CodeRange range = is_sound(string->known_range()) ? other->code_range() : CodeRange::unknown;
+  if (try_append_in_place(string, bytes, range_of_joined(string->known_range(), range))) return success;
   TRY(check_string_size(string->length + bytes.size()));
   append_slowly(string, bytes, range, false);
   return success;
@@ -469,11 +456,12 @@ bool strings_equal(String* left, String* right) {
 Status append_string(String* string, String* other) {
   claim(string, Access::write);
   claim(other, Access::read);
-  bool is_known_ascii = other->cached_range == CodeRange::ascii && string->cached_range != CodeRange::unknown;
-  bool fits = string->encoding_id == other->encoding_id ? other->cached_range != CodeRange::unknown
-                                                        : is_known_ascii && is_ascii_compatible(string->encoding_id);
+  bool is_known_ascii = other->known_range() == CodeRange::ascii && string->known_range() != CodeRange::unknown;
+  bool fits = string->known_encoding() == other->known_encoding()
+                  ? other->known_range() != CodeRange::unknown
+                  : is_known_ascii && is_ascii_compatible(string->known_encoding());
   if (fits && try_append_in_place(string, {other->data, other->length},
-                                  range_of_joined(string->cached_range, other->cached_range)))
+                                  range_of_joined(string->known_range(), other->known_range())))
     return success;
   return append_any_string(string, other);
 }
@@ -485,9 +473,9 @@ static String* try_concatenating_utf8(Values parts) {
   for (Value part : parts) {
     auto* string = part.try_as<String>();
     if (!string || !may_access(string, Access::read)) return nullptr;
-    if (string->cached_range != CodeRange::ascii) {
+    if (string->known_range() != CodeRange::ascii) {
       range = range_of_joined(range, string->code_range());
-      if (string->encoding_id != EncodingId::utf_8 || !is_sound(range)) return nullptr;
+      if (string->known_encoding() != EncodingId::utf_8 || !is_sound(range)) return nullptr;
     }
     size += string->length;
   }
@@ -515,18 +503,19 @@ Value concatenate(Values parts, EncodingId encoding) {
   TRY(check_string_size(size));
   String* result = new_string_with_capacity(size, encoding);
   for (Value part : parts) {
-    if (part.is_fixnum() && is_ascii_compatible(result->encoding_id)) {
+    if (part.is_fixnum() && is_ascii_compatible(result->known_encoding())) {
       append_in_range(result, digits_of(part), CodeRange::ascii);
       continue;
     }
     String* string = part.is_fixnum() ? new_string(digits_of(part), EncodingId::us_ascii) : part.as<String>();
-    if (string->is_ascii() && is_ascii_compatible(result->encoding_id)) [[likely]] {
+    if (string->is_ascii() && is_ascii_compatible(result->known_encoding())) [[likely]] {
       append_in_range(result, string->bytes(), CodeRange::ascii);
     } else {
       TRY(append_string(result, string));
     }
     // US-ASCII gives way to any other encoding, as a number's digits should.
-    if (result->encoding_id == EncodingId::us_ascii && result->is_ascii()) result->set_encoding(string->encoding());
+    if (result->known_encoding() == EncodingId::us_ascii && result->is_ascii())
+      result->set_encoding(string->encoding());
   }
   return result;
 }

@@ -1,6 +1,6 @@
 // How a String is stored: flat bytes with an encoding and a cached code range. Short ones are inline, and literals and
-// long substrings share their bytes until one is written to. Only this file's functions and the JIT touch the fields.
-// They claim it, but never check for frozen or run Ruby.
+// long tails share their bytes until one is written to. Only this file's functions, the JIT and C extensions touch the
+// fields. The functions claim it, but never check for frozen or run Ruby.
 #pragma once
 
 #include "runtime/buffer.h"
@@ -8,22 +8,30 @@
 
 namespace shinku {
 
-struct String : CellOf<CellType::string> {
+// Its marks, its flags and its first two fields are CRuby's.
+struct String : CellOf<CellType::string, Basic> {
   enum : uint8_t {
-    chilled_flag = 1,      // Changing it warns.
-    borrowed_flag = 2,     // Others may see these bytes, so copy them before writing.
-    from_symbol_flag = 4,  // With chilled_flag: it came from Symbol#to_s.
+    borrowed_mark = 0x10,     // Others may see these bytes, so copy them before writing.
+    indirect_mark = 0x20,     // Always set. It sends extensions to `data`.
+    chilled_mark = 0x40,      // Changing it warns.
+    from_symbol_mark = 0x80,  // With chilled_mark: it came from Symbol#to_s.
+    chilled_marks = chilled_mark | from_symbol_mark,
+  };
+  static constexpr int range_shift = 4;
+  static constexpr int encoding_shift = 6;
+  enum : uint16_t {
+    size_class_flags = 0xf,  // Of its cell.
+    range_flags = 3 << range_shift,
+    encoding_flags = 0x7f << encoding_shift,
+    locked_flag = 0x4000,  // Changing it raises. It comes with chilled_mark, which makes every change look here.
   };
   static constexpr size_t max_size = heap::largest_size - 64;
 
-  char* data;  // Inline, inside another cell, or static. No NUL need follow.
   size_t length;
-  EncodingId encoding_id;
-  CodeRange cached_range;
-  uint16_t inline_capacity;
+  char* data;  // Inline, inside another cell, or static. A NUL follows.
 
   union {
-    size_t capacity;        // From data on, when the bytes are its own and not inline.
+    size_t capacity;        // From data on and before the NUL, when the bytes are its own and not inline.
     char inline_bytes[16];  // As long as the cell allows.
   };
 
@@ -35,15 +43,18 @@ struct String : CellOf<CellType::string> {
   }
   [[nodiscard]] EncodingId encoding() const {
     claim(this, Access::read);
-    return encoding_id;
+    return known_encoding();
   }
   CodeRange code_range() {
     claim(this, Access::read);
-    return cached_range != CodeRange::unknown ? cached_range : scan();
+    return known_range() != CodeRange::unknown ? known_range() : scan();
   }
   bool is_ascii() { return code_range() == CodeRange::ascii; }
-  // The bytes with a NUL after them, for system calls. It may be a copy.
-  const char* c_string();
+  [[nodiscard]] const char* c_string() const { return bytes().data(); }
+
+  // These two claim nothing.
+  [[nodiscard]] EncodingId known_encoding() const { return EncodingId((flags & encoding_flags) >> encoding_shift); }
+  [[nodiscard]] CodeRange known_range() const { return CodeRange((flags & range_flags) >> range_shift); }
 
   void set_encoding(EncodingId encoding);
   // These take bytes as they are, whatever their encoding. The bytes may be its own.
@@ -60,13 +71,13 @@ struct String : CellOf<CellType::string> {
   char* writable_bytes();
 
   // Tells it what a scan would find, when the caller knows.
-  void assume_code_range(CodeRange range) { cached_range = range; }
+  void assume_code_range(CodeRange range) { flags = (flags & ~range_flags) | static_cast<int>(range) << range_shift; }
 
   CodeRange scan();
 };
 
 String* new_string(std::string_view bytes = {}, EncodingId encoding = EncodingId::utf_8);
-// The bytes are static, or in a cell and never changed.
+// The bytes and the one after them are static, or in a cell and never changed. It copies them unless that is a NUL.
 String* new_borrowed_string(std::string_view bytes, EncodingId encoding);
 // A plain, unfrozen String of the same text.
 String* copy_string(String* string);

@@ -18,11 +18,18 @@ namespace {
   tracer.visit_words(first, static_cast<const uint64_t*>(end) - static_cast<const uint64_t*>(first));
 }
 
-[[gnu::always_inline]] inline void visit_class(const Cell* cell, Tracer& tracer) {
+// For a Ruby object that is no Object.
+[[gnu::always_inline]] inline void visit_class_and_holder(const Cell* cell, Tracer& tracer) {
   if (cell->shape_id < shapes::first_free) return;
   const Shape& shape = shape_at(cell->shape_id);
   tracer.visit(shape.klass);
-  if (!Object::matches(cell) && shape.layout == external_layout()) tracer.visit(external_holder_of(cell));
+  if (shape.layout == external_layout()) tracer.visit(external_holder_of(cell));
+}
+
+void trace_native(Cell* cell, Tracer& tracer) {
+  Object::matches(cell) ? visit_range(tracer, cell + 1, static_cast<Object*>(cell) + 1)
+                        : visit_class_and_holder(cell, tracer);
+  if (const NativeType* type = native_type_of(cell)) type->trace(cell, tracer);
 }
 
 void trace_function(Function* function, Tracer& tracer) {
@@ -34,14 +41,10 @@ void trace_function(Function* function, Tracer& tracer) {
 }
 
 [[gnu::noinline]] void trace_rare_cell(Cell* cell, const void* end, Tracer& tracer) {
+  if (is_native_type(cell->type)) return trace_native(cell, tracer);
   switch (cell->type) {
-    case CellType::module: return visit_range(tracer, cell + 1, &static_cast<Module*>(cell)->allocator);
-    case CellType::native: {
-      auto* object = static_cast<NativeObject*>(cell);
-      tracer.visit(object->overflow);
-      if (object->native_type) object->native_type->trace(object, tracer);
-      return;
-    }
+    case CellType::class_module:
+    case CellType::mixin_module: return visit_range(tracer, cell + 1, &static_cast<Module*>(cell)->allocator);
     case CellType::unit: {
       auto* unit = static_cast<Unit*>(cell);
       tracer.visit_interior(unit->image);
@@ -71,14 +74,13 @@ void trace_function(Function* function, Tracer& tracer) {
 void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
   const char* end = reinterpret_cast<const char*>(cell) + cell_bytes;
   auto is_inside = [&](const void* address) { return address >= cell && address < end; };
-  if (cell->type <= CellType::hash) visit_class(cell, tracer);
+  if (is_plain_type(cell->type)) return visit_range(tracer, cell + 1, end);
   switch (cell->type) {
-    case CellType::object:
-    case CellType::range:
     case CellType::env: return visit_range(tracer, cell + 1, end);
     case CellType::values: return visit_range(tracer, static_cast<ValueBuffer*>(cell)->slots(), end);
     case CellType::array: {
       auto* array = static_cast<Array*>(cell);
+      visit_class_and_holder(cell, tracer);
       if (is_inside(array->data)) return tracer.visit_words(array->data, array->length);
       if (array->has(Array::borrowed_flag)) return tracer.visit(heap::cell_containing(array->data));
       if (array->capacity != 0 || array->length != 0) tracer.visit_interior(array->data);
@@ -86,10 +88,13 @@ void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
     }
     case CellType::string: {
       const char* data = static_cast<String*>(cell)->data;
+      visit_class_and_holder(cell, tracer);
       if (!is_inside(data)) tracer.visit_interior(data);
       return;
     }
-    case CellType::hash: return visit_range(tracer, cell + 1, &static_cast<Hash*>(cell)->length);
+    case CellType::hash:
+      visit_class_and_holder(cell, tracer);
+      return visit_range(tracer, &static_cast<Hash*>(cell)->entries, &static_cast<Hash*>(cell)->length);
     case CellType::bytes:
     case CellType::boxed_float:
     case CellType::bignum: return;
@@ -100,9 +105,7 @@ void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
 bool heap::holds_only_words(const Cell* cell) { return cell->type == CellType::values; }
 
 void finalize_cell(Cell* cell) {
-  if (cell->type == CellType::module) return destroy_links(static_cast<Module*>(cell));
-  auto* object = static_cast<NativeObject*>(cell);
-  object->native_type->destroy(object);
+  Module::matches(cell) ? destroy_links(static_cast<Module*>(cell)) : native_type_of(cell)->destroy(cell);
 }
 
 }  // namespace shinku

@@ -50,6 +50,7 @@ struct Turns {
   bool is_ticking = false;
   Wakeup ticker_wakeup;
   Deadline serial_until = 0;
+  size_t solitude_seekers = 0;  // Threads that wait to run alone. One that goes before them must not go parallel.
   std::atomic<uint32_t> awake_count = 0;
   ParallelGain gain;
 };
@@ -63,7 +64,7 @@ void summon_ticker() {
 
 bool may_go_parallel() {
   return !all.is_parallel && !thread_options.is_serial && (heap::processor_count() > 1 || thread_options.stress) &&
-         monotonic_now() >= all.serial_until;
+         all.solitude_seekers == 0 && monotonic_now() >= all.serial_until;
 }
 
 // Going parallel for the first time costs all compiled code, so it takes evidence.
@@ -365,15 +366,14 @@ void run_alone() {
   if (!has_been_parallel || current.runtime_lock_depth > 0 || heap::has_stopped_world()) return;
   std::unique_lock lock(turns::guard);
   stop_being_parallel(time_alone);
-  lock.unlock();
   if (this_runner.is_alone) return;
+  all.solitude_seekers++;
+  lock.unlock();
   thread_statistics::note_running_alone();
-
-  // A thread that gets its turn first may go parallel again.
-  for (change_turn(true); !this_runner.is_alone; change_turn(true)) {
-    std::lock_guard again(turns::guard);
-    stop_being_parallel(time_alone);
-  }
+  change_turn(true);
+  lock.lock();
+  all.solitude_seekers--;
+  stop_being_parallel(time_alone);
 }
 
 void run_alone_to_change(const Module* module) {

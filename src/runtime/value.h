@@ -11,22 +11,34 @@
 
 namespace shinku {
 
+// The low five bits of a Ruby object's type are CRuby's number for it. Of those that CRuby calls data, only a typed
+// wrapper may have bit 6.
 enum class CellType : uint8_t {
   free,
-  // Ruby objects that derive from Object, and so hold their own instance variables.
-  object,
-  range,
-  module,
-  proc,
-  native,
+  // Ruby objects that derive from Object, and so hold their own instance variables. The plain ones have nothing else.
+  plain = 0x01,
+  plain_struct = 0x09,
+  plain_data = 0x0c,
+  plain_complex = 0x0e,
+  plain_rational = 0x0f,
+  class_module = 0x22,
+  mixin_module = 0x23,
+  range = 0x29,
+  proc = 0x2c,
+  typed_wrapper = 0x4c,
+  native = 0x8c,
   // Other Ruby objects.
-  string,
-  array,
-  hash,
-  boxed_float,
-  bignum,
+  boxed_float = 0xa4,
+  string = 0xa5,
+  regexp = 0xa6,
+  array = 0xa7,
+  hash = 0xa8,
+  bignum = 0xaa,
+  file = 0xab,
+  untyped_wrapper = 0xac,
+  match = 0xad,
   // Cells that Ruby code never sees.
-  values,
+  values = 0xc0,
   bytes,
   env,
   block,
@@ -41,6 +53,22 @@ enum class CellType : uint8_t {
   constant_cache,
   global,
   unwinding,
+};
+
+constexpr bool is_ruby_type(CellType type) { return type < CellType::values; }
+constexpr bool is_plain_type(CellType type) { return type <= CellType::plain_rational; }
+constexpr bool is_module_type(CellType type) {
+  return type == CellType::class_module || type == CellType::mixin_module;
+}
+// Whether it has C++ members, or wraps an extension's structure.
+constexpr bool is_native_type(CellType type) {
+  return type == CellType::native || type == CellType::typed_wrapper || type == CellType::regexp ||
+         (type >= CellType::file && type <= CellType::match);
+}
+
+// How every Ruby object starts.
+struct Basic : Cell {
+  Module* klass;  // That of its shape, where C extensions look for it.
 };
 
 // Symbols are numbered. Zero is no symbol. symbol.h says how long they live.
@@ -98,6 +126,8 @@ class [[nodiscard]] Value {
   [[nodiscard]] constexpr bool is_symbol() const { return (bits_ & 0xff) == symbol_tag; }
   [[nodiscard]] constexpr bool is_cell() const { return is_cell_word(bits_); }
   [[nodiscard]] bool has_type(CellType type) const { return is_cell() && as_cell()->type == type; }
+  [[nodiscard]] bool is_plain() const { return is_cell() && is_plain_type(as_cell()->type); }
+  [[nodiscard]] bool is_native() const { return is_cell() && is_native_type(as_cell()->type); }
   [[nodiscard]] bool is_float() const { return is_flonum() || has_type(CellType::boxed_float); }
   [[nodiscard]] bool is_integer() const { return is_fixnum() || has_type(CellType::bignum); }
   [[nodiscard]] bool is_frozen() const { return !is_cell() || as_cell()->is_frozen(); }
@@ -117,7 +147,7 @@ class [[nodiscard]] Value {
     return std::bit_cast<double>(std::rotr((2 - (bits_ >> 63)) | (bits_ & ~uint64_t{3}), 3));
   }
   [[nodiscard]] double as_float() const {
-    return is_flonum() ? as_flonum() : *reinterpret_cast<const double*>(as_cell() + 1);
+    return is_flonum() ? as_flonum() : *reinterpret_cast<const double*>(as<Basic>() + 1);
   }
 
   // T says which cells are its own with `static bool matches(const Cell*)`.

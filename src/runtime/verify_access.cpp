@@ -22,21 +22,20 @@ namespace {
 // The rest never changes, has a lock of its own, is a note that readers leave, or is reached through one of these
 // parts.
 bool is_guarded(const Cell* cell, size_t offset, Access access) {
-  if (offset < sizeof(Cell)) return offset == 0 && access == Access::write && cell->type <= CellType::hash;
+  if (offset < sizeof(Cell)) return offset == Cell::shape_offset && access == Access::write && is_ruby_type(cell->type);
+  if (offset < sizeof(Basic) && is_ruby_type(cell->type)) return false;
+  if (is_plain_type(cell->type)) return true;
+  if (Object::matches(cell) && offset == offsetof(Object, overflow)) return true;
+  if (is_native_type(cell->type)) {
+    const NativeType* type = native_type_of(cell);
+    return offset >= sizeof(NativeObject) && type && type->guard == Guard::state;
+  }
   switch (cell->type) {
-    case CellType::object:
     case CellType::range: return true;
     case CellType::array: return offset != offsetof(Array, capacity);
     case CellType::hash: return offset != offsetof(Hash, iterations);
     // Another String may have borrowed its inline bytes, or taken them over.
-    case CellType::string: return offset < offsetof(String, inline_bytes) && offset != offsetof(String, cached_range);
-    case CellType::module:
-    case CellType::proc: return offset == offsetof(Object, overflow);
-    case CellType::native: {
-      const NativeType* type = static_cast<const NativeObject*>(cell)->native_type;
-      return offset == offsetof(Object, overflow) ||
-             (offset >= sizeof(NativeObject) && type && type->guard == Guard::state);
-    }
+    case CellType::string: return offset < offsetof(String, inline_bytes);
     case CellType::env: return offset >= sizeof(Env);
     case CellType::global: return offset == offsetof(Global, value) && !static_cast<const Global*>(cell)->setter;
     default: return false;

@@ -44,31 +44,46 @@ test "another thread cannot enter an extension before its Init_ has ended" do
   end
 end
 
-test "an extension that was built against other headers is refused" do
-  with_library(<<~C) { |path| assert_raises(LoadError, /another version of Shinku: rebuild it/) { require path } }
-    void rb_define_module(const char*);
-    void Init_probe(void) { rb_define_module("Probe"); }
-  C
+DEFINES_PROBE = <<~C
+  void rb_define_module(const char*);
+  void Init_probe(void) { rb_define_module("Probe"); }
+C
+
+# An empty library that has this name, and is gone by the time that the extension loads.
+def with_library_linked_to(name, source, &)
+  with_library("int unused;", "-Wl,-soname,#{name}") { with_library(source, "-Wl,--no-as-needed", it, &) }
+end
+
+test "an extension that was built for an earlier interface is refused" do
+  with_library(%(const char mark[] = "<shinku extension interface 1>";\n#{DEFINES_PROBE})) do |path|
+    assert_raises(LoadError, /another version of Shinku: rebuild it/) { require path }
+  end
   refute defined?(Probe)
 end
 
-test "so is one for another version of the interface" do
-  with_library(<<~C) { |path| assert_raises(LoadError, /gem pristine/) { require path } }
-    #include <ruby/config.h>
-    #undef SHINKU_INTERFACE_VERSION
-    #define SHINKU_INTERFACE_VERSION "0"
-    #include <ruby.h>
-    void Init_probe(void) { rb_define_module("Probe"); }
-  C
+test "so is one for another version of Ruby" do
+  with_library_linked_to("libruby.so.3.4", DEFINES_PROBE) do |path|
+    assert_raises(LoadError, /another Ruby's library/) { require path }
+  end
+  with_library(DEFINES_PROBE) do |path|
+    Dir.mkdir(folder = "#{File.dirname(path)}/3.4")
+    File.rename(path, "#{folder}/probe.so")
+    assert_raises(LoadError, /another version of Ruby/) { require "#{folder}/probe.so" }
+  end
   refute defined?(Probe)
 end
 
-test "one that is built without the headers needs only the linker's flags" do
-  with_library(<<~C, *RbConfig::CONFIG["DLDFLAGS"].split) { |path| assert require(path) }
-    void rb_define_module(const char*);
-    void Init_probe(void) { rb_define_module("Headless"); }
-  C
-  assert defined?(Headless)
+test "so is one that is cut short" do
+  with_library(DEFINES_PROBE) do |path|
+    File.truncate(path, 1000)
+    assert_raises(LoadError, /cut short/) { require path }
+  end
+end
+
+test "one that is linked to CRuby's library gets Shinku in its place" do
+  with_library_linked_to("libruby.so.4.0", DEFINES_PROBE.sub("Probe", "Linked")) { assert require(it) }
+  assert defined?(Linked)
+  refute File.read("/proc/self/maps").include?("libruby")
 end
 
 test "a file that is no extension raises LoadError" do
@@ -80,7 +95,7 @@ test "a file that is no extension raises LoadError" do
 end
 
 test "the executable exports all that the headers declare" do
-  headers = Dir.glob("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/**/*.h").grep_v(/shorthands|digest|any_arguments/)
+  headers = Dir.glob("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/**/*.h").grep_v(/shorthands|digest|any_arguments|characters/)
   declaration = /^(?!typedef|SHINKU_INLINE)\w[^#=\n]*?\b((?:rb|ruby|shinku)_\w+)\((?!\*)/
   declared = headers.flat_map { File.read(it).scan(declaration) }
   exported = File.read("#{RbConfig::CONFIG["libdir"]}/exports.ld").scan(/PROVIDE\((\w+)/)

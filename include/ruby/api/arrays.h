@@ -13,7 +13,7 @@ VALUE rb_assoc_new(VALUE first, VALUE second);
 VALUE rb_ary_dup(VALUE array);
 VALUE rb_ary_to_ary(VALUE object);
 VALUE rb_check_array_type(VALUE object);
-/* From now on the collector expects stores without a barrier. */
+/* Each store through it needs RB_OBJ_WRITE. */
 VALUE* rb_ary_ptr_use_start(VALUE array);
 void rb_ary_ptr_use_end(VALUE array);
 void rb_ary_modify(VALUE array);

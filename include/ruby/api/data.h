@@ -1,7 +1,7 @@
 /* Ruby objects that wrap a C structure. */
 #pragma once
 
-#include "ruby/api/types.h"
+#include "ruby/api/layout.h"
 
 SHINKU_API_BEGIN
 
@@ -48,25 +48,28 @@ struct rb_data_type_struct {
 
 struct RData {
   struct RBasic basic;
-  void* reserved[2];
-  void* data;
-  const rb_data_type_t* type; /* Null if it is untyped, and has the next two instead. */
   RUBY_DATA_FUNC dmark;
   RUBY_DATA_FUNC dfree;
-} __attribute__((aligned(16))); /* An embedded structure follows. */
-#define RTypedData RData
+  void* data;
+};
+
+#define RUBY_TYPED_FL_IS_TYPED_DATA RUBY_FL_USERPRIV0
+/* With this bit in `type`, the structure lies where `data` would. */
+#define TYPED_DATA_EMBEDDED 1UL
+#define TYPED_DATA_PTR_MASK (~TYPED_DATA_EMBEDDED)
+struct RTypedData {
+  struct RBasic basic;
+  VALUE fields_obj;
+  unsigned long type;
+  void* data;
+};
 
 VALUE rb_data_object_wrap(VALUE klass, void* data, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree);
 VALUE rb_data_object_zalloc(VALUE klass, size_t bytes, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree);
-void* rb_data_object_get(VALUE object);
 VALUE rb_data_typed_object_wrap(VALUE klass, void* data, const rb_data_type_t* type);
 VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const rb_data_type_t* type);
 void* rb_check_typeddata(VALUE object, const rb_data_type_t* type);
 int rb_typeddata_is_kind_of(VALUE object, const rb_data_type_t* type);
 int rb_typeddata_inherited_p(const rb_data_type_t* type, const rb_data_type_t* ancestor);
-/* It raises for a flag that the object cannot have or lose. */
-void shinku_set_flags(VALUE object, unsigned long flags, bool is_on);
-/* Null unless it is typed data. */
-const rb_data_type_t* shinku_data_type_of(VALUE object);
 
 SHINKU_API_END

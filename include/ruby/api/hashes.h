@@ -23,14 +23,12 @@ VALUE rb_hash_delete(VALUE hash, VALUE key);
 VALUE rb_hash_delete_if(VALUE hash);
 VALUE rb_hash_clear(VALUE hash);
 VALUE rb_hash_set_ifnone(VALUE hash, VALUE fallback);
-VALUE rb_hash_ifnone(VALUE hash);
 typedef VALUE rb_hash_update_func(VALUE key, VALUE old_value, VALUE new_value);
 VALUE rb_hash_update_by(VALUE hash, VALUE other, rb_hash_update_func* merge);
 void rb_hash_foreach(VALUE hash, int (*visit)(VALUE key, VALUE value, VALUE data), VALUE data);
 
 st_index_t rb_memhash(const void* bytes, long length);
 st_index_t rb_hash_start(st_index_t code);
-st_index_t rb_hash_uint(st_index_t code, st_index_t word);
 
 VALUE rb_set_new(void);
 VALUE rb_set_new_capa(size_t capacity);

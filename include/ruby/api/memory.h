@@ -14,7 +14,6 @@ void ruby_xfree(void* memory);
 SHINKU_NORETURN void ruby_malloc_size_overflow(size_t count, size_t size);
 /* The collector scans such a buffer, and frees it if an exception skips rb_free_tmp_buffer. */
 void* rb_alloc_tmp_buffer(volatile VALUE* holder, long bytes);
-void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size);
 void* rb_alloc_tmp_buffer_with_count(volatile VALUE* holder, size_t bytes, size_t word_count);
 void rb_free_tmp_buffer(volatile VALUE* holder);
 void rb_mem_clear(VALUE* values, long count);
@@ -22,7 +21,6 @@ void rb_mem_clear(VALUE* values, long count);
 void rb_gc_mark(VALUE object);
 void rb_gc_mark_movable(VALUE object);
 void rb_gc_mark_maybe(VALUE word);
-void rb_gc_mark_and_move(VALUE* place);
 void rb_gc_mark_locations(const VALUE* start, const VALUE* end);
 VALUE rb_gc_location(VALUE object);
 bool ruby_free_at_exit_p(void);

@@ -6,13 +6,14 @@
 
 SHINKU_API_BEGIN
 
-enum ruby_value_type shinku_type_of(VALUE object);
-/* While threads run in parallel, a String or an Array must be claimed before it is read. */
-extern bool shinku_threads_are_parallel;
+/* While threads run in parallel, a String or an Array is claimed before it is read. CRuby has neither of these. */
+#ifndef SHINKU_IMPLEMENTS_API
+__attribute__((weak)) extern bool shinku_threads_are_parallel;
+__attribute__((weak))
+#endif
 void shinku_claim(VALUE object);
 void rb_check_type(VALUE object, int type);
 SHINKU_NORETURN void rb_unexpected_type(VALUE object, int type);
-VALUE rb_class_of(VALUE object);
 VALUE rb_obj_class(VALUE object);
 const char* rb_obj_classname(VALUE object);
 VALUE rb_obj_is_kind_of(VALUE object, VALUE module);
@@ -79,7 +80,6 @@ VALUE rb_id2str(ID name);
 ID rb_id_attrset(ID name);
 VALUE rb_sym2str(VALUE symbol);
 VALUE rb_sym_to_s(VALUE symbol);
-VALUE rb_sym_to_proc(VALUE symbol);
 VALUE rb_to_symbol(VALUE name);
 int rb_is_const_id(ID name);
 int rb_is_instance_id(ID name);

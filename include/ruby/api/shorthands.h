@@ -29,75 +29,94 @@
 #define RB_UNDEF_P(value) ((VALUE)(value) == Qundef)
 #define RB_FIXNUM_P(value) (((VALUE)(value)&RUBY_FIXNUM_FLAG) != 0)
 #define RB_FLONUM_P(value) (((VALUE)(value)&RUBY_FLONUM_MASK) == RUBY_FLONUM_FLAG)
-#define RB_SYMBOL_P(value) (((VALUE)(value)&0xff) == RUBY_SYMBOL_FLAG)
-#define RB_STATIC_SYM_P RB_SYMBOL_P
-#define RB_DYNAMIC_SYM_P(value) ((void)(value), false)
+#define RB_STATIC_SYM_P(value) (((VALUE)(value)&0xff) == RUBY_SYMBOL_FLAG)
 #define RB_IMMEDIATE_P(value) (((VALUE)(value)&RUBY_IMMEDIATE_MASK) != 0)
 SHINKU_INLINE bool RB_NIL_OR_UNDEF_P(VALUE value) { return RB_NIL_P(value) || RB_UNDEF_P(value); }
 SHINKU_INLINE bool RB_SPECIAL_CONST_P(VALUE value) { return RB_IMMEDIATE_P(value) || value == Qfalse; }
 SHINKU_INLINE VALUE rb_special_const_p(VALUE value) { return RB_SPECIAL_CONST_P(value) ? Qtrue : Qfalse; }
 
-SHINKU_INLINE const struct shinku_sequence* shinku_parts_of(VALUE sequence) {
-  if (__builtin_expect(shinku_threads_are_parallel, 0)) shinku_claim(sequence);
-  return (const struct shinku_sequence*)sequence;
+#define RBASIC(object) ((struct RBasic*)(object))
+SHINKU_INLINE enum ruby_value_type RB_BUILTIN_TYPE(VALUE object) {
+  return (enum ruby_value_type)(RBASIC(object)->flags & RUBY_T_MASK);
 }
-SHINKU_INLINE int shinku_cell_type(VALUE value) {
-  return RB_SPECIAL_CONST_P(value) ? 0 : ((const struct shinku_cell*)value)->type;
+SHINKU_INLINE bool shinku_is_object_of_type(VALUE value, int type) {
+  return !RB_SPECIAL_CONST_P(value) && (int)RB_BUILTIN_TYPE(value) == type;
 }
+SHINKU_INLINE bool RB_DYNAMIC_SYM_P(VALUE value) { return shinku_is_object_of_type(value, T_SYMBOL); }
+SHINKU_INLINE bool RB_SYMBOL_P(VALUE value) { return RB_STATIC_SYM_P(value) || RB_DYNAMIC_SYM_P(value); }
 SHINKU_INLINE bool RB_INTEGER_TYPE_P(VALUE value) {
-  return RB_FIXNUM_P(value) || shinku_cell_type(value) == SHINKU_CELL_BIGNUM;
+  return RB_FIXNUM_P(value) || shinku_is_object_of_type(value, T_BIGNUM);
 }
 SHINKU_INLINE bool RB_FLOAT_TYPE_P(VALUE value) {
-  return RB_FLONUM_P(value) || shinku_cell_type(value) == SHINKU_CELL_FLOAT;
+  return RB_FLONUM_P(value) || shinku_is_object_of_type(value, T_FLOAT);
 }
 SHINKU_INLINE enum ruby_value_type rb_type(VALUE value) {
+  if (!RB_SPECIAL_CONST_P(value)) return RB_BUILTIN_TYPE(value);
   if (RB_FIXNUM_P(value)) return T_FIXNUM;
-  return shinku_cell_type(value) == SHINKU_CELL_STRING ? T_STRING : shinku_type_of(value);
+  if (RB_FLONUM_P(value)) return T_FLOAT;
+  if (RB_STATIC_SYM_P(value)) return T_SYMBOL;
+  return value == Qnil ? T_NIL : value == Qtrue ? T_TRUE : value == Qfalse ? T_FALSE : T_UNDEF;
 }
 SHINKU_INLINE bool rb_type_p(VALUE value, int type) {
-  switch (type) {
-    case T_NIL: return RB_NIL_P(value);
-    case T_FIXNUM: return RB_FIXNUM_P(value);
-    case T_SYMBOL: return RB_SYMBOL_P(value);
-    case T_FLOAT: return RB_FLOAT_TYPE_P(value);
-    case T_STRING: return shinku_cell_type(value) == SHINKU_CELL_STRING;
-    case T_ARRAY: return shinku_cell_type(value) == SHINKU_CELL_ARRAY;
-    case T_HASH: return shinku_cell_type(value) == SHINKU_CELL_HASH;
-    case T_BIGNUM: return shinku_cell_type(value) == SHINKU_CELL_BIGNUM;
-    default: return (int)shinku_type_of(value) == type;
-  }
+  return type < T_NIL && type != T_FLOAT ? shinku_is_object_of_type(value, type) : (int)rb_type(value) == type;
 }
+SHINKU_INLINE VALUE rb_class_of(VALUE value) {
+  if (!RB_SPECIAL_CONST_P(value)) return RBASIC(value)->klass;
+  if (RB_FIXNUM_P(value)) return rb_cInteger;
+  if (RB_FLONUM_P(value)) return rb_cFloat;
+  if (RB_STATIC_SYM_P(value)) return rb_cSymbol;
+  return value == Qnil ? rb_cNilClass : value == Qtrue ? rb_cTrueClass : rb_cFalseClass;
+}
+SHINKU_INLINE bool RTYPEDDATA_P(VALUE object) { return (RBASIC(object)->flags & RUBY_TYPED_FL_IS_TYPED_DATA) != 0; }
 SHINKU_INLINE void Check_Type(VALUE value, int type) {
-  if (type == T_DATA || !rb_type_p(value, type)) rb_check_type(value, type);
+  if (!rb_type_p(value, type) || (type == T_DATA && RTYPEDDATA_P(value))) rb_unexpected_type(value, type);
 }
+SHINKU_INLINE struct RBasic* shinku_claimed(VALUE sequence) {
+  if (&shinku_threads_are_parallel && __builtin_expect(shinku_threads_are_parallel, 0)) shinku_claim(sequence);
+  return RBASIC(sequence);
+}
+#define RB_SYMBOL_P RB_SYMBOL_P
+#define RB_DYNAMIC_SYM_P RB_DYNAMIC_SYM_P
+#define RB_INTEGER_TYPE_P RB_INTEGER_TYPE_P
+#define RB_FLOAT_TYPE_P RB_FLOAT_TYPE_P
+#define RTYPEDDATA_P RTYPEDDATA_P
 #define Check_Type Check_Type
 #define TYPE(value) ((int)rb_type((VALUE)(value)))
 #define RB_TYPE_P(value, type) rb_type_p((VALUE)(value), type)
-#define RB_BUILTIN_TYPE rb_type
+#define RB_BUILTIN_TYPE RB_BUILTIN_TYPE
 #define CLASS_OF(value) rb_class_of((VALUE)(value))
 
 /* Objects. */
-#define RBASIC(object) ((struct RBasic*)(object))
-#define RBASIC_CLASS CLASS_OF
+#define RBASIC_CLASS(object) (RBASIC(object)->klass + 0)
 #define RCLASS_SUPER rb_class_get_superclass
 #define FL_FREEZE RUBY_FL_FREEZE
 #define FL_SINGLETON RUBY_FL_SINGLETON
 #define FL_SHAREABLE RUBY_FL_SHAREABLE
 #define FL_EXIVAR RUBY_FL_EXIVAR
-#define FL_WB_PROTECTED RUBY_TYPED_WB_PROTECTED
+#define FL_TAINT RUBY_FL_TAINT
+#define FL_UNTRUSTED RUBY_FL_UNTRUSTED
+#define FL_FINALIZE RUBY_FL_FINALIZE
+#define FL_PROMOTED RUBY_FL_PROMOTED
+#define FL_WB_PROTECTED RUBY_FL_WB_PROTECTED
 #define RB_FL_ABLE(object) (!RB_SPECIAL_CONST_P(object))
 SHINKU_INLINE VALUE RB_FL_TEST(VALUE object, VALUE flags) {
-  if (!RB_FL_ABLE(object)) return 0;
-  return (RBASIC(object)->flags & flags) | (flags & FL_EXIVAR && rb_ivar_count(object) > 0 ? FL_EXIVAR : 0);
+  return RB_FL_ABLE(object) ? RBASIC(object)->flags & flags : 0;
 }
 SHINKU_INLINE bool RB_FL_ALL(VALUE object, VALUE flags) { return RB_FL_TEST(object, flags) == flags; }
-#define RB_FL_SET(object, flags) shinku_set_flags(object, flags, true)
-#define RB_FL_UNSET(object, flags) shinku_set_flags(object, flags, false)
+SHINKU_INLINE void RB_FL_REVERSE(VALUE object, VALUE flags) {
+  if (RB_FL_ABLE(object)) RBASIC(object)->flags ^= flags;
+}
+SHINKU_INLINE void RB_FL_UNSET(VALUE object, VALUE flags) { RB_FL_REVERSE(object, RB_FL_TEST(object, flags)); }
+SHINKU_INLINE void RB_FL_SET(VALUE object, VALUE flags) {
+  if (flags & FL_FREEZE) rb_obj_freeze_inline(object);
+  RB_FL_REVERSE(object, flags & ~RB_FL_TEST(object, flags));
+}
 #define RB_FL_ANY(object, flags) (RB_FL_TEST(object, flags) != 0)
 #define RB_FL_ANY_RAW RB_FL_ANY
 #define RB_FL_ALL_RAW RB_FL_ALL
 #define RB_FL_SET_RAW RB_FL_SET
 #define RB_FL_UNSET_RAW RB_FL_UNSET
+#define RB_FL_REVERSE_RAW RB_FL_REVERSE
 #define RB_OBJ_SET_SHAREABLE rb_obj_set_shareable
 #define RB_OBJ_SET_FROZEN_SHAREABLE(object) rb_obj_set_shareable(rb_obj_freeze(object))
 #define RB_OBJ_WB_UNPROTECT rb_gc_writebarrier_unprotect
@@ -110,13 +129,12 @@ SHINKU_INLINE bool RB_OBJ_FROZEN(VALUE object) { return !RB_FL_ABLE(object) || R
 #define RB_OBJ_INIT_COPY(object, original) ((object) != (original) && (rb_obj_init_copy(object, original), 1))
 SHINKU_INLINE VALUE rb_obj_written(VALUE owner, VALUE old_value, VALUE value, const char* file, int line) {
   (void)old_value, (void)file, (void)line;
-  if (((const struct shinku_cell*)owner)->barrier) rb_gc_writebarrier(owner, value);
+  if (!RB_SPECIAL_CONST_P(value)) rb_gc_writebarrier(owner, value);
   return owner;
 }
 SHINKU_INLINE VALUE rb_obj_write(VALUE owner, VALUE* place, VALUE value, const char* file, int line) {
-  rb_obj_written(owner, Qundef, value, file, line);
   *place = value;
-  return owner;
+  return rb_obj_written(owner, Qundef, value, file, line);
 }
 #define RB_OBJ_WRITE(owner, place, value) rb_obj_write((VALUE)(owner), (VALUE*)(place), (VALUE)(value), NULL, 0)
 #define RB_OBJ_WRITTEN(owner, old_value, value) \
@@ -149,10 +167,6 @@ SHINKU_INLINE int rb_long2int(long number) {
   return (int)number;
 }
 SHINKU_INLINE int RB_NUM2INT(VALUE value) { return rb_long2int(RB_NUM2LONG(value)); }
-SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
-  bool is_text = rb_type_p(value, T_STRING) && shinku_parts_of(value)->length > 0;
-  return is_text ? *shinku_string_pointer(value) : (char)(RB_NUM2INT(value) & 0xff);
-}
 #define RB_INT2NUM(number) RB_INT2FIX((int)(number))
 #define RB_UINT2NUM(number) RB_INT2FIX((unsigned int)(number))
 #define RB_CHR2FIX(character) RB_INT2FIX((unsigned char)(character))
@@ -222,10 +236,13 @@ SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
 #define PRIxPTRDIFF "tx"
 
 /* Strings and symbols. */
-SHINKU_INLINE long RSTRING_LEN(VALUE string) { return shinku_parts_of(string)->length; }
+#define RSTRING(string) ((struct RString*)(string))
+SHINKU_INLINE long RSTRING_LEN(VALUE string) { return RSTRING(shinku_claimed(string))->len; }
 SHINKU_INLINE char* RSTRING_PTR(VALUE string) {
-  const struct shinku_sequence* parts = shinku_parts_of(string);
-  return parts->cell.flags & SHINKU_STRING_EXPOSED ? (char*)parts->data : shinku_string_pointer(string);
+  return shinku_claimed(string)->flags & RSTRING_NOEMBED ? RSTRING(string)->as.heap.ptr : (char*)&RSTRING(string)->as;
+}
+SHINKU_INLINE char RB_NUM2CHR(VALUE value) {
+  return rb_type_p(value, T_STRING) && RSTRING_LEN(value) > 0 ? *RSTRING_PTR(value) : (char)(RB_NUM2INT(value) & 0xff);
 }
 SHINKU_INLINE char* RSTRING_END(VALUE string) { return RSTRING_PTR(string) + RSTRING_LEN(string); }
 #define RSTRING_LEN RSTRING_LEN
@@ -249,7 +266,11 @@ SHINKU_INLINE char* RSTRING_END(VALUE string) { return RSTRING_PTR(string) + RST
 #define rb_str_new_lit(text) rb_str_new(text, rb_strlen_lit(text))
 #define rb_usascii_str_new_lit(text) rb_usascii_str_new(text, rb_strlen_lit(text))
 #define rb_utf8_str_new_lit(text) rb_utf8_str_new(text, rb_strlen_lit(text))
-#define RREGEXP_SRC(regexp) rb_funcallv(regexp, rb_intern("source"), 0, NULL)
+#define RREGEXP(regexp) ((struct RRegexp*)(regexp))
+#define RREGEXP_PTR(regexp) (RREGEXP(regexp)->ptr)
+#define RREGEXP_SRC(regexp) (RREGEXP(regexp)->src)
+#define RMATCH(match) ((struct RMatch*)(match))
+#define RFILE(io) ((struct RFile*)(io))
 #define RREGEXP_SRC_PTR(regexp) RSTRING_PTR(RREGEXP_SRC(regexp))
 #define RREGEXP_SRC_LEN(regexp) RSTRING_LEN(RREGEXP_SRC(regexp))
 #define RREGEXP_SRC_END(regexp) RSTRING_END(RREGEXP_SRC(regexp))
@@ -310,29 +331,38 @@ SHINKU_INLINE int rb_iscntrl(int c) { return rb_isascii(c) && !rb_isprint(c); }
 #define STRTOUL ruby_strtoul
 
 /* Collections. */
-SHINKU_INLINE long rb_array_len(VALUE array) { return shinku_parts_of(array)->length; }
-SHINKU_INLINE const VALUE* rb_array_const_ptr(VALUE array) { return (const VALUE*)shinku_parts_of(array)->data; }
+#define RARRAY(array) ((struct RArray*)(array))
+SHINKU_INLINE long rb_array_len(VALUE array) {
+  VALUE flags = shinku_claimed(array)->flags;
+  return flags & RARRAY_EMBED_FLAG ? (long)((flags & RARRAY_EMBED_LEN_MASK) >> RARRAY_EMBED_LEN_SHIFT)
+                                   : RARRAY(array)->as.heap.len;
+}
+SHINKU_INLINE const VALUE* rb_array_const_ptr(VALUE array) {
+  return shinku_claimed(array)->flags & RARRAY_EMBED_FLAG ? (const VALUE*)&RARRAY(array)->as
+                                                          : RARRAY(array)->as.heap.ptr;
+}
+SHINKU_INLINE VALUE* RARRAY_PTR(VALUE array) {
+  rb_gc_writebarrier_unprotect(array);
+  return (VALUE*)rb_array_const_ptr(array);
+}
 SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
-  const struct shinku_sequence* parts = shinku_parts_of(array);
-  bool is_plain = (unsigned long)index < (unsigned long)parts->length;
-  return is_plain ? ((const VALUE*)parts->data)[index] : rb_ary_entry(array, index);
+  return (unsigned long)index < (unsigned long)rb_array_len(array) ? rb_array_const_ptr(array)[index] : Qnil;
 }
 #define RARRAY_LEN rb_array_len
 #define RARRAY_LENINT(array) rb_long2int(rb_array_len(array))
 #define RARRAY_CONST_PTR rb_array_const_ptr
-#define RARRAY_PTR rb_ary_ptr_use_start
+#define RARRAY_PTR RARRAY_PTR
 #define RARRAY_AREF shinku_array_at
 #define RARRAY_ASET rb_ary_store
 #define RARRAY_PTR_USE(array, pointer, statement) \
   do {                                            \
     VALUE* pointer = RARRAY_PTR(array);           \
     statement;                                    \
-    rb_ary_ptr_use_end(array);                    \
   } while (0)
 #define RHASH_SIZE rb_hash_size_num
 #define RHASH_EMPTY_P(hash) (rb_hash_size_num(hash) == 0)
 #define RHASH_SET_IFNONE rb_hash_set_ifnone
-#define RHASH_IFNONE rb_hash_ifnone
+#define rb_hash_uint rb_st_hash_uint
 #define rb_hash_end(code) ((st_index_t)(code))
 #define RSTRUCT_LEN(record) RB_NUM2LONG(rb_struct_size(record))
 #define RSTRUCT_GET(record, index) rb_struct_aref(record, RB_INT2NUM(index))
@@ -340,32 +370,52 @@ SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
 
 /* Wrapped structures. */
 #define RDATA(object) ((struct RData*)(object))
-#define RTYPEDDATA RDATA
+#define RTYPEDDATA(object) ((struct RTypedData*)(object))
 #define DATA_PTR(object) (RDATA(object)->data)
-#define RTYPEDDATA_DATA DATA_PTR
-#define RTYPEDDATA_GET_DATA DATA_PTR
-#define RTYPEDDATA_TYPE shinku_data_type_of
-#define RTYPEDDATA_P(object) (shinku_data_type_of(object) != NULL)
-#define RTYPEDDATA_EMBEDDED_P(object) (DATA_PTR(object) == (void*)(RDATA(object) + 1))
+#define RTYPEDDATA_DATA(object) (RTYPEDDATA(object)->data)
+#define RTYPEDDATA_TYPE(object) ((const rb_data_type_t*)(RTYPEDDATA(object)->type & TYPED_DATA_PTR_MASK))
+#define RTYPEDDATA_EMBEDDED_P(object) ((RTYPEDDATA(object)->type & TYPED_DATA_EMBEDDED) != 0)
+SHINKU_INLINE void* RTYPEDDATA_GET_DATA(VALUE object) {
+  return RTYPEDDATA_EMBEDDED_P(object) ? (void*)&RTYPEDDATA_DATA(object) : RTYPEDDATA_DATA(object);
+}
+SHINKU_INLINE void* shinku_typed_data(VALUE object, const rb_data_type_t* type) {
+  bool is_exact = rb_type_p(object, T_DATA) && RTYPEDDATA_P(object) && RTYPEDDATA_TYPE(object) == type;
+  return is_exact ? RTYPEDDATA_GET_DATA(object) : rb_check_typeddata(object, type);
+}
+SHINKU_INLINE void* rb_data_object_get(VALUE object) {
+  Check_Type(object, T_DATA);
+  return DATA_PTR(object);
+}
+SHINKU_INLINE VALUE rb_data_typed_object_make(VALUE klass, const rb_data_type_t* type, void** data, size_t bytes) {
+  VALUE object = rb_data_typed_object_zalloc(klass, bytes, type);
+  *data = RTYPEDDATA_GET_DATA(object);
+  return object;
+}
+SHINKU_INLINE VALUE rb_data_object_make(VALUE klass, RUBY_DATA_FUNC dmark, RUBY_DATA_FUNC dfree, void** data,
+                                        size_t bytes) {
+  VALUE object = rb_data_object_zalloc(klass, bytes, dmark, dfree);
+  *data = DATA_PTR(object);
+  return object;
+}
 #define Check_TypedStruct(object, type) rb_check_typeddata((VALUE)(object), type)
 #define TypedData_Wrap_Struct(klass, type, pointer) rb_data_typed_object_wrap(klass, pointer, type)
-#define TypedData_Get_Struct(object, structure, type, pointer) \
-  ((pointer) = (structure*)rb_check_typeddata(object, type))
-#define SHINKU_MAKE_STRUCT(allocation, structure, pointer) \
-  __extension__({                                          \
-    VALUE shinku_object = allocation;                      \
-    (pointer) = (structure*)DATA_PTR(shinku_object);       \
-    (void)(pointer);                                       \
-    shinku_object;                                         \
+#define TypedData_Get_Struct(object, structure, type, pointer) ((pointer) = (structure*)shinku_typed_data(object, type))
+#define SHINKU_MAKE_STRUCT(allocation, data_of, structure, pointer) \
+  __extension__({                                                   \
+    VALUE shinku_object = allocation;                               \
+    (pointer) = (structure*)data_of(shinku_object);                 \
+    (void)(pointer);                                                \
+    shinku_object;                                                  \
   })
-#define TypedData_Make_Struct(klass, structure, type, pointer) \
-  SHINKU_MAKE_STRUCT(rb_data_typed_object_zalloc(klass, sizeof(structure), type), structure, pointer)
+#define TypedData_Make_Struct(klass, structure, type, pointer)                                                    \
+  SHINKU_MAKE_STRUCT(rb_data_typed_object_zalloc(klass, sizeof(structure), type), RTYPEDDATA_GET_DATA, structure, \
+                     pointer)
 #define Data_Wrap_Struct(klass, mark, free, pointer) \
   rb_data_object_wrap(klass, pointer, (RUBY_DATA_FUNC)(mark), (RUBY_DATA_FUNC)(free))
 #define Data_Get_Struct(object, structure, pointer) ((pointer) = (structure*)rb_data_object_get(object))
 #define Data_Make_Struct(klass, structure, mark, free, pointer)                                                       \
   SHINKU_MAKE_STRUCT(rb_data_object_zalloc(klass, sizeof(structure), (RUBY_DATA_FUNC)(mark), (RUBY_DATA_FUNC)(free)), \
-                     structure, pointer)
+                     DATA_PTR, structure, pointer)
 
 /* Memory. */
 #define RB_ALLOC(type) ((type*)ruby_xmalloc(sizeof(type)))
@@ -375,6 +425,11 @@ SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
 #define RB_REALLOC_N(pointer, type, count) ((pointer) = (type*)ruby_xrealloc2((void*)(pointer), count, sizeof(type)))
 #define ALLOCA_N(type, count) ((type*)alloca(sizeof(type) * (count)))
 #define RUBY_ALLOCV_LIMIT 1024
+SHINKU_INLINE void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, size_t size) {
+  long bytes;
+  if (__builtin_mul_overflow(count, size, &bytes)) ruby_malloc_size_overflow(count, size);
+  return rb_alloc_tmp_buffer(holder, bytes);
+}
 #define RB_ALLOCV(holder, bytes) ((void*)RB_ALLOCV_N(char, holder, bytes))
 #define RB_ALLOCV_N(type, holder, count)                                                      \
   ((size_t)(count) < RUBY_ALLOCV_LIMIT / sizeof(type) ? ((holder) = 0, ALLOCA_N(type, count)) \

@@ -30,8 +30,6 @@ VALUE rb_str_new_frozen(VALUE string);
 VALUE rb_str_to_str(VALUE object);
 VALUE rb_check_string_type(VALUE object);
 
-/* The String's own bytes, with a terminator. They stay where they are until it is changed. */
-char* shinku_string_pointer(VALUE string);
 VALUE rb_string_value(volatile VALUE* place);
 char* rb_string_value_ptr(volatile VALUE* place);
 char* rb_string_value_cstr(volatile VALUE* place);

@@ -82,41 +82,6 @@ enum ruby_value_type {
 #define T_MOVED RUBY_T_MOVED
 #define T_MASK RUBY_T_MASK
 
-/* The start of every object. It has no `klass`. */
-struct RBasic {
-  unsigned long flags;
-};
-#define RUBY_FL_FREEZE 1UL
-/* Only objects that wrap a C structure keep these for the extension. */
-#define RUBY_FL_USHIFT 40
-#define RUBY_FL_USER0 (1UL << 40)
-#define RUBY_FL_USER1 (1UL << 41)
-#define RUBY_FL_USER2 (1UL << 42)
-#define RUBY_FL_USER3 (1UL << 43)
-#define RUBY_FL_USER4 (1UL << 44)
-#define RUBY_FL_USER5 (1UL << 45)
-#define RUBY_FL_USER6 (1UL << 46)
-#define RUBY_FL_SINGLETON RUBY_FL_USER1 /* Of a class. */
-#define RUBY_FL_SHAREABLE (1UL << 47)
-#define RUBY_FL_EXIVAR (1UL << 55) /* Never stored: FL_TEST looks at the variables. */
-
-/* What the inline functions read. Shinku checks these against its own types when it is compiled. */
-enum { SHINKU_CELL_STRING = 6, SHINKU_CELL_ARRAY, SHINKU_CELL_HASH, SHINKU_CELL_FLOAT, SHINKU_CELL_BIGNUM };
-enum { SHINKU_STRING_EXPOSED = 8 };
-struct shinku_cell {
-  uint32_t shape;
-  uint8_t type;
-  uint8_t flags;
-  uint8_t barrier;
-  uint8_t state;
-} __attribute__((may_alias));
-struct shinku_sequence {
-  struct shinku_cell cell;
-  void* data;
-  long length;
-  uint8_t encoding_index; /* Of a String. */
-} __attribute__((may_alias));
-
 /* Methods take functions of any arity. */
 typedef void (*shinku_any_function)(void);
 

@@ -2,32 +2,19 @@
 
 # RubyGems loads this by itself.
 module Gem
-  # The precompiled form of these holds a program, and no extension, so it suits any Ruby.
-  GEMS_OF_PROGRAMS = %w[libv8-node litestream sass-embedded sorbet-static tailwindcss-ruby thruster].freeze
-
   self.disable_system_update_message = "This RubyGems comes with Shinku, and is updated with it."
 
   class << self
     remove_method :extension_api_version
 
-    # Extensions lie in a folder of this name, so after a change to our headers `bundle install` builds them again.
-    def extension_api_version
-      @extension_api_version ||= begin
-        header = File.read("#{RbConfig::CONFIG["rubyhdrdir"]}/ruby/config.h")
-        "#{ruby_api_version}-shinku-#{header[/SHINKU_INTERFACE_VERSION "(\w+)"/, 1]}"
-      end
-    end
+    # That of a CRuby with a shared library, the usual kind. Each loads the extensions that the other has built.
+    def extension_api_version = ruby_api_version
   end
 
-  # Any other precompiled gem was built for CRuby.
-  class Platform
-    class << self
-      remove_method :match_gem?
-
-      def match_gem?(platform, gem_name)
-        match_platforms?(platform, GEMS_OF_PROGRAMS.include?(gem_name) ? Gem.platforms : [RUBY])
-      end
-    end
+  # A program in our own bin/ finds the executable beside itself, so that the whole can be moved. RubyGems then also
+  # reads past the shell lines of the launchers there.
+  pre_install do |installer|
+    def installer.load_relative_enabled? = File.identical?(bin_dir, RbConfig::CONFIG["bindir"])
   end
 end
 

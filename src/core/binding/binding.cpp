@@ -44,7 +44,7 @@ bool is_numbered(std::string_view text) {
 }
 
 // What lies around an isolated Proc is not.
-bool is_in_sight(const Env* env) { return env && !env->has(shareable_flag); }
+bool is_in_sight(const Env* env) { return env && !env->has_mark(Cell::shareable_mark); }
 
 struct Variable {
   Env* env = nullptr;  // Null if there is none.

@@ -9,7 +9,7 @@ namespace shinku {
 
 // What comes from a Lazy stays lazy.
 static Module* class_for(Value receiver) {
-  if (!receiver.has_type(CellType::object) || !is_kind_of(receiver, classes.enumerator)) return classes.enumerator;
+  if (!receiver.is_plain() || !is_kind_of(receiver, classes.enumerator)) return classes.enumerator;
   Constant* constant = own_constant(classes.enumerator, "Lazy"_sym);
   Module* lazy = constant ? constant->value->try_as<Module>() : nullptr;
   return lazy && lazy->is_class() && is_kind_of(receiver, lazy) ? lazy : classes.enumerator;

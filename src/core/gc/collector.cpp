@@ -73,7 +73,7 @@ static Value statistics(Value /*self*/) {
 static Value total_time(Value /*self*/) { return new_integer(heap::statistics().nanoseconds); }
 
 static bool is_ruby_value(Value value) {
-  return value.is_cell() ? value.as_cell()->type <= CellType::bignum : !value.is_undefined();
+  return value.is_cell() ? is_ruby_type(value.as_cell()->type) : !value.is_undefined();
 }
 
 // Every class has a singleton class, which counts only once a program has asked for it and it has one in turn.
@@ -116,7 +116,7 @@ static Value all_objects(Module* module) {
 static Value heap_constants(Value /*self*/) {
   Hash* constants = new_hash();
   constants->store_identical("BASE_SLOT_SIZE"_sym, Value::fixnum(heap::granule));
-  constants->store_identical("RBASIC_SIZE"_sym, Value::fixnum(sizeof(Cell)));
+  constants->store_identical("RBASIC_SIZE"_sym, Value::fixnum(sizeof(Basic)));
   constants->store_identical("RVALUE_OVERHEAD"_sym, Value::fixnum(0));
   constants->store_identical("HEAP_PAGE_OBJ_LIMIT"_sym, Value::fixnum(heap::block_bytes / heap::granule));
   constants->store_identical("HEAP_PAGE_SIZE"_sym, Value::fixnum(heap::block_bytes));

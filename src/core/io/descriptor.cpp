@@ -261,6 +261,7 @@ static Value descriptor_flag(ToInt descriptor, Optional<Value> on) {
 static Value status_flags(ToInt descriptor) { return result_or_errno(fcntl(descriptor, F_GETFL)); }
 
 BUILTINS {
+  Stream::register_type();
   set_allocator(classes.io, Stream::allocate);
   include_module(classes.io, classes.enumerable);
   define_file_constants();

@@ -87,6 +87,7 @@ Stream::~Stream() {
 }
 
 void Stream::trace(Tracer& tracer) {
+  tracer.visit_interior(description);
   tracer.visit(writer);
   tracer.visit(waiters);
   tracer.visit(closers);

@@ -37,7 +37,7 @@ class ByteQueue {
   size_t capacity_ = 0;
 };
 
-struct Stream : Native<Stream> {
+struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   enum : uint16_t {
     initialized = 1 << 0,
     readable = 1 << 1,

@@ -13,7 +13,7 @@ namespace shinku {
 
 static Value freeze(Value object) {
   if (!object.is_cell()) return object;
-  if (auto* string = object.try_as<String>()) string->set_flag(String::chilled_flag | String::from_symbol_flag, false);
+  if (auto* string = object.try_as<String>()) string->set_mark(String::chilled_marks, false);
   freeze_with_singleton_class(object.as_cell());
   return object;
 }

@@ -5,10 +5,8 @@
 # The shim that runs after the file, which is known by the last two parts of its path.
 def Primitive.shim_for(path)
   case path.byteslice((path.byterindex("/", path.byterindex("/") - 1) || -1) + 1, path.bytesize)
-  when "bundler/force_platform.rb" then "shims/bundler"
   when "stdlib/bundler.rb" then "shinku/packed/bundler" if Primitive.packed?
   when "stdlib/rubygems.rb" then "shinku/packed/rubygems" if Primitive.packed?
-  when "rubygems/installer.rb" then "shims/gem_installer"
   when "lib/stackprof.rb" then "shims/stackprof"
   when "middleware/exception_wrapper.rb" then "shims/exception_wrapper" if path.include?("/action_dispatch/")
   end

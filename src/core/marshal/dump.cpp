@@ -290,7 +290,7 @@ class Dumper {
 
   Status write_object(Value object) {
     Array* variables = variables_of(object);
-    if (!object.has_type(CellType::object) || ivar_names(object, true)->size() * 2 != variables->size() ||
+    if (!object.is_plain() || ivar_names(object, true)->size() * 2 != variables->size() ||
         is_kind_of(object, classes.exception)) {
       variables->splice(0, 0, TRY(call_primitive("marshal_hidden_fields"_sym, object)).as<Array>()->elements());
     }

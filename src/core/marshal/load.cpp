@@ -290,7 +290,7 @@ class Loader {
 
   Value read_object(Prefixes& prefixes) {
     Value object = TRY(allocate_named(prefixes));
-    if (!object.has_type(CellType::object) && !object.is<Range>()) return raise_format_error();
+    if (!object.is_plain() && !object.is<Range>()) return raise_format_error();
     Hash* hidden = new_identity_hash();
     TRY(read_variables(object, hidden));
     TRY(call_primitive("marshal_restore_fields"_sym, object, hidden));
@@ -328,7 +328,7 @@ class Loader {
 
   Value read_user_data(Prefixes& prefixes) {
     Value object = TRY(allocate(TRY(read_class()), prefixes));
-    if (!object.has_type(CellType::native)) return raise_format_error();
+    if (!object.is_native()) return raise_format_error();
     if (!TRY(responds_to(object, "_load_data"_sym, true))) {
       return raise(classes.type_error, "class ", class_of(object), " needs to have instance method '_load_data'");
     }

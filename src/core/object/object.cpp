@@ -142,10 +142,7 @@ Value clone(Value self, Keywords keywords) {
   Value slots[] = {copy, self, freeze, freeze.is_nil() ? freeze : array_of("freeze"_sym)};
   TRY(send(copy, "initialize_clone"_sym, {slots, {freeze.is_nil() ? 1 : 2 | CallInfo::keyword_names}}));
   if (freeze.is_true() || (freeze.is_nil() && self.is_frozen())) freeze_with_singleton_class(copy);
-  if (freeze.is_nil() && self.is<String>()) {
-    for (uint8_t flag : {String::chilled_flag, String::from_symbol_flag})
-      copy->set_flag(flag, self.as_cell()->has(flag));
-  }
+  if (freeze.is_nil() && self.is<String>()) copy->set_mark(self.as_cell()->marks & String::chilled_marks);
   return copy;
 }
 

@@ -34,7 +34,7 @@ static Value new_instance(Value self, CallArguments arguments, Block* block) {
 static Result<Proc*> copy_proc(Proc* original) {
   Proc* copy = new_proc(class_of(original), original->block, original->block->is_lambda());
   copy_ivars(original, copy);
-  if (original->has(shareable_flag)) mark_shareable(copy);
+  if (original->has_mark(Cell::shareable_mark)) mark_shareable(copy);
   TRY(copy_finalizers(original, copy));
   return copy;
 }
@@ -95,7 +95,8 @@ static Value binding(Proc* self) {
   MethodObject* object = method_of_block(block);
   if (object) function = object->method->function();
   if (!function || function->is_core()) return raise(classes.argument_error, "Can't create Binding from C level Proc");
-  if (self->has(shareable_flag)) return raise(classes.argument_error, "Can't create Binding from isolated Proc");
+  if (self->has_mark(Cell::shareable_mark))
+    return raise(classes.argument_error, "Can't create Binding from isolated Proc");
   int32_t line = function->image->start.line;
   if (object && object->method->kind == MethodKind::ruby) {
     return new_binding(nullptr, object->receiver, object->method, function, line);

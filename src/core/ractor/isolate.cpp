@@ -127,7 +127,8 @@ Status refuse_uses(std::string_view aim, const OuterUses& uses, bool allows_read
 Env* isolated_copy(Env* env, const OuterUses& uses) {
   if (!env) return nullptr;
   Env* copy = new_env(env->function, isolated_copy(env->parent, uses));
-  copy->flags = Env::finished_flag | shareable_flag;
+  copy->flags = Env::finished_flag;
+  mark_shareable(copy);
   for (const OuterVariable& variable : uses.variables) {
     if (variable.env != env) continue;
     variable.slot == no_index ? copy->block.set(copy, env->block) : copy->store(variable.slot, variable.value());
@@ -149,7 +150,7 @@ Status check_shareable_variable(const OuterVariable& variable) {
 Value isolated_proc(Value self, Block* block) {
   if (!block->function()) return proc_of(block);
   Block isolated = rebound_block(block, self, block->context);
-  if (!block->proc || !block->proc->has(shareable_flag)) {
+  if (!block->proc || !block->proc->has_mark(Cell::shareable_mark)) {
     OuterUses uses(block->function(), block->env);
     TRY(refuse_uses("isolate a Proc", uses, false));
     isolated.env = isolated_copy(block->env, uses);
@@ -189,9 +190,9 @@ Status make_proc_shareable(Proc* proc) {
 }
 
 Status check_eval_isolation(Function* function, Env* outer) {
-  if (!outer || !outer->outermost()->has(shareable_flag)) return success;
+  if (!outer || !outer->outermost()->has_mark(Cell::shareable_mark)) return success;
   for (const OuterVariable& variable : OuterUses(function, outer).variables) {
-    if (!variable.env->has(shareable_flag)) continue;
+    if (!variable.env->has_mark(Cell::shareable_mark)) continue;
     return raise(classes.syntax_error, function->unit->path.get(), ":", function->image->start.line,
                  ": can not access variable '", variable.name, "' from isolated Proc");
   }

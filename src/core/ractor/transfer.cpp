@@ -43,11 +43,11 @@ Value make_shareable(Value root) {
 // Whether a clone of it would have something in common with it that is not shareable.
 bool has_hidden_ties(Value object) {
   if (!is_opaque(object) || object.is<Stream>()) return false;
-  if (!object.has_type(CellType::native)) return true;
+  if (!object.is_native()) return true;
   Hold lock;
   Hold hold(object.as_cell());
   Tracer tracer;
-  object.as<NativeObject>()->native_type->trace(object.as<NativeObject>(), tracer);
+  native_type_of(object.as_cell())->trace(object.as_cell(), tracer);
   while (!tracer.is_empty()) {
     uintptr_t entry = tracer.pop();
     if ((entry & Tracer::tags) != 0 || !is_known_shareable(Value::from_bits(entry))) return true;
@@ -117,7 +117,7 @@ class Transfer {
         is_a(classes.name_error)) {
       return raise(ractor_classes.error, "can not move ", class_of(object), " object.");
     }
-    if (object.has_type(CellType::native)) return clone_object(object);
+    if (object.is_native()) return clone_object(object);
     Value made = TRY(allocate_instance(class_of(object)));
     if (object.is<String>()) made.as<String>()->replace(object.as<String>());
     if (object.is<Array>()) made.as<Array>()->append(object.as<Array>()->elements());

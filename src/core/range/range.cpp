@@ -22,7 +22,7 @@ static Value set_ends(Range* range, Value begin, Value end, bool exclude_end) {
 
 Value new_range(Value begin, Value end, bool exclude_end) {
   if (uint32_t shape_id = classes.range->instance_shape_id; shape_id != 0 && begin.is_fixnum() && end.is_fixnum()) {
-    auto* range = heap::allocate<Range>(CellType::range, shape_id);
+    auto* range = allocate_shaped<Range>(CellType::range, shape_id);
     range->begin.set(range, begin);
     range->end.set(range, end);
     range->exclude_end.set(range, Value::boolean(exclude_end));

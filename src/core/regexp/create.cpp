@@ -239,6 +239,7 @@ Value regexp_literal(std::string_view source, EncodingId encoding, uint32_t opti
 
 BUILTINS {
   Module* regexp = classes.regexp;
+  Regexp::register_type();
   set_allocator(regexp, Regexp::allocate);
   define_constant(regexp, "IGNORECASE", Value::fixnum(regexp::ignore_case));
   define_constant(regexp, "EXTENDED", Value::fixnum(regexp::extended));

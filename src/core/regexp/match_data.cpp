@@ -178,7 +178,7 @@ Value hash(Match self) {
 Value initialize_copy(Mutable<MatchData> self, Match original) {
   ByteBuffer* storage = new_byte_buffer(span_bytes(original).size());
   std::copy_n(original->spans, original->span_count, reinterpret_cast<Span*>(storage->bytes()));
-  self->storage.set(self, storage);
+  heap::write_barrier(self, Value(storage).bits());
   self->spans = reinterpret_cast<Span*>(storage->bytes());
   self->span_count = original->span_count;
   self->matcher.set(self, original->matcher);
@@ -198,7 +198,8 @@ Result<size_t> resolve_group_name(const Regexp* regexp, std::span<const Span> sp
 void MatchData::trace(Tracer& tracer) {
   tracer.visit(subject);
   tracer.visit(matcher);
-  tracer.visit(storage);
+  tracer.visit_interior(described_begins);
+  if (spans != reinterpret_cast<Span*>(this + 1)) tracer.visit_interior(spans);
 }
 
 Value MatchData::group(size_t index) { return index < span_count ? text_of_span(subject, spans[index]) : Value::nil(); }
@@ -237,6 +238,7 @@ Result<size_t> MatchData::resolve_group(Value reference) {
 
 BUILTINS {
   Module* klass = classes.match_data;
+  MatchData::register_type();
   set_allocator(klass, MatchData::allocate);
   define_private_method(klass, "initialize_copy", initialize_copy);
   define_method(klass, "regexp", regexp_method);

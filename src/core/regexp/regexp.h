@@ -7,22 +7,30 @@
 
 namespace shinku {
 
-struct Regexp : Native<Regexp> {
+struct Regexp : PublicNative<Regexp, CellType::regexp> {
   static constexpr Guard guard = Guard::none;
+  void* description;                               // For extensions, in a ByteBuffer. Null until one has met it.
   Field<String*> source;                           // Frozen. Null until it is initialized.
+  size_t use_count;                                // Only extensions touch it.
   std::shared_ptr<const regexp::Pattern> pattern;  // Set once. Regexps of the same source may share it.
   double timeout = 0;                              // In seconds, or zero for Regexp.timeout.
 
-  void trace(Tracer& tracer) { tracer.visit(source); }
+  void trace(Tracer& tracer) {
+    tracer.visit(source);
+    tracer.visit_interior(description);
+  }
 };
 
-struct MatchData : Native<MatchData> {
+struct MatchData : PublicNative<MatchData, CellType::match> {
   static constexpr Guard guard = Guard::none;
-  Field<String*> subject;      // Frozen. Null until it is initialized.
-  Field<Value> matcher;        // The Regexp, or the frozen String that was searched for.
-  Field<ByteBuffer*> storage;  // Holds the spans, unless they follow in this cell.
-  regexp::Span* spans;
-  size_t span_count;  // With the whole match.
+  Field<String*> subject;  // Frozen. Null until it is initialized.
+  Field<Value> matcher;    // The Regexp, or the frozen String that was searched for.
+  // These four are an OnigRegion. Its offsets are in a ByteBuffer, once an extension has met it.
+  uint32_t described_count;
+  uint32_t span_count;  // With the whole match.
+  int64_t* described_begins;
+  int64_t* described_ends;
+  regexp::Span* spans;  // They follow in this cell, or are in a ByteBuffer.
 
   // nil for a group that took no part or does not exist.
   Value group(size_t index);

@@ -177,8 +177,7 @@ Value Searcher::match_data() {
   if (!has_matched_) return Value::nil();
   hold_still();
   size_t bytes = sizeof(MatchData) + span_count_ * sizeof(Span);
-  auto* match = heap::allocate<MatchData>(CellType::native, bare_shape_id(classes.match_data), bytes);
-  match->native_type = MatchData::descriptor();
+  auto* match = allocate_shaped<MatchData>(CellType::match, bare_shape_id(classes.match_data), bytes);
   match->subject.set(match, subject_);
   match->matcher.set(match, pattern_);
   match->spans = reinterpret_cast<Span*>(match + 1);

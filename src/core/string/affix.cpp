@@ -13,7 +13,7 @@ Value keep_in_place(String* self, ByteSpan kept) {
 }
 
 static bool is_boundary(String* string, std::string_view bytes, size_t offset) {
-  return string->cached_range == CodeRange::ascii || is_char_boundary(bytes, offset, string->encoding());
+  return string->known_range() == CodeRange::ascii || is_char_boundary(bytes, offset, string->encoding());
 }
 
 Result<bool> starts_with(String* string, String* prefix) {

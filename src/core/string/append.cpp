@@ -29,7 +29,8 @@ static Status append_code_point(String* self, Value integer) {
 
 static Value append(String* self, Value value) {
   claim_unless_frozen(self);
-  if (!value.is<String>() || self->is_frozen() || self->has(String::chilled_flag)) return append_anything(self, value);
+  if (!value.is<String>() || self->is_frozen() || self->has_mark(String::chilled_mark))
+    return append_anything(self, value);
   TRY(append_string(self, value.as<String>()));
   return self;
 }

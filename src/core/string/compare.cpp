@@ -93,7 +93,7 @@ static Value is_casecmp(String* self, Value other) {
 static Value includes(String* self, ToStr other) {
   EncodingId encoding = TRY(check_compatible(self, other));
   if (other->code_range() == CodeRange::broken) return Value::boolean(false);
-  return Value::boolean(find_substring(self->bytes(), other->bytes(), 0, encoding, self->cached_range) != not_found);
+  return Value::boolean(find_substring(self->bytes(), other->bytes(), 0, encoding, self->known_range()) != not_found);
 }
 
 static Value is_empty(String* self) { return Value::boolean(self->size() == 0); }

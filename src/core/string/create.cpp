@@ -44,19 +44,19 @@ static Value dup(String* self) {
 static Value freeze(String* self) {
   if (self->is_frozen()) return self;
   freeze_object(self);
-  self->set_flag(String::chilled_flag | String::from_symbol_flag, false);
+  self->set_mark(String::chilled_marks, false);
   return self;
 }
 
 // A copy of the same class, without its instance variables.
 static String* copy_with_class(String* string) {
   String* copy = copy_string(string);
-  if (!is_plain(string)) copy->shape_id = bare_shape_id(class_of(string));
+  if (!is_plain(string)) change_shape(copy, bare_shape_id(class_of(string)));
   return copy;
 }
 
 static Value unary_plus(String* self) {
-  return self->is_frozen() || self->has(String::chilled_flag) ? copy_with_class(self) : self;
+  return self->is_frozen() || self->has_mark(String::chilled_mark) ? copy_with_class(self) : self;
 }
 
 static Value unary_minus(String* self) {
@@ -76,7 +76,7 @@ static Value plus(String* self, ToStr other) {
   size_t size = self->size() + other->size();
   TRY(check_string_size(size));
   String* result = new_string_with_capacity(size, encoding);
-  bool is_known_ascii = self->cached_range == CodeRange::ascii && other->cached_range == CodeRange::ascii;
+  bool is_known_ascii = self->known_range() == CodeRange::ascii && other->known_range() == CodeRange::ascii;
   CodeRange range = is_known_ascii ? CodeRange::ascii : CodeRange::unknown;
   result->append(self->bytes(), range);
   result->append(other->bytes(), range);

@@ -23,7 +23,7 @@ Status replace_span(String* string, ByteSpan span, String* other) {
   TRY(check_mutable(string));
   TRY(check_string_size(string->size() + other->size()));
   // Whole characters in the place of whole characters spare the next caller a scan.
-  bool stays_valid = string->cached_range == CodeRange::valid && other->code_range() == CodeRange::valid &&
+  bool stays_valid = string->known_range() == CodeRange::valid && other->code_range() == CodeRange::valid &&
                      string->encoding() == other->encoding();
   string->splice(span.offset, span.count, other->bytes());
   string->set_encoding(encoding);

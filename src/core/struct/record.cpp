@@ -38,16 +38,17 @@ Symbol member_variable(size_t position) {
 static bool try_filling_slots(Cell* record, size_t count, Values values) {
   claim(record, Access::write);
   const Layout* layout = shape_at(record->shape_id).layout;
-  if (layout != layout->root || layout->count != 0 || count > layout->inline_capacity) return false;
+  if (layout != layout->root || layout->count != 0 || count > layout->inline_capacity + 1U) return false;
   uint32_t shape_id = record->shape_id;
   for (size_t position = 0; position < count && shape_id != 0; position++) {
     shape_id = shape_id_after_adding(shape_id, member_variable(position));
   }
-  if (shape_id == 0 || record->barrier != 0) return false;  // A new shape may have cost a collection.
-  Value* slots = static_cast<Object*>(record)->inline_slots();
+  if (shape_id == 0 || record->needs_barrier()) return false;  // A new shape may have cost a collection.
+  layout = shape_at(shape_id).layout;
+  auto* words = reinterpret_cast<Value*>(record);
   for (size_t position = 0; position < count; position++)
-    slots[position] = position < values.size() ? values[position] : Value::nil();
-  record->shape_id = shape_id;
+    words[layout->inline_word_of(position)] = position < values.size() ? values[position] : Value::nil();
+  record->change_layout(shape_id);
   return true;
 }
 

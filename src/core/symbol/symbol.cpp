@@ -24,7 +24,7 @@ String* symbol_to_string(Symbol symbol) {
 
 static Value to_s(Value self) {
   String* string = symbol_to_string(self.peek_symbol());
-  string->set_flag(String::chilled_flag | String::from_symbol_flag);
+  string->set_mark(String::chilled_marks);
   return string;
 }
 

@@ -113,7 +113,7 @@ class Builder {
   void store(Node* object, Place place, Node* value);
   Node* fixed_field(Node* object, Place place, Type type = types::any);
   void set_fixed_field(Node* object, Place place, Node* value);
-  Node* allocate(Cell header, size_t bytes, Type type = types::object);
+  Node* allocate(uint64_t header, size_t bytes, Type type = types::object);
   Node* make_array(std::vector<Node*> elements);
   // Keys and values alternate.
   Node* make_hash(std::vector<Node*> pairs);

@@ -158,7 +158,7 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
   std::erase_if(records, [after](const CallRecord* record) { return record->after != after; });
   bool is_covered = !is_megamorphic(point.cache());
   uint32_t likely = failures() == 0 || receiver->is_constant() ? likely_shape(receiver) : certain_shape(receiver);
-  bool is_seen = std::ranges::count(records, likely, &CallRecord::shape_id) != 0;
+  bool is_seen = std::ranges::any_of(records, [=](const CallRecord* record) { return record->shape_id == likely; });
   if (likely != 0 && (is_seen || (!is_covered && !after))) {
     CallRecord* record = record_for_shape(likely, after ? after->original_name : point.name(), after);
     if (is_cacheable(point, record)) {

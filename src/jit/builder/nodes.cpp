@@ -78,12 +78,12 @@ void Builder::set_fixed_field(Node* object, Place place, Node* value) {
   store(object, place, value);
 }
 
-Node* Builder::allocate(Cell header, size_t bytes, Type type) {
-  Node* object = add(Op::allocate, type, {}, std::bit_cast<int64_t>(header));
+Node* Builder::allocate(uint64_t header, size_t bytes, Type type) {
+  Node* object = add(Op::allocate, type, {}, static_cast<int64_t>(header));
   object->size = bytes;
-  if (header.shape_id != 0) {
-    constant(shape_at(header.shape_id).klass);
-    expect_shape(object, header.shape_id);
+  if (uint32_t shape_id = std::bit_cast<Cell>(header).shape_id) {
+    constant(shape_at(shape_id).klass);
+    expect_shape(object, shape_id);
   }
   return object;
 }

@@ -53,7 +53,7 @@ void Builder::follow_unwinding(Node* call) {
 // It is what the interpreter would have made, in case an exit comes before the end of the `ensure`.
 Node* Builder::save_jump(const Jump& jump) {
   auto place = [](size_t offset) { return places::fixed(offsetof(SavedUnwinding, reason) + offset); };
-  Node* saved = allocate({0, CellType::unwinding, 0, 0, 0}, sizeof(SavedUnwinding));
+  Node* saved = allocate(header_bits(CellType::unwinding), sizeof(SavedUnwinding));
   store(saved, place(offsetof(UnwindReason, kind)), word(static_cast<uint64_t>(jump.kind)));
   store(saved, place(offsetof(UnwindReason, value)), jump.value);
   store(saved, place(offsetof(UnwindReason, target)), jump.kind == UnwindKind::leave_frame ? nil() : jump.target->env);

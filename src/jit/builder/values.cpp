@@ -54,7 +54,7 @@ void Builder::build_new_range(Dst to, Src begin, Src end, Imm exclusive) {
     require(has_type(first, types::fixnum));
     require(has_type(last, types::fixnum));
     uint32_t shape_id = shape_id_for(classes.range, range_layout()) | 1;
-    Node* range = allocate({shape_id, CellType::range, 0, 0, 0}, sizeof(Range));
+    Node* range = allocate(header_bits(CellType::range, shape_id), sizeof(Range));
     for (auto [name, value] : {std::pair{"begin"_sym, first},
                                {"end"_sym, last},
                                {"exclude_end"_sym, graph_.boolean(exclusive.value != 0)}}) {

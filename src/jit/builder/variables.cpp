@@ -29,7 +29,7 @@ bool can_write_in_place(IvarAccess access) { return access.is_inline() || !acces
 
 void Builder::open_env() {
   Function* function = frame_->function;
-  Cell header{0, CellType::env, frame_->is_lambda ? uint8_t{Env::lambda_flag} : uint8_t{0}, 0, 0};
+  uint64_t header = header_bits(CellType::env, 0, frame_->is_lambda ? Env::lambda_flag : 0);
   Node* env = allocate(header, sizeof(Env) + function->env_slot_count * sizeof(Value));
   constexpr uint16_t reflective = FunctionImage::exposes_binding | FunctionImage::uses_special_variables;
   env->is_pinned = function->image->has(reflective) || frame_->facts->is_inspected;
@@ -222,7 +222,7 @@ void Builder::build_load_block(Dst block) { set(block, method_block()); }
 void Builder::build_load_passed_block(Dst block) { set(block, frame_->passed_block); }
 
 Node* Builder::make_block(Node* code, Node* env, Node* self, Node* context, uint8_t flags) {
-  Node* block = add(Op::stack_block, types::object, {}, std::bit_cast<int64_t>(Cell{0, CellType::block, flags, 0, 0}));
+  Node* block = add(Op::stack_block, types::object, {}, static_cast<int64_t>(header_bits(CellType::block, 0, flags)));
   set_fixed_field(block, places::block_code, code);
   set_fixed_field(block, places::block_env, env);
   set_fixed_field(block, places::block_self, self);

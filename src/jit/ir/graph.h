@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "heap/cell.h"
 #include "jit/ir/origins.h"
 #include "jit/ir/type.h"
 #include "runtime/forward.h"
@@ -76,9 +77,11 @@ struct Place {
 
   bool operator==(const Place&) const = default;
   [[nodiscard]] bool holds_integer() const { return kind >= Kind::array_length; }
-  [[nodiscard]] int byte_count() const { return kind == Kind::flags ? 1 : kind >= Kind::hash_size ? 4 : 8; }
+  [[nodiscard]] int byte_count() const {
+    return kind == Kind::flags ? 1 : kind >= Kind::shape ? 3 : kind == Kind::hash_size ? 4 : 8;
+  }
 };
-inline constexpr Place shape_place{.kind = Place::Kind::shape, .offset = 0};
+inline constexpr Place shape_place{.kind = Place::Kind::shape, .offset = Cell::shape_offset};
 
 struct Node;
 struct BasicBlock;

@@ -29,7 +29,7 @@ inline constexpr Place flags = at(Kind::flags, offsetof(Cell, flags));
 inline constexpr Place cell_type = at(Kind::flags, offsetof(Cell, type));
 // Making the Proc is not a store that the passes see, so this may still read as null until the next call.
 inline constexpr Place block_proc = at(Kind::global, offsetof(Block, proc));
-inline constexpr Place break_target = at(Kind::break_target, offsetof(Cell, shape_id));
+inline constexpr Place break_target = at(Kind::break_target, Cell::shape_offset);
 
 // An Env's block changes only from a descriptor on the stack to its copy in the heap.
 inline constexpr Place env_block = fixed(offsetof(Env, block));

@@ -174,7 +174,8 @@ class LoadEliminator {
       case Op::store_element: remember(node->inputs[0], element_place, node->inputs[3], node->inputs[2]); break;
       case Op::new_array: visit_new_array(node); break;
       case Op::allocate:
-        if (auto shape_id = static_cast<uint32_t>(node->immediate)) remember_shape(node, Test::has_shape, shape_id);
+        if (uint32_t shape_id = std::bit_cast<Cell>(node->immediate).shape_id)
+          remember_shape(node, Test::has_shape, shape_id);
         break;
       default: break;
     }

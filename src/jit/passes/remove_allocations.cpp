@@ -108,7 +108,7 @@ class AllocationRemover {
   Node* initial_value(const Node* allocation, Place place) {
     if (!place.holds_integer()) return graph_.boolean(false);
     uint64_t header = static_cast<uint64_t>(allocation->immediate) >> (place.offset * 8);
-    return graph_.fixnum(place.byte_count() == 1 ? static_cast<uint8_t>(header) : static_cast<uint32_t>(header));
+    return graph_.fixnum(static_cast<int64_t>(header & ((uint64_t{1} << place.byte_count() * 8) - 1)));
   }
 
   Snapshot* snapshot_of(Candidate& object) {

@@ -201,7 +201,7 @@ void Emitter::emit_unbox_float(const Node* node) {
   jump_if_kind(value, types::flonum, types::any, false,
                out_of_line([=, this, &done, exit = node->state ? &exit_label(node) : nullptr] {
                  if (exit) jump_if_kind(value, types::boxed_float, types::any, false, *exit);
-                 movsd(result, qword[value + sizeof(Cell)]);
+                 movsd(result, qword[value + sizeof(Basic)]);
                  jmp(done);
                }));
   cmp(value, constant_word(Value::flonum_zero_bits));

@@ -99,6 +99,15 @@ void Emitter::jump_if_type(const Reg64& value, Type possible, Type wanted, Label
   L(stay);
 }
 
+// The state shares the shape id's word. It is zero until objects are claimed.
+void Emitter::compare_shape(const Reg64& object, uint32_t shape_id, bool ignores_frozen) {
+  Address place = dword[object + Cell::shape_offset];
+  if (!graph_.claims_objects && !ignores_frozen) return cmp(place, shape_id);
+  mov(eax, place);
+  xor_(eax, shape_id);
+  test(eax, (1U << Cell::shape_id_bits) - (ignores_frozen ? 2 : 1));
+}
+
 Emitter::Condition Emitter::emit_comparison(const Node* node) {
   const Node* left = node->inputs.empty() ? nullptr : node->inputs[0];
   const Node* right = node->inputs.empty() ? nullptr : node->inputs.back();
@@ -108,11 +117,9 @@ Emitter::Condition Emitter::emit_comparison(const Node* node) {
       mov(rax, reinterpret_cast<uintptr_t>(&forced_exit_countdown));
       sub(dword[rax], 1);
       return if_greater;
-    case Test::has_shape: cmp(dword[word(left, r11)], node->immediate); return if_equal;
+    case Test::has_shape:
     case Test::has_layout:
-      mov(eax, dword[word(left, r11)]);
-      or_(eax, 1);
-      cmp(eax, node->immediate | 1);
+      compare_shape(word(left, r11), node->immediate, node->test == Test::has_layout);
       return if_equal;
     case Test::float_equal:
       movaps(xmm15, double_in_register(left));

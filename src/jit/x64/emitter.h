@@ -129,6 +129,8 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
 
   // memory.cpp
   void emit_memory_access(const Node* node);
+  void compare_shape(const Reg64& object, uint32_t shape_id, bool ignores_frozen);
+  void store_shape_id(const Reg64& object, Place place, uint32_t shape_id);
   void allocate_into_rax(size_t bytes, uint64_t header);
   void emit_new_array(const Node* node);
   void emit_load(const Node* node);

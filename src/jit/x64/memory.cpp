@@ -2,6 +2,7 @@
 #include "jit/x64/emitter.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
+#include "runtime/module.h"
 #include "runtime/ownership.h"
 #include "runtime/verify_access.h"
 
@@ -10,8 +11,6 @@ namespace shinku::jit {
 namespace {
 
 void push_element(Array* array, Value element) { array->push(element); }
-
-uint64_t header_of(CellType type, uint32_t shape_id) { return std::bit_cast<uint64_t>(Cell{shape_id, type, 0, 0, 0}); }
 
 }  // namespace
 
@@ -33,12 +32,16 @@ void Emitter::allocate_into_rax(size_t bytes, uint64_t header) {
   mov(r11, header);
   if (graph_.claims_objects) or_(r11, thread_local_word(&new_cell_header));
   mov(qword[rax], r11);
+  if (uint32_t shape_id = std::bit_cast<Cell>(header).shape_id) {
+    mov(r11, Value(shape_at(shape_id).klass).bits());
+    mov(qword[rax + offsetof(Basic, klass)], r11);
+  }
 }
 
 void Emitter::emit_new_array(const Node* node) {
   size_t length = node->inputs.size();
-  size_t capacity = std::max<size_t>((length + 1) & ~size_t{1}, 2);
-  allocate_into_rax(sizeof(Array) + capacity * sizeof(Value), header_of(CellType::array, shapes::array));
+  size_t capacity = Array::inline_capacity_for(length);
+  allocate_into_rax(sizeof(Array) + capacity * sizeof(Value), header_bits(CellType::array, shapes::array));
   lea(r11, ptr[rax + sizeof(Array)]);
   mov(qword[rax + offsetof(Array, data)], r11);
   if (length != 0) mov(qword[rax + offsetof(Array, length)], length);
@@ -67,14 +70,30 @@ void Emitter::jump_if_barrier(const Reg64& object, const Node* value, Label& tar
     test(word(value, rax).cvt8(), 7);
     jnz(done, T_SHORT);
   }
-  cmp(byte[object + offsetof(Cell, barrier)], 0);
-  jne(target);
+  test(byte[object + offsetof(Cell, marks)], Cell::barrier_marks);
+  jnz(target);
   L(done);
+}
+
+// It keeps the state, which another thread may be changing unless the cell has been claimed.
+void Emitter::store_shape_id(const Reg64& object, Place place, uint32_t shape_id) {
+  Xbyak::RegExp address = object + place.offset;
+  if (!graph_.claims_objects) return mov(dword[address], shape_id);
+  if (place == shape_place) {
+    mov(eax, dword[address]);
+    and_(eax, ~0U << shape_id_bits);
+    or_(eax, shape_id);
+    return mov(dword[address], eax);
+  }
+  mov(Xbyak::AddressFrame(16)[address], static_cast<uint16_t>(shape_id));
+  mov(byte[address + 2], shape_id >> 16);
 }
 
 void Emitter::emit_store(const Node* node) {
   Place place = node->place();
   const Node* value = node->inputs[1];
+  if (place.offset == Cell::shape_offset && place.holds_integer())
+    return store_shape_id(word(node->inputs[0], r11), place, value->fixnum());
   if (node->needs_barrier && !place.holds_integer()) {
     Label& done = new_label();
     jump_if_barrier(word(node->inputs[0], r11), value, out_of_line([this, node, value, &done] {

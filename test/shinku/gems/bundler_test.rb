@@ -18,29 +18,30 @@ def lockfile_of_cruby(shop) = <<~LOCK
     4.0.16
 LOCK
 
-test "bundle install takes the source, and -G sets the bundle up" do
+test "bundle install takes the precompiled form, and -G sets the bundle up" do
   in_workshop do |shop|
     shop.publish_greeter
     shop.gemfile("greeter")
     assert_match "Bundle complete!", shop.run("bundle", "install")
     env = { "PATH" => "#{BIN}:#{ENV.fetch("PATH")}" }
-    assert_equal "source", shop.run("bundle", "exec", "ruby", "-rgreeter", "-e", "print FORM", env:)
-    assert_equal "source", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM")
+    assert_equal "precompiled", shop.run("bundle", "exec", "ruby", "-rgreeter", "-e", "print FORM", env:)
+    assert_equal "precompiled", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM")
     assert_match "cannot load such file -- csv", shop.run("ruby", "-G", "-e", "require 'csv'")
   end
 end
 
-test "a lockfile that lists only CRuby's binaries gives the source, even when it is frozen" do
-  %w[false true].each do |frozen|
-    in_workshop do |shop|
-      shop.publish_greeter
-      shop.gemfile("greeter")
-      shop.write({ "Gemfile.lock" => lockfile_of_cruby(shop) })
-      env = { "BUNDLE_FROZEN" => frozen }
-      assert_match "Bundle complete!", shop.run("bundle", "install", env:)
-      assert_equal "source", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM", env:)
-      assert_match "greeter (1.0-#{RUBY_PLATFORM})", File.read("#{shop.folder}/Gemfile.lock")
-    end
+test "CRuby's frozen lockfile installs from vendor/cache, stays as it is, and boots without the gem server" do
+  in_workshop do |shop|
+    shop.publish_greeter
+    shop.gemfile("greeter")
+    shop.write({ "Gemfile.lock" => lockfile_of_cruby(shop) })
+    FileUtils.mkdir_p("#{shop.folder}/vendor")
+    File.rename("#{shop.folder}/source/gems", "#{shop.folder}/vendor/cache")
+    FileUtils.rm_r("#{shop.folder}/source")
+    env = { "BUNDLE_FROZEN" => "true" }
+    assert_match "Bundle complete!", shop.run("bundle", "install", "--local", env:)
+    assert_equal "precompiled", shop.run("ruby", "-G", "-rgreeter", "-e", "print FORM", env:)
+    assert_equal lockfile_of_cruby(shop), File.read("#{shop.folder}/Gemfile.lock")
   end
 end
 

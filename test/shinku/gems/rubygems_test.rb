@@ -9,15 +9,15 @@ test "RubyGems loads only for a program that needs it" do
   end
 end
 
-test "gem install takes the source of an extension, and builds it" do
+test "gem install builds an extension that has no precompiled form" do
   in_workshop do |shop|
-    shop.publish_greeter
+    shop.publish("greeter", Workshop::EXTENSION)
     assert_match "Successfully installed greeter-1.0\n", shop.install("greeter")
     assert_equal "source", shop.run("ruby", "-rgreeter", "-e", "print FORM")
   end
 end
 
-test "a gem that only wraps a program keeps its precompiled form" do
+test "gem install prefers a precompiled form" do
   in_workshop do |shop|
     ["ruby", RUBY_PLATFORM].each { shop.publish("thruster", { "bin/thrust" => "print #{it.dump}" }, platform: it) }
     shop.install("thruster")
@@ -44,7 +44,7 @@ end
 
 test "an extension that was built for another interface is passed over, with the command that rebuilds it" do
   in_workshop do |shop|
-    shop.publish_greeter
+    shop.publish("greeter", Workshop::EXTENSION)
     shop.install("greeter")
     built = Dir.glob("#{shop.folder}/home/extensions/*/*").first
     File.rename(built, built.succ)
@@ -77,9 +77,12 @@ test "the whole works after being moved, to a path with a space too" do
     Dir.mkdir(moved = "#{shop.folder}/new place")
     FileUtils.cp_r(%w[bin lib include].map { "#{BIN}/../#{it}" }, moved)
     env = { "GEM_HOME" => nil }
-    shop.publish_greeter
+    shop.publish("greeter", Workshop::EXTENSION)
     shop.run("#{moved}/bin/gem", "install", "--no-document", "--local", "source/gems/greeter-1.0.gem", env:)
+    shop.publish("tool", { "bin/tool" => "print RbConfig.ruby" })
+    shop.run("#{moved}/bin/gem", "install", "--no-document", "--local", "source/gems/tool-1.0.gem", env:)
     File.rename(moved, moved = "#{shop.folder}/again")
+    assert_match moved, shop.run("#{moved}/bin/tool", env:)
     program = "require 'greeter'; require 'bigdecimal'; puts FORM, $\".grep(/\\A\\//).all? { it.start_with?(ARGV[0]) }"
     assert_equal "source\ntrue\n", shop.run("#{moved}/bin/ruby", "-e", program, moved, env:)
     %w[gem bundle irb rake erb rdoc].each { assert_match(/\d\.\d/, shop.run("#{moved}/bin/#{it}", "--version"), it) }

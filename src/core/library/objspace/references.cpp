@@ -37,7 +37,7 @@ bool is_object(Cell* cell) { return is_visible_object(cell) && is_kind_of(cell, 
 // Buffers and tables count as part of the object that has them.
 bool is_storage(Cell* cell) {
   if (cell->type == CellType::values || cell->type == CellType::bytes) return true;
-  bool may_be_table = cell->type == CellType::array || cell->type == CellType::hash || cell->type == CellType::object;
+  bool may_be_table = cell->type == CellType::array || cell->type == CellType::hash || is_plain_type(cell->type);
   return may_be_table && !is_object(cell);
 }
 
@@ -67,9 +67,9 @@ Contents follow_storage(Tracer& tracer, Cell* root) {
 Contents contents_of(Cell* root) {
   Tracer tracer;
   trace_cell(root, heap::size_of(root), tracer);
-  if (root->type <= CellType::bignum) tracer.visit(dispatch_class_of(root));
+  if (is_ruby_type(root->type)) tracer.visit(dispatch_class_of(root));
   Contents contents = follow_storage(tracer, root);
-  if (root->type == CellType::string && root->has(String::borrowed_flag)) contents.bytes = 0;
+  if (root->type == CellType::string && root->has_mark(String::borrowed_mark)) contents.bytes = 0;
   contents.bytes += heap::size_of(root);
   return contents;
 }

@@ -132,13 +132,6 @@ def Primitive.extension_scheduler_wait(descriptor, events, timeout)
   Primitive.scheduler_io_wait(IO.for_fd(descriptor, autoclose: false), events, timeout)
 end
 
-def Primitive.extension_io_initialized?(io)
-  Primitive.io_closed?(io)
-  true
-rescue IOError
-  false
-end
-
 def Primitive.extension_io_encoding(io) = io.internal_encoding || io.external_encoding
 
 def Primitive.extension_io_set_encodings(io, encoding, external)

@@ -19,7 +19,7 @@ extern "C" [[gnu::used]] void shinku_print_value(uint64_t bits) {
   Value value = Value::from_bits(bits);
   if (value.is_undefined() || value.is_unwind())
     return print_line(new_string(value.is_unwind() ? "(unwinding)" : "(undefined)"));
-  if (value.is_cell() && value.as_cell()->type > CellType::bignum) {
+  if (value.is_cell() && !is_ruby_type(value.as_cell()->type)) {
     return print_line(format_message({"(a cell of CellType ", static_cast<int>(value.as_cell()->type), ")"}));
   }
   UnwindReason reason = current.unwinding;

@@ -111,7 +111,7 @@ void on_allocation(const void* cell) {
 StackEntry kind_of_cell(const Cell* cell) {
   if (cell->type == CellType::env) return activity("(variables that a block can see)");
   if (cell->type == CellType::values || cell->type == CellType::bytes) return activity("(buffer)");
-  bool is_object = cell->type != CellType::free && cell->type <= CellType::bignum && cell->shape_id != 0;
+  bool is_object = cell->type != CellType::free && is_ruby_type(cell->type) && cell->shape_id != 0;
   Module* klass = is_object ? dispatch_class_of(cell) : nullptr;
   return klass ? StackEntry{Kind::object, Value(class_of(cell)).bits(), 0} : activity("(internal)");
 }

@@ -52,9 +52,9 @@ Case intrinsic_for_new(Builder& b, const Call& call) {
     Call initialization = call;
     initialization.shape_id = shape_id;
     initialization.receiver = initialization.replacement =
-        is_plain
-            ? b.allocate({shape_id, CellType::object, 0, 0, 0}, sizeof(Object) + klass->instance_slots * sizeof(Value))
-            : b.make_array({});
+        is_plain ? b.allocate(header_bits(klass->instance_type, shape_id),
+                              sizeof(Object) + klass->instance_slots * sizeof(Value))
+                 : b.make_array({});
     b.invoke(initialize->method, initialization);
     return initialization.receiver;
   };
