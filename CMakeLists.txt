@@ -55,7 +55,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Claims")
   set_source_files_properties(src/runtime/verify_access.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
-set_source_files_properties(src/core/loader/program.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(src/core/loader/program.cpp src/capi/load.cpp PROPERTIES COMPILE_DEFINITIONS
                             ENGINE_VERSION="${PROJECT_VERSION}")
 
 include(cmake/core_image.cmake)

@@ -50,4 +50,4 @@ ROWS.times do |row|
   puts COLUMNS.times.map { |column| shade(column, row) }.join.rstrip
 end
 seconds = Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
-puts format("%d points in %.3f s on %s %s", COLUMNS * ROWS * SAMPLES * SAMPLES, seconds, RUBY_ENGINE, RUBY_VERSION)
+puts format("%d points in %.3f s on %s", COLUMNS * ROWS * SAMPLES * SAMPLES, seconds, RUBY_DESCRIPTION[/\S+ \S+/])

@@ -1,5 +1,6 @@
 /* The C extension API of Shinku. It is compatible with CRuby's in source, not in binary. See docs/extensions.md. */
 #pragma once
+#define RUBY_H 1
 
 #define HAVE_RUBY_ATOMIC_H 1
 #define HAVE_RUBY_DEBUG_H 1

@@ -11,6 +11,7 @@ require_relative "mkmf/settings"
 require_relative "mkmf/options"
 require_relative "mkmf/trials"
 require_relative "mkmf/checks"
+require_relative "mkmf/installing"
 require_relative "mkmf/makefile"
 
 # Each file of mkmf/ adds one topic to it.
@@ -30,12 +31,12 @@ module MakeMakefile
     def self.link_template = TRY_LINK_CXX
   end
 
-  LANGUAGES = { "C" => self, "C++" => CXX } # rubocop:disable Style/MutableConstant
+  LANGUAGE = { "C" => self, "C++" => CXX } # rubocop:disable Style/MutableConstant
 
-  def self.[](language) = LANGUAGES.fetch(language)
+  def self.[](language) = LANGUAGE.fetch(language)
 
   def self.[]=(language, checks)
-    LANGUAGES[language] = checks
+    LANGUAGE[language] = checks
   end
 
   init_mkmf

@@ -2,6 +2,9 @@
 
 # Shinku's tools. Nothing of them is loaded until it is named. docs/tools.md describes them.
 module Shinku
+  # RUBY_ENGINE_VERSION is CRuby's.
+  VERSION = RUBY_REVISION
+
   # A tool was given something that it cannot use.
   class Error < StandardError; end
 

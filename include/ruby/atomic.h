@@ -1,5 +1,6 @@
 /* Atomic operations on variables. */
 #pragma once
+#define RUBY_ATOMIC_H 1
 
 typedef unsigned int rb_atomic_t;
 

@@ -1,5 +1,6 @@
 /* TracePoints and hooks, and views of the stack for debuggers and profilers. */
 #pragma once
+#define RB_DEBUG_H 1
 
 #include "ruby/ruby.h"
 
@@ -24,10 +25,14 @@ VALUE rb_tracearg_binding(rb_trace_arg_t* event);
 VALUE rb_tracearg_self(rb_trace_arg_t* event);
 VALUE rb_tracearg_return_value(rb_trace_arg_t* event);
 VALUE rb_tracearg_raised_exception(rb_trace_arg_t* event);
+VALUE rb_tracearg_object(rb_trace_arg_t* event);
 VALUE rb_tracearg_eval_script(rb_trace_arg_t* event);
+VALUE rb_tracearg_instruction_sequence(rb_trace_arg_t* event);
 
 void rb_thread_add_event_hook(VALUE thread, rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data);
 int rb_thread_remove_event_hook(VALUE thread, rb_event_hook_func_t hook);
+int rb_thread_remove_event_hook_with_data(VALUE thread, rb_event_hook_func_t hook, VALUE data);
+int rb_remove_event_hook_with_data(rb_event_hook_func_t hook, VALUE data);
 
 /* A signal handler may register and trigger a job. It then runs at the next poll. */
 typedef void (*rb_postponed_job_func_t)(void* data);
@@ -38,8 +43,9 @@ void rb_postponed_job_trigger(rb_postponed_job_handle_t handle);
 int rb_postponed_job_register(unsigned int flags, rb_postponed_job_func_t job, void* data);
 int rb_postponed_job_register_one(unsigned int flags, rb_postponed_job_func_t job, void* data);
 
-/* In a signal handler this finds no frames, so call it from a postponed job. */
+/* Calling it from a signal handler or an allocation's hook turns the JIT off. From a postponed job it does not. */
 int rb_profile_frames(int start, int limit, VALUE* frames, int* lines);
+int rb_profile_thread_frames(VALUE thread, int start, int limit, VALUE* frames, int* lines);
 VALUE rb_profile_frame_path(VALUE frame);
 VALUE rb_profile_frame_absolute_path(VALUE frame);
 VALUE rb_profile_frame_first_lineno(VALUE frame);
@@ -58,7 +64,9 @@ VALUE rb_debug_inspector_backtrace_locations(const rb_debug_inspector_t* stack);
 VALUE rb_debug_inspector_frame_self_get(const rb_debug_inspector_t* stack, long index);
 VALUE rb_debug_inspector_frame_class_get(const rb_debug_inspector_t* stack, long index);
 VALUE rb_debug_inspector_frame_binding_get(const rb_debug_inspector_t* stack, long index);
-/* Always nil, since there is no RubyVM. */
+#define RB_DEBUG_INSPECTOR_FRAME_DEPTH(stack, index) rb_debug_inspector_frame_depth(stack, index)
+VALUE rb_debug_inspector_frame_depth(const rb_debug_inspector_t* stack, long index);
+VALUE rb_debug_inspector_current_depth(void);
 VALUE rb_debug_inspector_frame_iseq_get(const rb_debug_inspector_t* stack, long index);
 
 SHINKU_API_END

@@ -1,5 +1,6 @@
 /* The system headers that extensions count on, and their names for the compiler's features. */
 #pragma once
+#define RUBY_DEFINES_H 1
 
 #include "ruby/config.h"
 
@@ -54,6 +55,8 @@
 #define NOINLINE(declaration) __attribute__((noinline)) declaration
 #define ALWAYS_INLINE(declaration) __attribute__((always_inline)) declaration
 #define DEPRECATED(declaration) __attribute__((deprecated)) declaration
+#define DEPRECATED_BY(successor, declaration) DEPRECATED(declaration)
+#define WEAK(declaration) __attribute__((weak)) declaration
 #define PUREFUNC(declaration) __attribute__((pure)) declaration
 #define CONSTFUNC(declaration) __attribute__((const)) declaration
 #define MAYBE_UNUSED(declaration) __attribute__((unused)) declaration

@@ -1,5 +1,6 @@
 /* Encodings, characters and transcoding. */
 #pragma once
+#define RUBY_ENCODING_H 1
 
 #include "ruby/api/characters.h"
 #include "ruby/ruby.h"
@@ -127,6 +128,16 @@ int rb_econv_set_replacement(rb_econv_t* converter, const unsigned char* bytes, 
 int rb_econv_has_convpath_p(const char* source, const char* target);
 const char* rb_econv_asciicompat_encoding(const char* name);
 void rb_econv_check_error(rb_econv_t* converter);
+VALUE rb_econv_substr_append(rb_econv_t* converter, VALUE source, long byte_offset, long byte_count, VALUE target,
+                             int flags);
+int rb_econv_insert_output(rb_econv_t* converter, const unsigned char* bytes, size_t length, const char* encoding_name);
+VALUE rb_econv_open_exc(const char* source, const char* target, int flags);
+
+/* The parts of a path. */
+char* rb_enc_path_next(const char* path, const char* end, rb_encoding* encoding);
+char* rb_enc_path_skip_prefix(const char* path, const char* end, rb_encoding* encoding);
+char* rb_enc_path_last_separator(const char* path, const char* end, rb_encoding* encoding);
+char* rb_enc_path_end(const char* path, const char* end, rb_encoding* encoding);
 
 #define ECONV_INVALID_MASK 0x0f
 #define ECONV_INVALID_REPLACE 0x02
@@ -142,6 +153,20 @@ void rb_econv_check_error(rb_econv_t* converter);
 #define ECONV_PARTIAL_INPUT 0x20000
 #define ECONV_AFTER_OUTPUT 0x40000
 #define ECONV_XML_ATTR_QUOTE_DECORATOR 0x100000
+#define RUBY_ECONV_INVALID_MASK ECONV_INVALID_MASK
+#define RUBY_ECONV_INVALID_REPLACE ECONV_INVALID_REPLACE
+#define RUBY_ECONV_UNDEF_MASK ECONV_UNDEF_MASK
+#define RUBY_ECONV_UNDEF_REPLACE ECONV_UNDEF_REPLACE
+#define RUBY_ECONV_UNDEF_HEX_CHARREF ECONV_UNDEF_HEX_CHARREF
+#define RUBY_ECONV_UNIVERSAL_NEWLINE_DECORATOR ECONV_UNIVERSAL_NEWLINE_DECORATOR
+#define RUBY_ECONV_CRLF_NEWLINE_DECORATOR ECONV_CRLF_NEWLINE_DECORATOR
+#define RUBY_ECONV_CR_NEWLINE_DECORATOR ECONV_CR_NEWLINE_DECORATOR
+#define RUBY_ECONV_LF_NEWLINE_DECORATOR ECONV_LF_NEWLINE_DECORATOR
+#define RUBY_ECONV_XML_TEXT_DECORATOR ECONV_XML_TEXT_DECORATOR
+#define RUBY_ECONV_XML_ATTR_CONTENT_DECORATOR ECONV_XML_ATTR_CONTENT_DECORATOR
+#define RUBY_ECONV_PARTIAL_INPUT ECONV_PARTIAL_INPUT
+#define RUBY_ECONV_AFTER_OUTPUT ECONV_AFTER_OUTPUT
+#define RUBY_ECONV_XML_ATTR_QUOTE_DECORATOR ECONV_XML_ATTR_QUOTE_DECORATOR
 
 #define rb_enc_name(encoding) ((encoding)->name)
 #define rb_enc_mbminlen(encoding) ((encoding)->min_enc_len)

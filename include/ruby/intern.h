@@ -1,4 +1,5 @@
 /* Extensions include this for what ruby.h has too. */
 #pragma once
+#define RUBY_INTERN_H 1
 
 #include "ruby/ruby.h"

@@ -1,5 +1,6 @@
 /* An IO's descriptor, and waiting for it. */
 #pragma once
+#define RUBY_IO_H 1
 
 #include <fcntl.h>
 #include <poll.h>

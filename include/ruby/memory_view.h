@@ -1,5 +1,6 @@
 /* Arrays of numbers that one extension lends to another. */
 #pragma once
+#define RUBY_MEMORY_VIEW_H 1
 
 #include "ruby/ruby.h"
 

@@ -1,5 +1,6 @@
 /* Searching bytes with Shinku's own regexp engine, by the names that Onigmo has for that. */
 #pragma once
+#define ONIGMO_H 1
 
 #include "ruby/encoding.h"
 
@@ -11,10 +12,15 @@ SHINKU_API_BEGIN
 typedef ptrdiff_t OnigPosition;
 typedef unsigned int OnigOptionType;
 #define ONIG_OPTION_NONE 0
+#define ONIG_OPTION_DEFAULT ONIG_OPTION_NONE
 #define ONIG_OPTION_IGNORECASE 1
 #define ONIG_OPTION_EXTEND 2
 #define ONIG_OPTION_MULTILINE 4
+#define ONIG_OPTION_DOTALL ONIG_OPTION_MULTILINE
+#define ONIG_MAX_ERROR_MESSAGE_LEN 90
 #define ONIG_NORMAL 0
+#define ONIG_NO_SUPPORT_CONFIG (-2)
+#define ONIGERR_PARSER_BUG (-11) /* Any mistake in a pattern. */
 #define ONIG_MISMATCH (-1)
 #define ONIG_REGION_NOTPOS (-1)
 #define ONIGERR_MEMORY (-5)
@@ -37,7 +43,6 @@ int onig_region_resize(OnigRegion* region, int count);
 int onig_region_set(OnigRegion* region, int group, int begin, int end);
 void onig_region_copy(OnigRegion* target, const OnigRegion* source);
 
-/* ruby/re.h gets one from a Regexp. */
 typedef struct re_pattern_buffer {
   const void* p; /* The compiled pattern. */
   unsigned int reserved_sizes[2];
@@ -51,6 +56,43 @@ typedef OnigRegexType* OnigRegex;
 #ifndef ONIG_ESCAPE_REGEX_T_COLLISION
 typedef OnigRegexType regex_t;
 #endif
+
+/* Ruby's is the only syntax. */
+typedef struct {
+  unsigned int op;
+  unsigned int op2;
+  unsigned int behavior;
+  OnigOptionType options;
+} OnigSyntaxType;
+extern const OnigSyntaxType OnigSyntaxRuby;
+extern const OnigSyntaxType* OnigDefaultSyntax;
+#define ONIG_SYNTAX_RUBY (&OnigSyntaxRuby)
+#define ONIG_SYNTAX_DEFAULT OnigDefaultSyntax
+typedef struct {
+  OnigEncoding enc;
+  OnigUChar* par;
+  OnigUChar* par_end;
+} OnigErrorInfo;
+int onig_init(void);
+int onig_end(void);
+int onig_new(OnigRegex* pattern, const OnigUChar* source, const OnigUChar* source_end, OnigOptionType options,
+             OnigEncoding encoding, const OnigSyntaxType* syntax, OnigErrorInfo* error);
+int onig_new_without_alloc(OnigRegex pattern, const OnigUChar* source, const OnigUChar* source_end,
+                           OnigOptionType options, OnigEncoding encoding, const OnigSyntaxType* syntax,
+                           OnigErrorInfo* error);
+void onig_free(OnigRegex pattern);
+void onig_free_body(OnigRegex pattern);
+int onig_error_code_to_str(OnigUChar* message, OnigPosition code, ...);
+OnigEncoding onig_get_encoding(const OnigRegexType* pattern);
+OnigOptionType onig_get_options(const OnigRegexType* pattern);
+int onig_check_linear_time(OnigRegex pattern);
+int onig_name_to_group_numbers(OnigRegex pattern, const OnigUChar* name, const OnigUChar* name_end, int** groups);
+/* It gives how many matches there were, or the first answer that is not zero. */
+OnigPosition onig_scan(OnigRegex pattern, const OnigUChar* text, const OnigUChar* end, OnigRegion* region,
+                       OnigOptionType options,
+                       int (*visit)(OnigPosition count, OnigPosition place, OnigRegion* region, void* data),
+                       void* data);
+
 /* The first gives the length of the match, and the second its place. The options must be ONIG_OPTION_NONE. */
 OnigPosition onig_match(OnigRegex pattern, const OnigUChar* text, const OnigUChar* end, const OnigUChar* at,
                         OnigRegion* region, OnigOptionType options);

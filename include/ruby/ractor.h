@@ -1,5 +1,6 @@
 /* What each Ractor has to itself, and what they may share. */
 #pragma once
+#define RUBY_RACTOR_H 1
 
 #include "ruby/ruby.h"
 

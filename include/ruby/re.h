@@ -1,5 +1,6 @@
 /* Searching with a Regexp. */
 #pragma once
+#define RUBY_RE_H 1
 
 #include "ruby/onigmo.h"
 
@@ -10,6 +11,8 @@ long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backwar
 OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject,
                                OnigPosition (*match)(OnigRegex pattern, VALUE subject, OnigRegion* region, void* data),
                                void* data, OnigRegion* region);
+/* It lasts as long as the Regexp, and must not be freed. */
+regex_t* rb_reg_prepare_re(VALUE regexp, VALUE subject);
 int rb_reg_region_copy(OnigRegion* target, const OnigRegion* source);
 
 /* Changing it does not change the MatchData. */

@@ -1,5 +1,6 @@
 /* All that an extension gets without asking for more. */
 #pragma once
+#define RUBY_RUBY_H 1
 
 #include "ruby/defines.h"
 
@@ -26,6 +27,11 @@ SHINKU_API_END
 #include "ruby/api/any_arguments.h"
 #include "ruby/api/older_names.h"
 #include "ruby/api/shorthands.h"
+#include "ruby/assert.h"
+#include "ruby/backward.h"
+#include "ruby/intern.h"
+#include "ruby/missing.h"
+#include "ruby/subst.h"
 
 /* `require` looks for this text, to learn that the extension claims what it reads. */
 #if __has_attribute(retain)

@@ -1,5 +1,6 @@
 /* Hash tables of machine words, in order of insertion. */
 #pragma once
+#define RUBY_ST_H 1
 
 #include "ruby/defines.h"
 
@@ -12,6 +13,8 @@ typedef st_data_t st_index_t;
 #define ST_INDEX_BITS 64
 enum st_retval { ST_CONTINUE, ST_STOP, ST_DELETE, ST_CHECK, ST_REPLACE };
 
+typedef int st_compare_func(st_data_t left, st_data_t right);
+typedef st_index_t st_hash_func(st_data_t key);
 struct st_hash_type {
   int (*compare)(st_data_t left, st_data_t right); /* Zero if they are equal. */
   st_index_t (*hash)(st_data_t key);
@@ -57,6 +60,15 @@ st_index_t rb_st_hash(const void* bytes, size_t length, st_index_t seed);
 st_index_t rb_st_hash_uint(st_index_t code, st_index_t word);
 int rb_st_locale_insensitive_strcasecmp(const char* left, const char* right);
 int rb_st_locale_insensitive_strncasecmp(const char* left, const char* right, size_t length);
+/* `never` is from the days when a table could not shrink during an iteration. */
+int rb_st_delete_safe(st_table* table, st_data_t* key, st_data_t* value, st_data_t never);
+int rb_st_foreach_check(st_table* table, st_foreach_check_callback_func* visit, st_data_t data, st_data_t never);
+st_index_t rb_st_keys_check(st_table* table, st_data_t* keys, st_index_t most, st_data_t never);
+st_index_t rb_st_values_check(st_table* table, st_data_t* values, st_index_t most, st_data_t never);
+void rb_st_cleanup_safe(st_table* table, st_data_t never);
+st_index_t rb_st_hash_end(st_index_t code);
+st_index_t rb_st_hash_uint32(st_index_t code, uint32_t word);
+void rb_gc_update_tbl_refs(st_table* table);
 void rb_mark_tbl(st_table* table);
 void rb_mark_set(st_table* table);
 void rb_mark_hash(st_table* table);
@@ -93,11 +105,14 @@ void rb_mark_hash(st_table* table);
 #define st_values rb_st_values
 #define st_hash_start rb_st_hash_start
 #define st_hash_uint rb_st_hash_uint
-#define st_hash_uint32 st_hash_uint
-#define st_hash_end(code) ((st_index_t)(code))
+#define st_hash_uint32 rb_st_hash_uint32
+#define st_hash_end rb_st_hash_end
 #define st_foreach_safe st_foreach
-#define st_foreach_check(table, visit, data, never) st_foreach_with_replace(table, visit, NULL, data)
-#define st_delete_safe(table, key, value, never) st_delete(table, key, value)
+#define st_foreach_check rb_st_foreach_check
+#define st_delete_safe rb_st_delete_safe
+#define st_keys_check rb_st_keys_check
+#define st_values_check rb_st_values_check
+#define st_cleanup_safe rb_st_cleanup_safe
 #define st_is_member(table, key) st_lookup(table, key, NULL)
 #define st_strcasecmp st_locale_insensitive_strcasecmp
 #define st_strncasecmp st_locale_insensitive_strncasecmp

@@ -1,5 +1,6 @@
 /* Helpers for C strings and sorting. */
 #pragma once
+#define RUBY_UTIL_H 1
 
 #include "ruby/defines.h"
 
@@ -24,5 +25,6 @@ extern const char ruby_hexdigits[];
 #undef strtod
 #define strtod(text, end) ruby_strtod(text, end)
 #endif
+void ruby_each_words(const char* text, void (*visit)(const char* word, int length, void* data), void* data);
 
 SHINKU_API_END

@@ -1,5 +1,6 @@
 /* The version of Ruby that Shinku implements. */
 #pragma once
+#define RUBY_VERSION_H 1
 
 #include "ruby/defines.h"
 
@@ -15,5 +16,8 @@ extern const char ruby_version[];
 extern const char ruby_engine[];
 extern const char ruby_platform[];
 extern const int ruby_patchlevel;
+extern const char ruby_release_date[];
+extern const char ruby_copyright[];
+extern const char ruby_description[];
 
 SHINKU_API_END

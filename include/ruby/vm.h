@@ -1,5 +1,6 @@
 /* The end of the process. */
 #pragma once
+#define RUBY_VM_H 1
 
 #include "ruby/api/types.h"
 

@@ -90,11 +90,23 @@ module MakeMakefile
   end
 
   # -1 for a signed type, and 1 for an unsigned one.
-  def check_signedness(type, headers = nil, options = nil, &)
+  def check_signedness(type, headers = nil, options = nil)
     checking_for(checking_message("signedness of #{type}", headers), "%p") do
-      sign = try_constant("(#{type})-1 < 0 ? -1 : 1", headers, options.to_s, &)
+      sign = try_signedness(type, nil, headers, options)
       $defs << format("-DSIGNEDNESS_OF_%<name>s=%<sign>+d", name: type.tr_cpp, sign:) if sign
       sign
+    end
+  end
+
+  # The standard type that it or its member is, or else "scalar", or nil.
+  def what_type?(type, member = nil, headers = nil, &)
+    checking_for(checking_message([type, member].compact.join("."), headers), "%p") do
+      value = "(*(#{type} *)0)#{".#{member}" if member}"
+      integers = ["char", *UNIVERSAL_INTS].flat_map { [it, "unsigned #{it}"] }
+      standard = [*integers, "float", "double", "long double"].flat_map { [it, "#{it} *"] }.find do |candidate|
+        try_static_assert("__builtin_types_compatible_p(__typeof__(#{value}), #{candidate})", headers, &)
+      end
+      standard || ("scalar" if scalar_type?(type, member, headers, &))
     end
   end
 

@@ -61,8 +61,7 @@ module MakeMakefile
       "TARGET_ENTRY" => "Init_#{name}", "DLLIB" => $objs.empty? ? "" : "$(TARGET).$(DLEXT)", "TARGET_SO" => "$(DLLIB)",
       "STATIC_LIB" => "$(TARGET).$(LIBEXT)", "SRCS" => $srcs.map { File.basename(it) }.join(" "),
       "OBJS" => $objs.join(" "), "HDRS" => headers.join(" "), **({ "LDSHARED" => "$(LDSHAREDXX)" } if uses_cxx),
-      "RUBYARCHDIR" => "$(DESTDIR)$(sitearchdir)$(target_prefix)",
-      "RUBYLIBDIR" => "$(DESTDIR)$(sitelibdir)$(target_prefix)",
+      **install_dirs.to_h,
       "CLEANFILES" => $cleanfiles.join(" "), "DISTCLEANFILES" => $distcleanfiles.join(" ") }
       .map { |variable, value| "#{variable} = #{value}\n" }
   end
@@ -101,16 +100,6 @@ module MakeMakefile
   MAKE
 
   def install_command(file, folder, tool) = "\t$(Q) $(MAKEDIRS) \"#{folder}\"\n\t$(Q) #{tool} #{file} \"#{folder}\"\n"
-
-  # Pairs of a file and its folder. The lib/ beside the extconf.rb goes along by itself.
-  def files_to_install(folder)
-    [["lib/**/*.rb", "$(RUBYLIBDIR)", "lib"], *$INSTALLFILES].flat_map do |pattern, target, prefix|
-      base = pattern.start_with?("./") ? "." : folder
-      Dir.glob(pattern, base:).map do |file|
-        [File.join(base, file).unspace, File.join(target, File.dirname(file).delete_prefix(prefix.to_s))]
-      end
-    end
-  end
 
   # The extension's own `depend` file, less its mentions of CRuby's headers.
   def depend_rules(folder)

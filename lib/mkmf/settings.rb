@@ -15,6 +15,11 @@ module MakeMakefile
   UNIVERSAL_INTS = ["int", "short", "long", "long long"].freeze
   COMPILE_C = +"$(CC) $(INCFLAGS) $(CPPFLAGS) $(CFLAGS) -o $@ -c $<"
   COMPILE_CXX = +"$(CXX) $(INCFLAGS) $(CPPFLAGS) $(CXXFLAGS) -o $@ -c $<"
+  ASSEMBLE_C = +"$(CC) $(INCFLAGS) $(CPPFLAGS) $(CFLAGS) -o $@ -S $<"
+  ASSEMBLE_CXX = +"$(CXX) $(INCFLAGS) $(CPPFLAGS) $(CXXFLAGS) -o $@ -S $<"
+  COMPILE_RULES = %w[.%s.%s:].freeze
+  RULE_SUBST = EXPORT_PREFIX = nil
+  CSRCFLAG = ""
   MAIN_DOES_NOTHING = "int main(int argc, char **argv) { return !!argv[argc]; }"
   COMMON_HEADERS = +"#include \"ruby.h\"\n"
   COMMON_LIBS = [] # rubocop:disable Style/MutableConstant
@@ -25,6 +30,10 @@ module MakeMakefile
   TRY_LINK_CXX = TRY_LINK.sub("$(CC)", "$(CXX)").sub("$(CFLAGS)", "$(CXXFLAGS)")
 
   $mswin = $mingw = $cygwin = $netbsd = $haiku = $solaris = $nmake = $extmk = $extout = $static = nil
+  $universal = $default_static = $dest_prefix_pattern = nil
+  $extout_prefix = ""
+  $ignore_error = " 2> /dev/null || true"
+  $config_h = "$(arch_hdrdir)/ruby/config.h"
   $gnumake = true
   $srcdir = File.dirname($PROGRAM_NAME)
   $curdir = Dir.pwd
@@ -44,7 +53,8 @@ module MakeMakefile
     $INCFLAGS = +"-I$(arch_hdrdir) -I$(srcdir)"
     $libs, $LOCAL_LIBS, $LIBRUBYARG, $LIBRUBYARG_STATIC, $LIBRUBYARG_SHARED = Array.new(5) { +"" }
     $defs, $LIBPATH, $DEFLIBPATH, $VPATH, $INSTALLFILES, $headers, $extso = Array.new(7) { [] }
-    $cleanfiles, $distcleanfiles, $distcleandirs = Array.new(3) { [] }
+    $cleanfiles, $distcleanfiles, $distcleandirs, $arg_config = Array.new(4) { [] }
+    $NONINSTALLFILES = %w[*~ \#*# .#* *.bak *.orig *.rej *.l[ao] *.o]
     $objs = $srcs = $extconf_h = $preload = $target = $makefile_created = $enable_shared = nil
     $config_dirs = {}
     dir_config("opt")
@@ -63,8 +73,9 @@ module MakeMakefile
                 "arch_hdrdir" => $arch_hdrdir }
     { **folders.transform_values { it.to_s.unspace },
       "optflags" => $optflags, "debugflags" => $debugflags, "warnflags" => $warnflags,
-      "INCFLAGS" => $INCFLAGS, "CPPFLAGS" => $CPPFLAGS, "CFLAGS" => "#{$CFLAGS} #{$ARCH_FLAG}",
-      "CXXFLAGS" => "#{$CXXFLAGS} #{$ARCH_FLAG}", "LIBPATH" => libpathflag, "LDFLAGS" => $LDFLAGS,
+      "INCFLAGS" => $INCFLAGS, "CPPFLAGS" => $CPPFLAGS, "CFLAGS" => "$(CCDLFLAGS) #{$CFLAGS} #{$ARCH_FLAG}",
+      "CXXFLAGS" => "$(CCDLFLAGS) #{$CXXFLAGS} #{$ARCH_FLAG}",
+      "LIBPATH" => libpathflag, "LDFLAGS" => $LDFLAGS,
       "LOCAL_LIBS" => $LOCAL_LIBS, "LIBS" => "#{$libs} #{$LIBS}" }
   end
 
@@ -72,6 +83,15 @@ module MakeMakefile
     folders.map { " #{LIBPATHFLAG % it.quote}#{" #{RPATHFLAG % it.quote}" unless it == "."}" }.join
   end
 
+  def libpath_env
+    folders = [*($DEFLIBPATH | $LIBPATH), *ENV.fetch(CONFIG["LIBPATHENV"], nil)]
+    { CONFIG["LIBPATHENV"] => folders.map { expand_command(it) }.join(":") }
+  end
+
+  def env_quote(environment) = environment.map { |name, value| "#{name}=#{value.quote}" }
+  def each_compile_rules(&) = COMPILE_RULES.each(&)
+  def winsep(path) = path.tr("/", "\\")
+  def mkintpath(path) = path
   def append_library(libraries, name) = "#{LIBARG % name} #{libraries}"
   def split_libs(*lists) = lists.flat_map { it.split(/\s+(?=-|\z)/) }
   def merge_libs(*lists) = lists.flatten.reverse.uniq.reverse

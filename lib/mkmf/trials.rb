@@ -31,8 +31,14 @@ module MakeMakefile
     IO.popen(command, *, **, &)
   end
 
-  def cc_command(options = "") = compiler_command("#{options} -c")
-  def cpp_command(output, options = "") = compiler_command("#{options} -E #{output}")
+  def cc_command(options = "") = compiler_command("#{options} -c #{conftest_source}")
+  def cpp_command(output, options = "") = compiler_command("#{options} -E #{conftest_source} #{output}")
+  def cc_config(_options = "") = RbConfig::CONFIG.merge(build_variables)
+
+  def link_config(flags, options = "", folders = $DEFLIBPATH | $LIBPATH)
+    cc_config.merge("src" => conftest_source, "LDFLAGS" => "#{$LDFLAGS} #{flags}", "LIBPATH" => libpathflag(folders),
+                    "LIBS" => "#{options} #{$libs} #{$LIBS}")
+  end
 
   def link_command(flags, options = "", folders = $DEFLIBPATH | $LIBPATH)
     parts = { "$(src)" => conftest_source, "$(LIBPATH)" => libpathflag(folders), "$(LDFLAGS)" => "$(LDFLAGS) #{flags}",
@@ -42,7 +48,7 @@ module MakeMakefile
 
   def compiler_command(rest)
     compiler, flags = compiler_and_flags
-    expand_command("#{compiler} $(INCFLAGS) $(CPPFLAGS) #{flags} #{conftest_source} #{rest}")
+    expand_command("#{compiler} $(INCFLAGS) $(CPPFLAGS) #{flags} #{rest}")
   end
 
   def create_tmpsrc(source)
@@ -62,8 +68,10 @@ module MakeMakefile
   # Older files pass the keywords in a Hash, here and in what follows.
   def with_werror(options, settings = nil, **keywords)
     keywords = { **settings, **keywords }
-    yield keywords[:werror] ? "#{options} -Werror" : options, keywords
+    yield keywords[:werror] ? werror_flag(options) : options, keywords
   end
+
+  def werror_flag(options = nil) = [options, CONFIG["WERRORFLAG"]].compact.join(" ")
 
   def try_compile(source, options = "", settings = nil, **, &)
     with_werror(options, settings, **) { |flags, keywords| try_do(source, cc_command(flags), **keywords, &) }
@@ -153,6 +161,19 @@ module MakeMakefile
 
   def scalar_ptr_type?(type, member = nil, headers = nil, &)
     try_static_assert("sizeof(1 - *((*(#{type} *)0)#{".#{member}" if member}))", headers, &)
+  end
+
+  # -1 for a signed type, 1 for an unsigned one, and nil for any other.
+  def try_signedness(type, member, headers = nil, options = nil)
+    raise ArgumentError, "signedness of members is not supported" if member
+
+    try_constant("(#{type})-1 < 0 ? -1 : 1", headers, options.to_s)
+  end
+
+  # A name for the type, its member if it has one, and the C that makes the name known.
+  def typedef_expr(type, headers)
+    name, member = type.split(".", 2)
+    ["rbcv_typedef_", member, ["#{cpp_include(headers)}typedef #{name} rbcv_typedef_;"]]
   end
 
   def try_type(type, headers = nil, options = "", &)

@@ -5,8 +5,6 @@ require_relative "pinned_gem"
 
 # Where the library, the headers and the pinned gems go under a prefix. docs/gems.md shows the result.
 class Layout
-  # It needs CRuby's internals.
-  LEFT_OUT = %w[debug].freeze
   # Shinku has these itself, and takes only their specifications, so that gems can depend on them.
   BUILT_IN = %w[error_highlight etc fcntl io-nonblock io-wait stringio strscan].freeze
   # Shinku has the extension of the first, and the second needs its own only on Windows.
@@ -27,7 +25,7 @@ class Layout
   }.freeze
   LICENCES = "{BSDL,COPYING,LEGAL,LICENSE,MIT-LICENSE}*"
 
-  def self.gems = PinnedGem.all.reject { LEFT_OUT.include?(_1.name) }
+  def self.gems = PinnedGem.all
   def self.gems_to_compile = gems.reject { _1.pure_ruby? || (BUILT_IN + RUBY_HALF_ONLY).include?(_1.name) }
 
   def initialize(prefix)

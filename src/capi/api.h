@@ -35,17 +35,13 @@ struct VALUE : shinku::Value {
   VALUE(shinku::Symbol symbol) : Value(symbol) {}
 };
 
-// Extensions write '+' for an operator, so the numbers of other symbols start above the characters.
+// Binaries get one from a Symbol by a shift, so it is the Symbol's own id.
 struct ID {
-  static constexpr unsigned long first_symbol = 128;
   unsigned long number;
 
   ID() = default;
-  ID(shinku::Symbol symbol);
-  operator shinku::Symbol() const {
-    return number >= first_symbol ? shinku::Symbol{static_cast<uint32_t>(number - first_symbol)} : operator_name();
-  }
-  [[nodiscard]] shinku::Symbol operator_name() const;
+  ID(shinku::Symbol symbol) : number(shinku::Value(symbol).as_symbol().id) {}
+  operator shinku::Symbol() const { return {static_cast<uint32_t>(number)}; }
 };
 
 #ifdef __clang__

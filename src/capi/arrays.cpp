@@ -107,3 +107,11 @@ VALUE rb_ary_delete_at(VALUE array, long index) { return apply("delete_at", arra
 VALUE rb_ary_reverse(VALUE array) { return apply("reverse!", array); }
 VALUE rb_ary_rotate(VALUE array, long count) { return apply("rotate!", array, {rb_int2inum(count)}); }
 VALUE rb_ary_sort_bang(VALUE array) { return call_core(classes.array, "sort!", array, {}, invocation().block); }
+
+VALUE rb_ary_shared_with_p(VALUE array, VALUE other) {
+  Values left = as_array(array)->elements();
+  Values right = as_array(other)->elements();
+  return boolean(array != other && left.data() == right.data() && left.size() == right.size());
+}
+// The collector frees the elements.
+void rb_ary_free(VALUE /*array*/) {}

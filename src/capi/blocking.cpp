@@ -225,3 +225,5 @@ void* rb_thread_call_with_gvl(void* (*work)(void*), void* data) {
 }
 
 int ruby_thread_has_gvl_p() { return ruby_native_thread_p() && !is_in_region; }
+
+bool rb_thread_lock_native_thread() { return false; }

@@ -6,6 +6,7 @@
 #include "runtime/class_variables.h"
 #include "runtime/constants.h"
 #include "runtime/string.h"
+#include "runtime/watchpoint.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -182,3 +183,21 @@ VALUE rb_mod_class_variables(int argc, const VALUE* argv, VALUE module) {
 VALUE rb_mod_remove_cvar(VALUE module, VALUE name) {
   return call_core(classes.module, "remove_class_variable", module, {name});
 }
+
+VALUE rb_cvar_find(VALUE module, ID name, VALUE* owner) {
+  VALUE value = rb_cvar_get(module, name);
+  for (Module* ancestor : Ancestors(as_module(module))) {
+    Hash* table = ancestor->class_variables;
+    if (!table || table->find_identical(Symbol(name)).is_undefined()) continue;
+    *owner = ancestor;
+    break;
+  }
+  return value;
+}
+VALUE rb_mod_init_copy(VALUE copy, VALUE original) {
+  return call_core(classes.module, "initialize_copy", copy, {original});
+}
+void rb_freeze_singleton_class(VALUE object) {
+  if (dispatch_class_of(object)->is_singleton() && !object.is<Module>()) freeze_object(dispatch_class_of(object));
+}
+void rb_clear_constant_cache_for_id(ID name) { invalidate_constant(name); }

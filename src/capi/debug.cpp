@@ -2,19 +2,23 @@
 #include <csignal>
 
 #include "capi/frame.h"
+#include "capi/heap_events.h"
 #include "core/binding/evaluate.h"
 #include "core/exception/backtrace.h"
+#include "core/library/shinku/ruby_vm.h"
+#include "heap/world.h"
 #include "ruby/debug.h"
 #include "ruby/thread.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/method_label.h"
+#include "runtime/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;
 
 struct rb_debug_inspector_struct {
-  enum Part : uint8_t { self, owner, binding };
+  enum Part : uint8_t { self, owner, binding, function };
   Array* frames;  // Each is an Array of its parts.
   VALUE locations;
 
@@ -24,17 +28,22 @@ struct rb_debug_inspector_struct {
   }
 };
 
+// As in backtraces, a method of the core library is one frame, with none of its blocks and primitives.
+static bool is_inspected(const FrameView& frame) {
+  Method* method = frame.context->method;
+  bool is_shown = !frame.function || !frame.function->is_core() || (method && method->function() == frame.function);
+  return is_shown && !(method && method->has(Method::frameless_flag));
+}
+
 VALUE rb_debug_inspector_open(rb_debug_inspector_func_t body, void* data) {
   rb_debug_inspector_t stack{new_array(),
                              call_core(classes.kernel, "caller_locations", main_object, {Value::fixnum(0)})};
-  // As backtraces do, it shows a method of the core library as one frame, and none of its blocks and primitives.
   walk_frames([&](const FrameView& frame) {
+    if (!is_inspected(frame)) return true;
     Method* method = frame.context->method;
-    bool is_shown =
-        frame.function ? !frame.function->is_core() || (method && method->function() == frame.function) : true;
-    if (!is_shown || (method && method->has(Method::frameless_flag))) return true;
     Value binding = frame.is_user_code() ? binding_of(frame) : nil;
-    stack.frames->push(array_of(frame.self, method ? Value::cell_or_nil(method->owner) : nil, binding));
+    stack.frames->push(array_of(frame.self, method ? Value::cell_or_nil(method->owner) : nil, binding,
+                                Value::cell_or_nil(frame.function)));
     return true;
   });
   rb_ary_resize(stack.locations, static_cast<long>(std::min(stack.frames->size(), as_array(stack.locations)->size())));
@@ -51,7 +60,20 @@ VALUE rb_debug_inspector_frame_class_get(const rb_debug_inspector_t* stack, long
 VALUE rb_debug_inspector_frame_binding_get(const rb_debug_inspector_t* stack, long index) {
   return stack->at(index, rb_debug_inspector_t::binding);
 }
-VALUE rb_debug_inspector_frame_iseq_get(const rb_debug_inspector_t*, long) { return nil; }
+VALUE rb_debug_inspector_frame_iseq_get(const rb_debug_inspector_t* stack, long index) {
+  return instruction_sequence_of(stack->at(index, rb_debug_inspector_t::function).try_as<Function>());
+}
+VALUE rb_debug_inspector_frame_depth(const rb_debug_inspector_t* stack, long index) {
+  return Value::fixnum(static_cast<long>(stack->frames->size()) - index);
+}
+VALUE rb_debug_inspector_current_depth() {
+  int64_t depth = 0;
+  walk_frames([&](const FrameView& frame) {
+    depth += is_inspected(frame) ? 1 : 0;
+    return true;
+  });
+  return Value::fixnum(depth);
+}
 
 namespace {
 
@@ -68,20 +90,61 @@ bool is_in_timer_handler() {
   return sigismember(&blocked, SIGPROF) || sigismember(&blocked, SIGALRM);
 }
 
+struct Sample {
+  int to_skip;
+  int limit;
+  VALUE* frames;
+  int* lines;
+  int count = 0;
+
+  // Whether it has room for more.
+  bool add(Cell* code, int line) {
+    if (count >= limit) return false;
+    if (to_skip-- > 0) return true;
+    if (lines) lines[count] = line;
+    frames[count++] = as_word(code);
+    return true;
+  }
+
+  void add_stack(const StackPosition* position) {
+    auto visit = [this](const FrameView& frame) {
+      Cell* method = frame.context->method;
+      return !is_visible(frame) || add(method ? method : frame.function, frame.is_user_code() ? frame.line() : 0);
+    };
+    walk_frames(visit, position);
+  }
+};
+
 }  // namespace
 
 int rb_profile_frames(int start, int limit, VALUE* frames, int* lines) {
-  if (!ruby_thread_has_gvl_p() || !as_foreign(current.frame) || is_in_timer_handler()) return 0;
-  int count = 0;
-  walk_frames([&](const FrameView& frame) {
-    if (count >= limit) return false;
-    if (!is_visible(frame) || start-- > 0) return true;
-    Method* method = frame.context->method;
-    if (lines) lines[count] = frame.is_user_code() ? frame.line() : 0;
-    frames[count++] = method ? VALUE(method) : VALUE(frame.function);
-    return true;
-  });
-  return count;
+  if (!current.thread) return 0;
+  Sample sample{start, limit, frames, lines};
+  bool is_allocation = heap_event && heap_event->flag == RUBY_INTERNAL_EVENT_NEWOBJ;
+  if (is_allocation || is_in_timer_handler()) ask_for_linked_frames();
+  if (heap_event && heap_event->stack) {
+    for (const ProfiledFrame& frame : *heap_event->stack) sample.add(frame.code, frame.line);
+  } else if (heap_event || !ruby_thread_has_gvl_p() || !as_foreign(current.frame) || is_in_timer_handler()) {
+    auto add = [](const ProfiledFrame& frame, void* data) {
+      return static_cast<Sample*>(data)->add(frame.code, frame.line);
+    };
+    walk_linked_frames(add, &sample);
+  } else {
+    sample.add_stack(nullptr);
+  }
+  return sample.count;
+}
+
+int rb_profile_thread_frames(VALUE thread, int start, int limit, VALUE* frames, int* lines) {
+  if (thread.is_nil() || thread.as_cell() == current.thread) return rb_profile_frames(start, limit, frames, lines);
+  if (!ruby_thread_has_gvl_p() || heap_event || is_in_timer_handler()) return 0;
+  auto* other = checked<Thread>(thread, T_DATA);
+  Sample sample{start, limit, frames, lines};
+  heap::StoppedWorld stopped;
+  if (!other->native_state) return 0;
+  StackPosition position = position_of_thread(other);
+  sample.add_stack(&position);
+  return sample.count;
 }
 
 VALUE rb_profile_frame_path(VALUE frame) {

@@ -160,3 +160,14 @@ void rb_compile_warning(const char* file, int line, const char* format, ...) {
 }
 void rb_write_error2(const char* bytes, long length) { rb_io_write(rb_gv_get("$stderr"), rb_str_new(bytes, length)); }
 void rb_write_error(const char* message) { rb_write_error2(message, static_cast<long>(strlen(message))); }
+
+void rb_assert_failure_detail(const char* file, int line, const char* function, const char* condition,
+                              const char* format, ...) {
+  if (!format || !*format) rb_assert_failure(file, line, function, condition);
+  rb_assert_failure(file, line, function, format_message({condition, ": ", FORMATTED(format)})->c_string());
+}
+void rb_category_compile_warn(rb_warning_category_t category, const char* file, int line, const char* format, ...) {
+  if (category != RB_WARN_CATEGORY_DEPRECATED || is_warning_enabled(WarningLevel::deprecated))
+    rb_compile_warn(file, line, "%s", as_string(FORMATTED(format))->c_string());
+}
+void rb_debug_rstring_null_ptr(const char* function) { fprintf(stderr, "%s is returning NULL\n", function); }

@@ -42,7 +42,13 @@ void claim_reach_of_arguments();
     claim_reach_of_arguments();
 }
 
+// For hooks, in heap_events.cpp.
+extern constinit thread_local bool has_untold_allocations;
+void tell_of_allocations();
+
 [[gnu::always_inline]] inline void present_arguments(Values values) {
+  if (has_untold_allocations) [[unlikely]]
+    tell_of_allocations();
   running_frame().arguments = values;
   for (Value value : values) {
     if (value.is_cell() && value.as_cell()->type >= CellType::string) present_argument(value.as_cell());

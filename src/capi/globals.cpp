@@ -108,3 +108,15 @@ VALUE* rb_ruby_debug_ptr() {
   return ractor ? static_cast<VALUE*>(&ractor->debug) : reinterpret_cast<VALUE*>(&global_named("$DEBUG"_sym)->value);
 }
 VALUE rb_get_argv() { return rb_gv_get("$*"); }
+
+VALUE rb_f_trace_var(int argc, const VALUE* argv) {
+  return call_core(classes.kernel, "trace_var", main_object, values_of(argc, argv), invocation().block);
+}
+VALUE rb_f_untrace_var(int argc, const VALUE* argv) {
+  return call_core(classes.kernel, "untrace_var", main_object, values_of(argc, argv));
+}
+VALUE rb_gvar_val_getter(ID, VALUE* place) { return as_word(place); }
+void rb_str_setter(VALUE value, ID name, VALUE* place) {
+  if (!value.is_nil() && !value.is<String>()) fail(classes.type_error, "value of ", Symbol(name), " must be String");
+  *place = value;
+}

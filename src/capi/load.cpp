@@ -6,12 +6,14 @@
 #include "capi/globals.h"
 #include "capi/wrappers.h"
 #include "core/loader/core_image.h"
+#include "core/loader/identity.h"
 #include "core/system/packed_files.h"
 #include "ruby/version.h"
 #include "ruby/vm.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
+#include "runtime/symbol_entry.h"
 #include "runtime/turns.h"
 
 using namespace shinku;
@@ -21,12 +23,16 @@ using namespace shinku::capi;
 #include "ruby/api/classes.def"
 VALUE rb_eFatal;
 VALUE rb_default_rs;
+VALUE rb_argv0;
 
 const int ruby_api_version[] = {RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR, RUBY_API_VERSION_TEENY};
-const char ruby_version[] = "4.0.6";
+const char ruby_version[] = LANGUAGE_VERSION;
 const char ruby_engine[] = "ruby";
 const char ruby_platform[] = RUBY_PLATFORM;
 const int ruby_patchlevel = 0;
+const char ruby_release_date[] = RELEASE_DATE;
+const char ruby_copyright[] = COPYRIGHT;
+const char ruby_description[] = DESCRIPTION;
 
 namespace {
 
@@ -34,6 +40,7 @@ namespace {
 void prepare_api() {
   if (rb_default_rs.is_truthy()) return;
   register_wrapper_types();
+  for (char mark : symbol_table::punctuation_names) intern({&mark, 1});  // An extension may write their IDs.
   ok(run_library_file("shinku/extension_api"));
   auto bind = [](VALUE& variable, const char* path) {
     variable = primitive("extension_class", {text(path)});
@@ -43,6 +50,8 @@ void prepare_api() {
 #include "ruby/api/classes.def"
   rb_eFatal = classes.fatal;
   mirror_globals();
+  rb_argv0 = call_method(rb_mProcess, "argv0");
+  rb_global_variable(&rb_argv0);
   rb_default_rs = deduplicate(new_string("\n", EncodingId::us_ascii));
   rb_global_variable(&rb_default_rs);
 }
@@ -88,6 +97,10 @@ void rb_load_protect(VALUE path, int wraps, int* state) {
 }
 void rb_provide(const char* feature) { rb_ary_push(rb_gv_get("$\""), rb_utf8_str_new_cstr(feature)); }
 int rb_provided(const char* feature) { return primitive("feature_provided?", {text(feature)}).is_truthy(); }
+int rb_feature_provided(const char* feature, const char** loading) {
+  if (loading) *loading = nullptr;
+  return rb_provided(feature);
+}
 
 void* rb_ext_resolve_symbol(const char* feature, const char* symbol) {
   auto* path = primitive("extension_path", {text(feature)}).try_as<String>();

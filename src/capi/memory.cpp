@@ -10,6 +10,7 @@
 #include "capi/memory.h"
 #include "capi/wrappers.h"
 #include "heap/collector.h"
+#include "heap/observer.h"
 #include "heap/stack_probe.h"
 #include "runtime/builtin.h"
 #include "runtime/thread.h"
@@ -242,11 +243,22 @@ void rb_gc() { rb_gc_start(); }
 VALUE rb_gc_enable() { return set_collector_disabled(false); }
 VALUE rb_gc_disable() { return set_collector_disabled(true); }
 size_t rb_gc_count() { return heap::statistics().minor_collections + heap::statistics().major_collections; }
+// No Ruby can run in a collection's hook, which gets only what needs none.
 size_t rb_gc_stat(VALUE key_or_hash) {
+  if (heap::is_collecting()) {
+    std::string_view key = key_or_hash.is_symbol() ? text_of(key_or_hash.peek_symbol()) : "";
+    heap::Statistics figures = heap::statistics();
+    return key == "count"            ? rb_gc_count()
+           : key == "major_gc_count" ? figures.major_collections
+           : key == "minor_gc_count" ? figures.minor_collections
+                                     : 0;
+  }
   VALUE figure = call_method(rb_mGC, "stat", {key_or_hash});
   return figure.is_integer() ? rb_num2ulong(figure) : 0;
 }
-VALUE rb_gc_latest_gc_info(VALUE key_or_hash) { return call_method(rb_mGC, "latest_gc_info", {key_or_hash}); }
+VALUE rb_gc_latest_gc_info(VALUE key_or_hash) {
+  return heap::is_collecting() ? VALUE(nil) : call_method(rb_mGC, "latest_gc_info", {key_or_hash});
+}
 int rb_during_gc() { return marking_tracer || is_freeing; }
 // RUBY_FREE_AT_EXIT means nothing to Shinku, which leaves its memory to the system.
 bool ruby_free_at_exit_p() { return false; }
@@ -255,6 +267,10 @@ VALUE rb_define_finalizer(VALUE object, VALUE finalizer) {
 }
 VALUE rb_undefine_finalizer(VALUE object) {
   return call_method(rb_path2class("ObjectSpace"), "undefine_finalizer", {object});
+}
+
+void ruby_malloc_add_size_overflow(size_t left, size_t right) {
+  rb_raise(classes.argument_error, "integer overflow: %zu + %zu > %zu", left, right, SIZE_MAX);
 }
 
 BUILTINS {

@@ -192,3 +192,6 @@ VALUE rb_complex_minus(VALUE number, VALUE other) { return call_core(classes.com
 VALUE rb_complex_mul(VALUE number, VALUE other) { return call_core(classes.complex, "*", number, {other}); }
 VALUE rb_complex_div(VALUE number, VALUE other) { return call_core(classes.complex, "/", number, {other}); }
 VALUE rb_complex_pow(VALUE number, VALUE other) { return call_core(classes.complex, "**", number, {other}); }
+
+// No Integer can be changed.
+VALUE rb_big_clone(VALUE integer) { return integer; }

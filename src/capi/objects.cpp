@@ -106,10 +106,13 @@ VALUE rb_obj_set_shareable(VALUE object) {
   return object;
 }
 
-// Every object keeps a class here, so a hidden one differs only in that Ruby has no reference to it.
-VALUE rb_obj_hide(VALUE object) { return object; }
+// Only extensions see it without a class. An Object's is also what keeps that alive.
+VALUE rb_obj_hide(VALUE object) {
+  if (object.is_cell() && !object.is<Object>()) object.as<Basic>()->klass = nullptr;
+  return object;
+}
 VALUE rb_obj_reveal(VALUE object, VALUE klass) {
-  if (object.is_cell() && dispatch_class_of(object) != as_module(klass))
+  if (object.is_cell() && object.as<Basic>()->klass != as_module(klass))
     change_class(object.as_cell(), klass.as<Module>());
   return object;
 }

@@ -1,5 +1,6 @@
 // Onigmo's functions for searching, over Shinku's own engine.
 #include <algorithm>
+#include <string>
 
 #include "capi/descriptions.h"
 #include "core/regexp/searcher.h"
@@ -20,6 +21,9 @@ namespace {
 
 using regexp::Span;
 
+constexpr uint32_t public_options = ONIG_OPTION_IGNORECASE | ONIG_OPTION_EXTEND | ONIG_OPTION_MULTILINE;
+thread_local std::string latest_error;
+
 const char* as_bytes(const OnigUChar* text) { return reinterpret_cast<const char*>(text); }
 
 const regexp::Pattern* checked_pattern(VALUE regexp) {
@@ -31,7 +35,6 @@ const regexp::Pattern* compiled(const OnigRegexType* regex) { return static_cast
 
 // The encoding is that of the texts that it searches.
 OnigRegexType regex_for(const regexp::Pattern* pattern, EncodingId encoding) {
-  constexpr uint32_t public_options = ONIG_OPTION_IGNORECASE | ONIG_OPTION_EXTEND | ONIG_OPTION_MULTILINE;
   return {.p = pattern,
           .num_mem = static_cast<int>(pattern->group_count()),
           .options = pattern->options() & public_options,
@@ -64,6 +67,80 @@ Span search(OnigRegex regex, const OnigUChar* text, const OnigUChar* end, const 
 }
 
 }  // namespace
+
+const OnigSyntaxType OnigSyntaxRuby{};
+const OnigSyntaxType* OnigDefaultSyntax = &OnigSyntaxRuby;
+
+// There is nothing to set up.
+int onig_init() { return ONIG_NORMAL; }
+int onig_end() { return ONIG_NORMAL; }
+
+int onig_new_without_alloc(OnigRegex regex, const OnigUChar* source, const OnigUChar* source_end,
+                           OnigOptionType options, OnigEncoding encoding, const OnigSyntaxType* syntax,
+                           OnigErrorInfo* error) {
+  *regex = {};
+  if (error) *error = {encoding};
+  if (syntax != &OnigSyntaxRuby || (options & ~public_options) != 0) return ONIG_NO_SUPPORT_CONFIG;
+  auto id = static_cast<EncodingId>(rb_enc_to_index(encoding));
+  regexp::Diagnostics diagnostics;
+  auto pattern =
+      regexp::Pattern::compile({as_bytes(source), as_bytes(source_end)}, id, options, diagnostics, nesting_that_fits());
+  latest_error = diagnostics.error;
+  if (pattern) *regex = regex_for(pattern.release(), id);
+  return regex->p ? ONIG_NORMAL : ONIGERR_PARSER_BUG;
+}
+
+int onig_new(OnigRegex* regex, const OnigUChar* source, const OnigUChar* source_end, OnigOptionType options,
+             OnigEncoding encoding, const OnigSyntaxType* syntax, OnigErrorInfo* error) {
+  *regex = new OnigRegexType;
+  int outcome = onig_new_without_alloc(*regex, source, source_end, options, encoding, syntax, error);
+  if (outcome != ONIG_NORMAL) delete std::exchange(*regex, nullptr);
+  return outcome;
+}
+
+void onig_free_body(OnigRegex regex) {
+  if (regex) delete compiled(regex);
+}
+void onig_free(OnigRegex regex) {
+  onig_free_body(regex);
+  delete regex;
+}
+
+int onig_error_code_to_str(OnigUChar* message, OnigPosition code, ...) {
+  std::string_view text = code == ONIGERR_PARSER_BUG                 ? std::string_view(latest_error)
+                          : code == ONIG_MISMATCH                    ? "mismatch"
+                          : code == ONIGERR_MEMORY                   ? "failed to allocate memory"
+                          : code == ONIG_NO_SUPPORT_CONFIG           ? "no support in this configuration"
+                          : code == ONIGERR_UNDEFINED_NAME_REFERENCE ? "undefined name reference"
+                                                                     : "invalid argument";
+  size_t length = text.copy(reinterpret_cast<char*>(message), ONIG_MAX_ERROR_MESSAGE_LEN - 1);
+  message[length] = '\0';
+  return static_cast<int>(length);
+}
+
+OnigEncoding onig_get_encoding(const OnigRegexType* regex) { return regex->enc; }
+OnigOptionType onig_get_options(const OnigRegexType* regex) { return regex->options; }
+int onig_check_linear_time(OnigRegex regex) { return compiled(regex)->is_linear_time(); }
+
+int onig_name_to_group_numbers(OnigRegex regex, const OnigUChar* name, const OnigUChar* name_end, int** groups) {
+  const regexp::NamedGroup* named = compiled(regex)->find_named_group({as_bytes(name), as_bytes(name_end)});
+  if (!named) return ONIGERR_UNDEFINED_NAME_REFERENCE;
+  *groups = reinterpret_cast<int*>(const_cast<uint32_t*>(named->groups.data()));
+  return static_cast<int>(named->groups.size());
+}
+
+OnigPosition onig_scan(OnigRegex regex, const OnigUChar* text, const OnigUChar* end, OnigRegion* region,
+                       OnigOptionType options, int (*visit)(OnigPosition, OnigPosition, OnigRegion*, void*),
+                       void* data) {
+  OnigPosition count = 0;
+  for (const OnigUChar* at = text; at <= end; count++) {
+    OnigPosition place = onig_search(regex, text, end, at, end, region, options);
+    if (place < 0) return place == ONIG_MISMATCH ? count : place;
+    if (int answer = visit(count, place, region, data)) return answer;
+    at = text + region->end[0] == at ? at + std::max(onigenc_mbclen(at, end, regex->enc), 1) : text + region->end[0];
+  }
+  return count;
+}
 
 void onig_region_init(OnigRegion* region) { *region = {}; }
 OnigRegion* onig_region_new() { return static_cast<OnigRegion*>(ruby_xcalloc(1, sizeof(OnigRegion))); }
@@ -166,6 +243,15 @@ OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject, OnigPosition (*match
   if (result < 0) onig_region_free(region, false);
   if (result == ONIGERR_MEMORY) rb_memerror();
   return result;
+}
+
+regex_t* rb_reg_prepare_re(VALUE regexp, VALUE subject) {
+  checked_pattern(regexp);
+  ok(Searcher(regexp, as_string(subject)).prepare());
+  describe_regexp(regexp.as_cell());
+  auto* regex = static_cast<OnigRegex>(regexp.as<Regexp>()->description);
+  regex->enc = rb_enc_get(subject);
+  return regex;
 }
 
 void capi::describe_regexp(Cell* cell) {

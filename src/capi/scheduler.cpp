@@ -109,3 +109,17 @@ VALUE rb_fiber_scheduler_io_pwrite(VALUE scheduler, VALUE io, off_t position, VA
 VALUE rb_fiber_scheduler_io_select(VALUE scheduler, VALUE readers, VALUE writers, VALUE errors, VALUE timeout) {
   return call_optional_hook(scheduler, "io_select"_sym, {readers, writers, errors, timeout});
 }
+
+VALUE rb_fiber_scheduler_close(VALUE scheduler) {
+  for (Symbol hook : {"scheduler_close"_sym, "close"_sym}) {
+    if (VALUE result = call_optional_hook(scheduler, hook, {}); !result.is_undefined()) return result;
+  }
+  return nil;
+}
+VALUE rb_fiber_scheduler_current_for_thread(VALUE thread) {
+  return thread == rb_thread_current() ? rb_fiber_scheduler_current()
+                                       : VALUE(Value::cell_or_nil(checked<Thread>(thread, T_DATA)->scheduler));
+}
+VALUE rb_fiber_scheduler_io_selectv(VALUE scheduler, int argc, VALUE* argv) {
+  return rb_check_funcall(scheduler, "io_select"_sym, argc, argv);
+}

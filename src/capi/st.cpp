@@ -23,6 +23,9 @@ struct Table : st_table {
   std::vector<Entry> entries;
   std::vector<size_t> buckets;
   int iterations = 0;  // While nonzero, positions stay put.
+  // For RHASH_TBL: the Hash that gets each change too, and whether its entries have yet to be copied here.
+  Hash* mirrored = nullptr;
+  bool is_stale = false;
 
   size_t& bucket_of(st_index_t code) { return buckets[(code * 0x9e3779b97f4a7c15 >> 32) & (buckets.size() - 1)]; }
 
@@ -37,14 +40,34 @@ struct Table : st_table {
     return nullptr;
   }
 
+  void write_through(st_data_t key, st_data_t value) const {
+    if (mirrored) rb_hash_aset(mirrored, std::bit_cast<VALUE>(key), std::bit_cast<VALUE>(value));
+  }
+
   void add(st_data_t key, st_data_t value) {
+    write_through(key, value);
+    append(key, value);
+  }
+
+  void refresh() {
+    is_stale = false;
+    entries.clear();
+    buckets.clear();
+    num_entries = 0;
+    for (auto [key, value] : *mirrored) append(key.bits(), value.bits());
+  }
+
+  void append(st_data_t key, st_data_t value) {
     st_index_t code = type->hash(key);
     if (entries.size() >= buckets.size()) rebuild();
     entries.push_back({key, value, code, std::exchange(bucket_of(code), entries.size()), false});
     num_entries++;
   }
 
-  void remove(Entry& entry) { num_entries -= !std::exchange(entry.is_deleted, true); }
+  void remove(Entry& entry) {
+    num_entries -= !std::exchange(entry.is_deleted, true);
+    if (mirrored) rb_hash_delete(mirrored, std::bit_cast<VALUE>(entry.key));
+  }
 
   void rebuild() {
     if (iterations == 0) std::erase_if(entries, [](const Entry& entry) { return entry.is_deleted; });
@@ -53,7 +76,11 @@ struct Table : st_table {
   }
 };
 
-Table& whole(st_table* table) { return *static_cast<Table*>(table); }
+Table& whole(st_table* table) {
+  auto* all = static_cast<Table*>(table);
+  if (all->is_stale) all->refresh();
+  return *all;
+}
 const char* as_text(st_data_t key) { return reinterpret_cast<const char*>(key); }
 
 st_index_t hash_ignoring_case(st_data_t key) {
@@ -125,6 +152,27 @@ st_table* rb_st_init_strcasetable() {
       [](st_data_t left, st_data_t right) { return st_strcasecmp(as_text(left), as_text(right)); }, hash_ignoring_case};
   return rb_st_init_table(&type);
 }
+
+st_table* rb_hash_tbl(VALUE hash, const char* /*file*/, int /*line*/) {
+  static constexpr st_hash_type by_value{[](st_data_t left, st_data_t right) -> int {
+                                           return !rb_eql(std::bit_cast<VALUE>(left), std::bit_cast<VALUE>(right));
+                                         },
+                                         [](st_data_t key) { return ok(hash_of(Value::from_bits(key))); }};
+  static constexpr rb_data_type_t holder_type{"table of a Hash",
+                                              {.dfree = [](void* table) { delete static_cast<Table*>(table); }}};
+  VALUE holder = get_ivar_or_nil(as_hash(hash), "extension_table"_sym);
+  auto* table = static_cast<Table*>(holder.is_nil() ? nullptr : rb_check_typeddata(holder, &holder_type));
+  // A copy of a Hash starts out with the original's.
+  if (!table || table->mirrored != hash.as<Hash>()) {
+    table = &whole(hash.as<Hash>()->has(Hash::by_identity_flag) ? rb_st_init_numtable() : rb_st_init_table(&by_value));
+    set_ivar(hash.as_cell(), "extension_table"_sym, rb_data_typed_object_wrap(nullptr, table, &holder_type));
+    table->mirrored = hash.as<Hash>();
+  }
+  table->is_stale = table->iterations == 0;
+  table->num_entries = table->mirrored->size();
+  return table;
+}
+
 // A table grows as it must.
 st_table* rb_st_init_table_with_size(const st_hash_type* type, st_index_t /*capacity*/) {
   return rb_st_init_table(type);
@@ -137,6 +185,7 @@ size_t rb_st_table_size(const st_table* table) { return table->num_entries; }
 st_table* rb_st_copy(st_table* table) { return new Table{*table, whole(table).entries, whole(table).buckets}; }
 void rb_st_free_table(st_table* table) { delete static_cast<Table*>(table); }
 void rb_st_clear(st_table* table) {
+  if (whole(table).mirrored) rb_hash_clear(whole(table).mirrored);
   table->num_entries = 0;
   whole(table).entries.clear();
   whole(table).buckets.clear();
@@ -160,7 +209,7 @@ int rb_st_get_key(st_table* table, st_data_t key, st_data_t* stored_key) {
 
 int rb_st_insert(st_table* table, st_data_t key, st_data_t value) {
   Table::Entry* entry = whole(table).find(key);
-  entry ? void(entry->value = value) : whole(table).add(key, value);
+  entry ? whole(table).write_through(key, entry->value = value) : whole(table).add(key, value);
   return entry != nullptr;
 }
 
@@ -194,6 +243,7 @@ int rb_st_update(st_table* table, st_data_t key, st_update_callback_func* update
   } else if (answer == ST_CONTINUE) {
     entry->key = key;
     entry->value = value;
+    whole(table).write_through(key, value);
   } else if (answer == ST_DELETE) {
     whole(table).remove(*entry);
   }
@@ -205,7 +255,10 @@ int rb_st_foreach_with_replace(st_table* table, st_foreach_check_callback_func* 
   for_each(table, [&](Table::Entry entry, size_t at) {
     int answer = visit(entry.key, entry.value, data, false);
     if (answer != ST_REPLACE || !replace) return answer;
-    return replace(&whole(table).entries[at].key, &whole(table).entries[at].value, data, true);
+    Table::Entry& replaced = whole(table).entries[at];
+    answer = replace(&replaced.key, &replaced.value, data, true);
+    whole(table).write_through(replaced.key, replaced.value);
+    return answer;
   });
   return 0;
 }
@@ -223,3 +276,21 @@ st_index_t rb_st_values(st_table* table, st_data_t* values, st_index_t most) {
 void rb_mark_tbl(st_table* table) { mark<false, true>(table); }
 void rb_mark_set(st_table* table) { mark<true, false>(table); }
 void rb_mark_hash(st_table* table) { mark<true, true>(table); }
+
+int rb_st_delete_safe(st_table* table, st_data_t* key, st_data_t* value, st_data_t /*never*/) {
+  return rb_st_delete(table, key, value);
+}
+int rb_st_foreach_check(st_table* table, st_foreach_check_callback_func* visit, st_data_t data, st_data_t /*never*/) {
+  return rb_st_foreach_with_replace(table, visit, nullptr, data);
+}
+st_index_t rb_st_keys_check(st_table* table, st_data_t* keys, st_index_t most, st_data_t /*never*/) {
+  return rb_st_keys(table, keys, most);
+}
+st_index_t rb_st_values_check(st_table* table, st_data_t* values, st_index_t most, st_data_t /*never*/) {
+  return rb_st_values(table, values, most);
+}
+void rb_st_cleanup_safe(st_table* /*table*/, st_data_t /*never*/) {}
+st_index_t rb_st_hash_end(st_index_t code) { return code; }
+st_index_t rb_st_hash_uint32(st_index_t code, uint32_t word) { return rb_st_hash_uint(code, word); }
+// No object moves.
+void rb_gc_update_tbl_refs(st_table* /*table*/) {}

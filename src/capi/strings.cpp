@@ -112,7 +112,7 @@ VALUE rb_str_new_with_class(VALUE model, const char* bytes, long length) {
 VALUE rb_str_buf_new(long capacity) {
   return new_string_with_capacity(checked_size(capacity < 0 ? 0 : capacity), EncodingId::binary);
 }
-VALUE rb_str_tmp_new(long length) { return rb_str_new(nullptr, length); }
+VALUE rb_str_tmp_new(long length) { return rb_obj_hide(rb_str_new(nullptr, length)); }
 VALUE rb_str_resurrect(VALUE string) { return copy_string(as_string(string)); }
 VALUE rb_str_dup(VALUE string) { return rb_obj_reveal(rb_str_resurrect(string), class_of(string)); }
 VALUE rb_str_new_frozen(VALUE string) {

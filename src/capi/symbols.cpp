@@ -7,25 +7,9 @@
 #include "runtime/coerce.h"
 #include "runtime/lookup_name.h"
 #include "runtime/string.h"
-#include "text/ascii.h"
 
 using namespace shinku;
 using namespace shinku::capi;
-
-ID::ID(Symbol symbol) : number(symbol ? Value(symbol).as_symbol().id + first_symbol : 0) {
-  if (!symbol) return;
-  std::string_view name = text_of(symbol);
-  bool is_punctuation =
-      name.size() == 1 && name[0] > ' ' && name[0] <= '~' && name[0] != '_' && !ascii::is_alnum(name[0]);
-  if (is_punctuation && is_ascii_compatible(encoding_of(symbol))) number = static_cast<unsigned char>(name[0]);
-}
-
-Symbol ID::operator_name() const {
-  static constinit Symbol known[first_symbol];
-  auto character = static_cast<char>(number);
-  if (number != 0 && !known[number]) known[number] = intern({&character, 1});
-  return known[number];
-}
 
 namespace {
 
@@ -94,3 +78,7 @@ int rb_enc_symname_p(const char* name, rb_encoding* encoding) {
 }
 int rb_symname_p(const char* name) { return rb_enc_symname_p(name, rb_utf8_encoding()); }
 VALUE rb_sym_all_symbols() { return call_method(classes.symbol, "all_symbols"); }
+
+int rb_is_junk_id(ID name) {
+  return kind_of_name(name) == NameKind::other && !rb_is_global_id(name) && !rb_is_attrset_id(name);
+}

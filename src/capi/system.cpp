@@ -1,4 +1,6 @@
 // Times, random numbers and processes.
+#include <csignal>
+
 #include "capi/api.h"
 #include "ruby/util.h"
 #include "runtime/array.h"
@@ -85,3 +87,16 @@ unsigned int rb_random_int32(VALUE generator) { return rb_random_ulong_limited(g
 double rb_genrand_real() { return rb_random_real(rb_cRandom); }
 unsigned int rb_genrand_int32() { return rb_random_int32(rb_cRandom); }
 unsigned long rb_genrand_ulong_limited(unsigned long most) { return rb_random_ulong_limited(rb_cRandom, most); }
+
+void ruby_default_signal(int number) {
+  signal(number, SIG_DFL);
+  ::raise(number);
+}
+void rb_reset_random_seed() { call_method(rb_cRandom, "srand"); }
+void ruby_incpush(const char* folders) {
+  if (folders) rb_ary_concat(rb_gv_get("$:"), rb_str_split(rb_filesystem_str_new_cstr(folders), ":"));
+}
+void ruby_set_script_name(VALUE name) { rb_gv_set("$0", name); }
+void ruby_script(const char* name) {
+  if (name) ruby_set_script_name(rb_external_str_new_cstr(name));
+}

@@ -1,10 +1,14 @@
 // TracePoints, event hooks and postponed jobs.
+#include <algorithm>
 #include <atomic>
 
 #include "capi/frame.h"
+#include "capi/heap_events.h"
 #include "ruby/debug.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
+#include "runtime/function.h"
+#include "runtime/method.h"
 #include "runtime/thread.h"
 
 using namespace shinku;
@@ -12,12 +16,46 @@ using namespace shinku::capi;
 
 namespace {
 
-// An rb_trace_arg_t is the TracePoint itself.
-VALUE ask(rb_trace_arg_t* event, const char* name) { return call_method(std::bit_cast<VALUE>(event), name); }
+// An rb_trace_arg_t is the TracePoint itself, or the HeapHook.
+bool is_about_heap(rb_trace_arg_t* event) { return std::bit_cast<Value>(event).is<HeapHook>() && heap_event; }
+
+VALUE ask(rb_trace_arg_t* event, const char* name) {
+  return is_about_heap(event) ? VALUE(nil) : call_method(std::bit_cast<VALUE>(event), name);
+}
+
+// The program's innermost frame, when the object was allocated.
+ProfiledFrame place_of_heap_event() {
+  ask_for_linked_frames();
+  ProfiledFrame found{};
+  auto look = [](const ProfiledFrame& frame, void* result) {
+    if (frame.function) *static_cast<ProfiledFrame*>(result) = frame;
+    return !frame.function;
+  };
+  if (!heap_event->stack) walk_linked_frames(look, &found);
+  if (heap_event->stack)
+    std::ranges::find_if_not(*heap_event->stack, [&](const auto& frame) { return look(frame, &found); });
+  return found;
+}
+
+// Null if the events are a TracePoint's.
+HeapHook* new_heap_hook(rb_event_flag_t events, VALUE data) {
+  if (events <= RUBY_EVENT_TRACEPOINT_ALL) return nullptr;
+  if ((events & RUBY_EVENT_TRACEPOINT_ALL) != 0)
+    fail(classes.type_error, "Can not specify normal event and internal event simultaneously.");
+  HeapHook* hook = HeapHook::create(classes.object);
+  hook->events = events;
+  hook->data = data;
+  return hook;
+}
 
 VALUE new_trace_point(rb_event_flag_t events, Callback::Run run, void* hook, VALUE data) {
-  if (events > RUBY_EVENT_TRACEPOINT_ALL) fail(classes.not_implemented_error, "Shinku has no events for the collector");
   return primitive("extension_trace_point", {Value::fixnum(events)}, new_callback(run, hook, data)->block);
+}
+
+VALUE set_tracing(VALUE trace_point, bool is_on) {
+  if (!trace_point.is<HeapHook>()) return call_method(trace_point, is_on ? "enable" : "disable");
+  set_enabled(trace_point.as<HeapHook>(), is_on);
+  return nil;
 }
 
 VALUE run_event_hook(Callback& callback, Values arguments, Block*) {
@@ -33,6 +71,7 @@ VALUE run_event_hook(Callback& callback, Values arguments, Block*) {
   return nil;
 }
 Value key_of(rb_event_hook_func_t hook) { return Value::fixnum(reinterpret_cast<intptr_t>(hook)); }
+Value key_of(VALUE data) { return rb_uint2inum(data.bits()); }
 
 // Signal handlers fill these in, so there is no lock.
 struct Job {
@@ -46,6 +85,7 @@ Value run_postponed_jobs(Value) {
   for (Job& job : jobs) {
     if (!job.is_due || !job.is_due.exchange(false)) continue;
     TRY(run_extension({}, [&]() -> VALUE {
+      if (has_untold_allocations) tell_of_allocations();
       job.function.load()(job.data);
       return nil;
     }));
@@ -56,42 +96,78 @@ Value run_postponed_jobs(Value) {
 }  // namespace
 
 VALUE rb_tracepoint_new(VALUE /*thread*/, rb_event_flag_t events, void (*hook)(VALUE, void*), void* data) {
+  if (HeapHook* made = new_heap_hook(events, as_word(data))) {
+    made->trace_point_function = hook;
+    return made;
+  }
   auto run = [](Callback& callback, Values arguments, Block*) -> VALUE {
     reinterpret_cast<void (*)(VALUE, void*)>(callback.function)(arguments[0], std::bit_cast<void*>(callback.data));
     return nil;
   };
   return new_trace_point(events, run, reinterpret_cast<void*>(hook), as_word(data));
 }
-VALUE rb_tracepoint_enable(VALUE trace_point) { return call_method(trace_point, "enable"); }
-VALUE rb_tracepoint_disable(VALUE trace_point) { return call_method(trace_point, "disable"); }
-VALUE rb_tracepoint_enabled_p(VALUE trace_point) { return call_method(trace_point, "enabled?"); }
+VALUE rb_tracepoint_enable(VALUE trace_point) { return set_tracing(trace_point, true); }
+VALUE rb_tracepoint_disable(VALUE trace_point) { return set_tracing(trace_point, false); }
+VALUE rb_tracepoint_enabled_p(VALUE trace_point) {
+  return trace_point.is<HeapHook>() ? boolean(is_enabled(trace_point.as<HeapHook>()))
+                                    : call_method(trace_point, "enabled?");
+}
 
 rb_trace_arg_t* rb_tracearg_from_tracepoint(VALUE trace_point) { return std::bit_cast<rb_trace_arg_t*>(trace_point); }
 rb_event_flag_t rb_tracearg_event_flag(rb_trace_arg_t* event) {
+  if (is_about_heap(event)) return heap_event->flag;
   return primitive("extension_event_flag", {rb_tracearg_event(event)}).as_fixnum();
 }
 VALUE rb_tracearg_event(rb_trace_arg_t* event) { return ask(event, "event"); }
-VALUE rb_tracearg_lineno(rb_trace_arg_t* event) { return ask(event, "lineno"); }
-VALUE rb_tracearg_path(rb_trace_arg_t* event) { return ask(event, "path"); }
+VALUE rb_tracearg_lineno(rb_trace_arg_t* event) {
+  return is_about_heap(event) ? VALUE(Value::fixnum(place_of_heap_event().line)) : ask(event, "lineno");
+}
+VALUE rb_tracearg_path(rb_trace_arg_t* event) {
+  Function* function = is_about_heap(event) ? place_of_heap_event().function : nullptr;
+  return function ? VALUE(function->unit->path.get()) : ask(event, "path");
+}
+VALUE rb_tracearg_object(rb_trace_arg_t* event) {
+  if (!is_about_heap(event) || heap_event->object.is_nil()) fail(classes.runtime_error, "not supported by this event");
+  return as_word(heap_event->object.as_cell());
+}
 VALUE rb_tracearg_parameters(rb_trace_arg_t* event) { return ask(event, "parameters"); }
-VALUE rb_tracearg_method_id(rb_trace_arg_t* event) { return ask(event, "method_id"); }
+VALUE rb_tracearg_method_id(rb_trace_arg_t* event) {
+  auto* method = is_about_heap(event) ? Value(place_of_heap_event().code).try_as<Method>() : nullptr;
+  return method ? VALUE(method->original_name) : ask(event, "method_id");
+}
 VALUE rb_tracearg_callee_id(rb_trace_arg_t* event) { return ask(event, "callee_id"); }
-VALUE rb_tracearg_defined_class(rb_trace_arg_t* event) { return ask(event, "defined_class"); }
+VALUE rb_tracearg_defined_class(rb_trace_arg_t* event) {
+  auto* method = is_about_heap(event) ? Value(place_of_heap_event().code).try_as<Method>() : nullptr;
+  return method ? VALUE(method->defined_in.get()) : ask(event, "defined_class");
+}
 VALUE rb_tracearg_binding(rb_trace_arg_t* event) { return ask(event, "binding"); }
 VALUE rb_tracearg_self(rb_trace_arg_t* event) { return ask(event, "self"); }
 VALUE rb_tracearg_return_value(rb_trace_arg_t* event) { return ask(event, "return_value"); }
 VALUE rb_tracearg_raised_exception(rb_trace_arg_t* event) { return ask(event, "raised_exception"); }
+VALUE rb_tracearg_instruction_sequence(rb_trace_arg_t* event) { return ask(event, "instruction_sequence"); }
 VALUE rb_tracearg_eval_script(rb_trace_arg_t* event) { return ask(event, "eval_script"); }
 
 void rb_thread_add_event_hook(VALUE thread, rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data) {
+  if (HeapHook* made = new_heap_hook(events, data)) {
+    made->plain_function = hook;
+    return set_enabled(made, true);
+  }
   VALUE trace_point = new_trace_point(events, run_event_hook, reinterpret_cast<void*>(hook), data);
-  primitive("extension_add_hook", {key_of(hook), thread, trace_point});
+  primitive("extension_add_hook", {key_of(hook), thread, trace_point, key_of(data)});
 }
 void rb_add_event_hook(rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data) {
   rb_thread_add_event_hook(nil, hook, events, data);
 }
+int rb_thread_remove_event_hook_with_data(VALUE thread, rb_event_hook_func_t hook, VALUE data) {
+  Value key = data.is_undefined() ? nil : key_of(data);
+  return remove_heap_hooks(hook, data) +
+         static_cast<int>(primitive("extension_remove_hook", {key_of(hook), thread, key}).as_fixnum());
+}
+int rb_remove_event_hook_with_data(rb_event_hook_func_t hook, VALUE data) {
+  return rb_thread_remove_event_hook_with_data(nil, hook, data);
+}
 int rb_thread_remove_event_hook(VALUE thread, rb_event_hook_func_t hook) {
-  return static_cast<int>(primitive("extension_remove_hook", {key_of(hook), thread}).as_fixnum());
+  return rb_thread_remove_event_hook_with_data(thread, hook, Value::undefined());
 }
 int rb_remove_event_hook(rb_event_hook_func_t hook) { return rb_thread_remove_event_hook(nil, hook); }
 

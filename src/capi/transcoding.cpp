@@ -1,5 +1,6 @@
 // Converting text between encodings, by String#encode and Encoding::Converter.
 #include "capi/api.h"
+#include "capi/frame.h"
 #include "ruby/encoding.h"
 #include "runtime/array.h"
 #include "runtime/string.h"
@@ -110,4 +111,19 @@ int rb_econv_has_convpath_p(const char* source, const char* target) {
 const char* rb_econv_asciicompat_encoding(const char* name) {
   VALUE found = call_method(rb_path2class("Encoding::Converter"), "asciicompat_encoding", {text(name)});
   return found.is_nil() ? nullptr : rb_enc_name(rb_to_encoding(found));
+}
+
+VALUE rb_econv_substr_append(rb_econv_t* converter, VALUE source, long byte_offset, long byte_count, VALUE target,
+                             int flags) {
+  return rb_econv_str_append(converter, rb_str_subseq(source, byte_offset, byte_count), target, flags);
+}
+int rb_econv_insert_output(rb_econv_t* converter, const unsigned char* bytes, size_t length,
+                           const char* encoding_name) {
+  VALUE inserted =
+      rb_enc_str_new(reinterpret_cast<const char*>(bytes), static_cast<long>(length), rb_enc_find(encoding_name));
+  return guarded([&] { return call_method(converter->converter, "insert_output", {inserted}); }).is_unwind() ? -1 : 0;
+}
+VALUE rb_econv_open_exc(const char* source, const char* target, int /*flags*/) {
+  return rb_exc_new_str(rb_path2class("Encoding::ConverterNotFoundError"),
+                        format_message({"code converter not found (", source, " to ", target, ")"}));
 }

@@ -66,3 +66,12 @@ static unsigned long scan(const char* text, size_t length, int base, size_t* cou
 }
 unsigned long ruby_scan_hex(const char* text, size_t length, size_t* count) { return scan(text, length, 16, count); }
 unsigned long ruby_scan_oct(const char* text, size_t length, size_t* count) { return scan(text, length, 8, count); }
+
+// Spaces and commas divide them.
+void ruby_each_words(const char* text, void (*visit)(const char*, int, void*), void* data) {
+  constexpr char dividers[] = ", \t\n\v\f\r";
+  while (*(text += strspn(text, dividers)) != '\0') {
+    auto length = static_cast<int>(strcspn(text, dividers));
+    visit(std::exchange(text, text + length), length, data);
+  }
+}

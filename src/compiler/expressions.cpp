@@ -124,11 +124,6 @@ void FunctionCompiler::compile_value(Node node, Destination to) {
     case PM_LOCAL_VARIABLE_READ_NODE:
     case PM_IT_LOCAL_VARIABLE_READ_NODE: load_variable(*variable_read_by(node), result); break;
     case PM_CONSTANT_READ_NODE:
-      if (unit_.options.reads_engine_as_ruby &&
-          source_.name(node.as<pm_constant_read_node_t>().name) == "RUBY_ENGINE") {
-        return deliver_literal(to, string_literal("ruby", EncodingId::us_ascii));
-      }
-      [[fallthrough]];
     case PM_INSTANCE_VARIABLE_READ_NODE:
     case PM_CLASS_VARIABLE_READ_NODE:
     case PM_GLOBAL_VARIABLE_READ_NODE:

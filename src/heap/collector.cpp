@@ -9,6 +9,7 @@
 
 #include "heap/incremental.h"
 #include "heap/machine.h"
+#include "heap/observer.h"
 #include "heap/outside.h"
 #include "heap/outside_growth.h"
 #include "heap/state.h"
@@ -139,7 +140,12 @@ void return_malloc_pages(std::chrono::steady_clock::time_point now) {
   malloc_trim(0);
 }
 
+void announce(CollectionPhase phase) {
+  if (collection_observer) collection_observer(phase);
+}
+
 void collect_while_stopped(Collection kind) {
+  announce(CollectionPhase::started);
   auto started = std::chrono::steady_clock::now();
   size_t old_bytes = state.statistics.surviving_bytes;
   for (Mutator* mutator : state.mutators) retire_runs(*mutator);
@@ -156,6 +162,7 @@ void collect_while_stopped(Collection kind) {
     if (kind == Collection::minor) state.slicing_time += std::chrono::steady_clock::now() - slice_started;
   }
   if (state.settings.verify) verify_marks();
+  announce(CollectionPhase::marked);
   reclaim(kind);
   auto ended = std::chrono::steady_clock::now();
   if (kind == Collection::major) {
@@ -173,9 +180,12 @@ void collect_while_stopped(Collection kind) {
   state.statistics.freed_cells = state.statistics.allocated_cells - state.statistics.surviving_cells;
   (kind == Collection::major ? state.statistics.major_collections : state.statistics.minor_collections)++;
   state.statistics.nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - started).count();
+  announce(CollectionPhase::ended);
 }
 
 }  // namespace
+
+void (*collection_observer)(CollectionPhase);
 
 void initialize() {
   reserve_space();

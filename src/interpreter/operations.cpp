@@ -109,6 +109,7 @@ Value cached_constant(Function* function, const Code* pc, Value key, Lookup look
     if (!cache->has(ConstantCache::varying_key_flag)) store_site(function, site_at(pc), recent);
     return recent->value;
   }
+  __atomic_fetch_add(&constant_statistics.misses, 1, __ATOMIC_RELAXED);
   Watchpoint* watchpoint = constant_watchpoint(name);
   ConstantLookup found = TRY(lookup(name));
   if (!found.cacheable || !watchpoint->is_valid()) return found.value;

@@ -68,6 +68,7 @@ Function* Unit::function(uint32_t function_index) {
   if (auto* known = functions->slots()[function_index].as<Function>()) return known;
   const FunctionImage& source = image->functions[function_index];
   auto* function = heap::allocate<Function>(CellType::function);
+  function->set_mark(Function::code_marks);
   function->image = &source;
   function->code = source.code.begin();
   function->simple_call = simple_call_of(source);

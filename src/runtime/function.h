@@ -15,6 +15,7 @@ struct Unit : CellOf<CellType::unit> {
   Field<String*> real_path;  // For __dir__ and require_relative. Null for an eval or -e.
   // For an eval: the function that it was called from, which gives backtraces their label.
   Field<Function*> evaluated_in;
+  Field<String*> source;  // Only under RubyVM.keep_script_lines.
 
   Symbol symbol(uint32_t name_index);
   Function* function(uint32_t function_index);
@@ -35,6 +36,7 @@ struct FunctionTiers;
 
 struct Function : CellOf<CellType::function, Executable> {
   enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2, counted_flag = 4 };
+  static constexpr uint8_t code_marks = 0x70;
   const FunctionImage* image;
   const Code* code;
   // The side vector, made at the first call: caches from here up and then the plan of its updates, and profile bytes

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bitset>
 #include <cstdlib>
@@ -24,6 +25,7 @@ using symbol_table::chunks;
 using symbol_table::entry_of;
 using symbol_table::index_of;
 using symbol_table::Life;
+using symbol_table::punctuation_names;
 using SymbolEntry = symbol_table::Entry;
 
 SymbolEntry* symbol_table::chunks[most_chunks];
@@ -40,8 +42,11 @@ std::atomic<const Table*> table;
 std::atomic<size_t> unpinned;  // In bytes.
 ValueBuffer* names[symbol_table::most_chunks];
 
+// A name of one punctuation mark has that for its id, as extensions write '+'. No other has an id this low.
+constexpr uint32_t last_character_id = 127;
+
 std::mutex adding;  // For all below.
-uint32_t last_index = 0;
+uint32_t last_index = last_character_id;
 uint32_t live_count = 0;
 uint32_t first_free = 0;  // Each free entry has the next one's index for a hash.
 // The hashes of those that have died. Such a symbol is dynamic ever after, so that its hash code stays the same.
@@ -120,21 +125,31 @@ uint32_t take_index() {
   if (first_free != 0) return std::exchange(first_free, entry_of(first_free).hash);
   uint32_t index = last_index + 1;
   SymbolEntry*& chunk = chunks[index / chunk_size];
-  if (!chunk) {
-    chunk = new SymbolEntry[chunk_size];
-    chunk[0] = {};  // For the id that is no symbol. Clearing the rest would touch every page.
-  }
+  if (!chunk) chunk = new SymbolEntry[chunk_size];
   return index;
+}
+
+void start_table() {
+  chunks[0] = new SymbolEntry[chunk_size];
+  std::fill_n(chunks[0], last_character_id + 1, SymbolEntry{});  // Clearing the rest would touch every page.
+  grow_table();
+}
+
+bool is_punctuation(const SymbolEntry& key) {
+  return key.size == 1 && key.encoding == EncodingId::us_ascii &&
+         punctuation_names.find(key.text[0]) != std::string_view::npos;
 }
 
 [[gnu::noinline]] Symbol add(SymbolEntry key, Life life) {
   probe_stack();
   std::lock_guard guard(adding);
-  if (!table || live_count * size_t{2} >= table.load()->mask) grow_table();
+  if (!table) start_table();
+  if (live_count * size_t{2} >= table.load()->mask) grow_table();
   auto [known, bucket] = find(key);
   if (known != 0) return {known};
-  uint32_t index = take_index();
-  bool is_dynamic = life != Life::pinned || may_have_died[key.hash % death_buckets];
+  uint32_t index = is_punctuation(key) ? key.text[0] : take_index();
+  if (is_punctuation(key)) life = Life::pinned;
+  bool is_dynamic = !is_punctuation(key) && (life != Life::pinned || may_have_died[key.hash % death_buckets]);
   key.text = keep_text({key.text, key.size}, life == Life::pinned);
   key.id = index | (is_dynamic ? Symbol::dynamic_bit : 0);
   key.life = life;

@@ -1,10 +1,12 @@
-// How symbols are stored. Private to symbol.cpp and symbol_sweep.cpp.
+// How symbols are stored. Private to symbol.cpp and symbol_sweep.cpp, but for the list of names.
 #pragma once
 
 #include "runtime/value.h"
 #include "text/encoding.h"
 
 namespace shinku::symbol_table {
+
+inline constexpr std::string_view punctuation_names = R"(!"#$%&'()*+,-./:;<=>?@[\]^`{|}~)";
 
 enum class Life : uint8_t { free, pinned, unpinned, marked };
 

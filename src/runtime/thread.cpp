@@ -19,6 +19,7 @@
 #include "runtime/native_threads.h"
 #include "runtime/runner.h"
 #include "runtime/turns.h"
+#include "runtime/wait_observer.h"
 
 namespace shinku {
 
@@ -88,6 +89,7 @@ void run_thread(void* data) {
   auto* thread = static_cast<Thread*>(data);
   heap::run_stopped([] { turns::enter_first(); });
   enter(thread);
+  for (TurnEvent event : {TurnEvent::started, TurnEvent::ready, TurnEvent::resumed}) announce(event);
   if (thread->interrupts) post_request(&current, requests::interrupt);
   (void)call_primitive("run_thread"_sym, thread);
 
@@ -100,6 +102,7 @@ void run_thread(void* data) {
   }
   check_for_deadlock();
   if (thread->wake_timer >= 0) syscall(SYS_timer_delete, thread->wake_timer);
+  for (TurnEvent event : {TurnEvent::suspended, TurnEvent::exited}) announce(event);
   current.thread = nullptr;
   turns::leave_last();
 }

@@ -32,6 +32,7 @@ struct TraceEvent {
   Method* method = nullptr;          // With receiver, for c_call and c_return.
   Value receiver = Value::undefined();
   int32_t line = 0;  // Where it differs from the frame's.
+  Function* compiled = nullptr;
 };
 
 extern uint32_t traced_events;

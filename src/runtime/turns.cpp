@@ -17,6 +17,7 @@
 #include "runtime/runner.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/thread_statistics.h"
+#include "runtime/wait_observer.h"
 #include "runtime/watchpoint.h"
 
 namespace shinku {
@@ -141,9 +142,12 @@ void wait_for_turn(bool spins) {
   if (spins) spin_until([&] { return runner.wakeup.is_raised(); });
   while (!runner.wakeup.is_raised()) runner.wakeup.sleep_until(never);
   start_turn();
+  announce(TurnEvent::resumed);
 }
 
 void change_turn(bool goes_first) {
+  announce(TurnEvent::suspended);
+  announce(TurnEvent::ready);
   heap::run_stopped([goes_first] {
     std::unique_lock lock(turns::guard);
     end_turn();
@@ -211,6 +215,8 @@ bool supervise() {
 
 }  // namespace
 
+std::atomic<void (*)(TurnEvent)> turn_observer;
+
 void turns::start_with_this_thread() {
   new (&guard) std::mutex;
   new (&all) Turns;
@@ -260,6 +266,7 @@ void turns::count_waste(Deadline duration) {
 }
 
 void turns::leave() {
+  announce(TurnEvent::suspended);
   all.awake_count--;
   std::lock_guard lock(guard);
   end_turn();
@@ -268,6 +275,7 @@ void turns::leave() {
 }
 
 void turns::enter() {
+  announce(TurnEvent::ready);
   Runner& runner = this_runner;
   std::unique_lock lock(guard);
   runner.asleep_on = nullptr;
@@ -276,7 +284,8 @@ void turns::enter() {
     if (!all.first_in_line && has_room()) {
       admit(runner);
       lock.unlock();
-      return start_turn();
+      start_turn();
+      return announce(TurnEvent::resumed);
     }
     join_line(runner, false);
   }

@@ -43,7 +43,6 @@ enum class CellType : uint8_t {
   env,
   block,
   unit,
-  function,
   context,
   method,
   cref,
@@ -53,6 +52,7 @@ enum class CellType : uint8_t {
   constant_cache,
   global,
   unwinding,
+  function = 0xda,  // The debug gem finds code by this and by Function::code_marks.
 };
 
 constexpr bool is_ruby_type(CellType type) { return type < CellType::values; }

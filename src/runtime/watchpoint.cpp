@@ -47,10 +47,14 @@ void invalidate_all_constants() {
   for (Hash::Pair pair : *constant_watchpoints) pair.value.as<Watchpoint>()->fire();
 }
 
+ConstantStatistics constant_statistics;
+
 void invalidate_constant(Symbol name) {
   RuntimeLock lock;
   Value known = constant_watchpoints ? constant_watchpoints->find_identical(name) : Value::nil();
-  if (known.is_cell()) known.as<Watchpoint>()->fire();
+  if (!known.is_cell() || !known.as<Watchpoint>()->is_valid()) return;
+  constant_statistics.invalidations++;
+  known.as<Watchpoint>()->fire();
 }
 
 }  // namespace shinku

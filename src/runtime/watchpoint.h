@@ -19,6 +19,12 @@ Watchpoint* new_watchpoint();
 // Valid until a constant of this name is set, removed or hidden anywhere, or a module that has one is mixed in.
 Watchpoint* constant_watchpoint(Symbol name);
 void invalidate_constant(Symbol name);
+// For RubyVM.stat.
+struct ConstantStatistics {
+  uint64_t invalidations;
+  uint64_t misses;
+};
+extern ConstantStatistics constant_statistics;
 
 // The JIT defines these two. The second stops the world if it has to.
 void invalidate_compiled_code(Cell* code);

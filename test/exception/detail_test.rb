@@ -39,7 +39,7 @@ test "core methods do not call the receiver's own raise" do
 end
 
 test "an uncaught error comes with suggestions" do
-  flags = RUBY_ENGINE == "ruby" ? { flags: [] } : {}
+  flags = defined?(Shinku) ? {} : { flags: [] }
   assert_match "Did you mean?  reverse", run_ruby("-e", "''.revers", **flags)[1]
   refute run_ruby("--disable-did_you_mean", "-e", "''.revers")[1].include?("Did you mean")
 end

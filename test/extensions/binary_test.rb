@@ -79,6 +79,10 @@ test "what an argument leads to stands still while another thread changes it" do
   writer.kill.join
 end
 
+test "it makes a Symbol from an ID by a shift" do
+  assert_equal(%i[+ size []=], %w[+ size []=].map { Binary.symbol_named(it) })
+end
+
 test "it reads an encoding, an IO, a Regexp and a MatchData" do
   assert_equal ["UTF-8", true, false], [Binary.encoding_name("é"), Binary.is_letter("é", 0xe9), Binary.is_letter("é", 49)]
   IO.pipe { |reader, _| assert_equal [reader.fileno, 2], [Binary.descriptor(reader), Binary.descriptor($stderr)] }

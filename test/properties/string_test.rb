@@ -25,7 +25,7 @@ steps = {
   end,
   slice!: lambda do |text, model, dice|
     assert_equal text_of(model.part(*(where = span(model, dice)))), text.slice!(*where)
-    text.force_encoding("BINARY").force_encoding("UTF-8") if RUBY_ENGINE == "ruby" # It keeps a stale ascii_only?.
+    text.force_encoding("BINARY").force_encoding("UTF-8") unless defined?(Shinku) # CRuby keeps a stale ascii_only?.
     model.splice(*where, [])
   end,
   chop!: ->(text, model, _) { text.chop!.then { model.part(0, [model.size - 1, 0].max) } },

@@ -4,7 +4,8 @@ require_relative "../test_helper"
 
 test "the version names the engine and the language" do
   assert_match(/\Ashinku \d\S* \(ruby 4\.0\.\d+\)/, run_ruby("-v").first)
-  assert_equal "shinku", RUBY_ENGINE
+  assert_equal ["ruby", RUBY_VERSION], [RUBY_ENGINE, RUBY_ENGINE_VERSION]
+  assert_match "shinku #{Shinku::VERSION} ", RUBY_DESCRIPTION
 end
 
 test "the help lists Shinku's own options" do

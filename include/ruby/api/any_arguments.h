@@ -1,4 +1,4 @@
-/* Older C++ casts its callbacks to functions of ANYARGS, which only C converts back by itself. */
+/* What C++ needs to pass functions: older code casts them to ANYARGS, and an overloaded one is chosen by its arity. */
 #pragma once
 
 #ifdef __cplusplus
@@ -9,6 +9,28 @@ typedef VALUE (*shinku_any_callback)(ANYARGS);
 template <class Function, class Result>
 Function shinku_retype(Result (*given)(ANYARGS)) {
   return reinterpret_cast<Function>(reinterpret_cast<shinku_any_function>(given));
+}
+
+template <int Arity, class... Arguments>
+struct shinku_method_type : shinku_method_type<Arity - 1, VALUE, Arguments...> {};
+template <class... Arguments>
+struct shinku_method_type<0, Arguments...> {
+  typedef VALUE (*type)(VALUE, Arguments...);
+};
+template <>
+struct shinku_method_type<-1> {
+  typedef VALUE (*type)(int, VALUE*, VALUE);
+};
+template <>
+struct shinku_method_type<-2> : shinku_method_type<1> {};
+
+template <int Arity>
+shinku_any_function shinku_method(typename shinku_method_type<Arity>::type function) {
+  return reinterpret_cast<shinku_any_function>(function);
+}
+template <int Arity, class Function>
+shinku_any_function shinku_method(Function function) {
+  return (shinku_any_function)function;
 }
 
 inline VALUE rb_rescue(shinku_any_callback body, VALUE argument, shinku_any_callback handler, VALUE handler_argument) {

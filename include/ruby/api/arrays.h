@@ -46,5 +46,7 @@ VALUE rb_ary_delete_at(VALUE array, long index);
 VALUE rb_ary_reverse(VALUE array);
 VALUE rb_ary_rotate(VALUE array, long count);
 VALUE rb_ary_sort_bang(VALUE array);
+VALUE rb_ary_shared_with_p(VALUE array, VALUE other);
+void rb_ary_free(VALUE array);
 
 SHINKU_API_END

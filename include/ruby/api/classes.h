@@ -110,5 +110,9 @@ VALUE rb_struct_getmember(VALUE record, ID name);
 VALUE rb_struct_s_members(VALUE klass);
 VALUE rb_struct_members(VALUE record);
 VALUE rb_struct_size(VALUE record);
+VALUE rb_cvar_find(VALUE module, ID name, VALUE* owner);
+VALUE rb_mod_init_copy(VALUE copy, VALUE original);
+void rb_freeze_singleton_class(VALUE object);
+void rb_clear_constant_cache_for_id(ID name);
 
 SHINKU_API_END

@@ -76,5 +76,10 @@ SHINKU_FORMAT(3, 4) void rb_compile_warn(const char* file, int line, const char*
 SHINKU_FORMAT(3, 4) void rb_compile_warning(const char* file, int line, const char* format, ...);
 void rb_write_error(const char* text);
 void rb_write_error2(const char* bytes, long length);
+SHINKU_NORETURN SHINKU_FORMAT(5, 6) void rb_assert_failure_detail(const char* file, int line, const char* function,
+                                                                  const char* condition, const char* format, ...);
+SHINKU_FORMAT(4, 5)
+void rb_category_compile_warn(rb_warning_category_t category, const char* file, int line, const char* format, ...);
+void rb_debug_rstring_null_ptr(const char* function);
 
 SHINKU_API_END

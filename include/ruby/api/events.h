@@ -24,7 +24,7 @@ typedef uint32_t rb_event_flag_t;
 #define RUBY_EVENT_SCRIPT_COMPILED 0x2000
 #define RUBY_EVENT_RESCUE 0x4000
 #define RUBY_EVENT_TRACEPOINT_ALL 0xffff
-/* Asking for the collector's events raises NotImplementedError. */
+/* Allocations are told of a little later, and those that compiled code never makes are not. */
 #define RUBY_INTERNAL_EVENT_NEWOBJ 0x100000
 #define RUBY_INTERNAL_EVENT_FREEOBJ 0x200000
 #define RUBY_INTERNAL_EVENT_GC_START 0x400000

@@ -38,5 +38,7 @@ bool rb_set_add(VALUE set, VALUE element);
 bool rb_set_delete(VALUE set, VALUE element);
 VALUE rb_set_clear(VALUE set);
 void rb_set_foreach(VALUE set, int (*visit)(VALUE element, VALUE data), VALUE data);
+/* Changes to it reach the Hash. Changes to the Hash reach it at the next call. */
+st_table* rb_hash_tbl(VALUE hash, const char* file, int line);
 
 SHINKU_API_END

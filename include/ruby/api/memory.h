@@ -41,5 +41,6 @@ VALUE rb_gc_latest_gc_info(VALUE key_or_hash);
 int rb_during_gc(void);
 VALUE rb_define_finalizer(VALUE object, VALUE finalizer);
 VALUE rb_undefine_finalizer(VALUE object);
+SHINKU_NORETURN void ruby_malloc_add_size_overflow(size_t left, size_t right);
 
 SHINKU_API_END

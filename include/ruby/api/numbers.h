@@ -120,5 +120,6 @@ VALUE rb_get_values_at(VALUE list, long size, int argc, const VALUE* argv, VALUE
 int rb_arithmetic_sequence_extract(VALUE sequence, rb_arithmetic_sequence_components_t* parts);
 VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, long* count, long* step, long size,
                                           int strictness);
+VALUE rb_big_clone(VALUE integer);
 
 SHINKU_API_END

@@ -114,5 +114,12 @@ extern VALUE rb_stdin, rb_stdout, rb_stderr, rb_fs, rb_rs, rb_output_fs, rb_outp
 
 VALUE rb_marshal_dump(VALUE object, VALUE port);
 VALUE rb_marshal_load(VALUE source);
+VALUE rb_f_trace_var(int argc, const VALUE* argv);
+VALUE rb_f_untrace_var(int argc, const VALUE* argv);
+rb_gvar_getter_t rb_gvar_val_getter;
+rb_gvar_setter_t rb_str_setter;
+int rb_is_junk_id(ID name);
+int rb_feature_provided(const char* feature, const char** loading);
+extern VALUE rb_argv0;
 
 SHINKU_API_END

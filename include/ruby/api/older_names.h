@@ -151,8 +151,18 @@
 #define rb_data_object_alloc rb_data_object_wrap
 #define rb_data_typed_object_alloc rb_data_typed_object_wrap
 #define rb_defout rb_stdout
+#define rb_num2char_inline RB_NUM2CHR
+#define rb_num2short_inline RB_NUM2SHORT
+#define rb_gc_force_recycle(object) ((void)(object))
+#define RCLASS(klass) ((struct RClass*)(klass))
+#define ELTS_SHARED RUBY_ELTS_SHARED
 
 /* Ruby has no taint any more, but still has these. */
 #define OBJ_TAINT(object) ((void)(object))
+#define RB_OBJ_TAINT OBJ_TAINT
+#define RB_OBJ_TAINTED OBJ_TAINTED
+#define RB_OBJ_INFECT OBJ_INFECT
+#define OBJ_UNTRUST OBJ_TAINT
+#define OBJ_UNTRUSTED OBJ_TAINTED
 #define OBJ_TAINTED(object) ((void)(object), false)
 #define OBJ_INFECT(object, source) ((void)(object), (void)(source))

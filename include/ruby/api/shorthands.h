@@ -359,11 +359,12 @@ SHINKU_INLINE VALUE shinku_array_at(VALUE array, long index) {
     VALUE* pointer = RARRAY_PTR(array);           \
     statement;                                    \
   } while (0)
+#define RHASH_TBL(hash) rb_hash_tbl(hash, __FILE__, __LINE__)
 #define RHASH_SIZE rb_hash_size_num
 #define RHASH_EMPTY_P(hash) (rb_hash_size_num(hash) == 0)
 #define RHASH_SET_IFNONE rb_hash_set_ifnone
 #define rb_hash_uint rb_st_hash_uint
-#define rb_hash_end(code) ((st_index_t)(code))
+#define rb_hash_end rb_st_hash_end
 #define RSTRUCT_LEN(record) RB_NUM2LONG(rb_struct_size(record))
 #define RSTRUCT_GET(record, index) rb_struct_aref(record, RB_INT2NUM(index))
 #define RSTRUCT_SET(record, index, value) rb_struct_aset(record, RB_INT2NUM(index), value)
@@ -442,20 +443,25 @@ SHINKU_INLINE void* rb_alloc_tmp_buffer2(volatile VALUE* holder, long count, siz
 
 /* Methods and calls. */
 #define RUBY_METHOD_FUNC(function) ((VALUE(*)(ANYARGS))(shinku_any_function)(function))
+#ifdef __cplusplus
+#define SHINKU_METHOD(function, arity) shinku_method<(__builtin_constant_p(arity) ? (arity) : 0)>(function)
+#else
+#define SHINKU_METHOD(function, arity) (shinku_any_function)(function)
+#endif
 #define rb_define_method(owner, name, function, arity) \
-  rb_define_method(owner, name, (shinku_any_function)(function), arity)
+  rb_define_method(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_method_id(owner, name, function, arity) \
-  rb_define_method_id(owner, name, (shinku_any_function)(function), arity)
+  rb_define_method_id(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_private_method(owner, name, function, arity) \
-  rb_define_private_method(owner, name, (shinku_any_function)(function), arity)
+  rb_define_private_method(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_protected_method(owner, name, function, arity) \
-  rb_define_protected_method(owner, name, (shinku_any_function)(function), arity)
+  rb_define_protected_method(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_singleton_method(owner, name, function, arity) \
-  rb_define_singleton_method(owner, name, (shinku_any_function)(function), arity)
+  rb_define_singleton_method(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_module_function(owner, name, function, arity) \
-  rb_define_module_function(owner, name, (shinku_any_function)(function), arity)
+  rb_define_module_function(owner, name, SHINKU_METHOD(function, arity), arity)
 #define rb_define_global_function(name, function, arity) \
-  rb_define_global_function(name, (shinku_any_function)(function), arity)
+  rb_define_global_function(name, SHINKU_METHOD(function, arity), arity)
 SHINKU_INLINE int rb_check_arity(int argc, int minimum, int maximum) {
   if (argc < minimum || (maximum != UNLIMITED_ARGUMENTS && argc > maximum)) rb_error_arity(argc, minimum, maximum);
   return argc;

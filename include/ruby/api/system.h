@@ -100,4 +100,13 @@ unsigned long rb_random_ulong_limited(VALUE generator, unsigned long most);
 double rb_random_real(VALUE generator);
 VALUE rb_random_bytes(VALUE generator, long count);
 
+typedef int ruby_glob_func(const char* path, VALUE data, void* encoding);
+int ruby_brace_glob(const char* pattern, int flags, ruby_glob_func* visit, VALUE data);
+void rb_glob(const char* pattern, void (*visit)(const char* path, VALUE data, void* encoding), VALUE data);
+void ruby_default_signal(int number);
+void rb_reset_random_seed(void);
+void ruby_incpush(const char* folders);
+void ruby_script(const char* name);
+void ruby_set_script_name(VALUE name);
+
 SHINKU_API_END

@@ -1,5 +1,6 @@
 /* The fiber scheduler. A call of an optional hook gives Qundef if the scheduler lacks it. */
 #pragma once
+#define RUBY_FIBER_SCHEDULER_H 1
 
 #include "ruby/ruby.h"
 
@@ -51,5 +52,8 @@ SHINKU_INLINE ssize_t rb_fiber_scheduler_io_result_apply(VALUE result) {
   return -1;
 }
 #endif
+VALUE rb_fiber_scheduler_close(VALUE scheduler);
+VALUE rb_fiber_scheduler_current_for_thread(VALUE thread);
+VALUE rb_fiber_scheduler_io_selectv(VALUE scheduler, int argc, VALUE* argv);
 
 SHINKU_API_END

@@ -1,5 +1,6 @@
 /* IO::Buffer. */
 #pragma once
+#define RUBY_IO_BUFFER_H 1
 
 #include "ruby/ruby.h"
 

@@ -1,4 +1,22 @@
 # frozen_string_literal: true
 
-# The RubyGems that we ship reads the engine's name as "ruby", so this is the file that it asks for.
-require_relative "shinku"
+# RubyGems loads this by itself.
+module Gem
+  self.disable_system_update_message = "This RubyGems comes with Shinku, and is updated with it."
+
+  class << self
+    remove_method :extension_api_version
+
+    # That of a CRuby with a shared library, the usual kind. Each loads the extensions that the other has built.
+    def extension_api_version = ruby_api_version
+  end
+
+  # A program in our own bin/ finds the executable beside itself, so that the whole can be moved. RubyGems then also
+  # reads past the shell lines of the launchers there.
+  pre_install do |installer|
+    def installer.load_relative_enabled? = File.identical?(bin_dir, RbConfig::CONFIG["bindir"])
+  end
+end
+
+# The one that stood in for RubyGems' own.
+Kernel.remove_method(:gem) if Kernel.private_method_defined?(:gem) && !Kernel.instance_method(:gem).source_location

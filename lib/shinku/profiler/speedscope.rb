@@ -15,7 +15,7 @@ module Shinku
         profiles = @profile.threads.map { sampled(_1) }
         frames = @indexes.keys.map { { name: _1.label, file: _1.path }.compact }
         JsonText.of({ "$schema": "https://www.speedscope.app/file-format-schema.json", name: @profile.title,
-                      exporter: "shinku@#{RUBY_ENGINE_VERSION}", shared: { frames: }, profiles: })
+                      exporter: "shinku@#{VERSION}", shared: { frames: }, profiles: })
       end
 
       private

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/binding/engine_name.h"
 #include "core/binding/parser_stack.h"
 #include "core/loader/code_cache.h"
 #include "core/loader/compiled_file.h"
@@ -58,7 +57,6 @@ static void complete_options(CompileOptions& options, String* path) {
   options.path = path->bytes();
   options.frozen_string_literals = frozen_string_literals;
   options.check_regexp = check_regexp;
-  options.reads_engine_as_ruby = expects_cruby_name(options.path);
 }
 
 static const UnitImage* find_packed_code(const CompileOptions& options, CompileResult& result) {
@@ -96,13 +94,17 @@ Status compile_for_later(String* source, String* path, CompileOptions& options, 
   return success;
 }
 
-Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options) {
+bool keeps_sources;
+
+Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options, bool warns) {
   path = copy_string(path);
   path->freeze();
   complete_options(options, path);
   CompileResult result;
   Unit* unit = TRY(make_unit(source, path, options, result));
   if (unit) unit->path.set(unit, path);
+  if (unit && keeps_sources) unit->source.set(unit, copy_string(source));
+  if (!warns) result.warnings.clear();
   if (unit && options.coverage.any())
     add_covered_unit(unit, result.probes, options.first_line - 1 + count_lines(source->bytes()));
   for (const CompileWarning& warning : result.warnings) {

@@ -40,7 +40,7 @@ static Value evaluate_in(String* source, Binding* binding, Value self, Context* 
   Env* outer = binding->env;
   Unit* unit = TRY(compile_source(source, path ? path : name_after_caller(), options)).unit;
   unit->evaluated_in.set(unit, binding->function);
-  TRY(fire_event({.kind = events::script_compiled, .value = source}));
+  TRY(fire_event({.kind = events::script_compiled, .value = source, .compiled = unit->function(0)}));
   Function* function = unit->function(0);
   TRY(check_eval_isolation(function, outer));
   Env* env = new_env(function, outer);
@@ -71,7 +71,7 @@ static Value run_file(String* path, String* real_path, Value wrapper) {
   String* source = TRY(read_source(real_path));
   Unit* unit = TRY(compile_source(source, path, {.coverage = coverage_options(false)})).unit;
   unit->real_path.set(unit, real_path);
-  TRY(fire_event({.kind = events::script_compiled, .value = Value::nil()}));
+  TRY(fire_event({.kind = events::script_compiled, .value = Value::nil(), .compiled = unit->function(0)}));
   Context* context = new_top_level_context();
   Value self = main_object;
   if (auto* module = wrapper.try_as<Module>()) {
@@ -123,6 +123,9 @@ static Value run_main_script(String* source, String* path, Value from_command_li
   binding->env.set(binding, new_env(function, binding->env));
   binding->function.set(binding, function);
   binding->path.set(binding, unit->path);
+  TRY(fire_event({.kind = events::script_compiled,
+                  .value = from_command_line.is_truthy() ? source : Value::nil(),
+                  .compiled = function}));
   return run_function(function, main_object, binding->context, binding->env);
 }
 

@@ -94,6 +94,13 @@ bool is_visible_object(Value object) {
   return dispatch_class_of(object) != nullptr;
 }
 
+Array* array_of_unrooted(Values values) {
+  Value was_disabled = set_disabled(Value::boolean(true));
+  Array* array = new_array(values);
+  (void)set_disabled(was_disabled);
+  return array;
+}
+
 static Value all_objects(Module* module) {
   struct Search {
     Module* module;
@@ -107,10 +114,7 @@ static Value all_objects(Module* module) {
         if (is_visible_object(cell) && is_kind_of(cell, search->module)) search->found.emplace_back(cell);
       },
       &search);
-  Value was_disabled = set_disabled(Value::boolean(true));  // Nothing holds them until the Array does.
-  Array* objects = new_array(search.found);
-  (void)set_disabled(was_disabled);
-  return objects;
+  return array_of_unrooted(search.found);
 }
 
 static Value heap_constants(Value /*self*/) {

@@ -28,6 +28,13 @@ module GC
       latest_compact_info
     end
 
+    def auto_compact = @auto_compact || false
+
+    # Each major collection gives back its empty blocks anyway.
+    def auto_compact=(setting)
+      @auto_compact = setting ? true : false
+    end
+
     def latest_compact_info = { considered: {}, moved: {}, moved_up: {}, moved_down: {} }
     def verify_internal_consistency = Primitive.verify_heap
     def stat(key_or_hash = nil) = Primitive.select_figures(Primitive.collector_statistics, key_or_hash)

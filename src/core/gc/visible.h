@@ -6,5 +6,7 @@
 namespace shinku {
 
 bool is_visible_object(Value object);
+// For what a walk of the heap has found, and nothing holds until the Array does.
+Array* array_of_unrooted(Values values);
 
 }  // namespace shinku

@@ -10,6 +10,22 @@ def Primitive.offer_rubygems
   end
 end
 
+# Under `bundle exec`, RubyGems ends by running the Gemfile. A thread of that could not name Gem during an autoload.
+def Primitive.load_rubygems_for_bundler
+  return if !Primitive.getenv("BUNDLER_SETUP") || Primitive.packed? || !Primitive.rubygems_is_pending?
+
+  Object.__send__(:remove_const, :Gem)
+  Primitive.require("rubygems")
+end
+
+# Bundler loads what has the explanation.
+def Primitive.explain_missing_feature(feature)
+  return if Object.autoload?(:Gem, false) || !defined?(Gem::BUNDLED_GEMS)
+
+  advice = Gem::BUNDLED_GEMS.advice_for(feature)
+  Kernel.warn(advice, uplevel: 0) if advice
+end
+
 def Primitive.rubygems_is_pending? = Object.autoload?(:Gem, false) == "rubygems"
 
 # As find_feature. Once it has loaded, RubyGems does the same before `require` gets here.
@@ -30,8 +46,8 @@ def Primitive.has_other_default_gems?
   own_home = "#{Primitive.installation_folder}/lib/gems/4.0.0"
   user = Primitive.getenv("HOME")
   homes = [own_home, *"#{Primitive.getenv("GEM_HOME")}:#{Primitive.getenv("GEM_PATH")}".split(":") - [""],
-           "#{user}/.gem/shinku/4.0.0",
-           "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/shinku/4.0.0"]
+           "#{user}/.gem/ruby/4.0.0",
+           "#{Primitive.getenv("XDG_DATA_HOME") || "#{user}/.local/share"}/gem/ruby/4.0.0"]
   installed = homes.flat_map { |home| Primitive.gems_specified_in("#{home}/specifications") }
   has_others = installed.intersect?(Primitive.gems_specified_in("#{own_home}/specifications/default"))
   Primitive.set_ivar(Kernel, :has_other_default_gems, has_others)

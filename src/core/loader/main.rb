@@ -95,6 +95,7 @@ def Primitive.apply_options(options)
                           options["jit-stats"], options["jit-perf"])
   dumps = options.values_at("dump-ir", "dump-ir-passes", "dump-asm")
   Primitive.configure_jit_dumps(*dumps, options["dump-only"] || "") if dumps.any?
+  Primitive.load_rubygems_for_bundler
 end
 
 def Primitive.offer_gems(features)

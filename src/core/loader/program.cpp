@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstring>
 
+#include "core/loader/identity.h"
 #include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
@@ -75,17 +76,16 @@ static void define_version() {
     define_constant(ruby, name.substr(strlen("RUBY_")), value);
   };
   auto text = [](std::string_view bytes) { return deduplicate(new_borrowed_string(bytes, EncodingId::us_ascii)); };
-#define LANGUAGE_VERSION "4.0.6"
-#define PLATFORM "x86_64-linux"
   define("RUBY_VERSION", text(LANGUAGE_VERSION));
   define("RUBY_PATCHLEVEL", Value::fixnum(0));
-  define("RUBY_RELEASE_DATE", text("2026-07-14"));  // Of that version of the language.
+  define("RUBY_RELEASE_DATE", text(RELEASE_DATE));
   define("RUBY_REVISION", text(ENGINE_VERSION));
-  define("RUBY_ENGINE", text("shinku"));
-  define("RUBY_ENGINE_VERSION", text(ENGINE_VERSION));
+  // Gems choose their code by these two, and that for CRuby is what suits us.
+  define("RUBY_ENGINE", text("ruby"));
+  define("RUBY_ENGINE_VERSION", text(LANGUAGE_VERSION));
   define("RUBY_PLATFORM", text(PLATFORM));
-  define("RUBY_COPYRIGHT", text("shinku - Copyright (C) 2026 The Shinku authors"));
-  define("RUBY_DESCRIPTION", text("shinku " ENGINE_VERSION " (ruby " LANGUAGE_VERSION ") +PRISM [" PLATFORM "]"));
+  define("RUBY_COPYRIGHT", text(COPYRIGHT));
+  define("RUBY_DESCRIPTION", text(DESCRIPTION));
 }
 
 BUILTINS {

@@ -18,7 +18,8 @@ module Kernel
     path = name if (!path || name.start_with?("./", "../")) && Primitive.loadable?(name)
     Primitive.raise_load_error("cannot load such file -- #{name}", name) unless path
     wrap = Module.new if wrap && (!Primitive.kind_of?(wrap, Module) || Primitive.kind_of?(wrap, Class))
-    Primitive.run_file(path, Primitive.real_path(path), wrap || nil)
+    real_path = Primitive.real_path(path)
+    wrap ? Primitive.run_file(path, real_path, wrap) : Primitive.load_source(path, real_path)
     true
   end
 end
@@ -38,6 +39,7 @@ def Primitive.set_up_load_path(folders)
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
   Object.autoload(:Shinku, "shinku")
+  Object.autoload(:RubyVM, "shinku/ruby_vm.so")
   Pathname.autoload(:SEPARATOR_PAT, "pathname.rb") # So that no Regexp is compiled at start.
   # What used to be libraries and is now in the core.
   $LOADED_FEATURES.push("enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "pathname.so",
@@ -146,6 +148,7 @@ def Primitive.require(feature)
   unless (path = Primitive.find_feature_or_gem(feature))
     return false if Primitive.loaded?(extension) || Primitive.loaded?(feature)
 
+    Primitive.explain_missing_feature(feature)
     Primitive.raise_load_error("cannot load such file -- #{feature}", feature)
   end
   real_path = path.start_with?("/") ? Primitive.real_path(path) : path
@@ -156,6 +159,13 @@ def Primitive.require(feature)
     Primitive.add_feature(path, real_path)
     true
   end
+end
+
+# A program may supply a file's code, as Bootsnap does.
+def Primitive.load_source(path, real_path)
+  sequences = Primitive.get_ivar(Kernel, :instruction_sequences)
+  supplied = sequences.load_iseq(path) if sequences.respond_to?(:load_iseq)
+  supplied ? Primitive.run_sequence(supplied, true) : Primitive.run_file(path, real_path, nil)
 end
 
 def Primitive.load_native(path)

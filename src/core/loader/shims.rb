@@ -1,22 +1,31 @@
 # frozen_string_literal: true
 
-# No gem is edited. Where one needs more than CRuby's name (see engine_name.cpp), a file of lib/shims/ adjusts it.
+# No gem is edited. Where one cannot run as it does on CRuby, a file of lib/shims/ adjusts it, and says why.
 
-# The shim that runs after the file, which is known by the last two parts of its path.
-def Primitive.shim_for(path)
-  case path.byteslice((path.byterindex("/", path.byterindex("/") - 1) || -1) + 1, path.bytesize)
-  when "stdlib/bundler.rb" then "shinku/packed/bundler" if Primitive.packed?
-  when "stdlib/rubygems.rb" then "shinku/packed/rubygems" if Primitive.packed?
-  when "lib/stackprof.rb" then "shims/stackprof"
-  when "middleware/exception_wrapper.rb" then "shims/exception_wrapper" if path.include?("/action_dispatch/")
+# By the name of the file that it follows: the gem, its versions, that file in the gem, and the shim.
+def Primitive.shim_row(name)
+  case name
+  when "stackprof.rb" then ["stackprof", ">= 0.2.22", "lib/stackprof.rb", "shims/stackprof"]
+  when "exception_wrapper.rb"
+    ["actionpack", ">= 7.1", "lib/action_dispatch/middleware/exception_wrapper.rb", "shims/exception_wrapper"]
   end
 end
 
+def Primitive.shim_for(path)
+  name = File.basename(path)
+  if Primitive.packed? && path == "#{Primitive.installation_folder}/lib/stdlib/#{name}"
+    return "shinku/packed/#{name}" if %w[bundler.rb rubygems.rb].include?(name)
+  end
+  gem, versions, file, shim = Primitive.shim_row(name)
+  spec = Gem.loaded_specs[gem] if gem && !Primitive.rubygems_is_pending? && defined?(Gem.loaded_specs)
+  return unless spec && Gem::Requirement.new(versions).satisfied_by?(spec.version)
+
+  shim if File.identical?(path, File.join(spec.full_gem_path, file))
+end
+
 def Primitive.run_required_file(path, real_path)
-  # It cannot work without RubyVM, and test-unit does without it after this error.
-  Primitive.raise_load_error("power_assert needs CRuby's RubyVM", nil) if path.end_with?("/lib/power_assert.rb")
-  Primitive.run_file(path, real_path, nil)
-  shim = Primitive.shim_for(path.b)
+  Primitive.load_source(path, real_path)
+  shim = Primitive.shim_for(path)
   Primitive.require(shim) if shim
 end
 

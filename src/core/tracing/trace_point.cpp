@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/binding/evaluate.h"
+#include "core/library/shinku/ruby_vm.h"
 #include "core/method/method_object.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -141,6 +142,7 @@ Result<Function*> target_function(TracePoint* point, Value target, int32_t line)
   Function* function = method              ? method->method->function()
                        : target.is<Proc>() ? target.as<Proc>()->block->function()
                                            : nullptr;
+  if (auto* sequence = target.try_as<InstructionSequence>()) function = sequence->function;
   if (!function || function->is_core()) return raise(classes.argument_error, "specified target is not supported");
   if (line != 0 && !(point->mask & events::line)) {
     return raise(classes.argument_error, "target_line is specified, but line event is not specified");
@@ -200,6 +202,7 @@ Value path(const Occurrence& here) {
 Value method_id(const Occurrence& here) { return here.method() ? Value(here.method()->original_name) : Value::nil(); }
 Value callee_id(const Occurrence& here) { return here.method() ? Value(here.method()->name) : Value::nil(); }
 Value defined_class(const Occurrence& here) { return here.method() ? here.method()->defined_in.get() : Value::nil(); }
+Value instruction_sequence(const Occurrence& here) { return instruction_sequence_of(here.event.compiled); }
 Value value(const Occurrence& here) { return here.event.value; }
 
 Value self(const Occurrence& here) {
@@ -242,6 +245,7 @@ BUILTINS {
   define_method(klass, "return_value", answer<value, returns>);
   define_method(klass, "raised_exception", answer<value, events::raise | events::rescue>);
   define_method(klass, "eval_script", answer<value, script_compiled>);
+  define_method(klass, "instruction_sequence", answer<instruction_sequence, script_compiled>);
   define_primitive("start_tracing", start);
   define_primitive("stop_tracing", stop);
   define_primitive(

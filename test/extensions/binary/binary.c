@@ -19,6 +19,7 @@ VALUE rb_ary_new_from_args(long count, ...);
 VALUE rb_ary_new_from_values(long count, const VALUE* values);
 VALUE rb_data_typed_object_zalloc(VALUE klass, size_t bytes, const void* type);
 VALUE rb_data_object_wrap(VALUE klass, void* data, void (*mark)(void*), void (*release)(void*));
+VALUE rb_intern(const char* name);
 VALUE rb_yield(VALUE value);
 void* rb_enc_get(VALUE object);
 extern VALUE rb_cObject;
@@ -70,6 +71,9 @@ static VALUE are_uniform(VALUE self, VALUE strings) {
   }
   return truth(1);
 }
+
+/* Rust turns Symbols and IDs into each other by itself. */
+static VALUE symbol_named(VALUE self, VALUE name) { return rb_intern(bytes_of(name)) << 8 | 0xc; }
 
 static VALUE encoding_name(VALUE self, VALUE string) {
   const char* name = ((const char**)rb_enc_get(string))[1];
@@ -133,6 +137,7 @@ void Init_binary(void) {
   DEFINE(is_letter, 2);
   DEFINE(descriptor, 1);
   DEFINE(source, 1);
+  DEFINE(symbol_named, 1);
   DEFINE(group, 2);
   DEFINE(wrap, 2);
   DEFINE(unwrap, 1);

@@ -2,34 +2,15 @@
 
 require_relative "gem_helper"
 
-test "the files of the listed gems read the engine's name as CRuby's, and no others do" do
-  listed = %w[lib/concurrent-ruby/concurrent/utility/engine.rb lib/thread_safe.rb lib/thread_safe/cache.rb lib/prism.rb
-              lib/rubocop/ast/processed_source.rb lib/fiddle.rb lib/ffi.rb lib/skiptrace.rb]
-  others = %w[lib/fiddler.rb lib/concurrent.rb]
+test "Rails' error page finds the call that failed in a template, without CRuby's syntax tree" do
   in_workshop do |shop|
-    shop.write((listed + others).to_h { [it, "puts RUBY_ENGINE"] })
-    names = shop.run("ruby", "-e", "ARGV.each { require File.expand_path(it) }", *listed, *others).split
-    assert_equal [*listed.map { "ruby" }, *others.map { "shinku" }], names
-  end
-end
-
-test "so does the extconf.rb of one, which RubyGems runs from its own folder" do
-  in_workshop do |shop|
-    names = %w[ffi_c bootsnap skiptrace debug_inspector redis_client/hiredis other]
-    shop.write(names.to_h { ["ext/#{it}/extconf.rb", "print RUBY_ENGINE"] })
-    assert_equal([*["ruby"] * 5, "shinku"], names.map { shop.run("ruby", "-C", "ext/#{it}", "extconf.rb") })
-  end
-end
-
-test "Rails' error page finds the call that failed in a template, without RubyVM" do
-  in_workshop do |shop|
-    shop.write({ "action_dispatch/middleware/exception_wrapper.rb" => <<~RUBY })
+    shop.publish("actionpack", { "lib/action_dispatch/middleware/exception_wrapper.rb" => <<~RUBY }, version: "8.1")
       module ActionDispatch
         class ExceptionWrapper
           class SourceMapLocation
             def initialize(location, template) = (@location, @template = location, template)
             def __getobj__ = @location
-            def spot(_) = RubyVM
+            def spot(_) = RubyVM::AbstractSyntaxTree
           end
         end
       end
@@ -42,21 +23,34 @@ test "Rails' error page finds the call that failed in a template, without RubyVM
       error = (render rescue $!)
       p ActionDispatch::ExceptionWrapper::SourceMapLocation.new(error.backtrace_locations[0], template).spot(error)
     RUBY
-    spot = shop.run("ruby", "-I.", "-raction_dispatch/middleware/exception_wrapper", "-e", program)
+    shop.install("actionpack")
+    spot = shop.run("ruby", "-raction_dispatch/middleware/exception_wrapper", "-e", program)
     assert_equal "[2, 29, 35]\n", spot
   end
 end
 
 test "StackProf is told to sample outside its signal handler" do
   in_workshop do |shop|
-    shop.write({ "lib/stackprof.rb" => "module StackProf; def self.use_postponed_job! = print('postponed'); end" })
-    assert_equal "postponed", shop.run("ruby", "-Ilib", "-rstackprof", "-e", "")
+    files = { "lib/stackprof.rb" => "module StackProf; def self.use_postponed_job! = print('postponed'); end" }
+    shop.write(files)
+    assert_equal "", shop.run("ruby", "-Ilib", "-rstackprof", "-e", "")
+    shop.publish("stackprof", files)
+    shop.install("stackprof")
+    assert_equal "postponed", shop.run("ruby", "-rstackprof", "-e", "")
   end
 end
 
-test "test-unit runs without power_assert" do
+test "test-unit explains a failure with power_assert" do
   in_workshop do |shop|
-    program = "class A < Test::Unit::TestCase; def test_sum = assert_equal(2, 1 + 1); end"
-    assert_match "1 tests, 1 assertions, 0 failures", shop.run("ruby", "-rtest/unit", "-e", program)
+    shop.write({ "a.rb" => "class A < Test::Unit::TestCase\n  def test_sum\n    assert { 'abc'.upcase.empty? }\n  end\nend\n" })
+    assert_match(/\|\s+false\n\s+"ABC"/, shop.run("ruby", "-rtest/unit", "a.rb"))
+  end
+end
+
+test "the debug gem stops at a line's breakpoint, steps and shows variables" do
+  in_workshop do |shop|
+    shop.write({ "a.rb" => "def double(count)\n  twice = count * 2\n  twice\nend\nputs double(21) + 1\n" })
+    printed = shop.run("rdbg", "-e", "b 2;; c;; n;; p twice;; bt;; c", "a.rb")
+    ["Stop by #0", "=> 42", "Object#double(count=21)", "43"].each { assert_match it, printed }
   end
 end

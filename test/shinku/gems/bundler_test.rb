@@ -45,12 +45,32 @@ test "CRuby's frozen lockfile installs from vendor/cache, stays as it is, and bo
   end
 end
 
-test "gems for the platform :mri are left out, and those for :ruby are not" do
+test "gems for the platforms :mri and :ruby are both installed" do
   in_workshop do |shop|
     %w[mri ruby].each { shop.publish("for_#{it}", { "lib/for_#{it}.rb" => "" }) }
     shop.write({ "Gemfile" => "source #{shop.source.dump}\n%i[mri ruby].each { gem \"for_\#{it}\", platforms: it }\n" })
     shop.run("bundle", "install")
-    assert_equal ["for_ruby-1.0"], shop.installed
+    assert_equal %w[for_mri-1.0 for_ruby-1.0], shop.installed.sort
+  end
+end
+
+test "under Bundler, a former default gem is named with its remedy" do
+  in_workshop do |shop|
+    shop.gemfile
+    printed = shop.run("ruby", "-G", "-e", "%w[benchmark drb/drb absent].each { begin; require it; rescue LoadError; end }")
+    assert_equal <<~TEXT, printed
+      -e:1: warning: benchmark used to be loaded from the standard library, but is not part of the default gems since Ruby 4.0.0.
+      You can add benchmark to your Gemfile or gemspec to fix this error.
+      -e:1: warning: drb/drb is found in drb, which is not part of the default gems since Ruby 3.4.0.
+      You can add drb to your Gemfile or gemspec to fix this error.
+    TEXT
+  end
+end
+
+test "a Gemfile's thread can require while `bundle exec` sets the bundle up" do
+  in_workshop do |shop|
+    shop.write({ "Gemfile" => "Thread.new { require 'digest' }.join(20) or abort 'stuck'\ngem 'rake'\n" })
+    assert_equal "ok", shop.run("bundle", "exec", "#{BIN}/ruby", "-rrake", "-e", "print :ok")
   end
 end
 

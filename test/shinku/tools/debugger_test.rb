@@ -114,9 +114,9 @@ test "compiled and inlined frames show their variables, and take changes" do
   end
 end
 
-test "require \"debug\" gives binding.break, and other threads can be looked at" do
+test "binding.break stops, and other threads can be looked at" do
   program = <<~RUBY
-    require "debug"
+    Thread.current.name = "main"
     def await(gate, secret) = gate.pop && secret
     gate = Queue.new
     Thread.new { await(gate, 77) }.name = "worker"

@@ -80,13 +80,6 @@ Cell* cell_of(Value object) {
   return object.is_cell() ? object.as_cell() : nullptr;
 }
 
-Value memsize_of(Value /*self*/, Value object) {
-  run_alone();
-  size_t outside_bytes = size_of_extension_object ? size_of_extension_object(object) : 0;
-  heap::StoppedWorld stopped;
-  return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes + outside_bytes : 0);
-}
-
 // The world must still be stopped, as nothing else keeps these alive.
 Array* wrapped(const std::vector<Value>& references) {
   Array* found = new_array(references);
@@ -136,6 +129,13 @@ Value slot_size_of(Value object) { return new_integer(heap::size_of(cell_of(obje
 Value internal_class_of(Value /*self*/, Value object) { return dispatch_class_of(object); }
 
 }  // namespace
+
+Value memsize_of(Value /*self*/, Value object) {
+  run_alone();
+  size_t outside_bytes = size_of_extension_object ? size_of_extension_object(object) : 0;
+  heap::StoppedWorld stopped;
+  return new_integer(cell_of(object) ? contents_of(cell_of(object)).bytes + outside_bytes : 0);
+}
 
 EXTENSION("objspace") {
   Module* space = TRY(open_extension_module(classes.object, "ObjectSpace"));

@@ -63,13 +63,22 @@ def Primitive.extension_trace_point(mask, &)
   TracePoint.new(*Primitive.extension_events.select.with_index { |_, bit| mask[bit] == 1 }, &)
 end
 
-def Primitive.extension_add_hook(function, thread, trace_point)
-  (Primitive.table_of(thread || TracePoint, :extension_hooks)[function] ||= []) << trace_point
+def Primitive.extension_add_hook(function, thread, trace_point, data)
+  (Primitive.table_of(thread || TracePoint, :extension_hooks)[function] ||= []) << [trace_point, data]
   trace_point.enable(target_thread: thread)
 end
 
-def Primitive.extension_remove_hook(function, thread)
-  (Primitive.table_of(thread || TracePoint, :extension_hooks).delete(function) || []).each(&:disable).size
+# With nil for data, whatever theirs is.
+def Primitive.extension_remove_hook(function, thread, data)
+  hooks = Primitive.table_of(thread || TracePoint, :extension_hooks)
+  removed, hooks[function] = (hooks[function] || []).partition { |_, own_data| !data || own_data == data }
+  removed.each { |trace_point, _| trace_point.disable }.size
+end
+
+# No code is compiled while such a TracePoint is on.
+def Primitive.extension_interpret_only(is_on)
+  observer = Primitive.table_of(TracePoint, :extension_hooks)[:interpreter] ||= TracePoint.new(:rescue) { nil }
+  is_on ? observer.enable : observer.disable
 end
 
 def Primitive.extension_base_label(label) = label&.sub(/\Ablock (?:\(\d+ levels\) )?in /, "")

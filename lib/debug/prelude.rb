@@ -1,4 +1,0 @@
-# frozen_string_literal: true
-
-# Rails asks for this in place of "debug".
-require "debug"

@@ -1,0 +1,19 @@
+// RubyVM::InstructionSequence, which stands for one of our own Functions.
+#pragma once
+
+#include "runtime/function.h"
+#include "runtime/object.h"
+
+namespace shinku {
+
+struct InstructionSequence : Native<InstructionSequence> {
+  static constexpr Guard guard = Guard::none;
+  Field<Function*> function;
+
+  void trace(Tracer& tracer) { tracer.visit(function); }
+};
+
+// nil for null and for the core library. It loads RubyVM.
+Value instruction_sequence_of(Function* function);
+
+}  // namespace shinku

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+def build(files)
+  with_temp_dir do |folder|
+    files.each { |name, text| File.write("#{folder}/#{name}", text) }
+    commands = [[RbConfig.ruby, "extconf.rb"], ["make", "install", "sitearchdir=out", "sitelibdir=out"]]
+    printed = commands.map { IO.popen(it, chdir: folder, err: %i[child out], &:read) }.join
+    assert File.exist?("#{folder}/out/probe.so"), printed
+    yield folder, printed
+  end
+end
+
+test "C++ chooses an overloaded method by its arity, even after the flags have been replaced" do
+  source = <<~CPP
+    #include <ruby.h>
+    #if !defined(RUBY_H) || !defined(RUBY_ST_H) || !defined(RUBY_RUBY_H)
+    #error
+    #endif
+    static int calls;
+    struct Probe {
+      void run() {}
+      static VALUE run(VALUE) { return INT2FIX(++calls); }
+      static VALUE count(int argc, const VALUE*, VALUE) { return INT2FIX(argc); }
+    };
+    extern "C" void Init_probe() {
+      rb_define_global_function("probe_run", Probe::run, 0);
+      rb_define_global_function("probe_count", Probe::count, -1);
+    }
+  CPP
+  build("extconf.rb" => "require 'mkmf'; $CFLAGS = $CXXFLAGS = '-O1'; create_makefile 'probe'", "probe.cc" => source) do |folder|
+    require "#{folder}/out/probe.so"
+    assert_equal [1, 2], [probe_run, probe_count(7, 8)]
+  end
+end
+
+test "a trial's options come before its file, and $INSTALLFILES go where the extension does" do
+  extconf = <<~RUBY
+    require "mkmf"
+    puts "compiled as C++" if try_compile("template <class T> struct Box {};", "-x c++")
+    $INSTALLFILES = [["probe.h", "$(archdir)"]]
+    create_makefile "probe"
+  RUBY
+  build("extconf.rb" => extconf, "probe.c" => "void Init_probe(void) {}", "probe.h" => "") do |folder, printed|
+    assert_match "compiled as C++", printed
+    assert File.exist?("#{folder}/out/probe.h")
+  end
+end
