@@ -23,6 +23,7 @@ SHINKU_API_BEGIN
 #define FMODE_TRUNC 0x00000800
 #define FMODE_TEXTMODE 0x00001000
 #define FMODE_EXTERNAL 0x00010000
+#define FMODE_SETENC_BY_BOM 0x00100000
 
 #define RB_WAITFD_IN 0x001
 #define RB_WAITFD_PRI 0x002
@@ -94,6 +95,8 @@ VALUE rb_io_set_timeout(VALUE io, VALUE timeout);
 VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout,
                             struct rb_io_encoding* encodings);
 int rb_io_extract_encoding_option(VALUE options, rb_encoding** encoding, rb_encoding** external, int* mode);
+void rb_io_extract_modeenc(VALUE* mode, VALUE* permissions, VALUE options, int* flags, rb_io_mode_t* bits,
+                           rb_io_enc_t* encodings);
 int rb_io_modestr_fmode(const char* mode);
 int rb_io_modestr_oflags(const char* mode);
 int rb_io_oflags_fmode(int flags);

@@ -111,6 +111,22 @@ int rb_io_extract_encoding_option(VALUE options, rb_encoding** encoding, rb_enco
   return true;
 }
 
+void rb_io_extract_modeenc(VALUE* mode, VALUE* permissions, VALUE options, int* flags, rb_io_mode_t* bits,
+                           rb_io_enc_t* encodings) {
+  Hash* parsed = as_hash(primitive("extension_parse_mode", {*mode, permissions ? *permissions : nil, options}));
+  auto part = [&](Symbol name) -> VALUE {
+    Value value = parsed->find_identical(name);
+    return value.is_undefined() ? nil : value;
+  };
+  auto bit = [&](Symbol name, int set) { return part(name).is_truthy() ? set : 0; };
+  *mode = part("mode"_sym);
+  if (permissions) *permissions = part("permissions"_sym);
+  *flags = static_cast<int>(part("flags"_sym).as_fixnum());
+  *bits = rb_io_oflags_fmode(*flags) | bit("binary"_sym, FMODE_BINMODE) | bit("text"_sym, FMODE_TEXTMODE) |
+          bit("bom"_sym, FMODE_SETENC_BY_BOM);
+  *encodings = {as_optional(part("encoding"_sym)), as_optional(part("external"_sym)), 0, nil};
+}
+
 int rb_io_oflags_fmode(int flags) {
   int access = flags & O_ACCMODE;
   auto bit = [&](int flag, int mode) { return (flags & flag) != 0 ? mode : 0; };

@@ -30,6 +30,7 @@ def Primitive.rubygems_is_pending? = Object.autoload?(:Gem, false) == "rubygems"
 
 # As find_feature. Once it has loaded, RubyGems does the same before `require` gets here.
 def Primitive.find_feature_or_gem(feature)
+  Gem.name if feature.start_with?("rubygems/") && Primitive.rubygems_is_pending? # Its parts expect the whole.
   path = Primitive.find_feature(feature)
   return path if Primitive.explicit_path?(feature) || feature == "rubygems" || !Primitive.rubygems_is_pending?
   return path if path && !(path.include?("/lib/stdlib/") && Primitive.has_other_default_gems?)

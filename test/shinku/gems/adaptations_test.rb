@@ -50,7 +50,7 @@ end
 test "the debug gem stops at a line's breakpoint, steps and shows variables" do
   in_workshop do |shop|
     shop.write({ "a.rb" => "def double(count)\n  twice = count * 2\n  twice\nend\nputs double(21) + 1\n" })
-    printed = shop.run("rdbg", "-e", "b 2;; c;; n;; p twice;; bt;; c", "a.rb")
+    printed = shop.run("rdbg", "-e", "b 2;; c;; n;; p twice;; bt;; c", "a.rb", env: { "NO_COLOR" => "1" })
     ["Stop by #0", "=> 42", "Object#double(count=21)", "43"].each { assert_match it, printed }
   end
 end

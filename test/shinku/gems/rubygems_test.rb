@@ -9,6 +9,12 @@ test "RubyGems loads only for a program that needs it" do
   end
 end
 
+test "a part of RubyGems can be required first" do
+  in_workshop do |shop|
+    %w[version specification package].each { assert_equal "1", shop.run("ruby", "-rrubygems/#{it}", "-e", "print 1") }
+  end
+end
+
 test "gem install builds an extension that has no precompiled form" do
   in_workshop do |shop|
     shop.publish("greeter", Workshop::EXTENSION)

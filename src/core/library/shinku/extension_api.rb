@@ -137,6 +137,13 @@ end
 
 def Primitive.extension_open_flags(mode) = Primitive.parse_mode(mode, {})[:flags]
 
+# With one encoding it is under :encoding. With two, that is the internal one.
+def Primitive.extension_parse_mode(mode, permissions, options)
+  parsed = Primitive.parse_mode(mode, options || {}, permissions)
+  external, internal = Primitive.settle_encodings(*parsed[:encodings]) if parsed[:encodings]
+  parsed.merge(mode: mode || options&.[](:mode), encoding: internal || external, external: internal ? external : nil)
+end
+
 def Primitive.extension_scheduler_wait(descriptor, events, timeout)
   Primitive.scheduler_io_wait(IO.for_fd(descriptor, autoclose: false), events, timeout)
 end

@@ -31,7 +31,7 @@ class Socket
 end
 
 def Primitive.address_argument(value)
-  Primitive.kind_of?(value, Addrinfo) ? Primitive.address_of(value) : Primitive.to_str(value)
+  Primitive.kind_of?(value, Addrinfo) ? Primitive.sockaddr_of(value) : Primitive.to_str(value)
 end
 
 def Primitive.address_family(address) = address.unpack1("S") || Socket::AF_UNSPEC

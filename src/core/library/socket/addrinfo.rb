@@ -36,17 +36,17 @@ class Addrinfo
     Primitive.fill_addrinfo(self, *fields)
   end
 
-  def afamily = Primitive.address_family(Primitive.address_of(self))
-  def pfamily = Primitive.address_of(self) && @family
-  def socktype = Primitive.address_of(self) && @type
-  def protocol = Primitive.address_of(self) && @protocol
-  def canonname = Primitive.address_of(self) && @canonical_name
-  def to_sockaddr = Primitive.address_of(self).dup
-  def inspect_sockaddr = Primitive.describe_address(Primitive.address_of(self)).b
+  def afamily = Primitive.address_family(Primitive.sockaddr_of(self))
+  def pfamily = Primitive.sockaddr_of(self) && @family
+  def socktype = Primitive.sockaddr_of(self) && @type
+  def protocol = Primitive.sockaddr_of(self) && @protocol
+  def canonname = Primitive.sockaddr_of(self) && @canonical_name
+  def to_sockaddr = Primitive.sockaddr_of(self).dup
+  def inspect_sockaddr = Primitive.describe_address(Primitive.sockaddr_of(self)).b
   alias to_s to_sockaddr
 
   def inspect
-    parts = [Primitive.describe_address(Primitive.address_of(self))]
+    parts = [Primitive.describe_address(Primitive.sockaddr_of(self))]
     if @family != 0 && @family != afamily
       parts << (Primitive.socket_constant_name(@family, "PF_") || "PF_???(#{@family})")
     end
@@ -72,7 +72,7 @@ class Addrinfo
 
   def getnameinfo(flags = nil)
     flags = Primitive.c_int(flags || 0)
-    Primitive.name_info(Primitive.address_of(self), @type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
+    Primitive.name_info(Primitive.sockaddr_of(self), @type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
   end
 
   def ipv4_private? = ipv4? && Primitive.ip_matches?(self, /\A(0a|ac1|c0a8)/)
@@ -138,20 +138,20 @@ end
 
 def Primitive.new_addrinfo(*) = Primitive.fill_addrinfo(Primitive.allocate(Addrinfo), *)
 
-def Primitive.address_of(info)
+def Primitive.sockaddr_of(info)
   Primitive.get_ivar(info, :address) || Primitive.raise(TypeError, "uninitialized socket address")
 end
 
 def Primitive.ip_address_of(info)
   Primitive.raise(SocketError, "need IPv4 or IPv6 address") unless info.ip?
-  address = Primitive.address_of(info)
+  address = Primitive.sockaddr_of(info)
   return address if address.bytesize == (info.ipv4? ? 16 : 28)
 
   Primitive.raise(SocketError, "unexpected sockaddr size for IPv#{info.ipv4? ? 4 : 6}")
 end
 
 # The pattern is for the address in hexadecimal.
-def Primitive.ip_matches?(info, pattern) = pattern.match?(Primitive.ip_bytes(Primitive.address_of(info))&.unpack1("H*"))
+def Primitive.ip_matches?(info, pattern) = pattern.match?(Primitive.ip_bytes(Primitive.sockaddr_of(info))&.unpack1("H*"))
 
 # From a row such as IPSocket#addr or UNIXSocket#addr gives.
 def Primitive.addrinfo_fields(row, hints)

@@ -58,7 +58,7 @@ def Primitive.connect_between(local, remote, timeout, &)
     socket.bind(local) if local
     next socket.connect(remote) unless timeout
 
-    result = Primitive.socket_try_to_connect(socket, Primitive.address_of(remote), timeout)
+    result = Primitive.socket_try_to_connect(socket, Primitive.sockaddr_of(remote), timeout)
     Kernel.raise Errno::ETIMEDOUT, "user specified timeout for #{remote.inspect_sockaddr}" unless result
     Primitive.check_socket_call(result, "connect") { remote.inspect_sockaddr }
   end
