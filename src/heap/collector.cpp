@@ -265,9 +265,15 @@ static void for_each_marked_cell(Visit visit) {
   }
 }
 
+static bool is_listing_cells;
+
+bool is_collection_unwanted() { return is_listing_cells && state.settings.disabled; }
+
 void for_each_cell(void (*visit)(Cell*, void* data), void* data) {
   StoppedWorld stopped;
+  is_listing_cells = true;
   collect(Collection::major);
+  is_listing_cells = false;
   for_each_marked_cell([=](Cell* cell) { visit(cell, data); });
 }
 

@@ -10,5 +10,7 @@ enum class CollectionPhase : unsigned char { started, marked, ended };
 extern void (*collection_observer)(CollectionPhase phase);
 // Whether this thread is. A signal handler may ask.
 bool is_collecting();
+// Whether this collection only serves for_each_cell, although the program has disabled them.
+bool is_collection_unwanted();
 
 }  // namespace shinku::heap

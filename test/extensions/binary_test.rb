@@ -68,7 +68,9 @@ end
 
 test "writing to a copy's bytes leaves the original alone" do
   original = "a" * 500
-  2.times { assert_equal "#n extension writes here without asking", Binary.scribble(+"an extension writes here without asking") }
+  2.times {
+    assert_equal "#n extension writes here without asking", Binary.scribble(+"an extension writes here without asking")
+  }
   assert_equal "a", Binary.scribble(original.dup) && original[0]
 end
 
@@ -84,7 +86,8 @@ test "it makes a Symbol from an ID by a shift" do
 end
 
 test "it reads an encoding, an IO, a Regexp and a MatchData" do
-  assert_equal ["UTF-8", true, false], [Binary.encoding_name("é"), Binary.is_letter("é", 0xe9), Binary.is_letter("é", 49)]
+  assert_equal ["UTF-8", true, false],
+               [Binary.encoding_name("é"), Binary.is_letter("é", 0xe9), Binary.is_letter("é", 49)]
   IO.pipe { |reader, _| assert_equal [reader.fileno, 2], [Binary.descriptor(reader), Binary.descriptor($stderr)] }
   assert_equal "a+", Binary.source(/a+/)
   match = "one two".match(/(\w+) (\w+)/)

@@ -29,7 +29,8 @@ test "C++ chooses an overloaded method by its arity, even after the flags have b
       rb_define_global_function("probe_count", Probe::count, -1);
     }
   CPP
-  build("extconf.rb" => "require 'mkmf'; $CFLAGS = $CXXFLAGS = '-O1'; create_makefile 'probe'", "probe.cc" => source) do |folder|
+  build("extconf.rb" => "require 'mkmf'; $CFLAGS = $CXXFLAGS = '-O1'; create_makefile 'probe'",
+        "probe.cc" => source) do |folder|
     require "#{folder}/out/probe.so"
     assert_equal [1, 2], [probe_run, probe_count(7, 8)]
   end

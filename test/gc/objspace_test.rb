@@ -36,6 +36,16 @@ test "allocations are traced while that is on" do
   assert_nil ObjectSpace.allocation_sourcefile(list)
 end
 
+test "with the collector disabled, each_object finds traced objects that have died" do
+  kind = Class.new
+  GC.disable
+  ObjectSpace.trace_object_allocations { 100.times { kind.new } }
+  assert_equal [100, 100], Array.new(2) { ObjectSpace.each_object(kind).count }
+ensure
+  GC.enable
+  ObjectSpace.trace_object_allocations_clear
+end
+
 test "a dump is a line of JSON" do
   assert_match(/\A\{"address":"0x\h+", "type":"STRING", .*"value":"a\\n\\"b".*\}\n\z/, ObjectSpace.dump(+"a\n\"b"))
   assert_equal '{"type":"SYMBOL", "value":"a"}', ObjectSpace.dump(:a)

@@ -8,4 +8,3 @@ test "no source overflows the parser's stack" do
   nested = "#{"(" * 3000}1#{")" * 3000}"
   assert_equal 1, Fiber.new { eval(nested) }.resume # rubocop:disable Security/Eval
 end
-

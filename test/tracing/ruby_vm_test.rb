@@ -19,7 +19,8 @@ test "a String compiles, runs at the top level and comes back from its binary" d
   expected = ["main", "made.rb", 7, "é"]
   assert_equal [expected, "made.rb", "/real/made.rb"], [sequence.eval, sequence.path, sequence.absolute_path]
   binary = sequence.to_binary("extra")
-  assert_equal [expected, "extra"], [Sequence.load_from_binary(binary).eval, Sequence.load_from_binary_extra_data(binary)]
+  assert_equal [expected, "extra"],
+               [Sequence.load_from_binary(binary).eval, Sequence.load_from_binary_extra_data(binary)]
   assert_raises(RuntimeError, /broken binary format/) { Sequence.load_from_binary(binary[0, 70]) }
   assert_raises(SyntaxError) { Sequence.compile("def") }
 end

@@ -42,7 +42,8 @@ end
 
 test "test-unit explains a failure with power_assert" do
   in_workshop do |shop|
-    shop.write({ "a.rb" => "class A < Test::Unit::TestCase\n  def test_sum\n    assert { 'abc'.upcase.empty? }\n  end\nend\n" })
+    source = "class A < Test::Unit::TestCase\n  def test_sum\n    assert { 'abc'.upcase.empty? }\n  end\nend\n"
+    shop.write({ "a.rb" => source })
     assert_match(/\|\s+false\n\s+"ABC"/, shop.run("ruby", "-rtest/unit", "a.rb"))
   end
 end

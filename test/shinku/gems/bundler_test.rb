@@ -57,7 +57,8 @@ end
 test "under Bundler, a former default gem is named with its remedy" do
   in_workshop do |shop|
     shop.gemfile
-    printed = shop.run("ruby", "-G", "-e", "%w[benchmark drb/drb absent].each { begin; require it; rescue LoadError; end }")
+    printed = shop.run("ruby", "-G", "-e",
+                       "%w[benchmark drb/drb absent].each { begin; require it; rescue LoadError; end }")
     assert_equal <<~TEXT, printed
       -e:1: warning: benchmark used to be loaded from the standard library, but is not part of the default gems since Ruby 4.0.0.
       You can add benchmark to your Gemfile or gemspec to fix this error.

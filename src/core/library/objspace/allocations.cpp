@@ -98,6 +98,9 @@ void define_allocation_tracing() {
   heap::add_weak_sweeper(sweep);
   heap::add_roots([](Tracer& tracer) {
     for (Cell* cell : allocations->code) tracer.visit(cell);
+    // Memory profilers disable the collector, and then count the dead too with each_object.
+    if (!heap::is_collection_unwanted()) return;
+    for (const auto& [cell, _] : allocations->by_cell) tracer.visit_conservatively(&cell, &cell + 1);
   });
   define_primitive("trace_allocations", trace_allocations);
   define_primitive("forget_allocations", forget_allocations);

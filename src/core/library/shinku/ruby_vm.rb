@@ -24,7 +24,8 @@ class RubyVM
 
       def compile_file(file, _options = nil, **)
         file = Primitive.path(file)
-        Primitive.new_sequence([File.binread(file).force_encoding(Encoding::UTF_8), file, Primitive.real_path(file), 1], true)
+        source = File.binread(file).force_encoding(Encoding::UTF_8)
+        Primitive.new_sequence([source, file, Primitive.real_path(file), 1], true)
       end
       alias compile_file_prism compile_file
 
@@ -48,7 +49,8 @@ class RubyVM
     def hash = Primitive.sequence_identity(self).hash
 
     def ==(other)
-      Primitive.kind_of?(other, InstructionSequence) && Primitive.sequence_identity(self) == Primitive.sequence_identity(other)
+      Primitive.kind_of?(other, InstructionSequence) &&
+        Primitive.sequence_identity(self) == Primitive.sequence_identity(other)
     end
     alias eql? ==
 
@@ -59,7 +61,8 @@ class RubyVM
 
     def trace_points
       first, _, last, = Primitive.sequence_location(self)
-      entry, leaving = { method: %i[call return], block: %i[b_call b_return], class: %i[class end] }[Primitive.sequence_kind(self)]
+      events_by_kind = { method: %i[call return], block: %i[b_call b_return], class: %i[class end] }
+      entry, leaving = events_by_kind[Primitive.sequence_kind(self)]
       lines = Primitive.sequence_event_lines(self).map { |line| [line, :line] }
       entry ? [[first, entry], *lines, [last, leaving]] : lines
     end
@@ -68,7 +71,8 @@ class RubyVM
     def to_a
       names = Primitive.sequence_parameters(self).filter_map { |_, name| name }
       locals = names | Primitive.sequence_locals(self).grep(/\A[[:word:]]+\z/)
-      facts = { arg_size: names.size, local_size: locals.size, code_location: Primitive.sequence_location(self), parser: :prism }
+      facts = { arg_size: names.size, local_size: locals.size, code_location: Primitive.sequence_location(self),
+                parser: :prism }
       body = trace_points.flat_map { |line, event| [line, :"RUBY_EVENT_#{event.upcase}"] }
       ["YARVInstructionSequence/SimpleDataFormat", 4, 0, 1, facts, label, path, absolute_path, first_lineno,
        Primitive.sequence_kind(self), locals, {}, [], body]
@@ -96,7 +100,8 @@ def Primitive.unpack_sequence(binary)
   raise "broken binary format" unless mark == "SHINKU1\0" && sizes.all? && header_size + sizes.sum == binary.bytesize
 
   encoding, source, file, path, line, extra = binary.unpack(sizes.map { |size| "a#{size}" }.join, offset: header_size)
-  [source.force_encoding(encoding), file.force_encoding("filesystem"), path.force_encoding("filesystem"), line.to_i, extra]
+  [source.force_encoding(encoding), file.force_encoding("filesystem"), path.force_encoding("filesystem"), line.to_i,
+   extra]
 end
 
 Primitive.set_ivar(Kernel, :instruction_sequences, RubyVM::InstructionSequence)

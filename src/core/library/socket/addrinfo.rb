@@ -151,7 +151,9 @@ def Primitive.ip_address_of(info)
 end
 
 # The pattern is for the address in hexadecimal.
-def Primitive.ip_matches?(info, pattern) = pattern.match?(Primitive.ip_bytes(Primitive.sockaddr_of(info))&.unpack1("H*"))
+def Primitive.ip_matches?(info, pattern)
+  pattern.match?(Primitive.ip_bytes(Primitive.sockaddr_of(info))&.unpack1("H*"))
+end
 
 # From a row such as IPSocket#addr or UNIXSocket#addr gives.
 def Primitive.addrinfo_fields(row, hints)
