@@ -51,6 +51,7 @@ typedef struct re_pattern_buffer {
   OnigOptionType options;
   void* reserved_ranges;
   OnigEncoding enc;
+  char reserved_tables[376];
 } OnigRegexType;
 typedef OnigRegexType* OnigRegex;
 #ifndef ONIG_ESCAPE_REGEX_T_COLLISION

@@ -93,8 +93,7 @@ Proc* new_callback(Callback::Run run, void* function, VALUE data) {
 }
 
 CallArguments ArgumentSlots::fill_slowly(Values values, int keywords) {
-  bool has_keywords = keywords == RB_PASS_CALLED_KEYWORDS ? invocation().has_keywords : keywords == RB_PASS_KEYWORDS;
-  if (has_keywords && !values.empty()) {
+  if (keywords != RB_NO_KEYWORDS && !values.empty()) {
     return make_arguments(values.first(values.size() - 1), copy_hash(ok(coerce_to_hash(values.back()))));
   }
   if (values.size() >= std::size(slots)) return make_arguments(values);

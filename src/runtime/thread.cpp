@@ -192,10 +192,9 @@ void become_only_thread() {
   main_thread->interrupts.set(main_thread, nullptr);
   set_ivar(current.fiber, "is_nonblocking"_sym, Value::boolean(false));
   discard_pending_signals();
+  forget_stuck_threads();
   for (Value thread : living_threads->elements()) {
-    if (thread == Value(main_thread)) continue;
-    wake(thread.as<Thread>());  // So that it no longer counts as stuck.
-    mark_dead(thread.as<Thread>());
+    if (thread != Value(main_thread)) mark_dead(thread.as<Thread>());
   }
   living_threads->resize(0);
   living_threads->push(main_thread);

@@ -116,6 +116,8 @@ void wake_up(Thread* thread);
 
 // The main thread gets a fatal error if all threads are stuck.
 void check_for_deadlock();
+// In the child of a fork, where they no longer exist.
+void forget_stuck_threads();
 
 // Makes the thread raise the exception, or die for nil, as soon as its masks allow.
 void interrupt_thread(Thread* thread, Value exception);

@@ -110,6 +110,8 @@ void rouse(Thread* thread) {
   if (__atomic_load_n(&thread->in_system_call, __ATOMIC_SEQ_CST)) set_wake_timer(thread, {{0, 1'000'000}, {0, 1}});
 }
 
+void forget_stuck_threads() { stuck_count = 0; }
+
 void check_for_deadlock() {
   if (stuck_count < living_threads->size() || ignores_deadlock || has_pending_signals()) return;
   Value error = allocate_instance(classes.fatal);

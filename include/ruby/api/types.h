@@ -85,7 +85,7 @@ enum ruby_value_type {
 /* Methods take functions of any arity. */
 typedef void (*shinku_any_function)(void);
 
-enum { RB_NO_KEYWORDS = 0, RB_PASS_KEYWORDS = 1, RB_PASS_CALLED_KEYWORDS = 3 };
+enum { RB_NO_KEYWORDS = 0, RB_PASS_KEYWORDS = 1 };
 #define RB_NO_KEYWORDS RB_NO_KEYWORDS
 #define RB_PASS_KEYWORDS RB_PASS_KEYWORDS
-#define RB_PASS_CALLED_KEYWORDS RB_PASS_CALLED_KEYWORDS
+#define RB_PASS_CALLED_KEYWORDS (rb_keyword_given_p() != 0)
