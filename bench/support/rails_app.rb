@@ -16,9 +16,7 @@ class RailsApp
   SKIPPED = %w[bundle git bootsnap javascript hotwire kamal solid thruster rubocop brakeman bundler-audit ci docker
                dev-gems system-test].map { "--skip-#{_1}" }
   ENVIRONMENT = { "RAILS_ENV" => "production", "SECRET_KEY_BASE_DUMMY" => "1", "RAILS_LOG_LEVEL" => "error",
-                  "DATABASE_URL" => "sqlite3:storage/production.sqlite3", "WEB_CONCURRENCY" => nil,
-                  "NOKOGIRI_USE_SYSTEM_LIBRARIES" => "true",
-                  "BUNDLE_BUILD__SQLITE3" => "--enable-system-libraries" }.freeze
+                  "DATABASE_URL" => "sqlite3:storage/production.sqlite3", "WEB_CONCURRENCY" => nil }.freeze
 
   # `ruby` is a command's words. Its gems go where its Bundler puts them.
   def initialize(ruby, folder)
