@@ -26,7 +26,7 @@ class RailsApp
   end
 
   def scaffold
-    system("#{Project::ROOT}/script/setup", "wrk", "libsqlite3-dev", "libxml2-dev", "libxslt1-dev") || abort
+    system("#{Project::ROOT}/script/setup", "wrk") || abort
     FileUtils.mkdir_p(@folder)
     File.write("#{@folder}/Gemfile", GEMFILE)
     install
