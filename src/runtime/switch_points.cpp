@@ -50,8 +50,12 @@ SwitchPoint classify(SwitchPoint if_called_by_program) {
   return is_collection(called.self) ? SwitchPoint::closed : SwitchPoint::late;
 }
 
+// As when an extension calls a function that is written in the core's Ruby, and is C on CRuby.
+bool is_working_for_lock_holder() { return current.holds && !current.holds->object; }
+
 bool is_closed(SwitchPoint point) {
-  return point == SwitchPoint::closed || (point == SwitchPoint::late && (this_runner.asks & asks::due) == 0);
+  if (point != SwitchPoint::late) return point == SwitchPoint::closed;
+  return (this_runner.asks & asks::due) == 0 || is_working_for_lock_holder();
 }
 
 // The request stands for as long as anything is left to do, which under stress is for ever.

@@ -102,3 +102,18 @@ test "the executable exports all that the headers declare" do
   assert declared.size > 700
   assert_equal [], declared - exported
 end
+
+test "no other thread gets in while an extension calls a slow function that is written in Ruby" do
+  # Between defining a class and finishing it, this extension has rb_ext_resolve_symbol search the loaded features.
+  program = <<~RUBY
+    require "digest"
+    $LOADED_FEATURES[0, 0] = ["padding.rb"] * 1_000_000
+    other = Thread.new do
+      nil until Digest.const_defined?(:SHA256, false)
+      Digest::SHA256.hexdigest("")
+    end
+    require "digest/sha2.so"
+    print other.value.size
+  RUBY
+  assert_equal "64", IO.popen([RbConfig.ruby, "--no-jit", "-e", program], err: %i[child out], &:read)
+end
