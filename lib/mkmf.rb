@@ -20,15 +20,16 @@ module MakeMakefile
   names = instance_methods(false)
   module_function(*names)
 
-  # The same checks, made with the C++ compiler.
+  # The same checks, made with the C++ compiler. Including it makes the plain ones use that too.
   CXX = Module.new do
     extend MakeMakefile
 
     public_class_method(*names)
 
-    def self.conftest_source = CONFTEST_CXX
-    def self.compiler_and_flags = %w[$(CXX) $(CXXFLAGS)]
-    def self.link_template = TRY_LINK_CXX
+    def conftest_source = CONFTEST_CXX
+    def compiler_and_flags = %w[$(CXX) $(CXXFLAGS)]
+    def link_template = TRY_LINK_CXX
+    module_function :conftest_source, :compiler_and_flags, :link_template
   end
 
   LANGUAGE = { "C" => self, "C++" => CXX } # rubocop:disable Style/MutableConstant

@@ -48,3 +48,27 @@ test "a trial's options come before its file, and $INSTALLFILES go where the ext
     assert File.exist?("#{folder}/out/probe.h")
   end
 end
+
+test "including the C++ checks makes them the plain ones, and templates can take the API's functions" do
+  extconf = <<~RUBY
+    require "mkmf"
+    include MakeMakefile["C++"]
+    abort unless have_header("vector")
+    create_makefile "probe"
+  RUBY
+  source = <<~CPP
+    #include <ruby.h>
+    template <class Function, class... Arguments>
+    auto call(Function function, Arguments... arguments) { return function(arguments...); }
+    static VALUE next(VALUE, VALUE number) {
+      return call(RB_TEST, number) ? call(RB_UINT2NUM, call(RB_NUM2UINT, number) + 1) : call(RB_INT2NUM, -1);
+    }
+    extern "C" void Init_probe() {
+      call(rb_define_singleton_method, rb_define_module("Templates"), "next", (VALUE(*)(ANYARGS))next, 1);
+    }
+  CPP
+  build("extconf.rb" => extconf, "probe.cc" => source) do |folder|
+    require "#{folder}/probe.so"
+    assert_equal [42, -1], [Templates.next(41), Templates.next(nil)]
+  end
+end

@@ -25,12 +25,12 @@ template <>
 struct shinku_method_type<-2> : shinku_method_type<1> {};
 
 template <int Arity>
-shinku_any_function shinku_method(typename shinku_method_type<Arity>::type function) {
-  return reinterpret_cast<shinku_any_function>(function);
+shinku_method_function shinku_method(typename shinku_method_type<Arity>::type function) {
+  return reinterpret_cast<shinku_method_function>(reinterpret_cast<shinku_any_function>(function));
 }
 template <int Arity, class Function>
-shinku_any_function shinku_method(Function function) {
-  return (shinku_any_function)function;
+shinku_method_function shinku_method(Function function) {
+  return (shinku_method_function)(shinku_any_function)function;
 }
 
 inline VALUE rb_rescue(shinku_any_callback body, VALUE argument, shinku_any_callback handler, VALUE handler_argument) {

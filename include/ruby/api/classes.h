@@ -47,13 +47,13 @@ VALUE rb_class_public_instance_methods(int argc, const VALUE* argv, VALUE module
 VALUE rb_class_protected_instance_methods(int argc, const VALUE* argv, VALUE module);
 VALUE rb_class_private_instance_methods(int argc, const VALUE* argv, VALUE module);
 
-void rb_define_method(VALUE module, const char* name, shinku_any_function function, int arity);
-void rb_define_method_id(VALUE module, ID name, shinku_any_function function, int arity);
-void rb_define_private_method(VALUE module, const char* name, shinku_any_function function, int arity);
-void rb_define_protected_method(VALUE module, const char* name, shinku_any_function function, int arity);
-void rb_define_singleton_method(VALUE object, const char* name, shinku_any_function function, int arity);
-void rb_define_module_function(VALUE module, const char* name, shinku_any_function function, int arity);
-void rb_define_global_function(const char* name, shinku_any_function function, int arity);
+void rb_define_method(VALUE module, const char* name, shinku_method_function function, int arity);
+void rb_define_method_id(VALUE module, ID name, shinku_method_function function, int arity);
+void rb_define_private_method(VALUE module, const char* name, shinku_method_function function, int arity);
+void rb_define_protected_method(VALUE module, const char* name, shinku_method_function function, int arity);
+void rb_define_singleton_method(VALUE object, const char* name, shinku_method_function function, int arity);
+void rb_define_module_function(VALUE module, const char* name, shinku_method_function function, int arity);
+void rb_define_global_function(const char* name, shinku_method_function function, int arity);
 void rb_define_alias(VALUE module, const char* new_name, const char* old_name);
 void rb_alias(VALUE module, ID new_name, ID old_name);
 void rb_define_attr(VALUE module, const char* name, int readable, int writable);

@@ -23,7 +23,8 @@
 #define FLONUM_MASK RUBY_FLONUM_MASK
 #define SYMBOL_FLAG RUBY_SYMBOL_FLAG
 #define IMMEDIATE_MASK RUBY_IMMEDIATE_MASK
-#define RB_TEST(value) (((VALUE)(value) & ~Qnil) != 0)
+SHINKU_INLINE bool RB_TEST(VALUE value) { return (value & ~Qnil) != 0; }
+#define RB_TEST(value) RB_TEST((VALUE)(value))
 #define RTEST RB_TEST
 #define RB_NIL_P(value) ((VALUE)(value) == Qnil)
 #define RB_UNDEF_P(value) ((VALUE)(value) == Qundef)
@@ -167,15 +168,19 @@ SHINKU_INLINE int rb_long2int(long number) {
   return (int)number;
 }
 SHINKU_INLINE int RB_NUM2INT(VALUE value) { return rb_long2int(RB_NUM2LONG(value)); }
-#define RB_INT2NUM(number) RB_INT2FIX((int)(number))
-#define RB_UINT2NUM(number) RB_INT2FIX((unsigned int)(number))
+/* C++ libraries take the addresses of these. */
+SHINKU_INLINE VALUE RB_INT2NUM(int number) { return RB_INT2FIX(number); }
+SHINKU_INLINE VALUE RB_UINT2NUM(unsigned int number) { return RB_INT2FIX(number); }
+#define RB_INT2NUM RB_INT2NUM
+#define RB_UINT2NUM RB_UINT2NUM
 #define RB_CHR2FIX(character) RB_INT2FIX((unsigned char)(character))
 #define RB_ST2FIX RB_INT2FIX
 #define RB_LONG2FIX RB_INT2FIX
 #define RB_LL2NUM RB_LONG2NUM
 #define RB_ULL2NUM RB_ULONG2NUM
 #define RB_FIX2INT RB_NUM2INT
-#define RB_NUM2UINT(value) ((unsigned int)rb_num2uint(value))
+SHINKU_INLINE unsigned int RB_NUM2UINT(VALUE value) { return (unsigned int)rb_num2uint(value); }
+#define RB_NUM2UINT RB_NUM2UINT
 #define RB_FIX2UINT RB_NUM2UINT
 #define RB_NUM2SHORT rb_num2short
 #define RB_FIX2SHORT rb_num2short

@@ -84,6 +84,11 @@ enum ruby_value_type {
 
 /* Methods take functions of any arity. */
 typedef void (*shinku_any_function)(void);
+#if defined(__cplusplus) && !defined(SHINKU_IMPLEMENTS_API)
+typedef VALUE (*shinku_method_function)(...);
+#else
+typedef shinku_any_function shinku_method_function;
+#endif
 
 enum { RB_NO_KEYWORDS = 0, RB_PASS_KEYWORDS = 1 };
 #define RB_NO_KEYWORDS RB_NO_KEYWORDS
