@@ -53,7 +53,7 @@ test "including the C++ checks makes them the plain ones, and templates can take
   extconf = <<~RUBY
     require "mkmf"
     include MakeMakefile["C++"]
-    abort unless have_header("vector")
+    abort unless find_header("vector")
     create_makefile "probe"
   RUBY
   source = <<~CPP
