@@ -16,7 +16,7 @@ target_link_options(shinku PRIVATE ${synonyms})
 add_custom_command(
   TARGET shinku POST_BUILD
   COMMAND "${CMAKE_NM}" --dynamic --defined-only bin/shinku
-          | sed -n -E "s/.* ((rb_|ruby_|shinku_|[oO]nig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
+          | sed -n -E "s/.* ((rb_|ruby_|RUBY_|shinku_|[oO]nig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
   VERBATIM)
 
 # The extensions of the pinned gems. They need the executable, but need no rebuilding when only that has changed.

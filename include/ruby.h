@@ -14,6 +14,7 @@
 #define HAVE_RUBY_ONIGMO_H 1
 #define HAVE_RUBY_RACTOR_H 1
 #define HAVE_RUBY_RE_H 1
+#define HAVE_RUBY_REGEX_H 1
 #define HAVE_RUBY_RUBY_H 1
 #define HAVE_RUBY_ST_H 1
 #define HAVE_RUBY_THREAD_H 1

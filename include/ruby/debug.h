@@ -30,6 +30,15 @@ VALUE rb_tracearg_eval_script(rb_trace_arg_t* event);
 VALUE rb_tracearg_instruction_sequence(rb_trace_arg_t* event);
 
 void rb_thread_add_event_hook(VALUE thread, rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data);
+/* With RAW_ARG, the hook gets its data and an rb_trace_arg_t. */
+typedef enum {
+  RUBY_EVENT_HOOK_FLAG_SAFE = 1,
+  RUBY_EVENT_HOOK_FLAG_DELETED = 2,
+  RUBY_EVENT_HOOK_FLAG_RAW_ARG = 4
+} rb_event_hook_flag_t;
+void rb_add_event_hook2(rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data, rb_event_hook_flag_t flags);
+void rb_thread_add_event_hook2(VALUE thread, rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data,
+                               rb_event_hook_flag_t flags);
 int rb_thread_remove_event_hook(VALUE thread, rb_event_hook_func_t hook);
 int rb_thread_remove_event_hook_with_data(VALUE thread, rb_event_hook_func_t hook, VALUE data);
 int rb_remove_event_hook_with_data(rb_event_hook_func_t hook, VALUE data);

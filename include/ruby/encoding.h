@@ -261,5 +261,8 @@ SHINKU_INLINE enum ruby_coderange_type RB_ENC_CODERANGE_AND(int left, int right)
 #define ENC_CODERANGE_7BIT RUBY_ENC_CODERANGE_7BIT
 #define ENC_CODERANGE_VALID RUBY_ENC_CODERANGE_VALID
 #define ENC_CODERANGE_BROKEN RUBY_ENC_CODERANGE_BROKEN
+const char* ruby_enc_find_basename(const char* path, long* stem_length, long* length, rb_encoding* encoding);
+const char* ruby_enc_find_extname(const char* path, long* length, rb_encoding* encoding);
+int rb_char_to_option_kcode(int letter, int* option, int* encoding_index);
 
 SHINKU_API_END

@@ -11,12 +11,16 @@ SHINKU_API_BEGIN
 #endif
 typedef ptrdiff_t OnigPosition;
 typedef unsigned int OnigOptionType;
+typedef unsigned int OnigCaseFoldType;
 #define ONIG_OPTION_NONE 0
 #define ONIG_OPTION_DEFAULT ONIG_OPTION_NONE
 #define ONIG_OPTION_IGNORECASE 1
 #define ONIG_OPTION_EXTEND 2
 #define ONIG_OPTION_MULTILINE 4
 #define ONIG_OPTION_DOTALL ONIG_OPTION_MULTILINE
+#define ONIG_OPTION_ON(options, option) ((options) |= (option))
+#define ONIG_OPTION_OFF(options, option) ((options) &= ~(option))
+#define ONIG_IS_OPTION_ON(options, option) ((options) & (option))
 #define ONIG_MAX_ERROR_MESSAGE_LEN 90
 #define ONIG_NORMAL 0
 #define ONIG_NO_SUPPORT_CONFIG (-2)
@@ -58,12 +62,13 @@ typedef OnigRegexType* OnigRegex;
 typedef OnigRegexType regex_t;
 #endif
 
-/* Ruby's is the only syntax. */
+/* Ruby's is the only syntax. onig_new refuses a copy that has been changed. */
 typedef struct {
   unsigned int op;
   unsigned int op2;
   unsigned int behavior;
   OnigOptionType options;
+  OnigCodePoint meta_char_table[6];
 } OnigSyntaxType;
 extern const OnigSyntaxType OnigSyntaxRuby;
 extern const OnigSyntaxType* OnigDefaultSyntax;
@@ -75,12 +80,46 @@ typedef struct {
   OnigUChar* par_end;
 } OnigErrorInfo;
 int onig_init(void);
+int onig_initialize(OnigEncoding* encodings, int count);
+int onigenc_init(void);
 int onig_end(void);
+
+extern OnigEncoding OnigEncDefaultCharEncoding;
+OnigEncoding onigenc_get_default_encoding(void);
+int onigenc_set_default_encoding(OnigEncoding encoding);
+void onig_copy_encoding(OnigEncodingType* target, OnigEncoding source);
+typedef void (*OnigWarnFunc)(const char* message);
+#define ONIG_NULL_WARN onig_null_warn
+void onig_null_warn(const char* message);
+void onig_set_warn_func(OnigWarnFunc warn);
+void onig_set_verb_warn_func(OnigWarnFunc warn);
+unsigned int onig_get_match_stack_limit_size(void);
+unsigned int onig_get_parse_depth_limit(void);
+int onig_set_parse_depth_limit(unsigned int depth);
+
+void onig_copy_syntax(OnigSyntaxType* target, const OnigSyntaxType* source);
+unsigned int onig_get_syntax_op(const OnigSyntaxType* syntax);
+unsigned int onig_get_syntax_op2(const OnigSyntaxType* syntax);
+unsigned int onig_get_syntax_behavior(const OnigSyntaxType* syntax);
+OnigOptionType onig_get_syntax_options(const OnigSyntaxType* syntax);
+void onig_set_syntax_op(OnigSyntaxType* syntax, unsigned int op);
+void onig_set_syntax_op2(OnigSyntaxType* syntax, unsigned int op2);
+void onig_set_syntax_behavior(OnigSyntaxType* syntax, unsigned int behavior);
+void onig_set_syntax_options(OnigSyntaxType* syntax, OnigOptionType options);
+int onig_set_default_syntax(const OnigSyntaxType* syntax);
+const OnigSyntaxType* onig_get_syntax(const OnigRegexType* pattern);
+#define ONIGENC_CASE_FOLD_MIN (1 << 30)
+#define ONIGENC_CASE_FOLD_DEFAULT OnigDefaultCaseFoldFlag
+extern OnigCaseFoldType OnigDefaultCaseFoldFlag;
+OnigCaseFoldType onig_get_default_case_fold_flag(void);
+OnigCaseFoldType onig_get_case_fold_flag(const OnigRegexType* pattern);
+
 int onig_new(OnigRegex* pattern, const OnigUChar* source, const OnigUChar* source_end, OnigOptionType options,
              OnigEncoding encoding, const OnigSyntaxType* syntax, OnigErrorInfo* error);
 int onig_new_without_alloc(OnigRegex pattern, const OnigUChar* source, const OnigUChar* source_end,
                            OnigOptionType options, OnigEncoding encoding, const OnigSyntaxType* syntax,
                            OnigErrorInfo* error);
+int onig_reg_copy(OnigRegex* copy, OnigRegex original);
 void onig_free(OnigRegex pattern);
 void onig_free_body(OnigRegex pattern);
 int onig_error_code_to_str(OnigUChar* message, OnigPosition code, ...);
@@ -100,6 +139,8 @@ OnigPosition onig_match(OnigRegex pattern, const OnigUChar* text, const OnigUCha
 OnigPosition onig_search(OnigRegex pattern, const OnigUChar* text, const OnigUChar* end, const OnigUChar* start,
                          const OnigUChar* limit, OnigRegion* region, OnigOptionType options);
 int onig_number_of_captures(const OnigRegexType* pattern);
+int onig_number_of_capture_histories(const OnigRegexType* pattern);
+int onig_noname_group_capture_is_active(const OnigRegexType* pattern);
 int onig_number_of_names(const OnigRegexType* pattern);
 int onig_name_to_backref_number(OnigRegex pattern, const OnigUChar* name, const OnigUChar* name_end,
                                 const OnigRegion* region);

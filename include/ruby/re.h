@@ -7,6 +7,8 @@
 SHINKU_API_BEGIN
 
 long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backward);
+long rb_reg_adjust_startpos(VALUE regexp, VALUE subject, long byte_offset, int is_backward);
+VALUE rb_reg_regsub(VALUE replacement, VALUE subject, OnigRegion* region, VALUE regexp);
 /* Calls `match` with the pattern made ready for this subject's encoding. */
 OnigPosition rb_reg_onig_match(VALUE regexp, VALUE subject,
                                OnigPosition (*match)(OnigRegex pattern, VALUE subject, OnigRegion* region, void* data),

@@ -15,6 +15,7 @@ unsigned long ruby_scan_digits(const char* text, ssize_t length, int base, size_
 unsigned long ruby_scan_hex(const char* text, size_t length, size_t* count);
 unsigned long ruby_scan_oct(const char* text, size_t length, size_t* count);
 extern const char ruby_hexdigits[];
+extern const signed char ruby_digit36_to_number_table[];
 
 #define ruby_qsort qsort_r
 #define scan_hex(text, length, count) ((int)ruby_scan_hex(text, length, count))

@@ -191,6 +191,12 @@ VALUE rb_eval_string_protect(const char* source, int* state) {
                     state);
 }
 
+// What it defines goes into an anonymous module.
+VALUE rb_eval_string_wrap(const char* source, int* state) {
+  auto run = [](VALUE code) { return rb_funcall(rb_module_new(), "module_eval"_sym, 2, code, text("eval")); };
+  return state ? rb_protect(run, rb_utf8_str_new_cstr(source), state) : run(rb_utf8_str_new_cstr(source));
+}
+
 VALUE rb_eval_cmd_kw(VALUE command, VALUE arguments, int keywords) {
   if (command.is<String>()) return rb_eval_string(rb_string_value_cstr(&command));
   return send_from_c(command, "call"_sym, as_array(arguments)->elements(), keywords, nullptr);

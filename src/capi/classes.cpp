@@ -201,3 +201,26 @@ void rb_freeze_singleton_class(VALUE object) {
   if (dispatch_class_of(object)->is_singleton() && !object.is<Module>()) freeze_object(dispatch_class_of(object));
 }
 void rb_clear_constant_cache_for_id(ID name) { invalidate_constant(name); }
+
+VALUE rb_refinement_new() { return call_core(classes.class_class, "allocate", rb_cRefinement); }
+
+static void* add_constant_names(VALUE module, bool with_inherited, void* table) {
+  auto* names = table ? static_cast<st_table*>(table) : st_init_numtable();
+  for (Value name : as_array(call_core(classes.module, "constants", module, {boolean(with_inherited)}))->elements())
+    st_insert(names, rb_sym2id(name).number, 0);
+  return names;
+}
+void* rb_mod_const_at(VALUE module, void* table) { return add_constant_names(module, false, table); }
+void* rb_mod_const_of(VALUE module, void* table) { return add_constant_names(module, true, table); }
+
+VALUE rb_const_list(void* table) {
+  Array* names = new_array();
+  if (!table) return names;
+  auto add = [](st_data_t name, st_data_t, st_data_t list) -> int {
+    std::bit_cast<Array*>(list)->push(Symbol{static_cast<uint32_t>(name)});
+    return ST_CONTINUE;
+  };
+  st_foreach(static_cast<st_table*>(table), add, std::bit_cast<st_data_t>(names));
+  st_free_table(static_cast<st_table*>(table));
+  return names;
+}

@@ -27,19 +27,22 @@ struct ExtensionFrame : ForeignFrame {
 };
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }
+inline bool is_running_unaware_code() { return as_foreign(current.frame) && invocation().is_unaware; }
 
 // Among Method's flags. The second says that it reads too much to have it all claimed.
 constexpr uint16_t unaware_method_flag = 0x100;
 constexpr uint16_t solitary_method_flag = 0x200;
 
 void present_argument(Cell* object);
-// For code that claims nothing itself, which may read all that its arguments lead to.
-void claim_reach_of_arguments();
+
+enum class Moment : uint8_t { entering, resuming };
+// For code that claims nothing itself, which may read all that its arguments, globals and locals lead to.
+void claim_all_in_reach(Moment moment);
 
 // At the start, and after each switch point.
-[[gnu::always_inline]] inline void claim_for_unaware_code() {
-  if (current.is_parallel && as_foreign(current.frame) && invocation().is_unaware) [[unlikely]]
-    claim_reach_of_arguments();
+[[gnu::always_inline]] inline void claim_for_unaware_code(Moment moment = Moment::resuming) {
+  if (current.is_parallel && is_running_unaware_code()) [[unlikely]]
+    claim_all_in_reach(moment);
 }
 
 // For hooks, in heap_events.cpp.
@@ -53,7 +56,7 @@ void tell_of_allocations();
   for (Value value : values) {
     if (value.is_cell() && value.as_cell()->type >= CellType::string) present_argument(value.as_cell());
   }
-  claim_for_unaware_code();
+  claim_for_unaware_code(Moment::entering);
 }
 
 // Holds the lock and the frame while an extension's code runs. The function that has it sets the landing, and so cannot

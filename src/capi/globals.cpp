@@ -22,8 +22,9 @@ struct Hooks {
   VALUE* place;
   rb_gvar_getter_t* getter;
   rb_gvar_setter_t* setter;
+  bool holds_value = false;
 };
-const Hooks& hooks_of(Global* global) { return *reinterpret_cast<Hooks*>(global->value->as_fixnum()); }
+Hooks& hooks_of(Global* global) { return *reinterpret_cast<Hooks*>(global->value->as_fixnum()); }
 
 Value read_hooked(Global* global) {
   const Hooks& hooks = hooks_of(global);
@@ -115,7 +116,30 @@ VALUE rb_f_trace_var(int argc, const VALUE* argv) {
 VALUE rb_f_untrace_var(int argc, const VALUE* argv) {
   return call_core(classes.kernel, "untrace_var", main_object, values_of(argc, argv));
 }
+
+// For these the place is the value itself.
 VALUE rb_gvar_val_getter(ID, VALUE* place) { return as_word(place); }
+void rb_gvar_val_setter(VALUE value, ID name, VALUE*) {
+  Hooks& hooks = hooks_of(global_named(name));
+  if (!std::exchange(hooks.holds_value, true)) rb_gc_register_address(reinterpret_cast<VALUE*>(&hooks.place));
+  hooks.place = std::bit_cast<VALUE*>(value);
+}
+VALUE rb_gvar_undef_getter(ID name, VALUE*) {
+  rb_warning("global variable '%s' not initialized", rb_id2name(name));
+  return nil;
+}
+void rb_gvar_undef_setter(VALUE value, ID name, VALUE* place) {
+  Hooks& hooks = hooks_of(global_named(name));
+  hooks.getter = rb_gvar_val_getter;
+  hooks.setter = rb_gvar_val_setter;
+  rb_gvar_val_setter(value, name, place);
+}
+void rb_gvar_undef_marker(VALUE*) {}
+void rb_gvar_val_marker(VALUE* place) { rb_gc_mark_maybe(as_word(place)); }
+void rb_gvar_var_marker(VALUE* place) {
+  if (place) rb_gc_mark_maybe(*place);
+}
+
 void rb_str_setter(VALUE value, ID name, VALUE* place) {
   if (!value.is_nil() && !value.is<String>()) fail(classes.type_error, "value of ", Symbol(name), " must be String");
   *place = value;

@@ -52,8 +52,13 @@ void tell(const HeapEvent& event) {
   for (size_t index = 0; index < watching->hooks.size(); index++) {
     HeapHook* hook = watching->hooks[index];
     if ((hook->events & event.flag) == 0) continue;
-    hook->plain_function ? hook->plain_function(event.flag, hook->data, nil, Symbol(), boolean(false))
-                         : hook->trace_point_function(as_word(hook), std::bit_cast<void*>(hook->data));
+    if (hook->takes_event) {
+      std::bit_cast<RawEventHook>(hook->plain_function)(hook->data, std::bit_cast<rb_trace_arg_struct*>(hook));
+    } else if (hook->plain_function) {
+      hook->plain_function(event.flag, hook->data, nil, Symbol(), boolean(false));
+    } else {
+      hook->trace_point_function(as_word(hook), std::bit_cast<void*>(hook->data));
+    }
   }
   heap_event = outer;
 }

@@ -5,6 +5,8 @@
 
 #include "capi/api.h"
 
+struct rb_trace_arg_struct;
+
 namespace shinku::capi {
 
 struct ProfiledFrame {
@@ -22,12 +24,15 @@ struct HeapEvent {
 // The one whose hooks this thread is running.
 extern constinit thread_local const HeapEvent* heap_event;
 
+using RawEventHook = void (*)(VALUE data, rb_trace_arg_struct* event);
+
 // What rb_tracepoint_new gives for these events, and what rb_add_event_hook keeps.
 struct HeapHook : Native<HeapHook> {
   static constexpr Guard guard = Guard::lock;
   rb_event_flag_t events;
   void (*trace_point_function)(VALUE, void*);
   rb_event_hook_func_t plain_function;
+  bool takes_event;  // Then that function is a RawEventHook.
   VALUE data;
 
   void trace(Tracer& tracer) { tracer.visit_conservatively(&data, &data + 1); }

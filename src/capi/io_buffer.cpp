@@ -39,6 +39,9 @@ bool is_valid(VALUE buffer) {
 
 }  // namespace
 
+size_t RUBY_IO_BUFFER_PAGE_SIZE = getpagesize();
+size_t RUBY_IO_BUFFER_DEFAULT_SIZE = std::max<size_t>(RUBY_IO_BUFFER_PAGE_SIZE, 64 << 10);
+
 VALUE rb_io_buffer_new(void* memory, size_t size, rb_io_buffer_flags flags) {
   if (!memory) return call_method(rb_cIOBuffer, "new", {number(size), number(flags)});
   VALUE lent = primitive("memory_at", {number(reinterpret_cast<uintptr_t>(memory)), number(size)});

@@ -1,7 +1,9 @@
 // An extension's own memory, its roots, and its part in collections.
 #include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <unordered_set>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "capi/frame.h"
 #include "capi/memory.h"
 #include "capi/wrappers.h"
+#include "core/gc/finalizers.h"
 #include "heap/collector.h"
 #include "heap/observer.h"
 #include "heap/stack_probe.h"
@@ -37,6 +40,8 @@ struct Release {
 struct Registry {
   std::unordered_multiset<VALUE*> addresses;
   std::unordered_set<uint64_t> pinned;
+  std::vector<const VALUE*> unaware_globals;
+  std::deque<VALUE> unaware_pinned;
   std::vector<Rescanned> rescanned;
   std::vector<Release> releases;
 };
@@ -156,6 +161,8 @@ void capi::free_with(void (*release)(void*), void* data, bool is_immediate) {
   }
 }
 
+std::span<const VALUE* const> capi::registered_globals() { return registry().unaware_globals; }
+
 void capi::report_allocations() {
   registry();  // The collector must find it made.
   constexpr size_t least_reported_bytes = 16 << 10;
@@ -228,14 +235,23 @@ void rb_gc_writebarrier_unprotect(VALUE owner) {
   rescan(owner.as_cell(), Rescan::always);
 }
 
-void rb_gc_register_address(VALUE* place) { registry().addresses.insert(place); }
+void rb_gc_register_address(VALUE* place) {
+  registry().addresses.insert(place);
+  if (is_running_unaware_code()) registry().unaware_globals.push_back(place);
+}
 void rb_global_variable(VALUE* place) { rb_gc_register_address(place); }
 void rb_gc_unregister_address(VALUE* place) {
   auto found = registry().addresses.find(place);
   if (found != registry().addresses.end()) registry().addresses.erase(found);
+  auto& globals = registry().unaware_globals;
+  auto latest = std::find(globals.rbegin(), globals.rend(), place);
+  if (latest != globals.rend()) globals.erase(std::prev(latest.base()));
 }
 void rb_gc_register_mark_object(VALUE object) {
-  if (object.is_cell() || object.is_symbol()) registry().pinned.insert(object.bits());
+  bool is_new = (object.is_cell() || object.is_symbol()) && registry().pinned.insert(object.bits()).second;
+  bool can_change = is_wrapper(object) || object.is<Array>() || (object.is<String>() && !object.as_cell()->is_frozen());
+  if (is_new && can_change && is_running_unaware_code())
+    registry().unaware_globals.push_back(&registry().unaware_pinned.emplace_back(object));
 }
 
 VALUE rb_gc_start() { return primitive("collect", {boolean(true)}); }
@@ -264,6 +280,9 @@ int rb_during_gc() { return marking_tracer || is_freeing; }
 bool ruby_free_at_exit_p() { return false; }
 VALUE rb_define_finalizer(VALUE object, VALUE finalizer) {
   return call_method(rb_path2class("ObjectSpace"), "define_finalizer", {object, finalizer});
+}
+void rb_gc_copy_finalizer(VALUE copy, VALUE original) {
+  if (copy.is_cell() && original.is_cell()) ok(copy_finalizers(original.as_cell(), copy.as_cell()));
 }
 VALUE rb_undefine_finalizer(VALUE object) {
   return call_method(rb_path2class("ObjectSpace"), "undefine_finalizer", {object});

@@ -1,6 +1,9 @@
 // What the rest of the API needs of the collector.
 #pragma once
 
+#include <span>
+
+#include "capi/api.h"
 #include "heap/tracer.h"
 
 namespace shinku::capi {
@@ -13,6 +16,9 @@ void rescan(Cell* cell, Rescan duration);
 void mark_with(Tracer& tracer, void (*mark)(void*), void* data);
 // Runs its free function from inside the collector, or else soon after.
 void free_with(void (*release)(void*), void* data, bool is_immediate);
+
+// The variables that precompiled code has registered, and the Strings, Arrays and wrappers that it has pinned.
+std::span<const VALUE* const> registered_globals();
 
 // Tells the collector what extensions have allocated. They may do that on any thread, so it is not told at once.
 void report_allocations();

@@ -68,6 +68,7 @@ void define(Value module, Symbol name, shinku_any_function function, int arity, 
   Method* method = new_marker_method(name, MethodKind::builtin);
   method->set_flag(foreign_method_flag);
   method->set_flag(unaware_method_flag, invocation().is_unaware);
+  method->set_flag(unimplemented_method_flag, function == reinterpret_cast<shinku_any_function>(rb_f_notimplement));
   method->entry = entries[arity - takes_array];
   method->native = function;
   method->arity = static_cast<int16_t>(std::max(arity, -1));

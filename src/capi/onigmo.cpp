@@ -23,6 +23,9 @@ using regexp::Span;
 
 constexpr uint32_t public_options = ONIG_OPTION_IGNORECASE | ONIG_OPTION_EXTEND | ONIG_OPTION_MULTILINE;
 thread_local std::string latest_error;
+OnigWarnFunc warn_always = onig_null_warn;
+OnigWarnFunc warn_verbosely = onig_null_warn;
+uint32_t nesting_limit = regexp::max_nesting;
 
 const char* as_bytes(const OnigUChar* text) { return reinterpret_cast<const char*>(text); }
 
@@ -68,23 +71,70 @@ Span search(OnigRegex regex, const OnigUChar* text, const OnigUChar* end, const 
 
 }  // namespace
 
-const OnigSyntaxType OnigSyntaxRuby{};
+OnigEncoding OnigEncDefaultCharEncoding;
+OnigCaseFoldType OnigDefaultCaseFoldFlag = ONIGENC_CASE_FOLD_MIN;
+// Onigmo's bits for what the syntax has.
+const OnigSyntaxType OnigSyntaxRuby{0x7ff7d556, 0xa26b3bda, 0x87a003db, 0xe000, {'\\'}};
 const OnigSyntaxType* OnigDefaultSyntax = &OnigSyntaxRuby;
 
 // There is nothing to set up.
 int onig_init() { return ONIG_NORMAL; }
+int onig_initialize(OnigEncoding* /*encodings*/, int /*count*/) { return ONIG_NORMAL; }
+int onigenc_init() { return ONIG_NORMAL; }
 int onig_end() { return ONIG_NORMAL; }
+
+OnigEncoding onigenc_get_default_encoding() {
+  return OnigEncDefaultCharEncoding ? OnigEncDefaultCharEncoding : rb_ascii8bit_encoding();
+}
+int onigenc_set_default_encoding(OnigEncoding encoding) {
+  OnigEncDefaultCharEncoding = encoding;
+  return ONIG_NORMAL;
+}
+void onig_copy_encoding(OnigEncodingType* target, OnigEncoding source) { *target = *source; }
+
+void onig_null_warn(const char* /*message*/) {}
+void onig_set_warn_func(OnigWarnFunc warn) { warn_always = warn; }
+void onig_set_verb_warn_func(OnigWarnFunc warn) { warn_verbosely = warn; }
+
+// Zero means that there is no limit, or the engine's own.
+unsigned int onig_get_match_stack_limit_size() { return 0; }
+unsigned int onig_get_parse_depth_limit() { return nesting_limit; }
+int onig_set_parse_depth_limit(unsigned int depth) {
+  nesting_limit = depth == 0 ? regexp::max_nesting : depth;
+  return ONIG_NORMAL;
+}
+
+void onig_copy_syntax(OnigSyntaxType* target, const OnigSyntaxType* source) { *target = *source; }
+unsigned int onig_get_syntax_op(const OnigSyntaxType* syntax) { return syntax->op; }
+unsigned int onig_get_syntax_op2(const OnigSyntaxType* syntax) { return syntax->op2; }
+unsigned int onig_get_syntax_behavior(const OnigSyntaxType* syntax) { return syntax->behavior; }
+OnigOptionType onig_get_syntax_options(const OnigSyntaxType* syntax) { return syntax->options; }
+void onig_set_syntax_op(OnigSyntaxType* syntax, unsigned int op) { syntax->op = op; }
+void onig_set_syntax_op2(OnigSyntaxType* syntax, unsigned int op2) { syntax->op2 = op2; }
+void onig_set_syntax_behavior(OnigSyntaxType* syntax, unsigned int behavior) { syntax->behavior = behavior; }
+void onig_set_syntax_options(OnigSyntaxType* syntax, OnigOptionType options) { syntax->options = options; }
+int onig_set_default_syntax(const OnigSyntaxType* syntax) {
+  OnigDefaultSyntax = syntax ? syntax : &OnigSyntaxRuby;
+  return ONIG_NORMAL;
+}
+const OnigSyntaxType* onig_get_syntax(const OnigRegexType* /*regex*/) { return &OnigSyntaxRuby; }
+OnigCaseFoldType onig_get_default_case_fold_flag() { return OnigDefaultCaseFoldFlag; }
+OnigCaseFoldType onig_get_case_fold_flag(const OnigRegexType* /*regex*/) { return OnigDefaultCaseFoldFlag; }
 
 int onig_new_without_alloc(OnigRegex regex, const OnigUChar* source, const OnigUChar* source_end,
                            OnigOptionType options, OnigEncoding encoding, const OnigSyntaxType* syntax,
                            OnigErrorInfo* error) {
   *regex = {};
   if (error) *error = {encoding};
-  if (syntax != &OnigSyntaxRuby || (options & ~public_options) != 0) return ONIG_NO_SUPPORT_CONFIG;
+  if (memcmp(syntax, &OnigSyntaxRuby, offsetof(OnigSyntaxType, meta_char_table)) != 0 ||
+      (options & ~public_options) != 0)
+    return ONIG_NO_SUPPORT_CONFIG;
   auto id = static_cast<EncodingId>(rb_enc_to_index(encoding));
   regexp::Diagnostics diagnostics;
-  auto pattern =
-      regexp::Pattern::compile({as_bytes(source), as_bytes(source_end)}, id, options, diagnostics, nesting_that_fits());
+  auto pattern = regexp::Pattern::compile({as_bytes(source), as_bytes(source_end)}, id, options, diagnostics,
+                                          std::min<uint32_t>(nesting_that_fits(), nesting_limit));
+  for (const auto& warning : diagnostics.warnings)
+    (warning.verbose_only ? warn_verbosely : warn_always)(warning.message.c_str());
   latest_error = diagnostics.error;
   if (pattern) *regex = regex_for(pattern.release(), id);
   return regex->p ? ONIG_NORMAL : ONIGERR_PARSER_BUG;
@@ -96,6 +146,12 @@ int onig_new(OnigRegex* regex, const OnigUChar* source, const OnigUChar* source_
   int outcome = onig_new_without_alloc(*regex, source, source_end, options, encoding, syntax, error);
   if (outcome != ONIG_NORMAL) delete std::exchange(*regex, nullptr);
   return outcome;
+}
+
+int onig_reg_copy(OnigRegex* copy, OnigRegex original) {
+  std::string_view source = compiled(original)->source();
+  const auto* start = reinterpret_cast<const OnigUChar*>(source.data());
+  return onig_new(copy, start, start + source.size(), original->options, original->enc, &OnigSyntaxRuby, nullptr);
 }
 
 void onig_free_body(OnigRegex regex) {
@@ -208,6 +264,9 @@ OnigPosition onig_search(OnigRegex pattern, const OnigUChar* text, const OnigUCh
 }
 
 int onig_number_of_captures(const OnigRegexType* regex) { return static_cast<int>(compiled(regex)->group_count()); }
+// Ruby's syntax has no histories, and named groups turn the others off.
+int onig_number_of_capture_histories(const OnigRegexType* /*regex*/) { return 0; }
+int onig_noname_group_capture_is_active(const OnigRegexType* regex) { return compiled(regex)->named_groups().empty(); }
 int onig_number_of_names(const OnigRegexType* regex) {
   return static_cast<int>(compiled(regex)->named_groups().size());
 }

@@ -3,14 +3,16 @@
 
 #include "capi/descriptions.h"
 #include "capi/frame.h"
+#include "capi/memory.h"
 #include "capi/wrappers.h"
 #include "runtime/exposed_string.h"
+#include "runtime/turns.h"
 
 namespace shinku::capi {
 
 namespace {
 
-// A method that can reach more than this stops the other threads instead, from its next call on.
+// A method that can reach more than this stops the other threads instead, from its next switch point on.
 constexpr size_t most_claimed_objects = 1024;
 
 // Claims the Strings and Arrays that code can read from some objects, with no call.
@@ -18,34 +20,57 @@ class Reach {
  public:
   void add(Value value) {
     if (value.is<String>()) claim(value.as_cell(), Access::read);
-    if (!value.is<Array>()) return;
-    if (!pending_) pending_ = new_array();
-    pending_->push(value);
+    if (value.is<Array>()) put_off(value);
+    if (is_wrapper(value)) add_references_of(value.as_cell());
   }
 
-  // What its mark function names.
-  void add_references_of(Cell* wrapper) {
-    Tracer tracer;
-    native_type_of(wrapper)->trace(wrapper, tracer);
-    count_ += tracer.size();
-    while (!tracer.is_empty()) {
-      if (uintptr_t entry = tracer.pop(); (entry & Tracer::tags) == 0) add(Value::from_bits(entry));
-    }
+  // Words of the extension's own frames and registers.
+  [[gnu::noinline]] void add_locals() {
+    __builtin_unwind_init();  // Pushes the callee-saved registers.
+    Tracer found;
+    const auto* end = static_cast<const Value*>(running_frame().native_frame);
+    found.visit_conservatively(&found, end);
+    count_ += (end - reinterpret_cast<const Value*>(&found)) / 8;
+    while (!found.is_empty()) add(Value::from_bits(found.pop() & ~Tracer::tags));
   }
 
   void finish() {
-    std::unordered_set<const Array*> seen;  // Only once there are so many that they may be a cycle.
+    std::unordered_set<const Cell*> seen;
     while (pending_ && pending_->size() > 0) {
-      auto* array = pending_->pop().as<Array>();
-      if (count_ > most_claimed_objects && !seen.insert(array).second) continue;
-      count_ += array->size();
-      for (Value element : array->elements()) add(element);
+      Value next = pending_->pop();
+      // Wrappers often refer to each other. Arrays are suspected of that only once there are very many.
+      if ((!next.is<Array>() || count_ > most_claimed_objects) && !seen.insert(next.as_cell()).second) continue;
+      if (auto* array = next.try_as<Array>()) {
+        count_ += array->size();
+        for (Value element : array->elements()) add_nested(element);
+      } else {
+        add_references_of(next.as_cell());
+      }
     }
     if (count_ > most_claimed_objects && invocation().method)
       invocation().method->add_flag_as_reader(solitary_method_flag);
   }
 
  private:
+  void add_nested(Value value) { is_wrapper(value) ? put_off(value) : add(value); }
+
+  void put_off(Value value) {
+    if (!pending_) pending_ = new_array();
+    pending_->push(value);
+  }
+
+  // What its mark function names.
+  void add_references_of(Cell* wrapper) {
+    claim(wrapper, Access::read);
+    Tracer tracer;
+    native_type_of(wrapper)->trace(wrapper, tracer);
+    count_ += tracer.size();
+    while (!tracer.is_empty()) {
+      if (uintptr_t entry = tracer.pop(); (entry & Tracer::owned_tag) == 0)
+        add_nested(Value::from_bits(entry & ~Tracer::tags));
+    }
+  }
+
   Array* pending_ = nullptr;
   size_t count_ = 0;
 };
@@ -58,10 +83,7 @@ void present_string(String* string) {
 
 [[gnu::noinline]] void claim_array(Array* array) {
   claim(array, Access::read);
-  if (!as_foreign(current.frame) || !invocation().is_unaware || array->length == 0) return;
-  Reach reach;
-  reach.add(array);
-  reach.finish();
+  if (array->length > 0) claim_reach_of(array);
 }
 
 }  // namespace
@@ -73,12 +95,14 @@ void present_object(Cell* object) {
     case CellType::file: return describe_io(object);
     case CellType::regexp: return describe_regexp(object);
     case CellType::match: return describe_match(object);
+    case CellType::untyped_wrapper: return current.is_parallel ? claim_reach_of(object) : void();
     default: return;
   }
 }
 
 void present_argument(Cell* object) {
   if (object->type == CellType::array) return claim_first(object, Access::read);
+  if (object->type == CellType::untyped_wrapper) return;
   if (object->type != CellType::string) return present_object(object);
   auto* string = static_cast<String*>(object);
   claim_first(string, Access::read);
@@ -86,10 +110,21 @@ void present_argument(Cell* object) {
   if (string->known_encoding() > EncodingId::us_ascii) widen_terminator(string);
 }
 
-void claim_reach_of_arguments() {
+void claim_reach_of(Cell* object) {
+  if (!is_running_unaware_code()) return;
   Reach reach;
-  for (Value argument : running_frame().arguments)
-    is_wrapper(argument) ? reach.add_references_of(argument.as_cell()) : reach.add(argument);
+  reach.add(object);
+  reach.finish();
+}
+
+void claim_all_in_reach(Moment moment) {
+  Method* method = invocation().method;
+  if (method && method->has(solitary_method_flag)) run_alone();
+  if (!current.is_parallel) return;
+  Reach reach;
+  for (Value argument : running_frame().arguments) reach.add(argument);
+  for (const VALUE* global : registered_globals()) reach.add(*global);
+  if (moment == Moment::resuming) reach.add_locals();
   reach.finish();
 }
 

@@ -1,4 +1,6 @@
 // Regexps and MatchData.
+#include <array>
+
 #include "capi/api.h"
 #include "core/regexp/regexp.h"
 #include "ruby/re.h"
@@ -55,4 +57,37 @@ long rb_reg_search(VALUE regexp, VALUE subject, long byte_offset, int is_backwar
   VALUE match = match_regexp(regexp.as<Regexp>(), subject.as<String>(), byte_offset,
                              is_backward ? Direction::backward : Direction::forward);
   return match.is_nil() ? -1 : call_core(classes.match_data, "bytebegin", match, {Value::fixnum(0)}).as_fixnum();
+}
+
+// The nearest start of a character.
+long rb_reg_adjust_startpos(VALUE /*regexp*/, VALUE subject, long byte_offset, int is_backward) {
+  std::string_view bytes = as_string(subject)->bytes();
+  if (byte_offset <= 0 || static_cast<size_t>(byte_offset) >= bytes.size()) return byte_offset;
+  const char* at = bytes.data() + byte_offset;
+  const char* head = rb_enc_left_char_head(bytes.data(), at, bytes.end(), rb_enc_get(subject));
+  if (head < at && !is_backward) head += rb_enc_mbclen(head, bytes.end(), rb_enc_get(subject));
+  return head - bytes.data();
+}
+
+VALUE rb_reg_regsub(VALUE replacement, VALUE subject, OnigRegion* region, VALUE regexp) {
+  Array* spans = new_array();
+  for (int group = 0; group < region->num_regs; group++)
+    spans->push(array_of(Value::fixnum(region->beg[group]), Value::fixnum(region->end[group])));
+  return primitive("extension_expand_replacement", {replacement, subject, spans, regexp});
+}
+
+// What a letter after a literal stands for.
+int rb_char_to_option_kcode(int letter, int* option, int* encoding_index) {
+  constexpr std::string_view encoding_letters = "nesu";
+  constexpr std::array encodings{"BINARY", "EUC-JP", "Windows-31J", "UTF-8"};
+  size_t place = encoding_letters.find(static_cast<char>(letter));
+  bool names_encoding = place != std::string_view::npos;
+  *encoding_index = names_encoding ? rb_enc_find_index(encodings[place]) : -1;
+  *option = letter == 'i'    ? ONIG_OPTION_IGNORECASE
+            : letter == 'x'  ? ONIG_OPTION_EXTEND
+            : letter == 'm'  ? ONIG_OPTION_MULTILINE
+            : letter == 'n'  ? static_cast<int>(regexp::no_encoding)
+            : names_encoding ? static_cast<int>(regexp::fixed_encoding)
+                             : 0;
+  return names_encoding && letter != 'n' ? 1 : *option;
 }

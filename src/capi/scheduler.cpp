@@ -21,10 +21,14 @@ VALUE call_optional_hook(VALUE scheduler, Symbol hook, List arguments) {
 }
 
 // The hook has a buffer over the bytes for no longer than the call.
-VALUE transfer(VALUE scheduler, Symbol hook, VALUE io, const void* bytes, size_t size, size_t length, int flags) {
+VALUE transfer(VALUE scheduler, Symbol hook, VALUE io, const void* bytes, size_t size, size_t length, int flags,
+               const off_t* position = nullptr) {
   VALUE buffer =
       rb_io_buffer_new(const_cast<void*>(bytes), size, static_cast<rb_io_buffer_flags>(flags | RB_IO_BUFFER_LOCKED));
   Value result = guarded([&] {
+    if (position)
+      return call_optional_hook(scheduler, hook,
+                                {io, buffer, rb_int2inum(*position), rb_uint2inum(length), Value::fixnum(0)});
     return call_optional_hook(scheduler, hook, {io, buffer, rb_uint2inum(length), Value::fixnum(0)});
   });
   UnwindReason reason = current.unwinding;
@@ -92,6 +96,14 @@ VALUE rb_fiber_scheduler_io_read_memory(VALUE scheduler, VALUE io, void* bytes, 
 }
 VALUE rb_fiber_scheduler_io_write_memory(VALUE scheduler, VALUE io, const void* bytes, size_t size, size_t length) {
   return transfer(scheduler, "io_write"_sym, io, bytes, size, length, RB_IO_BUFFER_READONLY);
+}
+VALUE rb_fiber_scheduler_io_pread_memory(VALUE scheduler, VALUE io, off_t position, void* bytes, size_t size,
+                                         size_t length) {
+  return transfer(scheduler, "io_pread"_sym, io, bytes, size, length, 0, &position);
+}
+VALUE rb_fiber_scheduler_io_pwrite_memory(VALUE scheduler, VALUE io, off_t position, const void* bytes, size_t size,
+                                          size_t length) {
+  return transfer(scheduler, "io_pwrite"_sym, io, bytes, size, length, RB_IO_BUFFER_READONLY, &position);
 }
 VALUE rb_fiber_scheduler_io_close(VALUE scheduler, VALUE io) {
   return call_optional_hook(scheduler, "io_close"_sym, {io});

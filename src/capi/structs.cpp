@@ -32,6 +32,29 @@ VALUE rb_struct_define_under(VALUE outer, const char* name, ...) {
   return klass;
 }
 
+static VALUE with_members(VALUE klass, rb_alloc_func_t allocate, Array* members) {
+  set_ivar(klass.as_cell(), "members"_sym, rb_obj_freeze(members));
+  if (allocate) rb_define_alloc_func(klass, allocate);
+  return klass;
+}
+
+VALUE rb_struct_define_without_accessor(const char* name, VALUE superclass, rb_alloc_func_t allocate, ...) {
+  va_list names;
+  va_start(names, allocate);
+  Array* members = take_names(new_array(), names);
+  va_end(names);
+  return with_members(name ? rb_define_class(name, superclass) : rb_class_new(superclass), allocate, members);
+}
+
+VALUE rb_struct_define_without_accessor_under(VALUE outer, const char* name, VALUE superclass, rb_alloc_func_t allocate,
+                                              ...) {
+  va_list names;
+  va_start(names, allocate);
+  Array* members = take_names(new_array(), names);
+  va_end(names);
+  return with_members(rb_define_class_under(outer, name, superclass), allocate, members);
+}
+
 VALUE rb_data_define(VALUE superclass, ...) {
   va_list names;
   va_start(names, superclass);

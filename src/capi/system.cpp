@@ -1,9 +1,13 @@
 // Times, random numbers and processes.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 
 #include "capi/api.h"
 #include "ruby/util.h"
 #include "runtime/array.h"
+#include "runtime/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -59,6 +63,17 @@ pid_t rb_spawn(int argc, const VALUE* argv) {
   if (result < 0) errno = -result;
   return std::max(result, -1);
 }
+// CRuby writes a message only for failures of the child's options.
+pid_t rb_spawn_err(int argc, const VALUE* argv, char* /*message*/, size_t /*size*/) { return rb_spawn(argc, argv); }
+int rb_proc_exec(const char* command) { return execl("/bin/sh", "sh", "-c", command, nullptr); }
+void rb_close_before_exec(int lowest, int highest, VALUE spared) {
+  for (int descriptor = lowest, limit = std::max(highest + 1, getdtablesize()); descriptor < limit; descriptor++) {
+    if (spared.is_nil() || !rb_hash_lookup(spared, Value::fixnum(descriptor)).is_truthy())
+      fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
+}
+void rb_thread_atfork() { become_only_thread(); }
+void rb_thread_atfork_before_exec() { become_only_thread(); }
 VALUE rb_detach_process(pid_t process) { return call_method(classes.process, "detach", {Value::fixnum(process)}); }
 VALUE rb_proc_times(VALUE /*self*/) { return call_method(classes.process, "times"); }
 VALUE rb_f_kill(int argc, const VALUE* argv) { return call_method(classes.process, "kill", values_of(argc, argv)); }
@@ -93,10 +108,3 @@ void ruby_default_signal(int number) {
   ::raise(number);
 }
 void rb_reset_random_seed() { call_method(rb_cRandom, "srand"); }
-void ruby_incpush(const char* folders) {
-  if (folders) rb_ary_concat(rb_gv_get("$:"), rb_str_split(rb_filesystem_str_new_cstr(folders), ":"));
-}
-void ruby_set_script_name(VALUE name) { rb_gv_set("$0", name); }
-void ruby_script(const char* name) {
-  if (name) ruby_set_script_name(rb_external_str_new_cstr(name));
-}

@@ -158,6 +158,24 @@ void rb_thread_add_event_hook(VALUE thread, rb_event_hook_func_t hook, rb_event_
 void rb_add_event_hook(rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data) {
   rb_thread_add_event_hook(nil, hook, events, data);
 }
+void rb_thread_add_event_hook2(VALUE thread, rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data,
+                               rb_event_hook_flag_t flags) {
+  if ((flags & RUBY_EVENT_HOOK_FLAG_RAW_ARG) == 0) return rb_thread_add_event_hook(thread, hook, events, data);
+  if (HeapHook* made = new_heap_hook(events, data)) {
+    made->plain_function = hook;
+    made->takes_event = true;
+    return set_enabled(made, true);
+  }
+  auto run = [](Callback& callback, Values arguments, Block*) -> VALUE {
+    reinterpret_cast<RawEventHook>(callback.function)(callback.data, rb_tracearg_from_tracepoint(arguments[0]));
+    return nil;
+  };
+  VALUE trace_point = new_trace_point(events, run, reinterpret_cast<void*>(hook), data);
+  primitive("extension_add_hook", {key_of(hook), thread, trace_point, key_of(data)});
+}
+void rb_add_event_hook2(rb_event_hook_func_t hook, rb_event_flag_t events, VALUE data, rb_event_hook_flag_t flags) {
+  rb_thread_add_event_hook2(nil, hook, events, data, flags);
+}
 int rb_thread_remove_event_hook_with_data(VALUE thread, rb_event_hook_func_t hook, VALUE data) {
   Value key = data.is_undefined() ? nil : key_of(data);
   return remove_heap_hooks(hook, data) +

@@ -6,6 +6,17 @@
 
 const char ruby_hexdigits[] = "0123456789abcdef0123456789ABCDEF";
 
+static constexpr int8_t digit_value(int character) {
+  int letter = character | 0x20;
+  return static_cast<int8_t>(character >= '0' && character <= '9' ? character - '0'
+                             : letter >= 'a' && letter <= 'z'     ? letter - 'a' + 10
+                                                                  : -1);
+}
+#define FOUR(at) digit_value(at), digit_value((at) + 1), digit_value((at) + 2), digit_value((at) + 3)
+#define SIXTEEN(at) FOUR(at), FOUR((at) + 4), FOUR((at) + 8), FOUR((at) + 12)
+#define SIXTY_FOUR(at) SIXTEEN(at), SIXTEEN((at) + 16), SIXTEEN((at) + 32), SIXTEEN((at) + 48)
+const signed char ruby_digit36_to_number_table[] = {SIXTY_FOUR(0), SIXTY_FOUR(64), SIXTY_FOUR(128), SIXTY_FOUR(192)};
+
 char* ruby_strdup(const char* text) {
   size_t bytes = strlen(text) + 1;
   return static_cast<char*>(memcpy(ruby_xmalloc(bytes), text, bytes));
@@ -48,12 +59,8 @@ unsigned long ruby_scan_digits(const char* text, ssize_t length, int base, size_
   unsigned long number = 0;
   *overflowed = false;
   for (*count = 0; length != 0; ++*count, ++text, length -= length > 0) {
-    char character = *text;
-    int letter = character | 0x20;
-    int digit = character >= '0' && character <= '9' ? character - '0'
-                : letter >= 'a' && letter <= 'z'     ? letter - 'a' + 10
-                                                     : base;
-    if (digit >= base) break;
+    int digit = digit_value(static_cast<unsigned char>(*text));
+    if (digit < 0 || digit >= base) break;
     *overflowed |= __builtin_mul_overflow(number, base, &number);
     *overflowed |= __builtin_add_overflow(number, digit, &number);
   }

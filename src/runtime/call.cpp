@@ -1,4 +1,5 @@
 #include "runtime/call.h"
+#include "runtime/foreign_frame.h"
 
 #include <algorithm>
 #include "runtime/call_record.h"
@@ -82,6 +83,7 @@ Result<bool> responds_to(Value receiver, Symbol name, bool include_private) {
     return ask_respond_to(custom, receiver, name, include_private);
   }
   Method* method = find_method(dispatch_class_of(receiver), name);
+  if (method && method->has(unimplemented_method_flag)) return false;
   if (method && (include_private || method->visibility == Visibility::public_method)) return true;
   Method* dynamic = find_override(receiver, "respond_to_missing?"_sym);
   return dynamic ? ask(dynamic, receiver, name, include_private) : false;

@@ -9,6 +9,9 @@ namespace shinku {
 // Among Method's flags: its frames are ForeignFrames.
 constexpr uint8_t foreign_method_flag = 0x80;
 
+// Also among them: it only raises NotImplementedError, and so respond_to? denies it.
+constexpr uint16_t unimplemented_method_flag = 0x400;
+
 struct ForeignFrame : BuiltinFrame {
   const void* native_frame;  // __builtin_frame_address(0) of the function that holds this.
 };

@@ -81,6 +81,17 @@ test "what an argument leads to stands still while another thread changes it" do
   writer.kill.join
 end
 
+test "so does what it keeps in a global, in a nested structure or in a local" do
+  text = +""
+  boxed = Binary.box(Binary.box(text))
+  writer = Thread.new { loop { text.replace(%w[a b].sample * rand(3000)) } }
+  20_000.times { assert Binary.is_boxed_uniform(boxed) }
+  5000.times { assert(Binary.is_yielded_uniform { |is_first| is_first ? text : 200.times { Object.new } }) }
+  Binary.keep(text)
+  20_000.times { assert Binary.is_kept_uniform }
+  writer.kill.join
+end
+
 test "it makes a Symbol from an ID by a shift" do
   assert_equal(%i[+ size []=], %w[+ size []=].map { Binary.symbol_named(it) })
 end

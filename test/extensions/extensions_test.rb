@@ -308,3 +308,28 @@ test "static libraries may refer to each other in any order" do
     assert_match(/yes/, IO.popen([ruby_executable, "-rmkmf", "-e", program], chdir: folder, &:read))
   end
 end
+
+test "it takes paths, constants, digits and characters apart" do
+  assert_equal([%w[b.c .rb], [".profile", ""], ["a", ""]], %w[a/b.c.rb x.y/.profile a/].map { Sample.name_parts(it) })
+  assert_equal %i[A B], Sample.constant_names(Class.new(File) { const_set(:A, 1) && const_set(:B, 2) }).sort
+  assert_equal([7, 10, 35, -1], "7aZ-".bytes.map { Sample.digit_of(it) })
+  assert_equal([4, 1], [false, true].map { Sample.character_start("a€b", 2, it) })
+  assert_equal "b-a <\\", Sample.fill_in('\2-\1 \`\\\\', "<ab>".match(/(a)(b)/))
+end
+
+test "it has structs without accessors, unassigned globals, wrapped code and raw hooks" do
+  assert_equal 5, Sample.new_span(5)
+  $sample_later = "set" * 2 # rubocop:disable Style/GlobalVars
+  GC.start
+  assert_equal "setset", $sample_later # rubocop:disable Style/GlobalVars
+  assert_equal 3, Sample.evaluate_apart("def kept_apart = 1; 3")
+  refute respond_to?(:kept_apart, true)
+  target = Class.new { def work = 1 }.new
+  assert_equal([:work], Sample.raw_calls_in { target.work })
+end
+
+test "C has no Binding, and what it leaves unbuilt is not offered" do
+  assert_raises(RuntimeError) { Sample.own_binding }
+  assert_raises(NotImplementedError) { Sample.unbuilt }
+  200.times { refute Sample.respond_to?(:unbuilt) }
+end

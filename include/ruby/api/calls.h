@@ -117,5 +117,6 @@ int rb_get_kwargs(VALUE keywords, const ID* names, int required, int optional, V
 /* The value of the keyword `exception`. */
 int rb_opts_exception_p(VALUE keywords, int fallback);
 VALUE rb_extract_keywords(VALUE* hash);
+VALUE rb_eval_string_wrap(const char* source, int* state);
 
 SHINKU_API_END

@@ -101,6 +101,9 @@ VALUE rb_mod_remove_cvar(VALUE module, VALUE name);
 VALUE rb_struct_define(const char* name, ...);
 VALUE rb_struct_define_under(VALUE outer, const char* name, ...);
 VALUE rb_data_define(VALUE superclass, ...);
+VALUE rb_struct_define_without_accessor(const char* name, VALUE superclass, rb_alloc_func_t allocate, ...);
+VALUE rb_struct_define_without_accessor_under(VALUE outer, const char* name, VALUE superclass, rb_alloc_func_t allocate,
+                                              ...);
 VALUE rb_struct_new(VALUE klass, ...);
 VALUE rb_struct_alloc(VALUE klass, VALUE values);
 VALUE rb_struct_initialize(VALUE record, VALUE values);
@@ -114,5 +117,10 @@ VALUE rb_cvar_find(VALUE module, ID name, VALUE* owner);
 VALUE rb_mod_init_copy(VALUE copy, VALUE original);
 void rb_freeze_singleton_class(VALUE object);
 void rb_clear_constant_cache_for_id(ID name);
+VALUE rb_refinement_new(void);
+/* These two add names to a table, which starts as a null pointer. The third makes an Array of it, and frees it. */
+void* rb_mod_const_at(VALUE module, void* table);
+void* rb_mod_const_of(VALUE module, void* table);
+VALUE rb_const_list(void* table);
 
 SHINKU_API_END

@@ -42,5 +42,6 @@ int rb_during_gc(void);
 VALUE rb_define_finalizer(VALUE object, VALUE finalizer);
 VALUE rb_undefine_finalizer(VALUE object);
 SHINKU_NORETURN void ruby_malloc_add_size_overflow(size_t left, size_t right);
+void rb_gc_copy_finalizer(VALUE copy, VALUE original);
 
 SHINKU_API_END

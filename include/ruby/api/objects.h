@@ -98,7 +98,10 @@ void rb_define_virtual_variable(const char* name, rb_gvar_getter_t* getter, rb_g
 void rb_define_hooked_variable(const char* name, VALUE* place, rb_gvar_getter_t* getter, rb_gvar_setter_t* setter);
 SHINKU_NORETURN void rb_gvar_readonly_setter(VALUE value, ID name, VALUE* place);
 rb_gvar_getter_t rb_gvar_var_getter;
-rb_gvar_setter_t rb_gvar_var_setter;
+rb_gvar_setter_t rb_gvar_var_setter, rb_gvar_val_setter, rb_gvar_undef_setter;
+rb_gvar_getter_t rb_gvar_undef_getter;
+typedef void rb_gvar_marker_t(VALUE* place);
+rb_gvar_marker_t rb_gvar_var_marker, rb_gvar_val_marker, rb_gvar_undef_marker;
 void rb_alias_variable(ID new_name, ID old_name);
 VALUE rb_gv_get(const char* name);
 VALUE rb_gv_set(const char* name, VALUE value);

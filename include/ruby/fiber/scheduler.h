@@ -55,5 +55,9 @@ SHINKU_INLINE ssize_t rb_fiber_scheduler_io_result_apply(VALUE result) {
 VALUE rb_fiber_scheduler_close(VALUE scheduler);
 VALUE rb_fiber_scheduler_current_for_thread(VALUE thread);
 VALUE rb_fiber_scheduler_io_selectv(VALUE scheduler, int argc, VALUE* argv);
+VALUE rb_fiber_scheduler_io_pread_memory(VALUE scheduler, VALUE io, off_t position, void* bytes, size_t size,
+                                         size_t length);
+VALUE rb_fiber_scheduler_io_pwrite_memory(VALUE scheduler, VALUE io, off_t position, const void* bytes, size_t size,
+                                          size_t length);
 
 SHINKU_API_END

@@ -8,6 +8,9 @@ SHINKU_API_BEGIN
 
 #define RUBY_IO_BUFFER_VERSION 2
 
+extern size_t RUBY_IO_BUFFER_PAGE_SIZE;
+extern size_t RUBY_IO_BUFFER_DEFAULT_SIZE;
+
 enum rb_io_buffer_flags {
   RB_IO_BUFFER_EXTERNAL = 1,
   RB_IO_BUFFER_INTERNAL = 2,

@@ -7,6 +7,7 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
+#include "runtime/foreign_frame.h"
 #include "runtime/hash.h"
 #include "runtime/shareable.h"
 #include "runtime/string.h"
@@ -133,6 +134,18 @@ Value implicit_parameters(Binding* self) {
   return values;
 }
 
+Value binding_of_caller(Value /*self*/) {
+  FrameView caller{};
+  walk_frames([&](const FrameView& frame) {
+    caller = frame;
+    return !frame.is_user_code() && (frame.function || !frame.context->has(foreign_method_flag));
+  });
+  if (caller.is_user_code()) return binding_of(caller);
+  if (!caller.function && caller.context && caller.context->has(foreign_method_flag))
+    return raise(classes.runtime_error, "Cannot create Binding object for non-Ruby caller");
+  return binding_of({});
+}
+
 Value duplicate(Binding* self) {
   Binding* copy = new_binding(self->env, self->self, self->context, self->function, self->line);
   copy_ivars(self, copy);
@@ -153,8 +166,7 @@ BUILTINS {
   Module* klass = classes.binding;
   set_allocator(klass, nullptr);
   install_method(singleton_class_of_cell(klass), new_marker_method("new"_sym, MethodKind::undefined));
-  define_module_function(
-      classes.kernel, "binding", +[](Value) -> Value { return binding_of(user_frame()); });
+  define_module_function(classes.kernel, "binding", binding_of_caller);
   define_module_function(
       classes.kernel, "local_variables", +[](Value) { return local_variables(binding_of(user_frame())); });
   define_method(klass, "local_variable_get", local_variable_get);

@@ -4,6 +4,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/foreign_frame.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
 
@@ -36,6 +37,7 @@ Value is_responding_to(Value self, LookupName given, Optional<Value> include_all
   Module* klass = dispatch_class_of(self);
   Symbol name = given.identifier();
   Method* method = name ? find_refined_method(klass, name, refining_scope(name)) : nullptr;
+  if (method && method->has(unimplemented_method_flag)) return Value::boolean(false);
   if (method && (any || method->visibility == Visibility::public_method)) return Value::boolean(true);
   Method* fallback = find_method(klass, "respond_to_missing?"_sym);
   if (!fallback || (fallback->is_core() && fallback->defined_in == classes.kernel)) return Value::boolean(false);

@@ -22,6 +22,8 @@ VALUE rb_data_object_wrap(VALUE klass, void* data, void (*mark)(void*), void (*r
 VALUE rb_intern(const char* name);
 VALUE rb_yield(VALUE value);
 void* rb_enc_get(VALUE object);
+void rb_gc_mark(VALUE object);
+void rb_global_variable(VALUE* place);
 extern VALUE rb_cObject;
 
 static VALUE* words(VALUE object) { return (VALUE*)object; }
@@ -59,17 +61,35 @@ static VALUE scribble(VALUE self, VALUE string) {
   return string;
 }
 
-/* Whether each String holds one byte over and over, before and after the block has let other threads run. */
+/* Whether it holds one byte over and over. */
+static int is_uniform(VALUE string) {
+  return length_of(string) == 0 || memcmp(bytes_of(string), bytes_of(string) + 1, (size_t)length_of(string) - 1) == 0;
+}
+
+/* Whether each String is so, before and after the block has let other threads run. */
 static VALUE are_uniform(VALUE self, VALUE strings) {
   for (int round = 0; round < 2; round++) {
     for (long index = 0; index < size_of(strings); index++) {
-      VALUE string = elements_of(strings)[index];
-      if (length_of(string) > 0 && memcmp(bytes_of(string), bytes_of(string) + 1, (size_t)length_of(string) - 1) != 0)
-        return truth(0);
+      if (!is_uniform(elements_of(strings)[index])) return truth(0);
     }
     rb_yield(nil);
   }
   return truth(1);
+}
+
+/* Three ways to have a String that is no argument: a global, a structure within a structure, and a local. */
+static VALUE kept = nil;
+static VALUE keep(VALUE self, VALUE string) { return kept = string; }
+static VALUE is_kept_uniform(VALUE self) { return truth(is_uniform(kept)); }
+
+static void mark_box(void* content) { rb_gc_mark((VALUE)content); }
+static VALUE box(VALUE self, VALUE content) { return rb_data_object_wrap(rb_cObject, (void*)content, mark_box, NULL); }
+static VALUE is_boxed_uniform(VALUE self, VALUE outer) { return truth(is_uniform(words(words(outer)[4])[4])); }
+
+static VALUE is_yielded_uniform(VALUE self) {
+  VALUE string = rb_yield(truth(1));
+  rb_yield(truth(0));
+  return truth(is_uniform(string));
 }
 
 /* Rust turns Symbols and IDs into each other by itself. */
@@ -121,6 +141,7 @@ static VALUE unwrap(VALUE self, VALUE object) {
 
 void Init_binary(void) {
   VALUE module = rb_define_module("Binary");
+  rb_global_variable(&kept);
 #define DEFINE(name, arity) rb_define_module_function(module, #name, name, arity)
   DEFINE(type, 1);
   DEFINE(klass, 1);
@@ -133,6 +154,11 @@ void Init_binary(void) {
   DEFINE(first_as_c_string, 1);
   DEFINE(scribble, 1);
   DEFINE(are_uniform, 1);
+  DEFINE(keep, 1);
+  DEFINE(is_kept_uniform, 0);
+  DEFINE(box, 1);
+  DEFINE(is_boxed_uniform, 1);
+  DEFINE(is_yielded_uniform, 0);
   DEFINE(encoding_name, 1);
   DEFINE(is_letter, 2);
   DEFINE(descriptor, 1);

@@ -162,9 +162,11 @@ static VALUE fields_of(VALUE self, VALUE record) {
 static VALUE error_info(VALUE self) { return rb_errinfo(); }
 
 void define_older(VALUE sample);
+void define_rarities(VALUE sample);
 
 void define_tools(VALUE sample) {
   define_older(sample);
+  define_rarities(sample);
 #define DEFINE(name, arity) rb_define_singleton_method(sample, #name, name, arity)
   DEFINE(standard_output, 0);
   DEFINE(swallow, 0);

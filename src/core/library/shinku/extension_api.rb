@@ -164,3 +164,23 @@ def Primitive.extension_io_wait(io, events, timeout)
   Primitive.io_descriptor(io)
   Primitive.io_wait_for(io, events, timeout || io.timeout) || false
 end
+
+def Primitive.extension_escape_braces(pattern) = pattern.gsub(/\\.|[{}]/) { it.size == 1 ? "\\#{it}" : it }
+
+# A replacement's text, for groups that an extension has found by itself.
+def Primitive.extension_expand_replacement(template, subject, spans, regexp)
+  group = ->(index) { spans[index]&.then { |first, last| subject.byteslice(first...last) if first >= 0 } }
+  template.gsub(/\\(?:k<[^>]*>|.)/m) do |escape|
+    next regexp.named_captures.fetch(escape[3..-2]).filter_map(&group).last if escape.size > 2
+
+    letter = escape[1]
+    case letter
+    when "0", "&" then group[0]
+    when "1".."9" then group[letter.to_i] if !regexp || regexp.names.empty?
+    when "`" then subject.byteslice(0, spans[0][0])
+    when "'" then subject.byteslice(spans[0][1]..)
+    when "\\" then letter
+    else escape
+    end
+  end
+end

@@ -1,5 +1,6 @@
 // The intrinsics that serve every object.
 #include "jit/builder/intrinsics/intrinsic.h"
+#include "runtime/foreign_frame.h"
 #include "runtime/ractor.h"
 
 namespace shinku::jit {
@@ -105,7 +106,7 @@ Node* responds_to(Builder& b, const BuiltinCall& call) {
   if (call.arguments.size() > 1 && !call.arguments[1]->is_constant()) return nullptr;
   uint32_t shape_id = 0;
   CallRecord* record = named_record(b, call, shape_id);
-  if (!record) return nullptr;
+  if (!record || (record->method && record->method->has(unimplemented_method_flag))) return nullptr;
   bool includes_private = call.arguments.size() > 1 && value_of(call.arguments[1]).is_truthy();
   if (record->is_public || (record->method && includes_private)) return b.constant(Value::boolean(true));
   CallRecord* dynamic = b.lookup(shape_id, "respond_to_missing?"_sym);
