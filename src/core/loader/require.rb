@@ -81,7 +81,7 @@ end
 def Primitive.find_feature(feature)
   ruby, extension = Primitive.feature_names(feature)
   path = Primitive.find_file(ruby)
-  path && !Primitive.superseded?(path) ? path : extension && Primitive.find_extension(extension)
+  path && Primitive.shim_for(path) != :built_in ? path : extension && Primitive.find_extension(extension)
 end
 
 # Ours win over a gem's, except that each version of Prism's Ruby needs its own parser.

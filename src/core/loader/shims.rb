@@ -2,12 +2,15 @@
 
 # No gem is edited. Where one cannot run as it does on CRuby, a file of lib/shims/ adjusts it, and says why.
 
-# By the name of the file that it follows: the gem, its versions, that file in the gem, and the shim.
+# By the name of the file that it follows: the gem, its versions, that file in the gem, and the shim. :built_in stands
+# for gems that reach into CRuby's parser or its Strings, and whose place Shinku's own library takes.
 def Primitive.shim_row(name)
   case name
   when "stackprof.rb" then ["stackprof", ">= 0.2.22", "lib/stackprof.rb", "shims/stackprof"]
   when "exception_wrapper.rb"
     ["actionpack", ">= 7.1", "lib/action_dispatch/middleware/exception_wrapper.rb", "shims/exception_wrapper"]
+  when "strscan.rb", "stringio.rb", "error_highlight.rb"
+    [name.delete_suffix(".rb"), ">= 0", "lib/#{name}", :built_in]
   end
 end
 
@@ -17,21 +20,19 @@ def Primitive.shim_for(path)
     return "shinku/packed/#{name}" if %w[bundler.rb rubygems.rb].include?(name)
   end
   gem, versions, file, shim = Primitive.shim_row(name)
-  spec = Gem.loaded_specs[gem] if gem && !Primitive.rubygems_is_pending? && defined?(Gem.loaded_specs)
-  return unless spec && Gem::Requirement.new(versions).satisfied_by?(spec.version)
+  shim if gem && Primitive.file_of_gem?(path, gem, versions, file)
+end
 
-  shim if File.identical?(path, File.join(spec.full_gem_path, file))
+# Without RubyGems, as in a pack or a standalone bundle, only a gem's folder tells its name.
+def Primitive.file_of_gem?(path, gem, versions, file)
+  spec = Gem.loaded_specs[gem] if !Primitive.rubygems_is_pending? && defined?(Gem.loaded_specs)
+  return versions == ">= 0" && File.basename(path.delete_suffix(file)).match?(/\A#{gem}-\d/) unless spec
+
+  Gem::Requirement.new(versions).satisfied_by?(spec.version) && File.identical?(path, File.join(spec.full_gem_path, file))
 end
 
 def Primitive.run_required_file(path, real_path)
   Primitive.load_source(path, real_path)
   shim = Primitive.shim_for(path)
-  Primitive.require(shim) if shim
-end
-
-# Whether it is the main file of a gem that reaches into CRuby, and that Shinku has built in.
-def Primitive.superseded?(path)
-  return false unless path.end_with?("/lib/strscan.rb", "/lib/stringio.rb", "/lib/error_highlight.rb")
-
-  File.basename(File.dirname(path, 2)).start_with?("#{File.basename(path, ".rb")}-")
+  Primitive.require(shim) if Primitive.kind_of?(shim, String)
 end
