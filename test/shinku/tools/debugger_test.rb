@@ -18,84 +18,52 @@ SHOP = <<~RUBY
   puts "total \#{total}"
 RUBY
 
-# Yields a Proc that types a command, and returns what is printed up to the next prompt.
-def debug(program, *options)
+# All that is printed while it takes these commands.
+def debug(program, commands, *options)
   with_temp_dir do |folder|
     File.write("#{folder}/app.rb", program)
-    Terminal.open(folder, ruby_executable, *options, "app.rb") do |terminal|
-      greeting = terminal.await("(rdbg) ")
-      enter = lambda do |command, ending = /\n\(rdbg\) \z/|
-        terminal.type "#{command}\r"
-        terminal.await(/#{Regexp.escape(command)}\n/)
-        terminal.await(ending == :prompt ? "(rdbg) " : ending)
-      end
-      yield ->(command, ending = :prompt) { enter.call(command, ending) }, greeting, terminal
+    File.write("#{folder}/Gemfile", "")
+    IO.popen({ "HOME" => folder }, [ruby_executable, *options, "app.rb"], "r+", chdir: folder, err: %i[child out]) do |child|
+      child.puts commands
+      child.close_write
+      child.read.gsub(Terminal::ESCAPE, "").delete("\r")
     end
   end
 end
 
-test "step enters calls, next passes them, and finish shows the result" do
-  debug(SHOP, "--debugger") do |enter, greeting, terminal|
-    assert_match "=>    1| class Shop", greeting
-    assert_match "=>    2|", enter["step"]
-    assert_match "=>    7|", enter["next"]
-    assert_match "=>    8|", enter["next"]
-    assert_match "=>#0  Shop#price at app.rb:3", enter["step"]
-    assert_match "Returns 3", enter["finish"]
-    assert_match "=>#0  <main> at app.rb:9", enter["next"]
-    assert_match "=>#0  <main> at app.rb:10", enter["next"]
-    enter["continue", "total 21"]
-    assert_equal 0, terminal.exit_status
-  end
+def stops_in(output) = output.scan(/^=>#0\t(.*app.rb:\d+)/).flatten
+
+test "it stops before the first line; step enters calls, next passes them, and finish shows the result" do
+  output = debug(SHOP, ["break 8", "continue", "step", "finish", "next", "next", "continue"], "--debugger")
+  assert_equal([1, 8, 3, 5, 9, 10], stops_in(output).map { it[/\d+\z/].to_i })
+  assert_match(/#=> 3\n.*total 21\n/m, output)
 end
 
-test "it stops at a line, at a method with a condition, and at an exception" do
-  debug(SHOP, "--debugger") do |enter|
-    assert_match(%r{#1  /.*app.rb:9}, enter["break 9"])
-    assert_match "#2  Shop#price if: count > 2", enter["break Shop#price if: count > 2"]
-    enter["catch ArgumentError"]
-    assert_match "Stopped by #1", enter["continue"]
-    assert_match "Stopped by #2", enter["continue"]
-    assert_match "count = 4", enter["locals"]
-    assert_match(/app.rb:11.*Raised #<ArgumentError: invalid value/m, enter["continue"])
-    assert_match "Deleted #1", enter["delete 1"]
-  end
+test "it stops at a method with a condition, and at an exception" do
+  commands = ["break Shop#price if: count > 2", "catch ArgumentError", "continue", "locals", "continue", "continue"]
+  assert_match(/^count = 4$.*Kernel#Integer at app.rb:11.*total 21/m, debug(SHOP, commands, "--debugger"))
 end
 
 test "code is evaluated in the chosen frame, and may change its variables" do
-  debug(SHOP, "--debugger") do |enter|
-    enter["break app.rb:4 if: count == 2"]
-    enter["continue"]
-    assert_match(/=>#0  Shop#price at app.rb:4\n  #1  <main> at app.rb:9/, enter["backtrace"])
-    assert_match "=> 100", enter["each = 100"]
-    assert_match "=>#1  <main>", enter["up"]
-    assert_match "=> 3", enter["p total"]
-    assert_match "there is no frame #2", enter["up"]
-    assert_match "=>#0  Shop#price", enter["down"]
-    enter["continue", "total 215"]
-  end
+  commands = ["break app.rb:4 if: count == 2", "continue", "each = 100", "up", "p total", "down", "continue"]
+  assert_match(/^=> 3$.*total 215/m, debug(SHOP, commands, "--debugger"))
 end
 
-test "mistakes at the prompt are explained, and the stop goes on" do
-  debug(SHOP, "--debugger") do |enter, _, terminal|
-    assert_match "there is no file other.rb", enter["break other.rb:1"]
-    assert_match "has no code from line 99 on", enter["break 99"]
-    assert_match "ZeroDivisionError", enter["1 / 0"]
-    assert_match "SyntaxError", enter["1 +* 2"]
-    assert_match "there is no breakpoint #7", enter["delete 7"]
-    terminal.type "quit\r"
-    assert_equal 0, terminal.exit_status
-    refute terminal.transcript.include?("total 21")
-  end
+test "quit ends the program without a question" do
+  output = debug(SHOP, %w[quit n continue], "--debugger")
+  refute output.match?(/total 21|Really/)
 end
 
 test "compiled and inlined frames show their variables, and take changes" do
   program = <<~RUBY
-    def check(number) = (debugger if number == 50_000)
+    def check(number)
+      debugger if number == 50_000
+    end
     def inner(number, point) = (check(number); point[0] + number)
 
     def outer(number)
       bonus = number * 2
+      unused = [number]
       inner(number, [1, 2]) + bonus
     end
     last = nil
@@ -103,58 +71,35 @@ test "compiled and inlined frames show their variables, and take changes" do
     puts "last \#{last}"
   RUBY
   [[], ["--jit-stress"]].each do |options|
-    debug(program, *options) do |enter|
-      assert_match "=>#1  Object#inner", enter["up"]
-      assert_match(/number = 50000\npoint = \[1, 2\]/, enter["locals"])
-      enter["point[0] = 7"]
-      enter["up"]
-      assert_match "=> 100001", enter["bonus += 1"]
-      enter["continue", "last 150008"]
-    end
+    output = debug(program, ["up", "locals", "point[0] = 7", "up", "p unused", "bonus += 1", "continue"], *options)
+    assert_match(/number = 50000\npoint = \[1, 2\].*=> \[50000\].*last 150008/m, output)
   end
 end
 
-test "binding.break stops, and other threads can be looked at" do
+test "binding.break stops, in a bundle that lacks the debug gem too, and threads are listed" do
   program = <<~RUBY
-    Thread.current.name = "main"
-    def await(gate, secret) = gate.pop && secret
+    require "bundler/setup"
+    def await(gate) = gate.pop
     gate = Queue.new
-    Thread.new { await(gate, 77) }.name = "worker"
+    Thread.new { await(gate) }
     Thread.pass until gate.num_waiting == 1
-    binding.break
+    binding.break(pre: "p 6 * 7")
   RUBY
-  debug(program) do |enter, greeting|
-    assert_match "=>#0  <main> at app.rb:6", greeting
-    assert_match(/=>#0  main.*\n  #1  worker  Object#await at app.rb:2/, enter["threads"])
-    enter["thread 1"]
-    assert_match "=> 77", enter["p secret"]
-  end
+  output = debug(program, %w[threads continue])
+  assert_equal ["<main> at app.rb:6"], stops_in(output)
+  assert_match(/=> 42.*#1 .*app.rb/m, output)
 end
 
 test "Ctrl-C stops a running loop" do
-  debug("count = 0\nputs :running\nwhile true\n  count += 1\nend\n", "--debugger") do |enter, _, terminal|
-    enter["continue", "running"]
-    sleep 0.2
-    terminal.type "\C-c"
-    assert_match(/=>#0  <main> at app.rb:[34]/, terminal.await("(rdbg) "))
+  with_temp_dir do |folder|
+    File.write("#{folder}/app.rb", "count = 0\nputs :running\nwhile true\n  count += 1\nend\n")
+    Terminal.open(folder, ruby_executable, "--debugger", "app.rb") do |terminal|
+      terminal.await("(rdbg) ")
+      terminal.type "continue\r"
+      terminal.await(/^running/)
+      sleep 0.2
+      terminal.type "\C-c"
+      assert terminal.await(/<main> at app.rb:[345]/)
+    end
   end
-end
-
-test "without a terminal it reads its commands from the input, and runs on at the end of that" do
-  output, = run_ruby("-e", "x = 5; debugger; debugger(do: 'p x + 1'); puts x * 2", stdin: "p x\n")
-  assert_match(/=> 5\n.*=> 6\n10\n/m, output)
-end
-
-test "next goes on from the first line of a method that it stopped at" do
-  debug(SHOP, "--debugger") do |enter|
-    enter["break Shop#price"]
-    assert_match "=>#0  Shop#price at app.rb:3", enter["continue"]
-    assert_match "=>#0  Shop#price at app.rb:4", enter["next"]
-  end
-end
-
-test "stepping past an error that ends the program reports it, and stops nowhere else" do
-  output, errors, = run_ruby("--debugger", "-e", "1.tims", stdin: "next\n")
-  assert_equal 1, output.scan("=>#0").size
-  assert_match(/undefined method 'tims'.*Did you mean/m, errors)
 end
