@@ -1,23 +1,26 @@
 # frozen_string_literal: true
 
-require "prism"
-require "prism/translation/ripper/shim"
+require "ripper.so"
 
-# Prism's parser, which takes only Strings and leaves out a few queries.
-Ripper.class_eval do
-  const_set :Version, "0.1.0"
+# Calls a method for each token and each rule of a source. Unless a subclass defines it, it gives its first argument.
+class Ripper
+  PARSER_EVENTS = PARSER_EVENT_TABLE.keys
+  SCANNER_EVENTS = SCANNER_EVENT_TABLE.keys
+  EVENTS = PARSER_EVENTS + SCANNER_EVENTS
 
-  prepend(Module.new do
-    def initialize(source, filename = nil, lineno = nil)
-      text = source.respond_to?(:gets) ? Enumerator.produce { source.gets }.take_while(&:itself).join : source
-      text = String.try_convert(text)
-      raise TypeError, "wrong argument; expected String or IO, but got #{source.class}" unless text
+  def self.parse(source, filename = "(ripper)", lineno = 1) = new(source, filename, lineno).parse
 
-      super(text, filename || "(ripper)", lineno || 1)
-    end
-  end)
+  private
 
-  # Newer versions of Prism have these.
-  define_method(:encoding) { result.encoding } unless method_defined?(:encoding)
-  define_method(:end_seen?) { !result.data_loc.nil? } unless method_defined?(:end_seen?)
+  PARSER_EVENT_TABLE.merge(SCANNER_EVENT_TABLE).group_by(&:last).each do |arity, events|
+    names = Array.new(arity) { "part#{it}" }
+    class_eval <<~RUBY, __FILE__, __LINE__ + 1
+      def _dispatch_#{arity}(#{names.join(", ")}) = #{names.first || "nil"} # def _dispatch_2(part0, part1) = part0
+    RUBY
+    events.each { |event, _| alias_method :"on_#{event}", :"_dispatch_#{arity}" }
+  end
+
+  def warn(_format, *_arguments) = nil
+  def warning(_format, *_arguments) = nil
+  def compile_error(_message) = nil
 end

@@ -1,114 +1,155 @@
 # frozen_string_literal: true
 
 require "ripper/core"
-require Ripper.const_defined?(:EXPR_BEG) ? "prism/translation/ripper/lexer" : "ripper/older_prism"
+require "ripper/token_pattern"
 
-# Of the lexer that a version of Prism may have, only its class of states is kept.
-states = Ripper.send(:remove_const, :Lexer)::State
-Ripper.const_set(:Lexer, Class.new).const_set(:State, states)
+# A source as a list of tokens.
+class Ripper
+  def self.lex(source, filename = "-", lineno = 1, **) = Lexer.new(source, filename, lineno).lex(**)
+  def self.tokenize(source, filename = "-", lineno = 1, **) = Lexer.new(source, filename, lineno).tokenize(**)
 
-# Gives the tokens of a source. They are Prism's, and one for each run of spaces between those.
-class Ripper::Lexer # rubocop:disable Style/ClassAndModuleChildren
-  # A token, or an error with its message.
-  class Elem
-    attr_accessor :pos, :event, :tok, :state, :message
+  # Collects the tokens and the errors.
+  class Lexer < Ripper
+    # The bits of Ripper::EXPR_BEG and the like, shown by name.
+    class State
+      attr_reader :to_int, :to_s
+      alias to_i to_int
+      alias inspect to_s
 
-    def initialize(pos, event, tok, state, message = nil)
-      @pos = pos
-      @event = event
-      @tok = tok
-      @state = State.new(state.to_int)
-      @message = message
+      NAMES = Hash.new { |known, bits| known[bits] = Ripper.lex_state_name(bits).freeze }
+      private_constant :NAMES
+
+      def initialize(bits)
+        @to_int = bits
+        @to_s = NAMES[bits]
+        freeze
+      end
+
+      def [](key) = ([0, :to_int].include?(key) ? to_int : nil)
+      def ==(other) = equal?(other) || to_int == other
+      def &(other) = self.class.new(to_int & other)
+      def |(other) = self.class.new(to_int | other)
+      def allbits?(mask) = to_int.allbits?(mask)
+      def anybits?(mask) = to_int.anybits?(mask)
+      def nobits?(mask) = to_int.nobits?(mask)
+      def pretty_print(printer) = printer.text(to_s)
     end
 
-    def to_a = [pos, event, tok, state, *message]
-    def [](key) = key.is_a?(Symbol) ? public_send(key) : to_a[key]
-    def inspect = "#<#{self.class}: #{event}@#{pos.join(":")}:#{state}: #{tok.inspect}#{": #{message}" if message}>"
-    alias to_s inspect
+    # A token, or an error with its message.
+    class Elem
+      FIELDS = %i[pos event tok state message].freeze
+      private_constant :FIELDS
+      attr_accessor(*FIELDS)
 
-    # The line and column after its text.
-    def end_pos
-      last_break = tok.b.rindex("\n")
-      last_break ? [pos[0] + tok.b.count("\n"), tok.bytesize - last_break - 1] : [pos[0], pos[1] + tok.bytesize]
+      def initialize(pos, event, tok, state, message = nil)
+        @pos = pos
+        @event = event
+        @tok = tok
+        @state = State.new(state.to_int)
+        @message = message
+      end
+
+      def to_a = message ? [pos, event, tok, state, message] : [pos, event, tok, state]
+      def inspect = "#<#{self.class}: #{event}@#{pos.join(":")}:#{state}: #{tok.inspect}#{": #{message}" if message}>"
+      alias to_s inspect
+
+      def [](key)
+        field = FIELDS.find.with_index { |name, index| [name, index].include?(key) }
+        public_send(field) if field
+      end
+
+      def pretty_print(printer)
+        parts = ["#{event}@#{pos.join(":")}", state.to_s, "token: #{tok.inspect}", *("message: #{message}" if message)]
+        printer.group(2, "#<#{self.class}:", ">") do
+          parts.each do |part|
+            printer.breakable
+            printer.text(part)
+          end
+        end
+      end
     end
-  end
 
-  attr_reader :filename, :errors
+    attr_reader :errors
 
-  def initialize(source, filename = "-", lineno = 1)
-    parser = Ripper.new(source, filename, lineno)
-    @source = parser.source
-    @filename = parser.filename
-    @first_line = parser.lineno
-    @errors = []
-  end
+    def lex(**) = in_order(parse(**)).map(&:to_a)
+    def tokenize(**) = in_order(parse(**)).map(&:tok)
 
-  def parse(raise_errors: false)
-    result = Prism.lex_compat(@source, filepath: filename, line: @first_line, partial_script: true)
-    @errors = result.errors.map do |error|
-      place = error.location
-      Elem.new([place.start_line, place.start_column], :on_parse_error, place.slice, Ripper::EXPR_END, error.message)
+    # The tokens and the errors. An error at the very end takes the place of the token before it.
+    def scan(**)
+      all = in_order(parse(**).then { errors + it })
+      all.each_with_index do |error, index|
+        before = all[index - 1]
+        next unless error.event == :on_parse_error && error.tok.empty? && index.positive?
+        next unless error.pos == [before.pos[0], before.pos[1] + before.tok.size]
+
+        error.tok = before.tok
+        error.pos = before.pos.dup
+        all[index - 1, 2] = [error, before]
+      end
     end
-    raise SyntaxError, errors.first.message if raise_errors && error?
 
-    tokens = result.value.map { |token| Elem.new(*token) }.reject { |token| token.tok.empty? }
-    rename_stray_braces(tokens)
-    with_spaces(tokens)
-  end
+    # The tokens as they are read: the lines of a heredoc follow its opening.
+    def parse(raise_errors: false)
+      @errors = []
+      @tokens = []
+      @open_heredocs = []
+      super()
+      raise SyntaxError, errors.map(&:message).join(" ;") if raise_errors && errors.any?
 
-  def lex(**) = parse(**).map(&:to_a)
-  def tokenize(**) = parse(**).map(&:tok)
-  def scan = (parse + errors).sort_by.with_index { |token, index| [*token.pos, index] }
-  def error? = errors.any?
-
-  private
-
-  # CRuby takes a `}` that closes nothing for the end of an interpolation. Haml finds the end of a tag's attributes so.
-  def rename_stray_braces(tokens)
-    depth = 0
-    tokens.each do |token|
-      depth += 1 if token.event in :on_lbrace | :on_tlambeg
-      token.event = :on_embexpr_end if token.event == :on_rbrace && (depth -= 1) == -1
+      @tokens
     end
-  end
 
-  def with_spaces(tokens)
-    lines = @source.lines
-    start = Elem.new([@first_line, 0], nil, "", Ripper::EXPR_BEG)
-    ending = Elem.new([@first_line + lines.size, 0], nil, "", Ripper::EXPR_BEG)
-    [start, *tokens, ending].each_cons(2).flat_map { |before, after| [*spaces(lines, before, after), after] }[...-1]
-  end
+    private
 
-  # One token for each line that has any.
-  def spaces(lines, before, after)
-    from = before.end_pos
-    (from[0]..after.pos[0]).filter_map do |line|
-      column = line == from[0] ? from[1] : 0
-      text = lines[line - @first_line]&.byteslice(column...(line == after.pos[0] ? after.pos[1] : nil))
-      Elem.new([line, column], :on_sp, text, before.state) if text&.b&.match?(/\A(?:\s|\\\r?\n)+\z/)
+    def in_order(tokens)
+      count = 0
+      tokens.sort_by { |token| (((token.pos[0] << 22) + token.pos[1]) << 22) + (count += 1) }
     end
-  end
-end
 
-class << Ripper
-  remove_method(*(%i[lex tokenize slice] & instance_methods(false)))
+    def add_token(event, text) = Elem.new([lineno, column], event, text, state).tap { @tokens << it }
 
-  def lex(source, filename = "-", lineno = 1, **) = Ripper::Lexer.new(source, filename, lineno).lex(**)
-  def tokenize(source, filename = "-", lineno = 1, **) = Ripper::Lexer.new(source, filename, lineno).tokenize(**)
-
-  # The text of the first tokens that match, or of a group of them. The pattern is a regexp with the names of tokens
-  # for its characters, in which `$(` starts a group.
-  def slice(source, pattern, group = 0)
-    tokens = Ripper::Lexer.new(source).parse
-    letter = lambda do |name|
-      index = Ripper::SCANNER_EVENTS.index(name.to_sym) or raise ArgumentError, "unknown token: #{name}"
-      (0x100 + index).chr(Encoding::UTF_8)
+    (SCANNER_EVENTS - %i[heredoc_beg heredoc_end tstring_content]).each do |name|
+      event = :"on_#{name}"
+      define_method(event) { |text| add_token(event, text) }
     end
-    expression = pattern.gsub(/[a-zA-Z_]\w*|\$?\(|\s+/) do |part|
-      { "$(" => "(", "(" => "(?:" }.fetch(part) { part.strip.empty? ? "" : letter[part] }
+
+    def on_heredoc_beg(text)
+      @open_heredocs << []
+      add_token(:on_heredoc_beg, text)
     end
-    letters = tokens.map { |token| letter[token.event.name.delete_prefix("on_")] }.join
-    first, limit = letters.match(expression)&.offset(group)
-    tokens[first...limit].map(&:tok).join if first
+
+    def on_tstring_content(text)
+      @open_heredocs.last&.push(@tokens.size) if column.zero?
+      add_token(:on_tstring_content, text)
+    end
+
+    def on_heredoc_end(text)
+      @heredoc_lines = @open_heredocs.pop
+      add_token(:on_heredoc_end, text)
+    end
+
+    # The indentation that a heredoc drops becomes tokens of its own.
+    def on_heredoc_dedent(contents, width)
+      @heredoc_lines.reverse_each do |index|
+        line = @tokens[index]
+        indentation = line.tok.dup.byteslice(0, count = dedent_string(line.tok, width))
+        next if count.zero?
+
+        spaces = Elem.new(line.pos.dup, :on_ignored_sp, indentation, line.state)
+        line.pos[1] += count
+        @tokens[index, 1] = line.tok.empty? ? [spaces] : [spaces, line]
+      end
+      contents
+    end
+
+    [:compile_error, *PARSER_EVENTS].each do |name|
+      next unless name.end_with?("_error")
+
+      event = name == :compile_error ? name : :"on_#{name}"
+      define_method(event) do |message, culprit = nil|
+        place = culprit.is_a?(Elem) ? culprit : Elem.new([lineno, column], event, token, state)
+        errors << Elem.new(place.pos, event, place.tok, place.state, message)
+      end
+    end
   end
 end
