@@ -17,7 +17,7 @@ class Ripper
     class_eval <<~RUBY, __FILE__, __LINE__ + 1
       def _dispatch_#{arity}(#{names.join(", ")}) = #{names.first || "nil"} # def _dispatch_2(part0, part1) = part0
     RUBY
-    events.each { |event, _| alias_method :"on_#{event}", :"_dispatch_#{arity}" }
+    events.map(&:first).each { |event| alias_method :"on_#{event}", :"_dispatch_#{arity}" }
   end
 
   def warn(_format, *_arguments) = nil

@@ -12,18 +12,16 @@ class Ripper
   class Lexer < Ripper
     # The bits of Ripper::EXPR_BEG and the like, shown by name.
     class State
-      attr_reader :to_int, :to_s
+      attr_reader :to_int
       alias to_i to_int
-      alias inspect to_s
-
-      NAMES = Hash.new { |known, bits| known[bits] = Ripper.lex_state_name(bits).freeze }
-      private_constant :NAMES
 
       def initialize(bits)
         @to_int = bits
-        @to_s = NAMES[bits]
         freeze
       end
+
+      def to_s = Ripper.lex_state_name(to_int)
+      alias inspect to_s
 
       def [](key) = ([0, :to_int].include?(key) ? to_int : nil)
       def ==(other) = equal?(other) || to_int == other
@@ -102,8 +100,11 @@ class Ripper
     private
 
     def in_order(tokens)
-      count = 0
-      tokens.sort_by { |token| (((token.pos[0] << 22) + token.pos[1]) << 22) + (count += 1) }
+      tokens.group_by { it.pos[0] }.sort.flat_map do |_, line|
+        line.sort_by.with_index do |token, at|
+          (token.pos[1] << 30) + at
+        end
+      end
     end
 
     def add_token(event, text) = Elem.new([lineno, column], event, text, state).tap { @tokens << it }

@@ -101,8 +101,14 @@ Ref Grammar::assigned_value(Node node) {
   return list.opening_loc.start || list.elements.size == 0 ? expression(node) : values(nodes_of(list.elements));
 }
 
-Ref Grammar::operator_assignment(Node value) {
-  return reduce(Event::opassign, {variable_field(), shift(), expression(value)});
+Ref Grammar::operator_assignment(Node node) {
+  if (next().event != Event::backref) return reduce(Event::opassign, {variable_field(), shift(), expression(node)});
+  std::string message = "Can't set variable " + std::string(next().text());
+  Ref name = shift();
+  Ref sign = shift();
+  Ref value = expression(node);
+  return emit(Event::assign_error,
+              {string(message), emit(Event::opassign, {reduce(Event::var_field, {name}), sign, value})});
 }
 
 // Except for a variable, the target of an operator becomes a field only after the value.

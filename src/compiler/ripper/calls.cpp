@@ -70,6 +70,7 @@ Ref Grammar::call(const pm_call_node_t& node) {
   Ref receiver = expression(node.receiver);
   Ref dot = take(node.call_operator_loc);
   bool may_be_variable = at(PM_TOKEN_IDENTIFIER);
+  bool may_be_constant = at(PM_TOKEN_CONSTANT) && previous().type == PM_TOKEN_COLON_COLON && !node.opening_loc.start;
   Ref name = node.message_loc.start ? take(node.message_loc) : symbol("call");
   if (node.equal_loc.start && !nodes.empty())
     return reduce(Event::assign, {reduce(Event::field, {receiver, dot, name}), assigned_value(nodes.back())});
@@ -89,7 +90,7 @@ Ref Grammar::call(const pm_call_node_t& node) {
     peek();
 
   bool follows_block = is_block_call(node.receiver);
-  if (has_block && ((is_command(&node) && has_braces(node.block)) || follows_block)) {
+  if (has_block && (((is_command(&node) || may_be_constant) && has_braces(node.block)) || follows_block)) {
     Ref made = read_block();
     return add_block(command(list), made);
   }

@@ -107,7 +107,9 @@ Ref Grammar::parameter_name() {
       break;
     default: break;
   }
+  bool is_method_label = next().text().ends_with("?:") || next().text().ends_with("!:");
   Ref name = shift();
+  if (is_method_label) emit(Event::param_error, {string("formal argument must be local variable"), name});
   return kind ? emit(Event::param_error, {string(std::string("formal argument cannot be ") + kind), name}) : name;
 }
 

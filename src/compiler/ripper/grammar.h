@@ -81,7 +81,7 @@ class Grammar : Reader {
   Ref targets(Nodes lefts, Node rest, Nodes rights, pm_location_t closing);
   Ref assigned_value(Node node);
   Ref values(Nodes nodes);
-  Ref operator_assignment(Node value);
+  Ref operator_assignment(Node node);
   template <class Write>
   Ref attribute_operator_assignment(const Write& node);
   template <class Write>

@@ -58,10 +58,11 @@ Ref Grammar::contents(Ref list, Event add, Embedded& embedded) {
     if (is_text && at(PM_TOKEN_HEREDOC_END) && (!drops_indentation_ || indent == 0)) peek();
     list = emit(add, {list, part});
   }
-  bool is_heredoc = at(PM_TOKEN_HEREDOC_END);
+  bool is_heredoc = at(PM_TOKEN_HEREDOC_END) && !next().text().empty();
   shift();
   if (is_heredoc) set_state(PM_LEX_STATE_END);
-  return is_heredoc && drops_indentation_ && indent != 0 ? emit(Event::heredoc_dedent, {list, integer(indent)}) : list;
+  return is_heredoc && drops_indentation_ && indent != 0 ? emit(Event::heredoc_dedent, {list, integer(int32_t(indent))})
+                                                         : list;
 }
 
 Ref Grammar::one_string(Embedded& embedded) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -51,6 +52,41 @@ std::string description_of(const Token& token) {
   }
 }
 
+// The arguments that would make a format into a message, if there are any.
+std::optional<std::vector<Argument>> match_format(std::string_view format, std::string_view message) {
+  std::vector<Argument> arguments{{std::string(format)}};
+  while (true) {
+    size_t percent = format.find('%');
+    if (!message.starts_with(format.substr(0, percent))) return std::nullopt;
+    if (percent == std::string_view::npos) return arguments;
+    char letter = format[percent + 1];
+    message.remove_prefix(percent);
+    format.remove_prefix(percent + 2);
+    size_t size = format.empty() ? message.size() : message.find(format.substr(0, format.find('%')));
+    if (size == std::string_view::npos) return std::nullopt;
+    std::string_view text = message.substr(0, size);
+    if (letter == 'p' && text.starts_with(':'))
+      arguments.push_back({std::string(text.substr(1)), Event::make_symbol});
+    else if (letter == 'p')
+      return std::nullopt;
+    else
+      arguments.push_back({std::string(text), letter == 'd' ? Event::make_integer : Event::make_string});
+    message.remove_prefix(size);
+  }
+}
+
+// The methods for warnings take a format and its arguments.
+std::vector<Argument> as_format(std::string_view message) {
+  for (const char* format :
+       {"'%s' is ignored after any tokens", "invalid value for %s: %s",
+        "'when' clause on line %d duplicates 'when' clause on line %d and is ignored",
+        "key %p is duplicated and overwritten on line %d", "mismatched indentations at '%s' with '%s' at %d"})
+    if (auto arguments = match_format(format, message)) return *arguments;
+  std::string format;
+  for (char byte : message) format.append(byte == '%' ? 2 : 1, byte);
+  return {{format}};
+}
+
 class Collector {
  public:
   Collector(const pm_parser_t& parser, const std::vector<Token>& tokens) : parser_(parser), tokens_(tokens) {}
@@ -75,13 +111,13 @@ class Collector {
     return found == by_position_.end() ? tokens_.size() - 1 : *found;
   }
 
-  void add_early(Event event, pm_location_t location, std::vector<std::string> arguments) {
+  void add_early(Event event, pm_location_t location, std::vector<Argument> arguments) {
     notes_.push_back({token_at(location.start), true, false, event, location, std::move(arguments)});
   }
 
-  void add_late(Event event, pm_location_t location, std::string message) {
+  void add_late(Event event, pm_location_t location, std::vector<Argument> arguments) {
     size_t token = token_at(std::max(location.start, location.end - 1));
-    notes_.push_back({token, false, false, event, location, {std::move(message)}});
+    notes_.push_back({token, false, false, event, location, std::move(arguments)});
   }
 
   // The lexer moves to the value only of those that it knows.
@@ -95,7 +131,7 @@ class Collector {
             is_key))
       start = comment.value_start;
     add_early(Event::magic_comment, {start, start},
-              {key, text_between(comment.value_start, comment.value_start + comment.value_length)});
+              {{key}, {text_between(comment.value_start, comment.value_start + comment.value_length)}});
   }
 
   void add_warning(const pm_diagnostic_t& warning) {
@@ -105,29 +141,29 @@ class Collector {
       case PM_WARN_AMBIGUOUS_FIRST_ARGUMENT_MINUS:
       case PM_WARN_AMBIGUOUS_FIRST_ARGUMENT_PLUS:
       case PM_WARN_AMBIGUOUS_SLASH:
-        return add_early(Event::arg_ambiguous, location, {text_between(location.start, location.start + 1)});
+        return add_early(Event::arg_ambiguous, location, {{text_between(location.start, location.start + 1)}});
       case PM_WARN_AMBIGUOUS_BINARY_OPERATOR: {
         constexpr std::string_view before_meaning = "seems like ";
         std::string meaning(message.substr(message.find(before_meaning) + before_meaning.size()));
         return add_early(Event::operator_ambiguous, location,
-                         {std::string(message.substr(1, message.find('\'', 1) - 1)), meaning});
+                         {{std::string(message.substr(1, message.find('\'', 1) - 1)), Event::make_symbol}, {meaning}});
       }
       case PM_WARN_UNUSED_LOCAL_VARIABLE:
       case PM_WARN_VOID_STATEMENT: return;
       default: break;
     }
-    // The methods take a format.
-    std::string format;
-    for (char byte : message) format.append(byte == '%' ? 2 : 1, byte);
-    add_late(warning.level == PM_WARNING_LEVEL_DEFAULT ? Event::warn : Event::warning, location, format);
+    bool is_default = warning.level == PM_WARNING_LEVEL_DEFAULT || warning.diag_id == PM_WARN_INDENTATION_MISMATCH;
+    add_late(is_default ? Event::warn : Event::warning, location, as_format(message));
   }
 
   void add_error(const pm_diagnostic_t& error) {
     std::string_view message = error.message;
     auto compile_error = [&](std::string_view text) {
-      add_late(Event::compile_error, error.location, std::string(text));
+      add_late(Event::compile_error, error.location, {{std::string(text)}});
     };
-    auto parse_error = [&](std::string_view text) { add_late(Event::parse_error, error.location, std::string(text)); };
+    auto parse_error = [&](std::string_view text) {
+      add_late(Event::parse_error, error.location, {{std::string(text)}});
+    };
     std::string_view last_clause = message.substr(std::min(message.find("; "), message.size() - 2) + 2);
     switch (error.diag_id) {
       case PM_ERR_ALIAS_ARGUMENT_NUMBERED_REFERENCE:
@@ -158,6 +194,17 @@ class Collector {
       case PM_ERR_LIST_W_UPPER_TERM: return add_unterminated("list");
       case PM_ERR_REGEXP_TERM: return add_unterminated("regexp");
       case PM_ERR_HEREDOC_TERM: return compile_error(last_clause);
+      case PM_ERR_HEREDOC_IDENTIFIER: has_syntax_error_ = true; return parse_error(message);
+      case PM_ERR_ESCAPE_INVALID_HEXADECIMAL: return parse_error("invalid hex escape");
+      case PM_ERR_INVALID_LOCAL_VARIABLE_WRITE:
+        if (tokens_[token_at(error.location.start)].event == Event::label) return;
+        return compile_error(message);
+      case PM_ERR_ALIAS_ARGUMENT:
+      case PM_ERR_UNDEF_ARGUMENT: return add_syntax_error(error);
+      // Another error follows, where the clause is missing.
+      case PM_ERR_CASE_MISSING_CONDITIONS:
+        if (error.node.next) return;
+        break;
 
       case PM_ERR_ARGUMENT_CONFLICT_AMPERSAND:
       case PM_ERR_ARGUMENT_CONFLICT_STAR:
@@ -177,7 +224,6 @@ class Collector {
       case PM_ERR_INSTANCE_VARIABLE_BARE:
       case PM_ERR_INVALID_CHARACTER:
       case PM_ERR_INVALID_LOCAL_VARIABLE_READ:
-      case PM_ERR_INVALID_LOCAL_VARIABLE_WRITE:
       case PM_ERR_INVALID_MULTIBYTE_CHAR:
       case PM_ERR_INVALID_MULTIBYTE_CHARACTER:
       case PM_ERR_INVALID_VARIABLE_GLOBAL:
@@ -187,6 +233,10 @@ class Collector {
       case PM_ERR_REGEXP_UNKNOWN_OPTIONS: return compile_error(message);
 
       case PM_ERR_BEGIN_LONELY_ELSE:
+      case PM_ERR_INVALID_NUMBER_BINARY:
+      case PM_ERR_INVALID_NUMBER_DECIMAL:
+      case PM_ERR_INVALID_NUMBER_HEXADECIMAL:
+      case PM_ERR_INVALID_NUMBER_OCTAL:
       case PM_ERR_DEF_ENDLESS_SETTER: return parse_error(last_clause);
       case PM_ERR_CLASS_IN_METHOD: return parse_error("Class definition in method body");
       case PM_ERR_MODULE_IN_METHOD: return parse_error("Module definition in method body");
@@ -207,26 +257,45 @@ class Collector {
                       false,
                       Event::compile_error,
                       {tokens_[token].start, tokens_[token].end},
-                      {"unterminated " + what + " meets end of file"}});
+                      {{"unterminated " + what + " meets end of file"}}});
   }
 
-  // Only the first is told: CRuby skips tokens after it, where Prism finds fault with each.
-  void add_syntax_error(const pm_diagnostic_t& error) {
-    if (std::exchange(has_syntax_error_, true)) return;
+  // The first token that the grammar cannot take. Prism mostly points to it, or to the end of the one before.
+  size_t culprit_of(const pm_diagnostic_t& error) {
     std::string_view message = error.message;
-    bool names_token = message.starts_with("unexpected") && !message.starts_with("unexpected end-of-input");
+    bool is_at_opening = message.starts_with("expected an `end`") && error.location.start != error.location.end;
+    if (is_at_opening || message.starts_with("unexpected end-of-input")) return tokens_.size() - 1;
+    bool names_token = message.starts_with("unexpected") && error.diag_id != PM_ERR_WRITE_TARGET_UNEXPECTED;
     size_t index = token_at(names_token ? error.location.start : error.location.end);
-    if (message.starts_with("unexpected end-of-input")) index = tokens_.size() - 1;
     while (tokens_[index].is_trivia()) index++;
+    bool is_before_end =
+        tokens_[index].event == Event::label &&
+        std::all_of(tokens_.begin() + ptrdiff_t(index) + 1, tokens_.end() - 1, std::mem_fn(&Token::is_trivia));
+    return is_before_end ? index + 1 : index;
+  }
+
+  // After the first, only tokens that start no statement are told of. Prism finds fault with many more.
+  void add_syntax_error(const pm_diagnostic_t& error) {
+    size_t index = culprit_of(error);
+    bool is_new = error.diag_id == PM_ERR_UNEXPECTED_TOKEN_IGNORE && index > last_culprit_;
+    if (std::exchange(has_syntax_error_, true) && !is_new) return;
+    last_culprit_ = index;
     std::string text = "syntax error, unexpected " + description_of(tokens_[index]);
     if (error.diag_id == PM_ERR_EXPECT_EOL_AFTER_STATEMENT) text += ", expecting end-of-input";
-    notes_.push_back({index, false, true, Event::parse_error, {tokens_[index].start, tokens_[index].end}, {text}});
+    const Token& token = tokens_[index];
+    notes_.push_back({index,
+                      false,
+                      true,
+                      Event::parse_error,
+                      {token.start, token.event == Event::nl ? token.start : token.end},
+                      {{text}}});
   }
 
   const pm_parser_t& parser_;
   const std::vector<Token>& tokens_;
   std::vector<size_t> by_position_;
   std::vector<Note> notes_;
+  size_t last_culprit_ = 0;
   bool has_syntax_error_ = false;
 };
 

@@ -39,19 +39,25 @@ void Reader::move_to(const uint8_t* position, bool is_end) {
     place_.column -= 3;
 }
 
+// CRuby's parser starts anew after the token that it cannot take.
+void Reader::halt() {
+  is_halted_ = true;
+  size_t index = read_count_ + 1;
+  while (index < tokens_.size() && tokens_[index].event == Event::sp) index++;
+  if (index < tokens_.size() && tokens_[index].event == Event::nl) tokens_[index].event = Event::ignored_nl;
+}
+
 void Reader::tell_notes(bool early) {
   while (told_count_ < notes_.size() && notes_[told_count_].token == read_count_ &&
          notes_[told_count_].is_early == early) {
     const Note& note = notes_[told_count_++];
     std::vector<Ref> arguments;
-    for (const std::string& text : note.arguments) arguments.push_back(string(text));
-    if (note.event == Event::operator_ambiguous && !is_halted_) {
-      script_.steps[size_t(arguments[0])].event = Event::make_symbol;
-      set_state(tokens_[read_count_].state.value_or(state()));
-    }
+    for (const auto& [text, kind] : note.arguments)
+      arguments.push_back(kind == Event::make_integer ? integer(std::atoi(text.c_str())) : add(kind, {}, keep(text)));
+    if (note.event == Event::operator_ambiguous) set_state(tokens_[read_count_].state.value_or(state()));
     move_to(note.location.start);
     add(note.event, arguments, Token{note.location.start, note.location.end}.text());
-    is_halted_ |= note.is_fatal;
+    if (note.is_fatal) halt();
   }
 }
 
@@ -135,13 +141,13 @@ Ref Reader::reduce(Event event, std::initializer_list<Ref> arguments) {
 
 Ref Reader::array(std::span<const Ref> elements) { return add(Event::make_array, elements); }
 
-Ref Reader::string(std::string text) {
-  return add(Event::make_string, {}, *script_.texts.emplace_back(std::make_unique<std::string>(std::move(text))));
+std::string_view Reader::keep(std::string text) {
+  return *script_.texts.emplace_back(std::make_unique<std::string>(std::move(text)));
 }
 
-Ref Reader::integer(uint32_t value) {
+Ref Reader::integer(int32_t value) {
   Ref made = add(Event::make_integer, {});
-  if (!is_halted_) script_.steps.back().first_argument = value;
+  if (!is_halted_) script_.steps.back().first_argument = uint32_t(value);
   return made;
 }
 

@@ -35,8 +35,8 @@ class Reader {
   Ref array(std::span<const Ref> elements);
   Ref array_or_nil(std::span<const Ref> elements) { return elements.empty() ? Ref::nil : array(elements); }
   Ref symbol(std::string_view name) { return add(Event::make_symbol, {}, name); }
-  Ref string(std::string text);
-  Ref integer(uint32_t value);
+  Ref string(std::string text) { return add(Event::make_string, {}, keep(std::move(text))); }
+  Ref integer(int32_t value);
 
   [[nodiscard]] uint16_t state() const { return place_.state; }
   void set_state(uint16_t state) { place_.state = state; }
@@ -46,7 +46,9 @@ class Reader {
 
  private:
   Ref add(Event event, std::span<const Ref> arguments, std::string_view text = {});
+  std::string_view keep(std::string text);
   void find_next();
+  void halt();
   void read();
   void tell_notes(bool early);
   void move_to(const uint8_t* position, bool is_end = false);

@@ -11,6 +11,7 @@ Script script_for(std::string_view source, EncodingId encoding, int32_t first_li
   pm_options_version_set(&options, "4.0", 3);
   pm_parser_t parser;
   pm_parser_init(&parser, reinterpret_cast<const uint8_t*>(source.data()), source.size(), &options);
+  parser.warn_mismatched_indentation = true;
   TokenRecorder recorder(parser);
   pm_node_t* tree = pm_parse(&parser);
 

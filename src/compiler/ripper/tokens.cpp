@@ -137,6 +137,11 @@ class Recutter {
     cover(start, end);
     while (start < end) {
       const uint8_t* stop = *start == '\\' ? end_of_line(start, end) : std::find(start, end, '\\');
+      if (*start == '\\' && stop[-1] != '\n') {
+        tokens_.push_back({start, start + 1, PM_TOKEN_NOT_PROVIDED, Event::character});
+        start++;
+        continue;
+      }
       if (!isspace(*start) && *start != '\\') return;
       tokens_.push_back({start, stop});
       start = stop;
@@ -168,6 +173,12 @@ class Recutter {
         heredocs_.pop_back();
         break;
       case Event::tstring_content: return add_content(token);
+      case Event::lbrace:
+      case Event::tlambeg: open_braces_++; break;
+      case Event::rbrace:
+        // The first that closes nothing is taken for the end of an interpolation. Haml finds the end of attributes so.
+        if (open_braces_-- == 0) token = {token.start, token.end, token.type, Event::embexpr_end};
+        break;
       case Event::embexpr_beg:
         note_indentation(token);
         outer_openings_.push_back(opening_);
@@ -226,6 +237,10 @@ class Recutter {
   void add_newline(Token token) {
     const uint8_t* last_comment_end = add_comment_lines();
     token.resume = last_comment_end ? last_comment_end : token.end;
+    if (next_ == given_.size() && start_of_spaces(parser_.end) != parser_.end) {
+      add_spaces_before(parser_.end);
+      token.resume = parser_.end;
+    }
     state_ = PM_LEX_STATE_BEG;
     token.state = state_;
     tokens_.push_back(token);
@@ -258,6 +273,7 @@ class Recutter {
   std::string_view opening_;  // Of the literal that is being read.
   std::vector<std::string_view> outer_openings_;
   size_t next_ = 0;
+  int64_t open_braces_ = 0;
   uint16_t state_ = PM_LEX_STATE_BEG;
 };
 

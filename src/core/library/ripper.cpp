@@ -59,7 +59,7 @@ class Player {
     switch (step.event) {
       case Event::make_nil: return Value::nil();
       case Event::make_false: return Value::boolean(false);
-      case Event::make_integer: return Value::fixnum(step.first_argument);
+      case Event::make_integer: return Value::fixnum(int32_t(step.first_argument));
       case Event::make_symbol: return new_symbol(step.text);
       case Event::make_string: return new_string(step.text, script_.encoding);
       case Event::make_array: {

@@ -31,7 +31,7 @@ class Ripper
     raise ArgumentError, "string contains null byte" if @filename.b.include?("\0")
 
     @first_line = Primitive.nil?(lineno) ? 1 : Primitive.c_int(lineno)
-    @status = [nil, nil, nil, nil, Primitive.kind_of?(@source, String) ? @source : "".b, false, false]
+    @status = [nil, nil, nil, nil, Primitive.kind_of?(@source, String) ? @source : "", false, false]
   end
 
   def parse
