@@ -4,29 +4,19 @@ project(Shinku VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_program(BUILD_RUBY ruby REQUIRED DOC "Any Ruby from 3.1, used only while building")
-set(UNICODE_DATA /usr/share/unicode CACHE PATH "The Unicode Character Database")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 
 include(cmake/toolchain.cmake)
 include(cmake/gems.cmake)
 include(cmake/prism.cmake)
+include(cmake/text_tables.cmake)
 include(cmake/folders.cmake)
-
-file(GLOB_RECURSE generators CONFIGURE_DEPENDS script/generate/*.rb)
-set(unicode_tables "${PROJECT_BINARY_DIR}/generated/unicode_tables.cpp")
-add_custom_command(
-  OUTPUT "${unicode_tables}"
-  COMMAND "${BUILD_RUBY}" "${PROJECT_SOURCE_DIR}/script/generate/unicode_tables.rb" "${UNICODE_DATA}"
-          "${unicode_tables}"
-  DEPENDS ${generators} "${UNICODE_DATA}/UnicodeData.txt"
-  COMMENT "Generating the Unicode tables"
-  VERBATIM)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(foreign_back_ends x64)
 endif()
 
-add_folder(text SOURCES ${unicode_tables})
+add_folder(text SOURCES ${text_tables})
 add_folder(regexp)
 add_folder(heap)
 add_folder(bytecode)

@@ -25,8 +25,8 @@ set(compiler_identity "${PROJECT_BINARY_DIR}/generated/compiler.identity")
 add_custom_command(
   OUTPUT "${compiler_identity}"
   COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${compiler_identity}" -P "${PROJECT_SOURCE_DIR}/cmake/hash_files.cmake"
-          ${compiler_files} "${UNICODE_DATA}/UnicodeData.txt"
-  DEPENDS ${compiler_files} "${UNICODE_DATA}/UnicodeData.txt"
+          ${compiler_files} ${generators}
+  DEPENDS ${compiler_files} ${generators}
   COMMENT "Identifying the compiler"
   VERBATIM)
 

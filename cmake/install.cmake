@@ -10,11 +10,12 @@ install(FILES man/shinku.1 DESTINATION share/man/man1)
 
 # The licences of what is linked into the executable, and of RubyGems. The other gems have theirs in lib/gems/.
 set(licences share/doc/shinku/licences)
-foreach(package libgmp-dev libstdc++-12-dev libxbyak-dev libxxhash-dev unicode-data)
+foreach(package libgmp-dev libstdc++-12-dev libxbyak-dev libxxhash-dev)
   string(REGEX REPLACE "(-12)?-dev$" "" name ${package})
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES "${notice}" DESTINATION ${licences} RENAME ${name}.txt OPTIONAL)
 endforeach()
+install(FILES packaging/text-tables.txt DESTINATION ${licences})
 # Those notices refer to these.
 install(FILES /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL-3 DESTINATION ${licences} OPTIONAL)
 fetch_gem(rubygems-update rubygems_folder)

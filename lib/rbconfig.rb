@@ -15,7 +15,7 @@ module RbConfig
     "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_BASE_NAME" => RUBY_ENGINE, "RUBY_SO_NAME" => "$(RUBY_BASE_NAME)",
     "RUBY_INSTALL_NAME" => "$(RUBY_BASE_NAME)", "ruby_install_name" => "$(RUBY_BASE_NAME)",
     "RUBYW_INSTALL_NAME" => "", "rubyw_install_name" => "", "RUBY_VERSION_NAME" => "$(RUBY_BASE_NAME)-$(ruby_version)",
-    "THREAD_MODEL" => "pthread", "UNICODE_VERSION" => "15.0.0", "UNICODE_EMOJI_VERSION" => "15.0",
+    "THREAD_MODEL" => "pthread", "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0",
 
     "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)",
     **%w[build host target].flat_map do |role|

@@ -112,6 +112,7 @@ VALUE rb_str_encode(VALUE string, VALUE target, int flags, VALUE options);
 VALUE rb_str_conv_enc(VALUE string, rb_encoding* source, rb_encoding* target);
 VALUE rb_str_conv_enc_opts(VALUE string, rb_encoding* source, rb_encoding* target, int flags, VALUE options);
 VALUE rb_str_export_to_enc(VALUE string, rb_encoding* target);
+int rb_econv_prepare_options(VALUE given, VALUE* options, int flags);
 int rb_econv_prepare_opts(VALUE given, VALUE* options);
 rb_econv_t* rb_econv_open(const char* source, const char* target, int flags);
 rb_econv_t* rb_econv_open_opts(const char* source, const char* target, int flags, VALUE options);
@@ -131,6 +132,12 @@ void rb_econv_check_error(rb_econv_t* converter);
 VALUE rb_econv_substr_append(rb_econv_t* converter, VALUE source, long byte_offset, long byte_count, VALUE target,
                              int flags);
 int rb_econv_insert_output(rb_econv_t* converter, const unsigned char* bytes, size_t length, const char* encoding_name);
+const char* rb_econv_encoding_to_insert_output(rb_econv_t* converter);
+int rb_econv_decorate_at_first(rb_econv_t* converter, const char* name);
+int rb_econv_decorate_at_last(rb_econv_t* converter, const char* name);
+void rb_econv_binmode(rb_econv_t* converter);
+int rb_econv_putbackable(rb_econv_t* converter);
+void rb_econv_putback(rb_econv_t* converter, unsigned char* bytes, int count);
 VALUE rb_econv_open_exc(const char* source, const char* target, int flags);
 
 /* The parts of a path. */
@@ -153,6 +160,13 @@ char* rb_enc_path_end(const char* path, const char* end, rb_encoding* encoding);
 #define ECONV_PARTIAL_INPUT 0x20000
 #define ECONV_AFTER_OUTPUT 0x40000
 #define ECONV_XML_ATTR_QUOTE_DECORATOR 0x100000
+#define ECONV_ERROR_HANDLER_MASK 0xff
+#define ECONV_DECORATOR_MASK 0x1ff00
+#define ECONV_NEWLINE_DECORATOR_MASK 0x7f00
+#define ECONV_NEWLINE_DECORATOR_READ_MASK 0xf00
+#define ECONV_NEWLINE_DECORATOR_WRITE_MASK 0x7000
+#define ECONV_STATEFUL_DECORATOR_MASK 0xf00000
+#define ECONV_DEFAULT_NEWLINE_DECORATOR 0
 #define RUBY_ECONV_INVALID_MASK ECONV_INVALID_MASK
 #define RUBY_ECONV_INVALID_REPLACE ECONV_INVALID_REPLACE
 #define RUBY_ECONV_UNDEF_MASK ECONV_UNDEF_MASK
@@ -167,6 +181,13 @@ char* rb_enc_path_end(const char* path, const char* end, rb_encoding* encoding);
 #define RUBY_ECONV_PARTIAL_INPUT ECONV_PARTIAL_INPUT
 #define RUBY_ECONV_AFTER_OUTPUT ECONV_AFTER_OUTPUT
 #define RUBY_ECONV_XML_ATTR_QUOTE_DECORATOR ECONV_XML_ATTR_QUOTE_DECORATOR
+#define RUBY_ECONV_ERROR_HANDLER_MASK ECONV_ERROR_HANDLER_MASK
+#define RUBY_ECONV_DECORATOR_MASK ECONV_DECORATOR_MASK
+#define RUBY_ECONV_NEWLINE_DECORATOR_MASK ECONV_NEWLINE_DECORATOR_MASK
+#define RUBY_ECONV_NEWLINE_DECORATOR_READ_MASK ECONV_NEWLINE_DECORATOR_READ_MASK
+#define RUBY_ECONV_NEWLINE_DECORATOR_WRITE_MASK ECONV_NEWLINE_DECORATOR_WRITE_MASK
+#define RUBY_ECONV_STATEFUL_DECORATOR_MASK ECONV_STATEFUL_DECORATOR_MASK
+#define RUBY_ECONV_DEFAULT_NEWLINE_DECORATOR ECONV_DEFAULT_NEWLINE_DECORATOR
 
 #define rb_enc_name(encoding) ((encoding)->name)
 #define rb_enc_mbminlen(encoding) ((encoding)->min_enc_len)

@@ -25,7 +25,7 @@ class Layout
   }.freeze
   LICENCES = "{BSDL,COPYING,LEGAL,LICENSE,MIT-LICENSE}*"
 
-  def self.gems = PinnedGem.all
+  def self.gems = PinnedGem.all.reject(&:data?)
   def self.gems_to_compile = gems.reject { _1.pure_ruby? || (BUILT_IN + RUBY_HALF_ONLY).include?(_1.name) }
 
   def initialize(prefix)

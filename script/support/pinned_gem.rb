@@ -2,7 +2,7 @@
 
 require_relative "project"
 
-# A row of gems.tsv: a gem that Ruby 4.0 ships, and its unpacked copy in the cache.
+# A row of gems.tsv: a gem that Ruby 4.0 ships or that the build takes data from, and its unpacked copy in the cache.
 class PinnedGem
   class Error < StandardError; end
 
@@ -23,6 +23,7 @@ class PinnedGem
   end
 
   def default? = @kind == "default"
+  def data? = @kind == "data"
   def pure_ruby? = @extension_count.zero?
 
   # The folder of the gem's files. Its name includes the checksum, so a changed pin never finds an old copy.

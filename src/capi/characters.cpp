@@ -1,5 +1,6 @@
 // The characters of an encoding, and the table of functions through which extensions reach them.
-#include <array>
+#include <atomic>
+#include <memory>
 #include <string>
 
 #include "capi/descriptions.h"
@@ -84,15 +85,12 @@ constinit const OnigEncodingType OnigEncodingASCII = description_of(EncodingId::
 
 // Extensions ask without the lock too.
 rb_encoding* capi::describe_encoding(EncodingId id) {
-  static const auto descriptions = [] {
-    std::array<OnigEncodingType, encoding_count> all{};
-    for (size_t index = 0; index < encoding_count; index++) {
-      auto each = static_cast<EncodingId>(index);
-      all[index] = description_of(each, encoding_name(each).data(), max_char_length(each));
-    }
-    return all;
-  }();
-  return &descriptions[static_cast<size_t>(id)];
+  static constinit std::atomic<rb_encoding*> descriptions[most_encodings] = {};
+  std::atomic<rb_encoding*>& place = descriptions[static_cast<size_t>(id)];
+  rb_encoding* known = place.load(std::memory_order_acquire);
+  if (known) return known;
+  auto made = std::make_unique<OnigEncodingType>(description_of(id, encoding_name(id).data(), max_char_length(id)));
+  return place.compare_exchange_strong(known, made.get()) ? made.release() : known;
 }
 
 int onigenc_mbclen(const OnigUChar* at, const OnigUChar* end, OnigEncoding encoding) {

@@ -1,6 +1,7 @@
 // Encodings. An encoding's index is its EncodingId.
 #include "capi/descriptions.h"
 #include "core/encoding/encoding.h"
+#include "core/regexp/regexp.h"
 #include "ruby/encoding.h"
 #include "runtime/exposed_string.h"
 
@@ -44,7 +45,8 @@ int rb_enc_dummy_p(rb_encoding* encoding) { return is_dummy(id_of(encoding)); }
 int rb_enc_unicode_p(rb_encoding* encoding) { return is_unicode(id_of(encoding)); }
 
 rb_encoding* rb_enc_from_index(int index) {
-  return static_cast<size_t>(index) < encoding_count ? describe(static_cast<EncodingId>(index)) : nullptr;
+  bool is_known = static_cast<size_t>(index) < std::min(known_encoding_count(), most_text_encodings);
+  return is_known ? describe(static_cast<EncodingId>(index)) : nullptr;
 }
 int rb_enc_to_index(rb_encoding* encoding) {
   return encoding ? encoding->ruby_encoding_index : rb_ascii8bit_encindex();
@@ -71,10 +73,7 @@ int rb_enc_alias(const char* alias, const char* name) {
   return index_of(id);
 }
 
-int rb_define_dummy_encoding(const char* name) {
-  if (resolve_encoding_name(name)) fail(classes.argument_error, "encoding ", name, " is already registered");
-  fail(classes.not_implemented_error, "Shinku cannot add the encoding ", name);
-}
+int rb_define_dummy_encoding(const char* name) { return index_of(ok(define_dummy_encoding(name))); }
 
 int rb_enc_get_index(VALUE object) {
   if (auto* string = object.try_as<String>()) return index_of(string->encoding());
@@ -92,6 +91,12 @@ VALUE rb_enc_associate_index(VALUE object, int index) {
   rb_check_frozen(object);
   if (!rb_enc_from_index(index)) fail(classes.encoding_error, "encoding index out of bound: ", index);
   if (rb_enc_get_index(object) == index) return object;
+  if (auto* regexp = object.try_as<Regexp>(); regexp && regexp->source) {
+    String* source = new_string(regexp->source->bytes(), static_cast<EncodingId>(index));
+    source->freeze();
+    regexp->source.set(regexp, source);
+    return object;
+  }
   auto* string = object.try_as<String>();
   if (!string) fail(classes.argument_error, "cannot set encoding on non-encoding capable object");
   string->set_encoding(static_cast<EncodingId>(index));

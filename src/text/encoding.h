@@ -40,18 +40,27 @@ enum class EncodingFamily : uint8_t {
   utf_32le,
 };
 
-enum class EncodingKind : uint8_t { ascii_compatible, wide, dummy };
+enum class EncodingKind : uint8_t { dummy, ascii_compatible, wide };
 
 struct EncodingTraits {
   EncodingFamily family;
   EncodingKind kind;
 };
 
-inline constexpr EncodingTraits encoding_traits[] = {
-#define ENCODING(id, name, aliases, family, kind, ...) {EncodingFamily::family, EncodingKind::kind},
+inline constexpr size_t most_encodings = 256;
+// Only so many can be those of text, as a String keeps its encoding in seven bits.
+inline constexpr size_t most_text_encodings = 127;
+
+// The rows that are left over describe the dummy encodings that are added later.
+inline constexpr EncodingTraits encoding_traits[most_encodings] = {
+#define ENCODING(id, name, aliases, family, kind) {EncodingFamily::family, EncodingKind::kind},
 #include "text/encodings.def"
 };
-inline constexpr size_t encoding_count = sizeof encoding_traits / sizeof *encoding_traits;
+inline constexpr EncodingId built_in_encodings[] = {
+#define ENCODING(id, ...) EncodingId::id,
+#include "text/encodings.def"
+};
+inline constexpr size_t encoding_count = sizeof built_in_encodings / sizeof *built_in_encodings;
 inline constexpr int max_char_bytes = 6;  // A surrogate pair in CESU-8.
 
 constexpr EncodingFamily family_of(EncodingId id) { return encoding_traits[size_t(id)].family; }
@@ -72,6 +81,9 @@ std::string_view encoding_name(EncodingId);
 std::string_view encoding_aliases(EncodingId);  // Separated by spaces.
 // By name or alias, ignoring case. "locale", "external", "filesystem" and "internal" are the caller's to resolve.
 std::optional<EncodingId> find_encoding(std::string_view name);
+// Empty if there are too many. Only one thread may call it at a time.
+std::optional<EncodingId> add_dummy_encoding(std::string_view name);
+size_t known_encoding_count();
 
 size_t ascii_prefix_length(std::string_view);
 inline bool is_ascii(std::string_view text) { return ascii_prefix_length(text) == text.size(); }

@@ -18,7 +18,9 @@ GraphemeClass class_of(uint32_t code) {
 }
 
 bool is_control(GraphemeClass kind) { return kind == cr || kind == lf || kind == control; }
-bool is_extender(GraphemeClass kind) { return kind == extend || kind == linker || kind == zwj; }
+bool is_extender(GraphemeClass kind) {
+  return kind == extend || kind == conjunct_extend || kind == linker || kind == zwj;
+}
 
 class Cluster {
  public:
@@ -39,6 +41,7 @@ class Cluster {
     flag_complete_ = last_ == regional_indicator;
     last_ = next;
     if (is_extender(next)) {
+      if (base_ == consonant && next == extend) base_ = other;
       linked_ |= next == linker;
       joiners_ += next == zwj;
     } else {

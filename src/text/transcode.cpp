@@ -1,169 +1,293 @@
-// The conversion loop: what is held between calls, and how a failure is described.
+// The conversion loop: what is held between steps and calls, and what happens after an error.
 #include "text/transcode.h"
 
-#include <algorithm>
-#include <cstring>
+#include <bit>
+#include <cstdio>
 #include <utility>
 
-#include "text/codec.h"
+#include "text/conversion/route.h"
 #include "text/utf8.h"
 
 namespace shinku {
 
-std::unique_ptr<Transcoder> Transcoder::open(EncodingId source, EncodingId destination) {
-  std::unique_ptr<Transcoder> transcoder(new Transcoder);
-  transcoder->source_ = source;
-  transcoder->destination_ = destination;
-  transcoder->reader_ = Codec::open(source);
-  transcoder->writer_ = Codec::open(destination);
-  return transcoder->reader_ && transcoder->writer_ ? std::move(transcoder) : nullptr;
-}
+using conversion::Reading;
 
+struct Transcoder::Stage {
+  std::unique_ptr<conversion::Step> step;
+  std::string queue;  // Its input, from `start` on.
+  size_t start = 0;
+
+  [[nodiscard]] std::string_view waiting() const { return std::string_view(queue).substr(start); }
+  void drop(size_t count) {
+    start += count;
+    if (start >= queue.size() - start) queue.erase(0, std::exchange(start, 0));
+  }
+  [[nodiscard]] StepName name() const {
+    return {step->source, step->destination, step->source_name, step->destination_name};
+  }
+};
+
+struct Transcoder::Call {
+  std::string_view& input;
+  std::string& output;
+  uint32_t flags;
+  size_t first_size;  // Of the output.
+  size_t size_limit;  // One character may pass it.
+};
+
+Transcoder::Transcoder(uint32_t flags) : flags_(flags) {}
 Transcoder::~Transcoder() = default;
 
-Transcoder::Status Transcoder::convert(std::string_view& input, std::string& output, bool partial, size_t room) {
-  size_t size_limit = output.size() + std::min(room, SIZE_MAX - output.size());
-  output += unwritten_;
-  unwritten_.clear();
-  Status status = convert_all(input, output, partial, size_limit);
-  if (output.size() <= size_limit) return status;
-  unwritten_.assign(output, size_limit);
-  output.resize(size_limit);
-  return Status::destination_buffer_full;
-}
-
-static bool maps_directly(EncodingId id) {
-  bool is_unicode_form = id == EncodingId::utf_8 || (id >= EncodingId::utf_16be && id <= EncodingId::utf_32le);
-  return is_unicode_form || (is_single_byte(id) && !is_dummy(id));
-}
-
-// Which byte of a unit holds an ASCII character. The others are zero.
-static size_t ascii_byte_index(EncodingId id) {
-  bool is_big_endian = id == EncodingId::utf_16be || id == EncodingId::utf_32be;
-  return is_big_endian ? min_char_length(id) - 1 : 0;
-}
-
-// Converts the ASCII characters at the start of the input, as far as there is room. Returns how many bytes they make.
-static size_t convert_ascii(std::string_view& input, EncodingId from, char* out, size_t room, EncodingId to) {
-  size_t from_unit = min_char_length(from);
-  size_t to_unit = min_char_length(to);
-  size_t from_index = ascii_byte_index(from);
-  size_t to_shift = ascii_byte_index(to) * 8;
-  uint32_t forbidden = (UINT32_MAX >> (32 - from_unit * 8)) & ~(0x7FU << from_index * 8);
-  const char* at = input.begin();
-  size_t size = 0;
-  // It reads and writes four bytes, whatever the units are.
-  for (uint32_t unit; input.end() - at >= 4 && size + 4 <= room; at += from_unit, size += to_unit) {
-    std::memcpy(&unit, at, sizeof unit);
-    if ((unit & forbidden) != 0) break;
-    unit = uint8_t(at[from_index]) << to_shift;
-    std::memcpy(out + size, &unit, sizeof unit);
+std::unique_ptr<Transcoder> Transcoder::open(std::optional<EncodingId> source, std::optional<EncodingId> destination,
+                                             uint32_t flags) {
+  if (std::popcount(flags & newline_decorators) > 1 || ((flags & xml_text) && (flags & xml_attribute_content))) {
+    return nullptr;
   }
-  input.remove_prefix(at - input.begin());
-  return size;
+  auto transcoder = std::make_unique<Transcoder>(flags);
+  if ((source || destination) && !(source && destination && transcoder->add_route(*source, *destination))) {
+    return nullptr;
+  }
+  auto decorate = [&](Flag flag, std::string_view name) {
+    if (flags & flag) static_cast<void>(transcoder->add_decorator(name, Place::beside_text));
+  };
+  decorate(xml_text, "xml_text_escape");
+  decorate(xml_attribute_content, "xml_attr_content_escape");
+  decorate(xml_attribute_quote, "xml_attr_quote");
+  decorate(crlf_newline, "crlf_newline");
+  decorate(cr_newline, "cr_newline");
+  decorate(lf_newline, "lf_newline");
+  decorate(universal_newline, "universal_newline");
+  return transcoder;
 }
 
-// A shorter way for as long as nothing can go wrong.
-void Transcoder::convert_valid_run(std::string_view& input, std::string& output, size_t size_limit) const {
-  char buffer[256];
-  size_t size = 0;
-  while (!input.empty() && output.size() + size < size_limit) {
-    if (size + max_char_bytes > sizeof buffer) output.append(buffer, std::exchange(size, 0));
-    size_t room = std::min(sizeof buffer - size, size_limit - output.size() - size);
-    if (size_t count = convert_ascii(input, source_, buffer + size, room, destination_)) {
-      size += count;
-      continue;
-    }
-    CharLength length = precise_char_length(input.begin(), input.end(), source_);
-    if (!length.is_valid()) break;
-    std::optional<uint32_t> code = to_unicode(decode_char(input.data(), length.bytes, source_), source_);
-    if (!code || !(code = from_unicode(*code, destination_))) break;
-    size += encode_char(*code, destination_, buffer + size);
-    input.remove_prefix(length.bytes);
-  }
-  output.append(buffer, size);
-}
-
-// Stops once the output has passed its limit, by one character at most.
-Transcoder::Status Transcoder::convert_all(std::string_view& input, std::string& output, bool partial,
-                                           size_t size_limit) {
-  // In UTF8-MAC, a letter may combine with what follows it.
-  bool copies_ascii =
-      is_ascii_compatible(source_) && is_ascii_compatible(destination_) && source_ != EncodingId::utf8_mac;
-  bool is_direct = maps_directly(source_) && maps_directly(destination_);
-  EncodingId first_target = source_ == EncodingId::utf_8 ? destination_ : EncodingId::utf_8;
-  while (output.size() <= size_limit) {
-    if (copies_ascii && unread_.empty()) {
-      size_t run = ascii_prefix_length(input.substr(0, size_limit - output.size()));
-      output += input.substr(0, run);
-      input.remove_prefix(run);
-    }
-    if (is_direct && unread_.empty()) convert_valid_run(input, output, size_limit);
-    if (unread_.empty() && input.empty()) {
-      if (partial) return Status::source_buffer_empty;
-      writer_->finish(output);
-      return Status::finished;
-    }
-
-    // The character may begin in the held bytes and end in the input.
-    std::string joined;
-    if (!unread_.empty()) joined.append(unread_).append(input.substr(0, max_char_bytes));
-    std::string_view text = unread_.empty() ? input : joined;
-    Codec::Reading reading = reader_->read(text);
-    std::string_view bytes = text.substr(0, reading.bytes);
-    size_t taken = std::min(text.size(), std::max<size_t>(unread_.size(), reading.bytes + reading.bytes_examined));
-    input.remove_prefix(taken - unread_.size());
-    if (taken > bytes.size() || !unread_.empty()) unread_ = text.substr(bytes.size(), taken - bytes.size());
-
-    switch (reading.status) {
-      case Codec::Reading::valid: break;
-      case Codec::Reading::invalid: return fail(Status::invalid_byte_sequence, source_, first_target, bytes);
-      case Codec::Reading::undefined: return fail(Status::undefined_conversion, source_, first_target, bytes);
-      case Codec::Reading::incomplete:
-        if (!partial) return fail(Status::incomplete_input, source_, first_target, bytes);
-        unread_ = bytes;
-        return Status::source_buffer_empty;
-    }
-    for (int index = 0; index < reading.code_count; index++) {
-      if (writer_->write(reading.codes[index], output)) continue;
-      char character[max_char_bytes];
-      size_t length = utf8::encode(reading.codes[index], character);
-      return fail(Status::undefined_conversion, EncodingId::utf_8, destination_, {character, length});
-    }
-  }
-  return Status::destination_buffer_full;
-}
-
-Transcoder::Status Transcoder::fail(Status status, EncodingId source, EncodingId destination, std::string_view bytes) {
-  error_ = {source, destination, std::string(bytes), status == Status::invalid_byte_sequence ? unread_ : ""};
-  return status;
-}
-
-bool Transcoder::insert_output(std::string_view text, EncodingId id) {
-  bool is_plain = is_ascii_compatible(id) && is_ascii(text);
-  if ((id == destination_ && !is_dummy(id)) || (is_plain && is_ascii_compatible(destination_))) {
-    unwritten_ += text;
-    return true;
-  }
-  std::unique_ptr<Codec> reader = Codec::open(is_plain ? EncodingId::us_ascii : id);
-  if (!reader) return false;
-  std::string converted;
-  while (!text.empty()) {
-    Codec::Reading reading = reader->read(text);
-    if (reading.status != Codec::Reading::valid) return false;
-    for (int index = 0; index < reading.code_count; index++) {
-      if (!writer_->write(reading.codes[index], converted)) return false;
-    }
-    text.remove_prefix(reading.bytes);
-  }
-  unwritten_ += converted;
+bool Transcoder::add_route(EncodingId source, EncodingId destination) {
+  auto steps = conversion::open_route(source, destination);
+  if (has_started_ || steps.empty()) return false;
+  for (auto& step : steps) stages_.push_back({std::move(step)});
+  source_ = source_.value_or(source);
+  destination_ = destination;
   return true;
 }
 
+bool Transcoder::add_decorator(std::string_view name, Place place) {
+  std::unique_ptr<conversion::Step> step = conversion::open_decorator(name);
+  if (has_started_ || !step) return false;
+  size_t index = stages_.size() - (place == Place::beside_text && ends_in_encoder());
+  if (place == Place::first) {
+    std::optional<EncodingId> first = stages_.empty() ? std::nullopt : stages_[0].step->source;
+    index = first && ascii_compatible_form(*first);
+  }
+  stages_.insert(stages_.begin() + ptrdiff_t(index), {std::move(step)});
+  return true;
+}
+
+void Transcoder::remove_newline_decorators() {
+  std::erase_if(stages_, [](const Stage& stage) { return stage.step->destination_name.ends_with("_newline"); });
+  finished_stages_ = std::min(finished_stages_, stages_.size());
+  bytes_to_read_again_ = 0;
+  flags_ &= ~newline_decorators;
+}
+
+std::vector<Transcoder::StepName> Transcoder::steps() const {
+  std::vector<StepName> names;
+  names.reserve(stages_.size());
+  for (const Stage& stage : stages_) names.push_back(stage.name());
+  return names;
+}
+
+bool Transcoder::ends_in_encoder() const {
+  return !stages_.empty() && stages_.back().step->takes_insertions && stages_.back().step->source;
+}
+
+bool Transcoder::has_failed() const {
+  return status_ == Status::invalid_byte_sequence || status_ == Status::incomplete_input ||
+         status_ == Status::undefined_conversion;
+}
+
+Transcoder::Status Transcoder::convert(std::string_view& input, std::string& output, uint32_t flags, size_t room) {
+  has_started_ = true;
+  Call call{input, output, flags, output.size(), output.size() + std::min(room, SIZE_MAX - output.size())};
+  do {
+    bytes_to_read_again_ = 0;
+    output += unwritten_;
+    unwritten_.clear();
+    status_ = stages_.empty() ? copy(call) : run(call);
+  } while (has_failed() && recover());
+  if (output.size() <= call.size_limit) return status_;
+  unwritten_.assign(output, call.size_limit);
+  output.resize(call.size_limit);
+  return status_ = Status::destination_buffer_full;
+}
+
+Transcoder::Status Transcoder::copy(Call& call) {
+  if (call.output.size() > call.size_limit) return Status::destination_buffer_full;
+  bool stops = call.flags & stop_after_output;
+  if (stops && call.output.size() > call.first_size) return Status::after_output;
+  size_t count = std::min({call.input.size(), call.size_limit - call.output.size(), stops ? 1 : SIZE_MAX});
+  call.output += call.input.substr(0, count);
+  call.input.remove_prefix(count);
+  if (stops && count > 0) return Status::after_output;
+  if (!call.input.empty()) return Status::destination_buffer_full;
+  return call.flags & partial_input ? Status::source_buffer_empty : Status::finished;
+}
+
+// Converts some of what waits for a stage. False if that is not yet a whole character.
+bool Transcoder::advance(size_t index, Call& call, std::optional<Status>& failure) {
+  Stage& stage = stages_[index];
+  std::string_view text = stage.waiting();
+  if (text.empty()) return false;
+  std::string& out = index + 1 == stages_.size() ? call.output : stages_[index + 1].queue;
+  if (call.flags & reads_ahead) {
+    std::string_view rest = text;
+    stage.step->convert_run(rest, out);
+    if (rest.size() < text.size()) {
+      stage.drop(text.size() - rest.size());
+      return true;
+    }
+  }
+  Reading reading = stage.step->convert_character(text, out);
+  size_t unit = stage.step->unit_bytes;
+  bool is_at_end = finished_stages_ == index && (index > 0 || (call.input.empty() && !(call.flags & partial_input)));
+  switch (reading.verdict) {
+    case Reading::converted: stage.drop(reading.bytes); break;
+    case Reading::undefined: failure = fail(Status::undefined_conversion, index, reading.bytes, reading.bytes); break;
+    case Reading::incomplete:
+      if (!is_at_end) return false;
+      failure = fail(Status::incomplete_input, index, text.size(), text.size());
+      break;
+    case Reading::invalid:
+      if (text.size() < unit && !is_at_end) return false;
+      size_t bytes = reading.bytes <= unit ? std::min(unit, text.size()) : (reading.bytes - 1) / unit * unit;
+      failure = fail(Status::invalid_byte_sequence, index, bytes, std::max<size_t>(bytes, reading.bytes));
+  }
+  return true;
+}
+
+Transcoder::Status Transcoder::run(Call& call) {
+  constexpr size_t most_growth = 8, piece_bytes = 1 << 14;
+  Stage& first = stages_.front();
+  bool is_single = stages_.size() == 1;
+  bool stops = call.flags & stop_after_output;
+  while (call.output.size() <= call.size_limit) {
+    size_t index = stages_.size();
+    std::optional<Status> failure;
+    while (index > 0 && !advance(index - 1, call, failure)) index--;
+    if (failure) return *failure;
+    if (index > 0) continue;
+    if (stops && finished_stages_ == 0 && call.output.size() > call.first_size) return Status::after_output;
+
+    if (finished_stages_ == 0 && !call.input.empty()) {
+      std::string& out = is_single ? call.output : stages_[1].queue;
+      size_t count = 0;
+      if (first.queue.empty() && !stops && (is_single || (call.flags & reads_ahead))) {
+        size_t room = call.size_limit - call.output.size();
+        std::string_view rest = call.input.substr(0, std::min(room / most_growth, is_single ? SIZE_MAX : piece_bytes));
+        first.step->convert_run(rest, out);
+        count = rest.data() - call.input.data();
+      }
+      if (count == 0 && first.queue.empty()) {
+        Reading reading = first.step->convert_character(call.input, out);
+        if (reading.verdict == Reading::converted) count = reading.bytes;
+      }
+      // Anything else is fed a byte at a time, so that no more is taken than it needs.
+      if (count == 0) first.queue += call.input[count++];
+      call.input.remove_prefix(count);
+    } else if (finished_stages_ == stages_.size()) {
+      return Status::finished;
+    } else if (finished_stages_ == 0 && (call.flags & partial_input)) {
+      return Status::source_buffer_empty;
+    } else {
+      size_t next = ++finished_stages_;
+      stages_[next - 1].step->finish(next == stages_.size() ? call.output : stages_[next].queue);
+    }
+  }
+  return Status::destination_buffer_full;
+}
+
+Transcoder::Status Transcoder::fail(Status status, size_t index, size_t bytes, size_t bytes_examined) {
+  Stage& stage = stages_[index];
+  error_.step = stage.name();
+  error_.bytes = stage.waiting().substr(0, bytes);
+  error_.read_again = stage.waiting().substr(bytes, bytes_examined - bytes);
+  stage.drop(bytes);
+  if (index == 0) bytes_to_read_again_ = stage.waiting().size();
+  return status;
+}
+
+static std::optional<std::string> converted(std::string_view text, EncodingId source, EncodingId destination) {
+  bool is_plain = is_ascii_compatible(source) && is_ascii_compatible(destination) && is_ascii(text);
+  if (source == destination || is_plain) return std::string(text);
+  std::unique_ptr<Transcoder> transcoder = Transcoder::open(source, destination);
+  std::string output;
+  if (!transcoder || transcoder->convert(text, output) != Transcoder::Status::finished) return std::nullopt;
+  return output;
+}
+
+// Inserts what the flags ask for in place of an error.
+bool Transcoder::recover() {
+  bool is_undefined = status_ == Status::undefined_conversion;
+  if (is_undefined ? (flags_ & undefined_mask) == undefined_replace : (flags_ & invalid_mask) == invalid_replace) {
+    auto [text, encoding] = replacement();
+    return insert_output(text, encoding);
+  }
+  if (!is_undefined || (flags_ & undefined_mask) != undefined_reference) return false;
+  std::optional<std::string> characters = converted(error_.bytes, *error_.step.source, EncodingId::utf_8);
+  if (!characters) return false;
+  std::string references;
+  for (size_t at = 0, length; at < characters->size(); at += length) {
+    length = utf8::length_from_lead((*characters)[at]);
+    char reference[16];
+    std::snprintf(reference, sizeof reference, "&#x%X;", utf8::decode(&(*characters)[at], int(length)));
+    references += reference;
+  }
+  return insert_output(references, EncodingId::us_ascii);
+}
+
+std::optional<EncodingId> Transcoder::insertion_encoding() const {
+  if (!destination_) return std::nullopt;
+  return ascii_compatible_form(*destination_).value_or(*destination_);
+}
+
+std::optional<std::string> Transcoder::prepare_insertion(std::string_view text, EncodingId id) const {
+  return converted(text, id, insertion_encoding().value_or(id));
+}
+
+bool Transcoder::insert_output(std::string_view text, EncodingId id) {
+  has_started_ = true;
+  if (text.empty()) return true;
+  std::optional<std::string> prepared = prepare_insertion(text, id);
+  if (!prepared) return false;
+  if (stages_.empty() || !stages_.back().step->takes_insertions) {
+    unwritten_ += *prepared;
+    return true;
+  }
+  std::string_view rest = *prepared;
+  stages_.back().step->convert_run(rest, unwritten_);
+  return rest.empty();
+}
+
+bool Transcoder::set_replacement(std::string_view text, EncodingId id) {
+  std::optional<std::string> prepared = prepare_insertion(text, id);
+  if (!prepared) return false;
+  replacement_ = std::move(prepared);
+  replacement_encoding_ = insertion_encoding().value_or(id);
+  return true;
+}
+
+std::pair<std::string_view, EncodingId> Transcoder::replacement() const {
+  if (replacement_) return {*replacement_, replacement_encoding_};
+  if (insertion_encoding() == EncodingId::utf_8) return {"\uFFFD", EncodingId::utf_8};
+  return {"?", EncodingId::us_ascii};
+}
+
 std::string Transcoder::put_back(size_t limit) {
-  size_t kept = unread_.size() - std::min(limit, unread_.size());
-  std::string bytes = unread_.substr(kept);
-  unread_.resize(kept);
+  size_t count = std::min(limit, bytes_to_read_again_);
+  if (count == 0) return {};
+  std::string& queue = stages_.front().queue;
+  std::string bytes = queue.substr(queue.size() - count);
+  queue.resize(queue.size() - count);
+  stages_.front().drop(0);
+  bytes_to_read_again_ -= count;
   return bytes;
 }
 

@@ -15,7 +15,7 @@ struct Property {
   Slice intervals;
 };
 
-// Grapheme_Cluster_Break, and the three further classes that the rules of UAX #29 name.
+// Grapheme_Cluster_Break, and the further classes that the rules of UAX #29 name.
 enum class GraphemeClass : uint8_t {
   other,
   cr,
@@ -34,6 +34,7 @@ enum class GraphemeClass : uint8_t {
   pictographic,
   consonant,
   linker,
+  conjunct_extend,
 };
 
 struct GraphemeInterval {

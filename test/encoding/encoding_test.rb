@@ -82,7 +82,7 @@ test "a finished converter takes no more text" do
   assert_raises(ArgumentError) { converter.convert("a") }
 end
 
-test "converts what iconv lacks or maps otherwise" do
+test "converts where other libraries have no table or another" do
   { "macGreek" => ["Γα", "\xA1\xE1"], "macTurkish" => ["Ğ", "\xDA"], "IBM720" => ["\u0627", "\x9F"],
     "macIceland" => ["Ýð", "\xA0\xDD"], "EUC-JP" => ["—", "\xA1\xBD"],
     "stateless-ISO-2022-JP" => ["aあ", "a\x92\xA4\xA2"] }.each do |encoding, (text, bytes)|

@@ -4,26 +4,28 @@
 class Decompositions
   attr_reader :codes, :rows, :compositions
 
-  def initialize(database)
-    @excluded = database.sets("DerivedNormalizationProps.txt").fetch("Full_Composition_Exclusion")
+  def initialize(library)
+    @source = library.normalization_tables
+    classes = table("class_table", &:to_i)
+    canonical, compatible, composed = %w[DECOMPOSITION KOMPATIBLE COMPOSITION].map do |name|
+      table("#{name}_TABLE") { codes_of(_1) }
+    end
+    @compositions = composed.map { |pair, code| pair + code }.sort
     @codes = []
-    @rows = []
-    @compositions = []
-    database.rows("UnicodeData.txt").each { |row| add(row[0].hex, row[3].to_i, row[5]) }
-    @compositions.sort!
+    @rows = (classes.keys | canonical.keys | compatible.keys).sort.map do |key|
+      parts = canonical[key] || compatible.fetch(key, [])
+      @codes.concat(parts)
+      [*key, @codes.size - parts.size, parts.size, classes.fetch(key, 0), !canonical.key?(key)]
+    end
   end
 
   private
 
-  def add(code, combining_class, mapping)
-    return if combining_class.zero? && mapping.empty?
+  def codes_of(literal) = literal.undump.codepoints
 
-    compatibility = mapping.start_with?("<")
-    parts = mapping.sub(/<.*>/, "").split.map(&:hex)
-    @rows << [code, @codes.size, parts.size, combining_class, compatibility]
-    @codes.concat(parts)
-    @compositions << [*parts, code] if parts.size == 2 && !compatibility && !excluded?(code)
+  def table(name)
+    @source[/^  #{name} = \{$(.*?)^  \}/m, 1].scan(/^ +(".+?")=>(.+),$/).to_h do |key, value|
+      [codes_of(key), yield(value)]
+    end
   end
-
-  def excluded?(code) = @excluded.any? { |first, last| code.between?(first, last) }
 end

@@ -65,20 +65,32 @@ void define_constants(std::string_view name, Value encoding) {
   define_constant(classes.encoding, constant, encoding);
 }
 
+Encoding* add_object(EncodingId id) {
+  Encoding* encoding = Encoding::create(classes.encoding);
+  encoding->id = id;
+  encoding->freeze();
+  mark_shareable(encoding);
+  all_encodings->push(encoding);
+  return encoding;
+}
+
 // On first use, because other classes may need them while they are being defined.
 Array* encodings() {
   if (all_encodings) [[likely]]
     return all_encodings;
   add_root(&all_encodings);
   all_encodings = new_array(encoding_count);
-  for (size_t index = 0; index < encoding_count; index++) {
-    Encoding* encoding = Encoding::create(classes.encoding);
-    encoding->id = static_cast<EncodingId>(index);
-    encoding->freeze();
-    mark_shareable(encoding);
-    all_encodings->push(encoding);
-  }
+  for (size_t index = 0; index < encoding_count; index++) add_object(static_cast<EncodingId>(index));
   return all_encodings;
+}
+
+// Among those that no text can have.
+Encoding* find_surplus(std::string_view name) {
+  for (size_t index = most_text_encodings; index < encodings()->size(); index++) {
+    auto* encoding = encodings()->at(index).as<Encoding>();
+    if (ascii::equal_ignoring_case(encoding_name(encoding->id), name)) return encoding;
+  }
+  return nullptr;
 }
 
 Value encoding_or_nil(std::optional<EncodingId> id) { return id ? encoding_object(*id) : Value::nil(); }
@@ -118,11 +130,9 @@ Value find(Value, Value name) {
   if (name.is<Encoding>()) return name;
   String* text = TRY(coerce_to_name(name));
   if (ascii::equal_ignoring_case(text->bytes(), "internal")) return encoding_or_nil(chosen_internal);
+  if (Encoding* surplus = find_surplus(text->bytes())) return surplus;
   return encoding_object(TRY(coerce_to_encoding(text)));
 }
-
-// nil if the name is unknown.
-Value try_find(String* name) { return encoding_or_nil(resolve_encoding_name(name->bytes())); }
 
 // The rule for Strings, extended to what has an encoding but no text. Such a thing is ASCII only as US-ASCII.
 std::optional<EncodingId> compatible_values(Value left, Value right) {
@@ -163,7 +173,20 @@ Value set_default_internal(Value, Value encoding) {
 Value encoding_object(EncodingId id) { return encodings()->at(static_cast<size_t>(id)); }
 
 std::optional<EncodingId> try_as_encoding(Value value) {
-  return value.is<Encoding>() ? std::optional(value.as<Encoding>()->id) : std::nullopt;
+  auto* encoding = value.try_as<Encoding>();
+  return encoding && size_t(encoding->id) < most_text_encodings ? std::optional(encoding->id) : std::nullopt;
+}
+
+Result<EncodingId> define_dummy_encoding(std::string_view name) {
+  constexpr size_t longest_name = 63;
+  if (name.empty() || name.size() > longest_name) return raise(classes.argument_error, "invalid encoding name: ", name);
+  if (resolve_encoding_name(name) || find_surplus(name)) {
+    return raise(classes.argument_error, "encoding ", name, " is already registered");
+  }
+  std::optional<EncodingId> id = add_dummy_encoding(name);
+  if (!id) return raise(classes.encoding_error, "too many encoding (> ", int{most_encodings}, ")");
+  define_constants(name, add_object(*id));
+  return *id;
 }
 
 std::optional<EncodingId> resolve_encoding_name(std::string_view name) {
@@ -183,6 +206,9 @@ std::optional<EncodingId> resolve_encoding_name(std::string_view name) {
 
 Result<EncodingId> coerce_to_encoding(Value value) {
   if (std::optional<EncodingId> id = try_as_encoding(value)) return *id;
+  if (auto* surplus = value.try_as<Encoding>()) {
+    return raise(classes.encoding_error, "too many encodings for text to have ", encoding_name(surplus->id));
+  }
   String* name = TRY(coerce_to_name(value));
   if (std::optional<EncodingId> id = resolve_encoding_name(name->bytes())) return *id;
   if (ascii::equal_ignoring_case(name->bytes(), "internal")) return EncodingId::binary;
@@ -239,7 +265,6 @@ BUILTINS {
   define_singleton_method(encoding, "default_internal", default_internal);
   define_singleton_method(encoding, "default_internal=", set_default_internal);
   define_singleton_method(encoding, "locale_charmap", locale_charmap_method);
-  define_primitive("encoding_named", try_find);
 }
 
 }  // namespace shinku

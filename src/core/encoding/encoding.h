@@ -15,6 +15,7 @@ std::optional<EncodingId> try_as_encoding(Value value);
 Result<EncodingId> coerce_to_encoding(Value value);
 // As find_encoding, and also "locale", "external", "filesystem" and "internal".
 std::optional<EncodingId> resolve_encoding_name(std::string_view name);
+Result<EncodingId> define_dummy_encoding(std::string_view name);
 // The encoding of a String, Symbol, Regexp or Encoding.
 std::optional<EncodingId> encoding_of_value(Value value);
 
@@ -30,6 +31,9 @@ EncodingId inspect_encoding();
 Status check_ascii_compatible(EncodingId id);
 // "invalid byte sequence in UTF-8"
 [[gnu::cold]] Unwind raise_invalid_bytes(EncodingId id);
+
+// As String#scrub, with a replacement that may be null. It is the same String if that is valid.
+Result<String*> scrub_string(String* string, String* replacement);
 
 // The text in another encoding, as String#encode without options gives it. It may be the same String.
 Result<String*> transcode(String* string, EncodingId target);

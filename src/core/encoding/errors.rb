@@ -4,46 +4,49 @@ class Encoding
   class ConverterNotFoundError < EncodingError; end
 
   class UndefinedConversionError < EncodingError
-    def source_encoding = @source_encoding
-    def destination_encoding = @destination_encoding
-    def source_encoding_name = @source_encoding&.name
-    def destination_encoding_name = @destination_encoding&.name
-    def error_char = @error_bytes&.dup&.force_encoding(@source_encoding)
+    def source_encoding = @names && Encoding.find(@names[0])
+    def destination_encoding = @names && Encoding.find(@names[1])
+    def source_encoding_name = @names && @names[0]
+    def destination_encoding_name = @names && @names[1]
+    def error_char = @error_char
   end
 
   class InvalidByteSequenceError < EncodingError
-    def source_encoding = @source_encoding
-    def destination_encoding = @destination_encoding
-    def source_encoding_name = @source_encoding&.name
-    def destination_encoding_name = @destination_encoding&.name
+    def source_encoding = @names && Encoding.find(@names[0])
+    def destination_encoding = @names && Encoding.find(@names[1])
+    def source_encoding_name = @names && @names[0]
+    def destination_encoding_name = @names && @names[1]
     def error_bytes = @error_bytes
     def readagain_bytes = @readagain_bytes
     def incomplete_input? = @incomplete_input
   end
 end
 
-# The exception for the error at which a stream stopped. The path is the converter's list of encodings.
-def Primitive.conversion_exception(stream, outcome, path)
-  source, destination, bytes, again = Primitive.conversion_error(stream)
-  if outcome == :undefined_conversion
-    message = Primitive.undefined_conversion_message(source, destination, bytes, path)
-    error = Encoding::UndefinedConversionError.new(message)
-  else
-    shown = again.empty? ? bytes.dump : "#{bytes.dump} followed by #{again.dump}"
-    shown = "incomplete #{shown}" if outcome == :incomplete_input
-    error = Encoding::InvalidByteSequenceError.new("#{shown} on #{source}")
-    Primitive.set_ivar(error, :readagain_bytes, again.empty? ? nil : again)
-    Primitive.set_ivar(error, :incomplete_input, outcome == :incomplete_input)
-  end
-  Primitive.set_ivar(error, :source_encoding, source)
-  Primitive.set_ivar(error, :destination_encoding, destination)
+def Primitive.no_converter_error(description)
+  Encoding::ConverterNotFoundError.new("code converter not found (#{description})")
+end
+
+def Primitive.raise_unusable_replacement
+  Primitive.raise(Encoding::UndefinedConversionError, "replacement character setup failed")
+end
+
+# The names are those of the two ends of the step that failed.
+def Primitive.invalid_bytes_error(names, bytes, again, is_incomplete)
+  shown = again.empty? ? bytes.dump : "#{bytes.dump} followed by #{again.dump}"
+  error = Encoding::InvalidByteSequenceError.new("#{"incomplete " if is_incomplete}#{shown} on #{names[0]}")
+  Primitive.set_ivar(error, :names, names)
   Primitive.set_ivar(error, :error_bytes, bytes)
+  Primitive.set_ivar(error, :readagain_bytes, again.empty? ? nil : again)
+  Primitive.set_ivar(error, :incomplete_input, is_incomplete)
   error
 end
 
-def Primitive.undefined_conversion_message(source, destination, bytes, path)
-  shown = source == Encoding::UTF_8 ? Kernel.format("U+%04X", bytes.unpack1("U")) : bytes.dump
-  return "#{shown} from #{source} to #{destination}" if path == [source, destination]
-
-  "#{shown} to #{destination} in conversion from #{path.join(" to ")}"
+# The route is nil if that step is the whole conversion.
+def Primitive.undefined_conversion_error(names, character, route)
+  shown = names[0] == "UTF-8" && character.size == 1 ? Kernel.format("U+%04X", character.ord) : character.b.dump
+  place = route ? "to #{names[1]} in conversion from #{route}" : "from #{names[0]} to #{names[1]}"
+  error = Encoding::UndefinedConversionError.new("#{shown} #{place}")
+  Primitive.set_ivar(error, :names, names)
+  Primitive.set_ivar(error, :error_char, character)
+  error
 end

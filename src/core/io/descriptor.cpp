@@ -72,6 +72,7 @@ static Value lock_file(ToInt descriptor, ToInt operation) {
 static Value attach(Stream* stream, ToInt descriptor, ToInt flags) {
   stream->descriptor = static_cast<int>(descriptor);
   stream->input.clear();
+  stream->forget_decoding();
   stream->mode &= ~(Stream::readable | Stream::writable | Stream::probed);
   stream->mode |= Stream::initialized;
   if ((flags & O_ACCMODE) != O_WRONLY) stream->mode |= Stream::readable;
@@ -104,8 +105,7 @@ static uint16_t flag_named(Symbol name) {
   if (name == "writable"_sym) return Stream::writable;
   if (name == "sync"_sym) return Stream::sync;
   if (name == "binary"_sym) return Stream::binary;
-  if (name == "borrowed"_sym) return Stream::borrowed;
-  return name == "decorates_writes"_sym ? Stream::decorates_writes : Stream::initialized;
+  return name == "borrowed"_sym ? Stream::borrowed : Stream::initialized;
 }
 
 static Value has_flag(Stream* stream, ToSymbol name) { return Value::boolean(stream->is(flag_named(name))); }
@@ -146,6 +146,11 @@ static Value check_readable(Stream* stream) {
   return stream;
 }
 
+static Value check_readable_as_bytes(Stream* stream) {
+  TRY(stream->prepare_to_read_bytes());
+  return stream;
+}
+
 static Value check_writable(Stream* stream) {
   TRY(stream->write_half()->prepare_to_write());
   return stream->write_half();
@@ -158,6 +163,7 @@ static Value seek(Stream* stream, ToInt offset, ToInt whence) {
   off_t position = lseek(stream->descriptor, offset, whence);
   if (position < 0) return stream->raise_error(errno, "rb_io_seek");
   stream->input.clear();
+  stream->forget_decoding();
   return new_integer(position);
 }
 
@@ -179,7 +185,7 @@ static int ready_events(int asked, int reported) {
 }
 
 static Value wait(Stream* stream, ToInt events, ToFloat seconds) {
-  if ((events & POLLIN) != 0 && stream->input.size() > 0) return Value::fixnum(POLLIN);
+  if ((events & POLLIN) != 0 && stream->has_buffered_input()) return Value::fixnum(POLLIN);
   return Value::fixnum(ready_events(events, TRY(stream->wait(events, seconds))));
 }
 
@@ -202,7 +208,7 @@ static Value select(Array* streams, Array* events, ToFloat seconds) {
     claim(stream, Access::write);
     TRY(stream->check_open());
     entries.push_back({stream->descriptor, static_cast<short>(events->at(index).as_fixnum()), 0});
-    if (entries.back().events == POLLIN && stream->input.size() > 0) deadline = 0;
+    if (entries.back().events == POLLIN && stream->has_buffered_input()) deadline = 0;
   }
   Array* ready = new_array(entries.size());
   for (bool is_done = false; !is_done;) {
@@ -214,7 +220,7 @@ static Value select(Array* streams, Array* events, ToFloat seconds) {
       auto* stream = streams->at(index).as<Stream>();
       claim(stream, Access::write);
       TRY(stream->check_open());
-      int found = ready_events(entry.events, entry.revents | (stream->input.size() > 0 ? POLLIN : 0));
+      int found = ready_events(entry.events, entry.revents | (stream->has_buffered_input() ? POLLIN : 0));
       ready->store(index, Value::fixnum(found));
       is_done |= found != 0;
       if (entry.revents != 0) entry.fd = -1;  // It would go on reporting a hang-up that was not asked for.
@@ -291,6 +297,7 @@ BUILTINS {
   define_primitive("io_set_line_number", set_line_number);
   define_primitive("io_set_timeout", set_timeout);
   define_primitive("io_check_readable", check_readable);
+  define_primitive("io_check_bytes_readable", check_readable_as_bytes);
   define_primitive("io_check_writable", check_writable);
   define_primitive("io_seek", seek);
   define_primitive("io_has_output?", has_output);

@@ -6,16 +6,15 @@ class IO
     Primitive.io_external(self) || (Encoding.default_external unless Primitive.io_is?(self, :writable))
   end
 
-  def internal_encoding = @internal
-
   def set_encoding(external, internal = nil, **options)
-    mode = { flags: Primitive.io_is?(self, :readable) ? File::RDONLY : File::WRONLY, text: @text,
-             binary: Primitive.io_is?(self, :binary), conversion: Primitive.conversion_options(options) }
+    mode = { flags: Primitive.io_is?(self, :readable) ? File::RDONLY : File::WRONLY,
+             binary: Primitive.io_is?(self, :binary), conversion: Primitive.io_conversion_flags(self) }
     mode[:encodings] = if !internal.nil?
                          [Encoding.find(external), Primitive.internal_encoding_argument(internal)]
                        elsif !external.nil?
                          Primitive.parse_encoding_options({ encoding: external }, {})
                        end
+    Primitive.parse_conversion_options(options, mode) if mode[:encodings]
     Primitive.io_apply_encodings(self, Primitive.check_mode(mode))
     self
   end
@@ -23,7 +22,7 @@ class IO
   def set_encoding_by_bom
     Primitive.check_mutable(self)
     Primitive.raise(ArgumentError, "ASCII incompatible encoding needs binmode") unless binmode?
-    Primitive.raise(ArgumentError, "encoding conversion is set") if @internal
+    Primitive.raise(ArgumentError, "encoding conversion is set") if Primitive.io_internal(self)
     external = Primitive.io_external(self)
     if external && external != Encoding::BINARY
       Primitive.raise(ArgumentError, "encoding is set to #{external.name} already")
@@ -49,50 +48,8 @@ end
 def Primitive.io_apply_encodings(io, mode)
   named_external, named_internal = mode[:encodings]
   external, internal = Primitive.settle_encodings(named_external, named_internal)
-  conversion = mode[:conversion] || {}
   Primitive.io_set_external(io, external)
-  Primitive.set_ivar(io, :internal, internal)
-  Primitive.set_ivar(io, :text, mode[:text])
-  Primitive.set_ivar(io, :conversion, conversion)
-  is_universal = conversion.fetch(:universal_newline) { mode[:text] && !Primitive.converts_newlines?(conversion) }
-  Primitive.set_ivar(io, :universal_newline, is_universal)
-  Primitive.set_ivar(io, :decodes, internal || is_universal)
-  Primitive.io_set(io, :decorates_writes, conversion[:crlf_newline] || conversion[:cr_newline] || conversion[:xml])
-end
-
-def Primitive.io_read_encoding(io) = Primitive.io_external(io) || Encoding.default_external
-
-def Primitive.io_encode(io, text)
-  external = Primitive.io_external(io)
-  external = text.encoding if external.nil? || external == Encoding::BINARY
-  text.encode(external, **Primitive.get_ivar(io, :conversion)&.except(:universal_newline))
-end
-
-# Call it only if @decodes is set.
-def Primitive.io_decode(io, text)
-  return unless text
-
-  text = Primitive.io_transcode(io, text)
-  return text unless Primitive.get_ivar(io, :universal_newline)
-
-  # The other half of a CR LF may not have been read yet.
-  if text.getbyte(-1) == 13 && (byte = Primitive.io_read_byte(io)) && byte != 10
-    Primitive.io_push_back(io, byte.chr)
-  end
-  text.encode(universal_newline: true)
-end
-
-# After an error, reading goes on behind the bytes that caused it.
-def Primitive.io_transcode(io, text)
-  return text unless (internal = Primitive.get_ivar(io, :internal))
-
-  options = Primitive.get_ivar(io, :conversion).slice(:invalid, :undef, :replace, :fallback)
-  text.encode(internal, **options)
-rescue Encoding::InvalidByteSequenceError, Encoding::UndefinedConversionError
-  converter = Encoding::Converter.new(text.encoding, internal, **options.except(:fallback))
-  converter.primitive_convert(text, +"")
-  Primitive.io_push_back(io, converter.putback.b << text.b)
-  Kernel.raise
+  Primitive.io_set_conversion(io, internal, mode[:conversion] || 0, mode[:options])
 end
 
 def Primitive.byte_order_marks

@@ -2,8 +2,9 @@
 
 # Reading modes such as "rb:utf-8" and the options that go with them.
 #
-# The result is a Hash: :flags for open(2), :binary, :text, :bom, :permissions, :conversion (the options for
-# String#encode) and :encodings, which is [external, internal] if any were named. An internal of false means none.
+# The result is a Hash: :flags for open(2), :binary, :text, :bom, :permissions, :conversion (flags as for
+# Encoding::Converter), :options (as for String#encode) and :encodings, which is [external, internal] if any were named.
+# An internal of false means none.
 def Primitive.parse_mode(mode, options, permissions = nil)
   unless options[:mode].nil?
     Primitive.raise(ArgumentError, "mode specified twice") unless mode.nil?
@@ -19,6 +20,10 @@ def Primitive.parse_mode(mode, options, permissions = nil)
     flags ? result[:flags] = Primitive.c_int(flags) : Primitive.parse_mode_string(Primitive.c_string(mode), result)
   end
   Primitive.parse_mode_options(options, result) unless options.empty?
+  if result[:text] && result[:flags] & 3 != File::WRONLY
+    result[:conversion] = Encoding::Converter::UNIVERSAL_NEWLINE_DECORATOR
+  end
+  Primitive.parse_conversion_options(options, result) unless options.empty?
   result[:encodings] ||= [Encoding::BINARY, nil] if result[:binary]
   Primitive.check_mode(result)
 end
@@ -80,7 +85,6 @@ def Primitive.parse_mode_options(options, result)
     Primitive.raise(ArgumentError, "encoding specified twice") if result[:encodings]
     result[:encodings] = encodings
   end
-  result[:conversion] = Primitive.conversion_options(options)
 end
 
 def Primitive.parse_encoding_options(options, result)
@@ -108,24 +112,15 @@ def Primitive.internal_encoding_argument(value)
   value != "-" && Encoding.find(value)
 end
 
-def Primitive.conversion_options(options)
-  conversion = options.slice(:invalid, :undef, :replace, :fallback, :xml, :newline, :universal_newline, :crlf_newline,
-                             :cr_newline, :lf_newline)
-  return if conversion.empty?
-
-  "".encode(Encoding::UTF_8, **conversion) # Raises for what makes no sense.
-  newline = conversion.delete(:newline)
-  conversion[:"#{newline}_newline"] = true if newline
-  conversion
-end
-
-def Primitive.converts_newlines?(conversion)
-  conversion&.any? { |name, value| value && name.end_with?("_newline") }
+def Primitive.parse_conversion_options(options, result)
+  result[:conversion] = Primitive.conversion_flags(result[:conversion] || 0, options)
+  result[:options] = options.slice(:replace, :fallback) if options[:replace] || options[:fallback]
 end
 
 def Primitive.check_mode(mode)
   if mode[:binary]
-    if Primitive.converts_newlines?(mode[:conversion])
+    newline_decorators = 0x7f00
+    if mode[:conversion]&.anybits?(newline_decorators)
       Primitive.raise(ArgumentError, "newline decorator with binary mode")
     end
   elsif mode[:flags] & 3 != File::WRONLY

@@ -250,11 +250,9 @@ end
 
 def Primitive.io_copy_settings(io, other, descriptor)
   Primitive.io_attach(io, descriptor, Primitive.io_access_flags(other))
-  %i[sync binary decorates_writes].each { |flag| Primitive.io_set(io, flag, Primitive.io_is?(other, flag)) }
-  %i[path pid internal text conversion decodes].each do |name|
-    Primitive.set_ivar(io, name, Primitive.get_ivar(other, name))
-  end
-  Primitive.io_set_external(io, Primitive.io_external(other))
+  %i[sync binary].each { |flag| Primitive.io_set(io, flag, Primitive.io_is?(other, flag)) }
+  %i[path pid].each { |name| Primitive.set_ivar(io, name, Primitive.get_ivar(other, name)) }
+  Primitive.io_copy_conversion(io, other)
   Primitive.io_set_line_number(io, Primitive.io_line_number(other))
 end
 

@@ -1,11 +1,11 @@
-// Taking bytes, characters and lines from an IO. Strings come in the external encoding; read.rb converts them.
+// Taking bytes, characters and lines from an IO.
 #include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "core/io/conversion.h"
 #include "core/io/lines.h"
-#include "core/io/stream.h"
 #include "core/string/edit.h"
 #include "core/system/system_call.h"
 #include "runtime/hash.h"
@@ -17,10 +17,10 @@ constexpr size_t largest_read = size_t{1} << 24;
 
 static Result<bool> has_input(Stream* stream) { return stream->input.size() > 0 ? true : stream->fill(); }
 
-static Status move_input(Stream* stream, String* target, size_t count) {
+static Status move_bytes(ByteQueue& queue, String* target, size_t count) {
   TRY(check_string_size(target->size() + count));
-  target->append(stream->input.bytes().substr(0, count));
-  stream->input.drop(count);
+  target->append(queue.bytes().substr(0, count));
+  queue.drop(count);
   return success;
 }
 
@@ -40,10 +40,21 @@ static size_t bytes_left_in_file(Stream* stream) {
   return size == 0 ? 0 : std::max<off_t>(size - lseek(stream->descriptor, 0, SEEK_CUR), 0);
 }
 
+// Of the characters that reading gives.
+static EncodingId text_encoding(Stream* stream) { return stream->internal.value_or(stream->read_encoding()); }
+
+static Value read_all_decoded(Stream* stream) {
+  String* result = new_string({}, text_encoding(stream));
+  do TRY(move_bytes(stream->decoded, result, stream->decoded.size()));
+  while (TRY(decode_more(stream, Decoding::all)));
+  return result;
+}
+
 // Up to the count, or all for -1. It is shorter only at the end. Nothing is read ahead: another process, or sysread,
 // may want the rest.
 static Value read_bytes(Stream* stream, ToInt count) {
-  TRY(stream->prepare_to_read());
+  TRY(count < 0 ? stream->prepare_to_read() : stream->prepare_to_read_bytes());
+  if (count < 0 && stream->decodes()) return read_all_decoded(stream);
   String* result = new_string({}, count < 0 ? stream->read_encoding() : EncodingId::binary);
   auto wanted = static_cast<size_t>(count.value);
   size_t expected = wanted > Stream::buffer_bytes ? bytes_left_in_file(stream) : 0;
@@ -52,7 +63,7 @@ static Value read_bytes(Stream* stream, ToInt count) {
     if (stream->input.size() == 0 && expected > 0) {
       TRY(read_onto(stream, result, std::min(missing, std::exchange(expected, 0))));
     } else if (stream->input.size() > 0 || TRY(stream->fill(std::min(missing, pipe_bytes)))) {
-      TRY(move_input(stream, result, std::min(missing, stream->input.size())));
+      TRY(move_bytes(stream->input, result, std::min(missing, stream->input.size())));
     } else {
       break;
     }
@@ -64,7 +75,7 @@ static Value read_bytes(Stream* stream, ToInt count) {
 static Value read_partial(Stream* stream, ToInt count) {
   String* result = new_string({}, EncodingId::binary);
   if (stream->input.size() > 0) {
-    TRY(move_input(stream, result, std::min<size_t>(count, stream->input.size())));
+    TRY(move_bytes(stream->input, result, std::min<size_t>(count, stream->input.size())));
   } else {
     TRY(read_onto(stream, result, std::min<size_t>(count, largest_read)));
   }
@@ -82,7 +93,7 @@ static Value read_at(Stream* stream, ToInt count, ToInt offset) {
 }
 
 static Value getbyte(Stream* stream) {
-  TRY(stream->prepare_to_read());
+  TRY(stream->prepare_to_read_bytes());
   if (!TRY(has_input(stream))) return Value::nil();
   auto byte = static_cast<uint8_t>(stream->input.bytes()[0]);
   stream->input.drop(1);
@@ -91,18 +102,19 @@ static Value getbyte(Stream* stream) {
 
 static Value read_character(Stream* stream) {
   TRY(stream->prepare_to_read());
-  if (!TRY(has_input(stream))) return Value::nil();
-  EncodingId encoding = stream->read_encoding();
-  auto next_length = [&] {
-    std::string_view bytes = stream->input.bytes();
-    return precise_char_length(bytes.begin(), bytes.end(), encoding);
-  };
-  while (stream->input.size() > 0 && next_length().status == CharLength::incomplete && TRY(stream->fill())) continue;
-  if (stream->input.size() == 0) return Value::nil();
+  bool decodes = stream->decodes();
+  ByteQueue& queue = decodes ? stream->decoded : stream->input;
+  EncodingId encoding = text_encoding(stream);
+  auto next_length = [&] { return precise_char_length(queue.bytes().begin(), queue.bytes().end(), encoding); };
+  while (queue.size() == 0 || next_length().status == CharLength::incomplete) {
+    if (!TRY(decodes ? decode_more(stream, Decoding::character) : stream->fill())) break;
+  }
+  if (queue.size() == 0) return Value::nil();
   CharLength length = next_length();
   size_t count = length.status == CharLength::invalid ? min_char_length(encoding) : length.bytes;
+  if (decodes && length.status == CharLength::incomplete) count = 1;
   String* result = new_string({}, encoding);
-  TRY(move_input(stream, result, std::min(count, stream->input.size())));
+  TRY(move_bytes(queue, result, std::min(count, queue.size())));
   return result;
 }
 
@@ -118,48 +130,33 @@ struct StreamSource final : LineSource {
   void drop(size_t count) override { stream->input.drop(count); }
 };
 
-// Shows CR LF and CR as LF, by rewriting the buffer when either is next.
-class UniversalNewlineSource final : public LineSource {
- public:
-  explicit UniversalNewlineSource(Stream* stream) : stream_(stream) {}
+struct DecodedSource final : LineSource {
+  Stream* stream;
+  Decoding amount;
 
+  DecodedSource(Stream* stream, Decoding amount) : stream(stream), amount(amount) {}
   Result<std::string_view> peek() override {
-    ByteQueue& input = stream_->input;
-    size_t width = line_feed_.size();
-    TRY(fill_to(width));
-    if (dropped_ % width == 0 && input.bytes().starts_with(carriage_return_)) {
-      TRY(fill_to(2 * width));
-      input.drop(std::min(width, input.size()));
-      if (!input.bytes().starts_with(line_feed_)) input.prepend(line_feed_);
-    }
-    // A wide CR may be cut off by the end of the buffer.
-    size_t whole_size = input.size() < width ? input.size() : input.size() - (width - 1);
-    return input.bytes().substr(0, std::min(input.bytes().find(carriage_return_, 1), std::max(whole_size, width)));
+    if (stream->decoded.size() == 0) TRY(decode_more(stream, amount));
+    return stream->decoded.bytes();
   }
-
-  void drop(size_t count) override {
-    stream_->input.drop(count);
-    dropped_ += count;
-  }
-
- private:
-  Status fill_to(size_t count) {
-    while (stream_->input.size() < count && TRY(stream_->fill())) continue;
-    return success;
-  }
-
-  Stream* stream_;
-  std::string carriage_return_ = encode_ascii("\r", stream_->read_encoding());
-  std::string line_feed_ = encode_ascii("\n", stream_->read_encoding());
-  size_t dropped_ = 0;
+  void drop(size_t count) override { stream->decoded.drop(count); }
 };
 }  // namespace
 
-template <class Source>
+static Result<Line> take_decoded_line(Stream* stream, LineFormat format) {
+  Decoding amount = Decoding::character;
+  if (format.limit < 0 && !format.separator) amount = Decoding::all;
+  if (format.limit < 0 && format.separator && format.separator->bytes() == "\n") amount = Decoding::line;
+  DecodedSource source(stream, amount);
+  return take_line(source, text_encoding(stream), format);
+}
+
 static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp) {
   TRY(stream->prepare_to_read());
-  Source source(stream);
-  Line line = TRY(take_line(source, stream->read_encoding(), {separator.try_as<String>(), limit, chomp.is_truthy()}));
+  LineFormat format{separator.try_as<String>(), limit, chomp.is_truthy()};
+  StreamSource source(stream);
+  Line line =
+      TRY(stream->decodes() ? take_decoded_line(stream, format) : take_line(source, stream->read_encoding(), format));
   if (line.text && !line.is_cut_short) set_last_line_number(++stream->line_number);
   return Value::cell_or_nil(line.text);
 }
@@ -167,17 +164,16 @@ static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp
 static Value gets(Stream* stream, Optional<Value> first, Optional<Value> second, Keywords keywords) {
   Value chomp = keywords ? keywords->find_identical("chomp"_sym) : Value::undefined();
   if (chomp.is_undefined()) chomp = Value::nil();
-  Value line = TRY(first || get_ivar_or_nil(stream, "decodes"_sym).is_truthy()
-                       ? call_primitive("io_next_line"_sym, stream, first.value_or(Value::undefined()),
-                                        second.value_or(Value::undefined()), chomp)
-                       : read_line<StreamSource>(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
+  Value line =
+      TRY(first ? call_primitive("io_next_line"_sym, stream, *first, second.value_or(Value::undefined()), chomp)
+                : read_line(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
   set_special(Special::last_line, line);
   return line;
 }
 
 static Value is_eof(Stream* stream) {
   TRY(stream->prepare_to_read());
-  return Value::boolean(!TRY(has_input(stream)));
+  return Value::boolean(stream->decoded.size() == 0 && !TRY(has_input(stream)));
 }
 
 static Value push_back(Stream* stream, String* bytes) {
@@ -185,7 +181,12 @@ static Value push_back(Stream* stream, String* bytes) {
   return Value::nil();
 }
 
-static Value buffered_count(Stream* stream) { return Value::fixnum(stream->input.size()); }
+static Value push_back_text(Stream* stream, String* text) {
+  (stream->decodes() ? stream->decoded : stream->input).prepend(text->bytes());
+  return Value::nil();
+}
+
+static Value buffered_count(Stream* stream) { return Value::fixnum(stream->input.size() + stream->decoded.size()); }
 
 // Gives the caller's buffer these bytes. It keeps its encoding.
 static Value fill_buffer(Mutable<String> buffer, String* bytes) {
@@ -204,9 +205,9 @@ BUILTINS {
   define_primitive("io_read_at", read_at);
   define_primitive("io_read_byte", getbyte);
   define_primitive("io_read_character", read_character);
-  define_primitive("io_read_line", read_line<StreamSource>);
-  define_primitive("io_read_universal_line", read_line<UniversalNewlineSource>);
+  define_primitive("io_read_line", read_line);
   define_primitive("io_push_back", push_back);
+  define_primitive("io_push_back_text", push_back_text);
   define_primitive("io_buffered_count", buffered_count);
   define_primitive("fill_buffer", fill_buffer);
 }

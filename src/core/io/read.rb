@@ -10,7 +10,6 @@ class IO
       data = Primitive.fill_buffer(buffer, data) if buffer
       data unless data.empty? && length > 0
     else
-      data = Primitive.io_decode(self, data) if @decodes
       buffer ? buffer.replace(data) : data
     end
   end
@@ -18,14 +17,14 @@ class IO
   def readpartial(length, buffer = nil)
     length = Primitive.read_length(length)
     buffer = Primitive.read_buffer(buffer)
-    Primitive.io_read_once(Primitive.io_check_readable(self), length, buffer) || Primitive.raise_eof
+    Primitive.io_read_once(Primitive.io_check_bytes_readable(self), length, buffer) || Primitive.raise_eof
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
     length = Primitive.read_length(length)
     buffer = Primitive.read_buffer(buffer)
     Primitive.boolean_argument(exception, :exception)
-    Primitive.nonblocking(Primitive.io_descriptor(Primitive.io_check_readable(self)), true)
+    Primitive.nonblocking(Primitive.io_descriptor(Primitive.io_check_bytes_readable(self)), true)
     return Primitive.would_block(READABLE, "read", exception) if length > 0 && Primitive.io_wait(self, READABLE, 0) == 0
 
     Primitive.io_read_once(self, length, buffer) || (Primitive.raise_eof if exception)
@@ -37,7 +36,7 @@ class IO
     buffer = Primitive.read_buffer(buffer)
     return buffer || "".b if length == 0
 
-    Primitive.io_check_readable(self)
+    Primitive.io_check_bytes_readable(self)
     Primitive.raise(IOError, "sysread for buffered IO") if Primitive.io_buffered_count(self) > 0
     Primitive.io_read_once(self, length, buffer) || Primitive.raise_eof
   end
@@ -49,15 +48,15 @@ class IO
     buffer = Primitive.read_buffer(buffer)
     return buffer || "".b if length == 0
 
-    Primitive.io_check_readable(self)
+    Primitive.io_check_bytes_readable(self)
     hooked = Primitive.scheduler_read(self, :io_pread, length, offset) if Primitive.scheduler_for(:io_pread)
     data = Primitive.check_call(hooked, @path) || Primitive.io_read_at(self, length, offset)
     data = Primitive.fill_buffer(buffer, data) if buffer
     data.empty? ? Primitive.raise_eof : data
   end
 
-  def getc = Primitive.io_getc(self)
-  def readchar = Primitive.io_getc(self) || Primitive.raise_eof
+  def getc = Primitive.io_read_character(self)
+  def readchar = Primitive.io_read_character(self) || Primitive.raise_eof
   def readbyte = Primitive.io_read_byte(self) || Primitive.raise_eof
 
   def readline(first = Primitive.undefined, second = Primitive.undefined, chomp: false)
@@ -91,7 +90,7 @@ class IO
   def each_char
     return Primitive.enumerator(self, :each_char) unless defined?(yield)
 
-    while (character = Primitive.io_getc(self))
+    while (character = Primitive.io_read_character(self))
       yield character
     end
     self
@@ -100,14 +99,14 @@ class IO
   def each_codepoint
     return Primitive.enumerator(self, :each_codepoint) unless defined?(yield)
 
-    while (character = Primitive.io_getc(self))
+    while (character = Primitive.io_read_character(self))
       yield character.ord
     end
     self
   end
 
   def ungetbyte(byte)
-    Primitive.io_check_readable(self)
+    Primitive.io_check_bytes_readable(self)
     return if byte.nil?
 
     Primitive.io_push_back(self, Primitive.kind_of?(byte, Integer) ? (byte & 0xff).chr : Primitive.to_str(byte))
@@ -115,9 +114,9 @@ class IO
 
   def ungetc(character)
     Primitive.io_check_readable(self)
-    encoding = Primitive.io_read_encoding(self)
-    text = Primitive.kind_of?(character, Integer) ? character.chr(@internal || encoding) : Primitive.to_str(character)
-    Primitive.io_push_back(self, @internal ? text.encode(encoding, @internal) : text)
+    encoding = Primitive.io_internal(self) || Primitive.io_external(self) || Encoding.default_external
+    text = Primitive.kind_of?(character, Integer) ? character.chr(encoding) : Primitive.to_str(character)
+    Primitive.io_push_back_text(self, text)
   end
 
   def lineno = Primitive.io_line_number(Primitive.io_check_readable(self))
@@ -152,11 +151,6 @@ def Primitive.io_read_once(io, length, buffer)
   data unless data.empty? && length > 0
 end
 
-def Primitive.io_getc(io)
-  character = Primitive.io_read_character(io)
-  Primitive.get_ivar(io, :decodes) ? Primitive.io_decode(io, character) : character
-end
-
 # The separator and the limit, from the arguments of gets.
 def Primitive.line_arguments(first, second)
   return [$/, -1] if Primitive.undefined?(first)
@@ -179,22 +173,10 @@ def Primitive.line_enumerator(receiver, name, arguments, options)
 end
 
 def Primitive.io_next_line(io, first, second, chomp)
-  return Primitive.io_gets(io, $/, -1, chomp) if Primitive.undefined?(first)
+  return Primitive.io_read_line(io, $/, -1, chomp) if Primitive.undefined?(first)
 
   separator, limit = Primitive.line_arguments(first, second)
-  Primitive.io_gets(io, separator, limit, chomp)
-end
-
-def Primitive.io_gets(io, separator, limit, chomp)
-  return Primitive.io_read_line(io, separator, limit, chomp) unless Primitive.get_ivar(io, :decodes)
-
-  separator = separator.encode(Primitive.io_read_encoding(io)) if separator && Primitive.get_ivar(io, :internal)
-  line = if Primitive.get_ivar(io, :universal_newline)
-           Primitive.io_read_universal_line(io, separator, limit, chomp)
-         else
-           Primitive.io_read_line(io, separator, limit, chomp)
-         end
-  line && Primitive.io_transcode(io, line)
+  Primitive.io_read_line(io, separator, limit, chomp)
 end
 
 def Primitive.check_line_limit(limit, name)
@@ -204,7 +186,7 @@ end
 def Primitive.io_each_line(io, first, second, chomp, name)
   separator, limit = Primitive.line_arguments(first, second)
   Primitive.check_line_limit(limit, name)
-  while (line = Primitive.io_gets(io, separator, limit, chomp))
+  while (line = Primitive.io_read_line(io, separator, limit, chomp))
     yield line
   end
 end

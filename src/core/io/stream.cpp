@@ -41,6 +41,15 @@ static void release_buffers(Stream* stream) {
   forget(stream);
   stream->input.release();
   stream->output.release();
+  stream->decoded.release();
+  stream->decoder.reset();
+}
+
+static std::string last_output_of(Transcoder& encoder) {
+  std::string_view nothing;
+  std::string output;
+  encoder.convert(nothing, output);
+  return output;
 }
 
 ByteQueue::~ByteQueue() { free(data_); }
@@ -82,6 +91,7 @@ void ByteQueue::prepend(std::string_view bytes) {
 Stream::~Stream() {
   forget(this);
   if (descriptor < 0) return;
+  if (encoder) output.append(last_output_of(*encoder));
   if (output.size() > 0) (void)!::write(descriptor, output.bytes().data(), output.size());
   if (!is(borrowed) && descriptor > STDERR_FILENO) ::close(descriptor);
 }
@@ -120,6 +130,12 @@ Status Stream::prepare_to_read() {
   TRY(check_open());
   if (!is(readable)) return raise(classes.io_error, "not opened for reading");
   return write_half()->output.size() > 0 ? write_half()->flush() : success;
+}
+
+Status Stream::prepare_to_read_bytes() {
+  TRY(prepare_to_read());
+  return decoded.size() == 0 ? Status(success)
+                             : raise(classes.io_error, "byte oriented read for character buffered IO");
 }
 
 Status Stream::prepare_to_write() {
@@ -215,6 +231,11 @@ void Stream::unread() {
   if (input.size() > 0 && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
 }
 
+void Stream::forget_decoding() {
+  decoded.clear();
+  decoder.reset();
+}
+
 // The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
 // thread could run.
 Result<size_t> Stream::try_to_write(std::string_view bytes) {
@@ -251,13 +272,23 @@ Result<size_t> Stream::write_some(std::string_view bytes) {
   }
 }
 
+void Stream::add_output_buffer() {
+  RuntimeLock lock;
+  output.reserve(buffer_bytes);
+  buffering_streams().push_back(this);
+}
+
+void Stream::finish_encoding() {
+  if (!encoder) return;
+  if (!output.bytes().data()) add_output_buffer();
+  output.append(last_output_of(*std::exchange(encoder, nullptr)));
+}
+
 Status Stream::write(std::string_view bytes) {
   if (output.size() + bytes.size() > buffer_bytes) TRY(flush());
+  // An encoder may have more to write at exit.
+  if (!output.bytes().data() && (encoder || (!bytes.empty() && bytes.size() < buffer_bytes))) add_output_buffer();
   if (bytes.size() < buffer_bytes) {
-    if (!output.bytes().data() && !bytes.empty()) {
-      RuntimeLock lock;
-      buffering_streams().push_back(this);
-    }
     output.append(bytes);
     return success;
   }
@@ -324,6 +355,7 @@ static Result<int> close_descriptor(int descriptor) {
 
 Status Stream::close() {
   if (descriptor < 0) return success;
+  finish_encoding();
   Status flushed = flush();
   if (descriptor < 0) return flushed;
   int closing = std::exchange(descriptor, -1);
@@ -345,8 +377,10 @@ static Array* list_buffering_streams() {
   return streams;
 }
 
-Status flush_all_streams() {
+Status flush_all_streams(bool is_exiting) {
   for (Value stream : list_buffering_streams()->elements()) {
+    claim(stream.as_cell(), Access::write);
+    if (is_exiting) stream.as<Stream>()->finish_encoding();
     if (stream.as<Stream>()->flush().failed && rescue(classes.standard_error).is_undefined()) return Unwind{};
   }
   return success;

@@ -8,6 +8,7 @@
 
 #include "runtime/string.h"
 #include "runtime/thread.h"
+#include "text/transcode.h"
 
 namespace shinku {
 
@@ -44,22 +45,27 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
     writable = 1 << 2,
     sync = 1 << 3,
     binary = 1 << 4,
-    borrowed = 1 << 5,          // Closing or collecting it leaves the descriptor open.
-    decorates_writes = 1 << 6,  // Newlines or XML are converted.
-    probed = 1 << 7,            // The next three are known.
-    always_ready = 1 << 8,
-    terminal = 1 << 9,
-    socket = 1 << 10,  // Each call can be told not to block, so it is tried before any wait.
+    borrowed = 1 << 5,  // Closing or collecting it leaves the descriptor open.
+    probed = 1 << 6,    // The next three are known.
+    always_ready = 1 << 7,
+    terminal = 1 << 8,
+    socket = 1 << 9,  // Each call can be told not to block, so it is tried before any wait.
   };
   static constexpr size_t buffer_bytes = 8192;
 
   int descriptor = -1;
   uint16_t mode = 0;
   std::optional<EncodingId> external;  // Empty while it follows the default.
+  std::optional<EncodingId> internal;
+  uint32_t conversion_flags = 0;  // Transcoder's.
   int64_t line_number = 0;
   double timeout_seconds = -1;
   ByteQueue input;
   ByteQueue output;
+  ByteQueue decoded;  // Converted from the input, and not yet read.
+  // These two are opened at first use.
+  std::unique_ptr<Transcoder> decoder;
+  std::unique_ptr<Transcoder> encoder;
   Field<Stream*> writer;  // The other half of a two-way pipe.
   WaitList waiters;
   uint32_t waiting_count = 0;
@@ -72,6 +78,8 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   void trace(Tracer& tracer);
   [[nodiscard]] bool is(uint16_t flag) const { return (mode & flag) != 0; }
   [[nodiscard]] EncodingId read_encoding() const;
+  [[nodiscard]] bool decodes() const { return internal || (conversion_flags & Transcoder::newline_decorators); }
+  [[nodiscard]] bool has_buffered_input() const { return input.size() > 0 || decoded.size() > 0; }
   Stream* write_half() {
     if (writer) claim(writer, Access::write);
     return writer ? writer.get() : this;
@@ -83,6 +91,8 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   // These two also settle the buffer of the other direction.
   Status prepare_to_read();
   Status prepare_to_write();
+  // Also raises if there are converted characters, which would be passed over.
+  Status prepare_to_read_bytes();
   // The location is what CRuby's message has after its "@".
   [[gnu::cold]] Unwind raise_error(int number, const char* location);
 
@@ -97,6 +107,7 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   Result<bool> fill(size_t most_bytes = buffer_bytes);
   // Gives back what was read ahead, if the descriptor can seek.
   void unread();
+  void forget_decoding();
 
   // One write(2), past the buffer.
   Result<size_t> write_some(std::string_view bytes);
@@ -104,10 +115,13 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   // After the last of a group of writes: flushes unless the stream may hold them back.
   Status finish_writing();
   Status flush();
+  // Buffers what ends converted text, such as the return to ASCII.
+  void finish_encoding();
   Status close();
 
  private:
   void probe();
+  void add_output_buffer();
   Status wait_until_ready(int events, bool has_tried);
   Result<size_t> try_to_write(std::string_view bytes);
   Result<size_t> write_through_scheduler(std::string_view bytes);
@@ -118,7 +132,7 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
 Value closed_meanwhile_error();
 
 // Before a fork or an exec, and at exit. It ignores errors, but not interrupts.
-Status flush_all_streams();
+Status flush_all_streams(bool is_exiting = false);
 
 // $stdin, $stdout and $stderr.
 Value standard_stream(int descriptor);

@@ -50,7 +50,7 @@ class IO
       length = Primitive.to_long(length) unless length.nil?
       offset = Primitive.to_long(offset) unless offset.nil?
       Primitive.with_copy_end(source, %i[readpartial read], File::RDONLY) do |input|
-        Primitive.io_check_readable(input) if Primitive.kind_of?(input, IO)
+        Primitive.io_check_bytes_readable(input) if Primitive.kind_of?(input, IO)
         if offset && !Primitive.kind_of?(input, IO)
           Primitive.raise(ArgumentError, "cannot specify src_offset for non-IO")
         end

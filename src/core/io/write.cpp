@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/io/stream.h"
+#include "core/io/conversion.h"
 #include "core/system/system_call.h"
 #include "runtime/array.h"
 #include "runtime/call.h"
@@ -17,23 +17,24 @@
 namespace shinku {
 
 static bool needs_conversion(Stream* stream, String* text) {
-  if (stream->is(Stream::decorates_writes)) return true;
-  if (!stream->external || stream->external == EncodingId::binary || stream->external == text->encoding()) return false;
-  return !(is_ascii_compatible(*stream->external) && text->is_ascii());
+  if (stream->conversion_flags != 0) return true;
+  if (!stream->external || stream->external == EncodingId::binary) return false;
+  return !is_ascii_compatible(*stream->external) || (stream->external != text->encoding() && !text->is_ascii());
 }
 
-static Result<String*> text_to_write(Stream* stream, Value object) {
-  String* text = TRY(stringify(object));
-  if (needs_conversion(stream, text)) return coerce_to_string(TRY(call_primitive("io_encode"_sym, stream, text)));
+static Result<String*> bytes_to_write(Stream* stream, String* text) {
+  TRY(stream->prepare_to_write());
+  if (!needs_conversion(stream, text)) return text;
+  text = TRY(encode_for_writing(stream, text));
+  TRY(stream->check_open());
   return text;
 }
 
 static Value write_in_turn(Stream* stream, Values objects) {
   size_t total = 0;
   for (Value object : objects) {
-    String* text = TRY(text_to_write(stream, object));
-    if (text->size() == 0 && objects.size() == 1) return Value::fixnum(0);
-    TRY(stream->prepare_to_write());
+    if (object.as<String>()->size() == 0 && objects.size() == 1) return Value::fixnum(0);
+    String* text = TRY(bytes_to_write(stream, object.as<String>()));
     total += text->size();
     TRY(stream->write(text->bytes()));
   }
@@ -186,8 +187,9 @@ static Value define_printing(Module* klass) {
   return klass;
 }
 
+template <bool IsExiting>
 static Value flush_streams(Value /*self*/) {
-  TRY(flush_all_streams());
+  TRY(flush_all_streams(IsExiting));
   return Value::nil();
 }
 
@@ -203,7 +205,8 @@ BUILTINS {
   define_primitive("io_flush", flush);
   define_primitive("io_write_once", write_once);
   define_primitive("io_write_at", write_at);
-  define_primitive("flush_streams", flush_streams);
+  define_primitive("flush_streams", flush_streams<false>);
+  define_primitive("finish_streams", flush_streams<true>);
 }
 
 }  // namespace shinku

@@ -99,7 +99,7 @@ def Primitive.shut_down(error)
   Primitive.run_all_finalizers
   Primitive.flush_streams
   Primitive.free_all_extension_data
-  Primitive.flush_streams
+  Primitive.finish_streams
   Primitive.finish_jit
   Primitive.report_thread_statistics
   signal = Primitive.fatal_signal(last_error)

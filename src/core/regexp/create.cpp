@@ -183,7 +183,7 @@ Value named_captures(Regexp* self) {
 Value options(Regexp* self) { return Value::fixnum(TRY(pattern_of(self))->options()); }
 Value is_casefold(Regexp* self) { return Value::boolean(TRY(pattern_of(self))->options() & regexp::ignore_case); }
 Value is_fixed_encoding(Regexp* self) { return Value::boolean(self->source && self->pattern->has_fixed_encoding()); }
-Value encoding(Regexp* self) { return encoding_object(self->source ? self->pattern->encoding() : EncodingId::binary); }
+Value encoding(Regexp* self) { return encoding_object(*encoding_of_value(self)); }
 
 // Whether it writes a byte above 127 as \xHH or \OOO, which ties it to its encoding just as the byte itself would.
 bool escapes_high_byte(std::string_view text) {

@@ -63,6 +63,11 @@ static Result<String*> scrubbed(String* self, Optional<Value> argument, Block* b
   }
 }
 
+Result<String*> scrub_string(String* string, String* replacement) {
+  String* repaired = TRY(scrubbed(string, Value::cell_or_nil(replacement), nullptr));
+  return repaired ? repaired : string;
+}
+
 static Value scrub(String* self, Optional<Value> replacement, Block* block) {
   return changed_copy(self, TRY(scrubbed(self, replacement, block)));
 }

@@ -101,40 +101,6 @@ rescue SystemCallError => e
   -e.errno
 end
 
-def Primitive.extension_encode(string, target, source, flags, extra)
-  Primitive.raise(ArgumentError, "rb_econv_open_opts called with invalid opthash") unless extra.nil? || extra.frozen?
-  converter = Encoding::Converter
-  options = Primitive.newline_decorators.filter_map { |name, flag| [name, true] if flags & flag != 0 }.to_h
-  options[:invalid] = :replace if flags & converter::INVALID_MASK == converter::INVALID_REPLACE
-  options[:undef] = :replace if flags & converter::UNDEF_MASK == converter::UNDEF_REPLACE
-  options[:xml] = :text if flags & converter::XML_TEXT_DECORATOR != 0
-  options[:xml] = :attr if flags & converter::XML_ATTR_CONTENT_DECORATOR != 0
-  if flags & converter::UNDEF_MASK == converter::UNDEF_HEX_CHARREF
-    options[:fallback] = ->(character) { format("&#x%X;", character.encode(Encoding::UTF_8).ord) }
-  end
-  string.encode(target, source, **options, **extra)
-end
-
-def Primitive.extension_encode_if_possible(string, target, source, flags, extra)
-  Primitive.extension_encode(string, target, source, flags, extra)
-rescue EncodingError
-  string
-end
-
-def Primitive.extension_converter(source, target, flags, options)
-  Encoding::Converter.new(source, target, flags).tap do |converter|
-    converter.replacement = options[:replace] if options && options[:replace]
-  end
-rescue Encoding::ConverterNotFoundError
-  nil
-end
-
-def Primitive.extension_set_replacement(converter, replacement)
-  converter.replacement = replacement
-rescue EncodingError, ArgumentError
-  nil
-end
-
 def Primitive.extension_open_flags(mode) = Primitive.parse_mode(mode, {})[:flags]
 
 # With one encoding it is under :encoding. With two, that is the internal one.
