@@ -26,6 +26,11 @@ File.binread(file).scan(%r{require ["'](-test-/[\w/]+)}) do |(feature)|
   FileUtils.mkdir_p(File.dirname(path = "#{scratch}/lib/#{feature}.rb"))
   FileUtils.touch(path)
 end
+# So that a file loads without `callcc`, which few of its tests need.
+unless $LOAD_PATH.resolve_feature_path("continuation")
+  FileUtils.mkdir_p("#{scratch}/lib")
+  FileUtils.touch("#{scratch}/lib/continuation.rb")
+end
 $LOAD_PATH.unshift("#{scratch}/lib")
 require file
 
