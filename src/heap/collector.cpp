@@ -208,18 +208,22 @@ void collect(Collection kind) {
   run_stopped([kind] { collect_while_stopped(kind); });
 }
 
+bool is_major_due() {
+  return state.skips_minors || state.statistics.surviving_bytes + state.set_aside_bytes > state.major_threshold;
+}
+
 void collect_as_needed() {
   const Statistics& counts = state.statistics;
   uint64_t count = collection_count();
   StoppedWorld stopped;
   if (count != collection_count()) return;
   bool is_stressed = state.settings.stress_interval != 0;
-  bool is_major_due = !is_marking_in_slices() &&
-                      (state.skips_minors || counts.surviving_bytes + state.set_aside_bytes > state.major_threshold ||
-                       (is_stressed && count % stressed_minors_per_major == 0));
+  bool may_be_major = !state.settings.defers_major;
+  bool is_due = may_be_major && !is_marking_in_slices() &&
+                (is_major_due() || (is_stressed && count % stressed_minors_per_major == 0));
   bool goes_in_slices = is_stressed ? counts.major_collections % 2 == 1 : has_large_heap();
-  if (is_major_due && goes_in_slices && !state.skips_minors) start_slices();
-  bool is_major = (is_major_due && !is_marking_in_slices()) || has_outside_outgrown();
+  if (is_due && goes_in_slices && !state.skips_minors) start_slices();
+  bool is_major = (is_due && !is_marking_in_slices()) || (may_be_major && has_outside_outgrown());
   Collection kind = is_major ? Collection::major : Collection::minor;
   collect(kind);
   if (kind == Collection::minor && collection_count() % minors_per_measurement == 0) watch_outside_memory();

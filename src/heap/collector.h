@@ -12,6 +12,7 @@ namespace shinku::heap {
 
 struct Settings {
   bool disabled = false;
+  bool defers_major = false;     // A major collection waits for a request, or until memory runs out.
   uint32_t stress_interval = 0;  // Collect every so many allocations.
   bool verify = false;           // Check the barrier's invariants at every collection.
 };
@@ -35,6 +36,8 @@ void initialize();
 
 enum class Collection : uint8_t { minor, major };
 void collect(Collection kind);
+// Whether the old generation has outgrown its plan.
+bool is_major_due();
 
 // Runs at every collection. What it visits needs no write barrier.
 void add_roots(void (*trace)(Tracer&));

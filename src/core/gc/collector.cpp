@@ -36,18 +36,31 @@ static Value set_disabled(Value disabled) {
   return Value::boolean(was_disabled);
 }
 
+// Returns the setting that is then in force.
+static Value defer_major(Optional<Value> defers) {
+  heap::Settings settings = heap::settings();
+  if (defers) {
+    settings.defers_major = defers->is_truthy();
+    heap::configure(settings);
+  }
+  return Value::boolean(settings.defers_major);
+}
+
+static Value is_major_due(Value /*self*/) { return Value::boolean(heap::is_major_due()); }
+
 static Value collect(Value is_full) {
   collect_on_request(is_full.is_truthy() ? heap::Collection::major : heap::Collection::minor);
   TRY(take_interrupts(false));
   return Value::nil();
 }
 
-static Value statistics(Value /*self*/) {
+static Value statistics(ToInt nanoseconds) {
   heap::Statistics figures = heap::statistics();
   Hash* result = new_hash();
   auto add = [&](const char* name, uint64_t number) { result->store_identical(intern(name), new_integer(number)); };
   add("count", figures.minor_collections + figures.major_collections);
-  add("time", figures.nanoseconds / 1'000'000);
+  add("time", nanoseconds / 1'000'000);
+  add("marking_time", nanoseconds / 1'000'000);
   add("heap_allocated_pages", figures.blocks_in_use);
   // Cells have many sizes, so free room is counted in the smallest.
   uint64_t live_cells = figures.allocated_cells - figures.freed_cells;
@@ -57,16 +70,23 @@ static Value statistics(Value /*self*/) {
   add("heap_live_slots", live_cells);
   add("heap_free_slots", free_slots);
   add("heap_eden_pages", figures.blocks_in_use);
+  add("total_allocated_pages", figures.blocks_in_use);
   add("heap_marked_slots", figures.surviving_cells);
   add("total_allocated_objects", figures.allocated_cells);
   add("total_freed_objects", figures.freed_cells);
   add("total_allocated_bytes", figures.allocated_bytes);
   add("minor_gc_count", figures.minor_collections);
   add("major_gc_count", figures.major_collections);
-  add("compact_count", 0);
-  add("total_moved_objects", 0);
   add("old_objects", figures.surviving_cells);
   add("old_bytes", figures.surviving_bytes);
+  // Monitors read all of CRuby's keys. These count what does not exist here, or is not counted apart.
+  for (const char* name :
+       {"sweeping_time", "heap_empty_pages", "heap_allocatable_slots", "heap_final_slots", "total_freed_pages",
+        "malloc_increase_bytes", "malloc_increase_bytes_limit", "compact_count", "read_barrier_faults",
+        "total_moved_objects", "remembered_wb_unprotected_objects", "remembered_wb_unprotected_objects_limit",
+        "old_objects_limit", "oldmalloc_increase_bytes", "oldmalloc_increase_bytes_limit"}) {
+    add(name, 0);
+  }
   return result;
 }
 
@@ -146,6 +166,8 @@ BUILTINS {
   define_primitive("collector_stressed?", is_stressed);
   define_primitive("set_collector_disabled", set_disabled);
   define_primitive("collect", collect);
+  define_primitive("defer_major_collections", defer_major);
+  define_primitive("major_collection_due?", is_major_due);
   define_primitive("collector_statistics", statistics);
   define_primitive("collector_nanoseconds", total_time);
   define_primitive("all_objects", all_objects);

@@ -9,17 +9,19 @@ module GC
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
     def enable = Primitive.set_collector_disabled(false)
     def disable = Primitive.set_collector_disabled(true)
-    def count = Primitive.collector_statistics[:count]
-    def total_time = Primitive.collector_nanoseconds
+    def count = Primitive.collector_statistics(0)[:count]
+    def total_time = Primitive.measured_collector_time
     def stress = Primitive.collector_stressed?
-    def measure_total_time = !@ignores_time
+    def measure_total_time = !@ignored_since
 
     def stress=(stresses)
       Primitive.configure_collector(stresses ? 1 : 0)
     end
 
     def measure_total_time=(measures)
-      @ignores_time = !measures
+      now = Primitive.collector_nanoseconds
+      @ignored_time = (@ignored_time || 0) + now - (@ignored_since || now)
+      @ignored_since = measures ? nil : now
     end
 
     # Objects never move, so all that compacting can do is give back the blocks that a full collection empties.
@@ -37,14 +39,18 @@ module GC
 
     def latest_compact_info = { considered: {}, moved: {}, moved_up: {}, moved_down: {} }
     def verify_internal_consistency = Primitive.verify_heap
-    def stat(key_or_hash = nil) = Primitive.select_figures(Primitive.collector_statistics, key_or_hash)
+
+    def stat(key_or_hash = nil)
+      Primitive.select_figures(Primitive.collector_statistics(Primitive.measured_collector_time), key_or_hash)
+    end
 
     # All sizes of cell count as one heap.
     def stat_heap(index = nil, key_or_hash = nil)
-      all = Primitive.collector_statistics
+      all = Primitive.collector_statistics(0)
       figures = { slot_size: INTERNAL_CONSTANTS[:BASE_SLOT_SIZE], heap_eden_slots: all[:heap_available_slots],
-                  **all.slice(:heap_live_slots, :heap_free_slots, :heap_eden_pages, :total_allocated_objects,
-                              :total_freed_objects) }
+                  force_major_gc_count: 0, force_incremental_marking_finish_count: 0,
+                  **all.slice(:heap_live_slots, :heap_free_slots, :heap_final_slots, :heap_eden_pages,
+                              :total_allocated_pages, :total_allocated_objects, :total_freed_objects) }
       if Primitive.nil?(index)
         Primitive.raise(TypeError, "non-hash given") if key_or_hash && !Primitive.kind_of?(key_or_hash, Hash)
         return Primitive.select_figures({ 0 => figures }, key_or_hash)
@@ -57,10 +63,12 @@ module GC
     def latest_gc_info(key_or_hash = nil)
       flags = Primitive.collection_flags(*Primitive.latest_collection)
       flags[:gc_by] = nil if count == 0
-      Primitive.select_figures({ **flags, need_major_by: nil, state: :none }, key_or_hash)
+      figures = { **flags, need_major_by: (:oldgen if Primitive.major_collection_due?), state: :none,
+                           weak_references_count: 0, retained_weak_references_count: 0 }
+      Primitive.select_figures(figures, key_or_hash)
     end
 
-    # The collector has no settings, and ignores those of other collectors.
+    # It ignores the settings of other collectors.
     def config(settings = nil)
       unless Primitive.nil?(settings) || Primitive.kind_of?(settings, Hash)
         Primitive.raise(ArgumentError, "ignoring non-hash argument")
@@ -68,11 +76,17 @@ module GC
       if settings&.key?(:implementation)
         Primitive.raise(ArgumentError, 'Attempting to set read-only key "Implementation"')
       end
-      { implementation: +"shinku" }
+      Primitive.defer_major_collections(!settings[:rgengc_allow_full_mark]) if settings&.key?(:rgengc_allow_full_mark)
+      { rgengc_allow_full_mark: !Primitive.defer_major_collections(Primitive.undefined), implementation: +"shinku" }
     end
   end
 
   def garbage_collect(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
+end
+
+def Primitive.measured_collector_time
+  total = Primitive.get_ivar(GC, :ignored_since) || Primitive.collector_nanoseconds
+  total - (Primitive.get_ivar(GC, :ignored_time) || 0)
 end
 
 def Primitive.select_figures(figures, key_or_hash)

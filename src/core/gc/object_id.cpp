@@ -80,9 +80,10 @@ Value take_dead_id(Value /*self*/) {
 // undefined if there is none.
 Value object_with_id(ToInt id) {
   Value immediate = Value::from_bits(id);
-  if (immediate.is_symbol())
-    return immediate == immediate.peek_symbol() && symbol_exists(immediate.peek_symbol()) ? immediate
-                                                                                          : Value::undefined();
+  if (immediate.is_symbol()) {
+    if (immediate == immediate.peek_symbol() && symbol_exists(immediate.peek_symbol())) return immediate;
+    return raise(classes.range_error, id.value, " is not a symbol id value");
+  }
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
   RuntimeLock lock;

@@ -22,7 +22,7 @@ module ObjectSpace
   end
 
   def _id2ref(id)
-    Primitive.warn(:deprecated, "ObjectSpace._id2ref is deprecated and will be removed in the future")
+    Primitive.warn(:deprecated, "ObjectSpace._id2ref is deprecated")
     object = Primitive.object_with_id(id)
     Primitive.undefined?(object) ? Primitive.raise(RangeError, "#{id} is not id value") : object
   end

@@ -31,7 +31,7 @@ module ObjectSpace
         pair.map { |part| Primitive.object_id(part) % 8 == 0 && part ? Primitive.default_to_s(part) : part.inspect }
             .join(" => ")
       end
-      "#{Primitive.default_to_s(self).chop}#{": " unless entries.empty?}#{entries.join(", ")}>"
+      Primitive.default_to_s(self).chop << "#{": " unless entries.empty?}#{entries.join(", ")}>"
     end
 
     alias include? key?
@@ -45,7 +45,7 @@ module ObjectSpace
     def getkey(key) = Primitive.nil_if_undefined(Primitive.weak_key(self, key))
     def key?(key) = !Primitive.undefined?(Primitive.weak_value(self, key))
     def delete(key, &) = Primitive.weak_delete(self, key, &)
-    def inspect = "#{Primitive.default_to_s(self).chop} size=#{Primitive.weak_size(self)}>"
+    def inspect = Primitive.default_to_s(self).chop << " size=#{Primitive.weak_size(self)}>"
   end
 end
 
