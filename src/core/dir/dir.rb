@@ -106,11 +106,14 @@ class Dir
   def initialize(path, encoding: nil) = Primitive.dir_initialize(self, path, encoding)
 
   def path = @path&.dup
-  def inspect = @path ? "#<#{Primitive.class_of(self)}:#{@path}>" : Primitive.default_to_s(self)
   def children = Primitive.dir_names(self, false)
   def each(&) = defined?(yield) ? Primitive.dir_each(self, true, &) : Primitive.enumerator(self, :each)
   def each_child(&) = defined?(yield) ? Primitive.dir_each(self, false, &) : Primitive.enumerator(self, :each_child)
   def chdir(&) = Dir.fchdir(Primitive.dir_descriptor(self), &)
+
+  def inspect
+    @path ? Primitive.binary_if_ascii("#<#{Primitive.class_of(self)}:#{@path}>") : Primitive.default_to_s(self)
+  end
 
   def pos=(position)
     seek(position)
@@ -169,7 +172,11 @@ def Primitive.check_folder_visitor
 end
 
 def Primitive.move_to_folder(target)
-  Primitive.warn(:always, "conflicting chdir during another chdir block") if Primitive.check_folder_visitor
+  if Primitive.check_folder_visitor
+    place = Primitive.get_ivar(Dir, :visit_place)
+    note = place && "\n#{place.path}:#{place.lineno}: note: previous chdir was here"
+    Primitive.warn(:always, "conflicting chdir during another chdir block#{note}")
+  end
   Primitive.enter_folder(target, "chdir_path")
 end
 
@@ -178,6 +185,7 @@ def Primitive.visit_folder(target, origin)
   Primitive.enter_folder(target)
   begin
     Primitive.set_ivar(Dir, :visitor, Primitive.current_thread)
+    Primitive.set_ivar(Dir, :visit_place, Primitive.caller_locations(0, 1)&.first) unless visitor
     yield
   ensure
     Primitive.set_ivar(Dir, :visitor, visitor)

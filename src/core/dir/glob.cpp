@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "core/encoding/encoding.h"
@@ -37,6 +38,7 @@ Result<int> open_folder(int base, const char* path, int flags) {
   auto open_it = [&] { return result_or_errno(openat(base, path, flags | O_DIRECTORY | O_CLOEXEC)); };
   auto descriptor = static_cast<int>(with_free_descriptors(open_it).as_fixnum());
   if (lacks_descriptors(-descriptor)) return raise_errno(-descriptor, {std::string_view(path)});
+  if (descriptor < 0) errno = -descriptor;
   return std::max(descriptor, -1);
 }
 
@@ -46,7 +48,29 @@ struct Glob {
   bool sorts;
   EncodingId encoding;
   Array* results;
-  std::string base_path;  // Its path and a slash, for packed files.
+  std::string base_path;                      // Its path and a slash, for packed files.
+  mutable std::vector<std::string> warnings;  // Of what could not be looked at.
+
+  void note_failure(std::string_view action, std::string_view path) const {
+    if (errno == ENOENT || errno == ENOTDIR || !is_warning_enabled(WarningLevel::verbose)) return;
+    const char* reason = strerror(errno);
+    if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+    warnings.push_back(std::string(action).append(path).append(": ").append(reason));
+  }
+
+  // Where the name that starts the pattern ends. A slash between braces or brackets does not end it.
+  [[nodiscard]] size_t name_end(std::string_view pattern) const {
+    size_t end = 0;
+    for (int depth = 0; (end = find(pattern, depth > 0 ? "{}" : "{[/", end)) < pattern.size(); end++) {
+      if (pattern[end] == '/') break;
+      if (pattern[end] != '[') {
+        depth += pattern[end] == '{' ? 1 : -1;
+      } else if (size_t closing = find(pattern, "]{", end); closing < pattern.size() && pattern[closing] == ']') {
+        end = closing;
+      }
+    }
+    return end;
+  }
 
   [[nodiscard]] std::optional<const packed::File*> find_packed(const std::string& path) const {
     if (!packed::is_present()) return std::nullopt;
@@ -63,11 +87,7 @@ struct Glob {
       step.recurses = true;
       pattern.remove_prefix(std::min(pattern.find_first_not_of('/', 2), pattern.size()));
     }
-    size_t end = 0;
-    for (int depth = 0; (end = find(pattern, depth > 0 ? "{}" : "{/", end)) < pattern.size() && pattern[end] != '/';
-         end++) {
-      depth += pattern[end] == '{' ? 1 : -1;
-    }
+    size_t end = name_end(pattern);
     step.name = pattern.substr(0, end);
     if (end < pattern.size()) step.rest = pattern.substr(end + 1);
     step.kind = find(step.name, "{") < end ? Step::choice : find(step.name, "*?[") < end ? Step::wild : Step::plain;
@@ -90,8 +110,10 @@ struct Glob {
   [[nodiscard]] unsigned char type_of(const std::string& path, bool follows_links) const {
     if (auto file = find_packed(path)) return *file ? IFTODT((*file)->mode) : 0;
     struct stat status;
-    return fstatat(base, path.c_str(), &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0 ? IFTODT(status.st_mode)
-                                                                                              : 0;
+    if (fstatat(base, path.c_str(), &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
+      return IFTODT(status.st_mode);
+    note_failure(follows_links ? "do_stat: " : "do_lstat: ", path);
+    return DT_UNKNOWN;
   }
 
   Status list(const std::string& folder, std::vector<FolderEntry>& entries) const {
@@ -103,7 +125,10 @@ struct Glob {
     }
     int descriptor = TRY(open_folder(base, folder.empty() ? "." : folder.c_str(), O_RDONLY));
     DIR* stream = descriptor < 0 ? nullptr : fdopendir(descriptor);
-    if (!stream) return success;
+    if (!stream) {
+      note_failure("", folder);
+      return success;
+    }
     while (const dirent* entry = readdir(stream)) entries.push_back({entry->d_name, entry->d_type});
     closedir(stream);
     if (sorts)
@@ -186,6 +211,7 @@ static Value glob(String* pattern, ToInt flags, Value base, Value sorts) {
   Status status = glob.search("", {pattern->bytes()}, false);
   if (opens_base && glob.base >= 0) close(glob.base);
   TRY(status);
+  for (const std::string& text : glob.warnings) TRY(warn(WarningLevel::verbose, {new_string(text, glob.encoding)}));
   return glob.results;
 }
 

@@ -118,15 +118,16 @@ class << ENV
   end
 
   def rehash = nil
-  def to_s = +"ENV"
-  def inspect = to_hash.inspect
+  def to_s = "ENV".encode(Encoding::US_ASCII)
+  def inspect = Primitive.binary_if_ascii(to_hash.inspect)
   def freeze = Primitive.raise(TypeError, "ENV cannot be frozen")
   def dup = Primitive.raise(TypeError, "Cannot dup ENV, use ENV.to_h to get a copy of ENV as a hash")
 
   def clone(freeze: nil)
-    Primitive.raise(TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash") unless freeze
-    Primitive.raise(TypeError, "Cannot freeze ENV") if Primitive.same?(freeze, true)
-    Primitive.raise(ArgumentError, "unexpected value for freeze: #{Primitive.class_of(freeze)}")
+    if freeze && !Primitive.same?(freeze, true)
+      Primitive.raise(ArgumentError, "unexpected value for freeze: #{Primitive.class_of(freeze)}")
+    end
+    Primitive.raise(TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash")
   end
 
   alias store []=

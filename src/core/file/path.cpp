@@ -71,24 +71,25 @@ static Value extname(Value /*self*/, ToPath path) {
   return new_string(name.substr(extension_start(name)), path->encoding());
 }
 
-static Result<String*> join_parts(Values parts);
+static Result<String*> join_parts(Array* parts);
 
 static Result<String*> join_part(Value part) {
-  if (part.is<String>()) TRY(to_c_string(part));
+  if (part.is<String>() && is_ascii_compatible(part.as<String>()->encoding())) TRY(to_c_string(part));
   auto* array = part.try_as<Array>();
   if (!array) return coerce_to_path(part);
   RecursionGuard guard("File.join"_sym, array);
   if (guard.is_recursive()) return raise(classes.argument_error, "recursive array");
   TRY(check_stack());
-
-  return join_parts(new_array(array->elements())->elements());
+  return join_parts(array);
 }
 
-static Result<String*> join_parts(Values parts) {
-  if (parts.empty()) return new_string("", EncodingId::binary);
-  String* result = TRY(join_part(parts[0]));
-  for (Value part : parts.subspan(1)) {
-    String* name = TRY(join_part(part));
+// It asks for the parts at each step, as a conversion may change them.
+template <class Parts>
+static Result<String*> join_all(Parts parts) {
+  if (parts().empty()) return new_string("", EncodingId::binary);
+  String* result = TRY(join_part(parts()[0]));
+  for (size_t index = 1; index < parts().size(); index++) {
+    String* name = TRY(join_part(parts()[index]));
     if (name->bytes().starts_with('/')) {
       result->resize(without_last_slashes(result->bytes()).size());
     } else if (!result->bytes().ends_with('/')) {
@@ -99,7 +100,13 @@ static Result<String*> join_parts(Values parts) {
   return result;
 }
 
-static Value join(Value /*self*/, Rest parts) { return TRY(join_parts(parts)); }
+static Result<String*> join_parts(Array* parts) {
+  return join_all([parts] { return parts->elements(); });
+}
+
+static Value join(Value /*self*/, Rest parts) {
+  return TRY(join_all([parts] { return Values(parts); }));
+}
 
 static Result<String*> current_folder() {
   if (const packed::File* entered = packed::working_folder()) return new_external_string(entered->path());
@@ -140,6 +147,7 @@ static Result<String*> expand_path(String* path, Value base, bool expands_tilde)
   std::string_view name = path->bytes();
   if (name.starts_with('/')) return new_string(without_dots(name), path->encoding());
   String* folder = nullptr;
+  EncodingId encoding = path->encoding();
   if (expands_tilde && name.starts_with('~')) {
     std::string_view user = name.substr(0, name.find('/')).substr(1);
     folder = TRY(home_folder(user));
@@ -147,14 +155,17 @@ static Result<String*> expand_path(String* path, Value base, bool expands_tilde)
       return raise(classes.argument_error, "non-absolute home", user.empty() ? "" : " of ", user);
     }
     name.remove_prefix(user.size() + 1);
+    if (path->is_ascii()) encoding = folder->encoding();
   } else if (base.is_nil()) {
     folder = TRY(current_folder());
   } else {
     folder = TRY(expand_path(TRY(coerce_to_path(base)), Value::nil(), expands_tilde));
   }
-  EncodingId encoding = folder->is_ascii() ? path->encoding() : TRY(check_compatible(folder, path));
-  std::string whole(without_last_slashes(folder->bytes()));
-  return new_string(without_dots(whole.append("/").append(name.substr(leading_slash_count(name)))), encoding);
+  if (!folder->is_ascii()) encoding = TRY(check_compatible(folder, path));
+  std::string whole(folder->bytes());
+  return new_string(
+      without_dots(whole.append(whole.ends_with('/') ? "" : "/").append(name.substr(leading_slash_count(name)))),
+      encoding);
 }
 
 template <bool ExpandsTilde>

@@ -6,7 +6,7 @@ class File
     include Comparable
 
     def initialize(path) = Primitive.copy_file_status(self, Primitive.path_status(path, true, "rb_stat_init"))
-    def initialize_copy(other) = Primitive.copy_file_status(self, other)
+    def initialize_copy(other) = Primitive.copy_file_status(self, Primitive.check_copy(self, other))
 
     def atime = Primitive.new_time(Time, Primitive.status_accessed(self), nil)
     def mtime = Primitive.new_time(Time, Primitive.status_modified(self), nil)
@@ -26,7 +26,7 @@ class File
       fields = ["dev=0x#{dev.to_s(16)}", "ino=#{ino}", "mode=0#{mode.to_s(8)}", "nlink=#{nlink}", "uid=#{uid}",
                 "gid=#{gid}", "rdev=0x#{rdev.to_s(16)}", "size=#{size}", "blksize=#{blksize}", "blocks=#{blocks}",
                 "atime=#{atime.inspect}", "mtime=#{mtime.inspect}", "ctime=#{ctime.inspect}"]
-      "#<#{Primitive.class_of(self)} #{fields.join(", ")}>"
+      Primitive.binary_if_ascii("#<#{Primitive.class_of(self)} #{fields.join(", ")}>")
     rescue TypeError
       "#<#{Primitive.class_of(self)}: uninitialized>"
     end

@@ -162,10 +162,17 @@ bool matches(std::string_view pattern, std::string_view name, EncodingId encodin
 
 static Value fnmatch(Value /*self*/, ToStr pattern, ToPath path, Optional<ToInt> flags) {
   TRY(to_c_string(pattern.value()));
-  std::optional<EncodingId> encoding = compatible_encoding(pattern, path);
-  return Value::boolean(
-      encoding && is_ascii_compatible(*encoding) &&
-      wildcard::matches(pattern->bytes(), path->bytes(), *encoding, flags ? static_cast<int>(*flags) : 0));
+  int bits = flags ? static_cast<int>(*flags) : 0;
+  auto matches = [&](String* choice) {
+    std::optional<EncodingId> encoding = compatible_encoding(choice, path);
+    return encoding && is_ascii_compatible(*encoding) &&
+           wildcard::matches(choice->bytes(), path->bytes(), *encoding, bits & ~wildcard::braces);
+  };
+  if ((bits & wildcard::braces) == 0) return Value::boolean(matches(pattern));
+  for (const std::string& choice : wildcard::expand_braces(pattern->bytes(), pattern->encoding(), bits)) {
+    if (matches(new_string(choice, pattern->encoding()))) return Value::boolean(true);
+  }
+  return Value::boolean(false);
 }
 
 BUILTINS {

@@ -30,9 +30,11 @@ class IO
       string = Primitive.to_str(string)
       return Primitive.buffer_over_string(self, string.dup.freeze) unless defined?(yield)
 
+      locks = !Primitive.frozen?(string) && Primitive.memory_lock(string, true)
       begin
         yield buffer = Primitive.buffer_over_string(self, string)
       ensure
+        Primitive.memory_lock(string, false) if locks
         Primitive.buffer_clear(buffer) if buffer
       end
     end
@@ -46,7 +48,7 @@ class IO
 
     def self.map(file, size = nil, offset = 0, flags = 0)
       file = Primitive.to_io(file)
-      size = Primitive.mappable_size(File.size(file), size, offset = Primitive.to_long(offset))
+      size = Primitive.mappable_size(File.size(Primitive.io_flush(file)), size, offset = Primitive.to_long(offset))
       flags = Primitive.c_unsigned(flags) & (READONLY | PRIVATE)
       is_shared = flags.nobits?(PRIVATE)
       memory = Primitive.memory_map(Primitive.io_descriptor(file), size, offset, is_shared, flags.nobits?(READONLY))
@@ -139,14 +141,14 @@ class IO
                  SHARED: shared?, LOCKED: locked?, READONLY: readonly?, PRIVATE: private?, SLICE: @source,
                  INVALID: !valid? }.filter_map { |name, holds| " #{name}" if holds }
       address = Primitive.memory_address(@memory) + (@start || 0)
-      Kernel.format("#<%s 0x%016x+%d%s>", self.class, address, size, states.join)
+      Primitive.binary_if_ascii(Kernel.format("#<%s 0x%016x+%d%s>", self.class, address, size, states.join))
     end
 
     def inspect
       return to_s if empty? || !valid?
 
       shown = size > 512 ? 256 : size
-      "#{self}\n#{hexdump(0, shown)}#{"\n(and #{size - shown} more bytes not printed)" if shown < size}"
+      to_s << "\n#{hexdump(0, shown)}#{"\n(and #{size - shown} more bytes not printed)" if shown < size}"
     end
 
     def hexdump(offset = nil, length = nil, width = 16)
@@ -176,7 +178,8 @@ end
 
 def Primitive.buffer_number(value, role)
   Primitive.raise(TypeError, "not an Integer") unless Primitive.kind_of?(value, Integer)
-  value < 0 ? Primitive.raise(ArgumentError, "#{role} can't be negative!") : Primitive.to_long(value)
+  Primitive.raise(ArgumentError, "#{role} can't be negative!") if value < 0
+  value < 1 << 64 ? value : Primitive.raise(RangeError, "bignum too big to convert into 'unsigned long'")
 end
 
 def Primitive.warn_of_buffers
@@ -240,7 +243,10 @@ end
 def Primitive.buffer_bytes(buffer) = Primitive.buffer_read(buffer, 0, buffer.size)
 
 def Primitive.buffer_write(buffer, offset, bytes)
-  Primitive.raise(IO::Buffer::AccessError, "Buffer is not writable!") if Primitive.buffer_is?(buffer, IO::Buffer::READONLY)
+  source = Primitive.get_ivar(buffer, :source)
+  if Primitive.buffer_is?(buffer, IO::Buffer::READONLY) || (source && Primitive.frozen?(source))
+    Primitive.raise(IO::Buffer::AccessError, "Buffer is not writable!")
+  end
   Primitive.raise_buffer_invalidated unless buffer.valid?
   Primitive.buffer_range(buffer, offset, bytes.bytesize)
   Primitive.memory_write(Primitive.get_ivar(buffer, :memory), (Primitive.get_ivar(buffer, :start) || 0) + offset, bytes)

@@ -62,6 +62,17 @@ Value release(Value memory) {
   return Value::nil();
 }
 
+// While a String is locked, only its buffer can change it.
+Value lock(String* string, Value is_locked) {
+  claim(string, Access::write);
+  if (is_locked.is_truthy() && string->has(String::locked_flag))
+    return raise(classes.runtime_error, "temporal locking already locked string");
+  if (is_locked.is_truthy()) TRY(check_mutable(string));
+  string->set_flag(String::locked_flag, is_locked.is_truthy());
+  string->set_mark(String::chilled_mark, is_locked.is_truthy());
+  return string;
+}
+
 Value address_of(Value memory) { return new_integer(reinterpret_cast<intptr_t>(bytes_of(memory).data())); }
 
 Value read_memory(Value memory, ToInt offset, ToInt count) {
@@ -71,7 +82,10 @@ Value read_memory(Value memory, ToInt offset, ToInt count) {
 }
 
 Value write_memory(Value memory, ToInt offset, String* text) {
-  if (memory.is<String>()) TRY(check_mutable(memory));
+  if (auto* string = memory.try_as<String>()) {
+    claim_unless_frozen(string);
+    if (string->is_frozen() || !string->has(String::locked_flag)) TRY(check_mutable(memory));
+  }
   TRY(check_range(memory, offset, text->size()));
   if (text->size() == 0) return Value::fixnum(0);
   char* start = memory.is<String>() ? memory.as<String>()->writable_bytes() : memory.as<Mapping>()->bytes.data();
@@ -124,6 +138,7 @@ BUILTINS {
   define_primitive("memory_map", map);
   define_primitive("memory_at", borrow);
   define_primitive("memory_release", release);
+  define_primitive("memory_lock", lock);
   define_primitive("memory_address", address_of);
   define_primitive("memory_read", read_memory);
   define_primitive("memory_write", write_memory);

@@ -22,8 +22,8 @@ module Process
     def termsig = signaled? ? @status & 0x7f : nil
     def success? = exited? ? exitstatus == 0 : nil
 
-    def to_s = "pid #{@pid}#{Primitive.describe_ending(self)}"
-    def inspect = "#<#{Primitive.class_of(self)}: #{@pid ? self : "uninitialized"}>"
+    def to_s = Primitive.binary_if_ascii("pid #{@pid}#{Primitive.describe_ending(self)}")
+    def inspect = Primitive.binary_if_ascii("#<#{Primitive.class_of(self)}: #{@pid ? self : "uninitialized"}>")
   end
 
   class Waiter < Thread
@@ -73,11 +73,8 @@ module Process
   def daemon(keeps_folder = nil, keeps_streams = nil)
     Primitive.boolean_argument(keeps_folder, :nochdir) unless keeps_folder.nil?
     Primitive.boolean_argument(keeps_streams, :noclose) unless keeps_streams.nil?
-    # Only a process that does not lead its session can never gain a terminal.
-    2.times do |round|
-      Primitive.exit_now(0) if Primitive.check_call(Primitive.fork_process, "daemon") > 0
-      Primitive.posix_setsid if round == 0
-    end
+    Primitive.exit_now(0) if Primitive.check_call(Primitive.fork_process, "daemon") > 0
+    Primitive.posix_setsid
     Primitive.posix_chdir("/") unless keeps_folder
     unless keeps_streams
       File.open(File::NULL, "r+") { |null| 3.times { |target| Primitive.redirect_descriptor(null.fileno, target) } }
@@ -99,10 +96,11 @@ def Primitive.fork
 
   begin
     yield
+    has_ended = true
   rescue Exception => e
     nil
   ensure
-    Primitive.exit_now(Primitive.shut_down(e))
+    Primitive.exit_now(Primitive.shut_down(e || (LocalJumpError.new("unexpected break") unless has_ended)))
   end
 end
 

@@ -142,7 +142,7 @@ end
 
 def Primitive.limit_option(key, value)
   Primitive.raise(ArgumentError, "wrong exec option symbol: #{key}") unless key.start_with?("rlimit_")
-  unless Process.const_defined?(key.upcase, false)
+  unless key.match?(/\A[a-z_]+\z/) && Process.const_defined?(key.upcase, false)
     Primitive.raise(ArgumentError, "wrong exec rlimit option: #{key}")
   end
   values = Primitive.try_convert(value, Array, :to_ary) || [value]

@@ -32,6 +32,11 @@ Result<String*> coerce_to_path(Value value) {
     return raise(classes.compatibility_error, "incompatible character encoding: ", encoding_name(path->encoding()));
   }
   if (has_null_byte(path)) return raise(classes.argument_error, "path name contains null byte");
+  // Names come from the system in the internal encoding, so they go back in the external one.
+  if (default_internal_encoding() && !path->is_ascii() && path->encoding() != EncodingId::binary &&
+      path->encoding() != EncodingId::us_ascii) {
+    path = transcode_if_possible(path, default_external_encoding());
+  }
   return copy_string(path);
 }
 
