@@ -113,7 +113,9 @@ Result<String*> inspect(Value value) {
 String* default_to_s(Value value) {
   char address[24];
   snprintf(address, sizeof address, ":0x%016lx>", value.bits());
-  return format_message({"#<", class_of(value), address});
+  String* text = format_message({"#<", class_of(value), address});
+  if (text->is_ascii()) text->set_encoding(EncodingId::binary);
+  return text;
 }
 
 }  // namespace shinku

@@ -30,21 +30,23 @@ static String* describe(Value value) {
   return new_string(value.is_nil() ? "nil" : value.is_true() ? "true" : "false");
 }
 
+static void append_message_part(String* message, const MessagePart& part) {
+  Value value = Value::from_bits(part.data);
+  if (part.kind == MessagePart::Kind::text) {
+    message->append({part.text, part.data});
+  } else if (part.kind == MessagePart::Kind::number) {
+    message->append(std::to_string(static_cast<int64_t>(part.data)));
+  } else if (value.is_symbol()) {
+    append_text(message, text_of(value.peek_symbol()), encoding_of(value.peek_symbol()));
+  } else {
+    String* text = describe(value);
+    append_text(message, text->bytes(), text->encoding());
+  }
+}
+
 String* format_message(Message message) {
   String* result = new_string();
-  for (const MessagePart& part : message) {
-    Value value = Value::from_bits(part.data);
-    if (part.kind == MessagePart::Kind::text) {
-      result->append({part.text, part.data});
-    } else if (part.kind == MessagePart::Kind::number) {
-      result->append(std::to_string(static_cast<int64_t>(part.data)));
-    } else if (value.is_symbol()) {
-      append_text(result, text_of(value.peek_symbol()), encoding_of(value.peek_symbol()));
-    } else {
-      String* text = describe(value);
-      append_text(result, text->bytes(), text->encoding());
-    }
-  }
+  for (const MessagePart& part : message) append_message_part(result, part);
   return result;
 }
 
@@ -105,8 +107,8 @@ Status attach_cause(Value exception, Value cause) {
   return success;
 }
 
-static bool is_overridden(Value exception, Symbol name) {
-  Method* method = find_method(dispatch_class_of(exception), name);
+static bool is_overridden(Value object, Symbol name) {
+  Method* method = find_method(dispatch_class_of(object), name);
   return method && !method->is_core();
 }
 
@@ -142,13 +144,26 @@ struct Detail {
   Symbol name;
   Value value;
 };
-static Unwind raise_with(Module* error_class, Message message, std::initializer_list<Detail> details) {
-  Value exception = TRY(new_exception(error_class, format_message(message)));
+static Unwind raise_with(Module* error_class, String* message, std::initializer_list<Detail> details) {
+  Value exception = TRY(new_exception(error_class, message));
   for (auto [name, value] : details) set_ivar(exception.as_cell(), name, value);
   return raise_exception(exception);
 }
 
-Unwind raise_message(Module* error_class, Message message) { return raise_with(error_class, message, {}); }
+// In most messages a module shows as its `to_s` has it.
+static Result<String*> format_with_labels(Message message) {
+  String* result = new_string();
+  for (const MessagePart& part : message) {
+    Value value = Value::from_bits(part.data);
+    bool has_label = part.kind == MessagePart::Kind::value && value.is<Module>() && is_overridden(value, "to_s"_sym);
+    append_message_part(result, has_label ? MessagePart(TRY(stringify(value))) : part);
+  }
+  return result;
+}
+
+Unwind raise_message(Module* error_class, Message message) {
+  return raise_with(error_class, TRY(format_with_labels(message)), {});
+}
 
 Unwind raise_arity(size_t given, int minimum, int maximum) {
   std::string expected = std::to_string(minimum);
@@ -159,8 +174,8 @@ Unwind raise_arity(size_t given, int minimum, int maximum) {
 Unwind raise_frozen(Value object) {
   // An inspect that changes its frozen receiver would come back here without end.
   Value text = TRY(call_primitive("inspect_frozen"_sym, object));
-  return raise_with(classes.frozen_error, {"can't modify frozen ", class_of(object), ": ", text},
-                    {{"receiver"_sym, object}});
+  String* message = TRY(format_with_labels({"can't modify frozen ", class_of(object), ": ", text}));
+  return raise_with(classes.frozen_error, message, {{"receiver"_sym, object}});
 }
 
 Unwind raise_wrong_type(Value value, std::string_view expected) {
@@ -170,11 +185,12 @@ Unwind raise_wrong_type(Value value, std::string_view expected) {
 }
 
 Unwind raise_name_error(Module* error_class, Value receiver, Symbol name, Message message) {
-  return raise_with(error_class, message, {{"name"_sym, name}, {"receiver"_sym, receiver}});
+  return raise_with(error_class, format_message(message), {{"name"_sym, name}, {"receiver"_sym, receiver}});
 }
 
 Unwind raise_local_jump(std::string_view message, Symbol reason, Value exit_value) {
-  return raise_with(classes.local_jump_error, {message}, {{"reason"_sym, reason}, {"exit_value"_sym, exit_value}});
+  return raise_with(classes.local_jump_error, new_string(message),
+                    {{"reason"_sym, reason}, {"exit_value"_sym, exit_value}});
 }
 
 Unwind raise_errno(int number, Message detail) {

@@ -96,7 +96,8 @@ uint64_t hash_with_encoding(uint64_t code, String* string) {
 Value builtin_hash(Value value) { return hash_to_value(hash_builtin(value)); }
 
 Result<uint64_t> hash_of(Value key) {
-  return (is_leaf(key) ? hash_builtin(key) : TRY(hash_by_method(key))) & fixnum_max;
+  // A String's own `hash` is never called, not even a subclass's.
+  return (is_leaf(key) || key.is<String>() ? hash_builtin(key) : TRY(hash_by_method(key))) & fixnum_max;
 }
 
 Result<uint64_t> hash_elements(Array* array) {

@@ -14,6 +14,19 @@ Extent Bounds::within(int64_t size) const {
   return {start, start < 0 || end < start ? 0 : end - start};
 }
 
+Result<Range*> try_coerce_other_to_range(Value value) {
+  if (value.is<String>() || is_kind_of(value, classes.enumerator)) return nullptr;
+  Value begin = TRY(call_if_possible(value, "begin"_sym));
+  Value end = begin.is_undefined() ? begin : TRY(call_if_possible(value, "end"_sym));
+  Value exclude_end = end.is_undefined() ? end : TRY(call_if_possible(value, "exclude_end?"_sym));
+  if (exclude_end.is_undefined()) return nullptr;
+  auto* range = allocate_range(classes.range).as<Range>();
+  range->begin.set(range, begin);
+  range->end.set(range, end);
+  range->exclude_end.set(range, Value::boolean(exclude_end.is_truthy()));
+  return range;
+}
+
 Result<Bounds> bounds_of(Range* range) {
   int64_t first = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
   if (range->end->is_nil()) return Bounds{first, -1, false};
@@ -29,11 +42,12 @@ Result<Extent> checked_extent_of(Range* range, size_t size) {
 }
 
 Status append_values_at(Array* result, Array* array, Value selector) {
-  if (!selector.is<Range>()) {
+  Range* range = TRY(try_coerce_to_range(selector));
+  if (!range) {
     result->push(element_at(array, TRY(coerce_to_int(selector))));
     return success;
   }
-  auto [start, count] = TRY(checked_extent_of(selector.as<Range>(), array->size()));
+  auto [start, count] = TRY(checked_extent_of(range, array->size()));
   size_t size = result->size() + count;
   TRY(check_array_size(size));
   result->append(clipped(array->elements(), start, count));
@@ -72,8 +86,8 @@ static Value subsequence(Array* array, int64_t start, int64_t count) {
     int64_t count = TRY(coerce_to_int(*length));
     return subsequence(self, start < 0 ? start + static_cast<int64_t>(self->size()) : start, count);
   }
-  if (index.is<Range>()) {
-    auto [start, count] = TRY(extent_of(index.as<Range>(), self->size()));
+  if (Range* range = TRY(try_coerce_to_range(index))) {
+    auto [start, count] = TRY(extent_of(range, self->size()));
     return subsequence(self, start, count);
   }
   if (is_kind_of(index, classes.enumerator)) return call_primitive("array_slice_by_step"_sym, self, index);
@@ -124,7 +138,10 @@ static Value fetch(Array* self, Value position, Optional<Value> fallback, Block*
 
 static Value fetch_values(Array* self, Rest positions, Block* block) {
   Array* result = new_array(positions.size());
-  for (Value position : positions) result->push(TRY(fetch(self, position, {}, block)));
+  for (Value position : positions) {
+    Value slots[] = {self, position};
+    result->push(TRY(send(self, "fetch"_sym, {slots, {1}}, block)));
+  }
   return result;
 }
 
@@ -140,6 +157,8 @@ static Value to_a(Array* self) { return class_of(self) == classes.array ? self :
 static Value to_ary(Array* self) { return self; }
 
 static Value array_slice(Array* array, ToInt start, ToInt count) { return copy_array(array, start, count); }
+
+static Value try_range(Value value) { return Value::cell_or_nil(TRY(try_coerce_to_range(value))); }
 
 BUILTINS {
   Module* array = classes.array;
@@ -158,6 +177,7 @@ BUILTINS {
   define_method(array, "dig", dig);
   define_method(array, "to_a", to_a);
   define_primitive("array_slice", array_slice);
+  define_primitive("try_range", try_range);
 }
 
 }  // namespace shinku

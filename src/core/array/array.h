@@ -28,6 +28,12 @@ struct Bounds {
 
   [[nodiscard]] Extent within(int64_t size) const;
 };
+// Whatever has `begin`, `end` and `exclude_end?` serves as a Range, except an ArithmeticSequence. Null for the rest.
+Result<Range*> try_coerce_other_to_range(Value value);
+inline Result<Range*> try_coerce_to_range(Value value) {
+  if (value.is<Range>()) return value.as<Range>();
+  return value.is_cell() ? try_coerce_other_to_range(value) : nullptr;
+}
 Result<Bounds> bounds_of(Range* range);
 Result<Extent> extent_of(Range* range, size_t size);
 // The same, but it raises RangeError for a negative start.
@@ -79,7 +85,7 @@ Value guarded_hash(Value container, Compute compute) {
   return Value::fixnum(guard.holds_cycle ? 0 : static_cast<int64_t>(code & fixnum_max));
 }
 
-// These append to a container's inspect, which starts as US-ASCII and takes the encoding of its first part.
+// These append to a container's inspect. After a lone bracket, the part decides the encoding.
 Status append_part(String* text, String* part);
 Status append_inspected(String* text, Value value);
 // As Array#join. The separator may be null.

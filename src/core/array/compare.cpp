@@ -4,8 +4,10 @@
 
 #include "core/array/array.h"
 #include "runtime/block.h"
+#include "runtime/call_record.h"
 #include "runtime/hash.h"
 #include "runtime/hash_key.h"
+#include "runtime/runtime_lock.h"
 
 namespace shinku {
 
@@ -57,6 +59,20 @@ static Value compare(Array* self, Value argument) {
   return Value::fixnum((self->size() > other->size()) - (self->size() < other->size()));
 }
 
+// elements_equal, unless a program has redefined the == that it leaves out.
+class Equality {
+ public:
+  [[gnu::always_inline]] Result<bool> operator()(Value left, Value right) const {
+    if (is_core_) [[likely]]
+      return elements_equal(left, right);
+    return left == right || TRY(call(left, "=="_sym, right)).is_truthy();
+  }
+
+ private:
+  static inline Watchpoint* watchpoint_;
+  bool is_core_ = made_once(watchpoint_, [] { return operator_watchpoint(Operator::equal); })->is_valid();
+};
+
 // How many leading elements are Strings that differ from this one, which takes no call to tell.
 static size_t count_other_strings(Array* array, String* target) {
   if (!has_core_method(target, "=="_sym)) return 0;
@@ -69,22 +85,24 @@ static size_t count_other_strings(Array* array, String* target) {
 
 static Value array_index(Array* self, Value target) {
   size_t index = is_plain_string(target) ? count_other_strings(self, target.as<String>()) : 0;
-  for (; index < self->size(); index++) {
-    if (TRY(elements_equal(self->at(index), target))) return Value::fixnum(index);
+  for (Equality equal; index < self->size(); index++) {
+    if (TRY(equal(self->at(index), target))) return Value::fixnum(index);
   }
   return Value::nil();
 }
 
 static Value array_rindex(Array* self, Value target) {
+  Equality equal;
   for (size_t index = self->size(); index-- > 0; index = std::min(index, self->size())) {
-    if (TRY(elements_equal(self->at(index), target))) return Value::fixnum(index);
+    if (TRY(equal(self->at(index), target))) return Value::fixnum(index);
   }
   return Value::nil();
 }
 
 static Value array_count(Array* self, Value target) {
   int64_t count = 0;
-  for (size_t index = 0; index < self->size(); index++) count += TRY(elements_equal(self->at(index), target));
+  Equality equal;
+  for (size_t index = 0; index < self->size(); index++) count += TRY(equal(self->at(index), target));
   return Value::fixnum(count);
 }
 
@@ -103,9 +121,10 @@ static Value associated(Array* self, Value target) {
 static Value remove_equal(Array* self, Value target) {
   Value found = Value::undefined();
   size_t kept = 0;
+  Equality equal;
   for (size_t index = 0; index < self->size(); index++) {
     Value element = self->at(index);
-    if (TRY(elements_equal(element, target))) {
+    if (TRY(equal(element, target))) {
       found = element;
     } else if (kept++ != index) {
       TRY(check_mutable(self));

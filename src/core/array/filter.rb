@@ -1,27 +1,27 @@
 # Keeping some of an Array's elements.
 class Array
   def select(&)
-    defined?(yield) ? Primitive.array_filter(self, true, &) : Primitive.sized_enumerator(self, Primitive.called_name)
+    defined?(yield) ? Primitive.array_filter(self, true, &) : Primitive.counted_enumerator(self, Primitive.called_name)
   end
 
-  def reject(&) = defined?(yield) ? Primitive.array_filter(self, false, &) : Primitive.sized_enumerator(self, :reject)
+  def reject(&) = defined?(yield) ? Primitive.array_filter(self, false, &) : Primitive.counted_enumerator(self, :reject)
 
   def select!(&)
-    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.counted_enumerator(self, Primitive.called_name) unless defined?(yield)
     Primitive.array_filter_in_place(self, true, &)
   end
 
   def reject!(&)
-    defined?(yield) ? Primitive.array_filter_in_place(self, false, &) : Primitive.sized_enumerator(self, :reject!)
+    defined?(yield) ? Primitive.array_filter_in_place(self, false, &) : Primitive.counted_enumerator(self, :reject!)
   end
 
   def keep_if(&)
-    return Primitive.sized_enumerator(self, :keep_if) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :keep_if) unless defined?(yield)
     Primitive.array_filter_in_place(self, true, &) || self
   end
 
   def delete_if(&)
-    return Primitive.sized_enumerator(self, :delete_if) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :delete_if) unless defined?(yield)
     Primitive.array_filter_in_place(self, false, &) || self
   end
 

@@ -15,7 +15,7 @@ class Array
   def freeze = Primitive.freeze(self)
 
   def each
-    return Primitive.sized_enumerator(self, :each) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :each) unless defined?(yield)
     index = 0
     while index < Primitive.array_size(self)
       yield Primitive.array_at(self, index)
@@ -25,7 +25,7 @@ class Array
   end
 
   def each_index
-    return Primitive.sized_enumerator(self, :each_index) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :each_index) unless defined?(yield)
     index = 0
     while index < Primitive.array_size(self)
       yield index
@@ -35,7 +35,7 @@ class Array
   end
 
   def reverse_each
-    return Primitive.sized_enumerator(self, :reverse_each) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :reverse_each) unless defined?(yield)
     index = Primitive.array_size(self)
     while (index -= 1) >= 0
       yield Primitive.array_at(self, index)
@@ -45,7 +45,7 @@ class Array
   end
 
   def map
-    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.counted_enumerator(self, Primitive.called_name) unless defined?(yield)
     result = Primitive.array_with_capacity(Primitive.array_size(self))
     index = 0
     while index < Primitive.array_size(self)
@@ -56,7 +56,7 @@ class Array
   end
 
   def map!
-    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.counted_enumerator(self, Primitive.called_name) unless defined?(yield)
     Primitive.check_mutable(self)
     index = 0
     while index < Primitive.array_size(self)
@@ -66,37 +66,38 @@ class Array
     self
   end
 
-  def cycle(count = nil, &)
-    return Primitive.cycle_enumerator(self, count) unless defined?(yield)
-    count = Primitive.to_long(count) unless Primitive.nil?(count)
-    while Primitive.array_size(self) > 0 && (Primitive.nil?(count) || (count -= 1) >= 0)
-      Primitive.array_each(self, &)
-    end
+  def cycle(count = Primitive.undefined, &)
+    return Primitive.cycle_enumerator(self, count) { Primitive.array_size(self) } unless defined?(yield)
+    count = Primitive.cycle_count(count)
+    Primitive.array_each(self, &) while Primitive.array_size(self) > 0 && (!count || (count -= 1) >= 0)
     nil
   end
 
-  def zip(*others)
+  def zip(*others, &)
     size = Primitive.array_size(self)
+    spreads = defined?(yield) && (Primitive.array_size(others) == 0 || Primitive.lambda_given?(&)) &&
+              Primitive.block_arity(&) > 1
     others = Primitive.arrays_to_zip(others, size) if size > 0
     result = defined?(yield) ? nil : Primitive.array_with_capacity(size)
     index = 0
     while index < Primitive.array_size(self)
       row = Primitive.zipped_row(Primitive.array_at(self, index), others, index)
-      result ? result << row : yield(row)
+      result ? result << row : spreads ? yield(*row) : yield(row)
       index += 1
     end
     result
   end
 
-  def to_h
+  def to_h(&)
+    spreads = Primitive.lambda_given?(&)
     result = {}
     index = 0
     while index < Primitive.array_size(self)
       element = Primitive.array_at(self, index)
-      element = yield(element) if defined?(yield)
+      element = spreads ? Primitive.yield_spread(element, &) : yield(element) if defined?(yield)
       pair = Primitive.array_try_convert(element)
       unless pair
-        Primitive.raise(TypeError, "wrong element type #{Primitive.kind_name(element)} at #{index} (expected array)")
+        Primitive.raise(TypeError, "wrong element type #{Primitive.class_of(element)} at #{index} (expected array)")
       end
       size = Primitive.array_size(pair)
       Primitive.raise(ArgumentError, "wrong array length at #{index} (expected 2, was #{size})") unless size == 2
@@ -123,7 +124,7 @@ class Array
   end
 
   def max(count = nil, &)
-    return Primitive.extremes(self, count, 1, &) unless Primitive.nil?(count)
+    return Primitive.extremes(Primitive.past_overrides(self), count, 1, &) unless Primitive.nil?(count)
     return Primitive.array_extreme_by_block(self, 1, &) if defined?(yield)
     first = Primitive.array_at(self, 0)
     second = Primitive.array_at(self, 1)
@@ -134,7 +135,7 @@ class Array
   end
 
   def min(count = nil, &)
-    return Primitive.extremes(self, count, -1, &) unless Primitive.nil?(count)
+    return Primitive.extremes(Primitive.past_overrides(self), count, -1, &) unless Primitive.nil?(count)
     return Primitive.array_extreme_by_block(self, -1, &) if defined?(yield)
     first = Primitive.array_at(self, 0)
     second = Primitive.array_at(self, 1)
@@ -149,7 +150,7 @@ class Array
   end
 
   def sort_by!(&)
-    return Primitive.sized_enumerator(self, :sort_by!) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :sort_by!) unless defined?(yield)
     Primitive.check_mutable(self)
     Primitive.array_size(self) > 1 ? Primitive.array_replace(self, sort_by(&)) : self
   end
@@ -182,6 +183,11 @@ def Primitive.array_extreme(array, direction)
   best || Primitive.extreme_element(array, direction)
 end
 
+# For an Array whose `each` is not the core's, a copy. Anything else as it is.
+def Primitive.past_overrides(source)
+  Primitive.kind_of?(source, Array) && !Primitive.plain_array?(source) ? Primitive.array_copy(source) : source
+end
+
 def Primitive.array_extreme_by_block(array, direction)
   best = Primitive.array_at(array, 0)
   index = 1
@@ -196,8 +202,14 @@ end
 # Of each source, at least its first `size` elements.
 def Primitive.arrays_to_zip(sources, size)
   Primitive.array_map(sources) do |source|
-    Primitive.array_try_convert(source) || Primitive.take(Primitive.check_each(source), size)
+    Primitive.array_try_convert(source) || Primitive.take_to_zip(source, size)
   end
+end
+
+# An `each` that only method_missing provides is called without the block, and so gives no elements.
+def Primitive.take_to_zip(source, size)
+  return Primitive.take(source, size) if Primitive.has_method?(source, :each)
+  Primitive.undefined?(Primitive.call_if_possible(source, :each)) ? Primitive.raise_no_each(source) : []
 end
 
 def Primitive.zipped_row(element, others, index)

@@ -49,8 +49,8 @@ static Value assign(Mutable<Array> self, Value index, Value second, Optional<Val
     int64_t start = TRY(coerce_to_int(index));
     return replace_part(self, start, TRY(coerce_to_int(second)), *third);
   }
-  if (index.is<Range>()) {
-    auto [start, count] = TRY(checked_extent_of(index.as<Range>(), self->size()));
+  if (Range* range = TRY(try_coerce_to_range(index))) {
+    auto [start, count] = TRY(checked_extent_of(range, self->size()));
     return replace_part(self, start, count, second);
   }
   int64_t position = TRY(coerce_to_int(index));
@@ -133,9 +133,10 @@ static Value delete_at(Array* self, ToInt position) {
 }
 
 static Value slice_bang(Mutable<Array> self, Value index, Optional<Value> length) {
-  if (!length && !index.is<Range>()) return delete_at(self, {TRY(coerce_to_int(index))});
   if (!length) {
-    Bounds bounds = TRY(bounds_of(index.as<Range>()));
+    Range* range = TRY(try_coerce_to_range(index));
+    if (!range) return delete_at(self, {TRY(coerce_to_int(index))});
+    Bounds bounds = TRY(bounds_of(range));
     TRY(check_mutable(self.value()));
     return cut(self, [=](int64_t size) { return bounds.within(size); });
   }
@@ -159,8 +160,8 @@ static Value clear(Mutable<Array> self) {
 static Result<Extent> extent_to_fill(Array* array, Value start, Value length) {
   auto size = static_cast<int64_t>(array->size());
   Extent extent{};
-  if (start.is<Range>() && length.is_nil()) {
-    extent = TRY(checked_extent_of(start.as<Range>(), size));
+  if (Range* range = length.is_nil() ? TRY(try_coerce_to_range(start)) : nullptr) {
+    extent = TRY(checked_extent_of(range, size));
   } else {
     extent.start = start.is_nil() ? 0 : TRY(coerce_to_int(start));
     if (extent.start < 0) extent.start = std::max<int64_t>(extent.start + size, 0);

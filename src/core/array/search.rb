@@ -28,26 +28,26 @@ class Array
     nil
   end
 
-  def find(if_none = nil)
-    return Primitive.find_enumerator(self, Primitive.called_name, if_none) unless defined?(yield)
+  def find(if_none = Primitive.undefined)
+    return Primitive.enumerator(self, Primitive.called_name, *Primitive.given(if_none)) unless defined?(yield)
     index = 0
     while index < Primitive.array_size(self)
       element = Primitive.array_at(self, index)
       return element if yield element
       index += 1
     end
-    if_none&.call
+    Primitive.call_if_given(if_none)
   end
 
-  def rfind(if_none = nil)
-    return Primitive.find_enumerator(self, :rfind, if_none) unless defined?(yield)
+  def rfind(if_none = Primitive.undefined)
+    return Primitive.enumerator(self, :rfind, *Primitive.given(if_none)) unless defined?(yield)
     index = Primitive.array_size(self)
     while (index -= 1) >= 0
       element = Primitive.array_at(self, index)
       return element if yield element
       index = Primitive.array_size(self) if index > Primitive.array_size(self)
     end
-    if_none&.call
+    Primitive.call_if_given(if_none)
   end
 
   def count(target = Primitive.undefined)

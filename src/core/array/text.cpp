@@ -7,7 +7,7 @@
 namespace shinku {
 
 Status append_part(String* text, String* part) {
-  if (text->encoding() == EncodingId::us_ascii && text->is_ascii()) text->set_encoding(part->encoding());
+  if (text->size() == 1 && is_ascii_compatible(part->encoding())) text->set_encoding(part->encoding());
   return append_string(text, part);
 }
 
@@ -37,10 +37,11 @@ class Joiner {
  private:
   Status add(Value element) {
     if (element.is<String>()) return append(element.as<String>());
-    if (element.is<Array>()) return join(element, element.as<Array>());
-    if (String* string = TRY(try_coerce_to_string(element))) return append(string);
-    if (Array* array = TRY(try_coerce_to_array(element))) return join(element, array);
-    return append(TRY(stringify(element)));
+    if (String* string = element.is<Array>() ? nullptr : TRY(try_coerce_to_string(element))) return append(string);
+    Array* array = TRY(try_coerce_to_array(element));
+    if (!array) return append(TRY(stringify(element)));
+    is_first_ = false;
+    return join(element, array);
   }
 
   Status append(String* part) {
@@ -60,11 +61,15 @@ Value join_array(Array* array, String* separator) {
   constexpr size_t guess_for_others = 8;
   constexpr size_t most_reserved = size_t{1} << 19;
   size_t size = 0;
+  Value first_other = Value::undefined();
   for (Value element : array->elements()) {
+    if (!element.is<String>() && first_other.is_undefined()) first_other = element;
     size +=
         (element.is<String>() ? element.as<String>()->size() : guess_for_others) + (separator ? separator->size() : 0);
     if (size > most_reserved) break;
   }
+  // CRuby also measures the parts first, and stops at one that is no String once it has asked that for to_str.
+  if (first_other.is_plain()) TRY(try_coerce_to_string(first_other));
   Joiner joiner(separator, std::min(size, most_reserved));
   TRY(joiner.join(array, array));
   return joiner.text();

@@ -37,12 +37,12 @@ def Primitive.clamp(value, min, max)
   Primitive.nil?(max) || Primitive.compare_strictly(value, max) <= 0 ? value : max
 end
 
-def Primitive.clamp_to_range(value, range)
-  unless Primitive.kind_of?(range, Range)
-    Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(range)} (expected Range)")
-  end
-  if range.exclude_end? && !Primitive.nil?(range.end)
+def Primitive.clamp_to_range(value, limits)
+  range = Primitive.try_range(limits)
+  Primitive.raise(TypeError, "wrong argument type #{Primitive.kind_name(limits)} (expected Range)") unless range
+  max = Primitive.get_ivar(range, :end)
+  if Primitive.get_ivar(range, :exclude_end) && !Primitive.nil?(max)
     Primitive.raise(ArgumentError, "cannot clamp with an exclusive range")
   end
-  Primitive.clamp(value, range.begin, range.end)
+  Primitive.clamp(value, Primitive.get_ivar(range, :begin), max)
 end

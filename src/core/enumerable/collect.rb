@@ -37,23 +37,15 @@ module Enumerable
   def to_a(*arguments)
     return Primitive.elements(self) if Primitive.array_size(arguments) == 0
     result = []
-    Primitive.each_forwarding(self, arguments) do |element|
-      result << element
-      nil
-    end
+    Primitive.each_yield_with(self, arguments) { |element, _| result << element }
     result
   end
 
   def to_h(*arguments)
     result = {}
-    if Primitive.array_size(arguments) > 0 || !defined?(yield)
-      Primitive.each_element_with(self, arguments) do |element|
-        Primitive.hash_store_pair(result, defined?(yield) ? yield(element) : element)
-      end
-    else
-      Primitive.each_yield(self) do |element, values|
-        Primitive.hash_store_pair(result, values ? yield(*values) : yield(element))
-      end
+    Primitive.each_yield_with(self, arguments) do |element, values|
+      element = values ? yield(*values) : yield(element) if defined?(yield)
+      Primitive.hash_store_pair(result, element)
     end
     result
   end
@@ -167,11 +159,32 @@ end
 
 def Primitive.map_each(source, &)
   return Primitive.map_pairs(source, &) if Primitive.plain_hash?(source) && Primitive.spreads_pair?(true, &)
+  count = Primitive.yield_count(source)
+  return Primitive.map_relayed(source, &) if count == 0 || Primitive.lambda_given?(&) && Primitive.block_arity(&) > 1
   result = []
-  if Primitive.yield_count(source) == 2
-    source.each { |first, second| result << yield(first, second) }
+  if count == 2
+    source.each do |first, second|
+      result << yield(first, second)
+      nil
+    end
   else
-    Primitive.each_yield(source) { |element, values| result << (values ? yield(*values) : yield(element)) }
+    Primitive.each_element(source) { |element| result << yield(element) }
+  end
+  result
+end
+
+# `each` may go by the arity of its block, as Hash's does, so it gets one with that of the given block.
+def Primitive.map_relayed(source, &)
+  result = []
+  case Primitive.plain_parameter_count(&)
+  when 1
+    Primitive.call_method(source, :each, nil, nil) { |element| result << yield(element) and nil }
+  when 2
+    Primitive.call_method(source, :each, nil, nil) { |first, second| result << yield(first, second) and nil }
+  else
+    relay = proc { |*values| result << yield(*values) and nil }
+    Primitive.set_ivar(relay, :arity, Primitive.block_arity(&))
+    Primitive.call_method(source, :each, nil, nil, &relay)
   end
   result
 end

@@ -25,7 +25,8 @@ def Primitive.extremes_by(source, count, direction, comparison)
 end
 
 def Primitive.order_with(left, right, comparison)
-  comparison ? Primitive.order_by(left, right, &comparison) : Primitive.order_by(left, right)
+  return Primitive.order_by(left, right, &comparison) if comparison
+  Primitive.fixnum?(left) && Primitive.fixnum?(right) ? left <=> right : Primitive.order_of(left, right)
 end
 
 # Returns a key that a later one must beat to matter.

@@ -14,21 +14,20 @@ module Enumerable
 
   def each_with_object(memo)
     return Primitive.sized_enumerator(self, :each_with_object, memo) unless defined?(yield)
-    Primitive.each_element(self) { |element| yield element, memo }
+    Primitive.each_answering(self) { |element| yield element, memo }
     memo
   end
 
   def each_entry(*arguments, &)
     return Primitive.sized_enumerator(self, :each_entry, *arguments) unless defined?(yield)
-    return Primitive.spread(self, :each_entry, *arguments, &) if Primitive.wants_spreading?(self, &)
-    Primitive.each_element_with(self, arguments) { |element| yield element }
+    Primitive.each_yield_with(self, arguments) { |element, values| Primitive.yield_packed(element, values, &) }
     self
   end
 
   def reverse_each(*arguments)
     return Primitive.sized_enumerator(self, :reverse_each, *arguments) unless defined?(yield)
     elements = []
-    Primitive.each_element_with(self, arguments) { |element| elements << element }
+    Primitive.each_yield_with(self, arguments) { |element, _| elements << element }
     index = Primitive.array_size(elements)
     yield elements[index] while (index -= 1) >= 0
     self
@@ -43,8 +42,9 @@ module Enumerable
         size == Float::INFINITY ? size : size && (size + count - 1).div(count)
       end
     end
+    Primitive.ask_size(self)
     slice = []
-    Primitive.each_element(self) do |element|
+    Primitive.each_answering(self) do |element|
       next if Primitive.array_size(slice << element) < count
       full = slice
       slice = Primitive.array_with_capacity(count)
@@ -63,24 +63,28 @@ module Enumerable
         size && (size < count ? 0 : size - count + 1)
       end
     end
+    Primitive.ask_size(self)
     window = []
-    Primitive.each_element(self) do |element|
+    Primitive.each_answering(self) do |element|
       Primitive.array_shift(window) if Primitive.array_size(window) == count
       yield Primitive.array_copy(window) if Primitive.array_size(window << element) == count
     end
     self
   end
 
-  def cycle(count = nil, &)
-    return Primitive.cycle_enumerator(self, count) unless defined?(yield)
-    return Primitive.spread(self, :cycle, count, &) if Primitive.wants_spreading?(self, &)
-    return nil unless Primitive.nil?(count) || (count = Primitive.to_long(count)) > 0
-    elements = []
-    Primitive.each_element(self) do |element|
-      elements << element
-      yield element
+  def cycle(count = Primitive.undefined, &)
+    return Primitive.cycle_enumerator(self, count) { Primitive.size_of(self) } unless defined?(yield)
+    count = Primitive.cycle_count(count)
+    return nil if count && count <= 0
+    yields = []
+    Primitive.each_yield(self) do |element, values|
+      yields << element << values
+      Primitive.yield_packed(element, values, &)
     end
-    Primitive.array_each(elements, &) while Primitive.array_size(elements) > 0 && (!count || (count -= 1) > 0)
+    while Primitive.array_size(yields) > 0 && (!count || (count -= 1) > 0)
+      index = -2
+      Primitive.yield_packed(yields[index], yields[index + 1], &) while (index += 2) < Primitive.array_size(yields)
+    end
     nil
   end
 
@@ -88,12 +92,11 @@ module Enumerable
     arrays = Primitive.array_map(others) { |other| Primitive.array_try_convert(other) || break }
     streams = arrays ? nil : Primitive.streams_to_zip(others)
     result = defined?(yield) ? nil : []
-    spreads = defined?(yield) && (Primitive.array_size(others) == 0 || Primitive.spreads_pair?(true, &))
     index = -1
     Primitive.each_element(self) do |element|
       row = arrays ? Primitive.zipped_row(element, arrays, index += 1) : Primitive.streamed_row(element, streams)
       next result << row if result
-      spreads ? yield(*row) : yield(row)
+      Primitive.array_size(row) == 1 ? yield(element) : Primitive.yield_spread(row, &)
     end
     result
   end
@@ -106,16 +109,23 @@ end
 def Primitive.each_with_index(source, arguments)
   return Primitive.sized_enumerator(source, :each_with_index, *arguments) unless defined?(yield)
   index = -1
-  Primitive.each_element_with(source, arguments) { |element| yield element, index += 1 }
+  Primitive.each_answering_with(source, arguments) { |element| yield element, index += 1 }
   source
 end
 
+# CRuby does, to make no larger an Array than it needs, and a program's own `size` can tell.
+def Primitive.ask_size(source) = Primitive.same?(Primitive.class_of(source), Array) || Primitive.size_of(source)
+
+# nil for no end.
+def Primitive.cycle_count(count) = Primitive.undefined?(count) || Primitive.nil?(count) ? nil : Primitive.to_long(count)
+
+# The block gives the size of one round.
 def Primitive.cycle_enumerator(source, count)
-  Primitive.enumerator(source, :cycle, *(Primitive.nil?(count) ? [] : [count])) do
-    size = Primitive.size_of(source)
+  Primitive.enumerator(source, :cycle, *Primitive.given(count)) do
+    times = Primitive.cycle_count(count)
+    size = yield
     next size if Primitive.nil?(size) || size == 0
-    next Float::INFINITY if Primitive.nil?(count)
-    times = Primitive.to_long(count)
+    next Float::INFINITY unless times
     times > 0 ? size * times : 0
   end
 end

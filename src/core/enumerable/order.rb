@@ -18,29 +18,36 @@ module Enumerable
   def min_by(count = nil, &) = Primitive.extreme_by(self, :min_by, count, -1, &)
   def max_by(count = nil, &) = Primitive.extreme_by(self, :max_by, count, 1, &)
 
-  def minmax(&)
-    least = greatest = Primitive.undefined
-    Primitive.each_element(self) do |element|
-      next least = greatest = element if Primitive.undefined?(least)
-      least = element if Primitive.order_by(element, least, &) < 0
-      greatest = element if Primitive.order_by(element, greatest, &) > 0
-    end
-    Primitive.undefined?(least) ? [nil, nil] : [least, greatest]
-  end
+  def minmax(&block) = Primitive.both_extremes(self, block) { |element| element }
 
   def minmax_by(&)
     return Primitive.sized_enumerator(self, :minmax_by) unless defined?(yield)
-    return Primitive.spread(self, :minmax_by, &) if Primitive.wants_spreading?(self, &)
-    least = greatest = nil
-    lowest = highest = Primitive.undefined
-    Primitive.each_element(self) do |element|
-      key = yield element
-      first = Primitive.undefined?(lowest)
-      least, lowest = element, key if first || Primitive.order_by(key, lowest) < 0
-      greatest, highest = element, key if first || Primitive.order_by(key, highest) > 0
-    end
-    [least, greatest]
+    Primitive.wants_spreading?(self, &) ? Primitive.spread(self, :minmax_by, &) : Primitive.both_extremes(self, nil, &)
   end
+end
+
+# By the keys that the block gives. Taking the elements in pairs needs three comparisons for two.
+def Primitive.both_extremes(source, comparison)
+  least = greatest = low = nil
+  lowest = highest = low_key = Primitive.undefined
+  Primitive.each_element(source) do |high|
+    high_key = yield high
+    if Primitive.undefined?(low_key)
+      low = high
+      next low_key = high_key
+    end
+    order = Primitive.order_with(low_key, high_key, comparison)
+    low, high, low_key, high_key = high, low, high_key, low_key if order > 0
+    high, high_key = low, low_key if order == 0
+    first = Primitive.undefined?(lowest)
+    least, lowest = low, low_key if first || Primitive.order_with(low_key, lowest, comparison) < 0
+    greatest, highest = high, high_key if first || Primitive.order_with(high_key, highest, comparison) > 0
+    low_key = Primitive.undefined
+  end
+  return [least, greatest] if Primitive.undefined?(low_key)
+  return [low, low] if Primitive.undefined?(lowest)
+  [Primitive.order_with(low_key, lowest, comparison) < 0 ? low : least,
+   Primitive.order_with(low_key, highest, comparison) > 0 ? low : greatest]
 end
 
 # -1, 0 or 1, by the block or else by <=>.

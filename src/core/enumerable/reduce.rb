@@ -9,9 +9,8 @@ module Enumerable
   end
 
   def sum(total = 0)
-    if !defined?(yield) && Primitive.integer?(total) && Primitive.integer_range?(self)
-      return total + Primitive.range_sum(self)
-    end
+    range = Primitive.kind_of?(self, Range) ? self : Primitive.try_range(self) unless defined?(yield)
+    return total + Primitive.range_sum(range) if range && Primitive.integer?(total) && Primitive.integer_range?(range)
     running = Primitive.fixnum?(total) ? nil : Primitive.sum_start(total)
     Primitive.each_element(self) do |element|
       term = defined?(yield) ? yield(element) : element
@@ -68,7 +67,7 @@ def Primitive.inject_operator(source, initial, operator)
     initial = Primitive.undefined
   end
   name = Primitive.to_symbol(operator)
-  adds = Primitive.same?(name, :+) && Primitive.core_method?(0, :+)
+  adds = Primitive.same?(name, :+) && Primitive.core_method?(0, :+) && Primitive.responds_to?(0, :+)
   Primitive.inject_with(source, initial) do |total, element|
     adds && Primitive.fixnum?(total) ? total + element : Primitive.call_public(total, name, element)
   end

@@ -2,19 +2,22 @@
 module Enumerable
   def first(count = Primitive.undefined)
     return Primitive.take(self, Primitive.to_long(count)) unless Primitive.undefined?(count)
-    Primitive.each_element(self) { |element| return element }
-    nil
+    found = nil
+    Primitive.each_element(self) { |element| break found = element }
+    found
   end
 
-  def find(if_none = nil, &)
-    return Primitive.find_enumerator(self, Primitive.called_name, if_none) unless defined?(yield)
-    return Primitive.spread(self, :find, if_none, &) if Primitive.wants_spreading?(self, &)
-    if Primitive.plain_hash?(self) && Primitive.spreads_pair?(true, &)
+  def find(if_none = Primitive.undefined, &)
+    return Primitive.enumerator(self, Primitive.called_name, *Primitive.given(if_none)) unless defined?(yield)
+    return Primitive.spread(self, :find, *Primitive.given(if_none), &) if Primitive.wants_spreading?(self, &)
+    if Primitive.plain_hash?(self) && Primitive.spreads_pair?(false, &)
       Primitive.hash_each(self) { |key, value| return [key, value] if yield key, value }
+    elsif Primitive.lambda_given?(&) && Primitive.plain_hash?(self)
+      Primitive.each_element(self) { |pair| return pair if Primitive.yield_spread(pair, &) }
     else
       Primitive.each_element(self) { |element| return element if yield element }
     end
-    if_none&.call
+    Primitive.call_if_given(if_none)
   end
 
   def find_index(target = Primitive.undefined)
@@ -56,9 +59,7 @@ module Enumerable
   alias member? include?
 end
 
-def Primitive.find_enumerator(source, name, if_none)
-  Primitive.nil?(if_none) ? Primitive.enumerator(source, name) : Primitive.enumerator(source, name, if_none)
-end
+def Primitive.call_if_given(fallback) = Primitive.undefined?(fallback) ? nil : fallback&.call
 
 # For how many elements the pattern, the block or else the element itself gives `wanted`. It stops at `enough`.
 def Primitive.count_matches(source, pattern, wanted, enough)

@@ -6,9 +6,8 @@ module Enumerable
       run = run_key = nil
       Primitive.each_element(self) do |element|
         key = Primitive.chunk_key(yield(element))
-        next run << element if run && !Primitive.same?(key,
-                                                       :_alone) && !Primitive.nil?(key) && Primitive.equal?(run_key,
-                                                                                                            key)
+        joins = run && !Primitive.same?(key, :_alone) && !Primitive.nil?(key)
+        next run << element if joins && Primitive.equal?(run_key, key)
         yielder << [run_key, run] if run
         run = Primitive.nil?(key) ? nil : [element]
         run_key = key
@@ -24,11 +23,14 @@ module Enumerable
   end
 
   def chunk_while(&block)
-    Primitive.raise(ArgumentError, "no block given") unless block
+    Primitive.raise(ArgumentError, "tried to create Proc object without a block") unless block
     Primitive.slice_between(self, false, block)
   end
 
   def slice_before(*pattern, &block)
+    if block && (count = Primitive.array_size(pattern)) > 0
+      Primitive.raise(ArgumentError, "wrong number of arguments (given #{count}, expected 0)")
+    end
     Primitive.check_slicer(pattern, block)
     Enumerator.new do |yielder|
       run = nil

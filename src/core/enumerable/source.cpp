@@ -1,6 +1,7 @@
 // What is known of an Enumerable's `each`, so that loops over it can do without splats, or without calling it at all.
 #include <algorithm>
 
+#include "core/method/method_object.h"
 #include "core/regexp/searcher.h"
 #include "core/regexp/source.h"
 #include "runtime/array.h"
@@ -23,26 +24,41 @@ static bool is_among(T wanted, std::initializer_list<T> all) {
   return std::ranges::find(all, wanted) != all.end();
 }
 
-// How many values the method yields at a time, or zero if that is not known.
-static int values_per_yield(Value receiver, Symbol name, int depth = 0) {
+// What is known of how a method yields.
+struct Yielding {
+  int count = 0;  // Of values at a time, or zero if that is not known.
+  bool ignores_answers = false;
+};
+
+static Yielding yielding_of(Value receiver, Symbol name, int depth = 0) {
   constexpr int deepest_chain = 100;
-  if (Module* owner = core_owner(receiver, name)) {
-    if (name == "each"_sym && owner == classes.enumerator) {
-      if (get_ivar_or_nil(receiver, "stage"_sym).is_truthy()) return 1;
-      Value method = get_ivar_or_nil(receiver, "method"_sym);
-      if (!method.is_symbol() || get_ivar_or_nil(receiver, "generator"_sym).is_truthy() || depth > deepest_chain)
-        return 0;
-      return values_per_yield(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol(), depth + 1);
-    }
-    if (is_among(owner, {classes.array, classes.range, classes.set, classes.integer, classes.string})) return 1;
-    if (name == "each"_sym) return owner == classes.hash || owner == classes.struct_class;
-    if (is_among(name, {"each_with_index"_sym, "with_index"_sym})) return 2;
-    return is_among(name, {"each_key"_sym, "each_value"_sym, "each_slice"_sym, "each_cons"_sym, "step"_sym});
+  Module* owner = core_owner(receiver, name);
+  if (!owner) return {};
+  if (name == "each"_sym && owner == classes.enumerator) {
+    if (get_ivar_or_nil(receiver, "stage"_sym).is_truthy()) return {1, true};
+    Value method = get_ivar_or_nil(receiver, "method"_sym);
+    if (!method.is_symbol() || get_ivar_or_nil(receiver, "generator"_sym).is_truthy() || depth > deepest_chain)
+      return {};
+    return yielding_of(get_ivar_or_nil(receiver, "receiver"_sym), method.as_symbol(), depth + 1);
   }
-  return 0;
+  if (is_among(owner, {classes.array, classes.range, classes.set, classes.integer, classes.string})) {
+    if (name == "each"_sym || owner == classes.integer || text_of(name).starts_with("each_")) return {1, true};
+    return {!is_among(name, {"sort"_sym, "sort!"_sym, "min"_sym, "max"_sym, "minmax"_sym, "zip"_sym}), false};
+  }
+  if (name == "each"_sym) return {owner == classes.hash || owner == classes.struct_class, true};
+  if (is_among(name, {"each_with_index"_sym, "with_index"_sym})) return {2, false};
+  if (is_among(name, {"each_slice"_sym, "each_cons"_sym})) {
+    return {1, depth <= deepest_chain && yielding_of(receiver, "each"_sym, depth + 1).ignores_answers};
+  }
+  return {is_among(name, {"each_key"_sym, "each_value"_sym, "step"_sym}), true};
 }
 
-static Value yield_count(Value source) { return Value::fixnum(values_per_yield(source, "each"_sym)); }
+static Value yield_count(Value source) { return Value::fixnum(yielding_of(source, "each"_sym).count); }
+
+static Value is_plain_source(Value source) {
+  Yielding yielding = yielding_of(source, "each"_sym);
+  return Value::boolean(yielding.count == 1 && yielding.ignores_answers);
+}
 
 static Value is_plain_array(Value source) {
   return Value::boolean(source.is<Array>() && core_owner(source, "each"_sym) == classes.array);
@@ -72,23 +88,52 @@ static Value counting_limit(Value source) {
 
 static Value counting_start(Value source) { return source.is<Range>() ? source.as<Range>()->begin : Value::fixnum(0); }
 
-// Of a lambda that is written in Ruby or made from a Method. Any other block counts as taking one value.
-static Value lambda_arity(Block* block) {
-  if (!block || !block->is_lambda() || symbol_of_block(block)) return Value::fixnum(1);
-  return Value::fixnum(TRY(coerce_to_int(TRY(call(proc_of(block), "arity"_sym)))));
+static Value has_method(Value object, ToSymbol name) {
+  return Value::boolean(find_method(dispatch_class_of(object), name) != nullptr);
+}
+
+static Value block_arity(Block* block) { return Value::fixnum(arity_of(block)); }
+
+// How many parameters a block has that is no lambda and has only required ones. Otherwise zero.
+static Value plain_parameter_count(Block* block) {
+  if (!block || block->is_lambda() || !block->function()) return Value::fixnum(0);
+  const ParametersImage& parameters = block->function()->image->parameters;
+  bool is_plain = parameters.positional_registers() == parameters.required && parameters.keywords.size() == 0 &&
+                  !parameters.has(ParametersImage::has_keyword_rest);
+  return Value::fixnum(is_plain ? parameters.required : 0);
 }
 
 // Whether the block would take a pair apart, and so can be given its halves.
 static Value spreads_pair(Value accepts_lambda, Block* block) {
-  if (!block->is_lambda())
-    return Value::boolean(block->function() && block->function()->image->parameters.required > 1);
-  return Value::boolean(accepts_lambda.is_truthy() && TRY(lambda_arity(block)).as_fixnum() > 1);
+  if (block->is_lambda()) return Value::boolean(accepts_lambda.is_truthy() && arity_of(block) > 1);
+  Function* function = block->function();
+  if (!function) return Value::boolean(false);
+  if (function->image->parameters.required > 1) return Value::boolean(true);
+  return Value::boolean(block->proc && function->is_core() && arity_of(block) > 1);  // As Enumerable#map passes.
 }
 
-// Whether the block is a lambda that wants, one by one, the several values that `each` may yield at a time.
+static Value is_lambda(Block* block) { return Value::boolean(block && block->is_lambda()); }
+
+// Whether the block can tell one value from none or several, and `each` may yield those.
 static Value wants_spreading(Value source, Block* block) {
-  int64_t arity = TRY(lambda_arity(block)).as_fixnum();
-  return Value::boolean((arity > 1 || arity < -2) && values_per_yield(source, "each"_sym) != 1);
+  if (!block || symbol_of_block(block)) return Value::boolean(false);
+  Function* function = block->function();
+  bool can_tell = block->is_lambda() || !function ||
+                  function->image->parameters.positional_registers() > function->image->parameters.required;
+  return Value::boolean(can_tell && yielding_of(source, "each"_sym).count != 1);
+}
+
+// Yields one value. If that is an Array, a lambda takes it apart as any other block would.
+static Value yield_spread(Value element, Block* block) {
+  if (!block->is_lambda() || !block->function() || !element.is<Array>()) return yield(block, element);
+  const ParametersImage& parameters = block->function()->image->parameters;
+  size_t least = parameters.required + parameters.post;
+  size_t named = least + parameters.optional;
+  bool has_rest = parameters.has(ParametersImage::has_rest);
+  if (named + has_rest < 2) return yield(block, element);
+  Array* values = new_array(element.as<Array>()->elements());
+  values->resize(std::max(least, has_rest ? values->size() : std::min(named, values->size())));
+  return call_block(block, make_arguments(values->elements()));
 }
 
 // The name by which the core method that asks was called, of its several.
@@ -128,10 +173,16 @@ static Value case_match_for_block(Value pattern, Value element, Block* block) {
 BUILTINS {
   define_primitive("case_match_for_block", case_match_for_block);
   define_primitive("yield_count", yield_count);
+  define_primitive("plain_source?", is_plain_source);
   define_primitive("plain_array?", is_plain_array);
   define_primitive("plain_hash?", is_plain_hash);
   define_primitive("counting_limit", counting_limit);
   define_primitive("counting_start", counting_start);
+  define_primitive("has_method?", has_method);
+  define_primitive("block_arity", block_arity);
+  define_primitive("plain_parameter_count", plain_parameter_count);
+  define_primitive("lambda_given?", is_lambda);
+  define_primitive("yield_spread", yield_spread);
   define_primitive("spreads_pair?", spreads_pair);
   define_primitive("wants_spreading?", wants_spreading);
   define_primitive("called_name", called_name);

@@ -1,40 +1,75 @@
 # The loops that Enumerable is written with. `each` may yield any number of values at a time; together they are one
-# element: nil for none, and an Array for several.
+# element: nil for none, and an Array for several. What `each` gets back matters when it is that of `array.delete_if`,
+# for one. It gets nil, except from the loops that are "answering".
 
 def Primitive.each_element(source, &)
   return Primitive.array_each(source, &) if Primitive.plain_array?(source)
-  Primitive.yield_count(source) == 1 ? source.each(&) : Primitive.each_packed(source, nil, nil, &)
+  Primitive.plain_source?(source) ? source.each(&) : Primitive.each_unanswered(source, &)
 end
 
-def Primitive.each_packed(source, arguments, keywords)
-  Primitive.call_method(source, :each, arguments, keywords) { |*values| yield Primitive.pack_values(values) }
+def Primitive.each_unanswered(source)
+  Primitive.call_method(source, :each, nil, nil) do |*values|
+    yield Primitive.pack_values(values)
+    nil
+  end
 end
 
-def Primitive.each_element_with(source, arguments, &)
-  return Primitive.each_element(source, &) if Primitive.array_size(arguments) == 0
-  Primitive.each_forwarding(source, arguments, &)
+def Primitive.each_answering(source, &)
+  return Primitive.array_each(source, &) if Primitive.plain_array?(source)
+  Primitive.yield_count(source) == 1 ? source.each(&) : Primitive.each_packed(source, &)
+end
+
+def Primitive.each_packed(source)
+  Primitive.call_method(source, :each, nil, nil) { |*values| yield Primitive.pack_values(values) }
 end
 
 # `arguments` come from a ruby2_keywords method.
-def Primitive.each_forwarding(source, arguments)
+def Primitive.each_answering_with(source, arguments, &)
+  return Primitive.each_answering(source, &) if Primitive.array_size(arguments) == 0
   source.__send__(:each, *arguments) { |*values| yield Primitive.pack_values(values) }
 end
 
 # Yields each element and, unless it came as one value, the values. This is for a block that must get them spread out.
 def Primitive.each_yield(source)
-  return source.each { |element| yield element, nil } if Primitive.yield_count(source) == 1
-  Primitive.call_method(source, :each, nil, nil) do |*values|
+  if Primitive.yield_count(source) == 1
+    source.each do |element|
+      yield element, nil
+      nil
+    end
+  else
+    Primitive.call_method(source, :each, nil, nil) do |*values|
+      yield Primitive.pack_values(values), Primitive.array_size(values) == 1 ? nil : values
+      nil
+    end
+  end
+end
+
+def Primitive.each_yield_with(source, arguments, &)
+  return Primitive.each_yield(source, &) if Primitive.array_size(arguments) == 0
+  source.__send__(:each, *arguments) do |*values|
     yield Primitive.pack_values(values), Primitive.array_size(values) == 1 ? nil : values
+    nil
   end
 end
 
 def Primitive.pack_values(values) = Primitive.array_size(values) > 1 ? values : Primitive.array_at(values, 0)
 
-# Calls the method of Enumerable again, for a lambda that wants_spreading?.
-def Primitive.spread(source, name, *)
-  Enumerable.instance_method(name).bind_call(source, *) do |element|
-    Primitive.kind_of?(element, Array) ? yield(*element) : yield(element)
+# Yields as one element what each_yield gave: nothing for no values.
+def Primitive.yield_packed(element, values, &)
+  return yield element unless values
+  Primitive.array_size(values) == 0 ? yield : Primitive.yield_spread(values, &)
+end
+
+# Calls the method of Enumerable again, for a block that wants_spreading?.
+def Primitive.spread(source, name, *, &block)
+  latest = nil
+  elements = Enumerator::Generator.new do |yielder|
+    Primitive.each_yield(source) do |element, values|
+      latest = values
+      yielder << element
+    end
   end
+  Enumerable.instance_method(name).bind_call(elements, *) { |element| Primitive.yield_packed(element, latest, &block) }
 end
 
 # A new Array.
@@ -44,10 +79,7 @@ def Primitive.elements(source)
   limit = Primitive.counting_limit(source)
   return Primitive.count_up(Primitive.counting_start(source), limit) if limit
   result = []
-  Primitive.each_element(source) do |element|
-    result << element
-    nil
-  end
+  Primitive.each_element(source) { |element| result << element }
   result
 end
 
@@ -70,14 +102,14 @@ def Primitive.take(source, count)
   result
 end
 
-def Primitive.check_each(source)
-  return source if Primitive.responds_to?(source, :each)
+def Primitive.check_each(source) = Primitive.responds_to?(source, :each) ? source : Primitive.raise_no_each(source)
+
+def Primitive.raise_no_each(source)
   Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(source)} (must respond to :each)")
 end
 
 # nil if it has none.
 def Primitive.size_of(source)
-  return Primitive.array_size(source) if Primitive.kind_of?(source, Array)
   size = Primitive.call_if_possible(source, :size)
   Primitive.undefined?(size) ? nil : size
 end
@@ -87,5 +119,5 @@ def Primitive.warn_unused_block = Primitive.warn(:always, "given block not used"
 # How a message names an object's type.
 def Primitive.kind_name(object)
   named = Primitive.nil?(object) || Primitive.same?(object, true) || Primitive.same?(object, false)
-  named ? Primitive.inspect(object) : Primitive.module_name(Primitive.class_of(object))
+  named ? Primitive.inspect(object) : Primitive.to_s(Primitive.class_of(object))
 end

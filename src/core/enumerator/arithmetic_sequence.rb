@@ -58,9 +58,9 @@ class Enumerator
     def hash = [@begin, @end, @step, @exclude_end].hash
 
     def inspect
-      receiver = Primitive.inspect(@receiver)
+      receiver = Primitive.to_s(@receiver)
       receiver = "(#{receiver})" if Primitive.kind_of?(@receiver, Range)
-      "(#{receiver}.#{@method}#{Primitive.inspect_arguments(@arguments, nil)})"
+      Primitive.binary_if_ascii("(#{receiver}.#{@method}#{Primitive.inspect_arguments(@arguments, nil)})")
     end
 
     alias === ==

@@ -19,9 +19,7 @@ class Enumerator
     def initialize_copy(other) = Primitive.copy_sources(self, other, "chain")
 
     def each(*arguments, &)
-      unless defined?(yield)
-        return Primitive.array_size(arguments) == 0 ? self : Primitive.enumerator(self, :each, *arguments)
-      end
+      return Primitive.enumerator(self, :each, *arguments) { size if arguments.empty? } unless defined?(yield)
       count = 0
       Primitive.array_each(Primitive.sources(self, "chain")) do |source|
         Primitive.set_ivar(self, :started, count += 1)
@@ -47,6 +45,8 @@ class Enumerator
     end
 
     def inspect = Primitive.inspect_sources(self)
+
+    undef_method :feed, :next, :next_values, :peek, :peek_values
   end
 
   class Product < Enumerator
@@ -77,6 +77,8 @@ class Enumerator
 
     def rewind = Primitive.rewind_sources(self, Primitive.sources(self, "product"))
     def inspect = Primitive.inspect_sources(self)
+
+    undef_method :feed, :next, :next_values, :peek, :peek_values
   end
 end
 
@@ -106,7 +108,7 @@ def Primitive.inspect_sources(enumerator)
   sources = Primitive.get_ivar(enumerator, :sources)
   Primitive.guard_recursion(:inspect, enumerator) do |recursive|
     text = recursive ? "..." : sources ? Primitive.inspect(sources) : "uninitialized"
-    "#<#{Primitive.module_name(Primitive.class_of(enumerator))}: #{text}>"
+    Primitive.binary_if_ascii("#<#{Primitive.module_name(Primitive.class_of(enumerator))}: #{text}>")
   end
 end
 
@@ -117,5 +119,6 @@ end
 
 def Primitive.refuse_keywords(keywords)
   return if keywords.empty?
-  Primitive.raise(ArgumentError, "unknown keywords: #{keywords.keys.map(&:inspect).join(", ")}")
+  Primitive.raise(ArgumentError,
+                  "unknown keyword#{"s" if keywords.size > 1}: #{keywords.keys.map(&:inspect).join(", ")}")
 end

@@ -29,9 +29,14 @@ static Value enumerator(Value receiver, ToSymbol method, Rest arguments, Keyword
   return create(receiver, method, arguments, keywords, proc_or_nil(size));
 }
 
-// Its size is the receiver's. The caller needs no block for that, and so no Env.
+// Its size is what the receiver's `size` says. The caller needs no block for that, and so no Env.
 static Value sized_enumerator(Value receiver, ToSymbol method, Rest arguments, Keywords keywords) {
   return create(receiver, method, arguments, keywords, Value::boolean(true));
+}
+
+// The same for the methods of a core collection, which count its elements whatever a subclass says.
+static Value counted_enumerator(Value receiver, ToSymbol method) {
+  return create(receiver, method, {}, nullptr, "count"_sym);
 }
 
 static Value to_enum(Value self, Optional<ToSymbol> method, Rest arguments, Keywords keywords, Block* size) {
@@ -42,6 +47,7 @@ BUILTINS {
   for (const char* name : {"to_enum", "enum_for"}) define_method(classes.kernel, name, to_enum);
   define_primitive("enumerator", enumerator);
   define_primitive("sized_enumerator", sized_enumerator);
+  define_primitive("counted_enumerator", counted_enumerator);
 }
 
 }  // namespace shinku

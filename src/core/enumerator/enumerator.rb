@@ -1,6 +1,6 @@
 # An Enumerator is a call that waits for its block: @receiver, @method, and @arguments and @keywords unless nil.
-# @size is a number, nil, something to call, or true for the receiver's size. A Lazy may have a @stage or a
-# @generator, which runs in place of the call.
+# @size is a number, nil, something to call, true for the receiver's `size`, or :count for its number of elements.
+# A Lazy may have a @stage or a @generator, which runs in place of the call.
 class Enumerator
   include Enumerable
 
@@ -15,11 +15,11 @@ class Enumerator
   end
 
   def initialize(size = nil, &block)
-    Primitive.raise(ArgumentError, "no block given") unless block
+    Primitive.raise(ArgumentError, "tried to create Proc object without a block") unless block
     size = Primitive.check_size(size)
     @receiver = Generator.new(&block)
     @method = :each
-    @arguments = @keywords = nil
+    @arguments = @keywords = @cursor = nil
     @size = size
     self
   end
@@ -29,7 +29,7 @@ class Enumerator
     Primitive.check_copy(self, other)
     Primitive.check_enumerator(other)
     Primitive.raise(TypeError, "can't copy execution context") if Primitive.get_ivar(other, :cursor)
-    Primitive.copy_variables(self, other, :receiver, :method, :arguments, :keywords, :size, :stage, :generator)
+    Primitive.copy_call(self, other)
   end
 
   def each(*more, &)
@@ -47,9 +47,10 @@ class Enumerator
     end
   end
 
-  def with_index(offset = nil, &)
-    return Primitive.index_enumerator(self, offset) unless defined?(yield)
-    Primitive.each_counted(self, Primitive.nil?(offset) ? 0 : Primitive.to_int(offset), &)
+  def with_index(offset = Primitive.undefined, &)
+    return Primitive.sized_enumerator(self, :with_index, *Primitive.given(offset)) unless defined?(yield)
+    first = Primitive.undefined?(offset) || Primitive.nil?(offset) ? 0 : Primitive.to_int(offset)
+    Primitive.each_counted(self, first, &)
   end
 
   def each_with_index(&)
@@ -58,13 +59,14 @@ class Enumerator
 
   def with_object(memo)
     return Primitive.sized_enumerator(self, Primitive.called_name, memo) unless defined?(yield)
-    Primitive.each_element(self) { |element| yield element, memo }
+    Primitive.each_answering(Primitive.without_override(self)) { |element| yield element, memo }
     memo
   end
 
   def size
     Primitive.check_enumerator(self)
     return Primitive.size_of(@receiver) if Primitive.same?(@size, true)
+    return Primitive.element_count(@receiver) if Primitive.same?(@size, :count)
     return @size unless Primitive.responds_to?(@size, :call)
     Primitive.call_method(@size, :call, @arguments, @keywords)
   end
@@ -75,9 +77,9 @@ class Enumerator
     name = Primitive.module_name(Primitive.class_of(self))
     return "#<#{name}: uninitialized>" unless @method
     Primitive.guard_recursion(:inspect, self) do |recursive|
-      next "#<#{name}: ...>" if recursive
+      next Primitive.binary_if_ascii("#<#{name}: ...>") if recursive
       call = @hides_method ? "" : ":#{@method}#{Primitive.inspect_arguments(@arguments, @keywords)}"
-      "#<#{name}: #{Primitive.inspect(@receiver)}#{call}>"
+      Primitive.binary_if_ascii("#<#{name}: #{Primitive.inspect(@receiver)}#{call}>")
     end
   end
 
@@ -103,8 +105,15 @@ class Enumerator
   class Generator
     include Enumerable
 
-    def initialize(body = nil, &block)
-      @block = body || block || Primitive.raise(LocalJumpError, "no block given")
+    def initialize(body = Primitive.undefined, &block)
+      if Primitive.undefined?(body)
+        body = block || Primitive.raise(LocalJumpError, "no block given")
+      elsif !Primitive.kind_of?(body, Proc)
+        Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(body)} (expected Proc)")
+      elsif block
+        Primitive.warn_unused_block
+      end
+      @block = body
     end
 
     def initialize_copy(other) = Primitive.copy_variables(self, Primitive.check_copy(self, other), :block)
@@ -117,7 +126,7 @@ class Enumerator
   class Producer
     def each
       block = @block || Primitive.raise_uninitialized("producer")
-      value = @initial ? @initial[0] : block.call
+      value = @initial ? @initial[0] : block.call(nil)
       while true
         yield value
         value = block.call(value)
@@ -125,8 +134,6 @@ class Enumerator
     rescue StopIteration
       value
     end
-
-    def inspect = "#<Enumerator::Producer>"
   end
 end
 
@@ -159,16 +166,32 @@ def Primitive.each_with_more(enumerator, more, &)
   copy = enumerator.dup
   Primitive.set_ivar(copy, :arguments, [*Primitive.get_ivar(copy, :arguments), *more])
   Primitive.set_ivar(copy, :size, nil)
-  defined?(yield) ? copy.each(&) : copy
+  defined?(yield) ? Primitive.without_override(copy).each(&) : copy
 end
 
-def Primitive.index_enumerator(enumerator, offset)
-  Primitive.sized_enumerator(enumerator, :with_index, *(Primitive.nil?(offset) ? [] : [offset]))
+# The arguments to pass on for an optional parameter.
+def Primitive.given(argument) = Primitive.undefined?(argument) ? [] : [argument]
+
+def Primitive.element_count(collection)
+  return Primitive.array_size(collection) if Primitive.kind_of?(collection, Array)
+  return Primitive.range_size(collection) if Primitive.kind_of?(collection, Range)
+  Primitive.hash_size(Primitive.kind_of?(collection, Set) ? Primitive.set_table(collection) : collection)
+end
+
+# Enumerator's own methods pass over a subclass's `each`.
+def Primitive.without_override(enumerator)
+  return enumerator if Primitive.core_method?(enumerator, :each) || !Primitive.get_ivar(enumerator, :receiver)
+  Primitive.copy_call(Primitive.allocate(Enumerator), enumerator)
+end
+
+def Primitive.copy_call(copy, original)
+  Primitive.copy_variables(copy, original, :receiver, :method, :arguments, :keywords, :size, :stage, :generator,
+                           :cursor)
 end
 
 def Primitive.each_counted(enumerator, index)
   index -= 1
-  Primitive.each_element(enumerator) { |element| yield element, index += 1 }
+  Primitive.each_answering(Primitive.without_override(enumerator)) { |element| yield element, index += 1 }
 end
 
 # "(1, by: 2)", or nothing.

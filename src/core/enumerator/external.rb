@@ -1,8 +1,16 @@
-# External enumeration. @cursor is the Fiber that runs `each`, or just an index when that is a plain Array's.
+# External enumeration. @cursor is the Fiber that runs `each`, or just an index when that is a plain Array's,
+# which like a Fiber belongs to one @thread.
 # @lookahead holds the values that `peek` has seen, @feed what the next yield returns, @result the end's value, and
 # @ending the cause of each later StopIteration.
 class Enumerator
-  def next = Primitive.pack_values(Primitive.take_values(self))
+  def next
+    index = @cursor
+    is_plain = Primitive.fixnum?(index) && !@lookahead && !@feed && Primitive.same?(@thread, Primitive.current_thread)
+    return Primitive.pack_values(Primitive.take_values(self)) unless is_plain && index < Primitive.array_size(@receiver)
+    @cursor = index + 1
+    Primitive.array_at(@receiver, index)
+  end
+
   def next_values = Primitive.take_values(self)
   def peek = Primitive.pack_values(Primitive.peek_values(self))
   def peek_values = Primitive.peek_values(self)
@@ -58,6 +66,9 @@ def Primitive.advance(enumerator)
 end
 
 def Primitive.advance_index(enumerator, index)
+  unless Primitive.same?(Primitive.get_ivar(enumerator, :thread), Primitive.current_thread)
+    Primitive.raise(FiberError, "fiber called across threads")
+  end
   array = Primitive.get_ivar(enumerator, :receiver)
   Primitive.set_ivar(enumerator, :feed, nil) if index > 0 && Primitive.get_ivar(enumerator, :feed)
   Primitive.set_ivar(enumerator, :cursor, index + 1)
@@ -71,7 +82,10 @@ def Primitive.new_cursor(enumerator)
                 Primitive.plain_array?(Primitive.get_ivar(enumerator, :receiver)) &&
                 !Primitive.get_ivar(enumerator, :stage) && !Primitive.get_ivar(enumerator, :arguments) &&
                 Primitive.core_method?(enumerator, :each)
-  return 0 if walks_array
+  if walks_array
+    Primitive.set_ivar(enumerator, :thread, Primitive.current_thread)
+    return 0
+  end
   fiber = Fiber.new do
     result = enumerator.each do |*values|
       Fiber.yield(values)

@@ -13,10 +13,12 @@ class Enumerator
     def initialize(source, size = nil, &block)
       Primitive.raise(ArgumentError, "tried to call lazy new without a block") unless block
       @receiver = source
+      @cursor = nil
       @method = :each
       @size = Primitive.check_size(size)
       @generator = Generator.new do |yielder, *arguments|
         source.each(*arguments) { |*values| block.call(yielder, *values) }
+        nil
       end
       self
     end
@@ -31,6 +33,7 @@ class Enumerator
       Primitive.lazy_stage(self, Primitive.called_name, nil, nil, defined?(yield), :flat_map) do |emit|
         proc do |element, values|
           mapped = values ? yield(*values) : yield(element)
+          next Primitive.array_each(mapped) { |inner| emit.call(inner, nil) } if Primitive.kind_of?(mapped, Array)
           is_lazy = Primitive.responds_to?(mapped, :force) && Primitive.responds_to?(mapped, :each)
           nested = is_lazy ? mapped : Primitive.array_try_convert(mapped)
           nested ? Primitive.each_element(nested) { |inner| emit.call(inner, nil) } : emit.call(mapped, nil)
@@ -72,7 +75,7 @@ class Enumerator
       count = Primitive.to_long(length)
       Primitive.raise(ArgumentError, "attempt to take negative size") if count < 0
       limited = proc { (whole = size) && (whole < count ? whole : count) }
-      Primitive.lazy_stage(self, :take, [length], limited) do |emit, stop|
+      Primitive.lazy_stage(self, :take, [count], limited) do |emit, stop|
         stop.call if (remaining = count) == 0
         proc do |element, values|
           emit.call(element, values)
@@ -122,9 +125,11 @@ class Enumerator
       Primitive.array_each(others) { |other| Primitive.check_each(other) } unless arrays
       Primitive.lazy_stage(self, :zip, others, true) do |emit|
         index = -1
-        next proc { |element, _| emit.call(Primitive.zipped_row(element, arrays, index += 1), nil) } if arrays
-        streams = Primitive.streams_to_zip(others)
-        proc { |element, _| emit.call(Primitive.streamed_row(element, streams), nil) }
+        streams = arrays ? nil : Primitive.streams_to_zip(others)
+        proc do |element, values|
+          row = arrays ? Primitive.zipped_row(element, arrays, index += 1) : Primitive.streamed_row(element, streams)
+          emit.call(row, values && row)
+        end
       end
     end
 
@@ -158,6 +163,7 @@ class Enumerator
 
     # The methods that are lazy here would ignore the block that the new Lazy gives them, so it calls the eager ones.
     def to_enum(method = :each, *arguments, **keywords, &)
+      method = Primitive.to_symbol(method)
       overridden = Lazy.method_defined?(method, false) && Enumerator.method_defined?(method)
       lazy = Primitive.enumerator(self, method, *arguments, **keywords, &)
       Primitive.set_ivar(lazy, :generator, Primitive.enumerator(eager, method)) if overridden
@@ -200,14 +206,21 @@ def Primitive.lazy_grep(source, method, pattern, wanted, block)
 end
 
 def Primitive.run_stages(lazy, arguments)
-  filter = proc { |element, _| yield element }
+  filter = proc do |element, _|
+    yield element
+    element
+  end
   stop = proc { return }
   while (stage = Primitive.get_ivar(lazy, :stage))
     filter = stage.call(filter, stop)
     lazy = Primitive.get_ivar(lazy, :receiver)
   end
-  return lazy.each { |element| filter.call(element, nil) } if !arguments && Primitive.yield_count(lazy) == 1
-  lazy.each(*arguments) do |*values|
-    filter.call(Primitive.pack_values(values), Primitive.array_size(values) > 1 ? values : nil)
+  if !arguments && Primitive.yield_count(lazy) == 1
+    lazy.each { |element| filter.call(element, nil) }
+  else
+    lazy.each(*arguments) do |*values|
+      filter.call(Primitive.pack_values(values), Primitive.array_size(values) > 1 ? values : nil)
+    end
   end
+  nil
 end

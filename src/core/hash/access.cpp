@@ -61,7 +61,7 @@ static Value set_default_proc(Mutable<Hash> self, Value value) {
   if (value.is_nil()) return set_default(self, value);
   Value proc = value.is<Proc>() ? value : TRY(call_if_possible(value, "to_proc"_sym));
   if (!proc.is<Proc>())
-    return raise(classes.type_error, "wrong default_proc type ", class_of(value), " (expected Proc/nil)");
+    return raise(classes.type_error, "wrong default_proc type ", class_of(value), " (expected Proc)");
   if (proc.as<Proc>()->block->is_lambda()) {
     int64_t arity = TRY(coerce_to_int(TRY(call(proc, "arity"_sym))));
     if (arity != 2 && (arity >= 0 || arity < -3)) {

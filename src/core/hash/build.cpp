@@ -28,7 +28,8 @@ static Status store_pairs(Hash* hash, Array* pairs) {
     if (!pair) {
       bool is_named = element.is_nil() || element.is_true() || element.is_false();
       return raise(classes.argument_error, "wrong element type ",
-                   is_named ? Value(TRY(inspect(element))) : class_of(element), " at ", index, " (expected array)");
+                   is_named ? TRY(inspect(element)) : display_name(class_of(element)), " at ", index,
+                   " (expected array)");
     }
     if (pair->size() - 1 > 1) {
       return raise(classes.argument_error, "invalid number of elements (", pair->size(), " for 1..2)");
@@ -77,12 +78,17 @@ static Hash* duplicate(Hash* hash) {
   return copy;
 }
 
+static Value resolve_conflict(Hash* hash, Value key, Value old, Value value, Block* block) {
+  Iteration iteration(hash);
+  return yield(block, key, old, value);
+}
+
 static Value update(Mutable<Hash> self, Rest others, Block* block) {
   for (Value argument : others) {
     Hash* other = TRY(coerce_to_hash(argument));
     for (auto [key, value] : Iteration(other)) {
       Value old = block ? TRY(self->find(key)) : Value::undefined();
-      Value merged = old.is_undefined() ? value : TRY(yield(block, key, old, value));
+      Value merged = old.is_undefined() ? value : TRY(resolve_conflict(self, key, old, value, block));
       TRY(check_mutable(self.value()));
       TRY(self->store(key, merged));
     }
@@ -157,9 +163,7 @@ static Value compact_bang(Mutable<Hash> self) {
 }
 
 static Value compact(Hash* self) {
-  Hash* result = copy_hash(self);
-  result->fallback.set(result, self->fallback);
-  result->set_flag(Hash::default_proc_flag, self->has(Hash::default_proc_flag));
+  Hash* result = duplicate(self);
   TRY(compact_bang({{result}}));
   return result;
 }

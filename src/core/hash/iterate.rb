@@ -23,16 +23,16 @@ class Hash
   end
 
   def each(&)
-    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.counted_enumerator(self, Primitive.called_name) unless defined?(yield)
     Primitive.spreads_pair?(false, &) ? Primitive.hash_each(self, &) : Primitive.hash_each_pair(self, &)
   end
 
   def each_key(&)
-    defined?(yield) ? Primitive.hash_each_key(self, &) : Primitive.sized_enumerator(self, :each_key)
+    defined?(yield) ? Primitive.hash_each_key(self, &) : Primitive.counted_enumerator(self, :each_key)
   end
 
   def each_value
-    return Primitive.sized_enumerator(self, :each_value) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :each_value) unless defined?(yield)
     Primitive.hash_each_position(self) { |position| yield Primitive.hash_value_at(self, position) }
   end
 
@@ -49,42 +49,44 @@ class Hash
   end
 
   def select(&)
-    return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
+    return Primitive.counted_enumerator(self, Primitive.called_name) unless defined?(yield)
     copy = Primitive.hash_copy(self)
     Primitive.hash_filter(copy, true, &) || copy
   end
 
   def reject(&)
-    return Primitive.sized_enumerator(self, :reject) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :reject) unless defined?(yield)
     copy = Primitive.hash_copy(self)
     Primitive.hash_filter(copy, false, &) || copy
   end
 
   def select!(&)
-    defined?(yield) ? Primitive.hash_filter(self, true, &) : Primitive.sized_enumerator(self, Primitive.called_name)
+    defined?(yield) ? Primitive.hash_filter(self, true, &) : Primitive.counted_enumerator(self, Primitive.called_name)
   end
 
-  def reject!(&) = defined?(yield) ? Primitive.hash_filter(self, false, &) : Primitive.sized_enumerator(self, :reject!)
+  def reject!(&)
+    defined?(yield) ? Primitive.hash_filter(self, false, &) : Primitive.counted_enumerator(self, :reject!)
+  end
 
   def keep_if(&)
-    defined?(yield) ? Primitive.hash_filter(self, true, &) || self : Primitive.sized_enumerator(self, :keep_if)
+    defined?(yield) ? Primitive.hash_filter(self, true, &) || self : Primitive.counted_enumerator(self, :keep_if)
   end
 
   def delete_if(&)
-    defined?(yield) ? Primitive.hash_filter(self, false, &) || self : Primitive.sized_enumerator(self, :delete_if)
+    defined?(yield) ? Primitive.hash_filter(self, false, &) || self : Primitive.counted_enumerator(self, :delete_if)
   end
 
   def transform_values(&)
-    return Primitive.sized_enumerator(self, :transform_values) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :transform_values) unless defined?(yield)
     Primitive.hash_transform_values(Primitive.hash_copy(self), &)
   end
 
   def transform_values!(&)
-    defined?(yield) ? Primitive.hash_transform_values(self, &) : Primitive.sized_enumerator(self, :transform_values!)
+    defined?(yield) ? Primitive.hash_transform_values(self, &) : Primitive.counted_enumerator(self, :transform_values!)
   end
 
   def transform_keys(mapping = Primitive.undefined, &)
-    return Primitive.sized_enumerator(self, :transform_keys) if Primitive.undefined?(mapping) && !defined?(yield)
+    return Primitive.counted_enumerator(self, :transform_keys) if Primitive.undefined?(mapping) && !defined?(yield)
     mapping = Primitive.undefined?(mapping) ? nil : Primitive.to_hash(mapping)
     result = {}
     Primitive.hash_each(self) { |key, value| Primitive.hash_store(result, Primitive.new_key(key, mapping, &), value) }
@@ -92,7 +94,7 @@ class Hash
   end
 
   def transform_keys!(mapping = Primitive.undefined, &)
-    return Primitive.sized_enumerator(self, :transform_keys!) if Primitive.undefined?(mapping) && !defined?(yield)
+    return Primitive.counted_enumerator(self, :transform_keys!) if Primitive.undefined?(mapping) && !defined?(yield)
     mapping = Primitive.undefined?(mapping) ? nil : Primitive.to_hash(mapping)
     Primitive.check_mutable(self)
     written = compare_by_identity? ? {}.compare_by_identity : {}

@@ -1,8 +1,10 @@
 // What every object has: identity, a class, instance variables and copies.
+#include "core/encoding/encoding.h"
 #include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/names.h"
+#include "core/string/text.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
@@ -84,6 +86,11 @@ Result<Array*> variables_to_inspect(Value self) {
   return TRY(call(names, "&"_sym, choice)).as<Array>();
 }
 
+// The name, or else the same in the text's encoding, if the two cannot be joined.
+Result<String*> convert_like(String* name, String* text) {
+  return compatible_encoding(text, name) ? name : transcode(name, text->encoding());
+}
+
 Value inspect_object(Value self) {
   TRY(check_stack());
   Array* names = TRY(variables_to_inspect(self));
@@ -91,11 +98,17 @@ Value inspect_object(Value self) {
   if (names->size() == 0) return text;
   text->resize(text->size() - 1);
   RecursionGuard guard("inspect"_sym, self);
-  if (guard.is_recursive()) return format_message({text, " ...>"});
+  if (guard.is_recursive()) {
+    text->append(" ...>");
+    return text;
+  }
   for (size_t index = 0; index < names->size(); index++) {
     Value name = names->at(index);
     String* value = TRY(inspect(get_ivar_or_nil(self, name.as_symbol())));
-    TRY(append_string(text, format_message({index == 0 ? " " : ", ", name, "=", value})));
+    text->append(index == 0 ? " " : ", ");
+    TRY(append_string(text, TRY(convert_like(symbol_to_string(name.as_symbol()), text))));
+    text->append("=");
+    TRY(append_string(text, value));
   }
   text->append(">");
   return text;
@@ -165,6 +178,12 @@ Value initialize_clone(Value self, Value original, Keywords keywords) {
 
 Value give_nil(Value) { return Value::nil(); }
 
+// The encoding that most of CRuby's `inspect` methods give.
+Value binary_if_ascii(String* text) {
+  if (text->is_ascii()) text->set_encoding(EncodingId::binary);
+  return text;
+}
+
 }  // namespace
 
 Value clone_object(Value object) { return clone(object, Keywords{{nullptr}}); }
@@ -199,6 +218,7 @@ BUILTINS {
       kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });
   define_method(kernel, "inspect", inspect_object);
   define_private_method(kernel, "instance_variables_to_inspect", give_nil);
+  define_primitive("binary_if_ascii", binary_if_ascii);
 
   define_method(
       kernel, "instance_variables", +[](Value self) -> Value { return ivar_names(self); });

@@ -42,15 +42,7 @@ class Range
 
   def %(step, &) = Primitive.range_step(self, :%, step, &)
 
-  def size
-    if Primitive.integer?(@begin)
-      return Primitive.integer_count(@begin, @end, @exclude_end) if Primitive.integer?(@end)
-      return Float::INFINITY if Primitive.nil?(@end)
-      return Primitive.step_size(@begin, @end, 1, @exclude_end) if Primitive.kind_of?(@end, Numeric)
-    end
-    Primitive.raise_not_iterable(@begin) unless Primitive.responds_to?(@begin, :succ)
-    nil
-  end
+  def size = Primitive.range_size(self)
 
   def count(target = Primitive.undefined)
     return super if defined?(yield) || !Primitive.undefined?(target)
@@ -87,7 +79,22 @@ class Range
   alias entries to_a
 end
 
-def Primitive.raise_not_iterable(value) = Primitive.raise(TypeError, "can't iterate from #{Primitive.class_of(value)}")
+def Primitive.raise_not_iterable(value)
+  Primitive.raise(TypeError, "can't iterate from #{Primitive.module_name(Primitive.class_of(value))}")
+end
+
+def Primitive.range_size(range)
+  first = Primitive.get_ivar(range, :begin)
+  if Primitive.integer?(first)
+    last = Primitive.get_ivar(range, :end)
+    exclusive = Primitive.get_ivar(range, :exclude_end)
+    return Primitive.integer_count(first, last, exclusive) if Primitive.integer?(last)
+    return Float::INFINITY if Primitive.nil?(last)
+    return Primitive.step_size(first, last, 1, exclusive) if Primitive.kind_of?(last, Numeric)
+  end
+  Primitive.raise_not_iterable(first) unless Primitive.responds_to?(first, :succ)
+  nil
+end
 
 def Primitive.integer_range?(object)
   Primitive.kind_of?(object, Range) && Primitive.integer?(Primitive.get_ivar(object, :begin)) &&
@@ -102,12 +109,15 @@ def Primitive.range_sum(range)
   count * (first + first + count - 1) / 2
 end
 
-def Primitive.take_from_range(range, count)
+# The first that `each` or `reverse_each` gives.
+def Primitive.take_from_range(range, count, backwards = false)
   count = Primitive.to_long(count)
   Primitive.raise(ArgumentError, "negative array size (or size too big)") if count < 0
-  Primitive.array_check_size(count) if Primitive.nil?(range.end)
+  Primitive.array_check_size(count) if Primitive.nil?(Primitive.get_ivar(range, backwards ? :begin : :end))
   result = []
-  Primitive.each_element(range) { |element| break if count == 0 || Primitive.array_size(result << element) == count }
+  Primitive.each_element(backwards ? Primitive.enumerator(range, :reverse_each) : range) do |element|
+    break if count == 0 || Primitive.array_size(result << element) == count
+  end
   result
 end
 
@@ -120,13 +130,13 @@ def Primitive.reverse_range_enumerator(range)
     else
       Primitive.raise_not_iterable(last) if Primitive.integer?(first) && !Primitive.kind_of?(last, Numeric)
       Primitive.raise_not_iterable(last) unless Primitive.responds_to?(first, :succ)
-      range.size
+      Primitive.range_size(range)
     end
   end
 end
 
 def Primitive.range_each(range, value, last, exclusive, &)
-  return Primitive.sized_enumerator(range, :each) unless defined?(yield)
+  return Primitive.counted_enumerator(range, :each) unless defined?(yield)
   if Primitive.integer?(value) && (Primitive.nil?(last) || Primitive.integer?(last))
     while Primitive.nil?(last) || (exclusive ? value < last : value <= last)
       yield value
@@ -135,7 +145,8 @@ def Primitive.range_each(range, value, last, exclusive, &)
   elsif Primitive.kind_of?(value, Symbol) && (Primitive.nil?(last) || Primitive.kind_of?(last, Symbol))
     Primitive.each_symbol(value, last, exclusive, &)
   elsif (string = Primitive.try_convert(value, String, :to_str))
-    Primitive.nil?(last) ? Primitive.each_successor(string.dup, nil, false, &) : string.upto(last, exclusive, &)
+    Primitive.each_successor(string.dup, nil, false, &) if Primitive.nil?(last)
+    Primitive.string_upto(string, Primitive.to_str(last), exclusive, &)
   else
     Primitive.raise_not_iterable(value) unless Primitive.responds_to?(value, :succ)
     Primitive.each_successor(value, last, exclusive, &)

@@ -72,12 +72,11 @@ class Range
   def max(count = Primitive.undefined)
     Primitive.raise(RangeError, "cannot get the maximum of endless range") if Primitive.nil?(@end)
     counted = !Primitive.undefined?(count)
-    if defined?(yield) || counted || (@exclude_end && !Primitive.kind_of?(@end, Numeric))
-      integers = Primitive.integer?(@end) && (Primitive.nil?(@begin) || Primitive.integer?(@begin))
-      return last(count).reverse if counted && integers && !defined?(yield)
-      return super(counted ? count : nil) unless Primitive.nil?(@begin) && (defined?(yield) || !counted)
+    if defined?(yield) || (@exclude_end && !Primitive.kind_of?(@end, Numeric))
+      return super(counted ? count : nil) unless Primitive.nil?(@begin)
       Primitive.raise(RangeError, "cannot get the maximum of beginless range with custom comparison method")
     end
+    return Primitive.take_from_range(self, count, true) if counted
     order = Primitive.nil?(@begin) ? -1 : Primitive.order_by(@begin, @end)
     return nil if order > 0
     return @end unless @exclude_end
@@ -87,7 +86,11 @@ class Range
     Primitive.raise(TypeError, "cannot exclude end value with non Integer begin value")
   end
 
-  def minmax = defined?(yield) ? super : [min, max]
+  def minmax
+    return super if defined?(yield)
+    greatest = Primitive.call_method(self, :max, nil, nil)
+    [Primitive.call_method(self, :min, nil, nil), greatest]
+  end
 
   def bsearch(&)
     floats = Primitive.float?(@begin) || Primitive.float?(@end)
@@ -167,7 +170,7 @@ def Primitive.string_range_includes?(first, last, exclusive, value)
   if first.bytesize == 1 && last.bytesize == 1 && first.ascii_only? && last.ascii_only?
     return value.bytesize == 1 && Primitive.range_covers?(first, last, exclusive, value)
   end
-  first.upto(last, exclusive) { |string| return true if string == value }
+  Primitive.string_upto(first, last, exclusive) { |string| return true if string == value }
   false
 end
 

@@ -20,13 +20,13 @@ class Set
   end
 
   def intersect?(other)
-    larger = @table
-    if Primitive.kind_of?(other, Set) && Primitive.set_table(other).size > @table.size
-      larger = Primitive.set_table(other)
-      other = self
+    unless Primitive.kind_of?(other, Set)
+      Primitive.raise(ArgumentError, "value must be enumerable") unless Primitive.kind_of?(other, Enumerable)
+      return Primitive.call_method(other, :any?, [self], nil)
     end
-    Primitive.raise(ArgumentError, "value must be enumerable") unless Primitive.kind_of?(other, Enumerable)
-    Primitive.each_entry(other) { |element| return true if Primitive.hash_key?(larger, element) }
+    smaller, larger = @table, Primitive.set_table(other)
+    smaller, larger = larger, smaller if Primitive.hash_size(smaller) > Primitive.hash_size(larger)
+    Primitive.hash_each_key(smaller) { |element| return true if Primitive.hash_key?(larger, element) }
     false
   end
 
@@ -43,14 +43,14 @@ class Set
     end
     result = Primitive.allocate(Primitive.class_of(self))
     table = Primitive.set_table(result)
-    Primitive.each_entry(other) { |element| Primitive.set_add(result, table, element) if larger.key?(element) }
+    Primitive.each_member(other) { |element| Primitive.set_add(result, table, element) if larger.key?(element) }
     result
   end
 
   def ^(other)
     result = dup
     table = Primitive.set_table(result)
-    Primitive.each_entry(Primitive.kind_of?(other, Set) ? other : Primitive.set_merge(Set.new, other)) do |element|
+    Primitive.each_member(Primitive.kind_of?(other, Set) ? other : Primitive.set_merge(Set.new, other)) do |element|
       Primitive.set_add(result, table, element) if Primitive.undefined?(Primitive.hash_remove(table, element))
     end
     result
@@ -60,19 +60,12 @@ class Set
 
   def flatten! = Primitive.hash_keys(@table).any?(Set) ? replace(flatten) : nil
 
-  def classify
-    return Primitive.sized_enumerator(self, :classify) unless defined?(yield)
-    groups = {}
-    Primitive.hash_each_key(@table) do |element|
-      Primitive.set_merge(groups[yield(element)] ||= Primitive.allocate(Primitive.class_of(self)), [element])
-    end
-    groups
-  end
+  def classify(&) = defined?(yield) ? Primitive.set_classify(self, &) : Primitive.counted_enumerator(self, :classify)
 
   def divide(&block)
-    return Primitive.sized_enumerator(self, :divide) unless block
-    return Set.new(classify(&block).values) unless block.arity == 2
-    Set.new(Primitive.connected_groups(to_a, &block)) do |group|
+    return Primitive.counted_enumerator(self, :divide) unless block
+    return Set.new(Primitive.set_classify(self, &block).values) unless block.arity == 2
+    Set.new(Primitive.connected_groups(Primitive.hash_keys(@table), &block)) do |group|
       Primitive.set_merge(Primitive.allocate(Primitive.class_of(self)), group)
     end
   end
@@ -92,10 +85,18 @@ def Primitive.set_operand(other)
   Primitive.kind_of?(other, Set) ? Primitive.set_table(other) : Primitive.raise(ArgumentError, "value must be a set")
 end
 
+def Primitive.set_classify(set)
+  groups = {}
+  Primitive.hash_each_key(Primitive.set_table(set)) do |element|
+    Primitive.set_merge(groups[yield(element)] ||= Primitive.allocate(Primitive.class_of(set)), [element])
+  end
+  groups
+end
+
 def Primitive.set_flatten(result, set)
   Primitive.guard_recursion(:flatten, set) do |recursive|
     Primitive.raise(ArgumentError, "tried to flatten recursive Set") if recursive
-    Primitive.each_entry(set) do |element|
+    Primitive.each_member(set) do |element|
       next Primitive.set_flatten(result, element) if Primitive.kind_of?(element, Set)
       Primitive.set_add(result, Primitive.set_table(result), element)
     end

@@ -11,14 +11,23 @@ class Set
   # Its subclasses behave like Set itself, where Set's own get SubclassCompatible.
   class CoreSet < Set; end
 
+  def self.inherited(subclass)
+    return unless Primitive.same?(self, Set)
+    Kernel.require "set/subclass_compatible"
+    subclass.include(SubclassCompatible).extend(SubclassCompatible::ClassMethods)
+  end
+  private_class_method :inherited
+
   def self.[](*elements) = Primitive.set_merge(Primitive.allocate(self), elements)
 
   def initialize(source = nil)
     Primitive.check_mutable(self)
     @table = {} if Primitive.hash_size(@table) > 0
     return self if Primitive.nil?(source)
-    return Primitive.set_merge(self, source) unless defined?(yield)
-    Primitive.each_entry(source) { |element| Primitive.set_add(self, @table, yield(element)) }
+    Primitive.each_entry(Primitive.past_overrides(source)) do |element|
+      Primitive.set_add(self, @table, defined?(yield) ? yield(element) : element)
+    end
+    self
   end
 
   def initialize_copy(other)
@@ -83,7 +92,7 @@ class Set
 
   def subtract(source)
     Primitive.check_mutable(self)
-    Primitive.each_entry(source) { |element| Primitive.hash_remove(@table, element) }
+    Primitive.each_member(source) { |element| Primitive.hash_remove(@table, element) }
     self
   end
 
@@ -101,24 +110,24 @@ class Set
   end
 
   def each(&)
-    return Primitive.sized_enumerator(self, :each) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :each) unless defined?(yield)
     Primitive.hash_each_key(@table, &)
     self
   end
 
-  def select!(&) = defined?(yield) ? Primitive.set_filter(self, true, &) : Primitive.sized_enumerator(self, :select!)
-  def reject!(&) = defined?(yield) ? Primitive.set_filter(self, false, &) : Primitive.sized_enumerator(self, :reject!)
+  def select!(&) = defined?(yield) ? Primitive.set_filter(self, true, &) : Primitive.counted_enumerator(self, :select!)
+  def reject!(&) = defined?(yield) ? Primitive.set_filter(self, false, &) : Primitive.counted_enumerator(self, :reject!)
 
   def keep_if(&)
-    defined?(yield) ? Primitive.set_filter(self, true, &) || self : Primitive.sized_enumerator(self, :keep_if)
+    defined?(yield) ? Primitive.set_filter(self, true, &) || self : Primitive.counted_enumerator(self, :keep_if)
   end
 
   def delete_if(&)
-    defined?(yield) ? Primitive.set_filter(self, false, &) || self : Primitive.sized_enumerator(self, :delete_if)
+    defined?(yield) ? Primitive.set_filter(self, false, &) || self : Primitive.counted_enumerator(self, :delete_if)
   end
 
   def collect!
-    return Primitive.sized_enumerator(self, :collect!) unless defined?(yield)
+    return Primitive.counted_enumerator(self, :collect!) unless defined?(yield)
     Primitive.check_mutable(self)
     mapped = Primitive.allocate(Set)
     Primitive.hash_each_key(@table) { |element| Primitive.set_add(mapped, Primitive.set_table(mapped), yield(element)) }
@@ -126,7 +135,12 @@ class Set
     self
   end
 
-  def inspect = Primitive.inspect_set(self, "#{Primitive.module_name(Primitive.class_of(self))}[", "]")
+  def inspect
+    Primitive.guard_recursion(:inspect, self) do |recursive|
+      elements = recursive ? "[...]" : Primitive.inspect(Primitive.hash_keys(@table))
+      Primitive.binary_if_ascii("#{Primitive.module_name(Primitive.class_of(self))}#{elements}")
+    end
+  end
 
   alias length size
   alias member? include?
@@ -139,26 +153,27 @@ end
 
 def Primitive.set_table(set) = Primitive.get_ivar(set, :table)
 
-def Primitive.inspect_set(set, opening, closing)
-  Primitive.guard_recursion(:inspect, set) do |recursive|
-    "#{opening}#{recursive ? "..." : Primitive.hash_keys(Primitive.set_table(set)).inspect[1..-2]}#{closing}"
-  end
-end
-
 def Primitive.check_enumerable(source)
   return source if Primitive.responds_to?(source, :each_entry) || Primitive.responds_to?(source, :each)
   Primitive.raise(ArgumentError, "value must be enumerable")
 end
 
 def Primitive.each_entry(source, &)
-  return Primitive.array_each(source, &) if Primitive.kind_of?(source, Array)
-  return Primitive.hash_each_key(Primitive.set_table(source), &) if Primitive.kind_of?(source, Set)
-  Primitive.responds_to?(Primitive.check_enumerable(source), :each_entry) ? source.each_entry(&) : source.each(&)
+  return Primitive.array_each(source, &) if Primitive.plain_array?(source)
+  return Primitive.hash_each_key(Primitive.set_table(source), &) if Primitive.same?(Primitive.class_of(source), Set)
+  name = Primitive.responds_to?(source, :each_entry) ? :each_entry : Primitive.check_enumerable(source) && :each
+  Primitive.call_method(source, name, nil, nil, &)
+end
+
+# The same, past a subclass of Set's methods.
+def Primitive.each_member(source, &)
+  return Primitive.each_entry(source, &) unless Primitive.kind_of?(source, Set)
+  Primitive.hash_each_key(Primitive.set_table(source), &)
 end
 
 def Primitive.set_merge(set, source)
   table = Primitive.set_table(set)
-  Primitive.each_entry(source) { |element| Primitive.set_add(set, table, element) }
+  Primitive.each_member(Primitive.past_overrides(source)) { |element| Primitive.set_add(set, table, element) }
   set
 end
 

@@ -16,11 +16,14 @@ static bool is_boundary(String* string, std::string_view bytes, size_t offset) {
   return string->known_range() == CodeRange::ascii || is_char_boundary(bytes, offset, string->encoding());
 }
 
+static bool starts_with_bytes(String* string, std::string_view wanted) {
+  std::string_view bytes = string->bytes();
+  return bytes.starts_with(wanted) && is_boundary(string, bytes, wanted.size());
+}
+
 Result<bool> starts_with(String* string, String* prefix) {
   TRY(check_compatible(string, prefix));
-  std::string_view bytes = string->bytes();
-  std::string_view wanted = prefix->bytes();
-  return bytes.starts_with(wanted) && is_boundary(string, bytes, wanted.size());
+  return starts_with_bytes(string, prefix->bytes());
 }
 
 static Result<bool> ends_with(String* string, String* suffix) {
@@ -38,7 +41,10 @@ static Value end_with(String* self, Rest suffixes) {
 }
 
 static Result<ByteSpan> without_prefix(String* string, String* prefix) {
-  size_t count = TRY(starts_with(string, prefix)) ? prefix->size() : 0;
+  bool is_mere_bytes = prefix->code_range() == CodeRange::broken && is_ascii_compatible(prefix->encoding()) &&
+                       is_ascii_compatible(string->encoding());
+  if (!is_mere_bytes) TRY(check_compatible(string, prefix));
+  size_t count = starts_with_bytes(string, prefix->bytes()) ? prefix->size() : 0;
   return ByteSpan{count, string->size() - count};
 }
 
@@ -98,10 +104,11 @@ static Result<ByteSpan> chomped(String* string, Optional<Value> argument) {
     while (remove_last(text, '\n', encoding)) remove_last(text, '\r', encoding);
     return ByteSpan{0, text.size()};
   }
+  if (separator->size() > text.size()) return ByteSpan{0, text.size()};
   if (separator->bytes() != "\n" && separator->bytes() != EncodedChar('\n', separator->encoding())) {
+    TRY(check_compatible(string, separator));
     return without_suffix(string, separator);
   }
-  if (argument) TRY(check_compatible(string, separator));
   remove_last(text, '\n', encoding);
   remove_last(text, '\r', encoding);
   return ByteSpan{0, text.size()};

@@ -1,4 +1,5 @@
 // A String as bytes.
+#include "core/array/array.h"
 #include "core/string/edit.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/integer.h"
@@ -35,8 +36,8 @@ static std::optional<ByteSpan> span_at(String* string, int64_t index, int64_t co
 
 static Value byteslice(String* self, Value selector, Optional<Value> count) {
   std::optional<ByteSpan> span;
-  if (!count && selector.is<Range>()) {
-    span = TRY(positions_of_range(selector, self->size(), false));
+  if (Range* range = count ? nullptr : TRY(try_coerce_to_range(selector))) {
+    span = TRY(positions_of_range(range, self->size(), false));
   } else {
     int64_t index = TRY(coerce_to_int(selector));
     span = span_at(self, index, count ? TRY(coerce_to_int(*count)) : 1);
@@ -50,8 +51,9 @@ static Result<ByteSpan> span_to_splice(String* string, Values selector) {
   int64_t index;
   int64_t count;
   if (selector.size() == 1) {
-    if (!selector[0].is<Range>()) return raise_wrong_type(selector[0], "Range");
-    ByteSpan positions = *TRY(positions_of_range(selector[0], string->size(), true));
+    Range* range = TRY(try_coerce_to_range(selector[0]));
+    if (!range) return raise_wrong_type(selector[0], "Range");
+    ByteSpan positions = *TRY(positions_of_range(range, string->size(), true));
     index = positions.offset;
     count = positions.count;
   } else {
@@ -68,7 +70,8 @@ static Result<ByteSpan> span_to_splice(String* string, Values selector) {
 
 static Value bytesplice(String* self, Rest arguments) {
   size_t count = arguments.size();
-  if (count != 2 && count != 3 && count != 5) {
+  if (count < 2 || count > 5) return raise_arity(count, 2, 5);
+  if (count == 4) {
     return raise(classes.argument_error, "wrong number of arguments (given ", count, ", expected 2, 3, or 5)");
   }
   size_t selector_size = count == 2 || (count == 3 && !arguments[0].is_integer()) ? 1 : 2;

@@ -53,7 +53,7 @@ void fill_with(char* bytes, size_t size, std::string_view pattern);
 Status replace_span(String* string, ByteSpan span, String* other);
 
 // Which of `size` positions a Range selects. Outside them it is empty, or with `raises` a RangeError.
-Result<std::optional<ByteSpan>> positions_of_range(Value range, size_t size, bool raises);
+Result<std::optional<ByteSpan>> positions_of_range(Range* range, size_t size, bool raises);
 
 // After a block that must not have changed the String's size.
 inline Status check_unresized(String* string, size_t byte_count) {

@@ -170,9 +170,9 @@ class Undumper {
   }
 
   Status read_encoding() {
-    if (has_unicode_) return fail("dumped string contained Unicode escape but used force_encoding");
     take(".dup");
     if (!take(encoding_call)) return raise_malformed();
+    if (has_unicode_) return fail("dumped string contained Unicode escape but used force_encoding");
     std::string_view name = text_.substr(0, text_.find('"'));
     if (text_.substr(name.size()) != "\")") return raise_malformed();
     std::optional<EncodingId> encoding = find_encoding(name);

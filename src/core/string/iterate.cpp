@@ -61,12 +61,18 @@ Value codepoints(String* self, Block* block) {
   return pieces.result();
 }
 
-template <auto Measure>
+bool is_cut_short(std::string_view text, EncodingId encoding) {
+  return text.size() < max_char_bytes && is_unicode(encoding) &&
+         precise_char_length(text.begin(), text.end(), encoding).status == CharLength::incomplete;
+}
+
+template <auto Measure, bool DropsCutEnd = false>
 Value divide(String* self, Block* block) {
   Pieces pieces = TRY(pieces_for(self, block, char_count(self)));
   String* string = pieces.steady_text();
   std::string_view text = string->bytes();
   for (size_t offset = 0, size; offset < text.size(); offset += size) {
+    if (DropsCutEnd && is_cut_short(text.substr(offset), string->encoding())) break;
     size = Measure(text.begin() + offset, text.end(), string->encoding());
     TRY(pieces.add(new_substring(string, offset, size)));
   }
@@ -153,12 +159,12 @@ BUILTINS {
   define_method(classes.string, "bytes", bytes);
   define_method(classes.string, "chars", divide<char_length>);
   define_method(classes.string, "codepoints", codepoints);
-  define_method(classes.string, "grapheme_clusters", divide<grapheme_cluster_length>);
+  define_method(classes.string, "grapheme_clusters", divide<grapheme_cluster_length, true>);
   define_method(classes.string, "lines", lines);
   define_primitive("string_copy", copy);
   define_primitive("string_char_at", char_at);
   define_primitive("string_codepoints", codepoints);
-  define_primitive("string_grapheme_clusters", divide<grapheme_cluster_length>);
+  define_primitive("string_grapheme_clusters", divide<grapheme_cluster_length, true>);
   define_primitive("string_lines", lines);
 }
 

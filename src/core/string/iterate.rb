@@ -40,10 +40,10 @@ class String
     Primitive.string_lines(self, *arguments, **options, &)
   end
 
-  def upto(last, exclusive = false, &)
-    return Primitive.enumerator(self, :upto, last, *([exclusive] if exclusive)) unless defined?(yield)
+  def upto(last, exclusive = Primitive.undefined, &)
+    return Primitive.enumerator(self, :upto, last, *Primitive.given(exclusive)) unless defined?(yield)
 
-    Primitive.string_upto(self, Primitive.to_str(last), exclusive, &)
+    Primitive.string_upto(self, Primitive.to_str(last), !Primitive.undefined?(exclusive) && exclusive, &)
   end
 end
 

@@ -79,9 +79,10 @@ Result<Regexp*> coerce_to_regexp(Value argument) {
   return pattern.is<Regexp>() ? pattern.as<Regexp>() : new_regexp(pattern.as<String>(), 0);
 }
 
-Value match(String* self, Value pattern, Optional<Value> start, Block* block) {
+Value match(String* self, Value pattern, Rest more, Block* block) {
   Regexp* regexp = TRY(coerce_to_regexp(pattern));
-  Value result = TRY(start ? call(regexp, "match"_sym, self, *start) : call(regexp, "match"_sym, self));
+  Value result = TRY(more.empty() ? call(regexp, "match"_sym, self)
+                                  : send(regexp, "match"_sym, make_arguments(more).with_first(self)));
   return block && !result.is_nil() ? yield(block, result) : result;
 }
 

@@ -120,6 +120,7 @@ static Result<String*> without_chars(String* string, Drops drops) {
 
 static Result<String*> deleted(String* string, Values selectors) {
   if (selectors.empty()) return raise_arity(0, 1, -1);
+  if (string->size() == 0) return nullptr;
   CharSet set;
   TRY(set.intersect(selectors, string));
   return without_chars(string, [&](uint32_t code) { return set.includes(code); });

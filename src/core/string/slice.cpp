@@ -11,8 +11,8 @@ namespace shinku {
 
 using Selection = std::optional<ByteSpan>;
 
-Result<Selection> positions_of_range(Value range, size_t size, bool raises) {
-  auto [start, count] = TRY(extent_of(range.as<Range>(), size));
+Result<Selection> positions_of_range(Range* range, size_t size, bool raises) {
+  auto [start, count] = TRY(extent_of(range, size));
   if (static_cast<size_t>(start) <= size) return Selection({size_t(start), std::min<size_t>(count, size - start)});
   if (!raises) return Selection();
   return raise(classes.range_error, TRY(inspect(range)), " out of range");
@@ -38,13 +38,11 @@ static Result<Selection> select_substring(String* self, String* other) {
   return offset == not_found ? Selection() : Selection({offset, other->size()});
 }
 
-static Result<Selection> select_range(String* self, Value range, bool raises) {
+static Result<Selection> select_range(String* self, Range* bounds) {
   // A tail needs no count of all the characters.
-  auto* bounds = range.as<Range>();
   bool is_tail = bounds->end->is_nil() || (bounds->end.get() == Value::fixnum(-1) && !bounds->exclude_end->is_truthy());
-  if (is_tail && !raises && bounds->begin->is_fixnum())
-    return byte_span_of(self, bounds->begin->as_fixnum(), INT64_MAX);
-  Selection chars = TRY(positions_of_range(range, char_count(self), raises));
+  if (is_tail && bounds->begin->is_fixnum()) return byte_span_of(self, bounds->begin->as_fixnum(), INT64_MAX);
+  Selection chars = TRY(positions_of_range(bounds, char_count(self), false));
   return chars ? byte_span_of(self, chars->offset, chars->count) : chars;
 }
 
@@ -54,7 +52,7 @@ static Result<Selection> select(String* self, Value selector, Optional<Value> co
     int64_t index = TRY(coerce_to_int(selector));
     return byte_span_of(self, index, TRY(coerce_to_int(*count)));
   }
-  if (selector.is<Range>()) return select_range(self, selector, false);
+  if (Range* range = TRY(try_coerce_to_range(selector))) return select_range(self, range);
   if (auto* other = selector.try_as<String>()) return select_substring(self, other);
   Selection span = byte_span_of(self, TRY(coerce_to_int(selector)), 1);
   return span && span->count > 0 ? span : Selection();
@@ -109,8 +107,9 @@ static Status replace_chars(String* self, int64_t index, int64_t count, Value re
   if (count < 0) return raise(classes.index_error, "negative length ", count);
   String* other = TRY(coerce_to_string(replacement));
   Selection span = byte_span_of(self, index, count);
-  if (!span) return raise(classes.index_error, "index ", index, " out of string");
-  return replace_span(self, *span, other);
+  if (span) return replace_span(self, *span, other);
+  TRY(check_compatible(self, other));
+  return raise(classes.index_error, "index ", index, " out of string");
 }
 
 static Value store(String* self, Value selector, Value second, Optional<Value> third) {
@@ -122,8 +121,8 @@ static Value store(String* self, Value selector, Value second, Optional<Value> t
   } else if (!third && selector.is<String>()) {
     span = TRY(select_substring(self, selector.as<String>()));
     if (!span) return raise(classes.index_error, "string not matched");
-  } else if (!third && selector.is<Range>()) {
-    Selection chars = TRY(positions_of_range(selector, char_count(self), true));
+  } else if (Range* range = third ? nullptr : TRY(try_coerce_to_range(selector))) {
+    Selection chars = TRY(positions_of_range(range, char_count(self), true));
     TRY(replace_chars(self, chars->offset, chars->count, replacement));
   } else {
     int64_t index = TRY(coerce_to_int(selector));

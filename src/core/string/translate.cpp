@@ -98,7 +98,7 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
   EncodingId encoding = TRY(check_compatible(string, from));
   if (to->size() > 0 && encoding != TRY(check_compatible(string, to))) encoding = TRY(check_compatible(from, to));
   Translation translation;
-  TRY(translation.parse(from, to));
+  TRY(translation.parse(from, from->size() == 0 ? from : to));
   bool has_byte_targets = is_single_byte(encoding) || to->is_ascii();
   if (has_byte_targets && !squeezes && to->size() > 0 && has_single_byte_chars(string)) {
     return with_bytes_translated(string, translation, encoding);

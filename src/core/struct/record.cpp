@@ -175,7 +175,7 @@ static Value inspect_record(Value self) {
   Array* members = TRY(members_of_record(self));
   TRY(check_stack());
   RecursionGuard guard("inspect"_sym, self);
-  String* text = new_string(is_kind_of(self, classes.data) ? "#<data " : "#<struct ", EncodingId::us_ascii);
+  String* text = new_string(is_kind_of(self, classes.data) ? "#<data " : "#<struct ", EncodingId::binary);
   String* name = display_name(class_of(self));
   bool is_named = !name->bytes().starts_with('#');
   if (is_named || guard.is_recursive()) TRY(append_part(text, name));

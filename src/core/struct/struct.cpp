@@ -2,6 +2,7 @@
 #include "core/array/array.h"
 #include "core/struct/record.h"
 #include "runtime/hash.h"
+#include "runtime/integer.h"
 #include "runtime/string.h"
 
 namespace shinku {
@@ -43,7 +44,7 @@ static Value initialize(Value self, CallArguments arguments, Block*) {
 static Result<size_t> existing_member(Value self, Value key) {
   Array* members = TRY(members_of_record(self));
   bool is_name = key.is_symbol() || key.is<String>();
-  if (!is_name) key = TRY(coerce_to_integer(key));
+  if (!is_name && !key.is_fixnum()) key = new_integer(TRY(coerce_to_int(key)));
   int64_t position = TRY(find_member(members, key));
   if (position >= 0) return position;
   if (is_name) {
@@ -73,10 +74,10 @@ static Value values_at(Value self, Rest selectors) {
   auto* values = TRY(member_values(self)).as<Array>();
   Array* result = new_array(selectors.size());
   for (Value selector : selectors) {
-    if (selector.is<Range>()) {
-      TRY(append_values_at(result, values, selector));
+    if (Range* range = TRY(try_coerce_to_range(selector))) {
+      TRY(append_values_at(result, values, range));
     } else {
-      result->push(TRY(get(self, TRY(coerce_to_integer(selector)))));
+      result->push(TRY(get(self, new_integer(TRY(coerce_to_int(selector))))));
     }
   }
   return result;

@@ -3,7 +3,7 @@ class Struct
   def self.new(*names, keyword_init: nil, &body)
     named = Primitive.array_size(names) > 0 && !Primitive.kind_of?(names[0], Symbol)
     name = named ? names.shift : nil
-    members = Primitive.member_names(names)
+    members = Primitive.member_names(names, "struct")
     klass = Primitive.record_subclass(self)
     Primitive.name_struct(self, Primitive.to_str(name), klass) unless Primitive.nil?(name)
     Primitive.set_ivar(klass, :keyword_init, Primitive.nil?(keyword_init) ? nil : !!keyword_init)
@@ -41,9 +41,7 @@ class Data
     undef_method :new
 
     def define(*names, &body)
-      members = Primitive.member_names(names)
-      writer = members.find { |member| member.end_with?("=") }
-      Primitive.raise(ArgumentError, "invalid data member: #{writer}") if writer
+      members = Primitive.member_names(names, "data")
       klass = Primitive.record_subclass(self)
       Primitive.record_define_singleton(klass, :new, :data_new)
       Primitive.record_define_singleton(klass, :[], :data_new)
@@ -55,13 +53,16 @@ class Data
   alias to_s inspect
 end
 
-def Primitive.member_names(names)
+def Primitive.member_names(names, kind)
   seen = {}
   Primitive.array_map(names) do |name|
     member = Primitive.to_symbol(name)
+    Primitive.raise(ArgumentError, "invalid #{kind} member: #{member}") if Primitive.writer_name?(member)
     Primitive.hash_add(seen, member, nil) ? member : Primitive.raise(ArgumentError, "duplicate member: #{member}")
   end
 end
+
+def Primitive.writer_name?(name) = name.end_with?("=") && name.match?(/\A[[:alpha:]_[:^ascii:]][\w[:^ascii:]]*=\z/)
 
 def Primitive.name_struct(outer, name, klass)
   exists = begin

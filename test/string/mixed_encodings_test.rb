@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+test "a newline of any encoding chomps" do
+  assert_equal "a".encode("UTF-16BE"), "a\r\n".encode("UTF-16BE").chomp("\n")
+  assert_raises(Encoding::CompatibilityError) { "éé".chomp("\xE9".b) }
+end
+
+test "a broken prefix is mere bytes" do
+  text = "ソ".encode("Shift_JIS")
+  assert_equal text, text.delete_prefix("\x83")
+end
+
+test "an empty String or selector needs no valid partner" do
+  assert_equal ["", "a"], ["".delete("\xFF"), "a".tr("", "\xFF")]
+end
+
+test "[]= checks the encoding before the index" do
+  assert_raises(Encoding::CompatibilityError) { (+"é")[5] = "\xE9".b }
+end
+
+test "a character that is cut short at the end is no grapheme cluster" do
+  assert_equal [["a"], ["a", "\xFF"]], ["a\xE3\x81".grapheme_clusters, "a\xFF".grapheme_clusters]
+end
+
+test "match passes on all its arguments" do
+  pattern = Regexp.new("a")
+  def pattern.match(*arguments) = arguments
+  assert_equal ["a", 1, 2], "a".match(pattern, 1, 2)
+end
