@@ -77,5 +77,5 @@ test "Time.new keeps a fraction of any length" do
     assert_equal fraction, Time.new("2020-01-02 03:04:05.#{digits} UTC").subsec
   end
   assert_equal 1r / (10**12), Time.new("2020-01-02 03:04:05.000000000001 UTC", precision: 12).subsec
-  assert_equal 0, Time.new("2020-01-02 03:04:05.9 UTC", precision: 0).subsec
+  assert_equal 9r / 10, Time.new("2020-01-02 03:04:05.99 UTC", precision: 1).subsec
 end

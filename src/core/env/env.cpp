@@ -3,6 +3,7 @@
 
 #include "core/encoding/encoding.h"
 #include "core/system/system_call.h"
+#include "core/time/system.h"
 #include "heap/world.h"
 #include "runtime/array.h"
 
@@ -35,6 +36,7 @@ static Value get(ToStr name) {
 static bool change_variable(const char* name, const char* value) {
   take_lock();
   heap::StoppedWorld stopped;
+  note_environment_change();
   return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
 }
 

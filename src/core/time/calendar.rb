@@ -8,6 +8,7 @@ end
 # The offset at which local clocks show this reading. `earlier` chooses between two when the clocks go back.
 # A reading that they skip takes the offset from before the change.
 def Primitive.local_offset_for(reading, earlier)
+  reading += Primitive.leap_seconds_before(reading, 0)
   before = Primitive.local_zone(reading - 86_400)[0]
   after = Primitive.local_zone(reading + 86_400)[0]
   return before if before == after || (earlier && Primitive.local_zone(reading - before)[0] == before)

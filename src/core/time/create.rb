@@ -61,7 +61,8 @@ def Primitive.time_in_zone(time, fields, zone)
     return Primitive.time_from_fields(time, fields, nil, zone == :dst)
   end
 
-  Primitive.time_from_fields(time, fields, Primitive.time_place(Primitive.class_of(time), zone, :local_to_utc), false)
+  place = Primitive.time_place(Primitive.class_of(time), zone, :local_to_utc)
+  Primitive.time_from_fields(time, fields, place, false, Primitive.same?(place, :utc))
 end
 
 # Ten fields are in the order of Time#to_a.
@@ -75,7 +76,15 @@ def Primitive.time_from_list(klass, fields, place)
   Primitive.time_from_fields(time, fields.size == 8 ? fields.first(6) : fields, place, false)
 end
 
-def Primitive.time_from_fields(time, fields, place, earlier)
+# Time.new leaves a UTC time's second 60 or February 30 as it is, until the day of the week or of the year is needed.
+def Primitive.time_show_as_given(time, fields)
+  view = Primitive.time_view(time)
+  return if fields[3] == 24 || view.first(6) == fields
+
+  Primitive.set_ivar(time, :view, [*fields, nil, nil, *view.last(3)])
+end
+
+def Primitive.time_from_fields(time, fields, place, earlier, as_given = false)
   year, month, day, hour, minute, second, microsecond = fields
   year = Primitive.kind_of?(year, String) ? Primitive.kernel_integer(year, 10) : Primitive.to_int(year)
   month = Primitive.time_field(Primitive.fixnum?(month) ? month : Primitive.month_by_name(month), "mon", 1, 12)
@@ -88,13 +97,12 @@ def Primitive.time_from_fields(time, fields, place, earlier)
   fraction = Primitive.nil?(microsecond) ? fraction * 1_000_000_000 : Primitive.exact_time_field(microsecond) * 1000
   Primitive.raise(ArgumentError, "subsecx out of range") if fraction < 0 || fraction >= 1_000_000_000
   reading = Primitive.calendar_seconds(year, month, day, hour, minute, second)
-  Primitive.time_from_reading(time, reading, fraction, place, earlier)
-end
-
-def Primitive.time_from_reading(time, reading, fraction, place, earlier)
   offset = Primitive.offset_for_reading(reading, place, earlier)
+  seconds = reading - offset
+  seconds += Primitive.leap_seconds_before(seconds, second)
   zoned = Primitive.timezone_object?(place)
-  Primitive.time_initialize(time, ((reading - offset) * 1_000_000_000) + fraction, zoned ? offset : place)
+  Primitive.time_initialize(time, (seconds * 1_000_000_000) + fraction, zoned ? offset : place)
+  Primitive.time_show_as_given(time, [year, month, day, hour, minute, second]) if as_given && (second == 60 || day > 28)
   if zoned
     Primitive.set_ivar(time, :place, place)
     Primitive.time_show(time, offset, false, place)

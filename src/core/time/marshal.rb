@@ -18,7 +18,8 @@ class Time
     instance_variables.each { |name| Primitive.set_ivar(bytes, name, Primitive.get_ivar(self, name)) }
     Primitive.time_dump_nanosecond(bytes, nanosecond) if nanosecond != 0
     Primitive.set_ivar(bytes, :offset, utc_offset) unless utc?
-    Primitive.set_ivar(bytes, :zone, Primitive.timezone_object?(@place) ? @place.name : zone)
+    # The name is the same String for every Time, so Marshal writes it once.
+    Primitive.set_ivar(bytes, :zone, Primitive.timezone_object?(@place) ? @place.name : zone&.dedup)
     bytes
   end
 end
@@ -39,6 +40,7 @@ def Primitive.time_load(klass, bytes)
   years, month = date[10, 4].divmod(12)
   seconds = Primitive.calendar_seconds(Primitive.time_load_year(bytes, date[14, 16]) + years, month + 1, date[5, 5],
                                        date[0, 5], clock[26, 6], clock[20, 6])
+  seconds += Primitive.leap_seconds_before(seconds, clock[20, 6])
   instant = (seconds * 1_000_000_000) + (clock[0, 20] * 1000) + Primitive.time_load_nanosecond(bytes)
   time = Primitive.new_time(klass, instant, date[30] == 1 ? :utc : nil)
   Primitive.time_load_zone(time, Primitive.get_ivar(bytes, :offset), Primitive.get_ivar(bytes, :zone)) if date[30] == 0
@@ -64,7 +66,7 @@ end
 
 def Primitive.time_load_zone(time, offset, name)
   name = nil unless Primitive.kind_of?(name, String)
-  zone = name && Primitive.find_timezone(Primitive.class_of(time), name)
+  zone = name && (Primitive.find_timezone(Primitive.class_of(time), name) rescue nil)
   return Primitive.time_relocate(time, zone) if zone
   return unless Primitive.exact?(offset) && offset.abs < 86_400
 

@@ -65,6 +65,7 @@ class TimeParser {
     return success;
   }
 
+  // CRuby refuses at once what does not fit the field's bits, and checks the range later.
   Status parse_field(std::string_view name) {
     size_t separator = at_ - 1;
     std::string_view digits = take_while(is_digit);
@@ -73,7 +74,10 @@ class TimeParser {
       return raise(classes.argument_error, "two digits ", name, " is expected", after, ": ",
                    text_.substr(separator, 11));
     }
-    fields_->push(integer_from_digits(digits, 10));
+    Value number = integer_from_digits(digits, 10);
+    int bits = name == "mon" ? 4 : name == "mday" || name == "hour" ? 5 : 6;
+    if (number.as_fixnum() >> bits != 0) return raise(classes.argument_error, name, " out of range");
+    fields_->push(number);
     return success;
   }
 
@@ -83,7 +87,9 @@ class TimeParser {
       if (!accept('-')) return false;
       TRY(parse_field(name));
     }
-    return (accept('T') || !take_while(is_space).empty()) && is_digit(peek());
+    if (peek() != 'T' && !is_space(peek())) return false;
+    at_++;
+    return is_digit(peek());
   }
 
   Status parse_clock() {

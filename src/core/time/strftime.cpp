@@ -65,6 +65,7 @@ class TimeFormatter {
     directive_ = {};
     for (; std::string_view("-^#_0").find(peek()) != std::string_view::npos; at++) {
       directive_.unpadded |= peek() == '-';
+      if (peek() == '-') directive_.padding = '\0';
       directive_.upper_case |= peek() == '^';
       directive_.other_case |= peek() == '#';
       if (peek() == '_' || peek() == '0') directive_.padding = peek() == '_' ? ' ' : '0';
@@ -101,7 +102,7 @@ class TimeFormatter {
 
   // The # flag lowers a text that is in capitals, and raises any other.
   bool put_text(std::string_view text, bool in_capitals = false) {
-    if (!directive_.unpadded && directive_.width > text.size()) {
+    if (!directive_.unpadded && !text.empty() && directive_.width > text.size()) {
       out_.append(directive_.width - text.size(), directive_.padding == '0' ? '0' : ' ');
     }
     bool lower = directive_.other_case && in_capitals;
@@ -207,7 +208,7 @@ class TimeFormatter {
       case 'X': return put_composite("%H:%M:%S");
       case 'R': return put_composite("%H:%M");
       case 'r': return put_composite("%I:%M:%S %p");
-      case 'v': return put_composite("%e-%^b-%Y");
+      case 'v': return put_composite("%e-%^b-%4Y");
       default: return false;
     }
   }
@@ -220,17 +221,24 @@ class TimeFormatter {
 
 }  // namespace
 
+// It takes the view as it is, which may lack the days of the week and of the year.
+static Value format_time(Value time, String* pattern) {
+  auto* view = TRY(call_primitive("time_view"_sym, time)).as<Array>();
+  return new_string(TRY(TimeFormatter(time, view).format(pattern->bytes())), pattern->encoding());
+}
+
 static Value strftime(Value self, ToStr pattern) {
-  auto* view = TRY(call_primitive("time_view"_sym, self)).as<Array>();
+  auto* view = TRY(call_primitive("time_whole_view"_sym, self)).as<Array>();
   if (!is_ascii_compatible(pattern->encoding())) {
     return raise(classes.argument_error, "format should have ASCII compatible encoding");
   }
+  if (pattern->size() == 0) TRY(warn(WarningLevel::verbose, {"strftime called with empty format string"}));
   return new_string(TRY(TimeFormatter(self, view).format(pattern->bytes())), pattern->encoding());
 }
 
 BUILTINS {
   define_method(classes.time, "strftime", strftime);
-  define_primitive("strftime", strftime);
+  define_primitive("strftime", format_time);
 }
 
 }  // namespace shinku

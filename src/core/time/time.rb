@@ -12,8 +12,8 @@ class Time
   def hour = (@view || Primitive.time_view(self))[3]
   def min = (@view || Primitive.time_view(self))[4]
   def sec = (@view || Primitive.time_view(self))[5]
-  def wday = (@view || Primitive.time_view(self))[6]
-  def yday = (@view || Primitive.time_view(self))[7]
+  def wday = (@view || Primitive.time_view(self))[6] || Primitive.time_whole_view(self)[6]
+  def yday = (@view || Primitive.time_view(self))[7] || Primitive.time_whole_view(self)[7]
   def utc_offset = (@view || Primitive.time_view(self))[8]
   alias mon month
   alias mday day
@@ -37,7 +37,7 @@ class Time
   def saturday? = wday == 6
 
   def to_i = (@instant || Primitive.time_instant(self)).div(1_000_000_000)
-  def to_f = Primitive.time_instant(self).fdiv(1_000_000_000)
+  def to_f = Primitive.float_seconds(Primitive.time_instant(self))
   def to_r = Primitive.time_instant(self).to_r / 1_000_000_000
   def nsec = Primitive.time_instant(self).floor % 1_000_000_000
   def usec = Primitive.time_instant(self).floor % 1_000_000_000 / 1000
@@ -53,7 +53,7 @@ class Time
 
   def -(other)
     instant = Primitive.time_instant(self)
-    return (instant - Primitive.time_instant(other)).fdiv(1_000_000_000) if Primitive.kind_of?(other, Time)
+    return Primitive.float_seconds(instant - Primitive.time_instant(other)) if Primitive.kind_of?(other, Time)
 
     Primitive.time_moved(self, instant - Primitive.exact_nanoseconds(other))
   end
@@ -93,24 +93,34 @@ class Time
 
   def getlocal(zone = nil)
     klass = Primitive.class_of(self)
-    time = Primitive.new_time(klass, Primitive.time_instant(self), Primitive.time_place(klass, zone))
+    place = Primitive.time_place(klass, zone)
+    time = Primitive.allocate(klass)
+    if Primitive.nil?(place) && (Primitive.nil?(@place) || Primitive.timezone_object?(@place))
+      Primitive.time_copy(time, self)
+    else
+      Primitive.time_initialize(time, Primitive.time_instant(self), place)
+    end
     Primitive.time_view(time)
     time
   end
 
-  def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
+  def to_a
+    view = Primitive.time_whole_view(self)
+    [view[5], view[4], view[3], view[2], view[1], view[0], view[6], view[7], dst?, zone]
+  end
 
   def deconstruct_keys(keys)
     unless Primitive.nil?(keys) || Primitive.kind_of?(keys, Array)
       Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)")
     end
+    Primitive.time_whole_view(self)
     all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
-    keys ? all.merge(mon: month).slice(*keys) : all
+    keys ? all.slice(*keys) : all
   end
 
   def to_s = Primitive.time_text(self, utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
 
-  def asctime = Primitive.time_text(self, "%c")
+  def asctime = Primitive.time_whole_view(self) && Primitive.time_text(self, "%c")
   alias ctime asctime
 
   def inspect
@@ -141,8 +151,23 @@ class Time
     return self if Primitive.same?(self, original)
 
     super
-    Primitive.time_initialize(self, Primitive.time_instant(original), Primitive.get_ivar(original, :place))
+    Primitive.time_copy(self, original)
   end
+end
+
+# The copy shows what the original does, even if the local zone has changed since.
+def Primitive.time_copy(time, original)
+  Primitive.set_ivar(time, :instant, Primitive.time_instant(original))
+  Primitive.set_ivar(time, :place, Primitive.get_ivar(original, :place))
+  Primitive.set_ivar(time, :view, Primitive.get_ivar(original, :view))
+  time
+end
+
+# Whole nanoseconds are rounded to a Float before they are divided, as in CRuby.
+def Primitive.float_seconds(nanoseconds)
+  return (nanoseconds / 1_000_000_000).to_f unless Primitive.integer?(nanoseconds) || nanoseconds.denominator == 1
+
+  nanoseconds % 1_000_000_000 == 0 ? (nanoseconds / 1_000_000_000).to_f : nanoseconds.to_f / 1e9
 end
 
 def Primitive.time_instant(time)
@@ -181,6 +206,11 @@ def Primitive.time_view(time)
 
   offset, dst, zone = Primitive.zone_facts(time)
   Primitive.time_show(time, offset, dst, zone)
+end
+
+def Primitive.time_whole_view(time)
+  view = Primitive.time_view(time)
+  view[6] ? view : Primitive.time_show(time, view[8], view[9], view[10])
 end
 
 def Primitive.time_show(time, offset, dst, zone)
