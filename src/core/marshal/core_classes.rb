@@ -10,17 +10,18 @@ module Marshal
   end
 end
 
-def Primitive.marshal_exception_details = %i[cause name args key receiver matchee errno status result reason path]
+def Primitive.marshal_opaque?(object)
+  Primitive.same?(object, ENV) || Primitive.same?(object, ARGF) || Primitive.kind_of?(object, ThreadGroup)
+end
 
+# nil if Marshal has no form for it.
 def Primitive.marshal_hidden_fields(object)
   case object
-  when Range then [:excl, object.exclude_end?, :begin, object.begin, :end, object.end]
+  when Range then [:excl, Primitive.get_ivar(object, :exclude_end), :begin, object.begin, :end, object.end]
   when Set then [:@hash, Primitive.marshal_set_table(object)]
-  when Exception then Primitive.marshal_exception_fields(object)
   when Process::Status then [:status, object.to_i, :pid, object.pid]
-  when IO then Primitive.raise(TypeError, "can't dump IO")
+  when IO then Primitive.raise(TypeError, "can't dump #{Primitive.class_of(object)}")
   when MatchData then Primitive.raise(TypeError, "can't dump MatchData")
-  else Primitive.raise(TypeError, "no _dump_data is defined for class #{Primitive.class_of(object)}")
   end
 end
 
@@ -30,20 +31,11 @@ def Primitive.marshal_set_table(set)
   table.update(Primitive.set_table(set))
 end
 
-def Primitive.marshal_exception_fields(exception)
-  fields = [:mesg, Primitive.get_ivar(exception, :message), :bt, exception.backtrace]
-  Primitive.marshal_exception_details.each do |name|
-    value = Primitive.get_ivar(exception, name)
-    # The receiver of a failed call is often something that cannot be written.
-    next if name == :receiver && !Primitive.kind_of?(exception, KeyError)
-    fields << name << value unless Primitive.nil?(value)
-  end
-  fields
-end
-
 def Primitive.marshal_restore_fields(object, fields)
   case object
   when Range
+    return if Primitive.nil?(fields[:excl]) # It was only allocated.
+
     Range.instance_method(:initialize).bind_call(object, fields[:begin], fields[:end], fields[:excl])
   when Set
     table = Primitive.to_hash(object.remove_instance_variable(:@hash))
@@ -54,11 +46,7 @@ def Primitive.marshal_restore_fields(object, fields)
     Primitive.marshal_restore_number(object, names.map { |name| object.remove_instance_variable(name) })
   when Process::Status
     %i[status pid].each { |name| Primitive.set_ivar(object, name, Primitive.c_int(fields[name])) }
-  when Exception
-    Primitive.set_ivar(object, :message, fields[:mesg])
-    Exception.instance_method(:set_backtrace).bind_call(object, fields[:bt]) if fields[:bt]
-    fields.delete(:cause) unless Primitive.kind_of?(fields[:cause], Exception)
-    fields.slice(*Primitive.marshal_exception_details).each { |name, value| Primitive.set_ivar(object, name, value) }
+  when Exception then Primitive.marshal_restore_exception(object, fields)
   end
 end
 

@@ -136,6 +136,7 @@ class Dumper {
       Symbol name = pairs->at(index).as_symbol();
       int extra_depth = depth_left_ == 0 && (name == "E"_sym || name == "encoding"_sym);  // It is part of its String.
       TRY(write_symbol(name));
+      if (name == "cause"_sym) last_cause_ = pairs->at(index + 1);
       depth_left_ += extra_depth;
       TRY(write(pairs->at(index + 1)));
       depth_left_ -= extra_depth;
@@ -149,7 +150,7 @@ class Dumper {
     Value known = paths_->find_identical(module);
     if (!known.is_undefined()) return known.as<String>();
     String* path = display_name(module);
-    if (!module->has(Module::permanent_name_flag)) {
+    if (path->bytes().starts_with('#')) {
       return raise(classes.type_error, "can't dump anonymous class ", path);
     }
     if (TRY(marshal::module_at_path(path)) != module) {
@@ -172,8 +173,12 @@ class Dumper {
       return raise(classes.type_error, "singleton can't be dumped");
     }
     if (!singleton->chain) return success;
+    // The class stands for the singleton class, after the modules that are prepended to that.
     for (Value module : singleton->chain->elements()) {
-      if (module != Value(singleton)) TRY(write_module_name(Tag::extended, module.as<Module>()));
+      if (module != Value(singleton))
+        TRY(write_module_name(Tag::extended, module.as<Module>()));
+      else if (singleton->chain->at(0) != module)
+        TRY(write_module_name(Tag::extended, class_of(object)));
     }
     return success;
   }
@@ -198,13 +203,17 @@ class Dumper {
   }
 
   Status write_user_bytes(Value object) {
+    if (!unfinished_->find_identical(object).is_undefined())
+      return raise(classes.runtime_error, "can't dump recursive object using _dump()");
     Value bytes = TRY(call(object, "_dump"_sym, Value::fixnum(std::max<int64_t>(depth_left_, -1))));
     if (!bytes.is<String>()) return raise(classes.type_error, "_dump() must return string");
     Array* variables = variables_of(bytes, new_array(), true);
     write_variables_prefix(variables);
     TRY(write_module_name(Tag::user_bytes, class_of(object)));
     TRY(write_bytes(bytes.as<String>()->bytes()));
+    unfinished_->store_identical(object, Value::nil());
     TRY(write_trailing_variables(variables));
+    unfinished_->remove_identical(object);
     remember(object);
     return success;
   }
@@ -288,14 +297,43 @@ class Dumper {
     return write_name(module->is_class() ? Tag::klass : Tag::module, path->bytes(), path->encoding());
   }
 
+  // What keeps its state where Marshal cannot see it.
+  Status write_opaque(Value object, Array* variables) {
+    if (!TRY(responds_to(object, "_dump_data"_sym, true)))
+      return raise(classes.type_error, "no _dump_data is defined for class ", class_of(object));
+    Value contents = TRY(call(object, "_dump_data"_sym));
+    write_variables_prefix(variables);
+    TRY(write_class(Tag::user_data, object));
+    TRY(write(contents));
+    return write_trailing_variables(variables);
+  }
+
   Status write_object(Value object) {
-    Array* variables = variables_of(object);
-    if (!object.is_plain() || ivar_names(object, true)->size() * 2 != variables->size() ||
-        is_kind_of(object, classes.exception)) {
-      variables->splice(0, 0, TRY(call_primitive("marshal_hidden_fields"_sym, object)).as<Array>()->elements());
+    Array* fields = variables_of(object);
+    Array* extras = new_array();
+    if (is_kind_of(object, classes.exception)) {
+      fields = TRY(call_primitive("marshal_exception_fields"_sym, object, ivar_names(object, true),
+                                  Value::boolean(object == last_cause_)))
+                   .as<Array>();
+    } else if (!object.is_plain() || ivar_names(object, true)->size() * 2 != fields->size() ||
+               TRY(is_of_opaque_class(object))) {
+      extras = fields;
+      fields = TRY(call_primitive("marshal_hidden_fields"_sym, object)).try_as<Array>();
+      if (!fields) return write_opaque(object, extras);
     }
+    write_variables_prefix(extras);
     TRY(write_class(Tag::object, object));
-    return write_pairs(variables);
+    TRY(write_pairs(fields));
+    return write_trailing_variables(extras);
+  }
+
+  // Some objects of the core library have no hidden variable to show for it.
+  Result<bool> is_of_opaque_class(Value object) {
+    Module* klass = dispatch_class_of(object);
+    Value known = opaque_classes_->find_identical(klass);
+    if (known.is_undefined())
+      opaque_classes_->store_identical(klass, known = TRY(call_primitive("marshal_opaque?"_sym, object)));
+    return known.is_truthy();
   }
 
   Status write_referable(Value object) {
@@ -319,8 +357,8 @@ class Dumper {
     remember(object);
     if (object.is<Module>()) return write_module(object.as<Module>());
     if (object.is<Regexp>()) return write_regexp(object.as<Regexp>());
-    bool is_container =
-        !object.is<Object>() || is_kind_of(object, classes.struct_class) || is_kind_of(object, classes.data);
+    bool is_container = object.is<String>() || object.is<Array>() || object.is<Hash>() ||
+                        is_kind_of(object, classes.struct_class) || is_kind_of(object, classes.data);
     return is_container ? write_container(object) : write_object(object);
   }
 
@@ -351,6 +389,9 @@ class Dumper {
   Hash* objects_ = new_identity_hash();
   Hash* symbols_ = new_identity_hash();
   Hash* paths_ = new_identity_hash();
+  Hash* unfinished_ = new_identity_hash();  // Those that get a number only after their variables.
+  Hash* opaque_classes_ = new_identity_hash();
+  Value last_cause_ = Value::nil();
   Array* encoding_names_ = new_array();
 };
 

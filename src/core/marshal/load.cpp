@@ -72,7 +72,7 @@ struct Prefixes {
   bool has_variables = false;  // Cleared once they have been read.
   bool by_identity = false;
   Module* subclass = nullptr;
-  Array* extensions = nullptr;
+  Array* extensions = nullptr;  // A class among them follows those that are prepended.
 };
 
 class Loader {
@@ -90,6 +90,10 @@ class Loader {
  private:
   static Unwind raise_format_error(std::string_view detail = "") {
     return raise(classes.argument_error, "dump format error", detail);
+  }
+
+  static Unwind raise_module_variable(std::string_view kind, Value module) {
+    return raise(classes.type_error, "can't override instance variable of ", kind, " '", module, "'");
   }
 
   Result<Tag> read_tag() { return static_cast<Tag>(TRY(input_.read_byte())); }
@@ -115,7 +119,15 @@ class Loader {
     if (tag != Tag::symbol) return raise_format_error(" for symbol");
     size_t index = symbols_->size();
     symbols_->push(Value::nil());
-    Value symbol = TRY(string_to_symbol(TRY(read_text(prefixes))));
+    String* text = new_string(TRY(input_.read_bytes()), EncodingId::binary);
+    // Its own variables may refer to it.
+    if (prefixes.has_variables && is_ascii(text->bytes())) symbols_->store(index, TRY(string_to_symbol(text)));
+    TRY(read_trailing_variables(text, prefixes));
+    if (text->code_range() == CodeRange::broken) {
+      return raise(classes.argument_error, "invalid byte sequence in ", encoding_name(text->encoding()), ": ",
+                   TRY(inspect(text)));
+    }
+    Value symbol = TRY(string_to_symbol(text));
     symbols_->store(index, symbol);
     return symbol;
   }
@@ -133,8 +145,9 @@ class Loader {
     return raise(classes.argument_error, path, " does not refer to ", kind == Tag::klass ? "class" : "module");
   }
 
-  Result<Module*> read_class() {
-    Symbol name = TRY(read_symbol());
+  Result<Module*> read_class() { return class_named(TRY(read_symbol())); }
+
+  Result<Module*> class_named(Symbol name) {
     Value known = classes_->find_identical(name);
     if (!known.is_undefined()) return known.as<Module>();
     Module* klass = TRY(find_module(symbol_to_string(name), Tag::klass));
@@ -156,10 +169,8 @@ class Loader {
     for (size_t count = TRY(input_.read_size()); count > 0; count--) {
       Symbol name = TRY(read_symbol());
       Value value = TRY(read());
-      if (object.is<Module>()) {
-        return raise(classes.argument_error, "instance variable to ",
-                     object.as<Module>()->is_class() ? "class" : "module", " \"", object, "\"");
-      }
+      if (object.is<Module>())
+        return raise_module_variable(object.as<Module>()->is_class() ? "class" : "module", object);
       TRY(check_mutable(object));
       if (name == "E"_sym || name == "encoding"_sym) {
         TRY(set_encoding(object, name, value));
@@ -184,15 +195,25 @@ class Loader {
     return success;
   }
 
-  static void extend(Value object, Prefixes& prefixes) {
-    while (prefixes.extensions && prefixes.extensions->size() > 0 && object.is_cell() && !object.is_frozen()) {
-      include_module(singleton_class_of_cell(object.as_cell()), prefixes.extensions->pop().as<Module>());
+  static Status extend(Value object, Prefixes& prefixes) {
+    bool prepends = false;
+    while (prefixes.extensions && prefixes.extensions->size() > 0) {
+      if (!object.is_cell()) return raise(classes.type_error, "can't define singleton");
+      if (object.is_frozen()) break;
+      auto* module = prefixes.extensions->pop().as<Module>();
+      if (!module->is_class()) {
+        (prepends ? prepend_module : include_module)(singleton_class_of_cell(object.as_cell()), module);
+      } else if (module != class_of(object)) {
+        return raise(classes.argument_error, "prepended class ", module, " differs from class ", class_of(object));
+      }
+      prepends |= module->is_class();
     }
+    return success;
   }
 
   Value allocate(Module* klass, Prefixes& prefixes) {
     Value object = TRY(allocate_instance(klass));
-    extend(object, prefixes);
+    TRY(extend(object, prefixes));
     unreported_->store_identical(object, Value::nil());
     return remember(object);
   }
@@ -208,7 +229,8 @@ class Loader {
 
   Value allocate_builtin(Module* base, Prefixes& prefixes) {
     Module* klass = prefixes.subclass ? std::exchange(prefixes.subclass, nullptr) : base;
-    return has_ancestor(klass, base) ? allocate(klass, prefixes) : raise_format_error(" (user class)");
+    bool is_copy = klass->allocator == base->allocator;  // As String.clone is.
+    return has_ancestor(klass, base) || is_copy ? allocate(klass, prefixes) : raise_format_error(" (user class)");
   }
 
   Value read_float() {
@@ -233,11 +255,31 @@ class Loader {
     return string;
   }
 
+  // Ruby 1.8 wrote no encoding, and took these letters for themselves after a backslash.
+  static String* without_later_escapes(String* source) {
+    constexpr std::string_view letters = "ghijklmopquyEFHIJKLNOPQRSTUVXY";
+    std::string text;
+    bool is_escaped = false;
+    for (char byte : source->bytes()) {
+      if (is_escaped && letters.find(byte) != std::string_view::npos) text.pop_back();
+      is_escaped = byte == '\\' && !is_escaped;
+      text += byte;
+    }
+    String* changed = new_string(text, EncodingId::binary);
+    copy_ivars(source, changed);
+    return changed;
+  }
+
   Value read_regexp(Prefixes& prefixes) {
     Value regexp = TRY(allocate_builtin(classes.regexp, prefixes));
     String* source = new_string(TRY(input_.read_bytes()), EncodingId::binary);
     Value options = Value::fixnum(TRY(input_.read_byte()));
+    // Nothing may refer to it before it is compiled.
+    size_t index = objects_->size() - 1;
+    objects_->store(index, unfinished_);
     TRY(read_trailing_variables(source, prefixes));
+    objects_->store(index, regexp);
+    if (source->encoding() == EncodingId::binary) source = without_later_escapes(source);
     copy_ivars(source, regexp.as_cell());
     TRY(call_primitive("marshal_restore_regexp"_sym, regexp, source, options));
     return regexp;
@@ -290,7 +332,7 @@ class Loader {
 
   Value read_object(Prefixes& prefixes) {
     Value object = TRY(allocate_named(prefixes));
-    if (!object.is_plain() && !object.is<Range>()) return raise_format_error();
+    if ((!object.is_plain() && !object.is<Range>()) || is_kind_of(object, classes.time)) return raise_format_error();
     Hash* hidden = new_identity_hash();
     TRY(read_variables(object, hidden));
     TRY(call_primitive("marshal_restore_fields"_sym, object, hidden));
@@ -298,7 +340,10 @@ class Loader {
   }
 
   Value read_user_bytes(Prefixes& prefixes) {
-    Module* klass = TRY(read_class());
+    Symbol name = TRY(read_symbol());
+    // CRuby puts off making the message of a NameError, and writes it under this name.
+    if (name == "NameError::message"_sym) return remember(TRY(read_text(prefixes)));
+    Module* klass = TRY(class_named(name));
     if (!TRY(responds_to(klass, "_load"_sym, true))) {
       return raise(classes.type_error, "class ", klass, " needs to have method '_load'");
     }
@@ -328,7 +373,7 @@ class Loader {
 
   Value read_user_data(Prefixes& prefixes) {
     Value object = TRY(allocate(TRY(read_class()), prefixes));
-    if (!object.is_native()) return raise_format_error();
+    if (!object.is_native() && !is_kind_of(object, classes.time)) return raise_format_error();
     if (!TRY(responds_to(object, "_load_data"_sym, true))) {
       return raise(classes.type_error, "class ", class_of(object), " needs to have instance method '_load_data'");
     }
@@ -340,7 +385,8 @@ class Loader {
     size_t index = objects_->size();
     objects_->push(Value::nil());
     String* path = TRY(read_text(prefixes));
-    if (ivar_names(path)->size() > 0) return raise(classes.argument_error, "instance variable to class \"", path, "\"");
+    if (ivar_names(path, true)->size() > 0)
+      return raise_module_variable(tag == Tag::klass ? "class" : tag == Tag::module ? "module" : "class/module", path);
     if (path->encoding() == EncodingId::binary) path->set_encoding(EncodingId::utf_8);
     objects_->store(index, TRY(find_module(path, tag)));
     return objects_->at(index);
@@ -382,7 +428,7 @@ class Loader {
         prefixes.has_variables = true;
       } else if (tag == Tag::extended) {
         if (!prefixes.extensions) prefixes.extensions = new_array();
-        prefixes.extensions->push(TRY(find_module(symbol_to_string(TRY(read_symbol())), Tag::module)));
+        prefixes.extensions->push(TRY(find_module(symbol_to_string(TRY(read_symbol())), Tag::class_or_module)));
       } else if (tag == Tag::subclass) {
         Module* klass = TRY(read_class());
         prefixes.by_identity = klass == classes.hash;
@@ -393,10 +439,12 @@ class Loader {
     }
   }
 
-  Value read_link() {
+  Value read_link(Prefixes& prefixes) {
     auto index = static_cast<size_t>(TRY(input_.read_number()));
     if (index >= objects_->size()) return raise_format_error(" (unlinked)");
     Value object = objects_->at(index);
+    if (object == Value(unfinished_)) return raise_format_error(" (bad link)");
+    TRY(read_trailing_variables(object, prefixes));
     return unreported_->find_identical(object).is_undefined() ? report(object) : object;
   }
 
@@ -415,13 +463,13 @@ class Loader {
     TRY(check_stack());
     Prefixes prefixes;
     Tag tag = TRY(read_prefixes(prefixes));
-    if (tag == Tag::object_link) return read_link();
+    if (tag == Tag::object_link) return read_link(prefixes);
     if (tag == Tag::symbol_link) return TRY(read_symbol_after(tag, prefixes));
     size_t index = objects_->size();
     Value object = TRY(read_body(tag, prefixes));
     if (prefixes.subclass) return raise_format_error(" (user class)");
     TRY(read_trailing_variables(object, prefixes));
-    extend(object, prefixes);
+    TRY(extend(object, prefixes));
     if (tag == Tag::user_bytes) {
       unreported_->store_identical(object, Value::nil());
     } else if (tag != Tag::user_object && object.is_cell()) {
@@ -434,6 +482,7 @@ class Loader {
   Value callback_;
   bool freeze_;
   Array* objects_ = new_array();
+  Array* unfinished_ = new_array();  // Holds the place of an object.
   Array* symbols_ = new_array();
   Hash* classes_ = new_identity_hash();
   Hash* unreported_ = new_identity_hash();  // The callback sees no link to these: unfinished, or of a custom format.
