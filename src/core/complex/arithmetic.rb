@@ -2,6 +2,23 @@
 
 # Complex's products, quotients and powers. Results stay exact where the operands are.
 
+# For parts whose operator is a program's own, be it that of Integer.
+def Primitive.complex_by_calls(complex, operator, other)
+  real, imaginary = complex.rect
+  if Primitive.real?(other)
+    return Primitive.complex(real.__send__(operator, other), operator == :* ? imaginary.__send__(:*, other) : imaginary)
+  end
+  return Primitive.coerce_arithmetic(complex, operator, other) unless Primitive.kind_of?(other, Complex)
+
+  along = [real.__send__(operator, other.real), imaginary.__send__(operator, other.imaginary)]
+  return Primitive.complex(*along) unless operator == :*
+
+  Primitive.complex(along[0] - along[1], real.__send__(:*, other.imaginary) + imaginary.__send__(:*, other.real))
+end
+
+# An exact zero changes nothing, not even the sign of a zero.
+def Primitive.part_sum(left, right) = Primitive.same?(right, 0) ? left : Primitive.same?(left, 0) ? right : left + right
+
 # An exact zero stays exact.
 def Primitive.scale_part(part, factor)
   (Primitive.same?(part, 0) && Primitive.integer?(factor)) || Primitive.same?(factor, 1) ? part : part * factor
@@ -16,6 +33,18 @@ def Primitive.part_product(left, right)
   right == 0 && left.infinite? ? right * (left < 0 ? -1.0 : 1.0) : product
 end
 
+# Only a zero or a NaN in the plain result calls for care.
+def Primitive.complex_product(real, imaginary, other_real, other_imaginary)
+  if Primitive.float?(other_real) || Primitive.fixnum?(other_real)
+    along = (real * other_real) - (imaginary * other_imaginary)
+    across = (real * other_imaginary) + (imaginary * other_real)
+    return Primitive.complex(along, across) if along == along && across == across && across != 0
+  end
+  Primitive.complex(Primitive.part_product(real, other_real) - Primitive.part_product(imaginary, other_imaginary),
+                    Primitive.part_sum(Primitive.part_product(real, other_imaginary),
+                                       Primitive.part_product(imaginary, other_real)))
+end
+
 def Primitive.part_quotient(dividend, division, divisor)
   quotient = dividend.__send__(division, divisor)
   Primitive.kind_of?(quotient, Rational) && quotient.denominator == 1 ? quotient.numerator : quotient
@@ -28,11 +57,11 @@ def Primitive.divide_complex(complex, division, other)
   if Primitive.kind_of?(other, Complex)
     if other.real.abs > other.imaginary.abs
       ratio = other.imaginary.__send__(division, other.real)
-      real, imaginary = real + (imaginary * ratio), imaginary - (real * ratio)
+      real, imaginary = Primitive.part_sum(real, imaginary * ratio), imaginary - (real * ratio)
       other = other.real * (1 + (ratio * ratio))
     else
       ratio = other.real.__send__(division, other.imaginary)
-      real, imaginary = (real * ratio) + imaginary, (imaginary * ratio) - real
+      real, imaginary = Primitive.part_sum(real * ratio, imaginary), (imaginary * ratio) - real
       other = other.imaginary * (1 + (ratio * ratio))
     end
   elsif !Primitive.real?(other)
@@ -45,6 +74,7 @@ def Primitive.complex_from_polar(length, angle)
   return Primitive.complex(length, 0.0) if length == 0 || angle == 0
   return Primitive.complex(-length, 0.0) if Primitive.same?(angle, Math::PI)
   return Primitive.complex(0.0, length) if Primitive.same?(angle, Math::PI / 2)
+  return Primitive.complex(0.0, -length) if Primitive.same?(angle, Math::PI * 1.5)
 
   Primitive.complex(length * Math.cos(angle), length * Math.sin(angle))
 end
@@ -73,8 +103,6 @@ def Primitive.complex_power(base, exponent)
 
   length, angle = base.polar
   if Primitive.kind_of?(exponent, Complex)
-    return Primitive.complex(0, 0) if base == 0
-
     logarithm = Math.log(length)
     return Primitive.complex_from_polar(Math.exp((exponent.real * logarithm) - (exponent.imaginary * angle)),
                                         (angle * exponent.real) + (exponent.imaginary * logarithm))
@@ -93,6 +121,14 @@ def Primitive.complex_power_by_squaring(base, exponent)
     base *= base if exponent > 0
   end
   result
+end
+
+def Primitive.complex_square_root(number)
+  length = number.abs.to_f
+  real = number.real.to_f
+  imaginary = Math.sqrt((length - real) / 2)
+  is_below = Primitive.float?(number.imaginary) ? Primitive.sign_bit?(number.imaginary) : number.imaginary < 0
+  Primitive.complex(Math.sqrt((length + real) / 2), is_below ? -imaginary : imaginary)
 end
 
 # A number on an axis or a diagonal stays on one, and only its length needs raising. nil for any other.

@@ -51,24 +51,23 @@ class Complex
   end
 
   def +(other)
+    return Primitive.complex_by_calls(self, :+, other) unless Primitive.core_method?(@real, :+)
     return Primitive.complex(@real + other.real, @imaginary + other.imaginary) if Primitive.kind_of?(other, Complex)
 
     Primitive.real?(other) ? Primitive.complex(@real + other, @imaginary) : Primitive.coerce_arithmetic(self, :+, other)
   end
 
   def -(other)
+    return Primitive.complex_by_calls(self, :-, other) unless Primitive.core_method?(@real, :-)
     return Primitive.complex(@real - other.real, @imaginary - other.imaginary) if Primitive.kind_of?(other, Complex)
 
     Primitive.real?(other) ? Primitive.complex(@real - other, @imaginary) : Primitive.coerce_arithmetic(self, :-, other)
   end
 
   def *(other)
-    if Primitive.kind_of?(other, Complex)
-      real = other.real
-      imaginary = other.imaginary
-      return Primitive.complex(Primitive.part_product(@real, real) - Primitive.part_product(@imaginary, imaginary),
-                               Primitive.part_product(@real, imaginary) + Primitive.part_product(@imaginary, real))
-    end
+    return Primitive.complex_by_calls(self, :*, other) unless Primitive.core_method?(@real, :*)
+    return Primitive.complex_product(@real, @imaginary, other.real, other.imaginary) if Primitive.kind_of?(other,
+                                                                                                           Complex)
     return Primitive.coerce_arithmetic(self, :*, other) unless Primitive.real?(other)
 
     Primitive.complex(Primitive.scale_part(@real, other), Primitive.scale_part(@imaginary, other))
@@ -110,7 +109,7 @@ class Complex
   def to_c = self
   def to_i = Primitive.purely_real(self, Integer).to_i
   def to_f = Primitive.purely_real(self, Float).to_f
-  def to_r = (@imaginary == 0 ? @real : Primitive.purely_real(self, Rational)).to_r
+  def to_r = (Primitive.vanishing?(@imaginary) ? @real : Primitive.purely_real(self, Rational)).to_r
   def to_s = Primitive.complex_text(self, :to_s)
   def inspect = Primitive.complex_text(self, :inspect).prepend("(") << ")"
 
@@ -135,6 +134,10 @@ def Primitive.real_part(number)
   return number.real if Primitive.kind_of?(number, Complex) && number.imaginary == 0
 
   Primitive.real?(number) ? number : Primitive.raise(TypeError, "not a real")
+end
+
+def Primitive.vanishing?(number)
+  number == 0 || (!Primitive.float?(number) && Primitive.try_convert(number, Rational, :to_r) == 0)
 end
 
 def Primitive.purely_real(complex, target)

@@ -32,7 +32,8 @@ def Primitive.kernel_complex(real, imaginary)
   end
   return real if Primitive.kind_of?(real, Complex) && Primitive.exact_zero?(imaginary)
 
-  real.real? && imaginary.real? ? Primitive.complex(real, imaginary) : real + (imaginary * Complex::I)
+  parts = [real, imaginary].map { Primitive.kind_of?(it, Complex) && it.imaginary == 0 ? it.real : it }
+  parts[0].real? && parts[1].real? ? Primitive.complex(parts[0], parts[1]) : real + (imaginary * Complex::I)
 end
 
 def Primitive.quiet_complex(real, imaginary)

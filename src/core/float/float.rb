@@ -31,7 +31,7 @@ class Float
   def to_r = Primitive.float_to_rational(self)
 
   def rationalize(tolerance = Primitive.undefined)
-    return Primitive.rationalize(Primitive.float_to_rational(self), tolerance) unless Primitive.undefined?(tolerance)
+    return Primitive.rationalize(self, tolerance) unless Primitive.undefined?(tolerance)
 
     mantissa, exponent = Primitive.float_parts(self)
     return Primitive.float_to_rational(self) if mantissa == 0 || exponent >= 0

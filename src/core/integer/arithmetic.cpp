@@ -35,7 +35,8 @@ Division divide_integers(Value dividend, Value divisor) {
   return {subtract_integers(result.quotient, Value::fixnum(1)), add_integers(result.remainder, divisor)};
 }
 
-double ratio_to_double(Value dividend, Value divisor) {
+// The nearest Float.
+static double ratio_to_double(Value dividend, Value divisor) {
   IntegerView top(dividend);
   IntegerView bottom(divisor);
   if ((top.bit_count() <= 53 && bottom.bit_count() <= 53) || divisor == zero) {
@@ -54,6 +55,20 @@ double ratio_to_double(Value dividend, Value divisor) {
   }
   double magnitude = round_to_double(mpz_limbs_read(quotient), mpz_size(quotient), -shift, mpz_sgn(remainder) != 0);
   return top.is_negative() == bottom.is_negative() ? magnitude : -magnitude;
+}
+
+double float_quotient(Value dividend, Value divisor) {
+  if (divisor == zero || (IntegerView(dividend).bit_count() <= 53 && IntegerView(divisor).bit_count() <= 53))
+    return ratio_to_double(dividend, divisor);
+  ScratchInteger common;
+  mpz_gcd(common, IntegerView(dividend), IntegerView(divisor));
+  Value factor = common.value();
+  dividend = divide_integers(dividend, factor).quotient;
+  divisor = divide_integers(divisor, factor).quotient;
+  double rounded = integer_to_double(dividend);
+  bool rounds_first = divisor.is_fixnum() && std::isfinite(rounded) &&
+                      (!dividend.is_fixnum() || IntegerView(divisor).bit_count() <= 53);
+  return rounds_first ? rounded / integer_to_double(divisor) : ratio_to_double(dividend, divisor);
 }
 
 Value absolute_integer(Value integer) { return is_negative_integer(integer) ? negate_integer(integer) : integer; }
@@ -143,7 +158,7 @@ static Value remainder(Value self, Value other) {
 
 static Value fdiv(Value self, Value other) {
   TRY(check_working_space(self, other.is_integer() ? other : zero));
-  if (other.is_integer()) return new_float(ratio_to_double(self, other));
+  if (other.is_integer()) return new_float(float_quotient(self, other));
   if (!other.is_float()) return new_float(TRY(coerce_to_float(TRY(coerce_arithmetic(self, "fdiv"_sym, other)))));
   double dividend = integer_to_double(self);
   double divisor = other.as_float();

@@ -11,8 +11,8 @@ struct Division {
 };
 // Rounds towards negative infinity. The divisor is not zero.
 Division divide_integers(Value dividend, Value divisor);
-// The nearest Float. A zero divisor gives an infinity or NaN.
-double ratio_to_double(Value dividend, Value divisor);
+// As in CRuby, a small divisor divides the dividend once that is a Float. A zero one gives an infinity or NaN.
+double float_quotient(Value dividend, Value divisor);
 
 Value absolute_integer(Value integer);
 // The exponent is not negative. Raises if the result would be too large.

@@ -8,6 +8,7 @@
 #include "runtime/array.h"
 #include "runtime/bignum.h"
 #include "runtime/builtin.h"
+#include "runtime/call.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -32,7 +33,11 @@ static Value atanh(Value /*self*/, ToFloat number) { return partial("atanh", std
 static Value acosh(Value /*self*/, ToFloat number) { return partial("acosh", std::acosh, number, 1); }
 static Value log1p(Value /*self*/, ToFloat number) { return partial("log1p", std::log1p, number, -1); }
 // Adding zero turns -0.0 into 0.0.
-static Value sqrt(Value /*self*/, ToFloat number) { return partial("sqrt", std::sqrt, number + 0.0, 0); }
+static Value sqrt(Value /*self*/, Value number) {
+  if (!is_plain_number(number) && is_kind_of(number, classes.complex))
+    return call_primitive("complex_square_root"_sym, number);
+  return partial("sqrt", std::sqrt, TRY(coerce_to_float(number)) + 0.0, 0);
+}
 
 static Value atan2(Value /*self*/, ToFloat y, ToFloat x) { return new_float(std::atan2(y.value, x.value)); }
 // It is the same function, but the name `hypot` would need glibc 2.35.
@@ -57,8 +62,12 @@ static Result<double> logarithm(std::string_view name, double (*function)(double
 }
 
 static Value log(Value /*self*/, Value number, Optional<Value> base) {
-  double result = TRY(logarithm("log", std::log, number));
-  return new_float(base ? result / TRY(logarithm("log", std::log, *base)) : result);
+  if (!base) return new_float(TRY(logarithm("log", std::log, number)));
+  // Base 2 makes more powers come out whole, such as 125 in base 5.
+  double result = TRY(logarithm("log", std::log2, number));
+  double unit = TRY(logarithm("log", std::log2, *base));
+  if (result == -HUGE_VAL) return new_float(unit == -HUGE_VAL ? NAN : -HUGE_VAL);
+  return new_float(unit == -HUGE_VAL ? -0.0 : unit == 0 ? NAN : result / unit);
 }
 static Value log2(Value /*self*/, Value number) { return new_float(TRY(logarithm("log2", std::log2, number))); }
 static Value log10(Value /*self*/, Value number) { return new_float(TRY(logarithm("log10", std::log10, number))); }

@@ -46,7 +46,8 @@ static Value coerce_and_send(Value left, Symbol name, Value right, bool required
 Value coerce_arithmetic(Value left, Symbol name, Value right) { return coerce_and_send(left, name, right, true); }
 
 Value coerce_bitwise(Value left, Symbol name, Value right) {
-  if (right.is_float() || is_kind_of(right, classes.rational)) return raise_not_coercible(left, right);
+  if (right.is_float() || is_kind_of(right, classes.rational) || is_kind_of(right, classes.complex))
+    return raise_not_coercible(left, right);
   Value result = TRY(coerce_and_send(left, name, right, true));
   return result.is_nil() ? Value(raise_not_coercible(left, right)) : result;
 }

@@ -7,16 +7,21 @@ module Kernel
   def Integer(value, base = Primitive.undefined, exception: true)
     return value if Primitive.integer?(value) && Primitive.undefined?(base) && Primitive.same?(exception, true)
 
-    base = Primitive.undefined?(base) || Primitive.nil?(base) ? 0 : Primitive.to_int32(base)
+    base = Primitive.undefined?(base) ? 0 : Primitive.to_int32(base)
     return Primitive.kernel_integer(value, base) if Primitive.exception_option?(exception)
+    return if Primitive.nil?(value)
 
-    Primitive.kernel_integer(value, base) rescue nil
+    (Primitive.kind_of?(value,
+                        String) ? Primitive.parse_integer(value,
+                                                          base) : Primitive.kernel_integer(value, base)) rescue nil
   end
 
   def Float(value, exception: true)
     return Primitive.kernel_float(value) if Primitive.exception_option?(exception)
 
-    Primitive.kernel_float(value) rescue nil
+    return if Primitive.nil?(value)
+
+    (Primitive.kind_of?(value, String) ? Primitive.parse_float(value) : Primitive.kernel_float(value)) rescue nil
   end
 end
 
@@ -53,10 +58,9 @@ def Primitive.kernel_float(value)
   return value if Primitive.float?(value)
   return Primitive.to_float(value) if Primitive.integer?(value)
   Primitive.raise(TypeError, "can't convert nil into Float") if Primitive.nil?(value)
-  string = Primitive.kind_of?(value, Numeric) ? nil : Primitive.try_convert(value, String, :to_str)
-  return Primitive.convert(value, Float, :to_f) unless string
+  return Primitive.convert(value, Float, :to_f) unless Primitive.kind_of?(value, String)
 
-  Primitive.parse_float(string) || Primitive.raise_unparsable("Float", string)
+  Primitive.parse_float(value) || Primitive.raise_unparsable("Float", value)
 end
 
 def Primitive.raise_unparsable(name, string)

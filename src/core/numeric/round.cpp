@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "core/encoding/encoding.h"
 #include "core/float/arithmetic.h"
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
@@ -27,6 +28,7 @@ static Result<Rounding> rounding_for_half(Keywords keywords) {
   TRY(take_keywords(keywords, {"half"_sym}, &half));
   if (half.is_undefined() || half.is_nil()) return Rounding::half_up;
   String* string = half.is_symbol() ? new_string(text_of(half.peek_symbol())) : TRY(try_coerce_to_string(half));
+  if (string) TRY(check_ascii_compatible(string->encoding()));
   std::string_view name = string ? string->bytes() : "";
   if (ascii::equal_ignoring_case(name, "up")) return Rounding::half_up;
   if (ascii::equal_ignoring_case(name, "even")) return Rounding::half_even;
@@ -93,8 +95,15 @@ static double round_scaled(double number, double scale, Rounding rounding) {
     if ((whole + 0.5) / scale <= magnitude) whole += 1;
   } else if (rounding == Rounding::half_down) {
     if ((whole - 0.5) / scale >= magnitude) whole -= 1;
-  } else if (double below = std::floor(magnitude * scale); (below + 0.5) / scale == magnitude) {
-    whole = below + std::fmod(below, 2);
+    if (whole == 0 && std::round(magnitude * scale) != 0) return 0;
+  } else {
+    // CRuby scales the fraction by itself, so one that then lies above the half is no tie.
+    double units = 0;
+    double fraction = std::modf(magnitude, &units) * scale;
+    double below = std::floor(fraction);
+    whole = units * scale + below;
+    bool is_tie = fraction - below == 0.5 || (whole + 0.5) / scale <= magnitude;
+    whole = units * scale + (below + (fraction - below > 0.5 ? 1 : is_tie ? std::fmod(whole, 2) : 0));
   }
   return std::copysign(whole / scale, number);
 }
@@ -103,7 +112,7 @@ static Value round_exactly(double number, int64_t digits, Rounding rounding) {
   auto [mantissa, exponent] = decompose_float(number);
   Value scale = TRY(power_of_ten(digits));
   Value scaled = TRY(multiply_integers(Value::fixnum(mantissa), scale));
-  return new_float(ratio_to_double(round_quotient(scaled, TRY(shift_integer(one, -exponent)), rounding), scale));
+  return new_float(float_quotient(round_quotient(scaled, TRY(shift_integer(one, -exponent)), rounding), scale));
 }
 
 static Value round_float(Value self, int64_t digits, Rounding rounding) {

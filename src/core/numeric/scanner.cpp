@@ -119,7 +119,10 @@ std::optional<double> NumberScanner::floating(bool hexadecimal) {
 }
 
 Value NumberScanner::exact_decimal() {
-  auto parts = numeral(10, "eE");
+  // Unlike a Float, it has no exponent straight after its point.
+  size_t whole_size = std::min(rest_.find_first_not_of("0123456789_"), rest_.size());
+  bool ends_at_point = rest_.substr(whole_size).starts_with('.') && !is_digit_at(rest_, whole_size + 1, 10);
+  auto parts = numeral(10, ends_at_point ? "" : "eE");
   if (!parts) return Value::nil();
   Value exponent = parts->exponent.empty() ? Value::fixnum(0) : TRY(integer_from_digits(parts->exponent, 10));
   return array_of(TRY(integer_from_digits(parts->digits, 10)),

@@ -108,7 +108,8 @@ def Primitive.float_step_size(from, to, step, exclusive)
   whole = exclusive ? (steps < 1 ? 0 : (steps - error).floor) : (steps + error).floor
   beyond = ((whole + 1) * step) + from
   order = from < to ? beyond <=> to : to <=> beyond
-  from != to && (order < 0 || (order == 0 && !exclusive)) ? whole + 2 : whole + 1
+  whole = (whole + 1.0).to_i if from != to && (order < 0 || (order == 0 && !exclusive))
+  (whole + 1.0).to_i
 end
 
 # Multiplies instead of adding, so that errors do not accumulate.

@@ -109,7 +109,7 @@ class Packer {
         if (size_t size = out_->size(); directive.count_or(0) <= size) return resize(size - directive.count_or(0));
         return raise(classes.argument_error, "X outside of string");
       case '@': return resize(directive.count_or(0));
-      case 'P': return pack_pointer(TRY(next_item()), directive.count_or(1), false);
+      case 'P': return pack_pointer(TRY(next_item()), directive.count_or(1));
       case 'U':
       case 'w':
       case 'p': break;
@@ -130,7 +130,7 @@ class Packer {
       uint64_t bits = directive.size == 8 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(single);
       return add_number(bits, directive.size, directive.is_big_endian);
     }
-    if (directive.letter == 'p') return pack_pointer(item, 0, true);
+    if (directive.letter == 'p') return pack_pointer(item, 0);
     if (!item.is_fixnum()) item = TRY(coerce_to_integer(item));
     if (directive.letter == 'U') return pack_utf8(TRY(coerce_to_int(item)));
     if (directive.letter == 'w') return pack_compressed(item);
@@ -196,14 +196,11 @@ class Packer {
     return add(bytes);
   }
 
-  Status pack_pointer(Value item, size_t least_size, bool is_c_string) {
+  Status pack_pointer(Value item, size_t least_size) {
     if (item.is_nil()) return add_number(0, sizeof(void*), false);
     String* string = TRY(coerce_to_string(item));
     if (string->size() < least_size) {
       return raise(classes.argument_error, "too short buffer for P(", string->size(), " for ", least_size, ")");
-    }
-    if (is_c_string && string->bytes().find('\0') != std::string_view::npos) {
-      return raise(classes.argument_error, "string contains null byte");
     }
     // Whoever gets the pointer may write through it, and may look for a NUL.
     if (string->is_frozen()) string = copy_string(string);

@@ -86,10 +86,7 @@ class Unpacker {
       case 'H': return unpack_digits(directive, 4);
       case 'm': return unpack_base64(directive.count == 0);
       case 'u': return emit_bytes(decode_uu(rest_));
-      case 'M': {
-        std::string text = decode_quoted_printable(rest_);
-        return emit(new_string(text, is_ascii(text) ? EncodingId::us_ascii : EncodingId::binary));
-      }
+      case 'M': return emit_bytes(decode_quoted_printable(rest_));
       case 'U':
       case 'w':
         for (; count > 0 && !rest_.empty() && !is_done(); count--) {

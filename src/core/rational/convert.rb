@@ -8,7 +8,8 @@ module Kernel
     if Primitive.integer?(numerator) && Primitive.integer?(denominator)
       return Primitive.rational(numerator, denominator)
     end
-    return Primitive.kernel_rational(numerator, denominator) if exception
+    are_numbers = Primitive.real?(numerator) && (Primitive.undefined?(denominator) || Primitive.real?(denominator))
+    return Primitive.kernel_rational(numerator, denominator) if exception || are_numbers
 
     Primitive.kernel_rational(numerator, denominator) rescue nil
   end
@@ -33,10 +34,16 @@ def Primitive.kernel_rational(numerator, denominator)
   return Primitive.convert(numerator, Rational, :to_r) if Primitive.undefined?(denominator)
 
   denominator = Primitive.rational_operand(denominator)
-  numerator = Primitive.convert(numerator, Rational, :to_r) unless Primitive.kind_of?(numerator, Numeric)
-  denominator = Primitive.convert(denominator, Rational, :to_r) unless Primitive.kind_of?(denominator, Numeric)
+  numerator = Primitive.rational_term(numerator)
+  denominator = Primitive.rational_term(denominator)
   exact = Primitive.try_convert(numerator, Rational, :to_r) rescue nil
   (exact || numerator) / denominator
+end
+
+def Primitive.rational_term(value)
+  return value if Primitive.kind_of?(value, Numeric)
+
+  Primitive.try_convert(value, Rational, :to_r) || Primitive.raise(TypeError, "not an integer")
 end
 
 def Primitive.rational_operand(value)
@@ -48,5 +55,8 @@ def Primitive.rational_operand(value)
   return integer if Primitive.integer?(integer)
 
   string = Primitive.try_convert(value, String, :to_str)
-  string ? Primitive.parse_rational(string, true) || Primitive.raise_unparsable("convert", string) : value
+  return value unless string
+
+  Primitive.parse_rational(string, true) ||
+    Primitive.raise(ArgumentError, "invalid value for convert(): #{Primitive.inspect(string)}")
 end

@@ -49,6 +49,9 @@ class Rational
   end
 
   def **(other)
+    if Primitive.kind_of?(other, Complex) && (self == 1 || Primitive.exact_zero?(other))
+      return Primitive.reduced_rational(1, 1)
+    end
     return Primitive.inexact_arithmetic(self, :**, other) unless Primitive.exact?(other)
     Primitive.raise(ZeroDivisionError, "divided by 0") if @numerator == 0 && other < 0
     return self == 0 || self == 1 ? self : to_f**other if other.denominator != 1
@@ -140,7 +143,7 @@ def Primitive.rationalize(rational, tolerance)
   tolerance = tolerance.abs
   low = rational - tolerance
   high = rational + tolerance
-  return rational if low == high
+  return rational.to_r if low == high
 
   top = earlier_bottom = 1
   bottom = earlier_top = 0

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "core/encoding/encoding.h"
+#include "core/numeric/coercion.h"
 #include "core/string/edit.h"
 #include "core/string/format_number.h"
 #include "core/string/text.h"
@@ -114,15 +115,12 @@ class Formatter {
   }
 
   // After an asterisk.
-  Result<int> read_number_argument() {
+  Result<int> read_number_argument(std::string_view meaning) {
     std::string_view start = rest_;
-    int index = TRY(read_number("val"));
+    int index = TRY(read_number(meaning));
     bool is_numbered = take('$');
     if (!is_numbered) rest_ = start;
-    int64_t number = TRY(coerce_to_int(TRY(is_numbered ? arguments_.numbered(index) : arguments_.next())));
-    if (number >= INT_MIN && number <= INT_MAX) return static_cast<int>(number);
-    return raise(classes.range_error, "integer ", number, number < 0 ? " too small" : " too big",
-                 " to convert to 'int'");
+    return coerce_to_int32(TRY(is_numbered ? arguments_.numbered(index) : arguments_.next()));
   }
 
   Status set_flag(char flag) {
@@ -142,7 +140,7 @@ class Formatter {
 
   Status read_width_argument() {
     TRY(check_width_may_follow());
-    int width = TRY(read_number_argument());
+    int width = TRY(read_number_argument("width"));
     if (width == INT_MIN) return fail("width too big");
     specification_.aligns_left |= width < 0;
     specification_.width = std::abs(width);
@@ -164,7 +162,7 @@ class Formatter {
   Status read_precision() {
     if (has_precision_) return fail("precision given twice");
     has_precision_ = true;
-    specification_.precision = std::max(TRY(take('*') ? read_number_argument() : read_number("precision")), -1);
+    specification_.precision = std::max(TRY(take('*') ? read_number_argument("prec") : read_number("precision")), -1);
     return success;
   }
 
@@ -239,10 +237,10 @@ class Formatter {
   Status append_character(Value value) {
     specification_.precision = 1;
     if (String* text = TRY(try_coerce_to_string(value))) return append_text(text);
-    int64_t code = TRY(coerce_to_int(value));
+    int64_t code = TRY(coerce_to_int32(value));
     EncodingId encoding = out_->encoding();
     if (encoding == EncodingId::us_ascii && code >= 0x80) encoding = EncodingId::binary;
-    if (code < 0 || (!is_single_byte(encoding) && (code > INT_MAX || EncodedChar(code, encoding).size() == 0))) {
+    if (code < 0 || (!is_single_byte(encoding) && EncodedChar(code, encoding).size() == 0)) {
       return fail("invalid character");
     }
     return append_text(TRY(string_from_code_point(code, encoding)));

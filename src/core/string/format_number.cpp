@@ -76,6 +76,16 @@ double with_near_tie_settled(double magnitude, int precision, bool counts_fracti
   return magnitude + (digit % 2 == 0 ? -0.25 : 0.25) * std::pow(10.0, exponent + 1 - digit_count);
 }
 
+// Whether CRuby rounds a near tie down by just stopping, which leaves the zeros at the end of a %g.
+bool is_cut_short(double magnitude, double settled, int digit_count) {
+  auto digits_of = [&](double number) {
+    char text[32];
+    return std::string(text,
+                       std::to_chars(text, std::end(text), number, std::chars_format::scientific, digit_count - 1).ptr);
+  };
+  return (magnitude < 1e15 && magnitude == std::floor(magnitude)) || digits_of(magnitude) != digits_of(settled);
+}
+
 std::string hexadecimal_digits(double magnitude, const FormatSpecification& specification) {
   // Scaling shows a subnormal number with a leading one.
   int shift = std::fpclassify(magnitude) == FP_SUBNORMAL ? 64 : 0;
@@ -92,11 +102,14 @@ std::string decimal_digits(double magnitude, const FormatSpecification& specific
   char style = static_cast<char>(ascii::to_lower(specification.conversion));
   int precision = specification.precision < 0 ? 6 : specification.precision;
   int counted = style == 'g' ? std::max(precision, 1) : std::min(precision, 1000) + (style == 'e');
-  magnitude = with_near_tie_settled(magnitude, counted, style == 'f');
+  double settled = with_near_tie_settled(magnitude, counted, style == 'f');
+  bool keeps_zeros = style == 'g' && settled < magnitude && counted > 1 && is_cut_short(magnitude, settled, counted);
+  magnitude = settled;
   std::string text(precision + size_t{magnitude < 1e7 ? 9U : 320U}, '\0');
-  if (specification.is_alternate) {
+  if (specification.is_alternate || keeps_zeros) {
     const char format[] = {'%', '#', '.', '*', style, '\0'};
     text.resize(std::max(std::snprintf(text.data(), text.size() + 1, format, precision, magnitude), 0));
+    if (!specification.is_alternate && text.ends_with('.')) text.pop_back();
   } else {
     using enum std::chars_format;
     std::chars_format format = style == 'f' ? fixed : style == 'e' ? scientific : general;
