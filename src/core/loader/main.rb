@@ -36,7 +36,7 @@ def Primitive.run_command_line(arguments)
   arguments.each { |argument| argument.force_encoding(Encoding.default_external) } if options[:external]
   ARGV.replace(arguments)
   Primitive.set_ivar(Process, :argv0, Primitive.initialize_global(:$0, path).dup.freeze)
-  Primitive.require_libraries(options)
+  Primitive.require_libraries(options) unless Primitive.only_checks?(options)
   Primitive.start_watchers(options[:watchers]) if options[:watchers]
   Primitive.run_script(source, path, options)
 end
@@ -83,7 +83,9 @@ def Primitive.apply_options(options)
     Encoding.default_internal = options[:internal] if options[:internal]
   end
   [$stdin, $stdout, $stderr].each { |stream| stream.set_encoding(nil) } if options[:internal]
-  Primitive.set_ivar(Thread::Backtrace, :limit, options[:backtrace_limit]) if options[:backtrace_limit]
+  limit = options[:backtrace_limit] || options[:default_backtrace_limit]
+  Primitive.set_ivar(Thread::Backtrace, :limit, limit) if limit
+  Primitive.warn(:verbose, "-K is specified; it is for 1.8 compatibility and may cause odd behavior") if options[:K]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.enable_code_cache unless options[:features]["cache"] == false
   Primitive.set_up_load_path(options[:load_path])
@@ -105,9 +107,11 @@ def Primitive.offer_gems(features)
   Primitive.offer_syntax_suggest unless features["syntax-suggest"] == false
 end
 
+def Primitive.only_checks?(options) = options[:c] || options["dump-bytecode"] || options["dump-ast"]
+
 def Primitive.run_script(source, path, options)
   script = [source, path, options.key?(:source), Primitive.line_switches(options), options[:first_line] || 1]
-  return Primitive.run_main_script(*script) unless options[:c] || options["dump-bytecode"] || options["dump-ast"]
+  return Primitive.run_main_script(*script) unless Primitive.only_checks?(options)
 
   listing = Primitive.check_main_script(*script, options["dump-bytecode"] && (options["dump-only"] || ""))
   Shinku::CommandLine.print_tree(source, path, options["dump-only"]) if options["dump-ast"]
@@ -119,10 +123,15 @@ def Primitive.line_switches(options)
 end
 
 def Primitive.find_script(name)
-  return name if name.include?("/")
+  return name if name.start_with?("/", "./", "../")
 
-  folders = "#{Primitive.getenv("RUBYPATH")}:#{Primitive.getenv("PATH")}".split(":")
-  folders.map { |folder| "#{folder}/#{name}" }.find { |path| File.file?(path) } || name
+  folders = "#{Primitive.getenv("RUBYPATH")}:#{Primitive.getenv("PATH")}".split(":").reject(&:empty?)
+  paths = folders.map { |folder| "#{folder.sub(%r{\A~(?=/|\z)}) { Primitive.getenv("HOME") }}/#{name}" }
+  found = paths.find do |path|
+    Primitive.warn(:verbose, "openpath: pathname too long (ignored)") if path.bytesize >= 4096
+    File.file?(path)
+  end
+  found || name
 end
 
 def Primitive.read_script(path, options)
@@ -167,7 +176,7 @@ def Primitive.read_script_from_input
   source = "".b
   while (line = Primitive.io_read_line($stdin, "\n", -1, false)&.b)
     source << line
-    break if line.chomp == "__END__"
+    break if line.chomp == "__END__" && Primitive.prism_valid?(source)
   end
   $. = $stdin.lineno = 0
   source

@@ -3,30 +3,55 @@
 # Reading the command line. Switches with an immediate effect take it; the rest go into a Hash for main.rb.
 
 def Primitive.usage = <<~TEXT
-  Usage: shinku [options] [--] [file] [arguments]      With no file, at a terminal, it starts irb
+  Usage: shinku [options] [--] [file] [arguments]
+  With no file, at a terminal, it starts irb.
 
-    -e CODE                  Run this code in place of a file        -c  Only check the syntax
-    -I FOLDER, -r LIBRARY    Add to $LOAD_PATH; require first        -G  Set up the Gemfile first
-    -w, -W[0-2], -W:CATEGORY Set the warnings                        -d  Set $DEBUG
-    -n, -p                   Run for each line; -p prints $_         -l  Chomp lines and end prints
-    -a, -F PATTERN           Split each line into $F                 -s  Turn switches into globals
-    -0[OCTAL], -i[SUFFIX]    Set $/; edit ARGV's files in place      -S  Look for the file in PATH
-    -x[FOLDER], -C FOLDER    Skip to #!ruby; change folder           -v  Print the version, and -w
+    -e CODE                  Run this code in place of a file
+    -c                       Only check the syntax
+    -I FOLDER, -r LIBRARY    Add to $LOAD_PATH; require first
+    -G                       Set up the Gemfile first
+    -w, -W[0-2], -W:CATEGORY Set the warnings
+    -d                       Set $DEBUG
+    -n, -p                   Run for each line; -p prints $_
+    -l                       Chomp lines and end prints
+    -a, -F PATTERN           Split each line into $F
+    -0[OCTAL], -i[SUFFIX]    Set $/; edit ARGV's files in place
+    -s                       Turn switches into globals
+    -S                       Look for the file in PATH
+    -x[FOLDER], -C FOLDER    Skip to #!ruby; change folder
     -E EXT[:INT], -U         Set the default encodings
-    --enable=FEATURE, --disable=FEATURE (gems, cache, rubyopt, frozen-string-literal, all), --backtrace-limit=N
+    -v                       Print the version, and -w
+    -h, --help               Print this; print the long options too
+TEXT
 
-    --debugger[=SOCKET]      Debug at the console, or wait for an editor on a Unix socket
-    --profile[=FILE]         Show where the time goes; FILE.html is a flame graph, FILE.json for speedscope
-    --profile-allocations[=FILE], --profile-instructions    Count objects made, or bytecode run
-    --compile FILE [-o OUT]  Write the file's bytecode, which runs without the source
-    --pack FILE [-o OUT]     Write one executable with the VM, the file's folder and its gems
-    --pack-include=GLOB, --pack-exclude=GLOB, --pack-list    Choose that folder's files, or only show them
+def Primitive.long_usage = <<~TEXT
+  #{Primitive.usage}
+    --enable=FEATURE, --disable=FEATURE
+                             gems, cache, rubyopt, frozen-string-literal, or all
+    --backtrace-limit=N      Print at most this many lines of a backtrace
+    --debug-frozen-string-literal
+                             Say where a literal that cannot change was made
+    --debugger[=SOCKET]      Debug at the console, or wait for an editor on a
+                             Unix socket
+    --profile[=FILE]         Show where the time goes; FILE.html is a flame
+                             graph, FILE.json for speedscope
+    --profile-allocations[=FILE], --profile-instructions
+                             Count objects made, or bytecode run
+    --compile FILE [-o OUT]  Write the file's bytecode, which runs without the
+                             source
+    --pack FILE [-o OUT]     Write one executable with the VM, the file's folder
+                             and its gems
+    --pack-include=GLOB, --pack-exclude=GLOB, --pack-list
+                             Choose that folder's files, or only show them
     --gvl                    Run one thread at a time, as CRuby does
     --thread-stats           Say how much threads waited for each other, and why
     --no-jit                 Only interpret
-    --jit-stats, --jit-perf  Say what was compiled and why it was left; write a map for perf
-    --dump=WHAT              Print ast, bytecode, ir, ir-passes or asm; --dump-only=Class#method narrows it
-    --jit-stress, --gc-stress[=N], --gc-verify, --thread-stress    Test Shinku itself
+    --jit-stats, --jit-perf  Say what was compiled and why it was left; write a
+                             map for perf
+    --dump=WHAT              Print ast, bytecode, ir, ir-passes or asm;
+                             --dump-only=Class#method narrows it
+    --jit-stress, --gc-stress[=N], --gc-verify, --thread-stress
+                             Test Shinku itself
 TEXT
 
 def Primitive.reject_option(message) = Primitive.raise(RuntimeError, message)
@@ -56,13 +81,14 @@ def Primitive.parse_short_option(letter, rest, arguments, options)
   case letter
   when "a", "c", "l", "n", "p", "s", "S" then options[letter.to_sym] = true
   when "G" then options[:libraries].unshift("bundler/setup")
-  when "d" then $DEBUG = $VERBOSE = true
+  when "d" then options[:locates_literals] = $DEBUG = $VERBOSE = true
   when "h" then options[:print] = Primitive.usage
   when "U" then Primitive.choose_encoding(options, :internal, "UTF-8")
   when "v" then options[:shows_version] = Primitive.set_warning_level(options, 2)
   when "w" then Primitive.set_warning_level(options, 2)
   when "W" then return Primitive.parse_warning_option(rest, options)
   when "0" then return Primitive.parse_separator_option(rest)
+  when "\r" then Primitive.reject_letter(letter) unless rest.empty?
   when "K" then return Primitive.parse_kanji_option(rest, options)
   else return Primitive.parse_valued_option(letter, rest.force_encoding(Encoding.find("locale")), arguments, options)
   end
@@ -72,7 +98,10 @@ end
 def Primitive.parse_valued_option(letter, value, arguments, options)
   if value.empty? && "eIrCXE".include?(letter)
     value = arguments.shift
-    Primitive.reject_option(letter == "e" ? "no code specified for -e" : "missing argument for -#{letter}") unless value
+    return if letter == "r" && !value
+
+    complaint = { "e" => "no code specified for -e", "C" => "Can't chdir", "X" => "Can't chdir" }[letter]
+    Primitive.reject_option(complaint || "missing argument for -#{letter}") unless value
   end
   case letter
   when "e" then (options[:source] ||= "".b) << value.b << "\n"
@@ -86,9 +115,18 @@ def Primitive.parse_valued_option(letter, value, arguments, options)
   when "x"
     options[:x] = true
     Primitive.change_folder_or_fail(value) unless value.empty?
-  else Primitive.reject_option("invalid option -#{letter}  (-h will show valid options)")
+  else Primitive.reject_letter(letter, value)
   end
   nil
+end
+
+# The letter is one byte, which may be the first of a character.
+def Primitive.reject_letter(letter, rest = "")
+  character = (letter + rest.b).force_encoding(Encoding.find("locale"))[0]
+  character = letter.dump[1...-1].then {
+    letter.ascii_only? ? it : it.downcase
+  } unless character.valid_encoding? && character.match?(/[[:print:]]/)
+  Primitive.reject_option("invalid option -#{character}  (-h will show valid options)")
 end
 
 def Primitive.change_folder_or_fail(path)
@@ -139,11 +177,14 @@ end
 def Primitive.parse_kanji_option(rest, options)
   name = { "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8", "n" => "BINARY", "a" => "BINARY" }[rest[0]&.downcase]
   options[:external] ||= options[:source_encoding] = name if name
+  options[:K] = true if name
   rest[1..]
 end
 
 def Primitive.choose_encoding(options, role, name)
   return if name.nil? || name.empty?
+
+  Primitive.reject_option("unknown encoding name - #{name}") unless (Encoding.find(name) rescue nil)
 
   if options[role] && !options[role].casecmp?(name)
     return if options[:in_rubyopt] && options[:"#{role}_from_command_line"]
@@ -177,13 +218,17 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "enable", "disable" then value.split(",").each { |feature| Primitive.set_feature(options, feature, name) }
   when "version" then options[:print] = "#{RUBY_DESCRIPTION}\n"
   when "copyright" then options[:print] = "#{RUBY_COPYRIGHT}\n"
-  when "help" then options[:print] = Primitive.usage
+  when "help" then options[:print] = Primitive.long_usage
   when "verbose" then options[:needs_no_script] = Primitive.set_warning_level(options, 2)
-  when "debug" then $DEBUG = $VERBOSE = true if value.empty?
+  when "debug"
+    $DEBUG = $VERBOSE = true if value.empty?
+    options[:locates_literals] = true if value.empty? || value.tr("_", "-") == "frozen-string-literal"
+  when "debug-frozen-string-literal" then options[:locates_literals] = true
+  when "parser" then Primitive.reject_option("unknown parser #{value}") unless %w[prism parse.y].include?(value)
   when "encoding" then Primitive.parse_encoding_option("--encoding", value, options)
   when "external-encoding" then Primitive.choose_encoding(options, :external, value)
   when "internal-encoding" then Primitive.choose_encoding(options, :internal, value)
-  when "backtrace-limit" then options[:backtrace_limit] ||= Primitive.number_option(name, value, -1)
+  when "backtrace-limit" then Primitive.choose_backtrace_limit(options, value)
   when "no-jit" then options[:features]["jit"] = false
   when "jit", "yjit", "zjit" then options[:features]["jit"] = true
   when "jit-stress", "jit-stats", "jit-perf", "gc-verify", "gvl", "thread-stats", "thread-stress"
@@ -200,7 +245,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else
     # Settings of CRuby's own machinery are common in RUBYOPT and scripts, and change nothing that a program computes.
-    return if name.start_with?("yjit-", "zjit-") || %w[parser crash-report debug-frozen-string-literal].include?(name)
+    return if name.start_with?("yjit-", "zjit-") || name == "crash-report"
 
     Primitive.reject_option("invalid option #{argument}  (-h will show valid options)")
   end
@@ -211,7 +256,15 @@ def Primitive.number_option(name, value, least)
   number && number >= least && number < 2**31 ? number : Primitive.reject_option("wrong number for --#{name}: #{value}")
 end
 
+def Primitive.choose_backtrace_limit(options, value)
+  Primitive.reject_option("missing argument for --backtrace-limit") if value.empty?
+  limit = Integer(value, 10, exception: false)
+  Primitive.reject_option("wrong limit for backtrace length") unless limit&.between?(-1, (2**63) - 1)
+  options[options[:in_rubyopt] ? :default_backtrace_limit : :backtrace_limit] = limit
+end
+
 def Primitive.choose_dump(options, what)
+  what = what.partition("+").first # What follows tunes CRuby's own forms.
   return options[:c] = true if what == "syntax"
 
   what = { "parsetree" => "ast", "insns" => "bytecode" }.fetch(what, what)

@@ -63,9 +63,8 @@ static Value set_current_error(Value error) { return current.error = error; }
 static Value get_debug(Global* global) { return other_ractor() ? other_ractor()->debug : global->value; }
 
 static Status set_debug(Global* global, Value value) {
-  Value on = Value::boolean(value.is_truthy());
   if (!other_ractor()) traces_exceptions = value.is_truthy();
-  other_ractor() ? void(other_ractor()->debug = on) : global->value.set(global, on);
+  other_ractor() ? void(other_ractor()->debug = Value::boolean(value.is_truthy())) : global->value.set(global, value);
   return success;
 }
 

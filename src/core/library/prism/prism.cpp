@@ -15,10 +15,11 @@ static Value serialize(String* source, String* options, ToInt output) {
   return new_string(serialized, EncodingId::binary);
 }
 
-static Value is_valid(String* source, String* options) {
+static Value is_valid(String* source, Optional<String*> options) {
   bool valid = false;
-  TRY(call_with_parser_stack(source->size(),
-                             [&](uintptr_t) { valid = is_valid_source(source->bytes(), options->data); }));
+  TRY(call_with_parser_stack(source->size(), [&](uintptr_t) {
+    valid = is_valid_source(source->bytes(), options ? (*options)->data : nullptr);
+  }));
   return Value::boolean(valid);
 }
 
