@@ -84,7 +84,8 @@ Label Assembler::new_label() {
 void Assembler::bind(Label label) {
   LabelState& state = labels_[static_cast<size_t>(label)];
   if (!state.uses.empty()) {
-    events_ = 0;  // They belong to a statement that needed no code, and not to the paths that join here.
+    // They belong to a statement that needed no code, and not to the paths that join here.
+    if (reachable_ && events_ != 0) append_empty_instruction();
     reachable_ = true;
   }
   state.pc = pc();
@@ -98,22 +99,21 @@ Label Assembler::bind_loop_header() {
   // Events must not fire again at each turn, and no two loops share a header.
   if (reachable_ && (events_ != 0 || last_header_pc_ == pc())) append_empty_instruction();
   last_header_pc_ = pc();
-  event_line_ = 0;
   Label header = new_label();
   bind(header);
   return header;
 }
 
-bool Assembler::add_line_event(int32_t line) {
-  line_ = line;
-  if (line == event_line_) return false;
-  event_line_ = line;
-  if (reachable_) events_ |= LineImage::line_event;
-  return true;
+void Assembler::add_line_event(int32_t line) {
+  if ((events_ & LineImage::line_event) != 0) append_empty_instruction();
+  line_ = event_line_ = line;
+  events_ |= LineImage::line_event;
 }
 
 void Assembler::add_entry_event() {
-  if (reachable_) events_ = LineImage::entry_event;
+  if (!reachable_) return;
+  if (events_ != 0) append_empty_instruction();
+  events_ = LineImage::entry_event;
 }
 
 }  // namespace shinku::compiler

@@ -25,6 +25,7 @@ class Assembler {
 
   Label new_label();
   void bind(Label label);
+  [[nodiscard]] bool is_used(Label label) const { return !labels_[static_cast<size_t>(label)].uses.empty(); }
   // A place for `loop` to go back to.
   Label bind_loop_header();
   // The code that follows is entered from a table, not by a jump.
@@ -34,9 +35,8 @@ class Assembler {
 
   void set_line(int32_t line) { line_ = line; }
   [[nodiscard]] int32_t line() const { return line_; }
-  // Both fire before the next instruction. Statements that follow each other on a line share one event,
-  // so the first returns whether it added one.
-  bool add_line_event(int32_t line);
+  // Both fire before the next instruction. The entry is that of the function's body, or of a rescue clause's.
+  void add_line_event(int32_t line);
   void add_entry_event();
 
  private:

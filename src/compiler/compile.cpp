@@ -114,6 +114,7 @@ CompileResult compile(std::string_view source, const CompileOptions& options) {
   if (unit.scopes.is_too_deep()) {
     unit.fail(parse.tree(), "nesting too deep");
   } else {
+    if (options.coverage.branches) compiler::rank_branches(unit, parse.tree());
     compiler::compile_function(unit, parse.tree(), no_index);
   }
   result.warnings.insert(result.warnings.end(), unit.warnings.begin(), unit.warnings.end());

@@ -37,6 +37,7 @@ struct Probe {
   SourceSpan span;
   std::string_view construct = {};  // What a branch belongs to: "if", "case" and so on.
   SourceSpan construct_span = {};
+  uint32_t rank = 0;  // Of that among all constructs.
 };
 
 struct CoverageOptions {

@@ -1,6 +1,8 @@
 // Conditions as jumps, and what is built from them: if, &&, ||, flip-flops and case with when.
 #include <algorithm>
+#include <utility>
 
+#include "compiler/first_line.h"
 #include "compiler/function_compiler.h"
 
 namespace shinku::compiler {
@@ -10,8 +12,9 @@ constexpr size_t fewest_switch_keys = 2;
 
 // Jumps if the truth of the node equals sense, and otherwise goes on.
 void FunctionCompiler::branch(Node node, bool sense, Label target) {
+  bool is_constant = is_constant_condition(node);
   node = without_parentheses(node);
-  if (!begin_node(node)) return;
+  if (!begin_node(node, is_constant)) return;
   TemporaryScope temporaries(this);
   // For the tests that can only jump on failure.
   auto by_failure = [&](auto test) {
@@ -34,8 +37,8 @@ void FunctionCompiler::branch(Node node, bool sense, Label target) {
     case PM_FLIP_FLOP_NODE: return by_failure([&](Label failed) { branch_on_flip_flop(node, failed); });
     case PM_MATCH_PREDICATE_NODE: return by_failure([&](Label failed) { branch_on_match(node, failed); });
     case PM_DEFINED_NODE: {
-      Node expression = without_parentheses(node.as<pm_defined_node_t>().value);
-      if (expression.is(PM_YIELD_NODE)) return branch_on_block(sense, target);
+      Node expression = node.as<pm_defined_node_t>().value;
+      if (without_parentheses(expression).is(PM_YIELD_NODE)) return branch_on_block(sense, target);
       return by_failure([&](Label failed) { branch_on_defined(expression, failed); });
     }
     case PM_CALL_NODE:
@@ -146,14 +149,34 @@ void FunctionCompiler::compile_conditional(Node node, Node predicate, bool sense
   }
   Label otherwise = new_label();
   Label done = new_label();
+  bool is_live = is_reachable();
   branch(predicate, !sense, otherwise);
-  count_branch(node, "then", consequent);
-  compile(consequent, to);
+  bool skips_consequent = is_live && !is_reachable();
+  bool skips_alternative = is_live && !is_used(otherwise);
+  bool forks = !skips_consequent && !skips_alternative;
+  // In CRuby the arm for a true predicate comes first, and jumps over the other.
+  Node falsy = sense ? alternative : consequent;
+  Node jump = forks && (!is_inert(falsy) || unit_.options.coverage.branches) ? node : nullptr;
+  if (forks) count_branch(node, "then", consequent);
+  compile_arm(consequent, skips_consequent, to);
+  if (forks) end_branch(sense ? jump : nullptr);
   if (alternative || is_counted || !to.is_discarded()) emit(Opcode::jump, done);
   bind(otherwise);
-  count_branch(node, "else", alternative);
-  compile(alternative, to);
+  if (forks) count_branch(node, "else", alternative);
+  compile_arm(alternative, skips_alternative, to);
+  if (forks) end_branch(sense ? nullptr : jump);
   bind(done);
+}
+
+void FunctionCompiler::compile_arm(Node statements, bool is_dead, Destination to) {
+  bool was_dead = std::exchange(unit_.is_in_dead_branch, unit_.is_in_dead_branch || is_dead);
+  int32_t statement_line = statement_line_;
+  LineDebt debt = line_debt_;
+  compile(statements, to);
+  unit_.is_in_dead_branch = was_dead;
+  if (!is_dead) return;
+  statement_line_ = statement_line;
+  line_debt_ = debt;
 }
 
 void FunctionCompiler::emit_switch(Nodes clauses, Reg subject, const std::vector<Label>& bodies, Label otherwise) {
@@ -218,13 +241,19 @@ void FunctionCompiler::compile_case(Node node, Destination to) {
   }
   bind(otherwise);
   count_branch(node, "else", selection.else_clause);
+  int32_t statement_line = statement_line_;
   compile(selection.else_clause, to);
+  Node last = selection.else_clause ? Node(selection.else_clause->statements) : nullptr;
+  end_branch(selection.predicate ? last : node);
+  std::swap(statement_line, statement_line_);  // CRuby comes to the else last.
   for (size_t index = 0; index < clauses.size(); index++) {
     emit(Opcode::jump, done);
     bind(bodies[index]);
     count_branch(node, "when", clauses[index]);
     compile(Node(clauses[index]).as<pm_when_node_t>().statements, to);
+    end_branch(index + 1 == clauses.size() ? nullptr : selection.predicate ? clauses[index] : node);
   }
+  if (last) statement_line_ = statement_line;
   bind(done);
 }
 

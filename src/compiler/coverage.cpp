@@ -1,5 +1,7 @@
 // The probes that count lines, branches and calls for Coverage. Each is a call of a primitive, which compiled code
 // makes as the interpreter does.
+#include <algorithm>
+
 #include "compiler/function_compiler.h"
 
 namespace shinku::compiler {
@@ -28,10 +30,8 @@ static std::string_view kind_of_branching(Node construct) {
 static SourceSpan span_of_construct(const Source& source, Node construct) {
   if (!construct.is(PM_CALL_NODE)) return span_of(source, construct);
   const auto& call = construct.as<pm_call_node_t>();
-  const uint8_t* end = call.closing_loc.end   ? call.closing_loc.end
-                       : call.arguments       ? call.arguments->base.location.end
-                       : call.message_loc.end ? call.message_loc.end
-                                              : construct->location.end;
+  const uint8_t* end = call.message_loc.end ? call.message_loc.end : construct->location.end;
+  if (call.arguments) end = std::max(call.closing_loc.end, call.arguments->base.location.end);
   return span_of(source, construct->location.start, end);
 }
 
@@ -51,7 +51,66 @@ static SourceSpan span_of_branch(const Source& source, Node construct, std::stri
   return span_of_construct(source, construct);
 }
 
+// It follows the order in which CRuby compiles.
+void rank_branches(Compilation& unit, Node node) {
+  auto visit = [&](std::initializer_list<Node> parts) {
+    for (Node part : parts) rank_branches(unit, part);
+  };
+  auto visit_all = [&](const pm_node_list_t& parts) {
+    for (Node part : nodes_of(parts)) rank_branches(unit, part);
+  };
+  auto rank = [&] { unit.branch_ranks.emplace(node.get(), unit.options.coverage.first_probe + unit.branch_ranks.size()); };
+  if (!node || is_out_of_stack(unit.options)) return;
+  switch (node.type()) {
+    case PM_IF_NODE: {
+      const auto& parts = node.as<pm_if_node_t>();
+      visit({parts.predicate});
+      rank();
+      return visit({parts.statements, parts.subsequent});
+    }
+    case PM_UNLESS_NODE: {
+      const auto& parts = node.as<pm_unless_node_t>();
+      visit({parts.predicate});
+      rank();
+      return visit({parts.else_clause, parts.statements});
+    }
+    case PM_WHILE_NODE:
+      rank();
+      return visit({node.as<pm_while_node_t>().statements, node.as<pm_while_node_t>().predicate});
+    case PM_UNTIL_NODE:
+      rank();
+      return visit({node.as<pm_until_node_t>().statements, node.as<pm_until_node_t>().predicate});
+    case PM_CASE_NODE: {
+      const auto& parts = node.as<pm_case_node_t>();
+      rank();
+      visit_all(parts.conditions);
+      return visit({parts.else_clause, parts.predicate});
+    }
+    case PM_CASE_MATCH_NODE: rank(); break;
+    case PM_CALL_NODE: {
+      const auto& parts = node.as<pm_call_node_t>();
+      visit({parts.receiver});
+      if (node.has(PM_CALL_NODE_FLAGS_SAFE_NAVIGATION)) rank();
+      return visit({parts.arguments, parts.block});
+    }
+    case PM_BEGIN_NODE: {
+      const auto& parts = node.as<pm_begin_node_t>();
+      return visit({parts.ensure_clause, parts.rescue_clause, parts.statements, parts.else_clause});
+    }
+    case PM_RESCUE_MODIFIER_NODE: {
+      const auto& parts = node.as<pm_rescue_modifier_node_t>();
+      return visit({parts.rescue_expression, parts.expression});
+    }
+    default: break;
+  }
+  visit_descendants(node, [&](Node child) {
+    rank_branches(unit, child);
+    return false;
+  });
+}
+
 void FunctionCompiler::emit_probe(const Probe& probe) {
+  if (unit_.is_in_dead_branch) return;
   TemporaryScope temporaries(this);
   Reg scratch = temporary();
   push_integer(static_cast<int32_t>(unit_.options.coverage.first_probe + unit_.probes.size()));
@@ -66,7 +125,7 @@ void FunctionCompiler::count_line(int32_t line) {
 void FunctionCompiler::count_branch(Node construct, std::string_view label, Node branch) {
   if (!unit_.options.coverage.branches) return;
   emit_probe({label, span_of_branch(source_, construct, label, branch), kind_of_branching(construct),
-              span_of_construct(source_, construct)});
+              span_of_construct(source_, construct), unit_.branch_ranks[construct.get()]});
 }
 
 // A block counts too, for define_method.

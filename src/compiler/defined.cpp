@@ -6,6 +6,7 @@ namespace shinku::compiler {
 // `(x)` and `begin x end` are as defined as x.
 static Node unwrapped(Node node) {
   while (true) {
+    if (node.is(PM_PARENTHESES_NODE) && node.has(PM_PARENTHESES_NODE_FLAGS_MULTIPLE_STATEMENTS)) return node;
     node = without_parentheses(node);
     if (node.is(PM_IMPLICIT_NODE)) node = node.as<pm_implicit_node_t>().value;
     if (!node.is(PM_BEGIN_NODE)) return node;

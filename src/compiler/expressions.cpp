@@ -1,4 +1,5 @@
 // Dispatch on the kind of node.
+#include "compiler/first_line.h"
 #include "compiler/function_compiler.h"
 
 namespace shinku::compiler {
@@ -21,13 +22,16 @@ void FunctionCompiler::compile_statements(Nodes statements, Destination to) {
   if (statements.empty()) return deliver_immediate(to, immediate::nil_bits);
   for (Node statement : statements.first(statements.size() - 1)) compile(statement, Destination::discarded);
   compile(statements.back(), to);
+  end_statements();
 }
 
 // A missing node is nil.
 void FunctionCompiler::compile(Node node, Destination to) {
   if (!node) return deliver_immediate(to, immediate::nil_bits);
   if (!demanded_.empty() && compile_demanded(node, to)) return;
-  if (!begin_node(node)) return;
+  if (!begin_node(node, to.is_void())) return;
+  bool has_parts = node.is(PM_ARRAY_NODE) || node.is(PM_HASH_NODE) || node.is(PM_LOCAL_VARIABLE_WRITE_NODE);
+  if (has_parts && to.is_void() && is_inert(node)) return;
   TemporaryScope temporaries(this);
   switch (node.type()) {
     case PM_STATEMENTS_NODE: return compile_statements(nodes_of(node.as<pm_statements_node_t>().body), to);

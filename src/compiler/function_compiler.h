@@ -29,6 +29,8 @@ struct Compilation {
   std::vector<Probe> probes = {};
   Origin spot = {};
   std::unordered_set<const pm_node_t*> checked_regexps = {};
+  std::unordered_map<const pm_node_t*, uint32_t> branch_ranks = {};
+  bool is_in_dead_branch = false;  // Of a constant condition. Coverage does not see it.
 
   [[nodiscard]] bool is_core() const { return options.mode == CompileOptions::Mode::core; }
   // Keeps the first error. Compilation goes on, but its result is dropped.
@@ -38,15 +40,20 @@ struct Compilation {
 // Returns the index of the function that this node opens, compiling it at the first request.
 uint32_t compile_function(Compilation& unit, Node node, uint32_t parent_index);
 
+// Numbers the constructs that branch, in the order in which Coverage lists them.
+void rank_branches(Compilation& unit, Node node);
+
 // Where the value of an expression goes.
 struct Destination {
   enum Kind : uint8_t { discarded, in_register, returned };
   Kind kind;
   Reg index = 0;
+  bool is_computed = false;  // CRuby computes the value although it is discarded, which gives it a line event.
 
   Destination(Kind kind) : kind(kind) {}
   Destination(Reg index) : kind(in_register), index(index) {}
   [[nodiscard]] bool is_discarded() const { return kind == discarded; }
+  [[nodiscard]] bool is_void() const { return is_discarded() && !is_computed; }
 };
 
 struct Variable {
@@ -90,7 +97,7 @@ struct Region {
   Label break_label = {};
   Label restart_label = {};
   Destination result = Destination::discarded;
-  Node ensure_body = nullptr;
+  Node ensure_clause = nullptr;
   Reg handler_register = 0;
   uint32_t open_since = 0;
   std::vector<std::pair<uint32_t, uint32_t>> ranges = {};  // What the handler covers.
@@ -150,7 +157,16 @@ class FunctionCompiler : Assembler {
   // The next instructions are the node's.
   void locate(Node node);
   void note_origin(Origin origin);
-  bool begin_node(Node node);
+  bool begin_node(Node node, bool is_void = false);
+
+  // line_events.cpp
+  void note_line(Node node, bool is_void);
+  void place_line_event(int32_t line);
+  void end_statements();
+  // For a test that CRuby compiles after the statements that it guards. Returns what statement_line_ was.
+  int32_t look_past(Node statements);
+  // If its last statements had no instruction, their event goes with the jump that CRuby has at this node, if any.
+  void end_branch(Node jump);
 
   // expressions.cpp
   void compile(Node node, Destination to);
@@ -247,6 +263,7 @@ class FunctionCompiler : Assembler {
   void compile_boolean(Node node, Destination to);
   void compile_logical(Node left, Node right, bool decisive, Destination to);
   void compile_conditional(Node node, Node predicate, bool sense, Node consequent, Node alternative, Destination to);
+  void compile_arm(Node statements, bool is_dead, Destination to);
   void compile_case(Node node, Destination to);
   void emit_switch(Nodes clauses, Reg subject, const std::vector<Label>& bodies, Label otherwise);
   void branch_on_when(Node condition, std::optional<Reg> subject, Label body);
@@ -265,11 +282,12 @@ class FunctionCompiler : Assembler {
   void emit_return(Reg value);
   Reg jump_value(Nodes arguments);
   void exit_regions(size_t depth, Opcode opcode, uint32_t argument);
-  void open_handler(Region::Kind kind, Reg handler_register, Node ensure_body = nullptr);
+  void open_handler(Region::Kind kind, Reg handler_register, Node ensure_clause = nullptr);
   Region close_handler();
   void start_handler(const Region& region);
   void finish_error_scope();
   void compile_begin(Node node, Destination to);
+  void compile_cleanup(Node clause, bool is_unwinding);
   void compile_rescue(Node node, Destination to);
   void branch_unless_rescued(Nodes classes, Reg exception, Label unmatched);
 
@@ -330,6 +348,8 @@ class FunctionCompiler : Assembler {
   Reg top_;
   Reg register_count_;
   std::vector<Region> regions_;
+  enum class LineDebt : uint8_t { none, owed, left_over } line_debt_ = LineDebt::none;
+  int32_t statement_line_ = INT32_MIN;
   std::optional<Label> redo_label_;  // Of a block.
   Node shareable_constant_;          // The assignment under `# shareable_constant_value` that is being compiled.
   // Expressions whose values must be shareable already, with the literal of the constant's name.

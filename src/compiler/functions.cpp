@@ -79,6 +79,11 @@ void FunctionCompiler::describe(uint32_t parent_index) {
   image.env_slot_count = scope_.env_slot_count;
   image.parameters = scope_.parameters;
   image.start = source_.point(node_->location.start);
+  if (node_.is(PM_LAMBDA_NODE)) {
+    // It is said to be where its body opens.
+    SourcePoint opening = source_.point(node_.as<pm_lambda_node_t>().opening_loc.start);
+    if (opening.line != image.start.line) image.start = opening;
+  }
   image.end = source_.point(node_->location.end);
   for (const Keyword& keyword : scope_.keywords)
     function_.keywords.push_back({name_index(keyword.name), keyword.required});
@@ -178,6 +183,7 @@ void FunctionCompiler::compile_begin_blocks(Node statements) {
     if (statement.is(PM_WHILE_NODE)) compile_begin_blocks(statement.as<pm_while_node_t>().statements);  // From -n.
     if (!statement.is(PM_PRE_EXECUTION_NODE)) continue;
     compile_begin_blocks(statement.as<pm_pre_execution_node_t>().statements);
+    statement_line_ = source_.line(statement);
     compile(statement.as<pm_pre_execution_node_t>().statements, Destination::discarded);
   }
 }

@@ -30,7 +30,11 @@ void FunctionCompiler::compile_loop(Node node, Node predicate, bool sense, Node 
       deliver_immediate(result, immediate::nil_bits);
   }
   Label header = bind_loop_header();
-  if (!tests_last) branch(predicate, !sense, finished);
+  if (!tests_last) {
+    int32_t statement_line = look_past(body);
+    branch(predicate, !sense, finished);
+    statement_line_ = statement_line;
+  }
   count_branch(node, "body", body);
   if (unit_.scopes.is_restarted(node)) {
     Label body_start = bind_loop_header();
@@ -40,6 +44,7 @@ void FunctionCompiler::compile_loop(Node node, Node predicate, bool sense, Node 
   } else {
     compile(body, Destination::discarded);
   }
+  end_branch(nullptr);
   bind(next);
   // The labels are behind by now, so a jump in a trailing condition needs others.
   Label again = regions_.back().next_label = regions_.back().restart_label = new_label();
@@ -104,13 +109,17 @@ Reg FunctionCompiler::jump_value(Nodes arguments) {
 
 // Cleans up the regions from this depth inwards, and then emits the instruction that leaves them.
 void FunctionCompiler::exit_regions(size_t depth, Opcode opcode, uint32_t argument) {
+  int32_t exit_line = line();
   std::vector<Region> exited;
+  bool leaves_handler = false;
   while (regions_.size() > depth) {
     exited.push_back(close_handler());
     Region::Kind kind = exited.back().kind;
     if (kind == Region::restore_error) emit(Opcode::restore_error, exited.back().handler_register);
-    if (kind == Region::ensure && is_reachable()) compile(exited.back().ensure_body, Destination::discarded);
+    if (kind == Region::ensure && is_reachable()) compile_cleanup(exited.back().ensure_clause, leaves_handler);
+    leaves_handler |= kind == Region::restore_error;
   }
+  set_line(exit_line);
   emit(opcode, argument);
   for (; !exited.empty(); exited.pop_back()) {
     exited.back().open_since = pc();
@@ -139,7 +148,7 @@ void FunctionCompiler::compile_next(Node node) {
   }
   if (scope_.kind != FunctionKind::block) return unit_.fail(node, "Can't escape from eval with next");
   Reg value = jump_value(arguments);
-  locate(node);
+  set_line(function_.image.end.line);
   exit_regions(0, Opcode::leave, value);
 }
 
@@ -176,9 +185,9 @@ void FunctionCompiler::emit_return(Reg value) {
   exit_regions(0, Opcode::leave, value);
 }
 
-void FunctionCompiler::open_handler(Region::Kind kind, Reg handler_register, Node ensure_body) {
+void FunctionCompiler::open_handler(Region::Kind kind, Reg handler_register, Node ensure_clause) {
   regions_.push_back(
-      {.kind = kind, .ensure_body = ensure_body, .handler_register = handler_register, .open_since = pc()});
+      {.kind = kind, .ensure_clause = ensure_clause, .handler_register = handler_register, .open_since = pc()});
 }
 
 Region FunctionCompiler::close_handler() {
@@ -206,13 +215,22 @@ void FunctionCompiler::finish_error_scope() {
   }
 }
 
+// CRuby has the clause as a function of its own for unwinding.
+void FunctionCompiler::compile_cleanup(Node clause, bool is_unwinding) {
+  int32_t statement_line = statement_line_;
+  if (is_unwinding) statement_line_ = INT32_MIN;
+  compile(clause.as<pm_ensure_node_t>().statements, Destination::discarded);
+  end_branch(is_unwinding ? clause : nullptr);
+  if (is_unwinding) statement_line_ = statement_line;
+}
+
 void FunctionCompiler::compile_begin(Node node, Destination to) {
   const auto& begin = node.as<pm_begin_node_t>();
   auto compile_protected = [&](Destination result) {
     begin.rescue_clause ? compile_rescue(node, result) : compile(begin.statements, result);
   };
-  Node cleanup = begin.ensure_clause ? begin.ensure_clause->statements : nullptr;
-  if (!cleanup) return compile_protected(to);
+  Node cleanup = begin.ensure_clause;
+  if (!cleanup || !begin.ensure_clause->statements) return compile_protected(to);
 
   Destination result = joinable(to);
   Reg reason = temporary(2);
@@ -220,12 +238,12 @@ void FunctionCompiler::compile_begin(Node node, Destination to) {
   open_handler(Region::ensure, reason, cleanup);
   compile_protected(result);
   Region region = close_handler();
-  if (is_reachable()) compile(cleanup, Destination::discarded);
+  if (is_reachable()) compile_cleanup(cleanup, false);
   deliver(to, result.index);
   emit(Opcode::jump, done);
 
   start_handler(region);
-  compile(cleanup, Destination::discarded);
+  compile_cleanup(cleanup, true);
   emit(Opcode::rethrow, reason);
   finish_error_scope();
   bind(done);
@@ -254,6 +272,7 @@ void FunctionCompiler::branch_unless_rescued(Nodes classes, Reg exception, Label
 void FunctionCompiler::compile_rescue(Node node, Destination to) {
   const auto* begin = node.is(PM_BEGIN_NODE) ? &node.as<pm_begin_node_t>() : nullptr;
   Destination result = joinable(to);
+  result.is_computed = true;
   Reg exception = temporary(2);
   Label done = new_label();
   Label retry = new_label();
@@ -262,18 +281,22 @@ void FunctionCompiler::compile_rescue(Node node, Destination to) {
   open_handler(Region::rescue, exception);
   Node otherwise = begin ? begin->else_clause : nullptr;
   compile(begin ? Node(begin->statements) : node.as<pm_rescue_modifier_node_t>().expression,
-          otherwise ? Destination::discarded : result);
+          otherwise && !result.is_discarded() ? Destination::discarded : result);
   Region region = close_handler();
   otherwise ? compile(otherwise, to) : deliver(to, result.index);
+  end_branch(node);
   emit(Opcode::jump, done);
 
   regions_.push_back({.kind = Region::retry, .restart_label = retry});
   start_handler(region);
   Label handled = new_label();
+  int32_t statement_line = std::exchange(statement_line_, INT32_MIN);
   auto compile_clause = [&](Nodes classes, Node reference, Node body) {
     TemporaryScope temporaries(this);
     Label unmatched = new_label();
     branch_unless_rescued(classes, exception, unmatched);
+    if (reference || body) locate(reference ? reference : body);
+    if (!unit_.is_core()) add_entry_event();
     store(prepare(reference, nullptr), exception);
     compile(body, result);
     emit(Opcode::jump, handled);
@@ -284,6 +307,7 @@ void FunctionCompiler::compile_rescue(Node node, Destination to) {
     locate(clause);
     compile_clause(nodes_of(clause->exceptions), clause->reference, clause->statements);
   }
+  statement_line_ = statement_line;
   emit(Opcode::rethrow, exception);
   finish_error_scope();
   regions_.pop_back();

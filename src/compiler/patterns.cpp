@@ -59,9 +59,12 @@ void FunctionCompiler::compile_case_match(Node node, Destination to) {
   Label done = new_label();
   for (Node clause : clauses) {
     Label failed = new_label();
+    int32_t statement_line = look_past(clause.as<pm_in_node_t>().statements);
     match(clause.as<pm_in_node_t>().pattern, subject, failed, context);
+    statement_line_ = statement_line;
     count_branch(node, "in", clause);
     compile(clause.as<pm_in_node_t>().statements, to);
+    end_branch(clause.get() == clauses.back() ? nullptr : clause);
     emit(Opcode::jump, done);
     bind(failed);
   }
@@ -71,6 +74,7 @@ void FunctionCompiler::compile_case_match(Node node, Destination to) {
     raise_mismatch(context, subject);
   }
   compile(selection.else_clause, to);
+  end_branch(node);
   bind(done);
 }
 

@@ -1,7 +1,6 @@
 // Temporaries, destinations and operands.
 #include <algorithm>
 
-#include "compiler/first_to_run.h"
 #include "compiler/function_compiler.h"
 
 namespace shinku::compiler {
@@ -102,7 +101,7 @@ Reg FunctionCompiler::operand(Node node, Node later, Destination hint) {
     }
   }
   if (held && !may_assign(later, *held)) {
-    begin_node(node);
+    begin_node(without_parentheses(node));
     return *held;
   }
   Reg result = scratch_for(hint);
@@ -160,11 +159,10 @@ void FunctionCompiler::note_origin(Origin origin) {
 }
 
 // False if the node cannot be compiled.
-bool FunctionCompiler::begin_node(Node node) {
+bool FunctionCompiler::begin_node(Node node, bool is_void) {
   if (is_out_of_stack(unit_.options)) unit_.fail(node, "nesting too deep");
   if (unit_.error) return false;
-  Node first = node.has(PM_NODE_FLAG_NEWLINE) && !unit_.is_core() ? first_to_run(node) : nullptr;
-  if (first && add_line_event(source_.line(first))) count_line(line());
+  note_line(node, is_void);
   return true;
 }
 

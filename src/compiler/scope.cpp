@@ -372,6 +372,8 @@ class Analyzer {
     std::string_view name = source_.name(call.name);
     Node receiver = without_parentheses(call.receiver);
     if (call.arguments || !is_string_eval(name)) note_symbol(name);
+    // It refuses a block that is a Proc already, so a block parameter must become one.
+    if (name == "lambda" && !is_core_ && Node(call.block).is(PM_BLOCK_ARGUMENT_NODE)) note_binding();
     if (name == "print" && (!call.arguments || Node(call.arguments).has(PM_ARGUMENTS_NODE_FLAGS_CONTAINS_SPLAT))) {
       note_special_variables();
     }
@@ -516,8 +518,10 @@ class Analyzer {
 
       case PM_CALL_NODE: return note_call(node.as<pm_call_node_t>());
       case PM_SYMBOL_NODE: return note_symbol(text_of(node.as<pm_symbol_node_t>().unescaped));
-      case PM_FORWARDING_SUPER_NODE: note_implicit_super(); [[fallthrough]];
-      case PM_SUPER_NODE:
+      case PM_FORWARDING_SUPER_NODE:
+        note_implicit_super();
+        return node.as<pm_forwarding_super_node_t>().block ? void() : flag_enclosing(FunctionImage::uses_block);
+      case PM_SUPER_NODE: return node.as<pm_super_node_t>().block ? void() : flag_enclosing(FunctionImage::uses_block);
       case PM_YIELD_NODE: return flag_enclosing(FunctionImage::uses_block);
 
       case PM_RETURN_NODE: return note_return();

@@ -25,6 +25,7 @@ module Coverage
   def resume = Primitive.coverage_change_state(:suspended, :running)
   def suspend = Primitive.coverage_change_state(:running, :suspended)
   def running? = Primitive.get_ivar(Coverage, :state) == :running
+  def state = Primitive.get_ivar(Coverage, :state) || :idle
   def peek_result = Primitive.coverage_result
 
   def start(options = Primitive.undefined)
@@ -36,7 +37,7 @@ module Coverage
     result = Primitive.coverage_result
     stop, clear = Primitive.to_hash(options).values_at(:stop, :clear)
     Primitive.warn(:always, "stop implies clear") if stop && !clear
-    Primitive.coverage_clear_results(result) if clear
+    Primitive.coverage_clear if clear
     Primitive.coverage_stop if stop
     result
   end
@@ -50,7 +51,6 @@ def Primitive.coverage_setup(options)
   has = (modes || %i[lines]).to_h { |mode| [mode, true] }
   Primitive.coverage_measure(has[:lines] || has[:oneshot_lines], has[:branches], has[:methods], has[:eval])
   Primitive.set_ivar(Coverage, :modes, modes)
-  Primitive.set_ivar(Coverage, :reported_lines, Hash.new([].freeze))
   Primitive.set_ivar(Coverage, :state, :suspended)
   nil
 end
@@ -80,50 +80,43 @@ def Primitive.coverage_stop
   Primitive.set_ivar(Coverage, :state, nil)
 end
 
-# A line is reported as a oneshot only once, whatever is cleared.
-def Primitive.coverage_clear_results(result)
-  Primitive.coverage_clear
-  return unless Primitive.get_ivar(Coverage, :modes)&.include?(:oneshot_lines)
-
-  reported = Primitive.get_ivar(Coverage, :reported_lines)
-  result.each { |path, file| reported[path] += file[:oneshot_lines] }
-end
-
 def Primitive.coverage_result
   raise "coverage measurement is not enabled" unless Primitive.get_ivar(Coverage, :state)
 
   modes = Primitive.get_ivar(Coverage, :modes)
   methods = Primitive.coverage_methods(ObjectSpace.each_object(Module).to_a) if modes&.include?(:methods)
   methods = methods&.group_by(&:first)
-  Primitive.coverage_units.group_by(&:first).to_h do |path, units|
-    lines, branches = units.flat_map(&:last).partition { |_, label| label == :line }
-    counts = Primitive.coverage_of_lines(lines, units.map { |unit| unit[1] }.max)
-    next [path, counts] unless modes
+  fired = Primitive.coverage_fired.each_with_index.group_by(&:first) if modes&.include?(:oneshot_lines)
+  Primitive.coverage_files.to_h do |path, (last_line, probes)|
+    lines, branches = probes.partition { |_, label| label == :line }
+    next [path, Primitive.coverage_of_lines(lines, last_line)] unless modes
 
-    [path, (modes - %i[eval]).to_h { |mode| [mode, Primitive.coverage_of(mode, path, counts, branches, methods)] }]
+    results = (modes - %i[eval]).to_h do |mode|
+      case mode
+      when :lines then [mode, Primitive.coverage_of_lines(lines, last_line)]
+      when :oneshot_lines then [mode, Primitive.coverage_of_oneshots(lines, fired)]
+      when :branches then [mode, Primitive.coverage_of_branches(branches)]
+      else [mode, Primitive.coverage_of_methods(methods[path] || [])]
+      end
+    end
+    [path, results]
   end.freeze
 end
 
-def Primitive.coverage_of(mode, path, counts, branches, methods)
-  case mode
-  when :lines then counts
-  when :branches then Primitive.coverage_of_branches(branches)
-  when :methods then Primitive.coverage_of_methods(methods[path] || [])
-  else (1..counts.size).select { |line| counts[line - 1]&.positive? } -
-    Primitive.get_ivar(Coverage, :reported_lines)[path]
-  end
+def Primitive.coverage_of_oneshots(probes, fired)
+  probes.flat_map { |number, _, (line)| fired[number]&.map { |_, order| [order, line] } || [] }.sort.map(&:last)
 end
 
 def Primitive.coverage_of_lines(probes, last_line)
   counts = Array.new([last_line, 0].max)
-  probes.each { |number, _, (line)| counts[line - 1] = (counts[line - 1] || 0) + Primitive.coverage_count(number) }
+  probes.each { |number, _, (line)| counts[line - 1] = Primitive.coverage_count(number) }
   counts
 end
 
 # An ensure clause is compiled more than once, so several probes can stand for one branch.
 def Primitive.coverage_of_branches(probes)
   id = -1
-  probes.group_by { |probe| probe.last(2) }.to_h do |(kind, span), members|
+  probes.group_by { |probe| probe.last(3) }.sort_by { |(_, _, rank), _| rank }.to_h do |(kind, span), members|
     key = [kind, id += 1, *span]
     arms = members.group_by { |probe| probe[1, 2] }
     arms = arms.sort_by.with_index { |((label), _), index| [(label == :else) == (kind == :unless) ? 0 : 1, index] }

@@ -20,10 +20,8 @@ void for_each_instruction(const UnitImage* unit, const FunctionImage& function, 
   env_count += function.has(FunctionImage::has_env) ? 1 : 0;
   for (const Code* pc = function.code.begin(); pc < function.code.end(); pc += info_at(pc).length) {
     visit(pc, env_count);
-    auto child = find_operand<Child>(pc);
-    if (child && unit->functions[child->index].kind == FunctionKind::block) {
-      for_each_instruction(unit, unit->functions[child->index], env_count, visit);
-    }
+    if (opcode_at(pc) == Opcode::make_block)
+      for_each_instruction(unit, unit->functions[find_operand<Child>(pc)->index], env_count, visit);
   }
 }
 

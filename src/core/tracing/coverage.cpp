@@ -2,6 +2,7 @@
 #include "core/tracing/coverage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/binding/compile_source.h"
 #include "runtime/array.h"
@@ -16,11 +17,18 @@ namespace {
 CoverageOptions measured;
 bool measures_evals;
 bool is_counting;
-// By probe. It never shrinks, since code outlives the measurement that it was compiled for.
+struct ProbeState {
+  uint32_t counter;  // The probes of a line share one.
+  bool has_fired;
+};
+// These never shrink, since code outlives the measurement that it was compiled for.
+std::vector<ProbeState> probe_states;
 std::vector<int64_t> counts;
+// The counters of the probes that have fired for the first time since the counts were cleared, in that order.
+std::vector<uint32_t> first_firings;
 
 // What the current measurement covers.
-Hash* units;  // Each Unit to [path, last line, probes].
+Hash* files;  // Each path to [last line, counters' descriptions, each line's counter].
 Hash* calls;  // Each Method to its count.
 
 Array* describe_span(SourceSpan span) {
@@ -28,19 +36,22 @@ Array* describe_span(SourceSpan span) {
                   Value::fixnum(span.end.column));
 }
 
-// [number, label, span], and for a branch also the kind and span of its construct.
-Array* describe_probe(const Probe& probe, size_t number) {
-  Array* description =
-      array_of(Value::fixnum(static_cast<int64_t>(number)), intern(probe.label), describe_span(probe.span));
+// [counter, label, span], and for a branch also the kind, span and rank of its construct.
+Array* describe_probe(const Probe& probe, Value counter) {
+  Array* description = array_of(counter, intern(probe.label), describe_span(probe.span));
   if (probe.construct.empty()) return description;
   description->push(intern(probe.construct));
   description->push(describe_span(probe.construct_span));
+  description->push(Value::fixnum(probe.rank));
   return description;
 }
 
-Value count(ToInt probe) {
-  RuntimeLock lock(is_counting);
-  if (is_counting) counts[probe]++;
+Value count(ToInt number) {
+  if (!is_counting) return Value::nil();
+  RuntimeLock lock;
+  ProbeState& probe = probe_states[number];
+  counts[probe.counter]++;
+  if (!std::exchange(probe.has_fired, true)) first_firings.push_back(probe.counter);
   return Value::nil();
 }
 
@@ -57,7 +68,8 @@ Value count_call(Value context, Function* body) {
 Value measure(Value lines, Value branches, Value methods, Value evals) {
   measured = {lines.is_truthy(), branches.is_truthy(), methods.is_truthy()};
   measures_evals = evals.is_truthy();
-  units = new_runtime_table();
+  files = new_hash();
+  first_firings.clear();
   calls = new_runtime_table();
   return Value::nil();
 }
@@ -69,13 +81,15 @@ Value set_counting(Value on) {
 
 Value clear_counts(Value) {
   std::ranges::fill(counts, 0);
+  first_firings.clear();
   for (auto [method, known] : *calls) calls->store_identical(method, Value::fixnum(0));
   return Value::nil();
 }
 
-Value covered_units(Value) {
+Value fired_probes(Value) {
   Array* all = new_array();
-  for (auto [unit, description] : *units) all->push(description);
+  RuntimeLock lock;
+  for (uint32_t counter : first_firings) all->push(Value::fixnum(counter));
   return all;
 }
 
@@ -84,15 +98,18 @@ Value covered_methods(Array* modules) {
   Array* all = new_array();
   auto add = [&](const Method* method, Value call_count) {
     Function* body = method->function();
-    if (!body || units->find_identical(body->unit.get()).is_undefined()) return;
-    all->push(array_of(body->unit->path.get(), method->defined_in.get(), method->original_name,
+    if (!body || body->is_core() || files->find(body->unit->path.get()).is_undefined()) return;
+    // An alias counts by itself only if it is of a superclass's method.
+    Module* owner = method->defined_in->is_class() ? method->owner : method->defined_in;
+    all->push(array_of(body->unit->path.get(), owner, method->original_name,
                        describe_span({body->image->start, body->image->end}), call_count));
   };
   for (auto [method, call_count] : *calls) add(method.as<Method>(), call_count);
-  for (Value module : modules->elements()) {
-    Hash* methods = module.as<Module>()->methods;
-    if (!methods) continue;
-    for (auto [name, method] : *methods) add(method.as<Method>(), Value::fixnum(0));
+  for (Value each : modules->elements()) {
+    for (Module* module : {each.as<Module>(), dispatch_class_of(each)}) {
+      if (!module->methods || (module != each.as_cell() && !module->is_singleton())) continue;
+      for (auto [name, method] : *module->methods.get()) add(method.as<Method>(), Value::fixnum(0));
+    }
   }
   return all;
 }
@@ -110,30 +127,51 @@ Value lines_with_code(String* source) {
 }  // namespace
 
 CoverageOptions coverage_options(bool is_eval) {
-  CoverageOptions options = is_eval && !measures_evals ? CoverageOptions() : measured;
-  options.first_probe = counts.size();
+  // A method counts for the file that it claims to be in, however it came about.
+  CoverageOptions options = is_eval && !measures_evals ? CoverageOptions{.methods = measured.methods} : measured;
+  options.first_probe = probe_states.size();
   return options;
 }
 
 void add_covered_unit(Unit* unit, const std::vector<Probe>& probes, int64_t last_line) {
-  RuntimeLock lock;
-  Array* described = new_array(probes.size());
-  for (const Probe& probe : probes) {
-    described->push(describe_probe(probe, counts.size()));
-    counts.push_back(0);
+  bool is_eval = unit->image->functions[0].kind == FunctionKind::eval;
+  if (is_eval && !measures_evals) return;
+  // A file that is loaded again starts afresh. An eval adds to the file that it names, and restarts its own lines.
+  auto* file = is_eval ? files->find(unit->path.get()).try_as<Array>() : nullptr;
+  Array* descriptions = file ? file->at(1).as<Array>() : new_array();
+  Hash* lines = file ? file->at(2).as<Hash>() : new_runtime_table();
+  if (file) last_line = std::max(last_line, file->at(0).as_fixnum());
+  Array* added = new_array();
+  {
+    RuntimeLock lock;
+    for (const Probe& probe : probes) {
+      Value line = Value::fixnum(probe.span.start.line);
+      Value counter = probe.construct.empty() ? lines->find_identical(line) : Value::undefined();
+      if (counter.is_undefined()) {
+        counter = Value::fixnum(static_cast<int64_t>(counts.size()));
+        counts.push_back(0);
+        added->push(describe_probe(probe, counter));
+        if (probe.construct.empty()) lines->store_identical(line, counter);
+      }
+      counts[counter.as_fixnum()] = 0;
+      probe_states.push_back({static_cast<uint32_t>(counter.as_fixnum()), false});
+    }
   }
-  units->store_identical(unit, array_of(unit->path.get(), Value::fixnum(last_line), described));
+  descriptions->append(added->elements());
+  static_cast<void>(files->store(unit->path.get(), array_of(Value::fixnum(last_line), descriptions, lines)));
 }
 
 BUILTINS {
-  add_root(&units);
+  add_root(&files);
   add_root(&calls);
   define_primitive("syntax_count", count);
   define_primitive("syntax_count_call", count_call);
   define_primitive("coverage_measure", measure);
   define_primitive("coverage_set_counting", set_counting);
   define_primitive("coverage_clear", clear_counts);
-  define_primitive("coverage_units", covered_units);
+  define_primitive(
+      "coverage_files", +[](Value) -> Value { return copy_hash(files); });
+  define_primitive("coverage_fired", fired_probes);
   define_primitive("coverage_methods", covered_methods);
   define_primitive(
       "coverage_count", +[](ToInt probe) { return Value::fixnum(counts[probe]); });
