@@ -7,7 +7,11 @@
 #include "interpreter/instruction_counts.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
+#include "runtime/backtrace.h"
+#include "runtime/call.h"
+#include "runtime/module.h"
 #include "runtime/runtime_lock.h"
+#include "runtime/string.h"
 #include "runtime/switch_points.h"
 #include "runtime/symbol.h"
 #include "runtime/thread_state.h"
@@ -47,11 +51,28 @@ bool is_method_body(const Frame* frame) {
   return frame->context->method && frame->context->method->function() == frame->function;
 }
 
+// The context of a frame that only says that the call above it is to be seen.
+Method* seen_call_marker() {
+  static Method* marker;
+  return made_once(marker, [] {
+    Method* made = new_marker_method("call"_sym, MethodKind::builtin);
+    made->set_flag(Method::frameless_flag);
+    return made;
+  });
+}
+
 // Core methods look like C, and what they call is their own business.
 Status fire_core_event(Frame* frame, uint32_t kind, Value result) {
-  bool is_seen = is_method_body(frame) && !frame->function->has(Function::primitive_flag) && frame->caller &&
-                 frame->caller->function && !frame->caller->function->is_core();
-  return is_seen ? fire_event({kind, result, frame->context->method, frame->registers()[0]}) : success;
+  Frame* caller = frame->caller;
+  if (!traces_builtins() || !caller || !is_method_body(frame) || frame->function->has(Function::primitive_flag))
+    return success;
+  if (caller->function ? caller->function->is_core() : caller->context != seen_call_marker()) return success;
+  Method* method = frame->context->method;
+  Value self = frame->registers()[0];
+  Method* each = frame->passed_block ? implied_each(method, self) : nullptr;
+  if (each && kind == events::c_return) TRY(fire_event({kind, self, each, self}));
+  TRY(fire_event({kind, result, method, self}));
+  return each && kind == events::c_call ? fire_event({kind, result, each, self}) : success;
 }
 
 Status fire_entry_events(Frame* frame) {
@@ -62,13 +83,22 @@ Status fire_entry_events(Frame* frame) {
   return is_block ? fire_event({.kind = events::b_call, .line = line}) : success;
 }
 
+// That of a singleton class has no events.
 bool is_class_body(const Function* function) {
-  FunctionKind kind = function->image->kind;
-  return kind == FunctionKind::class_body || kind == FunctionKind::module_body ||
-         kind == FunctionKind::singleton_class_body;
+  return function->image->kind == FunctionKind::class_body || function->image->kind == FunctionKind::module_body;
+}
+
+// What an unwinding frame seems to return.
+Value value_of_unwinding(Frame* frame) {
+  const UnwindReason& reason = current.unwinding;
+  Env* home = frame->function->has_env() && frame->env ? frame->env->parent.get() : frame->env;
+  bool breaks = reason.kind == UnwindKind::break_block && reason.target == Value(home) &&
+                home->shape_id == frame->function->index + 1 && frame->function->unit == home->function->unit;
+  return breaks ? reason.value : Value::nil();
 }
 
 Status fire_exit_events(Frame* frame, Value result) {
+  if (result.is_unwind()) result = value_of_unwinding(frame);
   if (frame->function->is_core()) return fire_core_event(frame, events::c_return, result);
   const FunctionImage& image = *frame->function->image;
   if (is_class_body(frame->function)) return fire_event({.kind = events::class_end, .line = image.end.line});
@@ -80,7 +110,7 @@ Status fire_exit_events(Frame* frame, Value result) {
 template <class Fire>
 Value after_events(Value result, Fire fire) {
   UnwindReason reason = current.unwinding;
-  TRY(fire(result.is_unwind() ? Value::nil() : result));
+  TRY(fire());
   current.unwinding = reason;
   return result;
 }
@@ -90,22 +120,41 @@ bool is_call(const Code* pc) {
   return opcode == Opcode::call || opcode == Opcode::call_with_block || opcode == Opcode::call_general;
 }
 
-// The builtin that the call goes to. Null if it is Ruby, or one that only passes the call on.
+// False for Ruby, for a builtin that only passes the call on, and for `raise`, which has its own way.
+bool needs_events(const Method* method) {
+  if (!method || method->function() || method->entry == call_proc) return false;
+  if (!method->is_core() || method->native) return true;
+  Symbol name = method->original_name;
+  return name != "send"_sym && name != "__send__"_sym && name != "raise"_sym && name != "fail"_sym;
+}
+
+// The builtin that the call goes to, if it needs events.
 Method* traced_target(const CallPoint& point, Value receiver, Context* context) {
   Method* method = target_at(point, receiver, context);
-  if (!method || method->function() || method->entry == call_proc) return nullptr;
-  return method->is_core() && (method->original_name == "send"_sym || method->original_name == "__send__"_sym) &&
-                 !method->native
-             ? nullptr
-             : method;
+  return needs_events(method) ? method : nullptr;
 }
 
 template <class Call>
 Value call_between_events(Method* method, Value receiver, Call call) {
   TRY(fire_event({events::c_call, Value::undefined(), method, receiver}));
-  return after_events(call(), [&](Value returned) {
-    return fire_event({events::c_return, returned, method, receiver});
-  });
+  return fire_builtin_return(method, receiver, call());
+}
+
+// CRuby's interpreter does these itself.
+bool is_built_into_call(const Method* method, const CallPoint& point, Value receiver) {
+  if (!method->is_core()) return false;
+  if (method->defined_in == classes.class_class)
+    return method->name == "new"_sym && !point.flags.has(CallFlags::has_block);
+  return method->name == "freeze"_sym && receiver.is<String>() && receiver.is_frozen();
+}
+
+Observation trace_stringify(Frame* frame) {
+  Value value = frame->registers()[find_operand<Src>(frame->pc)->index];
+  if (!value.is_float() && (!value.is_cell() || value.is<String>() || value.is<Module>())) return Observation::proceed;
+  Method* method = find_method(dispatch_class_of(value), "to_s"_sym);
+  if (!needs_events(method)) return Observation::proceed;
+  return complete_instruction(frame, invoke_traced(method, {&value, {0}}, nullptr)) ? Observation::done
+                                                                                    : Observation::unwinding;
 }
 
 Observation trace_builtin_call(Frame* frame) {
@@ -114,7 +163,7 @@ Observation trace_builtin_call(Frame* frame) {
   Value* registers = frame->registers();
   Value receiver = registers[find_operand<Src>(pc)->index];
   Method* method = traced_target(point, receiver, frame->context);
-  if (!method) return Observation::proceed;
+  if (!method || is_built_into_call(method, point, receiver)) return Observation::proceed;
   Block* block = nullptr;
   if (opcode_at(pc) == Opcode::call_with_block || point.flags.has(CallFlags::has_block)) {
     const Code* at = pc + OperandList<void(Dst, Src, Arguments)>::length;
@@ -151,12 +200,14 @@ Status fire_instruction_events(Frame* frame) {
   Function* function = frame->function;
   auto offset = static_cast<uint32_t>(frame->pc - function->code);
   uint8_t due = function->image->events_at(offset);
-  if ((due & LineImage::entry_event) != 0) TRY(fire_entry_events(frame));
-  if (function->is_core()) return success;
-  for (const HandlerImage& handler : function->image->handlers) {
-    if (handler.kind != HandlerKind::rescue || handler.target != offset) continue;
-    TRY(fire_event({events::rescue, frame->registers()[handler.register_index]}));
-    break;
+  if ((due & LineImage::entry_event) != 0) {
+    // A rescue clause keeps its exception just below the earlier $!.
+    const auto* clause = std::ranges::find_if(function->image->handlers, [&](const HandlerImage& handler) {
+      return handler.kind == HandlerKind::restore_error && handler.start <= offset && offset < handler.end;
+    });
+    TRY(clause == function->image->handlers.end()
+            ? fire_entry_events(frame)
+            : fire_event({events::rescue, frame->registers()[clause->register_index - 1]}));
   }
   return (due & LineImage::line_event) != 0 ? fire_event({events::line}) : success;
 }
@@ -186,6 +237,31 @@ Status deliver_event(const TraceEvent& event) {
   Status status = event_listener(event);
   current.in_trace_hook = false;
   return status;
+}
+
+Value fire_builtin_return(Method* method, Value receiver, Value result) {
+  return after_events(result, [&] {
+    return fire_event({events::c_return, result.is_unwind() ? Value::nil() : result, method, receiver});
+  });
+}
+
+Value invoke_traced(Method* method, CallArguments arguments, Block* block) {
+  Value receiver = arguments.slots[0];
+  auto call = [&] { return invoke(method, receiver, arguments, block); };
+  if (current.in_trace_hook) return call();
+  if (needs_events(method)) return call_between_events(method, receiver, call);
+  if (!method->is_core() || !method->function()) return call();
+  BuiltinFrame marker{current.frame, nullptr, seen_call_marker(), receiver};
+  current.frame = reinterpret_cast<Frame*>(&marker);
+  Value result = call();
+  current.frame = marker.caller;
+  return result;
+}
+
+Status fire_skipped_call(Value receiver, Symbol name, Value result) {
+  Method* method = find_method(dispatch_class_of(receiver), name);
+  if (method && method->is_core()) TRY(call_between_events(method, receiver, [&] { return result; }));
+  return success;
 }
 
 Watchpoint* untraced_watchpoint() {
@@ -239,10 +315,10 @@ Observation observe_instruction(Frame* frame) {
   frame->flags |= Frame::traced_flag;
   if (fire_instruction_events(frame).failed) return Observation::unwinding;
   exchange_variables(frame);
-  bool traces_builtins = (traced_events & (events::c_call | events::c_return)) != 0 && !frame->function->is_core();
-  if (traces_builtins && info_at(frame->pc).op)
-    return call_operator(frame, true) ? Observation::done : Observation::unwinding;
-  return traces_builtins && is_call(frame->pc) ? trace_builtin_call(frame) : Observation::proceed;
+  if (!traces_builtins() || frame->function->is_core()) return Observation::proceed;
+  if (info_at(frame->pc).op) return call_operator(frame, true) ? Observation::done : Observation::unwinding;
+  if (opcode_at(frame->pc) == Opcode::stringify) return trace_stringify(frame);
+  return is_call(frame->pc) ? trace_builtin_call(frame) : Observation::proceed;
 }
 
 Status observe_start(Frame* frame) {
@@ -254,8 +330,7 @@ Status observe_start(Frame* frame) {
 Value finish_frame(Frame* frame, Value result) {
   Env* own = frame->function->has_env() ? frame->env : captured_env_of(frame);
   result = catch_own_return(own, result);
-  if (traced_events != 0)
-    result = after_events(result, [&](Value returned) { return fire_exit_events(frame, returned); });
+  if (traced_events != 0) result = after_events(result, [&] { return fire_exit_events(frame, result); });
   if (frame->function->has_env() && own) own->set_flag(Env::finished_flag);
   if (Env* captured = captured_env_of(frame)) {
     exchange_variables(frame);

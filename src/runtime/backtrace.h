@@ -21,6 +21,8 @@ struct Trace : ValueBuffer {
 
 // Whether backtraces show the frame.
 bool is_visible(const FrameView& frame);
+// The core's `each` that CRuby would call under this method of Enumerable, or null. Here it is often bypassed.
+Method* implied_each(const Method* method, Value self);
 // With a limit, it stops at the first frame of user code that makes it at least that long.
 Trace* capture_trace(const StackPosition* position = nullptr, size_t limit = SIZE_MAX);
 

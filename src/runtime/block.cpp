@@ -9,6 +9,7 @@
 #include "runtime/module.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/thread_state.h"
+#include "runtime/tracing.h"
 
 namespace shinku {
 
@@ -32,7 +33,7 @@ Value call_symbol(Value* slots, CallInfo info, Cell* callee, Block* passed) {
     arguments.info.bits = arguments.with_keyword_hash().count();
   if (arguments.count() == 0) return raise(classes.argument_error, "no receiver given");
   CallRecord* record = record_for_shape(shape_id_of(slots[1]), block->self.as_symbol());
-  if (record->is_public) {
+  if (record->is_public && !traces_builtins()) {
     TRY(check_stack());
     return call_record(record, arguments.without_first(), passed);
   }

@@ -7,8 +7,15 @@
 #include "runtime/function.h"
 #include "runtime/module.h"
 #include "runtime/thread_state.h"
+#include "runtime/tracing.h"
+#include "runtime/warnings.h"
 
 namespace shinku {
+
+static Value invoke_visibly(Method* method, Value receiver, CallArguments arguments, Block* block) {
+  arguments.slots[0] = receiver;
+  return traces_builtins() ? invoke_traced(method, arguments, block) : invoke(method, receiver, arguments, block);
+}
 
 // Null unless a program has defined it.
 static Method* find_override(Value receiver, Symbol name) {
@@ -21,6 +28,16 @@ static Result<bool> ask(Method* method, Value receiver, Symbol name, bool includ
   return TRY(invoke(method, receiver, {slots, {count}})).is_truthy();
 }
 
+static Status warn_of_short_respond_to(Method* method, Value receiver, Symbol name) {
+  Module* klass = dispatch_class_of(receiver);
+  TRY(warn(WarningLevel::deprecated,
+           {klass->is_singleton() ? receiver : Value(klass), klass->is_singleton() ? "." : "#", "respond_to?(:", name,
+            ") uses the deprecated method signature, which takes one parameter"}));
+  Function* function = method->function();
+  return warn_at(WarningLevel::deprecated, function->unit->path, function->image->start.line,
+                 {"respond_to? is defined here"});
+}
+
 // An override may take the name alone.
 static Result<bool> ask_respond_to(Method* method, Value receiver, Symbol name, bool include_private) {
   Function* function = method->function();
@@ -30,6 +47,7 @@ static Result<bool> ask_respond_to(Method* method, Value receiver, Symbol name, 
   }
   bool takes_one =
       function && function->image->parameters.positional_registers() == 1 && function->image->parameters.required == 1;
+  if (include_private && takes_one) TRY(warn_of_short_respond_to(method, receiver, name));
   return ask(method, receiver, name, include_private, include_private && !takes_one ? 2 : 1);
 }
 
@@ -48,11 +66,12 @@ Value call_method_missing(Value receiver, Symbol name, CallArguments arguments, 
     return raise(classes.no_method_error, "undefined method '", name, "' for an instance of ", class_of(receiver));
   }
   current.missing_reason = static_cast<uint8_t>(reason);
+  if (name == "method_missing"_sym && arguments.count() == 0) return invoke(handler, receiver, arguments, block);
   constexpr size_t most_stack_arguments = 8;
   if (arguments.count() > most_stack_arguments) return invoke(handler, receiver, arguments.with_first(name), block);
   Value room[most_stack_arguments + 3] = {receiver, name};
   std::copy_n(arguments.slots + 1, arguments.count() + (arguments.info.has(CallInfo::keyword_names) ? 1 : 0), room + 2);
-  return invoke(handler, receiver, {room, {arguments.info.bits + 1}}, block);
+  return invoke_visibly(handler, receiver, {room, {arguments.info.bits + 1}}, block);
 }
 
 MissingReason last_missing_reason() { return static_cast<MissingReason>(current.missing_reason); }
@@ -61,7 +80,7 @@ MissingReason last_missing_reason() { return static_cast<MissingReason>(current.
                                               const Caller& caller) {
   Method* method = find_refined_method(dispatch_class_of(receiver), name, caller.cref);
   if (method && is_visible(method, caller)) [[likely]]
-    return invoke(method, receiver, arguments, block);
+    return invoke_visibly(method, receiver, arguments, block);
   MissingReason reason = caller.flags & CallFlags::variable_call ? MissingReason::variable : MissingReason::undefined;
   if (method) {
     bool is_private = method->visibility == Visibility::private_method;
@@ -73,7 +92,7 @@ MissingReason last_missing_reason() { return static_cast<MissingReason>(current.
 Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller) {
   TRY(check_stack());  // Builtins can recurse through here with no Ruby frame between.
   CallRecord* record = record_for_class(dispatch_class_of(receiver), name);
-  if (!record->is_public) return send_carefully(receiver, name, arguments, block, caller);
+  if (!record->is_public || traces_builtins()) return send_carefully(receiver, name, arguments, block, caller);
   arguments.slots[0] = receiver;
   return (*record->entry)(arguments.slots, arguments.info, record->method, block);
 }

@@ -1,7 +1,7 @@
 // The events that TracePoint can ask for. While any is on, all code is interpreted.
 #pragma once
 
-#include "runtime/value.h"
+#include "runtime/call_info.h"
 
 namespace shinku {
 
@@ -42,5 +42,14 @@ Status deliver_event(const TraceEvent& event);
 inline Status fire_event(const TraceEvent& event) {
   return traced_events & event.kind ? deliver_event(event) : success;
 }
+
+// The calls that the core makes in C++ have their events only if they go through these, which the interpreter defines.
+inline bool traces_builtins() { return (traced_events & (events::c_call | events::c_return)) != 0; }
+// The receiver is in the first slot.
+[[gnu::cold]] Value invoke_traced(Method* method, CallArguments arguments, Block* block);
+// For a call that CRuby makes and that is needless here, as long as the method is the core's.
+[[gnu::cold]] Status fire_skipped_call(Value receiver, Symbol name, Value result);
+// Gives the result of a call back, unless a hook raises.
+[[gnu::cold]] Value fire_builtin_return(Method* method, Value receiver, Value result);
 
 }  // namespace shinku

@@ -14,6 +14,7 @@
 #include "runtime/string.h"
 #include "runtime/thread.h"
 #include "runtime/turns.h"
+#include "runtime/variables.h"
 
 namespace shinku {
 
@@ -72,7 +73,11 @@ String* base_label(Function* function, Method* method) {
   }
 }
 
-Value path_of(Function* place) { return place ? place->unit->path.get() : new_string("shinku"); }
+Value path_of(Function* place) {
+  if (place) return place->unit->path.get();
+  Value program = read_global(global_named("$0"_sym));
+  return program.is<String>() ? program : new_string("shinku");
+}
 
 int32_t line_of(const TraceEntry& place) {
   if (!place.function) return 0;
@@ -106,14 +111,6 @@ Array* format_entries(std::span<TraceEntry> entries, size_t start, size_t count,
   return result;
 }
 
-// The loader's own calls, such as the require of -r, lie outside all user code.
-std::span<TraceEntry> shown_entries(Trace* trace) {
-  std::span<TraceEntry> entries = trace->entries();
-  size_t count = entries.size();
-  while (count > 0 && !entries[count - 1].function) count--;
-  return count == 0 ? entries : entries.first(count);
-}
-
 Trace* trace_of(const Fiber* fiber, size_t limit) {
   if (!fiber || fiber == current.fiber) return capture_trace(nullptr, limit);
   run_alone();
@@ -126,7 +123,7 @@ Trace* trace_of(const Fiber* fiber, size_t limit) {
 }
 
 Value select_range(const Fiber* fiber, BacktraceForm form, Value range, size_t skipped) {
-  auto entries = shown_entries(trace_of(fiber, SIZE_MAX));
+  auto entries = trace_of(fiber, SIZE_MAX)->entries();
   skipped = std::min(skipped, entries.size());
   return call(format_entries(entries, skipped, entries.size() - skipped, form), "[]"_sym, range);
 }
@@ -202,7 +199,7 @@ String* frame_label(Function* function, Method* method) {
 }
 
 Array* format_trace(Trace* trace, BacktraceForm form) {
-  auto entries = shown_entries(trace);
+  auto entries = trace->entries();
   return format_entries(entries, 0, entries.size(), form);
 }
 
@@ -217,7 +214,7 @@ Value select_backtrace(const Fiber* fiber, BacktraceForm form, Values arguments,
   if (length < 0) return raise(classes.argument_error, "negative size (", length, ")");
   if (length == 0) return new_array();
   size_t start = std::min<size_t>(level, INT32_MAX) + skipped;
-  auto entries = shown_entries(trace_of(fiber, start + length));
+  auto entries = trace_of(fiber, start + length)->entries();
   if (start > entries.size()) return Value::nil();
   return format_entries(entries, start, std::min<size_t>(length, entries.size() - start), form);
 }

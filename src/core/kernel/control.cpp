@@ -6,8 +6,10 @@
 #include "runtime/block.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/function.h"
 #include "runtime/hash.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 
 namespace shinku {
 
@@ -23,14 +25,24 @@ Value take_cause(CallArguments& arguments) {
   return cause;
 }
 
-// It has no frame, so the backtrace starts at its caller.
-Value raise_from(Value* slots, CallInfo info, Cell*, Block*) {
-  CallArguments arguments{slots, info};
-  Value cause = take_cause(arguments);
-  if (arguments.count() > 0) return raise_exception(TRY(make_exception(arguments)), cause);
+// nil if there is nothing to raise again.
+Value exception_to_raise(CallArguments arguments, Value cause) {
+  if (arguments.count() > 0) return make_exception(arguments);
   if (!cause.is_undefined()) return raise(classes.argument_error, "only cause is given with no arguments");
-  if (is_kind_of(current.error, classes.exception)) return raise_exception(current.error);
-  return raise(classes.runtime_error, "");
+  return is_kind_of(current.error, classes.exception) ? current.error : Value::nil();
+}
+
+// It has no frame, so the backtrace starts at its caller. To a TracePoint it returns before the exception is raised.
+Value raise_from(Value* slots, CallInfo info, Cell* callee, Block*) {
+  CallArguments arguments{slots, info};
+  Value self = slots[0];
+  Value cause = take_cause(arguments);
+  bool is_traced = traces_builtins() && current.frame && current.frame->function && !current.frame->function->is_core();
+  auto* method = static_cast<Method*>(callee);
+  if (is_traced) TRY(fire_event({events::c_call, Value::undefined(), method, self}));
+  Value exception = exception_to_raise(arguments, cause);
+  if (is_traced) TRY(fire_builtin_return(method, self, exception.is_unwind() ? exception : Value::nil()));
+  return TRY(exception).is_nil() ? raise(classes.runtime_error, "") : raise_exception(exception, cause);
 }
 
 Array* catch_tags() {

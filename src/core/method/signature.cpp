@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/method/method_object.h"
+#include "core/tracing/internal_methods.h"
 #include "runtime/array.h"
 #include "runtime/module.h"
 #include "runtime/string.h"
@@ -26,6 +27,9 @@ static int arity_of(const Function* function, bool is_strict) {
 }
 
 int arity_of(const Block* block) {
+  // The core may have a block pass for the one that it wraps.
+  Value borrowed = block->proc ? get_ivar(block->proc, "arity"_sym) : Value::nil();
+  if (borrowed.is_fixnum()) return static_cast<int>(borrowed.as_fixnum());
   if (Function* function = block->function()) return arity_of(function, block->is_lambda());
   if (MethodObject* object = method_of_block(block)) return arity_of(object->method);
   return symbol_of_block(block) ? -2 : -1;
@@ -92,6 +96,9 @@ Array* parameters_of(const Block* block, bool as_lambda) {
 Array* parameters_of(const Method* method) {
   if (Array* signature = keyword_signature_of(method)) return signature;
   if (method->kind == MethodKind::block) return parameters_of(method->payload->as<Block>(), true);
+  if (method->kind == MethodKind::attr_writer && !method->cref &&
+      has_ancestor(method->defined_in, classes.struct_class))
+    return array_of(array_of("req"_sym, "_"_sym));
   return method->function() ? parameters_of(method->function(), true) : nameless_parameters(arity_of(method));
 }
 
@@ -107,6 +114,8 @@ Value source_location_of(const Block* block) {
 }
 
 Value source_location_of(const Method* method) {
+  if (std::string_view file = internal_file_of(method); !file.empty())
+    return array_of(internal_path(file), Value::fixnum(1));
   if (method->kind == MethodKind::block) return source_location_of(method->payload->as<Block>());
   if (method->function()) return source_location_of(method->function());
   if (method->kind == MethodKind::builtin || !method->cref) return Value::nil();

@@ -8,6 +8,7 @@
 #include "runtime/call.h"
 #include "runtime/call_record.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 #include "runtime/variables.h"
 
 namespace shinku {
@@ -18,8 +19,8 @@ static Value new_instance(Value* slots, CallInfo info, Cell*, Block* block) {
   Value object = TRY(klass->allocator ? klass->allocator(klass) : allocate_instance(klass));
   CallRecord* record = record_for_class(dispatch_class_of(object), "initialize"_sym);
   slots[0] = object;
-  TRY(record->method ? (*record->entry)(slots, info, record->method, block)
-                     : send(object, "initialize"_sym, {slots, info}, block));
+  TRY(record->method && !traces_builtins() ? (*record->entry)(slots, info, record->method, block)
+                                           : send(object, "initialize"_sym, {slots, info}, block));
   return object;
 }
 

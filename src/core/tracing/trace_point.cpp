@@ -5,7 +5,9 @@
 #include "core/binding/evaluate.h"
 #include "core/library/shinku/ruby_vm.h"
 #include "core/method/method_object.h"
+#include "core/tracing/internal_methods.h"
 #include "runtime/array.h"
+#include "runtime/backtrace.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/ractor.h"
@@ -26,9 +28,10 @@ struct TracePoint : Native<TracePoint> {
   static constexpr Guard guard = Guard::none;  // It changes only while its thread runs alone.
 
   Field<Proc*> handler;
-  Field<Function*> target;  // Null for all code.
-  Field<Cell*> thread;      // Null for all threads.
-  Field<Ractor*> ractor;    // The one that made it, whose events alone it gets. Null for the main one.
+  Field<Function*> target;       // Null for all code.
+  Field<Method*> target_method;  // If that is a block, which other methods may share.
+  Field<Cell*> thread;           // Null for all threads.
+  Field<Ractor*> ractor;         // The one that made it, whose events alone it gets. Null for the main one.
   uint32_t mask;
   int32_t target_line;  // Zero for all lines.
   bool is_enabled;
@@ -36,22 +39,26 @@ struct TracePoint : Native<TracePoint> {
   void trace(Tracer& tracer) {
     tracer.visit(handler);
     tracer.visit(target);
+    tracer.visit(target_method);
     tracer.visit(thread);
     tracer.visit(ractor);
   }
 };
 
 struct Occurrence {
-  const TraceEvent& event;
+  TraceEvent event;
   FrameView frame;
+  std::string_view internal_file;
 
+  [[nodiscard]] bool is_of_builtin() const { return (event.kind & (events::c_call | events::c_return)) != 0; }
   [[nodiscard]] int32_t line() const { return event.line != 0 ? event.line : frame.function ? frame.line() : 0; }
   [[nodiscard]] Method* method() const {
     return event.method ? event.method : frame.function ? frame.context->method.get() : nullptr;
   }
 };
 
-Array* enabled_points;  // Replaced at each change, so that a handler may enable and disable.
+Array* enabled_points;   // Replaced at each change, so that a handler may enable and disable.
+uint32_t wanted_events;  // By any of them.
 thread_local const Occurrence* occurrence;
 
 bool lies_within(Function* function, Function* target) {
@@ -64,12 +71,32 @@ bool lies_within(Function* function, Function* target) {
 bool wants(const TracePoint* point, const Occurrence& here) {
   if (!point->is_enabled || !(point->mask & here.event.kind)) return false;
   if ((point->thread && point->thread != current.thread) || point->ractor != other_ractor()) return false;
-  if (point->target && (here.event.method || !lies_within(here.frame.function, point->target))) return false;
+  if (point->target && (!here.internal_file.empty() || here.is_of_builtin())) return false;
+  if (point->target && !lies_within(here.frame.function, point->target)) return false;
+  if (point->target_method && (here.event.kind & (events::call | events::method_return)) &&
+      here.frame.function == point->target && here.method()->payload.get() != point->target_method->payload.get())
+    return false;
   return point->target_line == 0 || here.event.kind != events::line || point->target_line == here.line();
 }
 
+// An exception or a switch happens in the core method that brings it about.
+void attribute_to_core_method(TraceEvent& event) {
+  walk_frames([&](const FrameView& frame) {
+    if (frame.is_user_code()) return false;
+    if (!is_visible(frame)) return true;
+    event.method = frame.context->method;
+    event.receiver = frame.self;
+    return true;
+  });
+}
+
 Status deliver(const TraceEvent& event) {
-  Occurrence here{event, user_frame()};
+  Occurrence here{event, {}, event.method ? internal_file_of(event.method) : ""};
+  if (!here.internal_file.empty())
+    here.event.kind = event.kind == events::c_call ? events::call : events::method_return;
+  if ((here.event.kind & wanted_events) == 0) return success;
+  if (event.kind == events::raise || event.kind == events::fiber_switch) attribute_to_core_method(here.event);
+  here.frame = user_frame();
   Values points = enabled_points->elements();
   for (bool is_targeted : {false, true}) {
     for (Value each : points) {
@@ -88,15 +115,19 @@ void set_enabled(TracePoint* changed, bool on) {
   run_alone();
   changed->is_enabled = on;
   Array* points = on ? array_of(changed) : new_array();
-  uint32_t mask = on ? changed->mask : 0;
   for (Value point : enabled_points ? enabled_points->elements() : Values()) {
-    if (point == Value(changed)) continue;
-    points->push(point);
-    mask |= point.as<TracePoint>()->mask;
+    if (point != Value(changed)) points->push(point);
   }
   points->freeze();
   enabled_points = points;
-  set_traced_events(mask, deliver);
+  uint32_t internal_events = wanted_events = 0;
+  for (Value each : points->elements()) {
+    auto* point = each.as<TracePoint>();
+    wanted_events |= point->mask;
+    if (!point->target && (point->mask & events::call)) internal_events |= events::c_call;
+    if (!point->target && (point->mask & events::method_return)) internal_events |= events::c_return;
+  }
+  set_traced_events(wanted_events | internal_events, deliver);
 }
 
 Result<uint32_t> mask_of(Value given) {
@@ -162,6 +193,7 @@ Value start(TracePoint* self, Value target, Value given_line, Value thread) {
   Function* function = target.is_nil() ? nullptr : TRY(target_function(self, target, line));
   run_alone();
   self->target.set(self, function);
+  self->target_method.set(self, target.is<MethodObject>() ? target.as<MethodObject>()->method.get() : nullptr);
   self->target_line = line;
   self->thread.set(self, thread.is_nil() ? nullptr : thread.as_cell());
   set_enabled(self, true);
@@ -171,6 +203,7 @@ Value start(TracePoint* self, Value target, Value given_line, Value thread) {
 Value stop(TracePoint* self) {
   set_enabled(self, false);
   self->target.set(self, nullptr);
+  self->target_method.set(self, nullptr);
   return Value::nil();
 }
 
@@ -197,6 +230,7 @@ Value answer(Value) {
 Value event(const Occurrence& here) { return intern(event_names[std::countr_zero(here.event.kind)]); }
 Value lineno(const Occurrence& here) { return Value::fixnum(here.line()); }
 Value path(const Occurrence& here) {
+  if (!here.internal_file.empty()) return internal_path(here.internal_file);
   return here.frame.function ? here.frame.function->unit->path.get() : Value::nil();
 }
 Value method_id(const Occurrence& here) { return here.method() ? Value(here.method()->original_name) : Value::nil(); }
@@ -211,7 +245,7 @@ Value self(const Occurrence& here) {
 }
 
 Value binding(const Occurrence& here) {
-  return here.event.method || !here.frame.function ? Value::nil() : binding_of(here.frame);
+  return here.is_of_builtin() || !here.frame.function ? Value::nil() : binding_of(here.frame);
 }
 
 Value parameters(const Occurrence& here) {

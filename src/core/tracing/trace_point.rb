@@ -27,6 +27,7 @@ class TracePoint
 
     case event
     when :call, :c_call, :return, :c_return then "#<TracePoint:#{event} '#{method_id}' #{path}:#{lineno}>"
+    when :line then "#<TracePoint:line #{path}:#{lineno}#{" in '#{method_id}'" if method_id}>"
     when :thread_begin, :thread_end then "#<TracePoint:#{event} #{self.self.inspect}>"
     else "#<TracePoint:#{event} #{path}:#{lineno}>"
     end
@@ -46,7 +47,7 @@ end
 
 # The holder keeps the TracePoints in its hidden variable trace_funcs. With no thread they follow all.
 def Primitive.set_trace_func(holder, handler, thread)
-  Primitive.get_ivar(holder, :trace_funcs)&.each(&:disable)&.clear
+  Primitive.get_ivar(holder, :trace_funcs)&.each { |point| Primitive.stop_tracing(point) }&.clear
   Primitive.add_trace_func(holder, handler, thread) unless Primitive.nil?(handler)
 end
 

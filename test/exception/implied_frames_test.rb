@@ -1,0 +1,35 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+def labels = caller_locations(2, 2).map(&:label)
+
+test "Enumerable's methods go through each" do
+  [1].each_with_index { assert_equal %w[Array#each Enumerable#each_with_index], labels }
+  { a: 1 }.find { assert_equal %w[Hash#each Enumerable#find], labels }
+  (1..1).map { assert_equal %w[Range#each Enumerable#map], labels }
+end
+
+class Built
+  attr_reader :maker
+
+  def initialize = @maker = caller_locations(1, 1)[0].label
+end
+
+test "Class#new shows when it has a block" do
+  assert_equal "Class#new", Built.new { nil }.maker
+  refute Built.new.maker == "Class#new"
+end
+
+test "an external enumerator's backtrace ends in each" do
+  error = assert_raises(IOError) { Enumerator.new { raise IOError }.next }
+  assert_equal "#{$PROGRAM_NAME}:in 'Enumerator#each'", error.backtrace.last
+end
+
+def bottomless = bottomless
+
+test "a stack overflow has no cause" do
+  raise IOError
+rescue IOError
+  assert_nil assert_raises(SystemStackError) { bottomless }.cause
+end
