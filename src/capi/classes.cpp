@@ -1,5 +1,6 @@
 // Classes and modules, with their constants and class variables.
 #include "capi/api.h"
+#include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/names.h"
 #include "runtime/array.h"
@@ -195,7 +196,8 @@ VALUE rb_cvar_find(VALUE module, ID name, VALUE* owner) {
   return value;
 }
 VALUE rb_mod_init_copy(VALUE copy, VALUE original) {
-  return call_core(classes.module, "initialize_copy", copy, {original});
+  if (copy != original) ok(copy_module(as_module(original), as_module(copy)));
+  return copy;
 }
 void rb_freeze_singleton_class(VALUE object) {
   if (dispatch_class_of(object)->is_singleton() && !object.is<Module>()) freeze_object(dispatch_class_of(object));

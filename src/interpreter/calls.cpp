@@ -65,6 +65,15 @@ CallRecord* fill_cache(const CallPoint& point, Value receiver, Symbol name, cons
   return record;
 }
 
+// For a block of a module's method that runs with another self: the class of the method's own receiver.
+Module* class_running(const Method* method, Value self) {
+  walk_frames([&](const FrameView& frame) {
+    if (frame.context == method && !frame.self.is_nil()) self = frame.self;
+    return frame.context != method;
+  });
+  return class_of(self);
+}
+
 Value call_super(const CallPoint& point, CallArguments arguments, Block* block, Context* context) {
   Value self = arguments.slots[0];
   Method* method = context->method;
@@ -77,6 +86,8 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   CallRecord* record = find_cached(point.cache(), shape_id_of(self), method);
   if (!record) {
     Module* owner = method->defined_in;
+    if (!owner->is_class() && context != method && !owner->is_refinement() && !is_kind_of(self, owner))
+      owner = class_running(method, self);
     if (owner->is_class() && !is_kind_of(self, owner)) {
       return raise(classes.type_error, "self has wrong type to call super in this context: ", class_of(self),
                    " (expected ", owner, ")");
@@ -104,7 +115,7 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
     if (!record->is_public && !is_cacheable(point, record)) record = nullptr;
   } else if (record = find_cached(point.cache(), shape_id_of(receiver), nullptr); !record) {
     record = fill_cache(point, receiver, point.name(), nullptr);
-    if (record && block) TRY(warn_of_unused_block(point, record->method));
+    if (record && block) TRY(warn_of_unused_block(point, record->method, block));
   }
   if (record) return call_record(record, arguments, block);
   return send(receiver, point.name(), arguments, block, {point.flags.bits, self, context->cref});

@@ -43,14 +43,15 @@ static bool is_excused(const Function* body) {
   return has_namesake_using_block(body);
 }
 
-Status warn_of_unused_block(const CallPoint& point, const Method* method) {
+Status warn_of_unused_block(const CallPoint& point, const Method* method, const Block* block) {
   WarningLevel level = warning_settings.strict_unused_block ? WarningLevel::always : WarningLevel::verbose;
   if (!is_warning_enabled(level) || method->kind != MethodKind::ruby) return success;
   Function* body = method->function();
   run_alone();
   if (body->is_core() || point.function->is_core() || uses_block(body) || is_excused(body)) return success;
-  static auto& reported = *new std::set<const Code*>;
-  if (!reported.insert(body->code).second) return success;
+  // Once for literal blocks, and once for Procs.
+  static auto& reported = *new std::set<std::pair<const Code*, bool>>;
+  if (!reported.emplace(body->code, block->proc != nullptr).second) return success;
   return warn(level, {"the block passed to '", qualified_label(format_message({body->name()}), method->defined_in),
                       "' defined at ", body->unit->path.get(), ":", body->image->start.line, " may be ignored"});
 }

@@ -9,6 +9,7 @@
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 #include "runtime/turns.h"
 #include "runtime/warnings.h"
 
@@ -217,7 +218,8 @@ Status assign_constant(Module* module, Symbol name, Value value) {
   Value autoload = previous ? previous->autoload : Value::boolean(false);
   bool still_loading = autoload.is_truthy() && TRY(call_primitive("autoloading_here?"_sym, autoload)).is_truthy();
   store_constant(module, name, value, previous ? previous->flags : 0, still_loading ? autoload : Value());
-  if (!is_booting && !has_core_method(module, "const_added"_sym)) TRY(call(module, "const_added"_sym, name));
+  if (!is_booting && (traces_builtins() || !has_core_method(module, "const_added"_sym)))
+    TRY(call(module, "const_added"_sym, name));
   return success;
 }
 

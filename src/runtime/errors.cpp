@@ -59,7 +59,9 @@ static Value new_bare_exception(Module* error_class, Value message) {
 Value new_exception(Module* error_class, Value message) {
   Method* initializer = find_method(error_class, "initialize"_sym);
   if (!initializer || (initializer->is_core() && !has_ancestor(error_class, classes.system_call_error))) {
-    return new_bare_exception(error_class, message);
+    Value bare = TRY(new_bare_exception(error_class, message));
+    if (traces_builtins()) TRY(fire_skipped_call(bare, "initialize"_sym, bare));
+    return bare;
   }
   Value exception = TRY(allocate_instance(error_class));
   TRY(call(exception, "initialize"_sym, message));
@@ -75,7 +77,7 @@ Value make_exception(CallArguments arguments) {
     if (String* message = TRY(try_coerce_to_string(source))) return new_exception(classes.runtime_error, message);
   }
   CallArguments message{arguments.slots + 1, {count > 1}};
-  Method* maker = find_method(dispatch_class_of(source), "exception"_sym);
+  Method* maker = traces_builtins() ? nullptr : find_method(dispatch_class_of(source), "exception"_sym);
   Value exception =
       TRY(maker ? invoke(maker, source, message) : call_if_possible(source, "exception"_sym, message.values()));
   if (exception.is_undefined()) return raise(classes.type_error, "exception class/object expected");
@@ -127,6 +129,7 @@ static Result<bool> has_backtrace(Value exception) {
 
 Unwind raise_exception(Value exception, Value cause) {
   TRY(attach_cause(exception, cause));
+  if (traces_builtins()) TRY(fire_skipped_call(exception, "backtrace"_sym, Value::nil()));
   if (!exception.is_frozen() && !TRY(has_backtrace(exception))) {
     if (get_ivar(exception, "backtrace"_sym).is_nil())
       set_ivar(exception.as_cell(), "backtrace"_sym, Value::undefined());
@@ -200,7 +203,7 @@ Unwind raise_errno(int number, Message detail) {
 
 static Unwind raise_without_calls(Module* error_class, std::string_view message) {
   Value exception = TRY(new_bare_exception(error_class, new_string(message)));
-  TRY(attach_cause(exception, Value::undefined()));
+  if (error_class != classes.system_stack_error) TRY(attach_cause(exception, Value::undefined()));
   set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
   return unwind(UnwindKind::raise, exception);
 }

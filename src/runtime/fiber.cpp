@@ -7,7 +7,7 @@
 #include "heap/world.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
-#include "runtime/errors.h"
+#include "runtime/builtin.h"
 #include "runtime/global_lock.h"
 #include "runtime/hash.h"
 #include "runtime/module.h"
@@ -68,6 +68,10 @@ Value run_body(Fiber* fiber, FiberMessage message) {
       (void)confine_jump();
       last.kind = FiberMessage::Kind::unwind;
     }
+  }
+  if (fiber == fiber->thread->root_fiber) {
+    bool has_failed = last.kind == FiberMessage::Kind::unwind && current.unwinding.kind == UnwindKind::raise;
+    (void)call_primitive("end_root_fiber"_sym, has_failed ? current.unwinding.value : Value::nil());
   }
   Fiber* next = leave_to_resumer();
   fiber->state = Fiber::State::finished;
@@ -133,8 +137,12 @@ Status reserve_stack(Fiber* fiber) {
 }
 
 Value accept_message(FiberMessage message) {
-  if (message.kind == FiberMessage::Kind::unwind) return Unwind{};
+  UnwindReason reason = current.unwinding;
   TRY(fire_event({events::fiber_switch}));
+  if (message.kind == FiberMessage::Kind::unwind) {
+    if (reason.kind == UnwindKind::raise) TRY(fire_event({events::raise, reason.value}));
+    return unwind(reason.kind, reason.value, reason.target);
+  }
   if (message.kind == FiberMessage::Kind::raise) return raise_exception(message.value);
   if (message.kind == FiberMessage::Kind::kill) return unwind(UnwindKind::kill, Value::nil(), message.value);
   return message.value;

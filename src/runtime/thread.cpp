@@ -188,6 +188,8 @@ void become_only_thread() {
   main_thread = current_thread();
   main_thread->native_id = gettid();
   main_thread->wake_timer = -1;
+  main_thread->root_fiber.set(main_thread, current_fiber());
+  current_fiber()->resumer.set(current_fiber(), nullptr);
   main_thread->scheduler.set(main_thread, nullptr);
   main_thread->interrupts.set(main_thread, nullptr);
   set_ivar(current.fiber, "is_nonblocking"_sym, Value::boolean(false));

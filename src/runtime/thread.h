@@ -82,6 +82,7 @@ struct Thread : Native<Thread> {
   bool is_being_killed = false;
   bool is_ending = false;  // Its block has ended, and it wakes no more fibers.
   bool in_trap = false;
+  bool spares_next_check = false;  // For interrupts, unless that is at a blocking call.
   State state = State::unborn;
 
   void trace(Tracer& tracer);

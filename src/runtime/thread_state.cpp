@@ -67,6 +67,10 @@ Symbol timing_of(Thread* thread, Value exception) {
 Status take_exception(Thread* thread, bool at_blocking_call) {
   Array* interrupts = thread->interrupts;
   if (!interrupts || interrupts->size() == 0) return success;
+  if (std::exchange(thread->spares_next_check, false) && !at_blocking_call) {
+    post_request(&current, requests::interrupt);
+    return success;
+  }
   take_lock();
   for (size_t index = 0; index < interrupts->size(); index++) {
     Value exception = interrupts->at(index);

@@ -17,12 +17,18 @@ class Exception
     return true if Primitive.same?(self, other)
 
     unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
-      other = Primitive.call_if_possible(other, :exception)
-      return false if Primitive.undefined?(other)
+      other = Primitive.ask_for_exception(other)
       return false unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
     end
     Primitive.equal?(message, other.message) && Primitive.equal?(backtrace, other.backtrace)
   end
+end
+
+def Primitive.ask_for_exception(object)
+  exception = Primitive.call_if_possible(object, :exception)
+  exception unless Primitive.undefined?(exception)
+rescue Exception
+  nil
 end
 
 def Primitive.required_detail(exception, name)

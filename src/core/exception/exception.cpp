@@ -41,7 +41,7 @@ Value to_s(Value self) {
 }
 
 Value read_backtrace(Global*) {
-  return current.error.is_truthy() ? call(current.error, "backtrace"_sym) : Value::nil();
+  return current.error.is_truthy() ? call_primitive("checked_backtrace"_sym, current.error) : Value::nil();
 }
 
 Status write_backtrace(Global*, Value backtrace) {

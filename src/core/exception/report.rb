@@ -28,6 +28,7 @@ class Exception
       raise ArgumentError, "expected :top or :bottom as order: #{order.inspect}"
     end
 
+    Primitive.checked_backtrace(self) unless Primitive.core_method?(self, :backtrace)
     Primitive.full_message(self, highlight, order == :bottom, options)
   end
 end
@@ -80,6 +81,14 @@ rescue StandardError, ScriptError
   text
 end
 
+def Primitive.checked_backtrace(error)
+  lines = error.backtrace
+  return [lines] if Primitive.kind_of?(lines, String)
+  return lines if Primitive.nil?(lines) || (Primitive.kind_of?(lines, Array) && lines.all?(String))
+
+  Primitive.raise(TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location")
+end
+
 def Primitive.check_highlight(value)
   return value if !value || Primitive.same?(value, true)
 
@@ -117,7 +126,7 @@ def Primitive.error_heading(exception, place, highlight, options)
     here = Primitive.caller_locations(0, 1)&.first
     place = here ? "#{here.path}:#{here.lineno}:in '#{here.base_label}'" : $0
   end
-  "#{place}: ".b << text.b
+  ("#{place}: ".b << text.b).force_encoding(text.ascii_only? ? Encoding::UTF_8 : text.encoding)
 end
 
 def Primitive.backtrace_lines(exception, backtrace, reverse)
@@ -144,13 +153,15 @@ def Primitive.full_message(exception, highlight, reverse, options, separate = ni
 
     chain << cause
   end
+  encoding = nil
   reports = chain.map do |error|
     backtrace = Primitive.ask_exception(error, :backtrace, Array) || []
     heading = Primitive.error_heading(error, backtrace[0], highlight, options)
-    heading << "\n"
+    encoding ||= heading.encoding if !heading.ascii_only? && heading.encoding != Encoding::BINARY
+    heading = heading.b << "\n"
     lines = Primitive.backtrace_lines(error, backtrace, reverse)
     reverse ? lines + heading : heading + lines
   end
   reports.reverse!.unshift("#{highlight ? "\e[1mTraceback\e[m" : "Traceback"} (most recent call last):\n") if reverse
-  reports.join.force_encoding(Encoding::UTF_8)
+  reports.join.force_encoding(encoding&.ascii_compatible? ? encoding : Encoding::UTF_8)
 end

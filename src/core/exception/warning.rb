@@ -47,7 +47,8 @@ def Primitive.warning_place(level)
 end
 
 def Primitive.emit_warning(text, category)
-  Warning.method(:warn).arity == 1 ? Warning.warn(text) : Warning.warn(text, category: category)
+  takes_one = Primitive.responds_to?(Warning, :warn, true) && Warning.method(:warn).arity == 1
+  takes_one ? Warning.warn(text) : Warning.warn(text, category: category)
 end
 
 # What $DEBUG prints at each raise. Making the message may raise too.

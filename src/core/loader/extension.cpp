@@ -20,7 +20,8 @@ static Result<Module*> open(Module* outer, std::string_view name, bool is_class)
   if (constant && !constant->value->is_undefined()) {
     auto* module = constant->value->try_as<Module>();
     if (module && module->is_class() == is_class) return module;
-    return raise(classes.type_error, name, is_class ? " is not a class" : " is not a module");
+    return raise(classes.type_error, name, is_class ? " is not a class (" : " is not a module (",
+                 class_of(constant->value), ")");
   }
   Module* module = is_class ? new_class(classes.object) : new_module();
   TRY(assign_constant(outer, intern(name), module));

@@ -14,7 +14,7 @@ def Primitive.while_loading(path)
   until Primitive.same?(earlier = Primitive.claim_feature(path, claim), claim)
     next if Primitive.wait_for_feature(earlier)
 
-    Primitive.warn(:verbose, "loading in progress, circular require considered harmful - #{path}")
+    Primitive.warn_of_circular_require(path) if $VERBOSE
     return false
   end
   Primitive.table_of(thread, :loading)[path] = true
@@ -25,6 +25,11 @@ ensure
     Primitive.table_of(Kernel, :feature_claims).delete(path)
   end
   claim[0].unlock
+end
+
+def Primitive.warn_of_circular_require(path)
+  callers = Primitive.caller_locations(0, nil).reverse.map { |location| "\n\tfrom #{location}" }
+  Primitive.warn(:verbose, "loading in progress, circular require considered harmful - #{path}#{callers.join}\n")
 end
 
 # The claim that holds afterwards.

@@ -112,6 +112,7 @@ def Primitive.index_feature(index, path)
 end
 
 def Primitive.add_feature(path, real_path)
+  Primitive.raise(RuntimeError, "$LOADED_FEATURES is frozen; cannot append feature") if $LOADED_FEATURES.frozen?
   Primitive.take_lock
   Primitive.feature_index
   source, index = Primitive.get_ivar(Kernel, :feature_index)
@@ -139,14 +140,24 @@ def Primitive.feature_provided?(feature)
   end
 end
 
+# CRuby loads its encodings and their conversions from such libraries.
+def Primitive.encoding_library?(feature)
+  return false unless feature.start_with?("enc/")
+
+  name = feature.delete_prefix("enc/").delete_suffix(".so")
+  return true if name.start_with?("trans/") || name == "encdb"
+
+  Encoding.name_list.any? { |known| known.downcase.tr("-", "_") == name }
+end
+
 def Primitive.require(feature)
   return Primitive.as_main_ractor { Primitive.require(feature) } if Primitive.other_ractor
 
   ruby, extension = Primitive.feature_names(feature)
-  return false if Primitive.loaded?(ruby)
+  return false if Primitive.loaded?(ruby) || (Primitive.loaded?(extension) && !Primitive.find_file(ruby))
 
   unless (path = Primitive.find_feature_or_gem(feature))
-    return false if Primitive.loaded?(extension) || Primitive.loaded?(feature)
+    return false if Primitive.loaded?(feature) || Primitive.encoding_library?(feature)
 
     Primitive.explain_missing_feature(feature)
     Primitive.raise_load_error("cannot load such file -- #{feature}", feature)

@@ -1,5 +1,7 @@
 #include "core/method/method_object.h"
 
+#include <algorithm>
+
 #include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/definition.h"
@@ -9,6 +11,7 @@
 #include "runtime/call.h"
 #include "runtime/hash.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 
 namespace shinku {
 
@@ -76,7 +79,9 @@ Value look_up(Module* origin, Value receiver, Symbol name) {
                             {"method '", name, "' for ", origin->is_class() ? "class '" : "module '", origin, "' is ",
                              method->visibility == Visibility::private_method ? "private" : "protected"});
   }
-  return new_method_object(method, receiver, origin);
+  MethodObject* object = new_method_object(method, receiver, origin);
+  object->was_looked_up = true;
+  return object;
 }
 
 template <bool OnlyPublic>
@@ -91,19 +96,24 @@ Value instance_method(Module* self, LookupName name) {
 Value singleton_method(Value self, LookupName given) {
   Symbol name = given.symbol();
   Module* klass = dispatch_class_of(self);
-  if (Method* method = klass->is_singleton() && is_pinned(name) ? find_method(klass, name) : nullptr) {
-    for (Module* ancestor : Ancestors(klass)) {
-      if (ancestor->is_class() && ancestor != klass) break;
-      if (ancestor == method->owner) return new_method_object(method, self, klass);
-    }
+  bool is_own = klass->is_singleton() && klass->attached.get() == self;
+  if (Method* method = is_own && is_pinned(name) ? find_method(klass, name) : nullptr) {
+    Value owner = method->owner.get();
+    if (klass->chain ? std::ranges::count(klass->chain->elements(), owner) > 0 : owner == Value(klass))
+      return new_method_object(method, self, klass);
   }
   return raise_name_error(classes.name_error, self, name,
                           {"undefined singleton method '", name, "' for '", TRY(inspect(self)), "'"});
 }
 
-Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {
+Value call_with_receiver(Method* method, Value receiver, CallArguments arguments, Block* block) {
   TRY(check_stack());
-  return invoke(object->method, object->receiver, arguments, block);
+  arguments.slots[0] = receiver;
+  return traces_builtins() ? invoke_traced(method, arguments, block) : invoke(method, receiver, arguments, block);
+}
+
+Value call_bound(MethodObject* object, CallArguments arguments, Block* block) {
+  return call_with_receiver(object->method, object->receiver, arguments, block);
 }
 
 Value call_method(Value self, CallArguments arguments, Block* block) {
@@ -130,21 +140,26 @@ Value bind(MethodObject* self, Value receiver) {
 Value bind_call(Value self, CallArguments arguments, Block* block) {
   if (arguments.positional_count() == 0) return raise_arity(0, 1, -1);
   Method* method = self.as<MethodObject>()->method;
-  TRY(check_stack());
   TRY(check_bindable(method, arguments.slots[1]));
-  return invoke(method, arguments.slots[1], arguments.without_first(), block);
+  return call_with_receiver(method, arguments.slots[1], arguments.without_first(), block);
 }
 
 Value super_method(MethodObject* self) {
-  Method* method = find_super_method(self->origin, self->method);
+  Method* start = self->method;
+  // For an alias of a superclass's method, CRuby goes on from the alias.
+  if (self->was_looked_up && start->name != start->original_name && start->defined_in->is_class()) {
+    start = copy_method(start);
+    start->defined_in.set(start, start->owner);
+  }
+  Method* method = find_super_method(self->origin, start);
   return method ? new_method_object(method, self->receiver, self->origin) : Value::nil();
 }
 
 Value equals(MethodObject* self, Value value) {
   auto* other = value.try_as<MethodObject>();
-  return Value::boolean(other && self->receiver.get() == other->receiver.get() &&
-                        self->method->defined_in == other->method->defined_in &&
-                        have_same_body(self->method, other->method));
+  return Value::boolean(
+      other && dispatch_class_of(self) == dispatch_class_of(other) && self->receiver.get() == other->receiver.get() &&
+      self->method->defined_in == other->method->defined_in && have_same_body(self->method, other->method));
 }
 
 Value hash(MethodObject* self) {

@@ -11,6 +11,7 @@ struct MethodObject : Native<MethodObject> {
   Field<Method*> method;
   Field<Value> receiver;  // undefined if it is unbound.
   Field<Module*> origin;  // Where the lookup started.
+  bool was_looked_up;     // Rather than made by bind or unbind.
 
   void trace(Tracer& tracer);
 };

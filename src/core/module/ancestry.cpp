@@ -109,7 +109,7 @@ BUILTINS {
   define_method(module, ">=", is_ordered<0, 1>);
   define_private_method(
       singleton_class_of_cell(main_object), "include",
-      +[](Value, Rest modules) { return include(top_level_definee(), modules); });
+      +[](Value, Rest modules) -> Value { return include(TRY(definee_of_main()), modules); });
 }
 
 }  // namespace shinku

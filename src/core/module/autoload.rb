@@ -60,6 +60,7 @@ def Primitive.load_constant(owner, name, autoload, path)
     next unless Primitive.same?(Primitive.find_autoload(owner, name, false), autoload)
 
     begin
+      Primitive.start_autoload(owner, name, autoload)
       Primitive.main_object.__send__(:require, path)
       succeeded = true
     ensure

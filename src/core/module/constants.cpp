@@ -123,6 +123,9 @@ Value remove_const(Module* self, LookupName given) {
 
 template <uint8_t Flag, bool On>
 Value flag_constants(Mutable<Module> self, Rest names) {
+  if (names.empty()) {
+    TRY(warn(WarningLevel::verbose, {current.frame->context->method->name, " with no argument is just ignored"}));
+  }
   for (Value name : names) {
     Symbol symbol = TRY(coerce_to_lookup_name(name)).symbol();
     TRY(fetch_own_constant(self, symbol))->set_flag(Flag, On);
@@ -204,6 +207,14 @@ Value find_autoload(Module* module, LookupName name, Value inherit) {
   return Value::nil();
 }
 
+// What a failed try has assigned is the loader's again when it starts another.
+Value start_autoload(Module* module, ToSymbol name, Value autoload) {
+  run_alone_to_change(module);
+  Constant* constant = own_constant(module, name);
+  if (auto* partial = get_ivar(autoload, "partial"_sym).try_as<Module>()) constant->value.set(constant, partial);
+  return Value::nil();
+}
+
 // Makes the constant ordinary, or removes it if the file did not set it. After a failure it waits for another try.
 // Returns whether it was removed.
 Value finish_autoload(Module* module, ToSymbol name, Value autoload, Value succeeded) {
@@ -216,6 +227,7 @@ Value finish_autoload(Module* module, ToSymbol name, Value autoload, Value succe
   } else if (succeeded.is_truthy()) {
     constant->autoload.set(constant, Value::boolean(false));
   } else {
+    set_ivar(autoload.as_cell(), "partial"_sym, constant->value);
     constant->value.set(constant, Value::undefined());
   }
   return Value::boolean(is_missing);
@@ -293,6 +305,7 @@ BUILTINS {
   define_method(module, "deprecate_constant", flag_constants<Constant::deprecated_flag, true>);
   define_primitive("add_autoload", add_autoload);
   define_primitive("find_autoload", find_autoload);
+  define_primitive("start_autoload", start_autoload);
   define_primitive("finish_autoload", finish_autoload);
   define_primitive("autoload_scope", autoload_scope);
 

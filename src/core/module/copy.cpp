@@ -9,14 +9,16 @@
 
 namespace shinku {
 
-// A copied method looks for constants in the copy.
+// A copied method looks for constants and class variables in the copy, even if it was defined in a block.
 static Cref* rebase(Cref* cref, Module* original, Module* copy) {
   if (!cref) return nullptr;
   Cref* parent = cref->module == original ? cref->parent.get() : rebase(cref->parent, original, copy);
   if (cref->module != original && parent == cref->parent) return cref;
   Cref* rebased = copy_cref(cref);
   rebased->parent.set(rebased, parent);
-  if (cref->module == original) rebased->module.set(rebased, copy);
+  if (cref->module != original) return rebased;
+  rebased->module.set(rebased, copy);
+  rebased->set_flag(Cref::from_block_eval, false);
   return rebased;
 }
 
@@ -82,25 +84,21 @@ void freeze_with_singleton_class(Cell* object) {
   if (klass->is_singleton() && klass->attached.get() == Value(object)) freeze_object(klass);
 }
 
-static Value initialize_copy(Mutable<Module> self, Module* original) {
-  if (self.pointer == original) return original;
-  if (class_of(self.value()) != class_of(original)) {
-    return raise(classes.type_error, "initialize_copy should take same class object");
-  }
-  if (self->is_class()) {
+Status copy_module(Module* original, Module* copy) {
+  if (copy->is_class()) {
     if (original == classes.basic_object) return raise(classes.type_error, "can't copy the root class");
-    if (self->superclass || self == classes.basic_object) return raise(classes.type_error, "already initialized class");
+    if (copy->superclass || copy == classes.basic_object) return raise(classes.type_error, "already initialized class");
     if (original->is_singleton()) return raise(classes.type_error, "can't copy singleton class");
-    if (!original->superclass) return self.value();
-    initialize_class(self, original->superclass);
-    self->allocator = original->allocator;
-    self->reserved_slots = original->reserved_slots;
+    if (!original->superclass) return success;
+    initialize_class(copy, original->superclass);
+    copy->allocator = original->allocator;
+    copy->reserved_slots = original->reserved_slots;
   }
-  copy_contents(original, self);
-  copy_singleton_class(original, self);
-  return self.value();
+  copy_contents(original, copy);
+  copy_singleton_class(original, copy);
+  if (!copy->methods) return success;
+  for (Value name : copy->methods->column(&Hash::Pair::key)->elements()) TRY(announce_added(copy, name.as_symbol()));
+  return success;
 }
-
-BUILTINS { define_private_method(classes.module, "initialize_copy", initialize_copy); }
 
 }  // namespace shinku

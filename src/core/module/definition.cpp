@@ -11,6 +11,7 @@
 #include "runtime/constants.h"
 #include "runtime/function.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 #include "runtime/turns.h"
 #include "runtime/warnings.h"
 
@@ -26,17 +27,13 @@ bool is_default_hook(const Method* method) {
 }
 
 Status call_hook(Value receiver, Symbol hook, Value argument) {
-  if (!is_booting && !is_default_hook(find_method(dispatch_class_of(receiver), hook)))
+  if (!is_booting && (traces_builtins() || !is_default_hook(find_method(dispatch_class_of(receiver), hook))))
     TRY(call(receiver, hook, argument));
   return success;
 }
 
 Status announce(Module* module, Symbol hook, Symbol singleton_hook, Symbol name) {
   return module->is_singleton() ? call_hook(module->attached, singleton_hook, name) : call_hook(module, hook, name);
-}
-
-Status announce_added(Module* module, Symbol name) {
-  return announce(module, "method_added"_sym, "singleton_method_added"_sym, name);
 }
 
 void install(Module* module, Method* method) {
@@ -69,7 +66,7 @@ bool is_inlined_operator(const Module* module, Symbol name) {
 Status warn_of_redefinition(Module* module, const Method* method) {
   if (is_booting) return success;
   Symbol name = method->name;
-  if (is_vital(name) && method->kind == MethodKind::ruby && !module->is_refinement()) {
+  if (is_vital(name) && !method->is_core() && !module->is_refinement()) {
     Method* inherited = find_method(module, name);
     if (inherited && inherited->is_core()) {
       TRY(warn(WarningLevel::always, {"redefining '", name, "' may cause serious problems"}));
@@ -89,11 +86,10 @@ Status warn_of_redefinition(Module* module, const Method* method) {
   if (old->kind == method->kind && old->payload.get() == method->payload.get() && old->native == method->native) {
     return success;
   }
-  TRY(warn(WarningLevel::verbose, {"method redefined; discarding old ", name}));
   Function* body = old->function();
-  if (!body || body->is_core()) return success;
-  return warn_at(WarningLevel::verbose, body->unit->path, body->image->start.line,
-                 {"previous definition of ", name, " was here"});
+  if (!body || body->is_core()) return warn(WarningLevel::verbose, {"method redefined; discarding old ", name});
+  return warn(WarningLevel::verbose, {"method redefined; discarding old ", name, "\n", body->unit->path.get(), ":",
+                                      body->image->start.line, ": warning: previous definition of ", name, " was here"});
 }
 
 Status warn_of_loss(const char* action, Symbol name) {
@@ -129,6 +125,10 @@ Status check_is_class(Value superclass) {
 }
 
 }  // namespace
+
+Status announce_added(Module* module, Symbol name) {
+  return announce(module, "method_added"_sym, "singleton_method_added"_sym, name);
+}
 
 Status check_methods_mutable(Module* module) {
   if (!module->is_singleton()) return check_mutable(module);
@@ -201,6 +201,12 @@ Result<Method*> method_to_change(Module* module, Symbol name) {
 Status alias_method(Module* module, Symbol new_name, Symbol old_name) {
   TRY(check_methods_mutable(module));
   Method* original = TRY(method_to_change(module, old_name));
+  // A change of visibility in a module does not bring Object's method along.
+  if (original->owner != original->defined_in && !module->is_refinement() &&
+      has_ancestor(classes.object, original->defined_in) && !has_ancestor(module, original->defined_in)) {
+    Method* own = own_method(original->owner, old_name);
+    if (own && own->kind == MethodKind::inherited) return raise_undefined_method(module, old_name);
+  }
   original->set_flag(Method::aliased_flag);
   Method* alias = copy_method(original);
   alias->name = new_name;

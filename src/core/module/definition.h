@@ -26,6 +26,8 @@ Status undefine_method(Module* module, Symbol name);
 Status remove_method(Module* module, Symbol name);
 Status set_visibility(Module* module, Symbol name, Visibility visibility);
 
+// Calls method_added or singleton_method_added.
+Status announce_added(Module* module, Symbol name);
 // The method that alias, private and their kin act on: a module also reaches Object's. Raises if there is none.
 Result<Method*> method_to_change(Module* module, Symbol name);
 // A copy that counts as first defined in whichever module gets it.

@@ -69,6 +69,7 @@ Value object_methods(Value self, Optional<Value> inherited) {
 
 Value singleton_methods(Value self, Optional<Value> inherited) {
   MethodList list(callable_ones);
+  if (!is_wanted(inherited) && dispatch_class_of(self)->attached.get() != self) return list.names();
   for (Module* klass = dispatch_class_of(self); klass->is_singleton(); klass = klass->superclass) {
     list.add(klass);
     if (!is_wanted(inherited)) break;

@@ -158,11 +158,11 @@ Value ruby2_keywords(Module* self, Rest names) {
 
 template <Value (*ModuleMethod)(Module*, Rest)>
 Value at_top_level(Value, Rest names) {
-  return ModuleMethod(top_level_definee(), names);
+  return ModuleMethod(TRY(definee_of_main()), names);
 }
 
 Value define_top_level_method(Value, ToSymbol name, Optional<Value> body, Block* block) {
-  return define_method_from(top_level_definee(), name, body, block);
+  return define_method_from(TRY(definee_of_main()), name, body, block);
 }
 
 }  // namespace

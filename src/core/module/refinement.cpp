@@ -61,6 +61,7 @@ Value refine(Module* self, Value target, Block* block) {
   for (Value sibling : list_in(self, "refinements"_sym)) activate(active, sibling);
   add_to_list(self, "refine_scopes"_sym, active);
   Cref* scope = new_cref(nullptr, refinement);
+  scope->set_flag(Cref::from_block_eval);
   scope->refinements.set(scope, active);
   Value slot = refinement;
   TRY(call_block_under(block, refinement, scope, {&slot, {0}}));
@@ -88,7 +89,7 @@ Value use_in_module(Module* self, Value module, Block* block) {
   if (!frame.function || is_method_body(frame.context))
     return raise(classes.runtime_error, "Module#using is not permitted in methods");
   if (frame.self != Value(self)) return raise(classes.runtime_error, "Module#using is not called on self");
-  if (block) return raise(classes.runtime_error, "Module#using is not permitted in blocks");
+  if (block && module.is<Module>()) return raise(classes.runtime_error, "Module#using is not permitted in blocks");
   TRY(use_in(frame.context, module));
   return self;
 }
@@ -106,8 +107,10 @@ Value use_at_top_level(Value self, Value module) {
 Value used_refinements(Value) {
   Array* used = new_array();
   FrameView frame = user_frame();
-  if (!frame.function || !frame.context->cref->refinements) return used;
-  for (auto [target, list] : *frame.context->cref->refinements.get()) used->splice(0, 0, list.as<Array>()->elements());
+  for (Cref* cref = frame.function ? frame.context->cref.get() : nullptr; cref; cref = cref->parent) {
+    if (!cref->refinements) continue;
+    for (auto [target, list] : *cref->refinements.get()) used->append(list.as<Array>()->elements());
+  }
   return used;
 }
 

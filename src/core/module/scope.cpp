@@ -1,8 +1,10 @@
 #include "core/module/scope.h"
 
+#include "runtime/errors.h"
 #include "runtime/function.h"
 #include "runtime/module.h"
 #include "runtime/symbol.h"
+#include "runtime/thread_state.h"
 
 namespace shinku {
 
@@ -36,11 +38,19 @@ Cref* scope_defining_in(Module* module) {
   return cref->module == module ? cref : nullptr;
 }
 
-Module* top_level_definee() {
+static Module* top_level_definee() {
   for (Cref* cref = calling_cref(); cref; cref = cref->parent) {
     if (cref->has(wrapping_cref_flag)) return cref->module;
   }
   return classes.object;
+}
+
+Result<Module*> definee_of_main() {
+  Module* module = top_level_definee();
+  if (module == classes.object) return module;
+  Symbol action = current.frame->context->method->original_name;
+  TRY(warn(WarningLevel::verbose, {"main.", action, " in the wrapped load is effective only in wrapper module"}));
+  return module;
 }
 
 Cref* copy_cref(Cref* cref) {

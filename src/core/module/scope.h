@@ -22,7 +22,7 @@ inline bool is_method_body(const Context* context) {
 // The caller's scope, if its default visibility applies to what it defines in this module. Otherwise null.
 Cref* scope_defining_in(Module* module);
 // What include and private act on at the top level: Object, or the module that load wraps the file in.
-Module* top_level_definee();
+Result<Module*> definee_of_main();
 Cref* copy_cref(Cref* cref);
 
 }  // namespace shinku

@@ -119,6 +119,7 @@ bool is_uncopyable(Value value) { return !value.is_cell() || value.is_float() ||
 Result<Cell*> allocate_copy(Value original) {
   Cell* copy = TRY(allocate_instance(class_of(original))).as_cell();
   copy_ivars(original.as_cell(), copy);
+  if (original.is<Module>()) TRY(copy_module(original.as<Module>(), static_cast<Module*>(copy)));
   TRY(copy_finalizers(original.as_cell(), copy));
   return copy;
 }
@@ -150,7 +151,6 @@ Value clone(Value self, Keywords keywords) {
     return freeze.is_false() ? raise(classes.argument_error, "can't unfreeze ", class_of(self)) : self;
   }
   Cell* copy = TRY(allocate_copy(self));
-  // Module#initialize_copy copies a module's, once the copy has a superclass.
   if (!self.is<Module>()) copy_singleton_class(self.as_cell(), copy);
   Value slots[] = {copy, self, freeze, freeze.is_nil() ? freeze : array_of("freeze"_sym)};
   TRY(send(copy, "initialize_clone"_sym, {slots, {freeze.is_nil() ? 1 : 2 | CallInfo::keyword_names}}));

@@ -21,7 +21,10 @@ def Primitive.curry(target, count, collected)
 end
 
 def Primitive.apply_curried(target, count, collected, &)
-  collected.size < count ? Primitive.curry(target, count, collected) : target.call(*collected, &)
+  return target.call(*collected, &) if collected.size >= count
+
+  Primitive.warn(:always, "given block not used") if defined?(yield)
+  Primitive.curry(target, count, collected)
 end
 
 def Primitive.check_curried_count(target, count, minimum)

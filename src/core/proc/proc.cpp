@@ -79,13 +79,15 @@ static Value to_s(Proc* self) {
   const Block* block = self->block;
   String* text = default_to_s(self);
   text->resize(text->size() - 1);
+  std::string_view address = text->bytes().substr(text->bytes().rfind(':'));
+  text = format_message({"#<", TRY(stringify(class_of(self))), address});
   if (Symbol name = symbol_of_block(block)) {
     text = format_message({text, "(&", TRY(inspect(name)), ")"});
   } else if (auto* location = source_location_of(block).try_as<Array>(); location && !method_of_block(block)) {
     text = format_message({text, " ", location->at(0), ":", location->at(1)});
   }
   text = format_message({text, block->is_lambda() ? " (lambda)" : "", ">"});
-  text->set_encoding(EncodingId::binary);
+  if (text->is_ascii()) text->set_encoding(EncodingId::binary);
   return text;
 }
 

@@ -84,7 +84,7 @@ static Value signal_numbers(Value /*self*/) {
       SIGNAL(PROF), SIGNAL(WINCH), SIGNAL(USR1), SIGNAL(USR2), SIGNAL(PWR),  SIGNAL(POLL)};
   Hash* numbers = new_hash(std::size(signals));
   for (auto [name, number] : signals)
-    TRY(numbers->store(new_string(name, EncodingId::us_ascii), Value::fixnum(number)));
+    TRY(numbers->store(deduplicate(new_string(name, EncodingId::us_ascii)), Value::fixnum(number)));
   return numbers;
 }
 

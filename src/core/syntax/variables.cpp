@@ -17,7 +17,13 @@ static Cref* cref_of(Value context) { return context.as<Context>()->cref; }
 static Value object_class(Value) { return classes.object; }
 static Value kernel_module(Value) { return classes.kernel; }
 
+static Status warn_if_in_refinement(Cref* cref) {
+  if (!cref->module || !cref->module->is_refinement() || !cref->has(Cref::from_block_eval)) return success;
+  return warn(WarningLevel::always, {"not defined at the refinement, but at the outer class/module"});
+}
+
 static Value set_constant(Value context, Value name, Value value) {
+  TRY(warn_if_in_refinement(cref_of(context)));
   TRY(assign_constant(TRY(constant_owner_of(cref_of(context))), name.as_symbol(), value));
   return value;
 }
@@ -43,6 +49,7 @@ static Value read_class_variable(Value context, Value name) {
 }
 
 static Value write_class_variable(Value context, Value name, Value value) {
+  TRY(warn_if_in_refinement(cref_of(context)));
   TRY(set_class_variable(TRY(class_variable_owner_of(cref_of(context))), name.as_symbol(), value));
   return value;
 }
@@ -89,14 +96,16 @@ static Value is_class_variable_defined(Value context, Value name) {
 }
 
 static Value responds_dynamically(Value receiver, Symbol name) {
-  if (!find_method(dispatch_class_of(receiver), "respond_to_missing?"_sym)) return Value::boolean(false);
-  return call(receiver, "respond_to_missing?"_sym, name, Value::boolean(false));
+  const Value arguments[] = {name, Value::boolean(false)};
+  Value answer = TRY(call_if_possible(receiver, "respond_to_missing?"_sym, arguments));
+  return answer.is_undefined() ? Value::boolean(false) : answer;
 }
 
 // caller is the self of a call with an explicit receiver.
 static Value is_method_defined(Value context, Value receiver, Value name, Optional<Value> caller) {
-  if (!caller) return Value::boolean(TRY(responds_to(receiver, name.as_symbol(), true)));
   Method* method = find_refined_method(dispatch_class_of(receiver), name.as_symbol(), cref_of(context));
+  bool is_refined = method && method->owner->is_refinement();
+  if (!caller) return Value::boolean(is_refined || TRY(responds_to(receiver, name.as_symbol(), true)));
   if (!method) return responds_dynamically(receiver, name.as_symbol());
   if (method->visibility == Visibility::protected_method) return Value::boolean(is_kind_of(*caller, method->owner));
   return Value::boolean(method->visibility == Visibility::public_method);

@@ -19,6 +19,7 @@
 #include "runtime/hash.h"
 #include "runtime/ractor.h"
 #include "runtime/scheduler.h"
+#include "runtime/string.h"
 #include "runtime/thread_statistics.h"
 #include "runtime/tracing.h"
 #include "runtime/turns.h"
@@ -65,8 +66,10 @@ static Value run_body(Value thread) {
   TRY(fire_event({events::thread_begin}));
   Value result =
       call_with_packed(get_ivar(thread, "body"_sym).as<Proc>(), get_ivar(thread, "arguments"_sym).as<Array>());
-  if (result.is_unwind()) return confine_jump();
+  if (result.is_unwind()) result = confine_jump();
+  UnwindReason reason = current.unwinding;
   TRY(fire_event({events::thread_end}));
+  current.unwinding = reason;
   return result;
 }
 
@@ -87,9 +90,8 @@ static Value wake_waiting_fibers(Thread* thread) {
 static Value join(Thread* self, Optional<Value> timeout) {
   if (self == current_thread()) return raise(classes.thread_error, "Target thread must not be current thread");
   if (self == local_main_thread()) return raise(classes.thread_error, "Target thread must not be main thread");
-  if (timeout && !timeout->is_nil() && !is_kind_of(*timeout, classes.numeric)) {
-    return raise(classes.type_error, "timeout must be non-negative Float or Integer: ", class_of(*timeout));
-  }
+  if (timeout && timeout->is_cell() && !timeout->is<String>() && !is_kind_of(*timeout, classes.numeric))
+    timeout = {TRY(convert(*timeout, classes.float_class, "to_f"_sym))};
   Deadline deadline = TRY(deadline_for_timeout(timeout.value_or(Value::nil())));
   while (self->is_alive()) {
     TRY(self->joiners.wait(self, deadline, !self->is_ending));
@@ -184,7 +186,12 @@ static Value with_mask(Hash* mask, Block* block) {
     return take_interrupts(false);
   };
   push_mask(mask);
-  Value result = look_again().failed ? Unwind{} : yield(block);
+  // What is pending arrives once the block is under way, as CRuby has no check at its start.
+  thread->spares_next_check = thread->interrupts && thread->interrupts->size() > 0;
+  review_interrupts();
+  Value result = yield(block);
+  thread->spares_next_check = false;
+  if (!result.is_unwind() && look_again().failed) result = Unwind{};
   (void)thread->masks->pop();
   UnwindReason reason = current.unwinding;
   TRY(look_again());
@@ -306,6 +313,7 @@ BUILTINS {
   define_primitive("thread_fiber", thread_fiber);
   define_primitive("thread_interrupt", interrupt);
   define_primitive("thread_join", join);
+  define_primitive("thread_kill", kill);
   define_primitive("thread_pending_interrupts", pending_interrupts);
   define_primitive("with_interrupt_mask", with_mask);
 }

@@ -5,7 +5,7 @@ class Thread
   class << self
     def exit = Primitive.current_thread.kill
     def list = Primitive.threads_of(Primitive.other_ractor)
-    def kill(thread) = thread.kill
+    def kill(thread) = Primitive.thread_kill(thread)
     def abort_on_exception = Primitive.get_ivar(Thread, :aborts) || false
     def report_on_exception = !Primitive.get_ivar(Thread, :is_quiet)
 
@@ -179,6 +179,9 @@ ensure
   Primitive.wake_waiting_fibers(thread)
 end
 
+# A fork has made this fiber the root of the main thread.
+def Primitive.end_root_fiber(error) = Primitive.exit_now(Primitive.shut_down(error))
+
 def Primitive.run_thread_and_fibers(thread)
   Primitive.thread_run_body(thread)
 ensure
@@ -203,7 +206,9 @@ def Primitive.deadlock_report(error)
     lines = ["native:#{thread.native_thread_id}", *thread.backtrace].map { |line| "   #{line}\n" }
     "* #{thread.inspect.sub(/ run>\z/, " sleep_forever>")}\n#{lines.join}"
   end
-  "#{error.message}\n#{threads.size} threads, #{threads.size} sleeps\n#{entries.join}"
+  main = Primitive.default_to_s(Primitive.main_thread)[/0x\h+/]
+  summary = "#{threads.size} threads, #{threads.size} sleeps current:#{main} main thread:#{main}"
+  "#{error.message}\n#{summary}\n#{entries.join}"
 end
 
 def Primitive.check_locals_mutable(thread)
