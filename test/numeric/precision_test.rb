@@ -45,3 +45,8 @@ test "a conversion that may fail raises nothing inside" do
   TracePoint.new(:raise) { raised += 1 }.enable { [Integer("z", exception: false), Float("z", exception: false)] }
   assert_equal 0, raised
 end
+
+test "a Range's stored ends count, not what its subclass says of them" do
+  range = Class.new(Range) { def begin = 100 }.new(1, 1)
+  assert_equal [1, 1], [rand(range), 2[range]]
+end

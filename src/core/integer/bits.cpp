@@ -1,6 +1,7 @@
 // Integer's bitwise methods, which see a negative number in two's complement.
 #include <algorithm>
 
+#include "core/array/array.h"
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
 #include "runtime/bignum.h"
@@ -85,7 +86,8 @@ static Value complement(Value self) { return subtract_integers(Value::fixnum(-1)
 
 static Value bit_at(Value self, Value index, Optional<Value> length) {
   if (length) return call_primitive("bit_field"_sym, self, index, *length);
-  if (index.is<Range>()) return call_primitive("bit_range"_sym, self, index);
+  if (Range* range = index.is_integer() ? nullptr : TRY(try_coerce_to_range(index)))
+    return call_primitive("bit_range"_sym, self, range);
   int64_t position = TRY(coerce_to_bit_position(index));
   return position < 0 ? zero : Value::fixnum(mpz_tstbit(IntegerView(self), position));
 }

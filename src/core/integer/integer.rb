@@ -46,9 +46,8 @@ def Primitive.bit_field(integer, start, length)
 end
 
 def Primitive.bit_range(integer, range)
-  first = range.begin
-  last = range.end
-  extra = range.exclude_end? ? 0 : 1
+  first, last, is_exclusive = Primitive.range_parts(range)
+  extra = is_exclusive ? 0 : 1
   Primitive.to_int(first) if Primitive.float?(first) # Raises for an infinity.
   if Primitive.nil?(first)
     return 0 if last < 0 || Primitive.bit_field(integer, 0, last + extra) == 0

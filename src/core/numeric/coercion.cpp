@@ -46,10 +46,11 @@ static Value coerce_and_send(Value left, Symbol name, Value right, bool required
 Value coerce_arithmetic(Value left, Symbol name, Value right) { return coerce_and_send(left, name, right, true); }
 
 Value coerce_bitwise(Value left, Symbol name, Value right) {
-  if (right.is_float() || is_kind_of(right, classes.rational) || is_kind_of(right, classes.complex))
-    return raise_not_coercible(left, right);
-  Value result = TRY(coerce_and_send(left, name, right, true));
-  return result.is_nil() ? Value(raise_not_coercible(left, right)) : result;
+  Array* pair = TRY(coerce_operands(left, right, true)).as<Array>();
+  Value operand = pair->at(1);
+  TRY(check_stack());
+  Value result = TRY(call_if_possible(pair->at(0), name, {&operand, 1}));
+  return result.is_nil() || result.is_undefined() ? Value(raise_not_coercible(left, right)) : result;
 }
 
 Value coerce_relation(Value left, Symbol name, Value right) {

@@ -165,6 +165,12 @@ static Value random_index(Value source, Value size) {
 static Value draw(Value source, Optional<Value> limit, Symbol primitive) {
   if (!limit) return random_float(source, Value::boolean(false));
   if (limit->is_fixnum() && limit->as_fixnum() > 0) return random_integer(source, *limit);
+  if (auto* range = limit->try_as<Range>(); range && range->begin->is_fixnum() && range->end->is_fixnum()) {
+    int64_t first = range->begin->as_fixnum();
+    int64_t count = std::min(range->end->as_fixnum() - first, fixnum_max) + !range->exclude_end->is_truthy();
+    if (count > 0 && count < fixnum_max)
+      return Value::fixnum(first + TRY(random_integer(source, Value::fixnum(count))).as_fixnum());
+  }
   return call_primitive(primitive, source, *limit);
 }
 

@@ -45,27 +45,18 @@ def Primitive.random_below(source, limit)
   Primitive.random_integer(source, integer) if integer > 0
 end
 
-def Primitive.random_in_range(source, range)
-  return false unless Primitive.kind_of?(range, Range) || Primitive.range_like?(range)
-
-  first = range.begin
-  last = range.end
+def Primitive.random_in_range(source, limit)
+  range = Primitive.try_range(limit) or return false
+  first, last, is_exclusive = Primitive.range_parts(range)
   raise Errno::EDOM if Primitive.nil?(first) || Primitive.nil?(last)
   return false unless Primitive.integer?(last) || Primitive.responds_to?(last, :-)
 
   width = last - first
   count = Primitive.float?(width) || Primitive.integer?(width) ? width : Primitive.call_if_possible(width, :to_int)
-  unless Primitive.integer?(count)
-    return Primitive.random_in_float_range(source, first, last, width, !range.exclude_end?)
-  end
+  return Primitive.random_in_float_range(source, first, last, width, !is_exclusive) unless Primitive.integer?(count)
 
-  count += 1 unless range.exclude_end?
+  count += 1 unless is_exclusive
   first + Primitive.random_integer(source, count) if count > 0
-end
-
-def Primitive.range_like?(object)
-  Primitive.responds_to?(object, :begin) && Primitive.responds_to?(object, :end) &&
-    Primitive.responds_to?(object, :exclude_end?) && !Primitive.kind_of?(object, Enumerator)
 end
 
 def Primitive.random_in_float_range(source, first, last, width, inclusive)
