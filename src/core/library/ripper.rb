@@ -100,6 +100,7 @@ def Primitive.ripper_read(input)
     end
 
     lines << line
+    break if line.b.chomp == "__END__" && Primitive.prism_valid?(lines.map(&:b).join)
   end
   lines.map(&:b).join.force_encoding(lines.empty? ? Encoding::UTF_8 : lines.first.encoding)
 end
