@@ -68,6 +68,7 @@ struct CompileOptions {
   int32_t first_line = 1;
   EncodingId encoding = EncodingId::utf_8;  // Unless the source says otherwise.
   std::optional<bool> frozen_string_literals;
+  bool locates_literals = false;       // Each String literal remembers where it is.
   bool from_command_line = false;      // Given with -e.
   std::string_view line_switches;      // Those of "npla" that the command line has.
   std::vector<EnclosingScope> scopes;  // Innermost first.

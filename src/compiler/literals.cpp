@@ -141,7 +141,8 @@ std::optional<uint32_t> FunctionCompiler::literal_of(Node node) {
           {LiteralKind::symbol, writer.add_name(text_of(node.as<pm_symbol_node_t>().unescaped), encoding_of(node))});
     case PM_STRING_NODE:
     case PM_SOURCE_FILE_NODE:
-      return node.has(PM_STRING_FLAGS_FROZEN) ? std::optional(string_literal(node)) : std::nullopt;
+      if (!node.has(PM_STRING_FLAGS_FROZEN) || unit_.options.locates_literals) return std::nullopt;
+      return string_literal(node);
     case PM_REGULAR_EXPRESSION_NODE: return regexp_literal(node, node.as<pm_regular_expression_node_t>().unescaped);
     case PM_SOURCE_ENCODING_NODE:
       return writer.add_literal({.kind = LiteralKind::encoding, .encoding = source_.encoding()});
@@ -178,6 +179,15 @@ void FunctionCompiler::compile_string(Node node, Reg to) {
   auto flags_unless = [&](pm_node_flags_t is_mutable) {
     return node.has(is_mutable) || unit_.is_core() ? 0 : LiteralImage::string_chilled;
   };
+  if (!node.is(PM_INTERPOLATED_STRING_NODE) && unit_.options.locates_literals && !node.has(PM_STRING_FLAGS_MUTABLE)) {
+    Reg scratch = window_for(to);
+    bool is_frozen = node.has(PM_STRING_FLAGS_FROZEN);
+    emit(Opcode::new_string, temporary(), string_literal(node, is_frozen ? 0 : LiteralImage::string_chilled));
+    push_literal(
+        string_literal(std::string(unit_.options.path) + ":" + std::to_string(source_.line(node)), EncodingId::utf_8));
+    push_literal(immediate_literal(is_frozen ? immediate::true_bits : immediate::nil_bits));
+    return emit_primitive(to, scratch, "located_literal");
+  }
   if (!node.is(PM_INTERPOLATED_STRING_NODE)) {
     return emit(Opcode::new_string, to, string_literal(node, flags_unless(PM_STRING_FLAGS_MUTABLE)));
   }

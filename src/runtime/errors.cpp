@@ -178,6 +178,8 @@ Unwind raise_frozen(Value object) {
   // An inspect that changes its frozen receiver would come back here without end.
   Value text = TRY(call_primitive("inspect_frozen"_sym, object));
   String* message = TRY(format_with_labels({"can't modify frozen ", class_of(object), ": ", text}));
+  Value place = object.is<String>() ? get_ivar_or_nil(object, "created_at"_sym) : Value::nil();
+  if (!place.is_nil()) message = format_message({message, ", created at ", place});
   return raise_with(classes.frozen_error, message, {{"receiver"_sym, object}});
 }
 
@@ -225,6 +227,10 @@ Status check_mutable_slowly(Value object) {
   if (!is_warning_enabled(WarningLevel::deprecated)) return success;
   if (from_symbol) {
     return warn(WarningLevel::deprecated, {"string returned by :", string, ".to_s will be frozen in the future"});
+  }
+  if (Value place = get_ivar_or_nil(string, "created_at"_sym); !place.is_nil()) {
+    return warn(WarningLevel::deprecated,
+                {"literal string will be frozen in the future\n", place, ": info: the string was created here"});
   }
   return warn(WarningLevel::deprecated, {"literal string will be frozen in the future (run with "
                                          "--debug-frozen-string-literal for more information)"});

@@ -25,3 +25,15 @@ end
 test "-s can give $DEBUG a text" do
   assert_equal "x", run_ruby("-s", "-e", "print $DEBUG", "--", "-DEBUG=x").first
 end
+
+test "--debug-frozen-string-literal says where a literal was made" do
+  flags = %w[--debug-frozen-string-literal -W:deprecated -e]
+  assert_match(/String: "a", created at -e:1 /, run_ruby("--enable=frozen-string-literal", *flags, '"a" << "b"')[1])
+  assert_match(/^-e:1: info: the string was created here/, run_ruby(*flags, '"a" << "b"')[1])
+  assert_equal "true", run_ruby("--enable=frozen-string-literal", *flags, 'def a = "a"; print a.equal?(a)').first
+end
+
+test "a compiled sequence keeps its option for literals" do
+  sequence = RubyVM::InstructionSequence.compile('"a"', nil, nil, 1, frozen_string_literal: true)
+  assert RubyVM::InstructionSequence.load_from_binary(sequence.to_binary).eval.frozen?
+end

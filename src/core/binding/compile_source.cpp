@@ -17,6 +17,7 @@
 namespace shinku {
 
 static std::optional<bool> frozen_string_literals;
+static bool locates_literals;
 
 static Unwind raise_compile_error(const CompileError& error, String* path, EncodingId encoding) {
   Module* error_class = error.kind == CompileError::Kind::syntax     ? classes.syntax_error
@@ -55,7 +56,8 @@ Status run_compiler(String* source, CompileOptions& options, CompileResult& resu
 
 static void complete_options(CompileOptions& options, String* path) {
   options.path = path->bytes();
-  options.frozen_string_literals = frozen_string_literals;
+  if (!options.frozen_string_literals) options.frozen_string_literals = frozen_string_literals;
+  options.locates_literals |= locates_literals;
   options.check_regexp = check_regexp;
 }
 
@@ -135,6 +137,11 @@ static Value set_frozen_string_literals(Value setting) {
   return setting;
 }
 
-BUILTINS { define_primitive("set_frozen_string_literals", set_frozen_string_literals); }
+static Value locate_literals(Value setting) { return Value::boolean(locates_literals = setting.is_truthy()); }
+
+BUILTINS {
+  define_primitive("set_frozen_string_literals", set_frozen_string_literals);
+  define_primitive("locate_literals", locate_literals);
+}
 
 }  // namespace shinku

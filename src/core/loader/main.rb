@@ -87,6 +87,7 @@ def Primitive.apply_options(options)
   Primitive.set_ivar(Thread::Backtrace, :limit, limit) if limit
   Primitive.warn(:verbose, "-K is specified; it is for 1.8 compatibility and may cause odd behavior") if options[:K]
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
+  Primitive.locate_literals(true) if options[:locates_literals]
   Primitive.enable_code_cache unless options[:features]["cache"] == false
   Primitive.set_up_load_path(options[:load_path])
   Primitive.offer_gems(options[:features]) unless options[:features]["gems"] == false

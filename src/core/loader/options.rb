@@ -267,7 +267,7 @@ def Primitive.choose_dump(options, what)
   what = what.partition("+").first # What follows tunes CRuby's own forms.
   return options[:c] = true if what == "syntax"
 
-  what = { "parsetree" => "ast", "insns" => "bytecode" }.fetch(what, what)
+  what = { "parsetree" => "ast", "parse" => "ast", "insns" => "bytecode" }.fetch(what, what)
   unless %w[ast bytecode ir ir-passes asm].include?(what)
     Primitive.reject_option("can't dump #{what}: choose ast, bytecode, ir, ir-passes or asm")
   end

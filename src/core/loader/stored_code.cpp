@@ -48,7 +48,7 @@ CodeKey key_of_options(const CompileOptions& options) {
   std::string text = shinku_compiler_identity;
   append(text, std::array{int(options.mode), options.first_line, int(options.encoding),
                           options.frozen_string_literals ? int(*options.frozen_string_literals) : -1,
-                          int(options.from_command_line)});
+                          int(options.from_command_line), int(options.locates_literals)});
   return hash_of(text.append(options.line_switches).append(":").append(options.path));
 }
 

@@ -25,9 +25,12 @@ namespace {
 using Sequence = InstructionSequence;
 Module* sequence_class;
 
-Value compile(String* source, String* path, Value real_path, ToInt first_line, Value warns) {
+Value compile(String* source, String* path, Value real_path, ToInt first_line, Value warns, Value freezes,
+              Value locates) {
   CompileOptions options{.first_line = static_cast<int32_t>(first_line),
                          .encoding = source->encoding(),
+                         .frozen_string_literals = freezes.is_nil() ? std::nullopt : std::optional(freezes.is_truthy()),
+                         .locates_literals = locates.is_truthy(),
                          .coverage = coverage_options(false)};
   Unit* unit = TRY(compile_source(source, path, options, warns.is_truthy())).unit;
   unit->real_path.set(unit, real_path.try_as<String>());

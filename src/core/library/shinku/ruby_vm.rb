@@ -14,30 +14,36 @@ class RubyVM
 
   class InstructionSequence
     class << self
-      def compile(source, file = nil, path = nil, line = 1, _options = nil, **)
+      def compile(source, file = nil, path = nil, line = 1, options = nil, **keywords)
         source = source.read if Primitive.kind_of?(source, IO)
         file = Primitive.path(file || "<compiled>")
-        Primitive.new_sequence([String.new(source), file, path ? Primitive.path(path) : file, line || 1], true)
+        path = path ? Primitive.path(path) : file
+        Primitive.new_sequence(
+          [String.new(source), file, path, line || 1, *Primitive.literal_options(options || keywords)], true
+        )
       end
       alias new compile
       alias compile_prism compile
 
-      def compile_file(file, _options = nil, **)
+      def compile_file(file, options = nil, **keywords)
         file = Primitive.path(file)
         source = File.binread(file).force_encoding(Encoding::UTF_8)
-        Primitive.new_sequence([source, file, Primitive.real_path(file), 1], true)
+        Primitive.new_sequence(
+          [source, file, Primitive.real_path(file), 1, *Primitive.literal_options(options || keywords)], true
+        )
       end
       alias compile_file_prism compile_file
 
-      def load_from_binary(binary) = Primitive.new_sequence(Primitive.unpack_sequence(binary).first(4), false)
+      def load_from_binary(binary) = Primitive.new_sequence(Primitive.unpack_sequence(binary)[...-1], false)
       def load_from_binary_extra_data(binary) = Primitive.unpack_sequence(binary).last
 
-      def compile_option = { frozen_string_literal: nil, **@options }
+      def compile_option = { frozen_string_literal: nil, debug_frozen_string_literal: false, **@options }
 
-      # Of all the options, only this one is not about YARV's optimizations.
+      # Of all the options, only those for literals are not about YARV's optimizations.
       def compile_option=(options)
         @options = { **@options, **options } if Primitive.kind_of?(options, Hash)
         Primitive.set_frozen_string_literals(@options[:frozen_string_literal]) if @options&.key?(:frozen_string_literal)
+        Primitive.locate_literals(@options&.[](:debug_frozen_string_literal))
       end
     end
 
@@ -80,16 +86,21 @@ class RubyVM
 
     # It holds the source, whose code Shinku's own cache has.
     def to_binary(extra = "")
-      source, file, path, line = @origin || raise(RuntimeError, "only a compiled file or String can be dumped")
-      parts = [source.encoding.name, source, file, path, line.to_s, extra.to_s]
+      source, file, path, *settings = @origin || raise(RuntimeError, "only a compiled file or String can be dumped")
+      parts = [source.encoding.name, source, file, path, settings.join(","), extra.to_s]
       ["SHINKU1\0", *parts.map(&:bytesize), *parts].pack("a8Q<6#{"a*" * 6}")
     end
   end
 end
 
+def Primitive.literal_options(options)
+  settings = Primitive.kind_of?(options, Hash) ? options : {}
+  settings.values_at(:frozen_string_literal, :debug_frozen_string_literal)
+end
+
 def Primitive.new_sequence(origin, warns)
-  source, file, path, line = origin
-  sequence = Primitive.compile_sequence(source, file, path, line, warns)
+  source, file, path, line, freezes, locates = origin
+  sequence = Primitive.compile_sequence(source, file, path, line, warns, freezes, locates)
   Primitive.set_ivar(sequence, :origin, origin)
   sequence
 end
@@ -99,9 +110,11 @@ def Primitive.unpack_sequence(binary)
   header_size = 56
   raise "broken binary format" unless mark == "SHINKU1\0" && sizes.all? && header_size + sizes.sum == binary.bytesize
 
-  encoding, source, file, path, line, extra = binary.unpack(sizes.map { |size| "a#{size}" }.join, offset: header_size)
+  layout = sizes.map { |size| "a#{size}" }.join
+  encoding, source, file, path, settings, extra = binary.unpack(layout, offset: header_size)
+  line, *flags = settings.split(",")
   [source.force_encoding(encoding), file.force_encoding("filesystem"), path.force_encoding("filesystem"), line.to_i,
-   extra]
+   *flags.map { it == "true" unless it.empty? }, extra]
 end
 
 Primitive.set_ivar(Kernel, :instruction_sequences, RubyVM::InstructionSequence)
