@@ -26,15 +26,55 @@ bool is_visible(const FrameView& frame) {
 Method* implied_each(const Method* method, Value self) {
   if (method->defined_in != classes.enumerable || !method->is_core()) return nullptr;
   Symbol name = method->original_name;
-  if (name == "sort"_sym || name == "reverse_each"_sym) return nullptr;  // They yield afterwards.
+  if (name == "sort"_sym || name == "reverse_each"_sym || name == "to_set"_sym) return nullptr;
   // Compiled code may have removed a literal.
   Method* each = find_method(self.is_nil() ? classes.array : dispatch_class_of(self), "each"_sym);
   return each && each->is_core() ? each : nullptr;
 }
 
+static const Code* instruction_of(const FrameView& frame) { return frame.function->code + frame.pc; }
+
 static bool is_in_primitive(const FrameView& frame) {
-  Method* method = frame.function && frame.function->is_core() ? frame.context->method.get() : nullptr;
+  Method* method = frame.context->method;
   return method && method->function() && method->function()->has(Function::primitive_flag);
+}
+
+// Whether CRuby would call this core method too, where the core's Ruby does. What else that is made of is its own
+// business.
+static bool is_dispatched(const Method* callee, const FrameView& caller) {
+  const Code* pc = instruction_of(caller);
+  std::optional<CallFlags> flags = find_operand<CallFlags>(pc);
+  if (opcode_at(pc) == Opcode::yield || (flags && flags->has(CallFlags::yield_call))) return true;
+  std::string_view name = text_of(callee->name);
+  constexpr std::string_view protocol[] = {"initialize", "coerce", "<=>", "+", "-", "*", "/", "hash", "inspect"};
+  if (std::ranges::count(protocol, name) > 0) return true;
+  if (is_in_primitive(caller)) return false;
+  return !flags || caller.function->unit->symbol(find_operand<Name>(pc)->index) != callee->name;
+}
+
+// Enumerator and the classes inside it run whatever they were given.
+static bool is_of_enumerator(const Method* method) {
+  Module* owner = method->defined_in;
+  return owner && owner->name && owner->name->bytes().starts_with("Enumerator");
+}
+
+static bool follows_array_literal(const FrameView& caller) {
+  const Code* previous = nullptr;
+  for (const Code* pc = caller.function->code; pc < instruction_of(caller); pc += info_at(pc).length) previous = pc;
+  return previous && opcode_at(previous) == Opcode::new_array;
+}
+
+// CRuby's interpreter does these with no frame. The receiver is nil if compiled code has removed it.
+static bool is_built_into_instruction(const Method* callee, Value receiver, const FrameView& caller) {
+  Module* owner = callee->defined_in;
+  if (!callee->is_core() || (!receiver.is_nil() && dispatch_class_of(receiver) != owner)) return false;
+  std::optional<Operator> op = info_at(instruction_of(caller)).op;
+  Symbol name = callee->name;
+  if (op == Operator::index || op == Operator::index_set) return owner == classes.array || owner == classes.hash;
+  if (op == Operator::shift_left) return owner == classes.array || owner == classes.string;
+  if (owner == classes.regexp) return name == "=~"_sym;
+  bool is_fused = name == "max"_sym || name == "min"_sym || name == "hash"_sym;
+  return owner == classes.array && is_fused && follows_array_literal(caller);
 }
 
 // Code that asks to look like C, as RubyGems' `require` does.
@@ -44,7 +84,7 @@ static bool is_internal(Function* function) { return function->unit->path->bytes
 static Method* implied_new(const TraceEntry& callee, const FrameView& caller) {
   if (!callee.method || callee.method->name != "initialize"_sym) return nullptr;
   if (callee.function && callee.function != callee.method->function()) return nullptr;
-  const Code* pc = caller.function->code + caller.pc;
+  const Code* pc = instruction_of(caller);
   std::optional<CallFlags> flags = find_operand<CallFlags>(pc);
   if (!flags) return nullptr;
   Symbol name = caller.function->unit->symbol(find_operand<Name>(pc)->index);
@@ -63,15 +103,18 @@ class TraceBuilder {
   // Returns whether it added user code.
   bool add(const FrameView& frame) {
     bool is_user_code = frame.is_user_code();
-    // The core methods that a primitive is made of are its own business.
-    if (std::exchange(follows_core_method_, false) && is_in_primitive(frame)) {
-      hidden_ = entries_.back().method;
-      entries_.pop_back();
+    if (std::exchange(follows_core_method_, false) && frame.function) {
+      Method* callee = entries_.back().method;
+      if (is_user_code ? is_built_into_instruction(callee, receiver_, frame) : !is_dispatched(callee, frame)) {
+        hidden_ = callee;
+        entries_.pop_back();
+      }
     }
     if (!is_user_code && !is_visible(frame)) return false;
-    if (!entries_.empty()) add_core_method(is_user_code ? implied_new(entries_.back(), frame) : each_under(frame));
+    if (!entries_.empty()) add_core_method(is_user_code ? implied_new(entries_.back(), frame) : iterator_under(frame));
     hidden_ = nullptr;
     follows_core_method_ = !is_user_code;
+    receiver_ = frame.self;
     if (is_user_code && is_internal(frame.function)) {
       if (!frame.context->method) return false;
       while (!entries_.empty() && !entries_.back().function) entries_.pop_back();
@@ -89,7 +132,8 @@ class TraceBuilder {
   }
 
  private:
-  Method* each_under(const FrameView& frame) {
+  Method* iterator_under(const FrameView& frame) {
+    if (hidden_ && is_of_enumerator(frame.context->method)) return hidden_->defined_in == classes.enumerator ? nullptr : hidden_;
     Method* each = implied_each(frame.context->method, frame.self);
     if (!each || (!entries_.back().function && entries_.back().method->name == each->name)) return nullptr;
     return hidden_ && hidden_->name == each->name ? hidden_ : each;
@@ -101,7 +145,8 @@ class TraceBuilder {
 
   std::vector<TraceEntry>& entries_;
   bool follows_core_method_ = false;
-  Method* hidden_ = nullptr;  // The last that was left out, since the last that was not.
+  Value receiver_ = Value::nil();  // Of the last entry.
+  Method* hidden_ = nullptr;       // The last that was left out, since the last that was not.
 };
 
 }  // namespace

@@ -10,6 +10,23 @@ test "Enumerable's methods go through each" do
   (1..1).map { assert_equal %w[Range#each Enumerable#map], labels }
 end
 
+def top_labels(error, &) = assert_raises(error, &).backtrace_locations.map(&:label).take_while { _1 !~ /\Ablock/ }
+
+test "what a core method is made of does not show" do
+  assert_equal(%w[File#initialize IO.open], top_labels(Errno::ENOENT) { File.open("/no/such/file", &:read) })
+  Struct.new(:a).new.each { assert_equal "Struct#each", labels[0] }
+end
+
+test "an Enumerator shows what it runs" do
+  1.times.with_index { assert_equal %w[Integer#times Enumerator#with_index], labels }
+end
+
+test "indexing and appending have no frames" do
+  assert_equal([], top_labels(FrozenError) { {}.freeze[1] = 1 })
+  assert_equal([], top_labels(FrozenError) { [].freeze << 1 })
+  assert_equal([], top_labels(ArgumentError) { [1, +"a"].max })
+end
+
 class Built
   attr_reader :maker
 
