@@ -208,15 +208,16 @@ Status assign_constant(Module* module, Symbol name, Value value) {
   TRY(check_mutable(module));
   TRY(check_constant_write(value));
   Constant* previous = own_constant(module, name);
-  if (previous && !previous->value->is_undefined()) {
+  Value autoload = previous ? previous->autoload : Value::boolean(false);
+  bool still_loading =
+      autoload.is_truthy() && TRY(call_primitive("join_autoload"_sym, module, name, autoload)).is_truthy();
+  if (previous && !previous->value->is_undefined() && !still_loading) {
     TRY(warn(WarningLevel::always, {"already initialized constant ", constant_path(module, name)}));
     if (previous->path) {
       TRY(warn_at(WarningLevel::always, previous->path, previous->line,
                   {"previous definition of ", name, " was here"}));
     }
   }
-  Value autoload = previous ? previous->autoload : Value::boolean(false);
-  bool still_loading = autoload.is_truthy() && TRY(call_primitive("autoloading_here?"_sym, autoload)).is_truthy();
   store_constant(module, name, value, previous ? previous->flags : 0, still_loading ? autoload : Value());
   if (!is_booting && (traces_builtins() || !has_core_method(module, "const_added"_sym)))
     TRY(call(module, "const_added"_sym, name));

@@ -3,8 +3,11 @@
 # One thread at a time loads a file. A table holds a lock and the thread for each path that is under way, and each
 # thread notes which of these it waits for.
 
-# Those of this thread.
-def Primitive.paths_being_loaded = Primitive.table_of(Primitive.current_thread, :loading).keys
+# Those of a thread, or of a fiber.
+def Primitive.paths_being_loaded(loader)
+  loading = Primitive.table_of(Primitive.current_thread, :loading)
+  loading.keys.select { |path| Primitive.kind_of?(loader, Thread) || Primitive.same?(loading[path], loader) }
+end
 
 # False, with no call of the block, if waiting for the file would never end.
 def Primitive.while_loading(path)
@@ -17,7 +20,7 @@ def Primitive.while_loading(path)
     Primitive.warn_of_circular_require(path) if $VERBOSE
     return false
   end
-  Primitive.table_of(thread, :loading)[path] = true
+  Primitive.table_of(thread, :loading)[path] = Primitive.current_fiber
   yield
 ensure
   if Primitive.same?(earlier, claim)

@@ -135,9 +135,13 @@ def Primitive.loaded?(name) = name && Primitive.names_any?(name, Primitive.featu
 
 # Whether requiring it here and now would do nothing.
 def Primitive.feature_provided?(feature)
-  Primitive.feature_names(feature).any? do |name|
-    name && (Primitive.loaded?(name) || Primitive.names_any?(name, Primitive.paths_being_loaded))
-  end
+  Primitive.feature_names(feature).any? { |name| Primitive.loaded?(name) } ||
+    Primitive.feature_being_loaded?(feature, Primitive.current_thread)
+end
+
+def Primitive.feature_being_loaded?(feature, loader)
+  paths = Primitive.paths_being_loaded(loader)
+  Primitive.feature_names(feature).any? { |name| name && Primitive.names_any?(name, paths) }
 end
 
 # CRuby loads its encodings and their conversions from such libraries.
@@ -174,9 +178,19 @@ end
 
 # A program may supply a file's code, as Bootsnap does.
 def Primitive.load_source(path, real_path)
+  Primitive.keep_script_lines(path, real_path) if Object.const_defined?(:SCRIPT_LINES__)
   sequences = Primitive.get_ivar(Kernel, :instruction_sequences)
   supplied = sequences.load_iseq(path) if sequences.respond_to?(:load_iseq)
   supplied ? Primitive.run_sequence(supplied, true) : Primitive.run_file(path, real_path, nil)
+end
+
+def Primitive.keep_script_lines(path, real_path)
+  return unless Primitive.kind_of?(SCRIPT_LINES__, Hash)
+
+  source = File.binread(real_path)
+  name = source[/\A(?:#!.*\n)?\s*#.*?coding\s*[:=]\s*([\w.-]+)/, 1]
+  encoding = Encoding.list.find { |known| name && known.names.any? { |each| each.casecmp?(name) } }
+  SCRIPT_LINES__[path] = source.force_encoding(encoding || Encoding::UTF_8).lines
 end
 
 def Primitive.load_native(path)

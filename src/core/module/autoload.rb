@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
-# Autoloads. Each is an object with the hidden variables path, location and lock; runtime/constants.h has the model.
+# Autoloads. Each is an object with the hidden variables path, location and partial; runtime/constants.h has the model.
+# Those of one file share a lock, whose hidden variable `assigned` lists the constants that await the file's end.
 
 class Module
   def autoload(name, path) = Primitive.define_autoload(self, name, path)
@@ -29,45 +30,45 @@ def Primitive.autoload_path(owner, name, inherit)
   Primitive.get_ivar(autoload, :path) if autoload && Primitive.autoload_pending?(autoload)
 end
 
-def Primitive.autoload_running?(autoload) = Primitive.get_ivar(autoload, :lock)&.locked?
-def Primitive.autoloading_here?(autoload) = Primitive.get_ivar(autoload, :lock)&.owned?
+def Primitive.autoload_lock(autoload) = Primitive.table_of(Kernel, :autoload_locks)[Primitive.get_ivar(autoload, :path)]
+def Primitive.autoload_running?(autoload) = Primitive.autoload_lock(autoload)&.locked?
+def Primitive.autoloading_here?(autoload) = Primitive.autoload_lock(autoload)&.owned?
 
 # Whether using the constant means loading its file, or waiting for whoever does.
 def Primitive.autoload_pending?(autoload)
-  lock = Primitive.get_ivar(autoload, :lock)
-  return !lock.owned? if lock&.locked?
+  path = Primitive.get_ivar(autoload, :path)
+  return !Primitive.feature_provided?(path) unless Primitive.autoload_running?(autoload)
 
-  !Primitive.feature_provided?(Primitive.get_ivar(autoload, :path))
+  !Primitive.autoloading_here?(autoload) && !Primitive.feature_being_loaded?(path, Primitive.current_fiber)
 end
 
-# Threads that want different constants of one file take turns before they hold a constant's lock: the file will ask
-# for all of them.
+# Hides the constant from others until its file has ended. False unless this fiber is autoloading that.
+def Primitive.join_autoload(owner, name, autoload)
+  lock = Primitive.autoload_lock(autoload)
+  lock&.owned? && Primitive.table_of(lock, :assigned).compare_by_identity.store(autoload, [owner, name])
+end
+
 def Primitive.run_autoload(owner, name, autoload)
   path = Primitive.get_ivar(autoload, :path)
-  turns = Primitive.table_of(Kernel, :autoload_turns)
-  turn = turns[path] ||= Thread::Mutex.new
-  return Primitive.load_constant(owner, name, autoload, path) if turn.owned?
-
-  turn.synchronize { Primitive.load_constant(owner, name, autoload, path) }
-end
-
-def Primitive.load_constant(owner, name, autoload, path)
   fresh = Thread::Mutex.new
   Primitive.take_lock
-  lock = Primitive.get_ivar(autoload, :lock) || fresh
-  Primitive.set_ivar(autoload, :lock, lock)
+  lock = Primitive.table_of(Kernel, :autoload_locks)[path] ||= fresh
   lock.synchronize do
     next unless Primitive.same?(Primitive.find_autoload(owner, name, false), autoload)
 
-    begin
-      Primitive.start_autoload(owner, name, autoload)
-      Primitive.main_object.__send__(:require, path)
-      succeeded = true
-    ensure
-      missing = Primitive.finish_autoload(owner, name, autoload, succeeded)
-    end
-    next unless missing
+    Primitive.join_autoload(owner, name, autoload)
+    Primitive.require_assigning(path, Primitive.table_of(lock, :assigned))
+  end
+end
 
+def Primitive.require_assigning(path, assigned)
+  assigned.each { |autoload, (owner, name)| Primitive.start_autoload(owner, name, autoload) }
+  Primitive.main_object.__send__(:require, path)
+  succeeded = true
+ensure
+  missing = assigned.select { |autoload, (owner, name)| Primitive.finish_autoload(owner, name, autoload, succeeded) }
+  assigned.clear if succeeded
+  missing.each_value do |owner, name|
     full_name = Primitive.same?(owner, Object) ? name : "#{Primitive.module_name(owner)}::#{name}"
     Primitive.warn(:verbose, "Expected #{path} to define #{full_name} but it didn't")
   end

@@ -211,7 +211,8 @@ Value find_autoload(Module* module, LookupName name, Value inherit) {
 Value start_autoload(Module* module, ToSymbol name, Value autoload) {
   run_alone_to_change(module);
   Constant* constant = own_constant(module, name);
-  if (auto* partial = get_ivar(autoload, "partial"_sym).try_as<Module>()) constant->value.set(constant, partial);
+  if (constant && constant->autoload.get() == autoload)
+    constant->value.set(constant, get_ivar(autoload, "partial"_sym));
   return Value::nil();
 }
 
