@@ -85,7 +85,7 @@ void Assembler::bind(Label label) {
   LabelState& state = labels_[static_cast<size_t>(label)];
   if (!state.uses.empty()) {
     // They belong to a statement that needed no code, and not to the paths that join here.
-    if (reachable_ && events_ != 0) append_empty_instruction();
+    flush_events();
     reachable_ = true;
   }
   state.pc = pc();
@@ -111,9 +111,12 @@ void Assembler::add_line_event(int32_t line) {
 }
 
 void Assembler::add_entry_event() {
-  if (!reachable_) return;
-  if (events_ != 0) append_empty_instruction();
-  events_ = LineImage::entry_event;
+  flush_events();
+  if (reachable_) events_ = LineImage::entry_event;
+}
+
+void Assembler::flush_events() {
+  if (reachable_ && events_ != 0) append_empty_instruction();
 }
 
 }  // namespace shinku::compiler

@@ -38,6 +38,8 @@ class Assembler {
   // Both fire before the next instruction. The entry is that of the function's body, or of a rescue clause's.
   void add_line_event(int32_t line);
   void add_entry_event();
+  // Gives those that are pending an instruction of their own.
+  void flush_events();
 
  private:
   struct LabelState {

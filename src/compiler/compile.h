@@ -65,6 +65,7 @@ struct CompileOptions {
   };
   Mode mode = Mode::file;
   std::string_view path;
+  EncodingId path_encoding = EncodingId::utf_8;
   int32_t first_line = 1;
   EncodingId encoding = EncodingId::utf_8;  // Unless the source says otherwise.
   std::optional<bool> frozen_string_literals;

@@ -80,9 +80,12 @@ void FunctionCompiler::describe(uint32_t parent_index) {
   image.parameters = scope_.parameters;
   image.start = source_.point(node_->location.start);
   if (node_.is(PM_LAMBDA_NODE)) {
-    // It is said to be where its body opens.
-    SourcePoint opening = source_.point(node_.as<pm_lambda_node_t>().opening_loc.start);
-    if (opening.line != image.start.line) image.start = opening;
+    // It starts after the arrow, but is said to be on the line where its body opens.
+    const auto& lambda = node_.as<pm_lambda_node_t>();
+    bool has_list = Node(lambda.parameters).is(PM_BLOCK_PARAMETERS_NODE);
+    image.start = source_.point(has_list ? lambda.parameters->location.start : lambda.operator_loc.end);
+    if (SourcePoint opening = source_.point(lambda.opening_loc.start); opening.line != image.start.line)
+      image.start = opening;
   }
   image.end = source_.point(node_->location.end);
   for (const Keyword& keyword : scope_.keywords)

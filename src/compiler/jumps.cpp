@@ -193,6 +193,7 @@ void FunctionCompiler::open_handler(Region::Kind kind, Reg handler_register, Nod
 Region FunctionCompiler::close_handler() {
   Region region = std::move(regions_.back());
   regions_.pop_back();
+  if (region.kind == Region::restore_error) flush_events();  // A rescue clause's entry is known by lying inside.
   if (has_handler(region) && region.open_since < pc()) region.ranges.emplace_back(region.open_since, pc());
   return region;
 }
@@ -308,6 +309,7 @@ void FunctionCompiler::compile_rescue(Node node, Destination to) {
     compile_clause(nodes_of(clause->exceptions), clause->reference, clause->statements);
   }
   statement_line_ = statement_line;
+  locate(node);
   emit(Opcode::rethrow, exception);
   finish_error_scope();
   regions_.pop_back();

@@ -64,7 +64,7 @@ EncodingId FunctionCompiler::encoding_of(Node string) {
 }
 
 uint32_t FunctionCompiler::string_literal(Node node, uint8_t flags) {
-  if (node.is(PM_SOURCE_FILE_NODE)) return string_literal(unit_.options.path, EncodingId::utf_8, flags);
+  if (node.is(PM_SOURCE_FILE_NODE)) return string_literal(unit_.options.path, unit_.options.path_encoding, flags);
   return string_literal(text_of(node.as<pm_string_node_t>().unescaped), encoding_of(node), flags);
 }
 

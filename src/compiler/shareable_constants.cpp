@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "compiler/function_compiler.h"
+#include "text/ascii.h"
 
 namespace shinku::compiler {
 
@@ -23,11 +24,14 @@ static bool is_freezable_literal(Node node) {
          node.is(PM_ARRAY_NODE) || node.is(PM_HASH_NODE);
 }
 
-// As it is written, up to the operator.
-static std::string_view target_text(Node write) {
+// As it is written, up to the operator. What is no constant shows as dots.
+static std::string target_text(Node write) {
   std::string_view text(reinterpret_cast<const char*>(write->location.start),
                         write->location.end - write->location.start);
-  return text.substr(0, text.find_first_of(" \t\n=|&+-*/%<>^"));
+  text = text.substr(0, text.find_first_of(" \t\n=|&+-*/%<>^"));
+  bool starts_with_expression = !text.empty() && (ascii::is_lower(text[0]) || text[0] == '@' || text[0] == '(');
+  size_t path = starts_with_expression ? text.find("::") : std::string_view::npos;
+  return path == std::string_view::npos ? std::string(text) : "..." + std::string(text.substr(path));
 }
 
 void FunctionCompiler::compile_shareable_constant(Node node, Destination to) {

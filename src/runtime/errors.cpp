@@ -205,7 +205,6 @@ Unwind raise_errno(int number, Message detail) {
 
 static Unwind raise_without_calls(Module* error_class, std::string_view message) {
   Value exception = TRY(new_bare_exception(error_class, new_string(message)));
-  if (error_class != classes.system_stack_error) TRY(attach_cause(exception, Value::undefined()));
   set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
   return unwind(UnwindKind::raise, exception);
 }

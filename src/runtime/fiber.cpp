@@ -140,8 +140,8 @@ Value accept_message(FiberMessage message) {
   UnwindReason reason = current.unwinding;
   TRY(fire_event({events::fiber_switch}));
   if (message.kind == FiberMessage::Kind::unwind) {
-    if (reason.kind == UnwindKind::raise) TRY(fire_event({events::raise, reason.value}));
-    return unwind(reason.kind, reason.value, reason.target);
+    return reason.kind == UnwindKind::raise ? raise_exception(reason.value)
+                                            : unwind(reason.kind, reason.value, reason.target);
   }
   if (message.kind == FiberMessage::Kind::raise) return raise_exception(message.value);
   if (message.kind == FiberMessage::Kind::kill) return unwind(UnwindKind::kill, Value::nil(), message.value);

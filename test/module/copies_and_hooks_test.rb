@@ -34,6 +34,17 @@ test "a second try at an autoload reopens what the first left" do
   end
 end
 
+test "the constants of one file stay autoloads together" do
+  with_temp_dir do |folder|
+    File.write(path = "#{folder}/twins.rb", "FirstTwin = 1; SecondTwin = 2; raise IOError")
+    %i[FirstTwin SecondTwin].each { Object.autoload(_1, path) }
+    assert_raises(IOError) { FirstTwin }
+    assert_equal path, Object.autoload?(:SecondTwin)
+    File.write(path, "")
+    assert_equal [2, 1], [SecondTwin, FirstTwin]
+  end
+end
+
 module Earlier
   refine(String) { def refined = nil }
 end
@@ -56,6 +67,15 @@ test "a constant in a refine block belongs to the module around it" do
   output, errors, = run_ruby("-e", "module M; refine(String) { K = 1 }; end; p M.constants")
   assert_equal "[:K]\n", output
   assert_match(/not defined at the refinement/, errors)
+end
+
+test "a Binding keeps the refinements that an eval has used" do
+  source = "module M; refine(Integer) { def dbl = self * 2 }; end; b = binding; b.eval('using M'); p b.eval('2.dbl')"
+  assert_equal "4\n", run_ruby("-e", source)[0]
+end
+
+test "losing an inlined method costs speed" do
+  assert_match(/Redefining 'String#size'/, run_ruby("-W:performance", "-e", "class String; undef size; end; exit!")[1])
 end
 
 test "singleton methods are only the object's own" do

@@ -53,6 +53,16 @@ test "only the clause that matches has a rescue event" do
   assert_equal [__LINE__ - 2], lines
 end
 
+test "a clause that only retries has its event" do
+  tries = 0
+  seen = events(:rescue) do
+    raise IOError if (tries += 1) == 1
+  rescue IOError
+    retry
+  end
+  assert_equal %i[rescue], seen.map(&:first)
+end
+
 test "a block that breaks returns the value" do
   values = []
   TracePoint.new(:b_return) { values << _1.return_value }.enable { [1].each { break :out } && nil }

@@ -56,6 +56,7 @@ Status run_compiler(String* source, CompileOptions& options, CompileResult& resu
 
 static void complete_options(CompileOptions& options, String* path) {
   options.path = path->bytes();
+  if (!path->is_ascii()) options.path_encoding = path->encoding();
   if (!options.frozen_string_literals) options.frozen_string_literals = frozen_string_literals;
   options.locates_literals |= locates_literals;
   options.check_regexp = check_regexp;
@@ -99,8 +100,7 @@ Status compile_for_later(String* source, String* path, CompileOptions& options, 
 bool keeps_sources;
 
 Result<CompiledSource> compile_source(String* source, String* path, CompileOptions options, bool warns) {
-  path = copy_string(path);
-  path->freeze();
+  path = deduplicate(copy_string(path));
   complete_options(options, path);
   CompileResult result;
   Unit* unit = TRY(make_unit(source, path, options, result));

@@ -49,13 +49,16 @@ static Value evaluate_in(String* source, Binding* binding, Value self, Context* 
 }
 
 Value evaluate(String* source, Binding* binding, String* path, int32_t line) {
-  // What `private` and `using` do in the eval ends with it.
+  // What `private` does in the eval ends with it.
   Cref* cref = copy_cref(binding->context->cref);
   if (is_method_body(binding->context)) {
     cref->default_visibility = Visibility::public_method;
     cref->set_flag(Cref::module_function, false);
   }
-  return evaluate_in(source, binding, binding->self, new_context(binding->context->method, cref), path, line);
+  Context* context = new_context(binding->context->method, cref);
+  Value result = evaluate_in(source, binding, binding->self, context, path, line);
+  if (context->cref->refinements != cref->refinements.get()) binding->context.set(binding, context);
+  return result;
 }
 
 Value evaluate_under(String* source, Value self, Cref* scope, String* path, int32_t line) {

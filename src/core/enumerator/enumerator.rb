@@ -118,7 +118,11 @@ class Enumerator
 
     def initialize_copy(other) = Primitive.copy_variables(self, Primitive.check_copy(self, other), :block)
 
-    def each(*arguments, &) = (@block || Primitive.raise_uninitialized("generator")).call(Yielder.new(&), *arguments)
+    def each(*arguments, &)
+      return Primitive.generate_for_nobody(self, arguments) unless defined?(yield)
+
+      (@block || Primitive.raise_uninitialized("generator")).call(Yielder.new(&), *arguments)
+    end
 
     ruby2_keywords :each
   end
@@ -203,4 +207,8 @@ def Primitive.inspect_arguments(arguments, keywords)
   parts = Primitive.array_map(all) { |argument| Primitive.inspect(argument) }
   parts << Primitive.inspect(Primitive.hash_copy(named))[1..-2] if named
   parts.empty? ? "" : "(#{Primitive.array_join(parts, ", ")})"
+end
+
+def Primitive.generate_for_nobody(generator, arguments)
+  generator.each(*arguments) { Primitive.raise(LocalJumpError, "no block given (yield)") }
 end

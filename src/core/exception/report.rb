@@ -131,7 +131,7 @@ end
 
 def Primitive.backtrace_lines(exception, backtrace, reverse)
   callers = backtrace.drop(1)
-  width = backtrace.size.to_s.size + 4
+  width = backtrace.size.to_s.size
   lines = callers.each_with_index.map do |line, index|
     reverse ? "\t#{(index + 1).to_s.rjust(width)}: from #{line}\n".b : "\tfrom #{line}\n".b
   end

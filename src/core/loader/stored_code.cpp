@@ -46,7 +46,7 @@ uint64_t checksum_of(std::string_view bytes) { return hash_of(bytes.substr(0, by
 
 CodeKey key_of_options(const CompileOptions& options) {
   std::string text = shinku_compiler_identity;
-  append(text, std::array{int(options.mode), options.first_line, int(options.encoding),
+  append(text, std::array{int(options.mode), options.first_line, int(options.encoding), int(options.path_encoding),
                           options.frozen_string_literals ? int(*options.frozen_string_literals) : -1,
                           int(options.from_command_line), int(options.locates_literals)});
   return hash_of(text.append(options.line_switches).append(":").append(options.path));

@@ -151,7 +151,8 @@ Value super_method(MethodObject* self) {
     start = copy_method(start);
     start->defined_in.set(start, start->owner);
   }
-  Method* method = find_super_method(self->origin, start);
+  Cref* scope = start->owner->is_refinement() ? refining_scope(start->name) : nullptr;
+  Method* method = find_super_method(self->origin, start, scope);
   return method ? new_method_object(method, self->receiver, self->origin) : Value::nil();
 }
 

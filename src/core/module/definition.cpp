@@ -57,10 +57,22 @@ bool is_called_for_every_object(Symbol name) {
          name == "respond_to_missing?"_sym;
 }
 
-bool is_inlined_operator(const Module* module, Symbol name) {
-  if (module == classes.array) return name == "[]"_sym || name == "[]="_sym || name == "<<"_sym;
-  return (module == classes.integer || module == classes.float_class) &&
-         std::ranges::count(operator_methods, text_of(name)) > 0;
+// The calls that are made without a lookup, here or in CRuby.
+bool is_inlined(const Module* module, Symbol name) {
+  constexpr std::string_view names[] = {"[]=",  "length", "size", "empty?", "succ", "=~",      "freeze", "-@",      "max",
+                                        "min",  "hash",   "call", "nil?",   "<=>",  "default", "pack",   "include?"};
+  Module* const owners[] = {classes.integer, classes.float_class, classes.string,     classes.array,
+                            classes.hash,    classes.symbol,      classes.nil_class,  classes.true_class,
+                            classes.regexp,  classes.proc,        classes.false_class};
+  return std::ranges::count(owners, module) > 0 &&
+         (std::ranges::count(names, text_of(name)) > 0 || std::ranges::count(operator_methods, text_of(name)) > 0);
+}
+
+Status warn_of_slowdown(Module* module, Symbol name) {
+  Method* old = is_warning_enabled(WarningLevel::performance) ? own_method(module, name) : nullptr;
+  if (!old || !old->is_core() || !is_inlined(module, name)) return success;
+  return warn(WarningLevel::performance,
+              {"Redefining '", module, "#", name, "' disables interpreter and JIT optimizations"});
 }
 
 Status warn_of_redefinition(Module* module, const Method* method) {
@@ -75,12 +87,8 @@ Status warn_of_redefinition(Module* module, const Method* method) {
   if (module == classes.object && method->function() && is_called_for_every_object(name)) {
     TRY(warn(WarningLevel::always, {"redefining Object#", name, " may cause infinite loop"}));
   }
+  TRY(warn_of_slowdown(module, name));
   Method* old = own_method(module, name);
-
-  if (old && old->is_core() && is_inlined_operator(module, name)) {
-    TRY(warn(WarningLevel::performance,
-             {"Redefining '", module, "#", name, "' disables interpreter and JIT optimizations"}));
-  }
   if (!is_warning_enabled(WarningLevel::verbose)) return success;
   if (!old || is_marker(old) || old->has(Method::aliased_flag) || old->name != old->original_name) return success;
   if (old->kind == method->kind && old->payload.get() == method->payload.get() && old->native == method->native) {
@@ -217,6 +225,7 @@ Status alias_method(Module* module, Symbol new_name, Symbol old_name) {
 Status undefine_method(Module* module, Symbol name) {
   TRY(check_methods_mutable(module));
   TRY(warn_of_loss("undefining", name));
+  TRY(warn_of_slowdown(module, name));
   Module* holder = module->is_refinement() && !find_method(module, name) ? module->attached->as<Module>() : module;
   // The core library may hide a method that a later file defines.
   if (!is_booting && !find_method(holder, name)) {
@@ -230,6 +239,7 @@ Status undefine_method(Module* module, Symbol name) {
 Status remove_method(Module* module, Symbol name) {
   TRY(check_methods_mutable(module));
   TRY(warn_of_loss("removing", name));
+  TRY(warn_of_slowdown(module, name));
   Method* method = own_method(module, name);
   if (!method || method->kind == MethodKind::undefined) {
     return raise_name_error(classes.name_error, module, name, {"method '", name, "' not defined in ", module});

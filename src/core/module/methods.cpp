@@ -150,8 +150,9 @@ Value ruby2_keywords(Module* self, Rest names) {
     } else if (!pass_keywords_through(method->function())) {
       obstacle = "method accepts keywords or post arguments or method does not accept argument splat";
     }
-    if (obstacle)
-      TRY(warn(WarningLevel::always, {"Skipping set of ruby2_keywords flag for ", name, " (", obstacle, ")"}));
+    if (!obstacle) continue;
+    Value shown = is_ascii_compatible(encoding_of(name)) ? Value(name) : TRY(inspect(name));
+    TRY(warn(WarningLevel::always, {"Skipping set of ruby2_keywords flag for ", shown, " (", obstacle, ")"}));
   }
   return Value::nil();
 }

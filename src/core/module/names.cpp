@@ -1,5 +1,6 @@
 #include "core/module/names.h"
 
+#include "compiler/serialize.h"
 #include "runtime/builtin.h"
 #include "runtime/string.h"
 #include "text/ascii.h"
@@ -17,6 +18,9 @@ static bool is_identifier(std::string_view text, EncodingId encoding) {
 
 static bool starts_with_capital(std::string_view text, EncodingId encoding) {
   if (static_cast<uint8_t>(text[0]) < 0x80) return ascii::is_upper(text[0]);
+  if (!is_unicode(encoding)) {
+    if (auto known = is_valid_name(text, encoding_name(encoding).data(), PrismName::constant)) return *known;
+  }
   uint32_t code = decode_char(text.data(), char_length(text.begin(), text.end(), encoding), encoding);
   if (has_char_type(code, CharType::upper, encoding)) return true;
   return is_unicode(encoding) && contains(*unicode::find_property("Lt"), code);

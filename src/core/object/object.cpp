@@ -14,6 +14,7 @@
 #include "runtime/ractor.h"
 #include "runtime/recursion.h"
 #include "runtime/string.h"
+#include "runtime/tracing.h"
 
 namespace shinku {
 
@@ -22,6 +23,7 @@ namespace {
 Value is_identical(Value self, Value other) { return Value::boolean(self == other); }
 Value is_unequal(Value self, Value other) {
   CallRecord* record = record_for_class(dispatch_class_of(self), "=="_sym);
+  if (traces_builtins()) return Value::boolean(!TRY(call(self, "=="_sym, other)).is_truthy());
   if (record->shortcut == Shortcut::identical) return Value::boolean(self != other);
   TRY(check_stack());
   Value slots[] = {self, other};

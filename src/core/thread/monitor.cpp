@@ -43,7 +43,7 @@ static Value enter(Monitor* self) {
 
 static Value check_owner(Monitor* self) {
   Hold hold(self->mutex);
-  return self->mutex->is_owned() ? Value::nil() : raise(classes.thread_error, "current thread not owner");
+  return self->mutex->is_owned() ? Value::nil() : raise(classes.thread_error, "current fiber not owner");
 }
 
 static Value exit(Monitor* self) {

@@ -189,7 +189,7 @@ static Value with_mask(Hash* mask, Block* block) {
   // What is pending arrives once the block is under way, as CRuby has no check at its start.
   thread->spares_next_check = thread->interrupts && thread->interrupts->size() > 0;
   review_interrupts();
-  Value result = yield(block);
+  Value result = yield(block, Value::nil());
   thread->spares_next_check = false;
   if (!result.is_unwind() && look_again().failed) result = Unwind{};
   (void)thread->masks->pop();

@@ -1,11 +1,24 @@
 They test YARV's instructions, or turn off those that it specializes:
   - TestMethod#test_body
+  - TestRubyOptimization#test_opt_case_dispatch
+  - TestRubyOptimization#test_opt_duparray_send_include_p
+  - TestRubyOptimization#test_opt_new
+  - TestRubyOptimization#test_opt_newarray_send_include_p
+  - TestRubyOptimization#test_peephole_array_freeze*
+  - TestRubyOptimization#test_peephole_hash_freeze*
+  - TestRubyOptimization#test_peephole_string_literal_range
   - TestSetTraceFunc#test_class
   - TestSetTraceFunc#test_set_trace_func
   - TestSetTraceFunc#test_thread_trace
   - TestSetTraceFunc#test_tracepoint
   - TestSetTraceFunc#test_tracepoint_opt_invokebuiltin_delegate_leave
+They turn on the tail calls of YARV's compiler:
+  - TestRubyOptimization#test_tailcall_condition_block
+  - TestRubyOptimization#test_tailcall_not_to_grow_stack
+They measure the buffer of a String:
+  - TestRubyOptimization#test_string_freeze_saves_memory
 They test compaction, and no object moves:
+  - TestEval#test_outer_local_variable_under_gc_compact_stress
   - TestMethod#test_hash_does_not_change_after_compaction
   - TestProc#test_hash_does_not_change_after_compaction
 They read CRuby's statistics of its hooks:
