@@ -16,6 +16,7 @@ module RbConfig
     "RUBY_INSTALL_NAME" => "$(RUBY_BASE_NAME)", "ruby_install_name" => "$(RUBY_BASE_NAME)",
     "RUBYW_INSTALL_NAME" => "", "rubyw_install_name" => "", "RUBY_VERSION_NAME" => "$(RUBY_BASE_NAME)-$(ruby_version)",
     "THREAD_MODEL" => "pthread", "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0",
+    "modular_gc_dir" => "",
 
     "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)",
     **%w[build host target].flat_map do |role|

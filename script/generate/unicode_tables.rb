@@ -4,6 +4,7 @@
 # Writes the tables that src/text/unicode_tables.h declares.
 require_relative "jcodings/library"
 require_relative "unicode/case_mappings"
+require_relative "unicode/code_pages"
 require_relative "unicode/decompositions"
 require_relative "unicode/properties"
 
@@ -51,6 +52,8 @@ File.write(ARGV[1], <<~CPP)
   #{table("Property properties", property_rows)}
   const size_t property_count = #{property_rows.size};
   const Slice char_types[] = {#{type_rows.join(",")}};
+  #{table("CodePageTypes code_page_types", CodePages.rows(library, type_names))}
+  const size_t code_page_count = #{CodePages::CLASSES.size};
   #{table("CaseEntry case_entries", case_rows)}
   #{table("Slice cases", case_slices)}
   #{table("GraphemeInterval grapheme_intervals", grapheme_rows.sort)}

@@ -115,6 +115,8 @@ Encoding.list.select { _1.ascii_compatible? && !_1.name.match?(/UTF|CESU/) }.eac
     characters.call.map { |text| "#{text.b.dump} #{patterns.select { _2.match?(text) }.keys.join(" ")}" }
   end
   report("case in #{encoding}") { characters.call.map { |text| cases_of(text).map(&:b).inspect } }
+  next unless multibyte?(encoding) # CRuby's tables for code pages have slips: some letters do not match themselves.
+
   report("ignoring case in #{encoding}") do
     letters = characters.call.first(256 * 6)
     all = letters.join

@@ -77,7 +77,7 @@ struct CompileOptions {
   CoverageOptions coverage;
   std::optional<SpotRequest> spot;
   // Prism finds only some of the mistakes in a regexp literal. This finds the rest, and may be null.
-  RegexpReport (*check_regexp)(std::string_view source, EncodingId encoding, uint32_t options) = nullptr;
+  RegexpReport (*check_regexp)(std::string_view source, EncodingId encoding, uint32_t options, bool is_part) = nullptr;
 };
 
 struct CompileError {

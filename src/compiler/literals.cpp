@@ -97,9 +97,9 @@ static EncodingId regexp_encoding(Node node, EncodingId source_encoding) {
   return is_binary ? EncodingId::binary : source_encoding;
 }
 
-static void check_regexp(Compilation& unit, Node node, const LiteralDraft& literal) {
+static void check_regexp(Compilation& unit, Node node, const LiteralDraft& literal, bool is_part = false) {
   if (!unit.options.check_regexp || !unit.checked_regexps.insert(node.get()).second) return;
-  RegexpReport report = unit.options.check_regexp(literal.bytes, literal.encoding, literal.flags);
+  RegexpReport report = unit.options.check_regexp(literal.bytes, literal.encoding, literal.flags, is_part);
   for (CompileWarning& warning : report.warnings) {
     warning.line = unit.source.line(node);
     unit.warnings.push_back(std::move(warning));
@@ -256,6 +256,15 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   Reg scratch = window_for(to);
   push_integer(regexp_options(node));
   EncodingId encoding = regexp_encoding(node, source_.encoding());
+  for (Node part : parts) {
+    bool is_embedded = part.is(PM_EMBEDDED_STATEMENTS_NODE) && part.as<pm_embedded_statements_node_t>().statements;
+    if (Nodes inner = is_embedded ? nodes_of(part.as<pm_embedded_statements_node_t>().statements->body) : Nodes(); inner.size() == 1) {
+      part = inner[0];
+    }
+    if (!part.is(PM_STRING_NODE)) continue;
+    std::string text(text_of(part.as<pm_string_node_t>().unescaped));
+    check_regexp(unit_, part, {.bytes = std::move(text), .encoding = is_embedded ? encoding_of(part) : encoding}, true);
+  }
   push_literal(string_literal("", encoding));
   push_string_parts(parts, encoding, true);
   locate(node);

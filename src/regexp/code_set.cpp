@@ -14,6 +14,7 @@ using unicode::CaseMapping;
 
 constexpr uint32_t kelvin_sign = 0x212A;
 constexpr uint32_t long_s = 0x17F;
+constexpr uint32_t sharp_s = 0xDF;
 
 struct JapaneseScript {
   std::string_view name;
@@ -30,6 +31,26 @@ constexpr JapaneseScript japanese_scripts[] = {
     {"greek", {{0xA6A1, 0xA6D8}}, {{0x839F, 0x83D6}}},
     {"cyrillic", {{0xA7A1, 0xA7F1}}, {{0x8440, 0x8491}}},
 };
+
+// The full-width Latin, the Greek and the Cyrillic letters of JIS X 0208. Shift_JIS steps over a byte among the last.
+struct CasedRun {
+  uint16_t upper;
+  uint16_t lower;
+  uint16_t count;
+};
+constexpr CasedRun euc_jp_letters[] = {{0xA3C1, 0xA3E1, 26}, {0xA6A1, 0xA6C1, 24}, {0xA7A1, 0xA7D1, 33}};
+constexpr CasedRun shift_jis_letters[] = {
+    {0x8260, 0x8281, 26}, {0x839F, 0x83BF, 24}, {0x8440, 0x8470, 15}, {0x844F, 0x8480, 18}};
+
+std::span<const CasedRun> cased_runs(EncodingId encoding) {
+  if (family_of(encoding) == EncodingFamily::euc_jp) return euc_jp_letters;
+  if (family_of(encoding) == EncodingFamily::shift_jis) return shift_jis_letters;
+  return {};
+}
+
+bool has_sharp_s(EncodingId encoding) {
+  return has_char_type(sharp_s, CharType::lower, encoding) && to_unicode(sharp_s, encoding) == sharp_s;
+}
 
 std::string lower_case(std::string_view name) {
   std::string lower(name);
@@ -146,6 +167,9 @@ CodeSet close_under_case(const CodeSet& set, const CodeSet& may_leave_ascii, Tar
       }
     } else {
       for (uint32_t code = 0x80; code < 0x100; code++) link(code);
+      for (CasedRun run : cased_runs(target.encoding)) {
+        for (uint32_t index = 0; index < run.count; index++) link(run.lower + index);
+      }
     }
   }
   return normalize(std::move(closed));
@@ -193,9 +217,13 @@ CodeSet evaluate_set(const Node& node, Target target) {
 
 CaseMapping fold(uint32_t code, EncodingId encoding) {
   if (code < 0x80 || is_unicode(encoding)) return unicode::map_case(code, unicode::Case::fold);
+  if (code == sharp_s && has_sharp_s(encoding)) return {{'s', 's'}};
+  for (CasedRun run : cased_runs(encoding)) {
+    if (code - run.upper < run.count) return {{code - run.upper + run.lower}};
+  }
   if (is_single_byte(encoding) && has_char_type(code, CharType::upper, encoding)) {
     CaseMapping lower = unicode::map_case(to_unicode(code, encoding).value_or(0), unicode::Case::lower);
-    if (lower.size() == 1) return {{from_unicode(lower.codes[0], encoding).value_or(code)}};
+    if (lower.size() == 1 && lower.codes[0] != 0) return {{from_unicode(lower.codes[0], encoding).value_or(code)}};
   }
   return {{code}};
 }
@@ -213,15 +241,21 @@ CodeSet case_variants(uint32_t code, EncodingId encoding) {
     const auto& entries = entries_by_folding();
     auto [begin, end] = std::equal_range(entries.begin(), entries.end(), CaseEntry{0, folding}, has_lower_folding);
     for (; begin != end; ++begin) add(begin->code);
+  } else if (folding.size() > 1) {
+    add(code);
   } else if (is_single_byte(encoding) && has_char_type(first, CharType::lower, encoding)) {
     CaseMapping upper = unicode::map_case(to_unicode(first, encoding).value_or(0), unicode::Case::upper);
     if (upper.size() == 1 && upper.codes[0] >= 0x80) add(from_unicode(upper.codes[0], encoding).value_or(first));
+  }
+  for (CasedRun run : cased_runs(encoding)) {
+    if (first - run.lower < run.count) add(first - run.lower + run.upper);
   }
   return variants;
 }
 
 bool has_compound_folding(std::u32string_view folded, EncodingId encoding) {
-  if (!is_unicode(encoding) || folded.size() < 2) return false;
+  if (folded.size() < 2) return false;
+  if (!is_unicode(encoding)) return folded.find(U"ss") != std::u32string_view::npos && has_sharp_s(encoding);
   auto entries = unicode::case_entries(unicode::Case::fold);
   return std::any_of(entries.begin(), entries.end(), [&](const CaseEntry& entry) {
     const CaseMapping& folding = entry.mapping;
@@ -232,11 +266,12 @@ bool has_compound_folding(std::u32string_view folded, EncodingId encoding) {
 
 std::vector<std::u32string> compound_foldings(const Node& set, EncodingId encoding) {
   std::vector<std::u32string> foldings;
-  if (!set.ignores_case || set.negated || set.kind != NodeKind::set_union || !is_unicode(encoding)) return foldings;
+  if (!set.ignores_case || set.negated || set.kind != NodeKind::set_union || !has_sharp_s(encoding)) return foldings;
   for (const Node* member : set.children) {
     if (member->kind != NodeKind::code_range || member->high < 0x80) continue;
     for (const CaseEntry& entry : unicode::case_entries(unicode::Case::fold)) {
       if (entry.mapping.size() == 1 || entry.code < member->low || entry.code > member->high) continue;
+      if (entry.code != sharp_s && !is_unicode(encoding)) break;
       std::u32string folding(entry.mapping.begin(), entry.mapping.end());
       if (std::find(foldings.begin(), foldings.end(), folding) == foldings.end()) foldings.push_back(folding);
     }

@@ -169,7 +169,7 @@ class Compiler {
       }
       codes = folded;
     }
-    if (!target_.has_single_bytes() && has_compound_folding(folded, target_.encoding)) {
+    if (!target_.ascii_subject && has_compound_folding(folded, target_.encoding)) {
       emit({Op::folded_text, false, uint32_t(program_.foldings.size())});
       program_.foldings.push_back(folded);
       return;

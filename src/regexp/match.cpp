@@ -187,6 +187,7 @@ run : {
   bound.position = at;
   at = pc->high == unbounded ? text_.match_all(set, at) : text_.match_up_to(set, at, pc->high - pc->low);
   fuel_ -= size_t(at - bound.position + pc->low) / bytes_per_fuel;
+  USE_FUEL();
   if (pc->flag) {
     GO_TO(pc + 1);
   }

@@ -1,4 +1,5 @@
 // Parsing what matches one character: bracketed classes, types such as \d, POSIX brackets and properties.
+#include <algorithm>
 #include <bitset>
 
 #include "regexp/code_set.h"
@@ -42,14 +43,19 @@ Node* Parser::parse_property(bool negated) {
   return add({.kind = property, .negated = negated, .ignores_case = ignores_case(), .name = std::move(name)});
 }
 
-// At the colon of "[:". Null if this is only a nested class.
-Node* Parser::parse_posix_bracket() {
-  bool negated = peek(1) == '^';
-  size_t end = 1 + negated;
+// At the colon of "[:". Empty if this is only a nested class.
+std::optional<std::string> Parser::take_posix_name() {
+  size_t end = 1;
   std::string name;
-  for (; ascii::is_alpha(peek(end)); end++) name += char(peek(end));
-  if (peek(end) != ':' || peek(end + 1) != ']') return nullptr;
+  for (; peek(end) < 0x80 && peek(end) != ':' && peek(end) != ']' && peek(end) != '\\'; end++) name += char(peek(end));
+  if (peek(end) != ':' || peek(end + 1) != ']') return std::nullopt;
   position_ += end + 2;
+  return name;
+}
+
+Node* Parser::add_posix_bracket(std::string_view name) {
+  bool negated = name.starts_with('^');
+  name.remove_prefix(negated);
   std::optional<CharType> type = find_char_type(name);
   if (!type) fail("invalid POSIX bracket type");
   bool ascii_only = flags_.range == Range::ascii || type == CharType::ascii;
@@ -60,8 +66,13 @@ Node* Parser::parse_posix_bracket() {
 Node* Parser::parse_class_member(std::u32string& codes) {
   uint32_t code = next();
   if (code == '[') {
-    Node* bracket = peek() == ':' ? parse_posix_bracket() : nullptr;
-    return bracket ? bracket : parse_class();
+    constexpr size_t longest_name = 20;
+    size_t start = position_;
+    std::optional<std::string> name = peek() == ':' ? take_posix_name() : std::nullopt;
+    if (!name) return parse_class();
+    if (name->size() <= longest_name) return add_posix_bracket(*name);
+    position_ = start;
+    warn("character class has '[' without escape");
   }
   if (code != '\\') {
     codes += code;
@@ -142,14 +153,21 @@ Node* Parser::parse_class() {
 
 void Parser::check_duplicates(const Node& members) {
   std::bitset<128> seen;
+  std::vector<CodeInterval> beyond_ascii;
   for (const Node* member : members.children) {
     bool is_range = member->kind == code_range;
+    if (is_range && member->high >= 128) beyond_ascii.push_back({member->low, member->high});
     if ((!is_range && member->kind != char_type) || members.children.size() == 1) continue;
     for (uint32_t code = member->low; code < 128 && (!is_range || code <= member->high); code++) {
       if (!is_range && has_ascii_type(code, member->type) == member->negated) continue;
       if (seen[code]) return warn("character class has duplicated range", true);
       seen.set(code);
     }
+  }
+  std::sort(beyond_ascii.begin(), beyond_ascii.end(), [](auto left, auto right) { return left.first < right.first; });
+  auto overlap = [](CodeInterval left, CodeInterval right) { return right.first <= left.last; };
+  if (std::adjacent_find(beyond_ascii.begin(), beyond_ascii.end(), overlap) != beyond_ascii.end()) {
+    warn("character class has duplicated range", true);
   }
 }
 

@@ -180,7 +180,13 @@ std::optional<Parser::Quantifier> Parser::parse_interval() {
 
 Node* Parser::repeat(Node* target, Quantifier quantifier) {
   bool is_once = quantifier.low == 1 && quantifier.high == 1;
-  if (!is_once && !(target->kind == NodeKind::repeat && merge_repeats(target, quantifier))) {
+  // Written out, a character can fold together with its next copy.
+  constexpr size_t most_written_out = 100;
+  if (!is_once && target->kind == text && target->ignores_case && quantifier.low == quantifier.high &&
+      quantifier.low > 0 && target->codes.size() * quantifier.low <= most_written_out) {
+    std::u32string once = target->codes;
+    for (uint32_t copy = 1; copy < quantifier.low; copy++) target->codes += once;
+  } else if (!is_once && !(target->kind == NodeKind::repeat && merge_repeats(target, quantifier))) {
     target = add({.kind = NodeKind::repeat,
                   .lazy = quantifier.lazy,
                   .low = quantifier.low,
@@ -386,6 +392,10 @@ NamedGroup* Parser::find_name(std::string_view name) {
 // Once any group has a name, those without one capture nothing.
 void Parser::number_groups() {
   if (named_count_ > 0) {
+    for (const Node& node : tree_.nodes) {
+      if (node.kind == conditional && !node.groups.empty() && node.groups[0] >= tree_.groups.size())
+        fail(invalid_reference);
+    }
     if (has_numbered_reference_) fail("numbered backref/call is not allowed. (use name)");
     std::erase_if(tree_.groups, [root = tree_.root()](Node* group) {
       if (group != root && group->name.empty()) group->kind = sequence;

@@ -62,7 +62,8 @@ class Parser : Reader {
 
   Node* parse_class();
   Node* parse_class_member(std::u32string& codes);
-  Node* parse_posix_bracket();
+  std::optional<std::string> take_posix_name();
+  Node* add_posix_bracket(std::string_view name);
   Node* parse_type_escape();
   Node* parse_property(bool negated);
   void check_duplicates(const Node& members);

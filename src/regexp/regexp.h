@@ -54,6 +54,10 @@ struct Diagnostics {
   std::vector<Warning> warnings;
 };
 
+// For one part of an interpolated literal, whose escapes must be whole. Gives the encoding that it ties the expression
+// to, if any. It may set the error.
+std::optional<EncodingId> check_part(std::string_view source, EncodingId, Diagnostics&);
+
 // How deep groups, classes and repeats may lie inside each other. Parsing and compiling recurse that deep.
 inline constexpr uint32_t max_nesting = 4095;
 #ifdef NDEBUG

@@ -81,6 +81,8 @@ bool append_mapping(const CaseMapping& mapping, EncodingId id, std::string& out)
 
 bool change_case(std::string_view text, EncodingId id, CaseChange change, CaseRules rules, std::string& out) {
   if (rules != CaseRules::ascii && !has_case_beyond_ascii(id)) rules = CaseRules::ascii;
+  bool has_turkic_letters = rules != CaseRules::ascii && from_unicode(dotted_capital_i, id);
+  if (rules == CaseRules::turkic && !has_turkic_letters) rules = CaseRules::full;
   bool bytewise = rules == CaseRules::ascii && (is_utf8(id) || is_single_byte(id));
   bool plain_ascii = rules != CaseRules::turkic && is_ascii_compatible(id);
   out.reserve(out.size() + text.size());
@@ -95,7 +97,10 @@ bool change_case(std::string_view text, EncodingId id, CaseChange change, CaseRu
     if (!length.is_valid()) return false;
     uint32_t native = decode_char(at, length.bytes, id);
     std::optional<uint32_t> code = rules == CaseRules::ascii && native >= 0x80 ? std::nullopt : to_unicode(native, id);
-    if (!code || !append_mapping(change_char(*code, change, is_first, rules), id, out)) out.append(at, length.bytes);
+    // A code page has no combining dot to keep.
+    CaseRules own_rules = code == dotted_capital_i && !is_unicode(id) ? CaseRules::turkic : rules;
+    if (!code || !append_mapping(change_char(*code, change, is_first, own_rules), id, out))
+      out.append(at, length.bytes);
     at += length.bytes;
   }
   return true;

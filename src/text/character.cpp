@@ -47,10 +47,7 @@ CharLength measure_pair(const char* at, const char* end, std::initializer_list<B
 CharLength measure_gb18030(const char* at, const char* end) {
   if (!wide_lead.has(*at)) return bad_lead;
   if (at + 1 == end || !digit_trail.has(at[1])) return measure_pair(at, end, {ascii_trail, {0x80, 0xFE}});
-  CharLength length = measure_trail(at, end, {digit_trail, wide_lead, digit_trail});
-  uint32_t code = decode_char(at, length.bytes, EncodingId::gb18030) << 8 * (4 - length.bytes);
-  bool assigned = code <= 0x8431A439 || (code >= 0x90000000 && code <= 0xE3329A35);
-  return assigned ? length : bad_lead;
+  return measure_trail(at, end, {digit_trail, wide_lead, digit_trail});
 }
 
 CharLength measure_emacs_mule(const char* at, const char* end) {

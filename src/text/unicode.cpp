@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "text/ascii.h"
-#include "text/transcode.h"
 #include "text/unicode_tables.h"
 
 namespace shinku {
@@ -57,14 +56,15 @@ CaseMapping map_case(uint32_t code, Case target) {
 }  // namespace unicode
 
 bool has_char_type(uint32_t code, CharType type, EncodingId id) {
-  using enum EncodingId;
   if (code < 0x80 && type == CharType::print) return ascii::is_print(code);
   if (code < 0x80 || is_unicode(id)) return contains(unicode::intervals_of(type), code);
-  if (!is_single_byte(id)) return type == CharType::word || type == CharType::graph || type == CharType::print;
-  // The other code pages give no type to their upper half.
-  bool has_types = (id >= iso_8859_1 && id <= windows_1257) || (id >= windows_1256 && id <= windows_874);
-  std::optional<uint32_t> converted = has_types ? to_unicode(code, id) : std::nullopt;
-  return converted && contains(unicode::intervals_of(type), *converted);
+  if (!is_single_byte(id)) {
+    return code > 0x80 && (type == CharType::word || type == CharType::graph || type == CharType::print);
+  }
+  for (const auto& page : std::span(unicode::tables::code_page_types, unicode::tables::code_page_count)) {
+    if (page.id == id) return code <= 0xFF && (page.types[code - 0x80] >> int(type) & 1) != 0;
+  }
+  return false;
 }
 
 }  // namespace shinku

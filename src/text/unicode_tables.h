@@ -58,12 +58,20 @@ struct Composition {
   uint32_t composed;
 };
 
+// Ruby's own idea of the bytes from 0x80 in an encoding, with a bit for each CharType.
+struct CodePageTypes {
+  EncodingId id;
+  uint16_t types[0x80];
+};
+
 extern const char version[];
 extern const char property_names[];
 extern const CodeInterval intervals[];
 extern const Property properties[];  // Sorted by name.
 extern const size_t property_count;
 extern const Slice char_types[];  // By CharType, into `intervals`.
+extern const CodePageTypes code_page_types[];
+extern const size_t code_page_count;
 extern const CaseEntry case_entries[];
 extern const Slice cases[];  // By Case, into `case_entries`.
 extern const GraphemeInterval grapheme_intervals[];

@@ -28,9 +28,11 @@ static Unwind raise_compile_error(const CompileError& error, String* path, Encod
   return raise_exception(exception);
 }
 
-static RegexpReport check_regexp(std::string_view source, EncodingId encoding, uint32_t options) {
+static RegexpReport check_regexp(std::string_view source, EncodingId encoding, uint32_t options, bool is_part) {
   regexp::Diagnostics diagnostics;
-  bool is_valid = regexp::Pattern::compile(source, encoding, options, diagnostics) != nullptr;
+  if (is_part) regexp::check_part(source, encoding, diagnostics);
+  bool is_valid =
+      is_part ? diagnostics.error.empty() : regexp::Pattern::compile(source, encoding, options, diagnostics) != nullptr;
   std::string shown = ": /" + std::string(source) + "/";
   if ((options & regexp::multiline) != 0) shown += 'm';
   if ((options & regexp::ignore_case) != 0) shown += 'i';

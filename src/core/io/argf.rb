@@ -18,7 +18,7 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   def lineno = @lineno || 0
 
   def lineno=(number)
-    Primitive.set_last_line_number(@lineno = Primitive.c_int(number))
+    Primitive.argf_count_lines(self, Primitive.c_int(number))
   end
 
   def fileno = Primitive.argf_open_file(self, "no stream").fileno
@@ -56,8 +56,8 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   end
 
   def binmode? = @binary || false
-  def external_encoding = @encodings ? @encodings[0] : Encoding.default_external
-  def internal_encoding = @encodings ? @encodings[1] : Encoding.default_internal
+  def external_encoding = @file ? @file.external_encoding : Encoding.default_external
+  def internal_encoding = @file ? @file.internal_encoding : Encoding.default_external
 
   def set_encoding(*, **)
     file = Primitive.argf_open_file(self, "no stream to set encoding").set_encoding(*, **)
@@ -68,6 +68,8 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   def inplace_mode = @backup_suffix&.dup
 
   def inplace_mode=(suffix)
+    suffix &&= Primitive.to_str(suffix)
+    suffix = suffix.encode(Encoding::UTF_8) if suffix && !suffix.encoding.ascii_compatible?
     @backup_suffix = suffix ? Primitive.c_string(suffix).dup.freeze : nil
   end
 
@@ -147,6 +149,7 @@ def Primitive.argf_current(argf)
   if argf.argv.empty?
     return if Primitive.get_ivar(argf, :has_files)
 
+    Primitive.warn(:always, "Can't do inplace edit for stdio") if Primitive.get_ivar(argf, :backup_suffix)
     Primitive.set_ivar(argf, :filename, "-")
     Primitive.set_ivar(argf, :file, $stdin)
     return $stdin
@@ -179,7 +182,8 @@ def Primitive.argf_edit_in_place(argf, file, suffix)
     Primitive.warn(:always, "Can't #{action}: #{SystemCallError.new(nil, e.errno).message}, skipping file")
     return file.close
   end
-  $stdout = File.new(file.path, "w")
+  Primitive.get_ivar(argf, :last_output)&.close
+  $stdout = Primitive.set_ivar(argf, :last_output, File.new(file.path, "w"))
   $stdout.chmod(file.stat.mode)
   Primitive.set_ivar(argf, :output, $stdout)
 end
@@ -188,10 +192,9 @@ def Primitive.argf_finish_file(argf)
   file = Primitive.get_ivar(argf, :file)
   file.close unless Primitive.same?(file, $stdin)
   Primitive.set_ivar(argf, :is_reading, false)
-  return unless (output = Primitive.get_ivar(argf, :output))
-
-  output.close
-  $stdout = STDOUT if Primitive.same?($stdout, output) # rubocop:disable Style/GlobalStdStream
+  # $stdout goes on writing to it.
+  output = Primitive.get_ivar(argf, :output)
+  output.flush if output && !output.closed?
   Primitive.set_ivar(argf, :output, nil)
 end
 
@@ -207,10 +210,15 @@ def Primitive.argf_read(argf)
   end
 end
 
+def Primitive.argf_count_lines(argf, number)
+  Primitive.set_ivar(argf, :lineno, number)
+  Primitive.set_last_line_number(number) if Primitive.same?(argf, ARGF)
+end
+
 def Primitive.argf_gets(argf, first, second, chomp)
   while (file = Primitive.argf_current(argf))
     if (line = Primitive.line_from(file, first, second, chomp))
-      Primitive.set_last_line_number(Primitive.set_ivar(argf, :lineno, (Primitive.get_ivar(argf, :lineno) || 0) + 1))
+      Primitive.argf_count_lines(argf, (Primitive.get_ivar(argf, :lineno) || 0) + 1)
       return line
     end
     return unless Primitive.get_ivar(argf, :is_reading)

@@ -89,7 +89,8 @@ class IO
     Primitive.raise(NotImplementedError, "Unsupported advice: #{advice.inspect}") unless number
     offset = Primitive.to_long(offset || 0)
     length = Primitive.to_long(length || 0)
-    Primitive.posix_posix_fadvise(Primitive.io_descriptor(self), offset, length, number)
+    error = Primitive.posix_posix_fadvise(Primitive.io_descriptor(self), offset, length, number)
+    Primitive.check_call(-error, "#{@path} (#{offset}, #{length}, #{advice})") if error > 0
     nil
   end
 

@@ -170,6 +170,7 @@ static Value seek(Stream* stream, ToInt offset, ToInt whence) {
 static Value position(Stream* stream) {
   TRY(stream->check_open());
   TRY(stream->flush());
+  stream->unread();
   off_t position = lseek(stream->descriptor, 0, SEEK_CUR);
   if (position < 0) return stream->raise_error(errno, "rb_io_tell");
   return new_integer(position - static_cast<off_t>(stream->input.size()));

@@ -6,18 +6,7 @@ class IO
     Primitive.io_external(self) || (Encoding.default_external unless Primitive.io_is?(self, :writable))
   end
 
-  def set_encoding(external, internal = nil, **options)
-    mode = { flags: Primitive.io_is?(self, :readable) ? File::RDONLY : File::WRONLY,
-             binary: Primitive.io_is?(self, :binary), conversion: Primitive.io_conversion_flags(self) }
-    mode[:encodings] = if !internal.nil?
-                         [Encoding.find(external), Primitive.internal_encoding_argument(internal)]
-                       elsif !external.nil?
-                         Primitive.parse_encoding_options({ encoding: external }, {})
-                       end
-    Primitive.parse_conversion_options(options, mode) if mode[:encodings]
-    Primitive.io_apply_encodings(self, Primitive.check_mode(mode))
-    self
-  end
+  def set_encoding(external, internal = nil, **options) = Primitive.io_set_encoding(self, external, internal, options)
 
   def set_encoding_by_bom
     Primitive.check_mutable(self)
@@ -32,10 +21,8 @@ class IO
 
   def binmode
     Primitive.io_descriptor(self)
-    [self, Primitive.io_write_half(self)].each do |io|
-      Primitive.io_set(io, :binary, true)
-      Primitive.io_apply_encodings(io, { encodings: [Encoding::BINARY, nil] })
-    end
+    Primitive.io_binmode(self)
+    Primitive.io_binmode(Primitive.io_write_half(self))
     self
   end
 
@@ -45,11 +32,39 @@ class IO
   end
 end
 
+def Primitive.io_binmode(io)
+  Primitive.io_set(io, :binary, true)
+  Primitive.io_apply_encodings(io, { encodings: [Encoding::BINARY, nil] })
+end
+
+def Primitive.io_set_encoding(io, external, internal, options)
+  mode = { flags: Primitive.io_is?(io, :readable) ? File::RDONLY : File::WRONLY,
+           binary: Primitive.io_is?(io, :binary), conversion: Primitive.io_conversion_flags(io) }
+  if !internal.nil?
+    external = Primitive.supported_encoding(external) || Encoding.default_external
+    internal = Primitive.try_convert(internal, String, :to_str) || internal
+    mode[:encodings] =
+      [external, internal != "-" && (Primitive.supported_encoding(internal) || Encoding.default_external)]
+  elsif !external.nil?
+    mode[:encodings] = Primitive.parse_encoding_options({ encoding: external }, {})
+  end
+  Primitive.parse_conversion_options(options, mode) if mode[:encodings]
+  Primitive.io_apply_encodings(io, Primitive.check_mode(mode))
+  io
+end
+
 def Primitive.io_apply_encodings(io, mode)
   named_external, named_internal = mode[:encodings]
   external, internal = Primitive.settle_encodings(named_external, named_internal)
   Primitive.io_set_external(io, external)
   Primitive.io_set_conversion(io, internal, mode[:conversion] || 0, mode[:options])
+end
+
+def Primitive.io_apply_bom(io, mode)
+  Primitive.io_apply_encodings(io, Primitive.check_mode(mode))
+rescue ArgumentError
+  Primitive.io_close(io)
+  Kernel.raise
 end
 
 def Primitive.byte_order_marks

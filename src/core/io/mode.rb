@@ -66,11 +66,12 @@ end
 def Primitive.supported_encoding(name)
   Encoding.find(name)
 rescue ArgumentError
+  Kernel.raise unless Primitive.to_str(name).encoding.ascii_compatible?
   Primitive.warn(:always, "Unsupported encoding #{name} ignored")
   nil
 end
 
-def Primitive.parse_mode_options(options, result)
+def Primitive.parse_text_or_binary(options, result)
   { textmode: %i[text binary], binmode: %i[binary text] }.each do |name, (key, opposite)|
     next if options[name].nil?
 
@@ -80,6 +81,10 @@ def Primitive.parse_mode_options(options, result)
     end
     result[key] = true if options[name]
   end
+end
+
+def Primitive.parse_mode_options(options, result)
+  Primitive.parse_text_or_binary(options, result)
   result[:flags] |= Primitive.c_int(options[:flags]) unless options[:flags].nil?
   if (encodings = Primitive.parse_encoding_options(options, result))
     Primitive.raise(ArgumentError, "encoding specified twice") if result[:encodings]

@@ -45,14 +45,16 @@ class IO
     end
 
     def pipe(external = nil, internal = nil, **options)
+      mode = {}
+      Primitive.parse_text_or_binary(options, mode)
       descriptors = Primitive.check_call(Primitive.open_pipe(false))
       ends = descriptors.zip([File::RDONLY, File::WRONLY]).map do |descriptor, flags|
         Primitive.allocate(self).tap { |io| io.__send__(:initialize, descriptor, flags) }
       end
       Primitive.io_set(ends[1], :sync, true)
       Primitive.io_apply_encodings(ends[1], { encodings: [nil, false] })
-      ends.each(&:binmode) if options[:binmode]
-      ends[0].set_encoding(external, internal, **options) unless external.nil? && (options.empty? || options[:binmode])
+      ends.each { |io| external.nil? ? Primitive.io_binmode(io) : Primitive.io_set(io, :binary, true) } if mode[:binary]
+      Primitive.io_set_encoding(ends[0], external, internal, options) unless external.nil? && internal.nil?
       return ends unless defined?(yield)
 
       begin
@@ -207,7 +209,7 @@ def Primitive.io_set_up(io, descriptor, mode, path)
   Primitive.set_ivar(io, :path, path)
   Primitive.io_apply_encodings(io, mode)
   marked = Primitive.io_take_bom(io) if mode[:bom]
-  Primitive.io_apply_encodings(io, mode.merge(encodings: [marked, mode[:encodings]&.last])) if marked
+  Primitive.io_apply_bom(io, mode.merge(encodings: [marked, mode[:encodings]&.last])) if marked
   io
 end
 

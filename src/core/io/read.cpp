@@ -15,6 +15,26 @@ namespace shinku {
 constexpr size_t pipe_bytes = size_t{1} << 16;
 constexpr size_t largest_read = size_t{1} << 24;
 
+namespace {
+// Keeps other threads from changing the String that a read is for, which may be nil.
+class BufferLock {
+ public:
+  explicit BufferLock(Value buffer) : string_(buffer.try_as<String>()) { set(true); }
+  BufferLock(const BufferLock&) = delete;
+  ~BufferLock() { set(false); }
+
+ private:
+  void set(bool is_locked) {
+    if (!string_) return;
+    claim(string_, Access::write);
+    string_->set_flag(String::locked_flag, is_locked);
+    string_->set_mark(String::chilled_mark, is_locked);
+  }
+
+  String* string_;
+};
+}  // namespace
+
 static Result<bool> has_input(Stream* stream) { return stream->input.size() > 0 ? true : stream->fill(); }
 
 static Status move_bytes(ByteQueue& queue, String* target, size_t count) {
@@ -52,7 +72,8 @@ static Value read_all_decoded(Stream* stream) {
 
 // Up to the count, or all for -1. It is shorter only at the end. Nothing is read ahead: another process, or sysread,
 // may want the rest.
-static Value read_bytes(Stream* stream, ToInt count) {
+static Value read_bytes(Stream* stream, ToInt count, Optional<Value> buffer) {
+  BufferLock lock(buffer.value_or(Value::nil()));
   TRY(count < 0 ? stream->prepare_to_read() : stream->prepare_to_read_bytes());
   if (count < 0 && stream->decodes()) return read_all_decoded(stream);
   String* result = new_string({}, count < 0 ? stream->read_encoding() : EncodingId::binary);
@@ -72,7 +93,8 @@ static Value read_bytes(Stream* stream, ToInt count) {
 }
 
 // What is buffered, or else what one read(2) gives.
-static Value read_partial(Stream* stream, ToInt count) {
+static Value read_partial(Stream* stream, ToInt count, Value buffer) {
+  BufferLock lock(buffer);
   String* result = new_string({}, EncodingId::binary);
   if (stream->input.size() > 0) {
     TRY(move_bytes(stream->input, result, std::min<size_t>(count, stream->input.size())));
@@ -176,14 +198,20 @@ static Value is_eof(Stream* stream) {
   return Value::boolean(stream->decoded.size() == 0 && !TRY(has_input(stream)));
 }
 
-static Value push_back(Stream* stream, String* bytes) {
-  stream->input.prepend(bytes->bytes());
+static Value push_onto(Stream* stream, ByteQueue& queue, String* bytes, const char* method) {
+  constexpr size_t usual_room = size_t{1} << 17;
+  if (queue.size() == 0) stream->pushback_room = std::max(stream->pushback_room, bytes->size());
+  if (queue.size() + bytes->size() > std::max(usual_room, stream->pushback_room)) {
+    return raise(classes.io_error, method, " failed");
+  }
+  queue.prepend(bytes->bytes());
   return Value::nil();
 }
 
+static Value push_back(Stream* stream, String* bytes) { return push_onto(stream, stream->input, bytes, "ungetbyte"); }
+
 static Value push_back_text(Stream* stream, String* text) {
-  (stream->decodes() ? stream->decoded : stream->input).prepend(text->bytes());
-  return Value::nil();
+  return stream->decodes() ? push_onto(stream, stream->decoded, text, "ungetc") : push_back(stream, text);
 }
 
 static Value buffered_count(Stream* stream) { return Value::fixnum(stream->input.size() + stream->decoded.size()); }

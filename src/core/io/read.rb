@@ -5,7 +5,7 @@ class IO
   def read(length = nil, buffer = nil)
     length = Primitive.read_length(length) unless length.nil?
     buffer = Primitive.read_buffer(buffer)
-    data = Primitive.io_read_bytes(self, length || -1)
+    data = Primitive.io_read_bytes(self, length || -1, buffer)
     if length
       data = Primitive.fill_buffer(buffer, data) if buffer
       data unless data.empty? && length > 0
@@ -146,7 +146,7 @@ end
 
 # nil at the end.
 def Primitive.io_read_once(io, length, buffer)
-  data = length == 0 ? "".b : Primitive.io_read_partial(io, length)
+  data = length == 0 ? "".b : Primitive.io_read_partial(io, length, buffer)
   data = Primitive.fill_buffer(buffer, data) if buffer
   data unless data.empty? && length > 0
 end

@@ -228,7 +228,9 @@ Result<bool> Stream::fill(size_t most_bytes) {
 }
 
 void Stream::unread() {
-  if (input.size() > 0 && lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+  if (input.size() == 0 || lseek(descriptor, -static_cast<off_t>(input.size()), SEEK_CUR) < 0) return;
+  input.clear();
+  decoded.clear();
 }
 
 void Stream::forget_decoding() {

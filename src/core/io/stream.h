@@ -62,7 +62,8 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   double timeout_seconds = -1;
   ByteQueue input;
   ByteQueue output;
-  ByteQueue decoded;  // Converted from the input, and not yet read.
+  ByteQueue decoded;         // Converted from the input, and not yet read.
+  size_t pushback_room = 0;  // The most that was pushed back into an empty buffer.
   // These two are opened at first use.
   std::unique_ptr<Transcoder> decoder;
   std::unique_ptr<Transcoder> encoder;

@@ -25,8 +25,9 @@ class IO
 
     def readlines(path, first = Primitive.undefined, second = Primitive.undefined, chomp: false, **options)
       lines = []
+      separator, limit = Primitive.line_arguments(first, second)
       Primitive.with_file(path, options, File::RDONLY) do |file|
-        Primitive.io_each_line(file, first, second, chomp, :readlines) { |line| lines << line }
+        Primitive.io_each_line(file, separator, limit, chomp, :readlines) { |line| lines << line }
       end
       lines
     end
@@ -36,8 +37,9 @@ class IO
         return Primitive.line_enumerator(self, :foreach, [path, first, second], { chomp:, **options })
       end
 
+      separator, limit = Primitive.line_arguments(first, second)
       Primitive.with_file(path, options, File::RDONLY) do |file|
-        Primitive.io_each_line(file, first, second, chomp, :foreach) do |line|
+        Primitive.io_each_line(file, separator, limit, chomp, :foreach) do |line|
           Primitive.set_last_line(line)
           yield line
         end

@@ -10,6 +10,7 @@
 #include "runtime/call.h"
 #include "runtime/function.h"
 #include "runtime/hash.h"
+#include "runtime/ractor.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/scheduler.h"
 #include "runtime/variables.h"
@@ -33,7 +34,10 @@ static Result<String*> bytes_to_write(Stream* stream, String* text) {
 static Value write_in_turn(Stream* stream, Values objects) {
   size_t total = 0;
   for (Value object : objects) {
-    if (object.as<String>()->size() == 0 && objects.size() == 1) return Value::fixnum(0);
+    if (object.as<String>()->size() == 0 && objects.size() == 1) {
+      if (!stream->is(Stream::initialized)) TRY(stream->check_open());
+      return Value::fixnum(0);
+    }
     String* text = TRY(bytes_to_write(stream, object.as<String>()));
     total += text->size();
     TRY(stream->write(text->bytes()));
@@ -44,6 +48,8 @@ static Value write_in_turn(Stream* stream, Values objects) {
 }
 
 static Value write_all(Stream* self, Values objects) {
+  // It counts as a blocking call, even if the bytes only go into the buffer.
+  if (current_thread()->interrupts) TRY(take_interrupts(true));
   Hold hold(self);
   // `to_s` may do anything, so it runs before the turn is taken.
   if (!std::all_of(objects.begin(), objects.end(), [](Value object) { return object.is<String>(); })) {
@@ -107,6 +113,13 @@ static bool writes_singly(Value io) {
   return function && function->simple_call == 1;
 }
 
+static Status warn_of_single_write(Value io) {
+  if (io == standard_stream(STDERR_FILENO) || !verbosity().is_truthy()) return success;
+  bool is_own = dispatch_class_of(io) != class_of(io);
+  String* owner = TRY(inspect(is_own ? io : class_of(io)));
+  return warn(WarningLevel::deprecated, {owner, is_own ? "." : "#", "write is outdated interface"});
+}
+
 // In one call if `write` can take that, so that other threads cannot come between the two.
 static Status write_line(Value io, String* line) {
   bool is_ended = line->bytes().ends_with('\n');
@@ -116,6 +129,7 @@ static Status write_line(Value io, String* line) {
   } else if (!writes_singly(io)) {
     TRY(call(io, "write"_sym, line, newline()));
   } else {
+    TRY(warn_of_single_write(io));
     TRY(call(io, "write"_sym, line));
     TRY(call(io, "write"_sym, newline()));
   }

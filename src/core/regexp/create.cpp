@@ -54,6 +54,14 @@ class RecentPatterns {
   Entry entries_[256];
 };
 
+String* on_one_line(String* text) {
+  std::string line;
+  for (char byte : text->bytes()) {
+    line += byte >= '\t' && byte <= '\r' ? std::string("\\x0") + "9ABCD"[byte - '\t'] : std::string(1, byte);
+  }
+  return new_string(line, text->encoding());
+}
+
 Result<SharedPattern> compile(String* source, uint32_t options, bool warns) {
   constexpr size_t typical_program_bytes = 1024;
   static auto* recent = new RecentPatterns();
@@ -61,14 +69,14 @@ Result<SharedPattern> compile(String* source, uint32_t options, bool warns) {
   if (SharedPattern pattern = recent->find(key)) return pattern;
   regexp::Diagnostics diagnostics;
   SharedPattern pattern = regexp::Pattern::compile(key.source, key.encoding, options, diagnostics, nesting_that_fits());
-  if (!pattern) {
-    String* description = describe_regexp(source, options & ~regexp::no_encoding);
-    return raise(classes.regexp_error, diagnostics.error, ": ", description);
-  }
   for (const auto& [message, verbose_only] : diagnostics.warnings) {
     if (!warns) break;
     TRY(warn(verbose_only ? WarningLevel::verbose : WarningLevel::always,
-             {std::string_view(message), ": ", describe_regexp(source, 0)}));
+             {std::string_view(message), ": ", on_one_line(describe_regexp(source, 0))}));
+  }
+  if (!pattern) {
+    String* description = describe_regexp(source, options & ~regexp::no_encoding);
+    return raise(classes.regexp_error, diagnostics.error, ": ", description);
   }
   if (diagnostics.warnings.empty()) recent->add(key, pattern);
   heap::count_external_bytes(typical_program_bytes + key.source.size());
@@ -185,16 +193,6 @@ Value is_casefold(Regexp* self) { return Value::boolean(TRY(pattern_of(self))->o
 Value is_fixed_encoding(Regexp* self) { return Value::boolean(self->source && self->pattern->has_fixed_encoding()); }
 Value encoding(Regexp* self) { return encoding_object(*encoding_of_value(self)); }
 
-// Whether it writes a byte above 127 as \xHH or \OOO, which ties it to its encoding just as the byte itself would.
-bool escapes_high_byte(std::string_view text) {
-  for (size_t at = text.find('\\'); at != text.npos && at + 3 < text.size(); at = text.find('\\', at + 2)) {
-    auto is = [&](size_t offset, std::string_view allowed) { return allowed.find(text[at + offset]) != text.npos; };
-    if (is(1, "x") && is(2, "89abcdefABCDEF") && is(3, "0123456789abcdefABCDEF")) return true;
-    if (is(1, "23") && is(2, "01234567") && is(3, "01234567")) return true;
-  }
-  return false;
-}
-
 Value from_parts(ToInt options, Rest parts) { return regexp_from_parts(parts, options); }
 
 }  // namespace
@@ -215,12 +213,16 @@ Value regexp_from_parts(Values parts, uint32_t options) {
   std::optional<EncodingId> fixed;
   for (Value part : parts) {
     if (part.is_fixnum()) continue;  // Compiled code leaves an Integer's digits to whatever joins the parts.
-    EncodingId own = part.as<String>()->encoding();
-    if (options & regexp::no_encoding || own == EncodingId::us_ascii) continue;
-    if (part.as<String>()->is_ascii() && !escapes_high_byte(part.as<String>()->bytes())) continue;
-    if (fixed.value_or(own) != own) {
+    auto* text = part.as<String>();
+    bool is_binary = options & regexp::no_encoding;
+    if (is_binary && !text->is_ascii()) continue;
+    regexp::Diagnostics diagnostics;
+    auto own = regexp::check_part(text->bytes(), is_binary ? EncodingId::binary : text->encoding(), diagnostics);
+    if (!diagnostics.error.empty()) return raise(classes.argument_error, diagnostics.error);
+    if (!own || is_binary) continue;
+    if (fixed.value_or(*own) != own) {
       return raise(classes.regexp_error, "encoding mismatch in dynamic regexp : ", encoding_name(*fixed), " and ",
-                   encoding_name(own));
+                   encoding_name(*own));
     }
     fixed = own;
   }

@@ -62,10 +62,22 @@ Array* groups_from(MatchData* match, size_t first) {
   return groups;
 }
 
+Value groups_in(MatchData* match, Extent extent) {
+  int64_t size = match->span_count;
+  if (extent.start < 0 || extent.start > size || extent.count < 0) return Value::nil();
+  return new_array(groups_from(match, extent.start)->elements().first(std::min(extent.count, size - extent.start)));
+}
+
 Value element(Match self, Value selector, Optional<Value> count) {
-  if (count && !count->is_nil()) return call(groups_from(self, 0), "[]"_sym, selector, *count);
-  if (is_name(selector) || (selector.is_fixnum() && selector.as_fixnum() >= 0)) return self->group_at(selector);
-  return call(groups_from(self, 0), "[]"_sym, selector);
+  int64_t size = self->span_count;
+  if (count && !count->is_nil()) {
+    int64_t start = TRY(coerce_to_int(selector));
+    return groups_in(self, {start < 0 ? start + size : start, TRY(coerce_to_int(*count))});
+  }
+  if (is_name(selector) || selector.is_fixnum()) return self->group_at(selector);
+  if (Range* range = TRY(try_coerce_to_range(selector))) return groups_in(self, TRY(extent_of(range, size)));
+  int64_t index = TRY(coerce_to_int(selector));
+  return self->group(index < 0 ? index + size : index);
 }
 
 Value values_at(Match self, Rest selectors) {

@@ -41,7 +41,8 @@ std::string_view take_character(std::string_view& text, EncodingId encoding, uin
 }
 
 // Escapes what could not stand between the slashes of a literal, and what `shown_in` cannot hold.
-void append_source(std::string& out, std::string_view source, EncodingId encoding, EncodingId shown_in) {
+void append_source(std::string& out, std::string_view source, EncodingId encoding, EncodingId shown_in,
+                   bool escapes_slashes = true) {
   for (bool is_escaped = false; !source.empty();) {
     uint32_t code = 0;
     std::string_view bytes = take_character(source, encoding, code);
@@ -50,7 +51,7 @@ void append_source(std::string& out, std::string_view source, EncodingId encodin
     if (code == UINT32_MAX || (code < 0x80 && !is_escaped && !ascii::is_print(code) && !ascii::is_space(code))) {
       std::snprintf(text, sizeof text, "\\x%02X", code < 0x80 ? code : uint8_t(bytes[0]));
       append_ascii(out, text, shown_in);
-    } else if (code == '/' && !is_escaped) {
+    } else if (code == '/' && !is_escaped && escapes_slashes) {
       append_ascii(out, "\\/", shown_in);
     } else if (encoding == shown_in) {
       out += bytes;
@@ -93,6 +94,20 @@ void unwrap_options(std::string_view& source, uint32_t& options, EncodingId enco
   options = inner;
 }
 
+Result<String*> as_group(Regexp* regexp, bool escapes_slashes) {
+  const regexp::Pattern* pattern = TRY(pattern_of(regexp));
+  EncodingId encoding = pattern->encoding();
+  std::string_view source = regexp->source->bytes();
+  uint32_t options = pattern->options() & embeddable_options;
+  unwrap_options(source, options, encoding);
+  std::string out;
+  std::string turned_off = options == embeddable_options ? "" : "-" + letters_of(~options);
+  append_ascii(out, "(?" + letters_of(options) + turned_off + ":", encoding);
+  append_source(out, source, encoding, encoding, escapes_slashes);
+  append_ascii(out, ")", encoding);
+  return new_string(out, encoding);
+}
+
 Value inspect_regexp(Regexp* self) {
   return self->source ? describe_regexp(self->source, self->pattern->options()) : default_to_s(self);
 }
@@ -133,7 +148,7 @@ Value union_of(Value, Rest arguments) {
     String* text = nullptr;
     if (Regexp* regexp = TRY(try_coerce_to_regexp(part))) {
       if (parts.size() == 1) return regexp;
-      text = TRY(regexp_to_string(regexp));
+      text = TRY(as_group(regexp, false));
       TRY(encoding.add(text->encoding(), regexp->pattern->has_fixed_encoding()));
     } else {
       text = quote_for_regexp(TRY(parts.size() == 1 ? coerce_to_operand(part) : coerce_to_string(part)));
@@ -155,19 +170,7 @@ String* describe_regexp(String* source, uint32_t options) {
   return new_string(out + "/" + letters_of(options) + (options & regexp::no_encoding ? "n" : ""), shown_in);
 }
 
-Result<String*> regexp_to_string(Regexp* regexp) {
-  const regexp::Pattern* pattern = TRY(pattern_of(regexp));
-  EncodingId encoding = pattern->encoding();
-  std::string_view source = regexp->source->bytes();
-  uint32_t options = pattern->options() & embeddable_options;
-  unwrap_options(source, options, encoding);
-  std::string out;
-  std::string turned_off = options == embeddable_options ? "" : "-" + letters_of(~options);
-  append_ascii(out, "(?" + letters_of(options) + turned_off + ":", encoding);
-  append_source(out, source, encoding, encoding);
-  append_ascii(out, ")", encoding);
-  return new_string(out, encoding);
-}
+Result<String*> regexp_to_string(Regexp* regexp) { return as_group(regexp, true); }
 
 String* quote_for_regexp(String* text) {
   constexpr auto special = "[]{}()|-*.\\?+^$# \t\n\r\f\v"sv;

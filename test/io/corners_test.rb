@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+require_relative "../test_helper"
+
+def with_file(bytes)
+  with_temp_dir do |folder|
+    File.binwrite(path = "#{folder}/file", bytes)
+    yield path
+  end
+end
+
+test "asking for the position drops what was pushed back" do
+  with_file("abc") { |path|
+    File.open(path) {
+      assert_equal ["a", nil, 0, "ab"], [_1.getc, _1.ungetc("Z"), _1.pos, _1.sysread(2)]
+    }
+  }
+end
+
+test "pushing back has a limit" do
+  IO.pipe { |reader, _| assert_raises(IOError) { 200.times { reader.ungetc("a" * 1000) } } }
+end
+
+test "a buffer is locked while a read waits" do
+  IO.pipe do |reader, writer|
+    buffer = +""
+    thread = Thread.new { reader.readpartial(3, buffer) }
+    Thread.pass until thread.stop?
+    assert_raises(RuntimeError) { buffer << "x" }
+    writer << "abc"
+    assert_equal "abcd", thread.value << "d"
+  end
+end
+
+test "a mark for UTF-16 needs binary mode" do
+  with_file("\xFF\xFEa\0") { |path| assert_raises(ArgumentError) { File.open(path, "r:bom|utf-8") } }
+end
+
+test "a binary pipe keeps the encodings that were named" do
+  IO.pipe("EUC-JP", binmode: true) { assert_equal [Encoding::EUC_JP, nil], [_1, _2].map(&:external_encoding) }
+  assert_raises(ArgumentError) { IO.pipe(binmode: true, textmode: true) }
+end
+
+test "the separator is converted before the file is opened" do
+  with_file("a") do |path|
+    assert_raises(TypeError) { File.readlines(path, Object.new, mode: "w") }
+    assert_equal "a", File.read(path)
+  end
+end
+
+test "advice for a pipe is an error" do
+  IO.pipe { |reader, _| assert_raises(Errno::ESPIPE) { reader.advise(:normal) } }
+end
+
+test "a write takes what was masked until a blocking call" do
+  with_file("") do |path|
+    File.open(path, "w") do |file|
+      Thread.handle_interrupt(RuntimeError => :on_blocking) do
+        Thread.current.raise "stop"
+        assert_raises(RuntimeError) { file.write("a") }
+      end
+    end
+  end
+end
+
+test "output goes on to the last file that was edited in place" do
+  with_file("a\n") do |path|
+    run_ruby("-i", "-pe", "END { puts :last }", path)
+    assert_equal "a\nlast\n", File.read(path)
+  end
+end
