@@ -29,6 +29,7 @@ static void fill_closed_standard_streams() {
 static Value load_core_and_run() {
   TRY(run_core_image({shinku_core_image, shinku_core_image_end}));
   is_booting = false;
+  has_booted = true;
   return call_primitive("main"_sym);
 }
 

@@ -108,6 +108,7 @@ struct CallFlags {
     implicit_super = 1 << 8,  // With super_call: written without arguments.
     yield_call = 1 << 9,      // The receiver is a block, as for the yield instruction, and the name is unused.
     ends_in_splat = 1 << 10,  // With splat: the last element came from a splat, so ruby2_keywords applies to it.
+    original = 1 << 11,       // The core library calls the method that it defined, whatever a program has done to it.
   };
   uint16_t bits;
 

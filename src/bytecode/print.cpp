@@ -17,9 +17,9 @@ constexpr const char* handler_kind_names[] = {"rescue", "ensure", "restore_error
 // In the order of their bits.
 constexpr const char* function_flag_names[] = {"has_env",         "catches_return", "uses_special_variables",
                                                "exposes_binding", "uses_block",     "core"};
-constexpr const char* call_flag_names[] = {"private",        "variable", "block",        "catches_break",
-                                           "splat",          "keywords", "keyword_hash", "super",
-                                           "implicit_super", "yield",    "ends_in_splat"};
+constexpr const char* call_flag_names[] = {"private",        "variable", "block",         "catches_break",
+                                           "splat",          "keywords", "keyword_hash",  "super",
+                                           "implicit_super", "yield",    "ends_in_splat", "original"};
 
 void append_item(std::string& list, std::string_view item, std::string_view separator = ", ") {
   if (!list.empty() && !item.empty()) list += separator;

@@ -20,7 +20,7 @@ static bool is_plain_argument(Node node) {
 
 const OperatorOpcodes* FunctionCompiler::operator_named(std::string_view name) {
   // The instruction for === is that of `when`, which may call a private method.
-  if (name.size() > 3 || (name == "===" && !unit_.is_core())) return nullptr;
+  if (name.size() > 3 || name == "===") return nullptr;
   const auto* found = std::find_if(std::begin(operator_table), std::end(operator_table),
                                    [&](const OperatorOpcodes& each) { return each.method == name; });
   return found == std::end(operator_table) ? nullptr : found;
@@ -211,9 +211,20 @@ void FunctionCompiler::push_passed_block(CallSetup& call, Node expression) {
   emit(Opcode::to_block, call.block, value);
 }
 
-void FunctionCompiler::emit_call(const CallSetup& call, std::string_view name, Destination to) {
-  constexpr uint16_t simple_flags =
-      CallFlags::allows_private | CallFlags::variable_call | CallFlags::has_block | CallFlags::catches_break;
+// CRuby's C makes real calls of these, so a program that patches a core class's changes what the rest of it does.
+static bool is_dispatched_by_cruby(std::string_view name, bool is_on_self) {
+  constexpr std::string_view names[] = {
+      "<=>",  "===",     "_fork", "backtrace", "close", "coerce",  "detailed_message", "eql?", "exception", "gem",
+      "hash", "inspect", "irb",   "message",   "pp",    "require", "respond_to?",      "succ", "warn",      "write"};
+  return (is_on_self && name == "each") || std::ranges::find(names, name) != std::end(names);
+}
+
+void FunctionCompiler::emit_call(CallSetup call, std::string_view name, Destination to) {
+  if (unit_.calls_originals && (call.flags & (CallFlags::yield_call | CallFlags::super_call)) == 0 &&
+      !is_dispatched_by_cruby(name, (call.flags & CallFlags::allows_private) != 0))
+    call.flags |= CallFlags::original;
+  constexpr uint16_t simple_flags = CallFlags::allows_private | CallFlags::variable_call | CallFlags::has_block |
+                                    CallFlags::catches_break | CallFlags::original;
   Reg result = to.kind == Destination::in_register ? to.index : call.scratch;
   Reg first = call.scratch + 1;
   if (call.flags == CallFlags::yield_call) {

@@ -31,6 +31,7 @@ struct Compilation {
   std::unordered_set<const pm_node_t*> checked_regexps = {};
   std::unordered_map<const pm_node_t*, uint32_t> branch_ranks = {};
   bool is_in_dead_branch = false;  // Of a constant condition. Coverage does not see it.
+  bool calls_originals = is_core() && !source.has_magic_comment("dispatches_calls");
 
   [[nodiscard]] bool is_core() const { return options.mode == CompileOptions::Mode::core; }
   // Keeps the first error. Compilation goes on, but its result is dropped.
@@ -244,7 +245,7 @@ class FunctionCompiler : Assembler {
   void push_block(CallSetup& call, Node block);
   void push_passed_block(CallSetup& call, Node expression);
   void push_method_parameters(CallSetup& call);
-  void emit_call(const CallSetup& call, std::string_view name, Destination to);
+  void emit_call(CallSetup call, std::string_view name, Destination to);
   Reg call_on(Reg receiver, std::string_view name, std::initializer_list<Reg> arguments = {});
   void compile_yield(Node node, Nodes arguments, Destination to, std::optional<Variable> block = {});
   void compile_super(Node node, Destination to);

@@ -168,14 +168,16 @@ void FunctionCompiler::match_element(Node pattern, Reg array, std::optional<Reg>
   TemporaryScope temporaries(this);
   Reg element = index ? temporary() : push_integer(offset);
   if (index) emit(Opcode::add_int, element, *index, offset);
-  emit(Opcode::array_at, element, array, element);
+  emit(Opcode::index, element, array, element);
   match(pattern, element, failed, context.nested());
 }
 
 // Binds a named splat to the elements from one index up to another.
 void FunctionCompiler::match_slice(Node splat, Reg array, Reg from, Reg end) {
   if (!splat.is(PM_SPLAT_NODE) || !splat.as<pm_splat_node_t>().expression) return;
-  store(prepare(splat, nullptr), primitive_of("syntax_array_slice", {array, from, end}));
+  Reg count = temporary();
+  emit(Opcode::subtract, count, end, from);
+  store(prepare(splat, nullptr), call_on(array, "[]", {from, count}));
 }
 
 void FunctionCompiler::match_array(Node pattern, Reg subject, Label failed, const PatternContext& context) {
@@ -185,8 +187,7 @@ void FunctionCompiler::match_array(Node pattern, Reg subject, Label failed, cons
   match_value(shape.constant, subject, failed, context);
   locate(pattern);
   Reg array = deconstruct(subject, failed, context);
-  Reg size = temporary();
-  emit(Opcode::array_size, size, array);
+  Reg size = call_on(array, "length");
   Reg needed = context.explanation ? push_integer(leading + trailing) : size;
   require(context, failed, shape.rest ? "minimum_length" : "length", {array, size, needed}, [&](bool sense, Label to) {
     emit(shape.rest ? Opcode::branch_greater_equal_int : Opcode::branch_equal_int, size, leading + trailing, sense, to);
@@ -208,8 +209,7 @@ void FunctionCompiler::match_find(Node pattern, Reg subject, Label failed, const
   match_value(shape.constant, subject, failed, context);
   locate(pattern);
   Reg array = deconstruct(subject, failed, context);
-  Reg size = temporary();
-  emit(Opcode::array_size, size, array);
+  Reg size = call_on(array, "length");
   Reg end = push_integer(count);
   require(context, failed, "minimum_length", {array, size, end},
           [&](bool sense, Label target) { emit(Opcode::branch_greater_equal_int, size, count, sense, target); });

@@ -77,6 +77,13 @@ class Source {
     pm_line_column_t found = pm_newline_list_line_column(&parser_.newline_list, position, parser_.start_line);
     return {found.line, found.column};
   }
+  [[nodiscard]] bool has_magic_comment(std::string_view key) const {
+    for (const pm_list_node_t* each = parser_.magic_comment_list.head; each; each = each->next) {
+      const auto* comment = reinterpret_cast<const pm_magic_comment_t*>(each);
+      if (std::string_view(reinterpret_cast<const char*>(comment->key_start), comment->key_length) == key) return true;
+    }
+    return false;
+  }
   [[nodiscard]] int32_t line(Node node) const { return point(node->location.start).line; }
 
  private:

@@ -111,10 +111,10 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   Value receiver = arguments.slots[0];
   CallRecord* record = nullptr;
   if (is_megamorphic(point.cache())) {
-    record = record_for_shape(shape_id_of(receiver), point.name());
+    record = record_for_shape(shape_id_of(receiver), point.name(), point.caller());
     if (!record->is_public && !is_cacheable(point, record)) record = nullptr;
-  } else if (record = find_cached(point.cache(), shape_id_of(receiver), nullptr); !record) {
-    record = fill_cache(point, receiver, point.name(), nullptr);
+  } else if (record = find_cached(point.cache(), shape_id_of(receiver), point.caller()); !record) {
+    record = fill_cache(point, receiver, point.name(), point.caller());
     if (record && block) TRY(warn_of_unused_block(point, record->method, block));
   }
   if (record) return call_record(record, arguments, block);
@@ -209,7 +209,7 @@ bool is_cacheable(const CallPoint& point, const CallRecord* record) {
   bool takes_any = record->shortcut == Shortcut::none || record->shortcut == Shortcut::call_proc ||
                    point.flags.has(CallFlags::splat | CallFlags::keyword_hash);
   if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
-  return record->after || is_visible(record->method, {.flags = point.flags.bits});
+  return point.flags.has(CallFlags::super_call) || is_visible(record->method, {.flags = point.flags.bits});
 }
 
 bool is_megamorphic(const CallCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
@@ -223,6 +223,7 @@ CallPoint call_point_at(Function* function, const Code* pc) {
   const Code* last = pc + info.length - sizeof(CallSite) / sizeof(Code);
   CallPoint point{function, pc, read_operand<CallSite>(last), no_index, {}, 0};
   if (!info.op || info.op == Operator::case_equal) point.flags.bits = CallFlags::allows_private;
+  if (function->is_core()) point.flags.bits |= CallFlags::original;
   if (info.op && info.op != Operator::logical_not) point.count = info.op == Operator::index_set ? 2 : 1;
   return point;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/block.h"
 #include "runtime/frame.h"
+#include "runtime/original_methods.h"
 #include "runtime/sites.h"
 
 namespace shinku {
@@ -18,6 +19,8 @@ struct CallPoint {
 
   [[nodiscard]] Symbol name() const;
   [[nodiscard]] CallCache& cache() const { return cache_at<CallCache>(function->sites, site); }
+  // What its records have for `after`, unless it is a super.
+  [[nodiscard]] const Method* caller() const { return flags.has(CallFlags::original) ? &core_caller : nullptr; }
   // The Array of names, for the keyword_names flag.
   [[nodiscard]] Array* keyword_names() const;
 };

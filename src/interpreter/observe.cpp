@@ -291,21 +291,27 @@ bool run_redefined_operator(Frame* frame) {
   return call_operator(frame, false);
 }
 
-Env* capture_registers(Frame* frame) {
-  Env* env = captured_env_of(frame);
-  if (!env) {
-    size_t count = frame->function->local_count;
-    env = heap::allocate<Env>(CellType::env, 0, sizeof(Env) + 2 * count * sizeof(Value));
-    env->parent.set(env, frame->env);
-    env->function.set(env, frame->function);
-    if (!frame->env) env->block.set(env, frame->passed_block);
-    env->set_flag(Env::lambda_flag, (frame->flags & Frame::lambda_flag) != 0);
-    frame->flags |= Value(env).bits();
-    RuntimeLock lock;
-    if (captured_frame_count++ == 0) update_dispatch_table();
-  }
-  exchange_variables(frame);
+Env* new_captured_env(const Frame& frame, const Value* registers) {
+  size_t count = frame.function->local_count;
+  auto* env = heap::allocate<Env>(CellType::env, 0, sizeof(Env) + 2 * count * sizeof(Value));
+  env->parent.set(env, frame.env);
+  env->function.set(env, frame.function);
+  if (!frame.env) env->block.set(env, frame.passed_block);
+  env->set_flag(Env::lambda_flag, (frame.flags & Frame::lambda_flag) != 0);
+  for (size_t index = 0; index < 2 * count; index++) env->store(index, registers[index % count]);
   return env;
+}
+
+void attach_captured_env(Frame* frame, Env* env) {
+  frame->flags |= Value(env).bits();
+  RuntimeLock lock;
+  if (captured_frame_count++ == 0) update_dispatch_table();
+}
+
+Env* capture_registers(Frame* frame) {
+  if (!captured_env_of(frame)) attach_captured_env(frame, new_captured_env(*frame, frame->registers()));
+  exchange_variables(frame);
+  return captured_env_of(frame);
 }
 
 Observation observe_instruction(Frame* frame) {

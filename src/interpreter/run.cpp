@@ -80,6 +80,7 @@ bool restore_frame(Frame* frame, const Resumption& resumption) {
   }
   std::copy_n(resumption.registers, function->register_count, frame->registers());
   std::fill_n(resumption.registers, function->register_count, Value::nil());
+  if (resumption.captured) attach_captured_env(frame, resumption.captured);
   if (resumption.mode == Resumption::Mode::before) return true;
   bool has_result = resumption.mode == Resumption::Mode::after;
   Value result = has_result ? std::exchange(resumption.result, Value::nil()) : resume(*resumption.inner);

@@ -19,11 +19,17 @@ struct Resumption {
   mutable Value result;
   const Resumption* inner;
   mutable Value replacement;  // Unless undefined: what the instruction gives in place of inner's result, as for `new`.
+  Env* captured;              // What a Binding has of the registers, as capture_registers makes it.
 };
 Value resume(const Resumption& resumption);
 // Sets the frame, which is the innermost, to this state and runs whatever it is waiting for. Then frame->pc is where to
 // go on. False if that is by unwinding.
 bool restore_frame(Frame* frame, const Resumption& resumption);
+
+// An Env with room for a copy of a frame's variables, for a function that has none.
+Env* new_captured_env(const Frame& frame, const Value* registers);
+// Keeps the two alike from now on.
+void attach_captured_env(Frame* frame, Env* env);
 
 // Gives a starting frame its own Env.
 void open_env(Frame* frame);

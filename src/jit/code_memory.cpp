@@ -61,6 +61,8 @@ bool is_near(uintptr_t target) {
   return distance < INT32_MAX && distance > INT32_MIN + static_cast<int64_t>(region().size());
 }
 
+void reserve() { region(); }
+
 bool is_allowed() {
   static void* const trial = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return mprotect(trial, 1, PROT_READ | PROT_EXEC) == 0 && mprotect(trial, 1, PROT_NONE) == 0;

@@ -14,6 +14,8 @@ struct Link {
 // Whether a Link from any code can reach it. That holds for our own functions, wherever the system allows.
 bool is_near(uintptr_t target);
 
+// Sets the addresses aside. At start-up, so that a program that watches its own size sees no jump later.
+void reserve();
 // Whether the system lets memory that was written be run.
 bool is_allowed();
 // A copy that can be run. Empty if there is no room, or that is not allowed.

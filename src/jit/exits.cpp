@@ -9,11 +9,12 @@
 #include "jit/code_memory.h"
 #include "jit/compiled_code.h"
 #include "jit/ir/places.h"
+#include "jit/passes/nil_as_double.h"
 #include "jit/reports.h"
 #include "runtime/array.h"
-#include "runtime/frame_variables.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/thread_state.h"
+#include "runtime/watchpoint.h"
 
 namespace shinku {
 
@@ -52,6 +53,7 @@ class Stopped {
     uint64_t bits = source.kind == Source::Kind::constant ? table.constants[source.index]
                     : source.kind == Source::Kind::saved  ? registers_[source.index]
                                                           : *(frame_pointer_ - source.index);
+    if (source.is_double && bits == nil_as_double) return Value::nil();
     return source.is_double ? new_float(std::bit_cast<double>(bits)) : Value::from_bits(bits);
   }
 
@@ -90,7 +92,7 @@ class Stopped {
   const uint64_t* registers_;
 };
 
-// What a debugger has made of a compiled frame, and may have changed. The frame's exit takes it over.
+// What a Binding has made of a compiled frame, and may have changed. The frame's exit takes it over.
 struct Inspection {
   // Its code is invalid, so no later frame can be at the same place.
   const uint64_t* frame_pointer;
@@ -158,15 +160,7 @@ class Exit : public Stopped {
     auto* registers = static_cast<Value*>(__builtin_alloca(function->register_count * sizeof(Value)));
     Resumption resumption{};
     describe(frame, resumption, registers);
-    Env* env = resumption.state.env;
-    if (!function->has_env()) {
-      Env* outer = std::exchange(
-          env, heap::allocate<Env>(CellType::env, 0, sizeof(Env) + function->local_count * sizeof(Value)));
-      env->parent.set(env, outer);
-      env->function.set(env, function);
-      if (!outer) env->block.set(env, resumption.state.passed_block);
-      for (size_t index = 0; index < function->local_count; index++) env->store(index, registers[index]);
-    }
+    Env* env = function->has_env() ? resumption.state.env : new_captured_env(resumption.state, registers);
     promote_env(env);
     return env;
   }
@@ -184,8 +178,19 @@ class Exit : public Stopped {
     }
   }
 
+  // A Float that needs the heap is one object, wherever it appears.
   Value value_of(Source source) const {
-    return source.kind == Source::Kind::object ? objects_[index_of(source)] : read(source);
+    if (source.kind == Source::Kind::object) return objects_[index_of(source)];
+    Value value = read(source);
+    if (!source.is_double || !value.is_cell()) return value;
+    if (!floats_) floats_ = new_array();
+    Value key = Value::fixnum(int64_t{source.index} << 8 | static_cast<int64_t>(source.kind));
+    for (size_t index = 0; index < floats_->size(); index += 2) {
+      if (floats_->at(index) == key) return floats_->at(index + 1);
+    }
+    floats_->push(key);
+    floats_->push(value);
+    return value;
   }
 
   Value allocate(const ObjectRecord& object, Block& room) const {
@@ -221,6 +226,7 @@ class Exit : public Stopped {
   }
 
   Value* objects_ = nullptr;
+  mutable Array* floats_ = nullptr;  // Sources and their Floats alternate.
 };
 
 void trace_inspections(Tracer& tracer) {
@@ -231,7 +237,7 @@ void trace_inspections(Tracer& tracer) {
   }
 }
 
-// The caller runs alone. The exit has its objects afterwards.
+// The exit has its objects afterwards.
 Inspection inspect_frames(Exit& exit, const uint64_t* frame_pointer, Value* objects, Block* blocks) {
   if (!inspections) {
     inspections = new std::vector<Inspection>;
@@ -302,7 +308,7 @@ size_t bytes_to_resume(const Exit& exit) {
     auto* registers = reinterpret_cast<Value*>(resumption + 1);
     exit.describe(*frame, *resumption, registers);
     auto* variables = inspection.code ? inspection.variables->shift().try_as<Env>() : nullptr;
-    if (variables && !function->has_env()) std::copy_n(variables->slots(), function->local_count, registers);
+    resumption->captured = function->has_env() ? nullptr : variables;
     resumption->mode = outermost    ? Resumption::Mode::in_inner
                        : has_result ? Resumption::Mode::after
                                     : Resumption::Mode::before;
@@ -359,27 +365,29 @@ template <class Visit>
 
 bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
                            bool (*visit)(const FrameView&, void*), void* data) {
-  return visit_records(return_address, frame_pointer, [=](const jit::Stopped& stopped, const jit::FrameRecord& frame) {
-    return visit(stopped.view_of(frame), data);
+  uint32_t depth = 0;
+  return visit_records(return_address, frame_pointer, [&](const jit::Stopped& stopped, const jit::FrameRecord& frame) {
+    FrameView view = stopped.view_of(frame);
+    view.compiled = {frame_pointer, return_address, depth++};
+    return visit(view, data);
   });
 }
 
-bool visit_compiled_variables(const void* return_address, const void* frame_pointer, FrameVisitor visit, void* data) {
-  const jit::MachineCode::Call* call = call_at(return_address, frame_pointer);
-  if (!call) return true;
-  const auto* words = static_cast<const uint64_t*>(frame_pointer);
-  jit::Exit exit(words, call->exit, nullptr);
+// Only the interpreter can heed what a Binding changes, so the code is given up.
+FrameView capture_compiled_frame(const FrameView& view) {
+  const auto* words = static_cast<const uint64_t*>(view.compiled.frame_pointer);
+  RuntimeLock lock;
+  invalidate_compiled_code(jit::CompiledCode::of_frame(words)->handle);
+  finish_invalidations();
+  jit::Exit exit(words, call_at(view.compiled.return_address, words)->exit, nullptr);
   auto* objects = static_cast<Value*>(__builtin_alloca(exit.record.count * sizeof(Value)));
   auto* blocks = static_cast<Block*>(__builtin_alloca(exit.record.count * sizeof(Block)));
-  Array* variables = jit::inspect_frames(exit, words, objects, blocks).variables;
-  size_t depth = 0;
-  for (const auto* frame = exit.innermost(); frame; frame = exit.table.caller_of(*frame)) {
-    FrameView view = exit.view_of(*frame);
-    view.self = exit.self_of(*frame);
-    view.env = variables->at(depth++).try_as<Env>();
-    if (!visit(view, data)) return false;
-  }
-  return true;
+  FrameView whole = view;
+  whole.env = jit::inspect_frames(exit, words, objects, blocks).variables->at(view.compiled.depth).as<Env>();
+  const auto* frame = exit.innermost();
+  for (uint32_t depth = 0; depth < view.compiled.depth; depth++) frame = exit.table.caller_of(*frame);
+  whole.self = exit.self_of(*frame);
+  return whole;
 }
 
 bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env) {

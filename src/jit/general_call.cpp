@@ -19,7 +19,7 @@ Value call_spread(Value* slots, const GeneralCall* call, Block* block, Context* 
 }
 
 Value call_any_shape(Value* slots, const GeneralCall* call, Block* block, Context* context, Value self) {
-  CallRecord* record = record_for_shape(shape_id_of(slots[0]), call->name);
+  CallRecord* record = record_for_shape(shape_id_of(slots[0]), call->name, call->point.caller());
   if (record->is_public || (call->point.flags.has(CallFlags::allows_private) && record->method && !record->is_refined))
     return call_record(record, {slots, call->info}, block);
   return call_spread(slots, call, block, context, self);

@@ -44,6 +44,7 @@ void add_to_perf_map(const CompiledCode* code, const std::string& title) {
 
 Value configure(Value is_enabled, Value stress, Value prints_statistics, Value writes_perf_map) {
   options.is_enabled = has_back_end && is_enabled.is_truthy() && code_memory::is_allowed();
+  if (options.is_enabled) code_memory::reserve();
   options.stress = stress.is_truthy();
   options.prints_statistics = prints_statistics.is_truthy();
   options.writes_perf_map = writes_perf_map.is_truthy();

@@ -13,6 +13,7 @@
 namespace shinku {
 
 bool is_booting = true;
+bool has_booted;
 std::span<char*> process_arguments;
 
 namespace {

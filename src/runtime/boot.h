@@ -12,6 +12,8 @@ void boot_runtime();
 
 // True until the core library has been loaded. Its definitions call no hooks and give no warnings.
 extern bool is_booting;
+// Unlike that, it does not change back while a built-in library loads.
+extern bool has_booted;
 
 // With the program's own name first.
 extern std::span<char*> process_arguments;

@@ -8,6 +8,7 @@
 #include "runtime/hash.h"
 #include "runtime/layout.h"
 #include "runtime/module_links.h"
+#include "runtime/original_methods.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
 
@@ -64,8 +65,9 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   RuntimeLock lock;
   if (CallRecord* known = known_record(module, shape_id, name, after)) return known;
   // Lookup may make a copy of the method, and all shapes should see the same one.
-  Method* method =
-      shape_id == any_shape ? search_method(module, name, after) : find_record(module, any_shape, name, after)->method;
+  Method* method = shape_id != any_shape   ? find_record(module, any_shape, name, after)->method
+                   : after == &core_caller ? search_original_method(module, name)
+                                           : search_method(module, name, after);
   if (!module->call_records) module->call_records.set(module, new_runtime_table());
   auto* record = heap::allocate<CallRecord>(CellType::call_record, shape_id);
   record->method = method;
@@ -73,7 +75,7 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   record->after = after;
   record->next = first_record(module, name);
   record->name = name;
-  record->is_refined = is_refined_in(module, name);
+  record->is_refined = after != &core_caller && is_refined_in(module, name);
   if (method) {
     record->entry = method->entry_word();
     record->is_public = method->visibility == Visibility::public_method && !record->is_refined;

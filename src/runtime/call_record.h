@@ -17,7 +17,7 @@ struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
   Method* method;  // Null if there is none.
   const Entry* entry;
   Module* klass;
-  const Method* after;  // For super: the method that calls it.
+  const Method* after;  // For super: the method that calls it. Or else core_caller, or null.
   CallRecord* next;     // Of the same class and name.
   Symbol name;
   Shortcut shortcut;

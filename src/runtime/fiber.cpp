@@ -88,6 +88,8 @@ void Fiber::trace(Tracer& tracer) {
   tracer.visit(body);
   tracer.visit(resumer);
   tracer.visit(resumed);
+  tracer.visit(first_scope);
+  tracer.visit(specials);
   if (state == State::suspended) {
     tracer.visit_conservatively(stack_pointer, reinterpret_cast<const void*>(position.stack_base));
   }
@@ -110,6 +112,7 @@ Array* pack_arguments(CallArguments arguments) {
 }
 
 Value call_with_packed(Proc* body, Array* packed) {
+  if (Env* env = body->block->env) current_fiber()->first_scope.set(current_fiber(), env->outermost());
   Values arguments = packed->elements();
   return call_block(body->block,
                     make_arguments(arguments.first(arguments.size() - 1), arguments.back().try_as<Hash>()));

@@ -13,10 +13,12 @@ struct Fiber : Native<Fiber> {
   static constexpr Guard guard = Guard::none;  // Only its own thread can run it.
   enum class State : uint8_t { created, running, suspended, finished };
 
-  Field<Thread*> thread;  // Null until it is initialized.
-  Field<Proc*> body;      // Null for a root fiber.
-  Field<Fiber*> resumer;  // Where Fiber.yield goes.
-  Field<Fiber*> resumed;  // The fiber that this one waits for in Fiber#resume.
+  Field<Thread*> thread;    // Null until it is initialized.
+  Field<Proc*> body;        // Null for a root fiber.
+  Field<Fiber*> resumer;    // Where Fiber.yield goes.
+  Field<Fiber*> resumed;    // The fiber that this one waits for in Fiber#resume.
+  Field<Env*> first_scope;  // The outermost of its first block, for which it has its own $~ and $_.
+  Field<ValueBuffer*> specials;
   State state = State::created;
   bool is_yielding = false;
   char* stack = nullptr;          // The low end, if it is from the pool.
@@ -33,6 +35,7 @@ inline Fiber* current_fiber() { return static_cast<Fiber*>(current.fiber); }
 
 // An Array of the positional arguments, and then a Hash of the keywords or nil.
 Array* pack_arguments(CallArguments arguments);
+// Runs the first block of this fiber.
 Value call_with_packed(Proc* body, Array* packed);
 
 // What a switch hands to the other side.

@@ -5,9 +5,8 @@
 
 #include "heap/collector.h"
 #include "runtime/block.h"
-#include "runtime/buffer.h"
+#include "runtime/fiber.h"
 #include "runtime/foreign_frame.h"
-#include "runtime/frame_variables.h"
 #include "runtime/symbol.h"
 #include "runtime/thread.h"
 #include "runtime/thread_state.h"
@@ -35,60 +34,6 @@ FrameView view_of(Frame* frame) {
   }
   auto pc = static_cast<uint32_t>(frame->pc - function->code);
   return {function, pc, frame->context, frame->registers()[0], frame->env, method_block_of(frame) != nullptr, frame};
-}
-
-// Null if no code could read its special variables.
-Env* home_of(Env* env) {
-  for (Env* scope = env; scope; scope = scope->parent) {
-    constexpr uint16_t observing = FunctionImage::uses_special_variables | FunctionImage::exposes_binding;
-    if ((scope->function->image_flags & observing) != 0) return scope->outermost();
-  }
-  return nullptr;
-}
-
-// Each thread has its own special variables of a scope. They form a list that only grows at its head.
-constexpr size_t owner_slot = 2;
-constexpr size_t next_slot = 3;
-
-template <class T>
-bool replace_atomically(Cell* owner, void* place, T expected, T wanted) {
-  heap::write_barrier(owner, std::bit_cast<uint64_t>(wanted), place);
-  auto seen = std::bit_cast<uint64_t>(expected);
-  return __atomic_compare_exchange_n(static_cast<uint64_t*>(place), &seen, std::bit_cast<uint64_t>(wanted), false,
-                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-}
-
-ValueBuffer* first_specials(Env* home) { return static_cast<ValueBuffer*>(home->specials.get()); }
-ValueBuffer* next_specials(ValueBuffer* specials) { return specials->slots()[next_slot].try_as<ValueBuffer>(); }
-
-[[gnu::noinline]] ValueBuffer* add_specials(Env* home) {
-  for (ValueBuffer* specials = first_specials(home); specials; specials = next_specials(specials)) {
-    Value owner = specials->slots()[owner_slot];
-    if (!owner.as<Thread>()->is_alive() &&
-        replace_atomically(specials, specials->slots() + owner_slot, owner, Value(current.thread))) {
-      std::fill_n(specials->slots(), owner_slot, Value::nil());
-      return specials;
-    }
-  }
-  ValueBuffer* specials = new_value_buffer(next_slot + 1);
-  std::fill_n(specials->slots(), owner_slot, Value::nil());
-  specials->store(owner_slot, current.thread);
-  while (true) {
-    ValueBuffer* first = first_specials(home);
-    specials->store(next_slot, Value::cell_or_nil(first));
-    if (!current.is_parallel) {
-      home->specials.set(home, specials);
-      return specials;
-    }
-    if (replace_atomically(home, &home->specials, first, specials)) return specials;
-  }
-}
-
-ValueBuffer* specials_of(Env* home) {
-  for (ValueBuffer* specials = first_specials(home); specials; specials = next_specials(specials)) {
-    if (specials->slots()[owner_slot] == current.thread) return specials;
-  }
-  return add_specials(home);
 }
 
 // Each visitor returns whether to go on.
@@ -124,13 +69,6 @@ void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const 
       [=](Frame* frame) { return visit(view_of(frame), data); });
 }
 
-void walk_frames_with_variables(FrameVisitor visit, void* data, const StackPosition* position) {
-  walk_stack(
-      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base},
-      [=](const void* address, const void* frame) { return visit_compiled_variables(address, frame, visit, data); },
-      [=](Frame* frame) { return visit(view_of(frame), data); });
-}
-
 FrameView user_frame() {
   FrameView found{};
   walk_frames([&](const FrameView& view) {
@@ -140,19 +78,21 @@ FrameView user_frame() {
   return found;
 }
 
-Env* capture_env(const FrameView& view) {
-  Env* env = view.env;
-  if (view.interpreted && !view.function->has_env()) {
-    env = capture_registers(view.interpreted);
-  } else if (!env || env->function != view.function) {
-    // Compiled code keeps the variables of a scope that never names a binding to itself.
-    size_t count = std::max(view.function->env_slot_count, view.function->local_count);
-    env = heap::allocate<Env>(CellType::env, 0, sizeof(Env) + count * sizeof(Value));
-    env->function.set(env, view.function);
-    std::fill_n(env->slots(), count, Value::nil());
+FrameView with_variables(const FrameView& view) {
+  FrameView whole = view;
+  if (view.interpreted && !view.function->has_env()) whole.env = capture_registers(view.interpreted);
+  bool is_partial = view.self.is_nil() || !view.env || view.env->function != view.function;
+  if (view.compiled.frame_pointer && is_partial) whole = capture_compiled_frame(view);
+  promote_env(whole.env);
+  return whole;
+}
+
+Env* home_of_specials(Env* env) {
+  for (Env* scope = env; scope; scope = scope->parent) {
+    constexpr uint16_t observing = FunctionImage::uses_special_variables | FunctionImage::exposes_binding;
+    if ((scope->function->image_flags & observing) != 0) return scope->outermost();
   }
-  promote_env(env);
-  return env;
+  return nullptr;
 }
 
 // The return addresses of compiled calls whose code cannot read its special variables. Only a collection frees code.
@@ -172,38 +112,33 @@ static void note_heedless_call(const void* address) {
   heedless_place(address).store(address, std::memory_order_relaxed);
 }
 
-// Nearly every match and line comes here, so it does without whole views of the frames.
-Env* home_of_specials() {
-  Env* home = nullptr;
+// Nearly every match and line comes here, so it does without whole views of the frames. False if there is no user code.
+[[gnu::always_inline]] static inline bool find_home(StackPosition position, Env*& home) {
+  bool is_found = false;
   walk_stack(
-      {current.frame, __builtin_frame_address(0), current.stack_base},
+      position,
       [&](const void* address, const void* frame) {
         if (address >= __executable_start && address < etext) return true;
-        if (heedless_place(address).load(std::memory_order_relaxed) == address) return false;
+        if (is_found = heedless_place(address).load(std::memory_order_relaxed) == address; is_found) return false;
         Env* env = nullptr;
-        if (!find_compiled_user_env(address, frame, env)) return true;
-        if (home = home_of(env); !home) note_heedless_call(address);
+        if (is_found = find_compiled_user_env(address, frame, env); !is_found) return true;
+        if (home = home_of_specials(env); !home) note_heedless_call(address);
         return false;
       },
       [&](Frame* frame) {
-        if (!frame->function || frame->function->is_core()) return true;
-        home = home_of(frame->env);
-        return false;
+        if (is_found = frame->function && !frame->function->is_core(); is_found) home = home_of_specials(frame->env);
+        return !is_found;
       });
+  return is_found;
+}
+
+Env* home_of_specials() {
+  Env* home = nullptr;
+  StackPosition position{current.frame, __builtin_frame_address(0), current.stack_base};
+  // An Enumerator's fiber may have no user code, and then works for whoever resumed it.
+  for (Fiber* fiber = current_fiber(); !find_home(position, home) && (fiber = fiber->resumer);)
+    position = fiber->position;
   return home;
 }
-
-Value get_special(Special which) {
-  Env* home = home_of_specials();
-  return home && home->specials ? specials_of(home)->slots()[static_cast<size_t>(which)] : Value::nil();
-}
-
-void set_special(Env* home, Special which, Value value) {
-  if (home) specials_of(home)->store(static_cast<size_t>(which), value);
-}
-
-void set_special(Special which, Value value) { set_special(home_of_specials(), which, value); }
-
-void set_special_for_block(Block* block, Special which, Value value) { set_special(home_of(block->env), which, value); }
 
 }  // namespace shinku

@@ -22,7 +22,7 @@ struct Frame {
   Block* passed_block;
   uint64_t flags;
 
-  // The bits above these hold the Env that capture_env has copied its registers to, if any.
+  // The bits above these hold the Env that with_variables has copied its registers to, if any.
   enum : uint64_t { lambda_flag = 1, catches_return_flag = 2, traced_flag = 4, switches_flag = 8, flag_mask = 15 };
   Value* registers() { return reinterpret_cast<Value*>(this + 1); }
 };
@@ -36,6 +36,11 @@ struct FrameView {
   Env* env;            // Its own, or else the innermost enclosing one that exists.
   bool has_block;      // What block_given? says there.
   Frame* interpreted;  // Null if it is compiled or a builtin.
+  struct Compiled {
+    const void* frame_pointer;  // Null unless it is compiled.
+    const void* return_address;
+    uint32_t depth;  // Among the frames that are inlined there, from the innermost.
+  } compiled;
 
   // Whether it is a program's own code, and not the core library's.
   [[nodiscard]] bool is_user_code() const;
@@ -59,13 +64,15 @@ void walk_frames(Visit visit, const StackPosition* position = nullptr) {
 // The innermost frame of user code. Its function is null if there is none.
 FrameView user_frame();
 
-// The Env through which a Binding sees the frame's variables, ready to be kept. If the function has no Env, this
-// copies its registers into one, and they are copied back when control returns there. Its slots are then numbered
-// as the registers are.
-Env* capture_env(const FrameView& view);
+// The view with its real self, and with an Env through which a Binding sees its variables, ready to be kept. If the
+// function has no Env, its registers are copied to one, and back when control returns there. The slots are then
+// numbered as the registers are. A compiled frame may have to go on in the interpreter.
+FrameView with_variables(const FrameView& view);
 
 // The interpreter defines this, for a frame whose function has no Env.
 Env* capture_registers(Frame* frame);
+// The JIT defines this, for a frame that lacks its Env or its self.
+FrameView capture_compiled_frame(const FrameView& view);
 // The JIT defines this. It visits the frames of the compiled code that has this frame pointer and is waiting at this
 // return address, if it is compiled code at all. False once the visitor has said to stop.
 bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
@@ -76,14 +83,15 @@ bool find_compiled_user_env(const void* return_address, const void* frame_pointe
 // The block that yield calls in this frame.
 Block* method_block_of(const Frame* frame);
 
-// $~ and $_ of the innermost user code.
+// The nearest scope of user code, as the home of $~ and $_. Null if no code could read them there, so that a MatchData
+// need not be made.
+Env* home_of_specials();
+// The same for the scope that has this Env.
+Env* home_of_specials(Env* env);
+
 enum class Special : uint8_t { last_match, last_line };
 Value get_special(Special which);
-void set_special(Special which, Value value);
-// The scope that has them. Null if no code could read them, so that a MatchData need not be made.
-Env* home_of_specials();
 void set_special(Env* home, Special which, Value value);
-// For the scope in which a block was written, as gsub and grep need before they yield. block may be native.
-void set_special_for_block(Block* block, Special which, Value value);
+inline void set_special(Special which, Value value) { set_special(home_of_specials(), which, value); }
 
 }  // namespace shinku

@@ -10,6 +10,7 @@
 #include "runtime/errors.h"
 #include "runtime/hash.h"
 #include "runtime/module_links.h"
+#include "runtime/original_methods.h"
 #include "runtime/ractor.h"
 #include "runtime/runtime_lock.h"
 #include "runtime/symbol.h"
@@ -113,6 +114,7 @@ Method* copy_method(const Method* method) {
 void install_method(Module* module, Method* method) {
   run_alone_to_change(module);
   RuntimeLock lock;
+  keep_original_method(module, method->name);
   method->owner.set(method, module);
   if (!method->defined_in) method->defined_in.set(method, module);
   if (!module->methods) module->methods.set(module, new_runtime_table());
@@ -123,6 +125,7 @@ void install_method(Module* module, Method* method) {
 void uninstall_method(Module* module, Symbol name) {
   run_alone_to_change(module);
   RuntimeLock lock;
+  keep_original_method(module, name);
   if (module->methods) module->methods->remove_identical(name);
   invalidate_method(module, name);
 }

@@ -1,5 +1,6 @@
 // Making classes and modules, and singleton classes.
 #include "runtime/module.h"
+#include "runtime/boot.h"
 
 #include "runtime/array.h"
 #include "runtime/coerce.h"
@@ -37,7 +38,7 @@ Module* allocate_module(Module* klass, uint8_t flags) {
   CellType type = (flags & Module::class_flag) != 0 ? CellType::class_module : CellType::mixin_module;
   auto* module = heap::allocate<Module>(type, klass ? bare_shape_id(klass) : 0);
   module->klass = klass;
-  module->flags = flags;
+  module->flags = flags | (!has_booted ? Module::core_flag : 0);
   module->set_mark(Module::singleton_mark, module->is_singleton());
   module->links = new ModuleLinks;
   heap::finalize_when_dead(module);

@@ -35,8 +35,9 @@ struct ThreadState {
   Cell* fiber;
   uint32_t requests;
   uint32_t runtime_lock_depth;
-  bool is_parallel;  // Other threads may be running.
-  bool lacks_lock;   // And it is not holding the global lock.
+  uint32_t wait_count;  // How often it has given up its turn to wait for something.
+  bool is_parallel;     // Other threads may be running.
+  bool lacks_lock;      // And it is not holding the global lock.
   bool in_trace_hook;
   uint8_t missing_reason;
 };

@@ -268,6 +268,7 @@ void turns::count_waste(Deadline duration) {
 void turns::leave() {
   announce(TurnEvent::suspended);
   all.awake_count--;
+  current.wait_count++;
   std::lock_guard lock(guard);
   end_turn();
   this_runner.has_left = true;

@@ -22,6 +22,9 @@ module Shinku
       def process_request(request)
         case request["command"]
         when "setFunctionBreakpoints" then replace_method_breakpoints(request)
+        when "evaluate"
+          request["arguments"]["context"] ||= "repl"
+          super
         when "attach", "launch"
           super
           @nonstop = !request.dig("arguments", "stopOnEntry")

@@ -7,7 +7,6 @@
 #include "runtime/array.h"
 #include "runtime/block.h"
 #include "runtime/builtin.h"
-#include "runtime/foreign_frame.h"
 #include "runtime/hash.h"
 #include "runtime/shareable.h"
 #include "runtime/string.h"
@@ -35,7 +34,8 @@ Binding* new_binding(Env* env, Value self, Context* context, Function* function,
 
 Binding* binding_of(const FrameView& frame) {
   if (!frame.function) return new_binding(nullptr, main_object, new_top_level_context(), nullptr, 0);
-  return new_binding(capture_env(frame), frame.self, frame.context, frame.function, frame.line());
+  FrameView whole = with_variables(frame);
+  return new_binding(whole.env, whole.self, frame.context, frame.function, frame.line());
 }
 
 namespace {
@@ -135,15 +135,14 @@ Value implicit_parameters(Binding* self) {
 }
 
 Value binding_of_caller(Value /*self*/) {
-  FrameView caller{};
+  size_t depth = 0;
+  bool is_native = false;
   walk_frames([&](const FrameView& frame) {
-    caller = frame;
-    return !frame.is_user_code() && (frame.function || !frame.context->has(foreign_method_flag));
+    is_native = depth == 1 && !frame.function;
+    return depth++ == 0;
   });
-  if (caller.is_user_code()) return binding_of(caller);
-  if (!caller.function && caller.context && caller.context->has(foreign_method_flag))
-    return raise(classes.runtime_error, "Cannot create Binding object for non-Ruby caller");
-  return binding_of({});
+  if (is_native) return raise(classes.runtime_error, "Cannot create Binding object for non-Ruby caller");
+  return binding_of(user_frame());
 }
 
 Value duplicate(Binding* self) {

@@ -200,8 +200,9 @@ def Primitive.grep(source, pattern, wanted, &)
   return Primitive.spread(source, wanted ? :grep : :grep_v, pattern, &) if Primitive.wants_spreading?(source, &)
   result = []
   if defined?(yield)
+    scope = Primitive.scope_for_matches
     Primitive.each_element(source) do |element|
-      matched = Primitive.case_match_for_block(pattern, element, &)
+      matched = Primitive.case_match_in(scope, pattern, element)
       result << yield(element) if matched ? wanted : !wanted
     end
   else

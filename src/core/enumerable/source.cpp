@@ -161,17 +161,24 @@ static Value call_method(Value receiver, ToSymbol name, Value arguments, Value k
   return send(receiver, name, make_arguments(positional, copy), block);
 }
 
-// pattern === element, with $~ set where the block was written. The innermost scope may be that of a program's `each`.
-static Value case_match_for_block(Value pattern, Value element, Block* block) {
+// The scope whose $~ a method sets from within its blocks, where the innermost may be that of a program's `each`: where
+// this block was written, or else the caller's.
+static Value scope_for_matches(Value /*self*/, Block* block) {
+  return Value::cell_or_nil(block ? home_of_specials(block->env) : home_of_specials());
+}
+
+// pattern === element, with $~ set in such a scope.
+static Value case_match_in(Value scope, Value pattern, Value element) {
   if (!pattern.is<Regexp>() || !has_core_method(pattern, "==="_sym)) return call(pattern, "==="_sym, element);
   String* subject = TRY(try_coerce_to_operand(element));
   Value match = subject ? TRY(search_regexp(pattern.as<Regexp>(), subject)) : Value::nil();
-  set_special_for_block(block, Special::last_match, match);
+  set_special(scope.try_as<Env>(), Special::last_match, match);
   return match;
 }
 
 BUILTINS {
-  define_primitive("case_match_for_block", case_match_for_block);
+  define_primitive("scope_for_matches", scope_for_matches);
+  define_primitive("case_match_in", case_match_in);
   define_primitive("yield_count", yield_count);
   define_primitive("plain_source?", is_plain_source);
   define_primitive("plain_array?", is_plain_array);

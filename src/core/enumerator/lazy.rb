@@ -196,9 +196,10 @@ def Primitive.lazy_stage(source, method, arguments, size, has_block = true, name
 end
 
 def Primitive.lazy_grep(source, method, pattern, wanted, block)
+  scope = Primitive.scope_for_matches(&block)
   Primitive.lazy_stage(source, method, [pattern], nil) do |emit|
     proc do |element, values|
-      matched = block ? Primitive.case_match_for_block(pattern, element, &block) : pattern === element
+      matched = block ? Primitive.case_match_in(scope, pattern, element) : pattern === element
       next unless matched ? wanted : !wanted
       block ? emit.call(block.call(element), nil) : emit.call(element, values)
     end

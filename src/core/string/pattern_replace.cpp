@@ -14,11 +14,9 @@
 namespace shinku {
 namespace {
 
-// A block sees the match as $~, and must leave the String's size alone.
+// The match is the caller's $~. The block must leave the String's size alone.
 Value yield_match(Block* block, Searcher& searcher, String* self, Value argument) {
-  Value match = searcher.match_data();
-  set_special(Special::last_match, match);
-  set_special_for_block(block, Special::last_match, match);
+  searcher.set_last_match();
   Value result = TRY(yield(block, argument));
   TRY(check_unresized(self, searcher.bytes().size()));
   return result;

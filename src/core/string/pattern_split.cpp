@@ -58,6 +58,9 @@ class Splitter {
     TRY(searcher.prepare());
     if (text_->code_range() == CodeRange::broken) return raise_invalid_bytes(text_->encoding());
     if (block_) searcher.hold_still();
+    // CRuby does not search for a lone space or for nothing.
+    std::string_view source = searcher.regexp() ? searcher.regexp()->source->bytes() : "";
+    Env* home = source.empty() || source == " " ? nullptr : home_of_specials();
     size_t start = 0;
     while (!is_full() && TRY(searcher.find(start))) {
       size_t next = searcher.end();
@@ -66,6 +69,7 @@ class Splitter {
         if (!TRY(searcher.find(next))) break;
         next = std::max(next, searcher.end());
       }
+      if (home && block_) set_special(home, Special::last_match, searcher.match_data());
       TRY(add_field(start, searcher.begin()));
       start = next;
       for (regexp::Span group : searcher.spans().subspan(1)) {
@@ -73,6 +77,7 @@ class Splitter {
       }
       TRY(poll());
     }
+    if (home) set_special(home, Special::last_match, is_full() ? searcher.match_data() : Value::nil());
     return finish(start);
   }
 

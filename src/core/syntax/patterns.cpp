@@ -1,6 +1,4 @@
 // Taking values apart for pattern matching. patterns.rb has the errors.
-#include <algorithm>
-
 #include "core/module/scope.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -13,7 +11,7 @@ namespace shinku {
 static Value ask(Value subject, Symbol name, CallArguments arguments) {
   Cref* cref = refining_scope(name);
   bool is_refined = cref && find_refined_method(dispatch_class_of(subject), name, cref);
-  if (!is_refined && !TRY(responds_to(subject, name))) return Value::undefined();
+  if (!is_refined && !TRY(call(subject, "respond_to?"_sym, name)).is_truthy()) return Value::undefined();
   return send(subject, name, arguments, nullptr, {.cref = cref});
 }
 
@@ -32,15 +30,9 @@ static Value deconstruct_keys(Value subject, Value keys) {
   return hash.is<Hash>() ? hash : raise(classes.type_error, "deconstruct_keys must return Hash");
 }
 
-// The Array may have shrunk since its size was tested.
-static Value array_slice(Array* array, ToInt from, ToInt end) {
-  return copy_array(array, from, std::max<int64_t>(end - from, 0));
-}
-
 BUILTINS {
   define_primitive("syntax_deconstruct", deconstruct);
   define_primitive("syntax_deconstruct_keys", deconstruct_keys);
-  define_primitive("syntax_array_slice", array_slice);
 }
 
 }  // namespace shinku

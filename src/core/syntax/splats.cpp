@@ -53,8 +53,7 @@ static Value hash_splat(Hash* hash, Value value) {
 static Value splat_keywords(Value value) {
   if (value.is_nil()) return value;
   Hash* hash = TRY(coerce_to_hash(value));
-  if (hash->size() == 0) return Value::nil();
-  return hash->has(Hash::by_identity_flag) ? hash_splat(new_hash(), hash) : copy_hash(hash);
+  return hash->size() == 0 ? Value::nil() : copy_hash(hash);
 }
 
 template <class Test>

@@ -62,8 +62,7 @@ Node* Builder::dispatch_spread(const CallPoint& point, const Call& call) {
   }
   auto lengths = static_cast<uint64_t>(has_splat ? seen & (spread_profile::longer - 1) : 1);
   bool is_covered = (seen & (spread_profile::longer | spread_profile::keywords)) == 0;
-  if (std::popcount(lengths) > most_lengths || failures() > 1 || (sends_by_name(point) && has_splat))
-    return generally();
+  if (std::popcount(lengths) > most_lengths || failures() > 1) return generally();
   std::vector<Case> cases;
   for (; lengths != 0; lengths &= lengths - 1) {
     cases.emplace_back([&, length = std::countr_zero(lengths)] {

@@ -3,11 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/array.h"
-#include "runtime/module.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
-
 namespace shinku::jit {
 
 namespace {
@@ -45,40 +40,12 @@ std::vector<CallRecord*> records_in(const CallCache& cache) {
   return records;
 }
 
-bool sends_by_name(const CallPoint& point) {
-  if (point.flags.has(CallFlags::super_call | CallFlags::yield_call) || point.count == 0) return false;
-  return point.name() == "send"_sym || point.name() == "__send__"_sym || point.name() == "public_send"_sym;
-}
-
-Value may_name_inspector(Value name) {
-  if (name.is<Array>()) name = name.as<Array>()->at(0);
-  if (auto* text = name.try_as<String>()) {
-    return Value::boolean(text->bytes().ends_with("eval") || text->bytes() == "binding" ||
-                          text->bytes() == "local_variables");
-  }
-  return Value::boolean(name == "eval"_sym || name == "instance_eval"_sym || name == "class_eval"_sym ||
-                        name == "module_eval"_sym || name == "binding"_sym || name == "local_variables"_sym);
-}
-
-bool inspects_caller(const Method* method) {
-  if (method->kind != MethodKind::builtin) return false;
-  Symbol name = method->original_name;
-  if (method->defined_in == classes.basic_object) return name == "instance_eval"_sym;
-  if (method->defined_in == classes.module) return name == "module_eval"_sym || name == "class_eval"_sym;
-  return name == "binding"_sym || name == "eval"_sym || name == "local_variables"_sym;
-}
-
 BytecodeFacts::BytecodeFacts(Function* function) : function_(function) {
   uint32_t end = function->image->code.size();
-  bool may_hide_binding = !function->is_core() && !function->image->has(FunctionImage::exposes_binding);
   for (uint32_t pc = 0; pc < end; pc += info_at(function->code + pc).length) {
     const Code* instruction = function->code + pc;
     starts_.push_back(pc);
     if (opcode_at(instruction) == Opcode::loop) loops.push_back({pc + find_operand<Target>(instruction)->offset, pc});
-    if (!find_operand<CallFlags>(instruction) || !may_hide_binding) continue;
-    keeps_locals_ |= sends_by_name(call_point_at(function, instruction));
-    const CallRecord* record = cache_at<CallCache>(function->sites, *find_operand<CallSite>(instruction)).latest;
-    is_inspected |= record && inspects_caller(record->method);
   }
   std::ranges::reverse(loops);
 
@@ -118,7 +85,8 @@ BitSet BytecodeFacts::live_across(uint32_t pc) const {
     });
   }
   live.add(0);
-  for (size_t each = 1; (is_inspected || keeps_locals_) && each < function_->local_count; each++) live.add(each);
+  // Any callee may make a Binding, and a variable keeps its object alive.
+  for (size_t each = 1; !function_->is_core() && each < function_->local_count; each++) live.add(each);
   return live;
 }
 

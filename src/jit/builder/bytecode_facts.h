@@ -24,9 +24,6 @@ class BytecodeFacts {
 
   std::vector<Loop> loops;  // Outer ones first.
 
-  // It has called `binding` or `eval` under another name, so all of its variables matter.
-  bool is_inspected = false;
-
   [[nodiscard]] const BitSet& live_before(uint32_t pc) const { return live_before_[index_of(pc)]; }
   // Without what the instruction itself sets, and with what its handlers need.
   [[nodiscard]] BitSet live_across(uint32_t pc) const;
@@ -38,17 +35,11 @@ class BytecodeFacts {
   [[nodiscard]] size_t index_of(uint32_t pc) const;
 
   Function* function_;
-  bool keeps_locals_ = false;  // For an eval that it may reach by `send`.
   std::vector<uint32_t> starts_;
   std::vector<BitSet> live_before_;
 };
 
 // The valid records of a site, in the order in which it met them.
 std::vector<CallRecord*> records_in(const CallCache& cache);
-// Whether it reaches its caller's variables.
-bool inspects_caller(const Method* method);
-bool sends_by_name(const CallPoint& point);
-// Of the first argument of such a call, or its splat.
-Value may_name_inspector(Value name);
 
 }  // namespace shinku::jit

@@ -132,9 +132,7 @@ Node* Builder::invoke(Method* method, const Call& call) {
                               call);
       }
       break;
-    default:
-      if (frame_->facts->is_inspected && inspects_caller(method)) return exit(ExitReason::handover), nil();
-      return call_intrinsic(method, intrinsic_for(*this, method, call), call);
+    default: return call_intrinsic(method, intrinsic_for(*this, method, call), call);
   }
   return result ? result : call_entry(method, call);
 }
@@ -154,13 +152,14 @@ CallRecord* Builder::lookup_any(uint32_t shape_id, Symbol name, const Method* af
 bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point, const Call& call,
                                const Method* after) {
   Node* receiver = call.receiver;
+  const Method* key = after ? after : point.caller();
   std::vector<CallRecord*> records = records_in(point.cache());
-  std::erase_if(records, [after](const CallRecord* record) { return record->after != after; });
+  std::erase_if(records, [key](const CallRecord* record) { return record->after != key; });
   bool is_covered = !is_megamorphic(point.cache());
   uint32_t likely = failures() == 0 || receiver->is_constant() ? likely_shape(receiver) : certain_shape(receiver);
   bool is_seen = std::ranges::any_of(records, [=](const CallRecord* record) { return record->shape_id == likely; });
   if (likely != 0 && (is_seen || (!is_covered && !after))) {
-    CallRecord* record = record_for_shape(likely, after ? after->original_name : point.name(), after);
+    CallRecord* record = record_for_shape(likely, after ? after->original_name : point.name(), key);
     if (is_cacheable(point, record)) {
       records = {record};
       is_covered = true;
@@ -225,13 +224,6 @@ Node* Builder::dispatch(const CallPoint& point, const Call& call) {
 
 void Builder::build_any_call(Dst result, const Call& call) {
   CallPoint point = call_point_at(frame_->function, instruction());
-  if (sends_by_name(point) && call.block == no_block() && !frame_->function->is_core()) {
-    Node* name = call.arguments[0];
-    Node* inspects = name->type == types::symbol && name->is_constant()
-                         ? constant(may_name_inspector(value_of(name)))
-                         : call_c(Op::call_reading, may_name_inspector, {name}, types::boolean);
-    guard(has_type(inspects, types::false_value), ExitReason::handover);
-  }
   if (intent() != Intent::none)
     claim_as_intended(call.receiver, call.arguments.empty() ? constant(point.name()) : call.arguments[0]);
   if (!point.flags.has(CallFlags::catches_break)) return set(result, dispatch(point, call));

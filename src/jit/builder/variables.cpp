@@ -32,7 +32,7 @@ void Builder::open_env() {
   uint64_t header = header_bits(CellType::env, 0, frame_->is_lambda ? Env::lambda_flag : 0);
   Node* env = allocate(header, sizeof(Env) + function->env_slot_count * sizeof(Value));
   constexpr uint16_t reflective = FunctionImage::exposes_binding | FunctionImage::uses_special_variables;
-  env->is_pinned = function->image->has(reflective) || frame_->facts->is_inspected;
+  env->is_pinned = function->image->has(reflective);
   set_fixed_field(env, places::env_parent, frame_->env);
   set_fixed_field(env, places::env_function, constant(function));
   if (frame_->env == no_block()) {

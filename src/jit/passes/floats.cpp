@@ -11,14 +11,18 @@ BasicBlock* common_dominator(BasicBlock* first, const BasicBlock* second) {
   return first;
 }
 
+BasicBlock* outside_other_loops(BasicBlock* block, const Node* box) {
+  while (!box->block->is_in_loop(block->loop)) block = block->dominator;
+  return block;
+}
+
 // For each box, the last block that all of its uses pass through, outside any loop that the box is not in.
 std::vector<BasicBlock*> homes_of_boxes(const Graph& graph) {
   std::vector<BasicBlock*> homes(graph.node_count());
   auto note_use = [&](const Node* box, BasicBlock* user) {
     if (box->op != Op::box_float) return;
     BasicBlock*& home = homes[box->id];
-    home = home ? common_dominator(home, user) : user;
-    while (!box->block->is_in_loop(home->loop)) home = home->dominator;
+    home = outside_other_loops(home ? common_dominator(home, user) : user, box);
   };
   for (BasicBlock* block : graph.blocks) {
     for (const Node* phi : block->phis) {
@@ -35,16 +39,30 @@ std::vector<BasicBlock*> homes_of_boxes(const Graph& graph) {
 }  // namespace
 
 void sink_boxes(Graph& graph) {
-  auto unbox = [](Node*& value) {
-    if (value->op == Op::box_float) value = value->inputs[0];
-  };
-  for (FrameState& state : graph.states()) {
-    for (Node*& value : state.values) unbox(value);
-  }
-  for (Snapshot& snapshot : graph.snapshots()) {
-    for (auto& field : snapshot.fields) unbox(field.second);
-  }
   std::vector<BasicBlock*> homes = homes_of_boxes(graph);
+  // An exit makes the box itself, unless one may have been made before it: a second would be another object.
+  std::vector<bool> is_made_first(graph.node_count());
+  for (BasicBlock* block : graph.blocks) {
+    for (const Node* node : block->nodes) {
+      node->for_each_exit_value([&](const Node* value) {
+        const BasicBlock* home = homes[value->id];
+        if (home && home->dominates(block)) is_made_first[value->id] = true;
+      });
+    }
+  }
+  for (BasicBlock* block : graph.blocks) {
+    for (const Node* node : block->nodes) {
+      node->for_each_exit_value([&](Node*& value) {
+        if (value->op != Op::box_float) return;
+        BasicBlock*& home = homes[value->id];
+        if (is_made_first[value->id]) {
+          home = outside_other_loops(common_dominator(home, block), value);
+        } else {
+          value = value->inputs[0];
+        }
+      });
+    }
+  }
   for (BasicBlock* block : graph.blocks) {
     std::erase_if(block->nodes, [&](Node* node) {
       BasicBlock* home = homes[node->id];

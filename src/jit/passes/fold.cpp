@@ -60,7 +60,7 @@ Node* fold_value(Graph& graph, const Node* node) {
   if (node->inputs.empty()) return nullptr;
   Node* first = node->inputs[0];
   if (std::optional<Operator> op = operator_of(node->op)) return fold_integers(graph, *op, first, node->inputs[1]);
-  if (node->op == Op::box_float && first->op == Op::unbox_float) return first->inputs[0];
+  if (node->op == Op::box_float) return first->op == Op::unbox_float ? first->inputs[0] : nullptr;
   if (node->op == Op::unbox_float && first->op == Op::box_float) return first->inputs[0];
   if (!first->is_constant() || !node->inputs.back()->is_constant()) return nullptr;
   if (node->op == Op::unbox_float && first->type == types::flonum) {

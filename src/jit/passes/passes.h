@@ -14,6 +14,8 @@ void simplify(Graph& graph);
 void remove_trivial_phis(Graph& graph);
 // Carries floats across joins and loop edges as doubles.
 void unbox_phis(Graph& graph);
+// The same for those that may be nil, if only exits read them.
+void unbox_idle_phis(Graph& graph);
 // Sends an edge that decides the branch behind a join straight to that branch's target.
 void thread_jumps(Graph& graph);
 // Keeps the contents of fields, and the shapes of objects, in registers between calls.

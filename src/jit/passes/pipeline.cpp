@@ -14,10 +14,10 @@ namespace {
 
 #define PASS(name) \
   { #name, name }
-constexpr Pass passes[] = {PASS(simplify),         PASS(remove_trivial_phis), PASS(unbox_phis),
-                           PASS(thread_jumps),     PASS(eliminate_loads),     PASS(remove_allocations),
-                           PASS(eliminate_stores), PASS(sink_boxes),          PASS(remove_dead_code),
-                           PASS(fuse_float_guards)};
+constexpr Pass passes[] = {PASS(simplify),          PASS(remove_trivial_phis), PASS(unbox_phis),
+                           PASS(thread_jumps),      PASS(eliminate_loads),     PASS(remove_allocations),
+                           PASS(eliminate_stores),  PASS(sink_boxes),          PASS(remove_dead_code),
+                           PASS(fuse_float_guards), PASS(unbox_idle_phis)};
 #undef PASS
 
 // Removing one object often frees another that it held, but rarely more than this many deep.
@@ -62,7 +62,7 @@ void optimize(Graph& graph, bool verifies, std::string* log) {
     run({remove_allocations});
     if (count_allocations(graph) == before) break;
   }
-  run({remove_trivial_phis, simplify, remove_dead_code, thread_jumps, unbox_phis, simplify, sink_boxes,
+  run({remove_trivial_phis, simplify, remove_dead_code, thread_jumps, unbox_phis, simplify, unbox_idle_phis, sink_boxes,
        eliminate_stores, remove_dead_code, fuse_float_guards});
 }
 

@@ -151,6 +151,7 @@ class Simplifier {
     if (node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push) {
       node->needs_barrier &= may_be(type_here(node->inputs.back()), types::cell);
     }
+    if (node->op == Op::box_float) node->replacement = fold_value(graph_, node);
     if (node->effect() == Effect::pure && !node->replacement && is_stable(node->test)) {
       node->replacement = fold_value(graph_, node);
       if (!node->replacement) node->replacement = equivalent_of(node);

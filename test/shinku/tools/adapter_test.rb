@@ -23,6 +23,7 @@ class Editor
 
   def ask(...) = request(...).then { _1[:success] ? _1.fetch(:body, {}) : raise(Test::Failure, _1[:message]) }
   def event(name) = take { _1[:event] == name }[:body]
+  def stop(reason) = take { _1[:event] == "stopped" && _1[:body][:reason] == reason }
   def top_frame = ask("stackTrace", threadId: 1)[:stackFrames][0].values_at(:name, :line)
 
   def variables(reference)
@@ -111,10 +112,10 @@ test "it stops at methods and exceptions, and steps in and out" do
     editor.event "stopped"
     assert_equal "Object#area", editor.top_frame[0]
     editor.ask "setFunctionBreakpoints", breakpoints: []
-    lines = %w[stepOut next stepIn].map { editor.ask(_1) && editor.event("stopped") && editor.top_frame[1] }
+    lines = %w[stepOut next stepIn].map { editor.ask(_1) && editor.stop("step") && editor.top_frame[1] }
     assert_equal [4, 6, 2], lines
     editor.ask "continue"
-    assert_equal "exception", editor.event("stopped")[:reason]
+    assert editor.stop("exception")
     editor.ask "disconnect"
   end
 end
@@ -127,7 +128,7 @@ test "a running program can be paused and ended" do
     editor.ask "continue"
     sleep 0.2
     editor.ask "pause"
-    assert_equal "pause", editor.event("stopped")[:reason]
+    assert editor.stop("pause")
     editor.ask "terminate"
     editor.event "terminated"
   end

@@ -62,7 +62,8 @@ Case intrinsic_for_new(Builder& b, const Call& call) {
 
 Case call_by_name(Builder& b, uint32_t shape_id, Symbol name, Call call, bool must_be_public) {
   CallRecord* record = shape_id != 0 ? b.lookup(shape_id, name) : nullptr;
-  if (!record || (must_be_public && !record->is_public) || inspects_caller(record->method)) return {};
+  // Unlike `send`, `public_send` has a frame, which only an attribute's reader cannot see.
+  if (!record || (must_be_public && (!record->is_public || record->method->kind != MethodKind::attr_reader))) return {};
   return [&b, record, call = std::move(call)] { return b.invoke(record->method, call); };
 }
 
