@@ -8,6 +8,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/integer.h"
+#include "runtime/message_text.h"
 #include "runtime/string.h"
 #include "runtime/tracing.h"
 #include "runtime/warnings.h"
@@ -153,13 +154,22 @@ static Unwind raise_with(Module* error_class, String* message, std::initializer_
   return raise_exception(exception);
 }
 
+Result<String*> joinable_text(String* text, String* target) {
+  if (compatible_encoding(target, text)) return text;
+  return TRY(call_primitive("text_like"_sym, text, target)).as<String>();
+}
+
 // In most messages a module shows as its `to_s` has it.
 static Result<String*> format_with_labels(Message message) {
   String* result = new_string();
   for (const MessagePart& part : message) {
     Value value = Value::from_bits(part.data);
-    bool has_label = part.kind == MessagePart::Kind::value && value.is<Module>() && is_overridden(value, "to_s"_sym);
-    append_message_part(result, has_label ? MessagePart(TRY(stringify(value))) : part);
+    if (part.kind != MessagePart::Kind::value || !value.is<Module>()) {
+      append_message_part(result, part);
+      continue;
+    }
+    String* label = is_overridden(value, "to_s"_sym) ? TRY(stringify(value)) : describe(value);
+    append_message_part(result, TRY(joinable_text(label, result)));
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include "runtime/builtin.h"
 #include "runtime/call.h"
 #include "runtime/hash.h"
+#include "runtime/message_text.h"
 #include "runtime/ractor.h"
 #include "runtime/turns.h"
 #include "runtime/variables.h"
@@ -13,6 +14,7 @@ namespace {
 
 enum : uint8_t { hooked_flag = 1, running_traces_flag = 2 };
 
+thread_local Symbol written_name;
 Hash* globals;
 Hash* traces;  // An Array of commands for each traced Global.
 
@@ -87,6 +89,7 @@ Status write_global(Global* global, Value value) {
   Symbol name = global->name;
   global = resolve(global);
   if (global->setter) {
+    written_name = name;
     TRY(global->setter(global, value));
   } else if (global->has(hooked_flag)) {
     return raise_name_error(classes.name_error, Value::undefined(), name, {name, " is a read-only variable"});
@@ -96,6 +99,8 @@ Status write_global(Global* global, Value value) {
   }
   return traces ? run_traces(global, value) : success;
 }
+
+Symbol written_global_name() { return written_name; }
 
 bool is_global_defined(Global* global) {
   global = resolve(global);

@@ -58,14 +58,12 @@ Result<uint64_t> hash_by_method(Value key) {
   if (owner == classes.array && is_flat(key.as<Array>())) return hash_elements(key.as<Array>());
   // A method such as `[parent, name].hash` makes a new Array each time, so that only this guard can see a cycle.
   RecursionGuard guard("hash"_sym, key, Value::boolean(true));
-  if (guard.is_recursive()) {
-    guard.note_cycle();
-    return 0;
-  }
-  Value slot = key;
-  Value code = TRY(method ? invoke(method, key, {&slot, {0}}) : call(key, "hash"_sym));
-  if (!code.is_integer()) code = TRY(coerce_to_integer(code));
-  return code.is_fixnum() ? static_cast<uint64_t>(code.as_fixnum()) : hash_builtin(code);
+  return guard.unless_cyclic([=]() -> Result<uint64_t> {
+    Value slot = key;
+    Value code = TRY(method ? invoke(method, key, {&slot, {0}}) : call(key, "hash"_sym));
+    if (!code.is_integer()) code = TRY(coerce_to_integer(code));
+    return code.is_fixnum() ? static_cast<uint64_t>(code.as_fixnum()) : hash_builtin(code);
+  });
 }
 
 bool leaves_eql(Value left, Value right) {

@@ -11,6 +11,15 @@ static constexpr size_t bucket_count = 2000;
 
 RecursionGuard*& RecursionGuard::bucket() const { return table[hash_identity(object) % bucket_count]; }
 
+bool RecursionGuard::ends_cycle() const {
+  const UnwindReason& reason = current.unwinding;
+  if (reason.kind != UnwindKind::throw_tag || !reason.target.is_undefined() || reason.value != Value(name)) return false;
+  for (const RecursionGuard* guard = outer; guard; guard = guard->outer) {
+    if (guard->name == name) return false;
+  }
+  return true;
+}
+
 // The last listed guard makes the table, at which every bucket ends.
 void RecursionGuard::enter_table() {
   if (!outer->table) {

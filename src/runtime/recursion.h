@@ -31,9 +31,12 @@ struct RecursionGuard {
     return false;
   }
 
-  // Sets holds_cycle here and in the guards around.
-  void note_cycle() {
-    for (RecursionGuard* guard = this; guard && !guard->holds_cycle; guard = guard->outer) guard->holds_cycle = true;
+  // Runs the operation. If it comes back to itself, all of that name that are under way end, and the outermost gives 0.
+  template <class Compute>
+  Result<uint64_t> unless_cyclic(Compute compute) const {
+    if (is_recursive()) return unwind(UnwindKind::throw_tag, name, Value::undefined());
+    Result<uint64_t> result = compute();
+    return result.failed && ends_cycle() ? Result<uint64_t>(0) : result;
   }
 
   RecursionGuard* outer;
@@ -46,6 +49,7 @@ struct RecursionGuard {
   Value other;
 
  private:
+  [[nodiscard]] bool ends_cycle() const;
   void enter_table();
   [[nodiscard]] RecursionGuard*& bucket() const;
 };

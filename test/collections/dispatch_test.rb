@@ -83,3 +83,17 @@ test "messages show a class by its to_s" do
   assert_raises(TypeError, "no implicit conversion of Label into Integer") { [1][value] }
   assert_raises(FrozenError, /frozen Label/) { value.freeze.instance_variable_set(:@a, 1) }
 end
+
+test "merge and compact keep instance variables" do
+  hash = {}
+  hash.instance_variable_set(:@note, 1)
+  assert_equal [[:@note], [:@note], []], [hash.merge, hash.compact, hash.slice].map(&:instance_variables)
+end
+
+test "Range#step adds with a patched Time#+" do
+  script = <<~RUBY
+    Time.prepend(Module.new { def +(other) = super(other.size) })
+    p (Time.at(0)..Time.at(4)).step("ab").map(&:to_i)
+  RUBY
+  assert_equal "[0, 2, 4]\n", run_ruby("-e", script)[0]
+end

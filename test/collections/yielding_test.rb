@@ -90,3 +90,13 @@ test "a member cannot be named like a writer" do
   assert_raises(ArgumentError, "invalid struct member: a=") { Struct.new(:a=) }
   assert_equal [:==], Data.define(:==).members
 end
+
+test "a cycle ends every hash that is under way" do
+  list = []
+  list << Struct.new(:list) { def hash = super && raise("went on") }.new(list)
+  assert_equal list.hash, list.hash
+end
+
+test "numerals count up at the width of the first" do
+  assert_equal [%w[007 008 009 010], Encoding::US_ASCII], ["007".upto("10").to_a, "00".upto("01").first.encoding]
+end

@@ -29,3 +29,11 @@ test "match passes on all its arguments" do
   def pattern.match(*arguments) = arguments
   assert_equal ["a", 1, 2], "a".match(pattern, 1, 2)
 end
+
+test "inspect takes no byte of a dummy encoding for a quote" do
+  assert_equal '"\e\x22"', "\e\"".dup.force_encoding("ISO-2022-JP").inspect
+end
+
+test "a complaint about $; names the alias that was used" do
+  assert_match "value of $fields must", run_ruby("-e", "alias $fields $;\n$fields = 1")[1]
+end

@@ -80,9 +80,7 @@ template <class Compute>
 Value guarded_hash(Value container, Compute compute) {
   TRY(check_stack());
   RecursionGuard guard("hash"_sym, container);
-  if (guard.is_recursive()) guard.note_cycle();
-  uint64_t code = guard.holds_cycle ? 0 : TRY(compute());
-  return Value::fixnum(guard.holds_cycle ? 0 : static_cast<int64_t>(code & fixnum_max));
+  return Value::fixnum(static_cast<int64_t>(TRY(guard.unless_cyclic(compute)) & fixnum_max));
 }
 
 // These append to a container's inspect. After a lone bracket, the part decides the encoding.

@@ -26,14 +26,14 @@ class Dir
     def children(path, encoding: nil) = Dir.open(path, encoding:) { |dir| Primitive.dir_names(dir, false) }
 
     def foreach(path, encoding: nil, &)
-      return Primitive.enumerator(self, :foreach, path, encoding:) unless defined?(yield)
+      return Primitive.enumerator(self, :foreach, path, **{ encoding: }.compact) unless defined?(yield)
 
       Dir.open(path, encoding:) { |dir| Primitive.dir_each(dir, true, &) }
       nil
     end
 
     def each_child(path, encoding: nil, &)
-      return Primitive.enumerator(self, :each_child, path, encoding:) unless defined?(yield)
+      return Primitive.enumerator(self, :each_child, path, **{ encoding: }.compact) unless defined?(yield)
 
       Dir.open(path, encoding:) { |dir| Primitive.dir_each(dir, false, &) }
       nil

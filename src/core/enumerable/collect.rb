@@ -149,7 +149,7 @@ module Enumerable
     result
   end
 
-  ruby2_keywords :to_a, :to_h
+  ruby2_keywords :to_a
   alias collect map
   alias collect_concat flat_map
   alias entries to_a

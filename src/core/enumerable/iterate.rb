@@ -103,7 +103,7 @@ module Enumerable
 
   def chain(*others) = Primitive.chain_of([self, *others])
 
-  ruby2_keywords :each_entry, :reverse_each
+  ruby2_keywords :reverse_each
 end
 
 def Primitive.each_with_index(source, arguments)

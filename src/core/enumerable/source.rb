@@ -96,6 +96,7 @@ end
 
 def Primitive.take(source, count)
   Primitive.raise(ArgumentError, "attempt to take negative size") if count < 0
+  Primitive.raise(ArgumentError, "array size too big") if count >= 1 << 60
   result = []
   return result if count == 0
   Primitive.each_element(source) { |element| break if Primitive.array_size(result << element) >= count }

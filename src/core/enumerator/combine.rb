@@ -60,7 +60,8 @@ class Enumerator
     def initialize_copy(other) = Primitive.copy_sources(self, other, "product")
 
     def each(&)
-      Primitive.each_product(Primitive.sources(self, "product"), [], &) if defined?(yield)
+      return Primitive.sized_enumerator(self, :each) unless defined?(yield)
+      Primitive.each_product(Primitive.sources(self, "product"), [], &)
       self
     end
 

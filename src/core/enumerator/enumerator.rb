@@ -136,7 +136,7 @@ class Enumerator
         value = block.call(value)
       end
     rescue StopIteration
-      value
+      nil
     end
   end
 end
@@ -167,7 +167,7 @@ end
 
 def Primitive.each_with_more(enumerator, more, &)
   return Primitive.run_stages(enumerator, more, &) if defined?(yield) && Primitive.get_ivar(enumerator, :stage)
-  copy = enumerator.dup
+  copy = Primitive.dup(enumerator)
   Primitive.set_ivar(copy, :arguments, [*Primitive.get_ivar(copy, :arguments), *more])
   Primitive.set_ivar(copy, :size, nil)
   defined?(yield) ? Primitive.without_override(copy).each(&) : copy

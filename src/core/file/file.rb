@@ -79,8 +79,9 @@ class File
     end
   end
 
-  def initialize(target, mode = nil, permissions = nil, **options)
+  def initialize(target = Primitive.undefined, mode = nil, permissions = nil, **options)
     Primitive.raise(RuntimeError, "reinitializing File") if Primitive.io_is?(self, :initialized)
+    Primitive.check_argument_count([], 1, 3) if Primitive.undefined?(target)
     may_be_descriptor = permissions.nil? && !Primitive.kind_of?(target, String)
     descriptor = Primitive.try_convert(target, Integer, :to_int) if may_be_descriptor
     return Primitive.io_adopt(self, descriptor, mode, options) if descriptor

@@ -11,11 +11,11 @@ module GC
     def disable = Primitive.set_collector_disabled(true)
     def count = Primitive.collector_statistics(0)[:count]
     def total_time = Primitive.measured_collector_time
-    def stress = Primitive.collector_stressed?
+    def stress = Primitive.collector_stressed? && (@stress || true)
     def measure_total_time = !@ignored_since
 
     def stress=(stresses)
-      Primitive.configure_collector(stresses ? 1 : 0)
+      Primitive.configure_collector((@stress = stresses) ? 1 : 0)
     end
 
     def measure_total_time=(measures)

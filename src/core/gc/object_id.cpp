@@ -1,5 +1,6 @@
 // Object ids, which are handed out on demand and never reused, and the notices of death that finalizers run on.
 #include <atomic>
+#include <unordered_map>
 #include <vector>
 
 #include "core/gc/finalizers.h"
@@ -21,6 +22,7 @@ struct Identity {
 
 struct Identities {
   CellMap<Identity> by_cell;
+  std::optional<std::unordered_map<int64_t, const Cell*>> by_id;  // From the first _id2ref on.
   std::vector<int64_t> dead_ids;
   int64_t last_id = 0;
 };
@@ -33,6 +35,7 @@ std::atomic<bool>& may_be_watched(Cell* cell) {
 
 void sweep(heap::Collection kind) {
   identities->by_cell.sweep(kind, [](Identity dead) {
+    if (identities->by_id) identities->by_id->erase(dead.id);
     if (dead.is_watched) identities->dead_ids.push_back(dead.id);
   });
   if (!identities->dead_ids.empty()) post_request(&current, requests::finalize);
@@ -45,7 +48,9 @@ Identity& identity_of(const Cell* cell) {
   }
   if (Identity* known = identities->by_cell.find(cell)) return *known;
   // Like the bits of a cell and unlike those of any immediate, which serve as its id.
-  return identities->by_cell.add(cell, {identities->last_id += 8});
+  identities->last_id += 8;
+  if (identities->by_id) identities->by_id->emplace(identities->last_id, cell);
+  return identities->by_cell.add(cell, {identities->last_id});
 }
 
 bool is_watched(const Cell* cell) {
@@ -87,12 +92,13 @@ Value object_with_id(ToInt id) {
   if (immediate.is_fixnum() || immediate.is_flonum() || immediate.is_true() || !immediate.is_truthy()) return immediate;
   if (!identities) return Value::undefined();
   RuntimeLock lock;
-  heap::StoppedWorld stopped;
-  const Cell* found = nullptr;
-  identities->by_cell.each([&](const Cell* cell, Identity identity) {
-    if (identity.id == id) found = cell;
-  });
-  return found ? Value(found) : Value::undefined();
+  if (!identities->by_id) {
+    heap::StoppedWorld stopped;
+    identities->by_id.emplace();
+    identities->by_cell.each([](const Cell* cell, Identity identity) { identities->by_id->emplace(identity.id, cell); });
+  }
+  auto found = identities->by_id->find(id);
+  return found == identities->by_id->end() ? Value::undefined() : Value(found->second);
 }
 
 }  // namespace

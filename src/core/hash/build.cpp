@@ -70,11 +70,12 @@ static Value replace(Mutable<Hash> self, ToHash other) {
   return self.value();
 }
 
-// Of the same class, with the same default.
+// Of the same class, with the same default and instance variables.
 static Hash* duplicate(Hash* hash) {
   auto* copy = allocate_hash(class_of(hash)).as<Hash>();
   copy->replace(hash);
   copy_default(copy, hash);
+  copy_ivars(hash, copy);
   return copy;
 }
 
@@ -176,7 +177,6 @@ static Value is_ruby2_keywords_hash(Value, Value hash) {
 static Value ruby2_keywords_hash(Value, Value hash) {
   if (!hash.is<Hash>()) return raise_wrong_type(hash, "Hash");
   Hash* copy = duplicate(hash.as<Hash>());
-  copy_ivars(hash.as_cell(), copy);
   copy->set_flag(Hash::ruby2_keywords_flag);
   return copy;
 }

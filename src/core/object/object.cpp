@@ -1,5 +1,4 @@
 // What every object has: identity, a class, instance variables and copies.
-#include "core/encoding/encoding.h"
 #include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/definition.h"
@@ -11,6 +10,7 @@
 #include "runtime/call_record.h"
 #include "runtime/hash.h"
 #include "runtime/inlined_builtin.h"
+#include "runtime/message_text.h"
 #include "runtime/ractor.h"
 #include "runtime/recursion.h"
 #include "runtime/string.h"
@@ -88,11 +88,6 @@ Result<Array*> variables_to_inspect(Value self) {
   return TRY(call(names, "&"_sym, choice)).as<Array>();
 }
 
-// The name, or else the same in the text's encoding, if the two cannot be joined.
-Result<String*> convert_like(String* name, String* text) {
-  return compatible_encoding(text, name) ? name : transcode(name, text->encoding());
-}
-
 Value inspect_object(Value self) {
   TRY(check_stack());
   Array* names = TRY(variables_to_inspect(self));
@@ -108,7 +103,7 @@ Value inspect_object(Value self) {
     Value name = names->at(index);
     String* value = TRY(inspect(get_ivar_or_nil(self, name.as_symbol())));
     text->append(index == 0 ? " " : ", ");
-    TRY(append_string(text, TRY(convert_like(symbol_to_string(name.as_symbol()), text))));
+    TRY(append_string(text, TRY(joinable_text(symbol_to_string(name.as_symbol()), text))));
     text->append("=");
     TRY(append_string(text, value));
   }
@@ -230,6 +225,7 @@ BUILTINS {
   define_method(kernel, "remove_instance_variable", remove_instance_variable);
 
   define_method(kernel, "dup", dup);
+  define_primitive("dup", dup);
   define_method(kernel, "clone", clone);
   define_private_method(kernel, "initialize_copy", initialize_copy);
   define_private_method(kernel, "initialize_dup", initialize_dup);

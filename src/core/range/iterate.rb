@@ -210,11 +210,11 @@ def Primitive.each_sum(value, last, exclusive, step, numeric)
     descending = numeric && Primitive.range_order(step, 0) < 0
     direction = descending ? 1 : Primitive.range_order(value, last)
     return (yield value unless exclusive) if direction == 0
-    return unless descending || direction == Primitive.range_order(value, value + step)
+    return unless descending || direction == Primitive.range_order(value, value.__send__(:+, step))
   end
   while !direction || (order = Primitive.range_order(value, last)) == direction
     yield value
-    value += step
+    value = numeric ? value + step : value.__send__(:+, step)
   end
   yield value if order == 0 && !exclusive
 end

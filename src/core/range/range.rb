@@ -88,8 +88,8 @@ class Range
 
   def minmax
     return super if defined?(yield)
-    greatest = Primitive.call_method(self, :max, nil, nil)
-    [Primitive.call_method(self, :min, nil, nil), greatest]
+    greatest = __send__(:max)
+    [__send__(:min), greatest]
   end
 
   def bsearch(&)
@@ -151,7 +151,7 @@ def Primitive.range_covers_range?(range, other)
   return order > 0 if exclusive && !inner_exclusive
   return order >= 0 if order >= 0 || exclusive || !inner_exclusive
   greatest = begin
-    other.max
+    other.__send__(:max)
   rescue TypeError
     nil
   end

@@ -19,21 +19,11 @@ class Set
     (order > 0 ? @table >= table : @table <= table) ? order : nil
   end
 
-  def intersect?(other)
-    unless Primitive.kind_of?(other, Set)
-      Primitive.raise(ArgumentError, "value must be enumerable") unless Primitive.kind_of?(other, Enumerable)
-      return Primitive.call_method(other, :any?, [self], nil)
-    end
-    smaller, larger = @table, Primitive.set_table(other)
-    smaller, larger = larger, smaller if Primitive.hash_size(smaller) > Primitive.hash_size(larger)
-    Primitive.hash_each_key(smaller) { |element| return true if Primitive.hash_key?(larger, element) }
-    false
-  end
+  def intersect?(other) = Primitive.sets_intersect?(self, other)
+  def disjoint?(other) = !Primitive.sets_intersect?(self, other)
 
-  def disjoint?(other) = !intersect?(other)
-
-  def |(other) = Primitive.set_merge(dup, other)
-  def -(other) = dup.subtract(other)
+  def |(other) = Primitive.set_merge(Primitive.dup(self), other)
+  def -(other) = Primitive.set_subtract(Primitive.dup(self), other)
 
   def &(other)
     larger = @table
@@ -48,7 +38,7 @@ class Set
   end
 
   def ^(other)
-    result = dup
+    result = Primitive.dup(self)
     table = Primitive.set_table(result)
     Primitive.each_member(Primitive.kind_of?(other, Set) ? other : Primitive.set_merge(Set.new, other)) do |element|
       Primitive.set_add(result, table, element) if Primitive.undefined?(Primitive.hash_remove(table, element))
@@ -83,6 +73,18 @@ end
 
 def Primitive.set_operand(other)
   Primitive.kind_of?(other, Set) ? Primitive.set_table(other) : Primitive.raise(ArgumentError, "value must be a set")
+end
+
+def Primitive.sets_intersect?(set, other)
+  unless Primitive.kind_of?(other, Set)
+    Primitive.raise(ArgumentError, "value must be enumerable") unless Primitive.kind_of?(other, Enumerable)
+    return other.__send__(:any?, set)
+  end
+  smaller = Primitive.set_table(set)
+  larger = Primitive.set_table(other)
+  smaller, larger = larger, smaller if Primitive.hash_size(smaller) > Primitive.hash_size(larger)
+  Primitive.hash_each_key(smaller) { |element| return true if Primitive.hash_key?(larger, element) }
+  false
 end
 
 def Primitive.set_classify(set)

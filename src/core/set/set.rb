@@ -90,11 +90,7 @@ class Set
     self
   end
 
-  def subtract(source)
-    Primitive.check_mutable(self)
-    Primitive.each_member(source) { |element| Primitive.hash_remove(@table, element) }
-    self
-  end
+  def subtract(source) = Primitive.set_subtract(self, source)
 
   def compare_by_identity
     return self if @table.compare_by_identity?
@@ -174,6 +170,12 @@ end
 def Primitive.set_merge(set, source)
   table = Primitive.set_table(set)
   Primitive.each_member(Primitive.past_overrides(source)) { |element| Primitive.set_add(set, table, element) }
+  set
+end
+
+def Primitive.set_subtract(set, source)
+  table = Primitive.set_table(Primitive.check_mutable(set))
+  Primitive.each_member(source) { |element| Primitive.hash_remove(table, element) }
   set
 end
 

@@ -220,7 +220,8 @@ String* inspect_string(String* string) {
     at += length.bytes;
     bool knows_ascii = is_ascii_compatible(encoding) || is_unicode(encoding);
     constexpr uint32_t next_line = 0x85;  // Printable in Unicode's terms, but it breaks the line.
-    if (char letter = short_escape(code, code == '#' && knows_ascii ? peek_code(at, text.end(), encoding) : 0)) {
+    char letter = short_escape(code, code == '#' && knows_ascii ? peek_code(at, text.end(), encoding) : 0);
+    if (letter && (knows_ascii || !ascii::is_print(code))) {
       out += {'\\', letter};
     } else if (knows_ascii && ascii::is_print(code)) {
       out += static_cast<char>(code);

@@ -8,6 +8,7 @@
 #include "core/string/pattern.h"
 #include "runtime/array.h"
 #include "runtime/block.h"
+#include "runtime/message_text.h"
 #include "runtime/variables.h"
 #include "text/ascii.h"
 
@@ -142,10 +143,11 @@ Value split(String* self, Optional<Value> separator, Optional<Value> limit, Bloc
 }
 
 Status set_default_separator(Global* global, Value value) {
+  Symbol name = written_global_name();
   if (!value.is_nil()) {
     if (!value.is<Regexp>()) value = TRY(try_coerce_to_string(value));
-    if (value.is_false()) return raise(classes.type_error, "value of $; must be String or Regexp");
-    TRY(warn(WarningLevel::deprecated, {"non-nil '$;' is deprecated"}));
+    if (value.is_false()) return raise(classes.type_error, "value of ", name, " must be String or Regexp");
+    TRY(warn(WarningLevel::deprecated, {"non-nil '", name, "' is deprecated"}));
   }
   global->value.set(global, value);
   return success;

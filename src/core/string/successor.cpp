@@ -116,9 +116,7 @@ Value succ_bang(Mutable<String> self) { return changed_in_place(self, string_suc
 
 bool is_numeral(String* string) {
   std::string_view text = string->bytes();
-  bool has_leading_zero = text.size() > 1 && text[0] == '0';
-  return !text.empty() && string->is_ascii() && !has_leading_zero &&
-         std::all_of(text.begin(), text.end(), ascii::is_digit);
+  return !text.empty() && string->is_ascii() && std::all_of(text.begin(), text.end(), ascii::is_digit);
 }
 
 Status yield_bytes(int first, int last, EncodingId encoding, Block* block) {
@@ -129,8 +127,11 @@ Status yield_bytes(int first, int last, EncodingId encoding, Block* block) {
 Status yield_numerals(String* first, String* last, bool exclusive, Block* block) {
   Value end = integer_from_digits(last->bytes(), 10);
   Value number = integer_from_digits(first->bytes(), 10);
+  size_t width = first->size();
   for (; compare_integers(number, end) < (exclusive ? 0 : 1); number = add_integers(number, Value::fixnum(1))) {
-    TRY(yield(block, integer_to_string(number)));
+    String* digits = integer_to_string(number);
+    if (digits->size() < width) digits->splice(0, 0, std::string(width - digits->size(), '0'));
+    TRY(yield(block, digits));
     TRY(poll());
   }
   return success;

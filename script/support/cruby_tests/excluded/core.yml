@@ -28,5 +28,9 @@ They test the name, the tuning or the page and slot counts of CRuby's collector:
   - TestGc#test_stat_heap_constraints
   - TestGc#test_thrashing_for_young_objects
   - TestProcess#test_warmup_frees_pages
+It needs an extension that exists only in CRuby's build tree:
+  - TestFile#test_stat
+It expects gaps between the ids of CRuby's Symbols:
+  - TestObjectSpace#test_id2ref_invalid_symbol_id
 It expects the warning about CRuby's limit of eight shapes for a class:
   - TestObject#test_max_shape_variation_with_performance_warnings
