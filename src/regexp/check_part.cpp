@@ -5,9 +5,11 @@ namespace shinku::regexp {
 namespace {
 
 // Whether what follows a backslash may stand for more than ASCII, or be cut short.
-bool needs_reading(std::u32string_view rest) {
-  if (rest.empty() || std::u32string_view(U"xucCM").find(rest[0]) != std::u32string_view::npos) return true;
-  return rest.size() >= 3 && rest[0] - '2' < 6 && rest[1] - '0' < 8 && rest[2] - '0' < 8;
+template <class View>
+bool needs_reading(View rest) {
+  if (rest.empty() || rest[0] == 'x' || rest[0] == 'u' || rest[0] == 'c' || rest[0] == 'C' || rest[0] == 'M')
+    return true;
+  return rest.size() >= 3 && uint32_t(rest[0] - '2') < 6 && uint32_t(rest[1] - '0') < 8 && uint32_t(rest[2] - '0') < 8;
 }
 
 class PartReader : Reader {
@@ -29,9 +31,9 @@ class PartReader : Reader {
 };
 
 bool is_plain(std::string_view source) {
-  for (size_t at = source.find('\\'); at != std::string_view::npos; at = source.find('\\', at + 2)) {
-    std::string_view rest = source.substr(at + 1, 3);
-    if (needs_reading(std::u32string(rest.begin(), rest.end()))) return false;
+  for (size_t at = 0; at < source.size(); at++) {
+    if (source[at] == '\\' && needs_reading(source.substr(++at))) return false;
+    if (uint8_t(source[at]) >= 0x80) return false;
   }
   return true;
 }
@@ -40,7 +42,7 @@ bool is_plain(std::string_view source) {
 
 std::optional<EncodingId> check_part(std::string_view source, EncodingId encoding, Diagnostics& diagnostics) {
   if (is_dummy(encoding)) return encoding;
-  if (is_ascii_compatible(encoding) && is_ascii(source) && is_plain(source)) return std::nullopt;
+  if (is_ascii_compatible(encoding) && is_plain(source)) return std::nullopt;
   Tree tree;
   PartReader(source, encoding, tree, diagnostics).run();
   return tree.required_encoding;

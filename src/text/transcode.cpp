@@ -47,6 +47,7 @@ std::unique_ptr<Transcoder> Transcoder::open(std::optional<EncodingId> source, s
   if ((source || destination) && !(source && destination && transcoder->add_route(*source, *destination))) {
     return nullptr;
   }
+  if (!(flags & decorators)) return transcoder;
   auto decorate = [&](Flag flag, std::string_view name) {
     if (flags & flag) static_cast<void>(transcoder->add_decorator(name, Place::beside_text));
   };
@@ -61,9 +62,12 @@ std::unique_ptr<Transcoder> Transcoder::open(std::optional<EncodingId> source, s
 }
 
 bool Transcoder::add_route(EncodingId source, EncodingId destination) {
-  auto steps = conversion::open_route(source, destination);
-  if (has_started_ || steps.empty()) return false;
-  for (auto& step : steps) stages_.push_back({std::move(step)});
+  conversion::Route route = conversion::open_route(source, destination);
+  if (has_started_ || !route[0]) return false;
+  for (auto& step : route) {
+    if (step) stages_.push_back({std::move(step)});
+  }
+  insertion_encoding_ = ends_in_encoder() ? stages_.back().step->source : destination;
   source_ = source_.value_or(source);
   destination_ = destination;
   return true;
@@ -187,7 +191,12 @@ Transcoder::Status Transcoder::run(Call& call) {
       }
       if (count == 0 && first.queue.empty()) {
         Reading reading = first.step->convert_character(call.input, out);
-        if (reading.verdict == Reading::converted) count = reading.bytes;
+        if (reading.verdict == Reading::converted || reading.verdict == Reading::undefined) count = reading.bytes;
+        if (reading.verdict == Reading::undefined) {
+          first.queue = call.input.substr(0, count);
+          call.input.remove_prefix(count);
+          return fail(Status::undefined_conversion, 0, count, count);
+        }
       }
       // Anything else is fed a byte at a time, so that no more is taken than it needs.
       if (count == 0) first.queue += call.input[count++];
@@ -214,13 +223,22 @@ Transcoder::Status Transcoder::fail(Status status, size_t index, size_t bytes, s
   return status;
 }
 
-static std::optional<std::string> converted(std::string_view text, EncodingId source, EncodingId destination) {
-  bool is_plain = is_ascii_compatible(source) && is_ascii_compatible(destination) && is_ascii(text);
-  if (source == destination || is_plain) return std::string(text);
-  std::unique_ptr<Transcoder> transcoder = Transcoder::open(source, destination);
-  std::string output;
-  if (!transcoder || transcoder->convert(text, output) != Transcoder::Status::finished) return std::nullopt;
-  return output;
+static bool keeps_its_bytes(std::string_view text, EncodingId source, EncodingId destination) {
+  return source == destination || (is_ascii_compatible(source) && is_ascii_compatible(destination) && is_ascii(text));
+}
+
+std::optional<std::string> convert_text(std::string_view text, EncodingId source, EncodingId destination) {
+  if (keeps_its_bytes(text, source, destination)) return std::string(text);
+  std::optional<std::string> result;
+  for (const auto& step : conversion::open_route(source, destination)) {
+    if (!step) break;
+    std::string output;
+    step->convert_run(text, output);
+    if (!text.empty()) return std::nullopt;
+    step->finish(output);
+    text = result.emplace(std::move(output));
+  }
+  return result;
 }
 
 // Inserts what the flags ask for in place of an error.
@@ -231,7 +249,7 @@ bool Transcoder::recover() {
     return insert_output(text, encoding);
   }
   if (!is_undefined || (flags_ & undefined_mask) != undefined_reference) return false;
-  std::optional<std::string> characters = converted(error_.bytes, *error_.step.source, EncodingId::utf_8);
+  std::optional<std::string> characters = convert_text(error_.bytes, *error_.step.source, EncodingId::utf_8);
   if (!characters) return false;
   std::string references;
   for (size_t at = 0, length; at < characters->size(); at += length) {
@@ -243,40 +261,33 @@ bool Transcoder::recover() {
   return insert_output(references, EncodingId::us_ascii);
 }
 
-std::optional<EncodingId> Transcoder::insertion_encoding() const {
-  if (!destination_) return std::nullopt;
-  return ascii_compatible_form(*destination_).value_or(*destination_);
-}
-
-std::optional<std::string> Transcoder::prepare_insertion(std::string_view text, EncodingId id) const {
-  return converted(text, id, insertion_encoding().value_or(id));
-}
-
 bool Transcoder::insert_output(std::string_view text, EncodingId id) {
   has_started_ = true;
   if (text.empty()) return true;
-  std::optional<std::string> prepared = prepare_insertion(text, id);
-  if (!prepared) return false;
+  std::optional<std::string> prepared;
+  if (EncodingId wanted = insertion_encoding_.value_or(id); !keeps_its_bytes(text, id, wanted)) {
+    if (!(prepared = convert_text(text, id, wanted))) return false;
+    text = *prepared;
+  }
   if (stages_.empty() || !stages_.back().step->takes_insertions) {
-    unwritten_ += *prepared;
+    unwritten_ += text;
     return true;
   }
-  std::string_view rest = *prepared;
-  stages_.back().step->convert_run(rest, unwritten_);
-  return rest.empty();
+  stages_.back().step->convert_run(text, unwritten_);
+  return text.empty();
 }
 
 bool Transcoder::set_replacement(std::string_view text, EncodingId id) {
-  std::optional<std::string> prepared = prepare_insertion(text, id);
+  std::optional<std::string> prepared = convert_text(text, id, insertion_encoding_.value_or(id));
   if (!prepared) return false;
   replacement_ = std::move(prepared);
-  replacement_encoding_ = insertion_encoding().value_or(id);
+  replacement_encoding_ = insertion_encoding_.value_or(id);
   return true;
 }
 
 std::pair<std::string_view, EncodingId> Transcoder::replacement() const {
   if (replacement_) return {*replacement_, replacement_encoding_};
-  if (insertion_encoding() == EncodingId::utf_8) return {"\uFFFD", EncodingId::utf_8};
+  if (insertion_encoding_ == EncodingId::utf_8) return {"\uFFFD", EncodingId::utf_8};
   return {"?", EncodingId::us_ascii};
 }
 

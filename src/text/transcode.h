@@ -93,7 +93,7 @@ class Transcoder {
   [[nodiscard]] const Error& error() const { return error_; }
 
   // What inserted text is converted to: the destination, or what the last step makes that of.
-  [[nodiscard]] std::optional<EncodingId> insertion_encoding() const;
+  [[nodiscard]] std::optional<EncodingId> insertion_encoding() const { return insertion_encoding_; }
   // Queues text to come out next. These two give false if it cannot be converted.
   [[nodiscard]] bool insert_output(std::string_view text, EncodingId);
   [[nodiscard]] bool set_replacement(std::string_view text, EncodingId);
@@ -107,7 +107,6 @@ class Transcoder {
   struct Stage;
   struct Call;
   [[nodiscard]] bool ends_in_encoder() const;
-  [[nodiscard]] std::optional<std::string> prepare_insertion(std::string_view text, EncodingId) const;
   Status copy(Call&);
   Status run(Call&);
   bool advance(size_t index, Call&, std::optional<Status>& failure);
@@ -118,6 +117,7 @@ class Transcoder {
   size_t finished_stages_ = 0;
   std::optional<EncodingId> source_;
   std::optional<EncodingId> destination_;
+  std::optional<EncodingId> insertion_encoding_;
   uint32_t flags_;
   Status status_ = Status::source_buffer_empty;
   bool has_started_ = false;
@@ -127,6 +127,9 @@ class Transcoder {
   EncodingId replacement_encoding_{};
   Error error_{};
 };
+
+// All at once. Empty if any error stands in the way.
+std::optional<std::string> convert_text(std::string_view, EncodingId source, EncodingId destination);
 
 // For UTF-16, ISO-2022-JP and the like: the encoding that one step turns them into.
 std::optional<EncodingId> ascii_compatible_form(EncodingId);

@@ -18,3 +18,7 @@ test "conjuncts are one grapheme cluster" do
   assert_match(Regexp.new('\p{InCB=Linker}'), "\u17D2")
   assert_equal [1, 2], ["\u1780\u17D2\u1780", "\u0915\u094D\u200C\u0915"].map { _1.grapheme_clusters.size }
 end
+
+test "outside Unicode each character is a cluster" do
+  assert_equal ["\r", "\n"], "\r\n".b.grapheme_clusters
+end

@@ -69,3 +69,7 @@ test "output goes on to the last file that was edited in place" do
     assert_equal "a\nlast\n", File.read(path)
   end
 end
+
+test "waiting says true if input is buffered" do
+  with_file("ab") { |path| File.open(path) { assert_equal ["a", true], [_1.getc, _1.wait_readable] } }
+end

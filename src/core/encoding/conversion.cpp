@@ -12,6 +12,9 @@
 namespace shinku {
 namespace {
 
+// However much a text grows, only a piece of it is ever outside the heap.
+constexpr size_t piece_bytes = 1 << 20;
+
 struct DecoratorName {
   Transcoder::Flag flag;
   char name[20];
@@ -112,12 +115,8 @@ String* try_transcode(String* string, EncodingId target) {
   if (string->encoding() == target || (string->is_ascii() && is_ascii_compatible(target))) {
     return relabelled(string, target);
   }
-  std::unique_ptr<Transcoder> transcoder = Transcoder::open(string->encoding(), target);
-  std::string_view input = string->bytes();
-  std::string output;
-  bool is_whole =
-      transcoder && transcoder->convert(input, output, Transcoder::reads_ahead) == Transcoder::Status::finished;
-  return is_whole ? new_string(output, target) : nullptr;
+  std::optional<std::string> text = convert_text(string->bytes(), string->encoding(), target);
+  return text ? new_string(*text, target) : nullptr;
 }
 
 Value try_transcode_primitive(String* string, Value target) {
@@ -207,8 +206,6 @@ Status check_conversion(const Transcoder& transcoder) {
 }
 
 Status convert_onto(String* target, Transcoder& transcoder, std::string_view& input, uint32_t flags, size_t room) {
-  // However much the text grows, only a piece of it is ever outside the heap.
-  constexpr size_t piece_bytes = 1 << 20;
   std::string output;
   do {
     output.clear();
@@ -222,7 +219,7 @@ Status convert_onto(String* target, Transcoder& transcoder, std::string_view& in
 
 Result<String*> encode_string(String* string, ConversionEnd source, ConversionEnd destination,
                               const ConversionOptions& options) {
-  bool is_same = ascii::equal_ignoring_case(source.name, destination.name);
+  bool is_same = source.id ? source.id == destination.id : ascii::equal_ignoring_case(source.name, destination.name);
   EncodingId label = destination.id.value_or(EncodingId::binary);
   bool are_known = source.id && destination.id;
   if (!(options.flags & Transcoder::decorators)) {
@@ -231,6 +228,10 @@ Result<String*> encode_string(String* string, ConversionEnd source, ConversionEn
     }
     bool keeps_ascii = are_known && is_ascii_compatible(*source.id) && is_ascii_compatible(label);
     if (is_same || (keeps_ascii && string->is_ascii())) return relabelled(string, label);
+    // Most short text has no errors, and so needs no Transcoder.
+    if (source.id == string->encoding() && are_known && string->size() < piece_bytes && options.flags == 0) {
+      if (String* converted = try_transcode(string, label)) return converted;
+    }
   } else if (are_known && !is_ascii_compatible(*source.id) && !is_ascii_compatible(label)) {
     string = transcode_if_possible(relabelled(string, *source.id), EncodingId::utf_8);
     source = EncodingId::utf_8;

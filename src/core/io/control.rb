@@ -60,7 +60,7 @@ class IO
   def pwrite(object, offset)
     text = Primitive.kind_of?(object, String) ? object : Primitive.to_s(object)
     offset = Primitive.to_long(offset)
-    stream = Primitive.io_flush(Primitive.io_check_writable(self))
+    stream = Primitive.io_check_writable(self)
     hooked = Primitive.scheduler_write(stream, :io_pwrite, text, offset) if Primitive.scheduler_for(:io_pwrite)
     Primitive.check_call(hooked || Primitive.io_write_at(stream, text, offset), @path)
   end
@@ -94,7 +94,11 @@ class IO
     nil
   end
 
-  def wait_readable(timeout = nil) = Primitive.io_wait_for(Primitive.io_check_readable(self), READABLE, timeout) && self
+  def wait_readable(timeout = nil)
+    Primitive.io_buffered_count(Primitive.io_check_readable(self)) > 0 ||
+      (Primitive.io_wait_for(self, READABLE, timeout) && self)
+  end
+
   def wait_writable(timeout = nil) = Primitive.io_wait_for(Primitive.io_check_writable(self), WRITABLE, timeout) && self
   def wait_priority(timeout = nil) = Primitive.io_wait_for(Primitive.io_check_readable(self), PRIORITY, timeout) && self
 

@@ -38,6 +38,7 @@ def Primitive.io_binmode(io)
 end
 
 def Primitive.io_set_encoding(io, external, internal, options)
+  Primitive.io_descriptor(io)
   mode = { flags: Primitive.io_is?(io, :readable) ? File::RDONLY : File::WRONLY,
            binary: Primitive.io_is?(io, :binary), conversion: Primitive.io_conversion_flags(io) }
   if !internal.nil?

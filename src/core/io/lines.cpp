@@ -23,8 +23,8 @@ static Result<std::string> separator_bytes(String* separator, EncodingId encodin
   if (separator->bytes() == "\n" || (separator->is_ascii() && is_ascii_compatible(encoding))) {
     return encode_ascii(separator->bytes(), encoding);
   }
-  return raise(classes.argument_error, "encoding mismatch: ", encoding_display_name(encoding), " IO with ",
-               encoding_display_name(separator->encoding()), " RS");
+  return raise(classes.argument_error, "encoding mismatch: ", encoding_name(encoding), " IO with ",
+               encoding_name(separator->encoding()), " RS");
 }
 
 static Status skip_newlines(LineSource& source, EncodingId encoding) {

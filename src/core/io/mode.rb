@@ -65,8 +65,8 @@ end
 
 def Primitive.supported_encoding(name)
   Encoding.find(name)
-rescue ArgumentError
-  Kernel.raise unless Primitive.to_str(name).encoding.ascii_compatible?
+rescue ArgumentError => e
+  Kernel.raise unless e.message.start_with?("unknown")
   Primitive.warn(:always, "Unsupported encoding #{name} ignored")
   nil
 end

@@ -118,7 +118,8 @@ def Primitive.object_json(object)
   file, line, _, method, generation = Primitive.allocation_of(object)
   fields = { address: Primitive.json_address(object), type: %("#{Primitive.object_type(object)[2..]}"),
              slot_size: Primitive.slot_size_of(object), class: Primitive.json_address(klass),
-             frozen: Primitive.frozen?(object) || nil, **Primitive.json_details(object),
+             frozen: Primitive.frozen?(object) || nil, chilled: Primitive.chilled?(object) || nil,
+             **Primitive.json_details(object),
              references: ("[#{references.map { Primitive.json_address(it) }.join(", ")}]" unless references.empty?),
              file: file && Primitive.json_text(file), line:, method: method && Primitive.json_text(method.name),
              generation:, memsize: ObjectSpace.memsize_of(object) }

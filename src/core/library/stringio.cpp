@@ -33,9 +33,11 @@ struct Cursor : Native<Cursor> {
 
 struct StringIO : Native<StringIO> {
   Field<Cursor*> cursor;
-  bool is_readable = false;
-  bool is_writable = false;
+  bool has_read_half = false;
+  bool has_write_half = false;
 
+  [[nodiscard]] bool is_readable() const { return has_read_half && (cursor->open_flags & O_ACCMODE) != O_WRONLY; }
+  [[nodiscard]] bool is_writable() const { return has_write_half && (cursor->open_flags & O_ACCMODE) != O_RDONLY; }
   void trace(Tracer& tracer) { tracer.visit(cursor); }
 };
 
@@ -57,11 +59,11 @@ Result<Cursor*> cursor_of(StringIO* io) {
 }
 
 Result<Cursor*> readable(StringIO* io) {
-  return io->is_readable ? cursor_of(io) : raise(classes.io_error, "not opened for reading");
+  return io->is_readable() ? cursor_of(io) : raise(classes.io_error, "not opened for reading");
 }
 Result<Cursor*> writable(StringIO* io) {
   TRY(check_mutable(io));
-  return io->is_writable ? cursor_of(io) : raise(classes.io_error, "not opened for writing");
+  return io->is_writable() ? cursor_of(io) : raise(classes.io_error, "not opened for writing");
 }
 
 Status check_modifiable(String* string) {
@@ -74,24 +76,29 @@ Status grow(String* string, size_t size) {
   return success;
 }
 
-// The String may be nil, and so may the encoding.
-Value attach(Mutable<StringIO> io, Value string, ToInt flags, Value encoding) {
-  if (!io->cursor) io->cursor.set(io, Cursor::create(classes.object));
+// The String may be nil. What is closed stays so.
+Value replace(Mutable<StringIO> io, Value string, ToInt flags) {
   Cursor* cursor = TRY(cursor_of(io));
   cursor->string.set(cursor, string.try_as<String>());
-  cursor->external = try_as_encoding(encoding);
   cursor->position = 0;
   cursor->line_number = 0;
   cursor->open_flags = static_cast<int>(flags);
-  io->is_readable = (flags & O_ACCMODE) != O_WRONLY;
-  io->is_writable = (flags & O_ACCMODE) != O_RDONLY;
   return io.value();
+}
+
+// The encoding may be nil too.
+Value attach(Mutable<StringIO> io, Value string, ToInt flags, Value encoding) {
+  if (!io->cursor) io->cursor.set(io, Cursor::create(classes.object));
+  TRY(cursor_of(io))->external = try_as_encoding(encoding);
+  io->has_read_half = (flags & O_ACCMODE) != O_WRONLY;
+  io->has_write_half = (flags & O_ACCMODE) != O_RDONLY;
+  return replace(io, string, flags);
 }
 
 Value share(Mutable<StringIO> io, StringIO* other) {
   io->cursor.set(io, TRY(cursor_of(other)));
-  io->is_readable = other->is_readable;
-  io->is_writable = other->is_writable;
+  io->has_read_half = other->has_read_half;
+  io->has_write_half = other->has_write_half;
   return io.value();
 }
 
@@ -101,8 +108,8 @@ Value external_encoding(StringIO* io) { return encoding_object(TRY(cursor_of(io)
 Value position(StringIO* io) { return new_integer(static_cast<int64_t>(TRY(cursor_of(io))->position)); }
 Value line_number(StringIO* io) { return new_integer(TRY(cursor_of(io))->line_number); }
 Value is_eof(StringIO* io) { return Value::boolean(TRY(readable(io))->rest().empty()); }
-Value is_closed_for_reading(StringIO* io) { return Value::boolean(!io->is_readable); }
-Value is_closed_for_writing(StringIO* io) { return Value::boolean(!io->is_writable); }
+Value is_closed_for_reading(StringIO* io) { return Value::boolean(!io->is_readable()); }
+Value is_closed_for_writing(StringIO* io) { return Value::boolean(!io->is_writable()); }
 
 Value set_external(Mutable<StringIO> io, Value encoding) {
   TRY(cursor_of(io))->external = try_as_encoding(encoding);
@@ -120,8 +127,8 @@ Value set_line_number(Mutable<StringIO> io, ToInt number) {
 }
 
 Value close_halves(Mutable<StringIO> io, Value reading, Value writing) {
-  io->is_readable &= !reading.is_truthy();
-  io->is_writable &= !writing.is_truthy();
+  io->has_read_half &= !reading.is_truthy();
+  io->has_write_half &= !writing.is_truthy();
   return Value::nil();
 }
 
@@ -269,10 +276,10 @@ EXTENSION("stringio") {
   define_method(klass, "getbyte", getbyte);
   define_method(klass, "getc", getc);
   define_primitive("stringio_attach", attach);
+  define_primitive("stringio_replace", replace);
   define_primitive("stringio_share", share);
   define_primitive("stringio_string", string_of);
   define_primitive("stringio_flags", open_flags);
-  define_primitive("stringio_encoding", external_encoding);
   define_primitive("stringio_set_external", set_external);
   define_primitive("stringio_position", position);
   define_primitive("stringio_set_position", set_position);

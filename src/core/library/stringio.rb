@@ -45,7 +45,7 @@ class StringIO
 
   def string=(string)
     string = Primitive.to_str(string) unless string.nil?
-    Primitive.stringio_attach(self, string, Primitive.frozen?(string) ? File::RDONLY : File::RDWR, nil)
+    Primitive.stringio_replace(self, string, Primitive.frozen?(string) ? File::RDONLY : File::RDWR)
     string
   end
 
@@ -88,7 +88,10 @@ class StringIO
 
   def set_encoding(external, _internal = nil, _options = nil)
     external = Primitive.parse_encoding_options({ encoding: external }, {})[0] unless external.nil?
-    Primitive.stringio_label(self, external || Encoding.default_external)
+    external ||= Encoding.default_external
+    return Primitive.stringio_set_external(self, external) if Primitive.chilled?(Primitive.stringio_string(self))
+
+    Primitive.stringio_label(self, external)
   end
 
   def read(length = nil, buffer = nil)
@@ -177,7 +180,7 @@ class StringIO
     Primitive.stringio_push_back(self, nil)
     return if character.nil?
 
-    encoding = Primitive.stringio_encoding(self)
+    encoding = Primitive.stringio_string(self)&.encoding || Encoding::BINARY
     text = Primitive.kind_of?(character, Integer) ? character.chr(encoding) : Primitive.to_str(character)
     text = Primitive.try_transcode(text, encoding) || text unless encoding == Encoding::BINARY
     Primitive.stringio_push_back(self, text)
@@ -224,7 +227,7 @@ def Primitive.stringio_open(io, string, mode, options)
   flags = mode && mode[:is_given] ? mode[:flags] : is_frozen ? File::RDONLY : File::RDWR
   Kernel.raise Errno::EACCES if is_frozen && flags & 3 != File::RDONLY
   string&.clear if flags.anybits?(File::TRUNC)
-  Primitive.stringio_attach(io, string, flags, mode&.dig(:encodings, 0))
+  Primitive.stringio_attach(io, string, flags, mode && (mode.dig(:encodings, 1) || mode.dig(:encodings, 0)))
   Primitive.stringio_take_bom(io) if mode && mode[:bom]
   io
 end
@@ -238,11 +241,11 @@ end
 def Primitive.stringio_take_bom(io)
   return if Primitive.stringio_closed_read?(io)
 
-  start = Primitive.stringio_string(io)&.byteslice(Primitive.stringio_position(io), 4)&.b
+  start = Primitive.stringio_string(io)&.byteslice(0, 4)&.b
   mark, encoding = Primitive.byte_order_marks.find { |bytes, _| start&.start_with?(bytes) }
   return unless mark
 
-  Primitive.stringio_read(Primitive.stringio_set_external(io, encoding), mark.bytesize)
+  Primitive.stringio_set_position(Primitive.stringio_set_external(io, encoding), mark.bytesize)
   encoding
 end
 

@@ -215,7 +215,10 @@ Value regexp_from_parts(Values parts, uint32_t options) {
     if (part.is_fixnum()) continue;  // Compiled code leaves an Integer's digits to whatever joins the parts.
     auto* text = part.as<String>();
     bool is_binary = options & regexp::no_encoding;
-    if (is_binary && !text->is_ascii()) continue;
+    if (is_binary && !text->is_ascii() && text->encoding() != EncodingId::binary) {
+      return raise(classes.regexp_error, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script");
+    }
+    if (text->is_ascii() && text->bytes().find('\\') == std::string_view::npos) continue;
     regexp::Diagnostics diagnostics;
     auto own = regexp::check_part(text->bytes(), is_binary ? EncodingId::binary : text->encoding(), diagnostics);
     if (!diagnostics.error.empty()) return raise(classes.argument_error, diagnostics.error);

@@ -27,7 +27,7 @@ static Value binary_copy(String* self) {
 static Result<String*> checked_replacement(Value value, EncodingId encoding) {
   String* text = TRY(coerce_to_string(value));
   if (text->code_range() == CodeRange::broken) {
-    return raise(classes.argument_error, "replacement must be valid byte sequence '", text, "'");
+    return raise(classes.argument_error, "replacement must be valid byte sequence '", inspect_string(text), "'");
   }
   if (text->is_ascii() ? min_char_length(encoding) == 1 : text->encoding() == encoding) return text;
   return raise(classes.compatibility_error, "incompatible character encodings: ", encoding_display_name(encoding),
@@ -81,7 +81,14 @@ static Value scrub_bang(String* self, Optional<Value> replacement, Block* block)
   return self;
 }
 
+// Whether it is a literal that warns when it is changed.
+static Value is_chilled(Value value) {
+  auto* string = value.try_as<String>();
+  return Value::boolean(string && string->has_mark(String::chilled_mark) && !string->has(String::locked_flag));
+}
+
 BUILTINS {
+  define_primitive("chilled?", is_chilled);
   define_method(classes.string, "encoding", encoding);
   define_method(classes.string, "force_encoding", force_encoding);
   define_method(classes.string, "valid_encoding?", is_valid_encoding);

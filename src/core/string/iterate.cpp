@@ -155,16 +155,21 @@ Value lines(String* self, Optional<Value> argument, Keywords keywords, Block* bl
 
 }  // namespace
 
+// Unlike \X, it does not join CR and LF outside Unicode.
+static size_t cluster_length(const char* at, const char* end, EncodingId id) {
+  return is_unicode(id) ? grapheme_cluster_length(at, end, id) : char_length(at, end, id);
+}
+
 BUILTINS {
   define_method(classes.string, "bytes", bytes);
   define_method(classes.string, "chars", divide<char_length>);
   define_method(classes.string, "codepoints", codepoints);
-  define_method(classes.string, "grapheme_clusters", divide<grapheme_cluster_length, true>);
+  define_method(classes.string, "grapheme_clusters", divide<cluster_length, true>);
   define_method(classes.string, "lines", lines);
   define_primitive("string_copy", copy);
   define_primitive("string_char_at", char_at);
   define_primitive("string_codepoints", codepoints);
-  define_primitive("string_grapheme_clusters", divide<grapheme_cluster_length, true>);
+  define_primitive("string_grapheme_clusters", divide<cluster_length, true>);
   define_primitive("string_lines", lines);
 }
 

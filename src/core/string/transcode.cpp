@@ -9,7 +9,8 @@ static Result<String*> encoded(String* self, Optional<Value> destination, Option
   ConversionOptions options = TRY(parse_conversion_options(keywords));
   if (!destination) {
     EncodingId target = default_internal_encoding().value_or(self->encoding());
-    if (target != self->encoding()) options.flags |= Transcoder::invalid_replace | Transcoder::undefined_replace;
+    if (target != self->encoding() || (options.flags & Transcoder::decorators))
+      options.flags |= Transcoder::invalid_replace | Transcoder::undefined_replace;
     return encode_string(self, self->encoding(), target, options);
   }
   ConversionEnd to = TRY(coerce_to_conversion_end(*destination));

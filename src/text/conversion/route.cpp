@@ -33,6 +33,9 @@ constexpr Link links[] = {
     {cp50221, cp51932},
 };
 
+// Whether text in it must be decoded before anything else is done to it.
+bool is_opaque(EncodingId id) { return !is_ascii_compatible(id) || id == cesu_8; }
+
 template <class Visit>
 void for_each_neighbour(EncodingId id, Visit visit) {
   for (Link link : links) {
@@ -53,7 +56,7 @@ std::unique_ptr<Step> open_step(EncodingId source, EncodingId destination) {
   if (!step) return nullptr;
   step->source = source;
   step->destination = destination;
-  step->takes_insertions = ascii_compatible_form(destination).has_value();
+  step->takes_insertions = is_opaque(destination);
   step->source_name = mapping ? mapping->source_name : encoding_name(source);
   step->destination_name = mapping                  ? mapping->destination_name
                            : destination == cp51932 ? "cp51932"
@@ -63,13 +66,9 @@ std::unique_ptr<Step> open_step(EncodingId source, EncodingId destination) {
 
 }  // namespace
 
-std::vector<std::unique_ptr<Step>> open_route(EncodingId source, EncodingId destination) {
-  std::vector<std::unique_ptr<Step>> steps;
-  if (source == destination) return steps;
-  if (std::unique_ptr<Step> step = open_step(source, destination)) {
-    steps.push_back(std::move(step));
-    return steps;
-  }
+Route open_route(EncodingId source, EncodingId destination) {
+  Route steps;
+  if (source == destination || (steps[0] = open_step(source, destination))) return steps;
   std::optional<EncodingId> previous[most_encodings];
   EncodingId queue[encoding_count] = {source};
   previous[size_t(source)] = source;
@@ -81,7 +80,8 @@ std::vector<std::unique_ptr<Step>> open_route(EncodingId source, EncodingId dest
     });
   }
   for (EncodingId id = destination; id != source && previous[size_t(id)]; id = *previous[size_t(id)]) {
-    steps.insert(steps.begin(), open_step(*previous[size_t(id)], id));
+    std::shift_right(steps.begin(), steps.end(), 1);
+    steps[0] = open_step(*previous[size_t(id)], id);
   }
   return steps;
 }
@@ -92,7 +92,7 @@ namespace shinku {
 
 std::optional<EncodingId> ascii_compatible_form(EncodingId id) {
   std::optional<EncodingId> found;
-  if (!is_ascii_compatible(id) || id == EncodingId::cesu_8) {
+  if (conversion::is_opaque(id)) {
     conversion::for_each_neighbour(id, [&](EncodingId neighbour) { found = neighbour; });
   }
   return found;
