@@ -13,7 +13,7 @@
 
 namespace shinku {
 
-bool is_visible(const FrameView& frame) {
+[[gnu::always_inline]] static inline bool has_entry(const FrameView& frame) {
   Function* function = frame.function;
   if (function && !function->is_core()) return true;
   if (function && (function->image->kind != FunctionKind::method || function->has(Function::primitive_flag))) {
@@ -22,6 +22,8 @@ bool is_visible(const FrameView& frame) {
   Method* method = frame.context->method;
   return method && !method->has(Method::frameless_flag);
 }
+
+bool is_visible(const FrameView& frame) { return has_entry(frame); }
 
 Method* implied_each(const Method* method, Value self) {
   if (method->defined_in != classes.enumerable || !method->is_core()) return nullptr;
@@ -43,13 +45,13 @@ static bool is_in_primitive(const FrameView& frame) {
 // business.
 static bool is_dispatched(const Method* callee, const FrameView& caller) {
   const Code* pc = instruction_of(caller);
-  std::optional<CallFlags> flags = find_operand<CallFlags>(pc);
-  if (opcode_at(pc) == Opcode::yield || (flags && flags->has(CallFlags::yield_call))) return true;
-  std::string_view name = text_of(callee->name);
-  constexpr std::string_view protocol[] = {"initialize", "coerce", "<=>", "+", "-", "*", "/", "hash", "inspect"};
-  if (std::ranges::count(protocol, name) > 0) return true;
+  Symbol name = callee->name;
+  if (opcode_at(pc) == Opcode::yield || name == "initialize"_sym || name == "coerce"_sym || name == "<=>"_sym ||
+      name == "+"_sym || name == "hash"_sym || name == "inspect"_sym)
+    return true;
   if (is_in_primitive(caller)) return false;
-  return !flags || caller.function->unit->symbol(find_operand<Name>(pc)->index) != callee->name;
+  // Otherwise it has gone through __send__, an operator or C++.
+  return !find_operand<CallFlags>(pc) || caller.function->unit->symbol(find_operand<Name>(pc)->index) != name;
 }
 
 // Enumerator and the classes inside it run whatever they were given.
@@ -82,7 +84,6 @@ static bool is_internal(Function* function) { return function->unit->path->bytes
 
 // Class#new has no frame here. CRuby shows one unless it is called plainly.
 static Method* implied_new(const TraceEntry& callee, const FrameView& caller) {
-  if (!callee.method || callee.method->name != "initialize"_sym) return nullptr;
   if (callee.function && callee.function != callee.method->function()) return nullptr;
   const Code* pc = instruction_of(caller);
   std::optional<CallFlags> flags = find_operand<CallFlags>(pc);
@@ -101,26 +102,30 @@ class TraceBuilder {
   explicit TraceBuilder(std::vector<TraceEntry>& entries) : entries_(entries) { entries.clear(); }
 
   // Returns whether it added user code.
-  bool add(const FrameView& frame) {
-    bool is_user_code = frame.is_user_code();
-    if (std::exchange(follows_core_method_, false) && frame.function) {
-      Method* callee = entries_.back().method;
-      if (is_user_code ? is_built_into_instruction(callee, receiver_, frame) : !is_dispatched(callee, frame)) {
-        hidden_ = callee;
-        entries_.pop_back();
-      }
+  [[gnu::always_inline]] bool add(const FrameView& frame) {
+    Method* method = frame.context->method;
+    bool is_user_code = frame.function && !frame.function->is_core();
+    if (callee_ && frame.function && !(is_user_code && had_block_)) review_callee(frame, is_user_code);
+    callee_ = nullptr;
+    if (is_user_code) {
+      if (follows_initialize_) add_core_method(implied_new(entries_.back(), frame));
+    } else {
+      if (!has_entry(frame)) return false;
+      if (hidden_ || method->defined_in == classes.enumerable) add_core_method(iterator_under(frame));
+      callee_ = method;
+      receiver_ = frame.self;
+      had_block_ = frame.has_block;
     }
-    if (!is_user_code && !is_visible(frame)) return false;
-    if (!entries_.empty()) add_core_method(is_user_code ? implied_new(entries_.back(), frame) : iterator_under(frame));
     hidden_ = nullptr;
-    follows_core_method_ = !is_user_code;
-    receiver_ = frame.self;
+    follows_initialize_ = false;
     if (is_user_code && is_internal(frame.function)) {
-      if (!frame.context->method) return false;
+      if (!method) return false;
       while (!entries_.empty() && !entries_.back().function) entries_.pop_back();
       is_user_code = false;
     }
-    entries_.push_back({is_user_code ? frame.function : nullptr, frame.context->method, Value::fixnum(frame.pc)});
+    const TraceEntry entry{is_user_code ? frame.function : nullptr, method, Value::fixnum(frame.pc)};
+    entries_.push_back(entry);
+    follows_initialize_ = method && method->name == initialize_;
     return is_user_code;
   }
 
@@ -132,7 +137,15 @@ class TraceBuilder {
   }
 
  private:
-  Method* iterator_under(const FrameView& frame) {
+  [[gnu::noinline]] void review_callee(const FrameView& caller, bool is_user_code) {
+    if (is_user_code ? !is_built_into_instruction(callee_, receiver_, caller) : is_dispatched(callee_, caller)) return;
+    hidden_ = callee_;
+    entries_.pop_back();
+    follows_initialize_ = false;
+  }
+
+  [[gnu::noinline]] Method* iterator_under(const FrameView& frame) {
+    if (entries_.empty()) return nullptr;
     if (hidden_ && is_of_enumerator(frame.context->method)) return hidden_->defined_in == classes.enumerator ? nullptr : hidden_;
     Method* each = implied_each(frame.context->method, frame.self);
     if (!each || (!entries_.back().function && entries_.back().method->name == each->name)) return nullptr;
@@ -144,8 +157,12 @@ class TraceBuilder {
   }
 
   std::vector<TraceEntry>& entries_;
-  bool follows_core_method_ = false;
-  Value receiver_ = Value::nil();  // Of the last entry.
+  const Symbol initialize_ = "initialize"_sym;
+  bool follows_initialize_ = false;
+  // Of the frame just before, if that is a core method's.
+  Method* callee_ = nullptr;
+  Value receiver_ = Value::nil();
+  bool had_block_ = false;
   Method* hidden_ = nullptr;       // The last that was left out, since the last that was not.
 };
 
