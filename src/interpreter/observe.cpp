@@ -71,7 +71,10 @@ Status fire_core_event(Frame* frame, uint32_t kind, Value result) {
   Value self = frame->registers()[0];
   Method* each = frame->passed_block ? implied_each(method, self) : nullptr;
   if (each && kind == events::c_return) TRY(fire_event({kind, self, each, self}));
-  TRY(fire_event({kind, result, method, self}));
+  current.frame = caller;  // A C function has no frame at its own events.
+  Status status = fire_event({kind, result, method, self});
+  current.frame = frame;
+  TRY(status);
   return each && kind == events::c_call ? fire_event({kind, result, each, self}) : success;
 }
 
@@ -122,7 +125,8 @@ bool is_call(const Code* pc) {
 
 // False for Ruby, for a builtin that only passes the call on, and for `raise`, which has its own way.
 bool needs_events(const Method* method) {
-  if (!method || method->function() || method->entry == call_proc) return false;
+  if (!method || method->kind == MethodKind::ruby || method->kind == MethodKind::block || method->entry == call_proc)
+    return false;
   if (!method->is_core() || method->native) return true;
   Symbol name = method->original_name;
   return name != "send"_sym && name != "__send__"_sym && name != "raise"_sym && name != "fail"_sym;
@@ -131,7 +135,11 @@ bool needs_events(const Method* method) {
 // The builtin that the call goes to, if it needs events.
 Method* traced_target(const CallPoint& point, Value receiver, Context* context) {
   Method* method = target_at(point, receiver, context);
-  return needs_events(method) ? method : nullptr;
+  if (!needs_events(method)) return nullptr;
+  // A call that cannot be cached goes through `send`, which has the events.
+  bool is_direct = point.flags.has(CallFlags::super_call) ||
+                   is_cacheable(point, record_for_shape(shape_id_of(receiver), point.name()));
+  return is_direct ? method : nullptr;
 }
 
 template <class Call>

@@ -17,6 +17,11 @@ test "what a core method is made of does not show" do
   Struct.new(:a).new.each { assert_equal "Struct#each", labels[0] }
 end
 
+test "an alias of a core method goes by the original's name" do
+  assert_equal(%w[Array#push], top_labels(FrozenError) { [].freeze.append(1) })
+  assert_equal(%i[to_s map], [1.method(:inspect), [].method(:map)].map(&:original_name))
+end
+
 test "an Enumerator shows what it runs" do
   1.times.with_index { assert_equal %w[Integer#times Enumerator#with_index], labels }
 end

@@ -16,6 +16,13 @@ test "the calls that core methods pass on are seen" do
   assert_equal(%i[each_with_index each], c_calls { [1].each_with_index { |_, _| nil } })
 end
 
+test "a call has one event, however it is dispatched, and no frame at that" do
+  assert_equal(%i[sleep], c_calls { __send__(:sleep, 0) })
+  frames = []
+  TracePoint.new(:c_call, :c_return) { frames << caller_locations(1, 1)[0].label }.enable { [].map { nil } }
+  refute frames.include?("Array#map")
+end
+
 test "a plain new shows only initialize" do
   klass = Class.new
   assert_equal(%i[initialize], c_calls { klass.new })

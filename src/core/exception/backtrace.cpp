@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/binding/compile_source.h"
+#include "core/method/method_object.h"
 #include "core/module/names.h"
 #include "heap/world.h"
 #include "runtime/array.h"
@@ -60,7 +61,7 @@ Home home_of(Function* function) {
 }
 
 String* base_label(Function* function, Method* method) {
-  if (!function) return format_message({method->original_name});
+  if (!function) return format_message({shown_original_name(method)});
   function = home_of(function).function;
   switch (function->image->kind) {
     case FunctionKind::method: return format_message({function->name()});

@@ -137,10 +137,10 @@ def Primitive.backtrace_lines(exception, backtrace, reverse)
   end
   lines.reverse! if reverse
   limit = Thread::Backtrace.limit
-  if Primitive.kind_of?(exception, SystemStackError) && backtrace.size > 18
-    lines[8...-4] = "\t ... #{backtrace.size - 13} levels...\n"
-  elsif limit >= 0 && backtrace.size > limit + 2
+  if limit >= 0 && backtrace.size > limit + 2
     lines[limit..] = "\t ... #{callers.size - limit} levels...\n"
+  elsif Primitive.kind_of?(exception, SystemStackError) && backtrace.size > 18
+    lines[8...-4] = "\t ... #{backtrace.size - 13} levels...\n"
   end
   lines.join
 end

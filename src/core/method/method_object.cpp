@@ -190,7 +190,7 @@ void define_shared_methods(Module* klass) {
   define_method(
       klass, "name", +[](MethodObject* self) -> Value { return self->method->name; });
   define_method(
-      klass, "original_name", +[](MethodObject* self) -> Value { return self->method->original_name; });
+      klass, "original_name", +[](MethodObject* self) -> Value { return shown_original_name(self->method); });
   define_method(
       klass, "owner", +[](MethodObject* self) -> Value { return self->method->owner.get(); });
   define_method(

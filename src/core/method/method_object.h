@@ -24,6 +24,8 @@ bool have_same_body(const Method* left, const Method* right);
 // The core library's code looks like C here.
 int arity_of(const Method* method);
 int arity_of(const Block* block);
+// As original_name, backtraces and TracePoint show it.
+Symbol shown_original_name(const Method* method);
 // Null unless it is a core method whose parameters have names.
 Array* keyword_signature_of(const Method* method);
 Array* parameters_of(const Method* method);

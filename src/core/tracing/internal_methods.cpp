@@ -56,14 +56,14 @@ constexpr Row rows[] = {
     {"warning", "Kernel.", " warn "},
 };
 
-bool lists(std::string_view names, std::string_view name) {
-  for (size_t at = names.find(name); at != std::string_view::npos; at = names.find(name, at + 1)) {
-    if (names.substr(0, at).ends_with(' ') && names.substr(at + name.size()).starts_with(' ')) return true;
-  }
-  return names.empty();
-}
-
 }  // namespace
+
+bool lists_word(std::string_view list, std::string_view word) {
+  for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    if (list.substr(0, at).ends_with(' ') && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
 
 String* internal_path(std::string_view file) { return format_message({"<internal:", file, ">"}); }
 
@@ -76,7 +76,7 @@ std::string_view internal_file_of(const Method* method) {
   for (const Row& row : rows) {
     bool is_owner = row.owner.size() == owner_name.size() + is_singleton && row.owner.starts_with(owner_name) &&
                     row.owner.ends_with('.') == is_singleton;
-    if (is_owner && lists(row.names, text_of(method->original_name))) return row.file;
+    if (is_owner && (row.names.empty() || lists_word(row.names, text_of(method->original_name)))) return row.file;
   }
   return {};
 }

@@ -79,7 +79,7 @@ bool wants(const TracePoint* point, const Occurrence& here) {
   return point->target_line == 0 || here.event.kind != events::line || point->target_line == here.line();
 }
 
-// An exception or a switch happens in the core method that brings it about.
+// An exception, a switch or a compilation happens in the core method that brings it about.
 void attribute_to_core_method(TraceEvent& event) {
   walk_frames([&](const FrameView& frame) {
     if (frame.is_user_code()) return false;
@@ -95,7 +95,7 @@ Status deliver(const TraceEvent& event) {
   if (!here.internal_file.empty())
     here.event.kind = event.kind == events::c_call ? events::call : events::method_return;
   if ((here.event.kind & wanted_events) == 0) return success;
-  if (event.kind == events::raise || event.kind == events::fiber_switch) attribute_to_core_method(here.event);
+  if ((event.kind & (events::raise | events::fiber_switch | events::script_compiled)) != 0) attribute_to_core_method(here.event);
   here.frame = user_frame();
   Values points = enabled_points->elements();
   for (bool is_targeted : {false, true}) {
@@ -233,7 +233,7 @@ Value path(const Occurrence& here) {
   if (!here.internal_file.empty()) return internal_path(here.internal_file);
   return here.frame.function ? here.frame.function->unit->path.get() : Value::nil();
 }
-Value method_id(const Occurrence& here) { return here.method() ? Value(here.method()->original_name) : Value::nil(); }
+Value method_id(const Occurrence& here) { return here.method() ? Value(shown_original_name(here.method())) : Value::nil(); }
 Value callee_id(const Occurrence& here) { return here.method() ? Value(here.method()->name) : Value::nil(); }
 Value defined_class(const Occurrence& here) { return here.method() ? here.method()->defined_in.get() : Value::nil(); }
 Value instruction_sequence(const Occurrence& here) { return instruction_sequence_of(here.event.compiled); }
@@ -241,7 +241,8 @@ Value value(const Occurrence& here) { return here.event.value; }
 
 Value self(const Occurrence& here) {
   if (here.event.method) return here.event.receiver;
-  return here.frame.function ? here.frame.self : Value(current.thread);
+  if (!here.frame.function) return current.thread;
+  return here.frame.self.is_nil() ? with_variables(here.frame).self : here.frame.self;
 }
 
 Value binding(const Occurrence& here) {
