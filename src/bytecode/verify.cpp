@@ -113,8 +113,9 @@ class Verifier {
   void check(Profile profile) { claim(used_profiles_, profile.index, 1); }
   template <OperandKind Kind>
   void check(TableIndex<Kind> site) {
-    if (opcode_at(here()) != Opcode::store_once) return claim(used_sites_, site.index, site_words(Kind));
-    require(site.index < used_sites_.size() && used_sites_[site.index], "store_once without load_once");
+    bool is_taken = site.index < used_sites_.size() && used_sites_[site.index];
+    if (opcode_at(here()) == Opcode::store_once) return require(is_taken, "store_once without load_once");
+    if (opcode_at(here()) != Opcode::load_once || !is_taken) claim(used_sites_, site.index, site_words(Kind));
   }
 
   void check_tables() {

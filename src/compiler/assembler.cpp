@@ -46,11 +46,6 @@ void Assembler::append(Opcode opcode, std::span<const uint32_t> operands) {
   reachable_ = opcode == Opcode::case_target || (info.flow != Flow::jump && info.flow != Flow::stop);
 }
 
-void Assembler::emit_store_once(uint32_t value, uint32_t site) {
-  uint32_t next_site = std::exchange(function_.image.site_word_count, site);
-  emit(Opcode::store_once, value);
-  function_.image.site_word_count = next_site;
-}
 
 void Assembler::append_wide(uint32_t value) {
   function_.code.resize(pc() + 2);

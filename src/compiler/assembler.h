@@ -2,6 +2,8 @@
 // code that cannot be reached.
 #pragma once
 
+#include <utility>
+
 #include "bytecode/instructions.h"
 #include "bytecode/writer.h"
 
@@ -20,8 +22,13 @@ class Assembler {
     append(opcode, all);
   }
 
-  // Completes the load_once that took this site.
-  void emit_store_once(uint32_t value, uint32_t site);
+  // For an instruction that shares the site which an earlier one took.
+  template <class... Operands>
+  void emit_at_site(uint32_t site, Opcode opcode, Operands... operands) {
+    uint32_t next_site = std::exchange(function_.image.site_word_count, site);
+    emit(opcode, operands...);
+    function_.image.site_word_count = next_site;
+  }
 
   Label new_label();
   void bind(Label label);

@@ -95,13 +95,14 @@ void FunctionCompiler::branch_on_flip_flop(Node node, Label if_false) {
   Variable state{home, home->find(unit_.scopes.flip_flop_name(node))};
   Label active = new_label();
   Label done = new_label();
-  emit(Opcode::branch_truthy, push_variable(state), true, active);
+  auto toggle = [&] { store_variable(state, primitive_of("syntax_toggle_flip_flop", {push_variable(state)})); };
+  emit(Opcode::branch_truthy, primitive_of("syntax_flip_flop_on?", {push_variable(state)}), true, active);
   branch_on_flip_flop_end(flip_flop.left, if_false);
-  store_variable(state, push_immediate(immediate::true_bits));
+  toggle();
   if (node.has(PM_RANGE_FLAGS_EXCLUDE_END)) emit(Opcode::jump, done);
   bind(active);
   branch_on_flip_flop_end(flip_flop.right, done);
-  store_variable(state, push_immediate(immediate::false_bits));
+  toggle();
   bind(done);
 }
 

@@ -98,7 +98,7 @@ struct Region {
   Label break_label = {};
   Label restart_label = {};
   Destination result = Destination::discarded;
-  Node ensure_clause = nullptr;
+  Node ensure_clause = nullptr;  // With none, the clean-up unlocks the register below the handler's.
   Reg handler_register = 0;
   uint32_t open_since = 0;
   std::vector<std::pair<uint32_t, uint32_t>> ranges = {};  // What the handler covers.
@@ -288,7 +288,8 @@ class FunctionCompiler : Assembler {
   void start_handler(const Region& region);
   void finish_error_scope();
   void compile_begin(Node node, Destination to);
-  void compile_cleanup(Node clause, bool is_unwinding);
+  void compile_cleanup(const Region& region, bool is_unwinding);
+  void finish_ensure(Destination to, Reg result, Label done);
   void compile_rescue(Node node, Destination to);
   void branch_unless_rescued(Nodes classes, Reg exception, Label unmatched);
 

@@ -276,7 +276,7 @@ void FunctionCompiler::compile_end_block(Node node, Destination to) {
   uint32_t site = function_.image.site_word_count;
   emit(Opcode::load_once, flag, registered);
   compile_block_primitive(node, "syntax_end_block", flag);
-  emit_store_once(flag, site);
+  emit_at_site(site, Opcode::store_once, flag);
   bind(registered);
   deliver_immediate(to, immediate::nil_bits);
 }

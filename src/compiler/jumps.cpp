@@ -116,7 +116,7 @@ void FunctionCompiler::exit_regions(size_t depth, Opcode opcode, uint32_t argume
     exited.push_back(close_handler());
     Region::Kind kind = exited.back().kind;
     if (kind == Region::restore_error) emit(Opcode::restore_error, exited.back().handler_register);
-    if (kind == Region::ensure && is_reachable()) compile_cleanup(exited.back().ensure_clause, leaves_handler);
+    if (kind == Region::ensure && is_reachable()) compile_cleanup(exited.back(), leaves_handler);
     leaves_handler |= kind == Region::restore_error;
   }
   set_line(exit_line);
@@ -217,12 +217,31 @@ void FunctionCompiler::finish_error_scope() {
 }
 
 // CRuby has the clause as a function of its own for unwinding.
-void FunctionCompiler::compile_cleanup(Node clause, bool is_unwinding) {
+void FunctionCompiler::compile_cleanup(const Region& region, bool is_unwinding) {
+  Node clause = region.ensure_clause;
+  if (!clause) {
+    TemporaryScope temporaries(this);
+    primitive_of("syntax_leave_once", {region.handler_register - 1});
+    return;
+  }
   int32_t statement_line = statement_line_;
   if (is_unwinding) statement_line_ = INT32_MIN;
   compile(clause.as<pm_ensure_node_t>().statements, Destination::discarded);
   end_branch(is_unwinding ? clause : nullptr);
   if (is_unwinding) statement_line_ = statement_line;
+}
+
+void FunctionCompiler::finish_ensure(Destination to, Reg result, Label done) {
+  Region region = close_handler();
+  if (is_reachable()) compile_cleanup(region, false);
+  deliver(to, result);
+  emit(Opcode::jump, done);
+
+  start_handler(region);
+  compile_cleanup(region, true);
+  emit(Opcode::rethrow, region.handler_register);
+  finish_error_scope();
+  bind(done);
 }
 
 void FunctionCompiler::compile_begin(Node node, Destination to) {
@@ -234,20 +253,9 @@ void FunctionCompiler::compile_begin(Node node, Destination to) {
   if (!cleanup || !begin.ensure_clause->statements) return compile_protected(to);
 
   Destination result = joinable(to);
-  Reg reason = temporary(2);
-  Label done = new_label();
-  open_handler(Region::ensure, reason, cleanup);
+  open_handler(Region::ensure, temporary(2), cleanup);
   compile_protected(result);
-  Region region = close_handler();
-  if (is_reachable()) compile_cleanup(cleanup, false);
-  deliver(to, result.index);
-  emit(Opcode::jump, done);
-
-  start_handler(region);
-  compile_cleanup(cleanup, true);
-  emit(Opcode::rethrow, reason);
-  finish_error_scope();
-  bind(done);
+  finish_ensure(to, result.index, new_label());
 }
 
 void FunctionCompiler::branch_unless_rescued(Nodes classes, Reg exception, Label unmatched) {

@@ -252,7 +252,17 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   bool once = node.has(PM_REGULAR_EXPRESSION_FLAGS_ONCE);
   Label done = new_label();
   uint32_t once_site = function_.image.site_word_count;
-  if (once) emit(Opcode::load_once, to, done);
+  Label stored = new_label();
+  if (once) {
+    emit(Opcode::load_once, to, done);
+    // Others wait while one evaluates it, and then find the result.
+    Reg lock = temporary();
+    push_function(node_);
+    push_integer(static_cast<int32_t>(once_site));
+    emit_primitive(lock, lock, "syntax_enter_once");
+    open_handler(Region::ensure, temporary(2));
+    emit_at_site(once_site, Opcode::load_once, to, stored);
+  }
   Reg scratch = window_for(to);
   push_integer(regexp_options(node));
   EncodingId encoding = regexp_encoding(node, source_.encoding());
@@ -269,8 +279,10 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   push_string_parts(parts, encoding, true);
   locate(node);
   emit_primitive(to, scratch, "regexp_from_parts");
-  if (once) emit_store_once(to, once_site);
-  bind(done);
+  if (!once) return;
+  emit_at_site(once_site, Opcode::store_once, to);
+  bind(stored);
+  finish_ensure(Destination::discarded, 0, done);
 }
 
 void FunctionCompiler::compile_command(Node node, Destination to) {

@@ -365,7 +365,7 @@ class Analyzer {
 
   void note_symbol(std::string_view name) {
     if (is_string_eval(name) || name == "binding" || name == "local_variables") note_binding();
-    if (name == "last_match") note_special_variables();
+    if (name == "last_match" || name == "global_variables") note_special_variables();
   }
 
   void note_call(const pm_call_node_t& call) {
@@ -399,6 +399,7 @@ class Analyzer {
 
   void note_flip_flop(Node node) {
     std::string_view name = declare_hidden(*scope().home());
+    note_special_variables();  // Its state is shared as they are.
     result_.flip_flops_[node.get()] = name;
     note_use(scope().home(), name, true);
   }

@@ -39,7 +39,7 @@ Value start_break(Function* function, Env* env, bool is_lambda, Value result) {
   Env* home = function->has_env() ? env->parent.get() : env;
   if (home && home->shape_id == function->index + 1 && is_on_this_stack(home))
     return unwind(UnwindKind::break_block, result, home);
-  return raise_local_jump("break from proc-closure", "break"_sym, result);
+  return raise_local_jump(function->is_core() ? "unexpected break" : "break from proc-closure", "break"_sym, result);
 }
 
 Value start_return(Function*, Env* env, bool is_lambda, Value result) {

@@ -51,10 +51,7 @@ Value global_variables(Value) {
   TRY(check_global_table_access());
   Array* names = new_array();
   for (auto [name, global] : *table(globals)) names->push(name);
-  for (char digit = '1'; digit <= '9'; digit++) {
-    const char name[] = {'$', digit};
-    names->push(intern({name, sizeof name}));
-  }
+  names->append(TRY(call_primitive("group_variables"_sym)).as<Array>()->elements());
   return names;
 }
 

@@ -25,8 +25,14 @@ Unwind refuse(const Parts&... parts) {
   return raise(ractor_classes.isolation_error, parts...);
 }
 
+// As ENV is.
+bool is_shared_unfrozen(Value object) {
+  return object.is_cell() && object.as_cell()->has_mark(Cell::shareable_mark) && !object.is_frozen();
+}
+
 bool is_guarded(Value object, Symbol name) {
-  return (object.is<Module>() || object.is<Ractor>()) && text_of(name).starts_with('@') && other_ractor();
+  return (object.is<Module>() || object.is<Ractor>() || is_shared_unfrozen(object)) && text_of(name).starts_with('@') &&
+         other_ractor();
 }
 
 Unwind refuse_ivar_of_shareable() {
@@ -93,7 +99,8 @@ Value get_ivar_checked(Value object, Symbol name) {
 }
 
 bool has_guarded_ivars(Module* klass) {
-  return ractors_exist && (has_ancestor(klass, classes.module) || has_ancestor(klass, ractor_classes.ractor));
+  return ractors_exist && (has_ancestor(klass, classes.module) || has_ancestor(klass, ractor_classes.ractor) ||
+                           (klass->is_singleton() && is_shared_unfrozen(klass->attached)));
 }
 
 void note_block_method(const Block* original, Block* body) {

@@ -138,7 +138,7 @@ Value binding_of_caller(Value /*self*/) {
   size_t depth = 0;
   bool is_native = false;
   walk_frames([&](const FrameView& frame) {
-    is_native = depth == 1 && !frame.function;
+    is_native = depth == 1 && !frame.is_user_code();
     return depth++ == 0;
   });
   if (is_native) return raise(classes.runtime_error, "Cannot create Binding object for non-Ruby caller");

@@ -47,9 +47,9 @@ static Value write_in_turn(Stream* stream, Values objects) {
   return Value::fixnum(total);
 }
 
-static Value write_all(Stream* self, Values objects) {
+static Value write_all(Stream* self, Values objects, bool is_interruptible = true) {
   // It counts as a blocking call, even if the bytes only go into the buffer.
-  if (current_thread()->interrupts) TRY(take_interrupts(true));
+  if (is_interruptible && current_thread()->interrupts) TRY(take_interrupts(true));
   Hold hold(self);
   // `to_s` may do anything, so it runs before the turn is taken.
   if (!std::all_of(objects.begin(), objects.end(), [](Value object) { return object.is<String>(); })) {
@@ -183,7 +183,7 @@ static Value kernel_p(Value /*self*/, Rest objects) {
     String* text = TRY(inspect(object));
     Value io = standard_stream(STDOUT_FILENO);
     if (io.is<Stream>() && has_core_method(io, "write"_sym)) {
-      TRY(write_all(io.as<Stream>(), std::array<Value, 2>{text, newline()}));
+      TRY(write_all(io.as<Stream>(), std::array<Value, 2>{text, newline()}, false));
     } else {
       TRY(call(io, "write"_sym, text));
       TRY(call(io, "write"_sym, newline()));

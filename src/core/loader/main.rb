@@ -136,7 +136,7 @@ def Primitive.find_script(name)
 end
 
 def Primitive.read_script(path, options)
-  source = path == "-" ? Primitive.read_script_from_input : Primitive.read_script_file(path)
+  source = path == "-" || path.empty? ? Primitive.read_script_from_input : Primitive.read_script_file(path)
   if options[:x] || (source.start_with?("#!") && source.size > 2)
     first_line = source[0, source.index("\n") || 0]
     source = Primitive.skip_to_ruby(source, options) if options[:x] || !Primitive.ruby_shebang?(first_line)

@@ -163,8 +163,9 @@ end
 def Primitive.inherit_thread_settings(thread)
   parent = Primitive.current_thread
   Primitive.raise(ThreadError, "can't start a new thread (frozen thread group)") if Primitive.frozen?(parent.group)
-  Primitive.set_ivar(thread, :ractor, Primitive.get_ivar(thread, :ractor) || Primitive.other_ractor)
-  Primitive.set_ivar(thread, :group, Primitive.get_ivar(parent, :group))
+  new_ractor = Primitive.get_ivar(thread, :ractor)
+  Primitive.set_ivar(thread, :ractor, new_ractor || Primitive.other_ractor)
+  Primitive.set_ivar(thread, :group, new_ractor ? Primitive.allocate(ThreadGroup) : Primitive.get_ivar(parent, :group))
   Primitive.set_ivar(thread, :priority, Primitive.get_ivar(parent, :priority))
   Primitive.set_ivar(thread, :is_quiet, Primitive.get_ivar(Thread, :is_quiet))
 end

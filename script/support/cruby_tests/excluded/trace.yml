@@ -15,6 +15,8 @@ They test YARV's instructions, or turn off those that it specializes:
 They turn on the tail calls of YARV's compiler:
   - TestRubyOptimization#test_tailcall_condition_block
   - TestRubyOptimization#test_tailcall_not_to_grow_stack
+They test Ruby::Box, which is absent:
+  - TestBox#*
 They measure the buffer of a String:
   - TestRubyOptimization#test_string_freeze_saves_memory
 They test compaction, and no object moves:
