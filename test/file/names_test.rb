@@ -40,3 +40,14 @@ test "an IO::Buffer locks its String" do
   RUBY
   assert_equal %(RuntimeError\n"cbe"\n), run_ruby("-W0", "-e", script)[0]
 end
+
+test "a file that is opened to append stands at its start until it is written" do
+  with_temp_dir do |folder|
+    File.write("#{folder}/log", "abc")
+    assert_equal 0, File.open("#{folder}/log", "a", &:pos)
+  end
+end
+
+test "realdirpath names the missing folder in full" do
+  assert_raises(Errno::ENOENT, %r{ - /.*/absent\z}) { File.realdirpath("absent/name") }
+end

@@ -113,7 +113,7 @@ def Primitive.reverse_from(array, low)
 end
 
 def Primitive.each_tuple(factors)
-  return if Primitive.array_index(factors, [])
+  return if factors.any? { |factor| Primitive.array_size(factor) == 0 }
   count = Primitive.array_size(factors)
   indices = Array.new(count, 0)
   begin

@@ -124,7 +124,7 @@ class Array
   end
 
   def max(count = nil, &)
-    return Primitive.extremes(Primitive.past_overrides(self), count, 1, &) unless Primitive.nil?(count)
+    return Primitive.extremes(self, count, 1, &) unless Primitive.nil?(count)
     return Primitive.array_extreme_by_block(self, 1, &) if defined?(yield)
     first = Primitive.array_at(self, 0)
     second = Primitive.array_at(self, 1)
@@ -135,7 +135,7 @@ class Array
   end
 
   def min(count = nil, &)
-    return Primitive.extremes(Primitive.past_overrides(self), count, -1, &) unless Primitive.nil?(count)
+    return Primitive.extremes(self, count, -1, &) unless Primitive.nil?(count)
     return Primitive.array_extreme_by_block(self, -1, &) if defined?(yield)
     first = Primitive.array_at(self, 0)
     second = Primitive.array_at(self, 1)
@@ -181,11 +181,6 @@ end
 def Primitive.array_extreme(array, direction)
   best = Primitive.core_method?(0, :<=>) && Primitive.extreme_of_fixnums(array, direction)
   best || Primitive.extreme_element(array, direction)
-end
-
-# For an Array whose `each` is not the core's, a copy. Anything else as it is.
-def Primitive.past_overrides(source)
-  Primitive.kind_of?(source, Array) && !Primitive.plain_array?(source) ? Primitive.array_copy(source) : source
 end
 
 def Primitive.array_extreme_by_block(array, direction)

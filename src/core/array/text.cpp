@@ -102,6 +102,7 @@ BUILTINS {
   define_method(classes.array, "join", join);
   define_method(classes.array, "inspect", inspect_array);
   define_primitive("array_join", join);
+  define_primitive("array_inspect", inspect_array);
 }
 
 }  // namespace shinku

@@ -2,17 +2,17 @@
 # thinned by quickselect. Equal elements are chosen and ordered as in CRuby, since programs print them.
 
 def Primitive.extremes(source, count, direction, &comparison)
-  Primitive.extremes_by(source, count, direction, comparison) { |element| element }
+  Primitive.extremes_by(source, count, direction, comparison, Primitive.kind_of?(source, Array)) { |element| element }
 end
 
-def Primitive.extremes_by(source, count, direction, comparison)
+def Primitive.extremes_by(source, count, direction, comparison, is_stored = false)
   count = Primitive.to_long(count)
   Primitive.raise(ArgumentError, "negative size (#{count})") if count < 0
   return [] if count == 0
   keys = []
   elements = []
   limit = Primitive.undefined
-  Primitive.each_element(source) do |element|
+  Primitive.each_candidate(source, is_stored) do |element|
     key = yield element
     next unless Primitive.undefined?(limit) || Primitive.order_with(key, limit, comparison) == direction
     elements << element
@@ -22,6 +22,11 @@ def Primitive.extremes_by(source, count, direction, comparison)
   Primitive.keep_extremes(keys, elements, count, direction, comparison) if Primitive.array_size(keys) > count
   sorted = Primitive.array_sort_stably_by(elements, keys, &comparison)
   direction > 0 ? Primitive.array_reverse(sorted) : sorted
+end
+
+# Array's own methods do not call `each`.
+def Primitive.each_candidate(source, is_stored, &)
+  is_stored ? Primitive.array_each(source, &) : Primitive.each_element(source, &)
 end
 
 def Primitive.order_with(left, right, comparison)

@@ -140,7 +140,7 @@ def Primitive.streamed_row(element, streams)
   index = -1
   while (index += 1) < Primitive.array_size(streams)
     begin
-      row << streams[index]&.next
+      row << streams[index]&.__send__(:next)
     rescue StopIteration
       row << (streams[index] = nil)
     end

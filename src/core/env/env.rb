@@ -54,7 +54,7 @@ class << ENV
   def size = Primitive.environment_pairs.size
   def empty? = Primitive.environment_pairs.empty?
   def invert = Primitive.environment_pairs.to_h.invert
-  def except(*names) = Primitive.environment_pairs.to_h.except(*names)
+  def except(*names) = Primitive.environment_pairs.to_h.except(*names.map { |name| Primitive.to_str(name) })
   def slice(*names) = names.to_h { |name| [name, Primitive.getenv(name)] }.compact
 
   def each_pair(&)

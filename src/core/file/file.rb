@@ -25,7 +25,11 @@ class File
       (Primitive.try_transcode(real, path.encoding) || real).force_encoding(path.encoding)
     end
 
-    def realdirpath(path, base = nil) = Primitive.resolve_all_but_last(Primitive.path_from(path, base))
+    def realdirpath(path, base = nil)
+      path = Primitive.path_from(path, base)
+      path = File.join(Primitive.current_folder, path).force_encoding(path.encoding) unless path.start_with?("/")
+      Primitive.resolve_all_but_last(path)
+    end
 
     def readlink(path)
       path = Primitive.path(path)
@@ -79,9 +83,10 @@ class File
     end
   end
 
-  def initialize(target = Primitive.undefined, mode = nil, permissions = nil, **options)
+  def initialize(target = Primitive.undefined, mode = nil, permissions = nil, *surplus, **options)
     Primitive.raise(RuntimeError, "reinitializing File") if Primitive.io_is?(self, :initialized)
     Primitive.check_argument_count([], 1, 3) if Primitive.undefined?(target)
+    Primitive.check_argument_count([target, mode, permissions, *surplus], 1, 3) unless surplus.empty?
     may_be_descriptor = permissions.nil? && !Primitive.kind_of?(target, String)
     descriptor = Primitive.try_convert(target, Integer, :to_int) if may_be_descriptor
     return Primitive.io_adopt(self, descriptor, mode, options) if descriptor
@@ -115,8 +120,6 @@ def Primitive.file_open(file, path, mode, permissions, options)
   mode = Primitive.parse_mode(mode, options, permissions)
   is_nameless = mode[:flags].allbits?(File::TMPFILE)
   Primitive.io_set_up(file, Primitive.open_path(path, mode), mode, is_nameless ? nil : path)
-  only_appends = mode[:flags] & (File::APPEND | 3) == File::APPEND | File::WRONLY
-  Primitive.posix_lseek(Primitive.io_descriptor(file), 0, IO::SEEK_END) if only_appends
   file
 end
 
@@ -131,9 +134,9 @@ def Primitive.relate_files(old, new, verb)
   new = Primitive.path(new)
   result = yield old, new
   return result if result == 0
+  return Primitive.check_call(result, new, "syserr_fail2_in") if Primitive.failed_with?(result, Errno::EEXIST)
 
-  detail = Primitive.failed_with?(result, Errno::EEXIST) ? new : "(#{old}, #{new})"
-  Primitive.check_call(result, detail, "rb_file_s_#{verb}")
+  Primitive.check_call(result, "(#{old}, #{new})", "rb_file_s_#{verb}")
 end
 
 def Primitive.path_from(path, base)

@@ -41,6 +41,7 @@ static size_t extension_start(std::string_view name) {
 static Value base_name(Value /*self*/, ToPath path, Optional<ToStr> suffix) {
   std::string_view name = last_name(path->bytes());
   if (suffix) TRY(check_ascii_compatible((*suffix)->encoding()));
+  if (suffix) TRY(to_c_string(suffix->value()));
   if (name.empty()) return new_string(path->bytes().substr(0, 1), path->encoding());
   if (suffix && compatible_encoding(path, *suffix)) {
     std::string_view ending = (*suffix)->bytes();

@@ -97,6 +97,9 @@ def Primitive.change_file_times(accessed, modified, paths, follows_links)
   accessed, modified = [accessed, modified].map do |time|
     next if time.nil?
 
+    unless Primitive.kind_of?(time, Time) || Primitive.responds_to?(time, :divmod)
+      Primitive.raise(TypeError, "can't convert #{Primitive.class_of(time)} into time")
+    end
     instant = Primitive.kind_of?(time, Time) ? Primitive.time_instant(time) : Primitive.exact_nanoseconds(time)
     instant.floor.divmod(1_000_000_000)
   end

@@ -12,15 +12,18 @@ namespace shinku {
 namespace {
 
 struct WeakTable;
-std::unordered_set<WeakTable*>* tables = nullptr;
+std::unordered_set<WeakTable*>* tables = nullptr;  // Those that have ever had an entry.
 
 struct WeakTable : Native<WeakTable> {
   using Entries = std::unordered_multimap<uint64_t, Hash::Pair>;  // By the key's hash.
   Entries entries;
   bool by_identity = false;
+  bool is_listed = false;
   bool has_recent_entries = false;  // Only such can die in a minor collection.
 
-  ~WeakTable() { tables->erase(this); }
+  ~WeakTable() {
+    if (is_listed) tables->erase(this);
+  }
   void trace(Tracer& tracer) {
     for (auto& [hash, pair] : entries) {
       if (!by_identity) tracer.visit(pair.value);
@@ -59,16 +62,20 @@ Result<WeakTable::Entries::iterator> WeakTable::find(Value key, uint64_t hash) {
   return entries.end();
 }
 
-template <bool ByIdentity>
-Value allocate(Module* klass) {
+void list_for_sweeping(WeakTable* table) {
   RuntimeLock lock;
   if (!tables) {
     tables = new std::unordered_set<WeakTable*>;
     heap::add_weak_sweeper(sweep);
   }
+  tables->insert(table);
+  table->is_listed = true;
+}
+
+template <bool ByIdentity>
+Value allocate(Module* klass) {
   WeakTable* table = WeakTable::create(klass);
   table->by_identity = ByIdentity;
-  tables->insert(table);
   return table;
 }
 
@@ -83,6 +90,7 @@ Value store(WeakTable* table, Value key, Value value) {
   if (!table->by_identity && (!key.is_cell() || key.is_float() || key.is_integer())) {
     return raise(classes.argument_error, "WeakKeyMap keys must be garbage collectable");
   }
+  if (!table->is_listed) list_for_sweeping(table);
   uint64_t hash = TRY(table->hash_for(key));
   auto entry = TRY(table->find(key, hash));
   if (entry == table->entries.end()) {

@@ -59,7 +59,7 @@ class Range
     Primitive.raise(RangeError, "cannot get the last element of endless range") if Primitive.nil?(@end)
     return @end if Primitive.undefined?(count)
     counts = Primitive.nil?(@begin) ? Primitive.integer?(@end) : Primitive.integer_range?(self)
-    return to_a.last(count) unless counts && Primitive.core_method?(self, :each)
+    return __send__(:to_a).last(count) unless counts && Primitive.core_method?(self, :each)
     count = Primitive.to_long(count)
     Primitive.raise(ArgumentError, "negative array size") if count < 0
     limit = @exclude_end ? @end : @end + 1

@@ -168,7 +168,8 @@ def Primitive.string_range_includes?(first, last, exclusive, value)
   value = Primitive.try_convert(value, String, :to_str)
   return false unless value
   if first.bytesize == 1 && last.bytesize == 1 && first.ascii_only? && last.ascii_only?
-    return value.bytesize == 1 && Primitive.range_covers?(first, last, exclusive, value)
+    return false unless value.bytesize == 1
+    return Primitive.range_covers?(first.getbyte(0), last.getbyte(0), exclusive, value.getbyte(0))
   end
   Primitive.string_upto(first, last, exclusive) { |string| return true if string == value }
   false

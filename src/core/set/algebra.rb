@@ -89,8 +89,12 @@ end
 
 def Primitive.set_classify(set)
   groups = {}
+  klass = Primitive.class_of(set)
   Primitive.hash_each_key(Primitive.set_table(set)) do |element|
-    Primitive.set_merge(groups[yield(element)] ||= Primitive.allocate(Primitive.class_of(set)), [element])
+    key = yield element
+    group = Primitive.hash_find(groups, key)
+    group = Primitive.hash_store(groups, key, Primitive.allocate(klass)) if Primitive.undefined?(group)
+    Primitive.set_add(group, Primitive.set_table(group), element)
   end
   groups
 end

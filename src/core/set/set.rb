@@ -24,7 +24,7 @@ class Set
     Primitive.check_mutable(self)
     @table = {} if Primitive.hash_size(@table) > 0
     return self if Primitive.nil?(source)
-    Primitive.each_entry(Primitive.past_overrides(source)) do |element|
+    Primitive.each_to_add(source, false) do |element|
       Primitive.set_add(self, @table, defined?(yield) ? yield(element) : element)
     end
     self
@@ -133,7 +133,7 @@ class Set
 
   def inspect
     Primitive.guard_recursion(:inspect, self) do |recursive|
-      elements = recursive ? "[...]" : Primitive.inspect(Primitive.hash_keys(@table))
+      elements = recursive ? "[...]" : Primitive.array_inspect(Primitive.hash_keys(@table))
       Primitive.binary_if_ascii("#{Primitive.module_name(Primitive.class_of(self))}#{elements}")
     end
   end
@@ -167,9 +167,14 @@ def Primitive.each_member(source, &)
   Primitive.hash_each_key(Primitive.set_table(source), &)
 end
 
+def Primitive.each_to_add(source, passes_subclass, &)
+  return Primitive.array_each(source, &) if Primitive.kind_of?(source, Array)
+  passes_subclass ? Primitive.each_member(source, &) : Primitive.each_entry(source, &)
+end
+
 def Primitive.set_merge(set, source)
   table = Primitive.set_table(set)
-  Primitive.each_member(Primitive.past_overrides(source)) { |element| Primitive.set_add(set, table, element) }
+  Primitive.each_to_add(source, true) { |element| Primitive.set_add(set, table, element) }
   set
 end
 
