@@ -16,6 +16,7 @@
 #include "runtime/global_lock.h"
 #include "runtime/hash_key.h"
 #include "runtime/hash_literal.h"
+#include "runtime/hash_position.h"
 #include "runtime/module.h"
 #include "runtime/ownership.h"
 #include "runtime/runtime_lock.h"
@@ -555,6 +556,25 @@ bool Hash::next(uint32_t& position, Pair& pair) const {
     if (item.is_live()) return true;
   }
   return false;
+}
+
+template <class Read>
+[[gnu::always_inline]] static inline Value read_from(const Hash* hash, uint32_t position, Read read) {
+  Table table = table_of(hash);
+  for (position = std::max(position, table.first); position < table.bound; position++) {
+    if (Item item = table.items()[position]; item.is_live()) return read(item, position);
+  }
+  return Value::nil();
+}
+
+Value next_position(const Hash* hash, uint32_t position) {
+  return read_from(hash, position, [](const Item&, uint32_t found) { return Value::fixnum(found); });
+}
+Value key_from(const Hash* hash, uint32_t position) {
+  return read_from(hash, position, [](const Item& item, uint32_t) { return item.key; });
+}
+Value value_from(const Hash* hash, uint32_t position) {
+  return read_from(hash, position, [](const Item& item, uint32_t) { return item.value; });
 }
 
 Hash* new_hash(size_t capacity) {

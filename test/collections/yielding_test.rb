@@ -100,3 +100,14 @@ end
 test "numerals count up at the width of the first" do
   assert_equal [%w[007 008 009 010], Encoding::US_ASCII], ["007".upto("10").to_a, "00".upto("01").first.encoding]
 end
+
+test "hot code yields nothing, and passes on an arity, as cold code does" do
+  pairs = Class.new do
+    include Enumerable
+
+    def each(&) = { a: 1 }.each(&)
+  end.new
+  second = ->(_, value) { value }
+  results = Array.new(3000) { [Uneven.new.group_by { |*values| values.size }.keys, pairs.map(&second)] }
+  assert_equal [[[0, 1], [1]]], results.uniq
+end

@@ -112,7 +112,7 @@ static Value spreads_pair(Value accepts_lambda, Block* block) {
   return Value::boolean(block->proc && function->is_core() && arity_of(block) > 1);  // As Enumerable#map passes.
 }
 
-static Value is_lambda(Block* block) { return Value::boolean(block && block->is_lambda()); }
+static Value is_lambda(Value /*self*/, Block* block) { return Value::boolean(block && block->is_lambda()); }
 
 // Whether the block can tell one value from none or several, and `each` may yield those.
 static Value wants_spreading(Value source, Block* block) {

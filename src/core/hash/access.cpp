@@ -4,6 +4,7 @@
 #include "core/array/array.h"
 #include "core/hash/hash.h"
 #include "runtime/block.h"
+#include "runtime/hash_position.h"
 #include "runtime/inlined_builtin.h"
 #include "runtime/string.h"
 
@@ -101,18 +102,9 @@ static Value hash_end_iteration(Hash* hash) {
 }
 
 // The position of the first entry after this one, or nil. A loop starts from -1.
-static Value hash_next(Hash* hash, Value after) {
-  uint32_t position = after.as_fixnum() + 1;
-  Hash::Pair pair;
-  return hash->next(position, pair) ? Value::fixnum(position) : Value::nil();
-}
-
-template <Value Hash::Pair::*Part>
-static Value hash_part_at(Hash* hash, Value at) {
-  uint32_t position = at.as_fixnum();
-  Hash::Pair pair;
-  return hash->next(position, pair) ? or_nil(pair.*Part) : Value::nil();
-}
+static Value hash_next(Hash* hash, Value after) { return next_position(hash, after.as_fixnum() + 1); }
+static Value hash_key_at(Hash* hash, Value position) { return key_from(hash, position.as_fixnum()); }
+static Value hash_value_at(Hash* hash, Value position) { return value_from(hash, position.as_fixnum()); }
 
 static Value hash_store_at(Mutable<Hash> hash, Value position, Value value) {
   hash->store_at(position.as_fixnum(), value);
@@ -153,8 +145,8 @@ BUILTINS {
   define_primitive("hash_begin_iteration", inlined<hash_begin_iteration>());
   define_primitive("hash_end_iteration", inlined<hash_end_iteration>());
   define_primitive("hash_next", inlined<hash_next>());
-  define_primitive("hash_key_at", inlined<hash_part_at<&Hash::Pair::key>>());
-  define_primitive("hash_value_at", inlined<hash_part_at<&Hash::Pair::value>>());
+  define_primitive("hash_key_at", inlined<hash_key_at>());
+  define_primitive("hash_value_at", inlined<hash_value_at>());
   define_primitive("hash_store_at", hash_store_at);
   define_primitive("hash_remove_at", hash_remove_at);
 }

@@ -151,13 +151,21 @@ Function* function_of_plain_block(Builder& b, const BuiltinCall& call) {
   return function;
 }
 
-// Whether a block takes a key and a value apart.
+// Whether a block takes a key and a value apart. One of the core's own may stand in for another.
 Node* spreads_pair(Builder& b, const BuiltinCall& call) {
   Function* function = function_of_plain_block(b, call);
-  return function ? b.constant(Value::boolean(function->image->parameters.required > 1)) : nullptr;
+  if (!function || (function->is_core() && function->image->parameters.has(ParametersImage::has_rest))) return nullptr;
+  return b.constant(Value::boolean(function->image->parameters.required > 1));
 }
 
 Node* wants_spreading(Builder& b, const BuiltinCall& call) {
+  Function* function = function_of_plain_block(b, call);
+  if (!function || function->image->parameters.positional_registers() > function->image->parameters.required)
+    return nullptr;
+  return b.constant(Value::boolean(false));
+}
+
+Node* is_lambda_given(Builder& b, const BuiltinCall& call) {
   return function_of_plain_block(b, call) ? b.constant(Value::boolean(false)) : nullptr;
 }
 
@@ -205,6 +213,7 @@ constexpr Intrinsic all[] = {
     {nullptr, "hash_begin_iteration hash_end_iteration", 0, call_on_hash<Op::call_writing>},
     {nullptr, "spreads_pair?", 0, spreads_pair, false, true},
     {nullptr, "wants_spreading?", 0, wants_spreading, false, true},
+    {nullptr, "lambda_given?", 0, is_lambda_given, false, true},
 };
 
 }  // namespace
