@@ -44,3 +44,11 @@ test "bytes cannot be read past converted characters" do
     end
   end
 end
+
+test "an IO that moves to a Ractor goes on converting" do
+  Warning[:experimental] = false
+  with_file("\e$B$\"$$\e(B") do |path|
+    file = File.open(path, "r:ISO-2022-JP:UTF-8").tap(&:getc)
+    assert_equal "い", Ractor.new { Ractor.receive.read }.send(file, move: true).value
+  end
+end

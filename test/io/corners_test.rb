@@ -73,3 +73,33 @@ end
 test "waiting says true if input is buffered" do
   with_file("ab") { |path| File.open(path) { assert_equal ["a", true], [_1.getc, _1.wait_readable] } }
 end
+
+test "copy_stream writes bytes as they are" do
+  with_file("é\n") do |path|
+    File.open("#{path}.copy", "w:UTF-16LE", crlf_newline: true) { IO.copy_stream(path, _1) }
+    assert_equal "é\n".b, File.binread("#{path}.copy")
+  end
+end
+
+test "reopening keeps the settings unless a mode is given" do
+  with_file("a") do |path|
+    File.open(path, "rb:EUC-JP") do |file|
+      file.sync = true
+      assert_equal [Encoding::EUC_JP, true, true], [file.reopen(path).external_encoding, file.binmode?, file.sync]
+      assert_equal [false, false], [file.reopen(path, "r").binmode?, file.sync]
+    end
+  end
+end
+
+test "a two-way pipe converts only what is read" do
+  IO.popen(["cat"], "r+:ISO-8859-1:UTF-8") do |pipe|
+    pipe << "é"
+    pipe.close_write
+    assert_equal "Ã©", pipe.read
+  end
+end
+
+test "an error says which read failed" do
+  error = assert_raises(Errno::EISDIR) { File.readlines(__dir__) }
+  assert_match(/@ io_fillbuf - fd:\d+ /, error.message)
+end

@@ -85,7 +85,15 @@ Primitive.define_printing(Primitive.class_of(ARGF)).class_eval do
   end
 
   def readline(*, **) = gets(*, **) || Primitive.raise_eof
-  def readlines(*, **) = each_line(*, **).to_a
+
+  # After it, reading goes on with standard input.
+  def readlines(*, **)
+    lines = []
+    each_line(*, **) { |line| lines << line }
+    @has_files = false
+    lines
+  end
+
   def getc = Primitive.argf_read(self, &:getc)
   def getbyte = Primitive.argf_read(self, &:getbyte)
   def readchar = getc || Primitive.raise_eof

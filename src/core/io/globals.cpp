@@ -8,6 +8,7 @@
 #include "runtime/array.h"
 #include "runtime/call.h"
 #include "runtime/frame.h"
+#include "runtime/message_text.h"
 #include "runtime/ractor.h"
 #include "runtime/variables.h"
 
@@ -39,18 +40,19 @@ static Status set_input(Global* global, Value io) {
 }
 
 static Status set_output(Global* global, Value io) {
+  Symbol name = written_global_name();
   if (TRY(responds_to(io, "write"_sym))) return set_input(global, io);
-  return raise(classes.type_error, global->name, " must have write method, ", class_of(io), " given");
+  return raise(classes.type_error, name, " must have write method, ", class_of(io), " given");
 }
 
-static Status check_separator(Global* global, Value value) {
+static Status check_separator(Value value) {
   if (value.is_nil()) return success;
-  if (!value.is<String>()) return raise(classes.type_error, "value of ", global->name, " must be String");
-  return warn(WarningLevel::deprecated, {"non-nil '", global->name, "' is deprecated"});
+  if (!value.is<String>()) return raise(classes.type_error, "value of ", written_global_name(), " must be String");
+  return warn(WarningLevel::deprecated, {"non-nil '", written_global_name(), "' is deprecated"});
 }
 
 static Status set_output_separator(Global* global, Value value) {
-  TRY(check_separator(global, value));
+  TRY(check_separator(value));
   global->value.set(global, value);
   return success;
 }
@@ -58,8 +60,8 @@ static Status set_output_separator(Global* global, Value value) {
 static Value get_line_separator(Global* /*global*/) { return line_separator->value; }
 
 // For $/ and $-0, which hold one value but complain each in its own name.
-static Status set_line_separator(Global* global, Value value) {
-  TRY(check_separator(global, value));
+static Status set_line_separator(Global* /*global*/, Value value) {
+  TRY(check_separator(value));
   auto* text = value.try_as<String>();
   if (text && (!text->is_frozen() || (text->shape_id & ~1U) != shapes::string)) {
     value = copy_string(text);

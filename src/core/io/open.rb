@@ -70,9 +70,10 @@ class IO
   def initialize(descriptor, mode = nil, **options) = Primitive.io_adopt(self, descriptor, mode, options)
 
   def initialize_copy(other)
-    other = Primitive.to_io(other)
     return self if Primitive.same?(self, other)
 
+    Primitive.check_mutable(self)
+    other = Primitive.to_io(other)
     Primitive.io_flush(other)
     descriptor = Primitive.check_call(Primitive.duplicate_descriptor(Primitive.io_descriptor(other), 3))
     Primitive.io_copy_settings(self, other, descriptor)
@@ -88,18 +89,7 @@ class IO
     self
   end
 
-  def close
-    half = Primitive.io_write_half(self)
-    Primitive.io_close(half) unless Primitive.same?(half, self)
-    return if Primitive.io_closed?(self)
-
-    begin
-      Primitive.io_close(self)
-    ensure
-      Primitive.io_reap(self)
-    end
-  end
-
+  def close = Primitive.io_close_both(self)
   def closed? = Primitive.io_closed?(self) && Primitive.io_closed?(Primitive.io_write_half(self))
 
   def close_read
@@ -107,7 +97,7 @@ class IO
 
     half = Primitive.io_write_half(self)
     if Primitive.same?(half, self)
-      return close unless Primitive.io_is?(self, :writable)
+      return Primitive.io_close_both(self) unless Primitive.io_is?(self, :writable)
 
       Primitive.raise(IOError, "closing non-duplex IO for reading") unless @pid
       return
@@ -125,7 +115,7 @@ class IO
     return if Primitive.io_closed?(half)
 
     if Primitive.same?(half, self)
-      return close unless Primitive.io_is?(self, :readable)
+      return Primitive.io_close_both(self) unless Primitive.io_is?(self, :readable)
 
       Primitive.raise(IOError, "closing non-duplex IO for writing") unless @duplex
       return
@@ -224,6 +214,18 @@ def Primitive.io_adopt(io, descriptor, mode, options)
   Primitive.io_set_up(io, descriptor, mode, path)
 end
 
+def Primitive.io_close_both(io)
+  half = Primitive.io_write_half(io)
+  Primitive.io_close(half) unless Primitive.same?(half, io)
+  return if Primitive.io_closed?(io)
+
+  begin
+    Primitive.io_close(io)
+  ensure
+    Primitive.io_reap(io)
+  end
+end
+
 def Primitive.io_yield_and_close(io)
   yield io
 ensure
@@ -290,6 +292,7 @@ def Primitive.io_reopen_as(io, other)
 end
 
 def Primitive.io_reopen_path(io, path, mode, options)
+  keeps_settings = mode.nil? && options.empty?
   mode = Primitive.parse_mode(mode, options)
   is_open = Primitive.io_is?(io, :initialized) && !Primitive.io_closed?(io)
   if !mode[:is_given] && Primitive.io_is?(io, :initialized)
@@ -304,5 +307,9 @@ def Primitive.io_reopen_path(io, path, mode, options)
   opened = Primitive.open_path(path, mode, "rb_io_reopen")
   Primitive.redirect_descriptor(opened, Primitive.io_descriptor(io))
   Primitive.posix_close(opened)
-  Primitive.io_set_up(io, Primitive.io_descriptor(io), mode, path)
+  if keeps_settings
+    Primitive.set_ivar(Primitive.io_attach(io, Primitive.io_descriptor(io), mode[:flags]), :path, path)
+  else
+    Primitive.io_set(Primitive.io_set_up(io, Primitive.io_descriptor(io), mode, path), :sync, false)
+  end
 end

@@ -45,12 +45,12 @@ static Status move_bytes(ByteQueue& queue, String* target, size_t count) {
 }
 
 // One read(2) onto the end of a String that no other thread knows.
-static Result<size_t> read_onto(Stream* stream, String* target, size_t count) {
+static Result<size_t> read_onto(Stream* stream, String* target, size_t count, const char* location) {
   size_t size = target->size();
   TRY(check_string_size(size + count));
   target->resize(size + count);
   auto room = [](size_t, void* place) { return static_cast<char*>(place); };
-  size_t read = TRY(stream->read_some(count, room, target->writable_bytes() + size));
+  size_t read = TRY(stream->read_some(count, room, target->writable_bytes() + size, location));
   target->resize(size + read);
   return read;
 }
@@ -82,8 +82,8 @@ static Value read_bytes(Stream* stream, ToInt count, Optional<Value> buffer) {
   while (result->size() < wanted) {
     size_t missing = wanted - result->size();
     if (stream->input.size() == 0 && expected > 0) {
-      TRY(read_onto(stream, result, std::min(missing, std::exchange(expected, 0))));
-    } else if (stream->input.size() > 0 || TRY(stream->fill(std::min(missing, pipe_bytes)))) {
+      TRY(read_onto(stream, result, std::min(missing, std::exchange(expected, 0)), "io_fread"));
+    } else if (stream->input.size() > 0 || TRY(stream->fill(std::min(missing, pipe_bytes), "io_fread"))) {
       TRY(move_bytes(stream->input, result, std::min(missing, stream->input.size())));
     } else {
       break;
@@ -99,7 +99,7 @@ static Value read_partial(Stream* stream, ToInt count, Value buffer) {
   if (stream->input.size() > 0) {
     TRY(move_bytes(stream->input, result, std::min<size_t>(count, stream->input.size())));
   } else {
-    TRY(read_onto(stream, result, std::min<size_t>(count, largest_read)));
+    TRY(read_onto(stream, result, std::min<size_t>(count, largest_read), "io_getpartial"));
   }
   return result;
 }

@@ -147,6 +147,9 @@ Status Stream::prepare_to_write() {
 
 Unwind Stream::raise_error(int number, const char* location) {
   Value path = get_ivar_or_nil(this, "path"_sym);
+  if (std::string_view(location) == "io_fillbuf") {
+    path = format_message({"fd:", descriptor, " ", path.is_nil() ? new_string() : path});
+  }
   Value error = TRY(call(classes.system_call_error, "new"_sym, path, Value::fixnum(number), new_string(location)));
   // If nothing rescues it, the program ends quietly, as other filters do when their reader has gone.
   if (number == EPIPE && descriptor <= STDERR_FILENO) set_ivar(error.as_cell(), "signo"_sym, Value::fixnum(SIGPIPE));
@@ -200,13 +203,13 @@ Status Stream::wait_until_ready(int events, bool has_tried) {
 
 static bool should_try_again() { return errno == EAGAIN || errno == EINTR; }
 
-Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*), void* data) {
+Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*), void* data, const char* location) {
   while (TRY(scheduler_for("io_read"_sym))) {
     TRY(yield_if_interrupted());
     Value result = TRY(call_primitive("scheduler_read"_sym, this, "io_read"_sym, Value::fixnum(count)));
     if (auto* bytes = result.try_as<String>()) return bytes->bytes().copy(make_room(count, data), count);
     errno = static_cast<int>(-result.as_fixnum());
-    if (!should_try_again()) return raise_error(errno, "io_fread");
+    if (!should_try_again()) return raise_error(errno, location);
     TRY(wait_until_ready(POLLIN, true));
   }
   for (bool has_tried = false;; has_tried = true) {
@@ -214,15 +217,15 @@ Result<size_t> Stream::read_some(size_t count, char* (*make_room)(size_t, void*)
     char* room = make_room(count, data);
     ssize_t result = is(socket) ? recv(descriptor, room, count, MSG_DONTWAIT) : ::read(descriptor, room, count);
     if (result >= 0) return result;
-    if (!should_try_again()) return raise_error(errno, "io_fread");
+    if (!should_try_again()) return raise_error(errno, location);
     TRY(take_interrupts(true));
   }
 }
 
-Result<bool> Stream::fill(size_t most_bytes) {
+Result<bool> Stream::fill(size_t most_bytes, const char* location) {
   TRY(poll());
   auto make_room = [](size_t count, void* queue) { return static_cast<ByteQueue*>(queue)->reserve(count); };
-  size_t count = TRY(read_some(most_bytes, make_room, &input));
+  size_t count = TRY(read_some(most_bytes, make_room, &input, location));
   input.commit(count);
   return count > 0;
 }
@@ -240,14 +243,14 @@ void Stream::forget_decoding() {
 
 // The descriptor is ready, which promises that only so much fits without blocking. Blocking does no harm if no other
 // thread could run.
-Result<size_t> Stream::try_to_write(std::string_view bytes) {
+Result<size_t> Stream::try_to_write(std::string_view bytes, const char* location) {
   if (bytes.size() > PIPE_BUF && !is(always_ready | socket) && (has_other_threads() || current_scheduler()) &&
       (fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) {
     bytes = bytes.substr(0, PIPE_BUF);
   }
   ssize_t result = is(socket) ? ::send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT)
                               : ::write(descriptor, bytes.data(), bytes.size());
-  if (result < 0 && !should_try_again()) return raise_error(errno, "rb_sys_fail_on_write");
+  if (result < 0 && !should_try_again()) return raise_error(errno, location);
   return std::max<ssize_t>(result, 0);
 }
 
@@ -264,11 +267,11 @@ Result<size_t> Stream::write_through_scheduler(std::string_view bytes) {
   }
 }
 
-Result<size_t> Stream::write_some(std::string_view bytes) {
+Result<size_t> Stream::write_some(std::string_view bytes, const char* location) {
   if (TRY(scheduler_for("io_write"_sym))) return write_through_scheduler(bytes);
   for (bool has_tried = false;; has_tried = true) {
     TRY(wait_until_ready(POLLOUT, has_tried));
-    size_t count = TRY(try_to_write(bytes));
+    size_t count = TRY(try_to_write(bytes, location));
     if (count > 0 || bytes.empty()) return count;
     TRY(take_interrupts(true));
   }
@@ -318,12 +321,12 @@ Status Stream::flush_through_scheduler() {
   return success;
 }
 
-Status Stream::flush() {
+Status Stream::flush(const char* location) {
   Hold hold(this);
   if (output.size() > 0 && TRY(scheduler_for("io_write"_sym))) return flush_through_scheduler();
   for (bool has_tried = false; output.size() > 0; has_tried = true) {
     TRY(wait_until_ready(POLLOUT, has_tried));
-    output.drop(TRY(try_to_write(output.bytes())));
+    output.drop(TRY(try_to_write(output.bytes(), location)));
     if (output.size() > 0) TRY(take_interrupts(true));
   }
   return success;
@@ -358,7 +361,7 @@ static Result<int> close_descriptor(int descriptor) {
 Status Stream::close() {
   if (descriptor < 0) return success;
   finish_encoding();
-  Status flushed = flush();
+  Status flushed = flush("fptr_finalize_flush");
   if (descriptor < 0) return flushed;
   int closing = std::exchange(descriptor, -1);
   release_buffers(this);

@@ -103,19 +103,20 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   // Returns the events that are ready, or zero at the timeout.
   Result<int> wait(int events, double seconds);
   // One read(2), past the buffer. Zero is the end. make_room gives the place, as late as possible.
-  Result<size_t> read_some(size_t count, char* (*make_room)(size_t count, void* data), void* data);
+  Result<size_t> read_some(size_t count, char* (*make_room)(size_t count, void* data), void* data,
+                           const char* location);
   // Reads more into the buffer. False at the end.
-  Result<bool> fill(size_t most_bytes = buffer_bytes);
+  Result<bool> fill(size_t most_bytes = buffer_bytes, const char* location = "io_fillbuf");
   // Gives back what was read ahead, if the descriptor can seek.
   void unread();
   void forget_decoding();
 
   // One write(2), past the buffer.
-  Result<size_t> write_some(std::string_view bytes);
+  Result<size_t> write_some(std::string_view bytes, const char* location = "rb_sys_fail_on_write");
   Status write(std::string_view bytes);
   // After the last of a group of writes: flushes unless the stream may hold them back.
   Status finish_writing();
-  Status flush();
+  Status flush(const char* location = "rb_sys_fail_on_write");
   // Buffers what ends converted text, such as the return to ASCII.
   void finish_encoding();
   Status close();
@@ -124,7 +125,7 @@ struct Stream : PublicNative<Stream, CellType::file, FileObject> {
   void probe();
   void add_output_buffer();
   Status wait_until_ready(int events, bool has_tried);
-  Result<size_t> try_to_write(std::string_view bytes);
+  Result<size_t> try_to_write(std::string_view bytes, const char* location);
   Result<size_t> write_through_scheduler(std::string_view bytes);
   Status flush_through_scheduler();
   Status interrupt_waiters();

@@ -82,7 +82,7 @@ def Primitive.write_file(path, object, offset, options, binary)
   Primitive.with_file(path, options, File::WRONLY | File::CREAT | (offset.nil? ? File::TRUNC : 0)) do |file|
     file.binmode if binary
     file.seek(offset) unless offset.nil?
-    file.write(object)
+    Primitive.io_write(file, object)
   end
 end
 
@@ -98,16 +98,14 @@ def Primitive.with_copy_end(object, method_names, flags, &)
 end
 
 def Primitive.copy_between(input, output, length, offset)
-  stream = Primitive.io_check_writable(output) if Primitive.kind_of?(output, IO)
+  Primitive.io_binmode(stream = Primitive.io_check_writable(output)) if Primitive.kind_of?(output, IO)
   total = 0
   until total == length
     size = length && length >= 0 ? [length - total, 65_536].min : 65_536
     chunk = Primitive.read_chunk(input, size, offset && (offset + total))
     break unless chunk
 
-    # Labelled so, the bytes are not converted.
-    chunk = chunk.dup.force_encoding(Primitive.io_external(stream) || Encoding::BINARY) if stream
-    output.write(chunk)
+    stream && Primitive.kind_of?(input, IO) ? Primitive.io_write(stream, chunk) : output.write(chunk)
     Primitive.io_flush(stream) if stream
     total += chunk.bytesize
   end

@@ -81,7 +81,7 @@ static Value syswrite(Stream* self, Value object) {
   String* text = TRY(stringify(object));
   TRY(stream->prepare_to_write());
   if (stream->output.size() > 0) TRY(warn(WarningLevel::always, {"syswrite for buffered IO"}));
-  return Value::fixnum(TRY(stream->write_some(text->bytes())));
+  return Value::fixnum(TRY(stream->write_some(text->bytes(), "rb_io_syswrite")));
 }
 
 static Value write_once(Stream* stream, String* text) {
@@ -216,6 +216,7 @@ BUILTINS {
   define_module_function(classes.kernel, "print", kernel_print);
   define_module_function(classes.kernel, "p", kernel_p);
   define_primitive("define_printing", define_printing);
+  define_primitive("io_write", write);
   define_primitive("io_flush", flush);
   define_primitive("io_write_once", write_once);
   define_primitive("io_write_at", write_at);

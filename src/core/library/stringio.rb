@@ -58,7 +58,8 @@ class StringIO
 
   def seek(offset, whence = SEEK_SET)
     offset = Primitive.to_long(offset)
-    Primitive.raise(IOError, "closed stream") if closed?
+    is_closed = Primitive.stringio_closed_read?(self) && Primitive.stringio_closed_write?(self)
+    Primitive.raise(IOError, "closed stream") if is_closed
     origin = case Primitive.to_long(whence || SEEK_SET)
              when SEEK_SET then 0
              when SEEK_CUR then Primitive.stringio_position(self)

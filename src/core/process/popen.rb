@@ -59,6 +59,7 @@ def Primitive.process_stream(klass, child, reader, writer, mode)
     Primitive.io_set(io, :sync, true)
     io
   end
+  Primitive.io_apply_encodings(halves[1], { encodings: [nil, false] }) if halves[1] # Only the first converts.
   Primitive.io_set_write_half(halves[0], halves[1])
   Primitive.set_ivar(halves[0], :pid, child)
   Primitive.set_ivar(halves[0], :duplex, true)

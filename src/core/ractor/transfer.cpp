@@ -65,6 +65,11 @@ Result<Stream*> take_over(Stream* original) {
   stream->descriptor = std::exchange(original->descriptor, -1);
   stream->mode = original->mode;
   stream->external = original->external;
+  stream->internal = original->internal;
+  stream->conversion_flags = original->conversion_flags;
+  stream->decoder = std::move(original->decoder);
+  stream->encoder = std::move(original->encoder);
+  stream->decoded.append(original->decoded.bytes());
   stream->line_number = original->line_number;
   stream->timeout_seconds = original->timeout_seconds;
   stream->input.append(original->input.bytes());

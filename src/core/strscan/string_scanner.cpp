@@ -283,8 +283,8 @@ Value named_captures(Scanner self) {
   const Regexp* regexp = self->regexp;
   if (!regexp || !regexp->source) return captures;
   for (const auto& named : regexp->pattern->named_groups()) {
-    String* name = name_of_group(regexp, named);
-    TRY(captures->store(name, TRY(group(self, name))));
+    Value text = TRY(group(self, name_of_group(regexp, named)));
+    TRY(captures->store(new_string(named.name, EncodingId::binary), text));
   }
   return captures;
 }
@@ -300,7 +300,7 @@ Value pre_match(Scanner self, Span whole) { return self->text({0, whole.begin});
 Value post_match(Scanner self, Span whole) { return self->text({whole.end, int64_t(self->string->size())}); }
 Value group_count(Scanner self, Span) { return Value::fixnum(int64_t(self->span_count)); }
 
-Value inspect_scanner(StringScanner* self) {
+Value describe(StringScanner* self) {
   constexpr size_t shown = 5;
   Module* klass = class_of(self);
   if (!self->string) return format_message({"#<", klass, " (uninitialized)>"});
@@ -314,6 +314,8 @@ Value inspect_scanner(StringScanner* self) {
   Value behind = position > 0 ? format_message({" ", TRY(dump(before))}) : new_string();
   return format_message({"#<", klass, " ", position, "/", self->string->size(), behind, " @ ", TRY(dump(after)), ">"});
 }
+
+Value inspect_scanner(StringScanner* self) { return call_primitive("binary_if_ascii"_sym, TRY(describe(self))); }
 
 void define_scanning(Module* klass) {
   using enum Direction;
