@@ -87,7 +87,7 @@ module MakeMakefile
 
     $(TARGET_SO): $(OBJS) Makefile
     \t$(ECHO) linking $@
-    \t$(Q) #{LINK_SO}
+    #{recipe(LINK_SO)}
 
     $(STATIC_LIB): $(OBJS)
     \t$(Q) $(AR) $(ARFLAGS) $@ $(OBJS)
@@ -96,8 +96,11 @@ module MakeMakefile
   def compile_rule(extension, command) = <<~MAKE
     %.#{$OBJEXT}: %.#{extension}
     \t$(ECHO) compiling $<
-    \t$(Q) #{command}
+    #{recipe(command)}
   MAKE
+
+  # An extconf.rb may have added lines to a command.
+  def recipe(commands) = commands.gsub(/^(?=.)/, "\t$(Q) ")
 
   def install_command(file, folder, tool) = "\t$(Q) $(MAKEDIRS) \"#{folder}\"\n\t$(Q) #{tool} #{file} \"#{folder}\"\n"
 

@@ -16,5 +16,6 @@ TRY_LINK.sub!("$(CXX)", "$(CC)")
 abort "ruby.h has no events" unless have_const("RUBY_EVENT_LINE")
 # Without frame pointers, as most libraries are.
 append_cflags("-fomit-frame-pointer")
+LINK_SO << "\ntest -s $@"
 create_header
 create_makefile("sample")
