@@ -51,3 +51,7 @@ end
 test "realdirpath names the missing folder in full" do
   assert_raises(Errno::ENOENT, %r{ - /.*/absent\z}) { File.realdirpath("absent/name") }
 end
+
+test "an IO::Buffer clears to zero and lists bytes by default" do
+  assert_equal "[0, 0]\n", run_ruby("-W0", "-e", "p IO::Buffer.new(2).clear(7).clear.values")[0]
+end

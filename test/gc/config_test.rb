@@ -25,3 +25,13 @@ test "GC.stat has the keys that monitors read" do
   assert GC.stat.values_at(:malloc_increase_bytes, :heap_allocatable_slots, :marking_time,
                            :old_objects_limit).all?(Integer)
 end
+
+test "_id2ref follows objects that get their ids after its first use" do
+  script = <<~RUBY
+    ObjectSpace._id2ref(object_id)
+    id = (later = []).object_id
+    GC.start
+    p ObjectSpace._id2ref(id).equal?(later)
+  RUBY
+  assert_equal "true\n", run_ruby("-e", script)[0]
+end

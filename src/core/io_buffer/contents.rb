@@ -25,7 +25,7 @@ class IO
       Primitive.buffer_copy(self, bytes, offset, length, source_offset)
     end
 
-    def clear(byte, offset = nil, length = nil)
+    def clear(byte = 0, offset = nil, length = nil)
       offset, length = Primitive.buffer_range(self, offset, length)
       Primitive.buffer_write(self, offset, [Primitive.c_unsigned(byte)].pack("C") * length)
       self
@@ -76,7 +76,7 @@ class IO
       self
     end
 
-    def values(type, offset = nil, count = nil) = each(type, offset, count).map { |_, value| value }
+    def values(type = :U8, offset = nil, count = nil) = each(type, offset, count).map { |_, value| value }
 
     def each_byte(offset = nil, count = nil)
       return Primitive.enumerator(self, :each_byte, offset, count) unless defined?(yield)
