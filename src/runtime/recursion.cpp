@@ -13,7 +13,8 @@ RecursionGuard*& RecursionGuard::bucket() const { return table[hash_identity(obj
 
 bool RecursionGuard::ends_cycle() const {
   const UnwindReason& reason = current.unwinding;
-  if (reason.kind != UnwindKind::throw_tag || !reason.target.is_undefined() || reason.value != Value(name)) return false;
+  if (reason.kind != UnwindKind::throw_tag || !reason.target.is_undefined() || reason.value != Value(name))
+    return false;
   for (const RecursionGuard* guard = outer; guard; guard = guard->outer) {
     if (guard->name == name) return false;
   }

@@ -21,7 +21,8 @@ end
 Test::Unit::Runner.class_variable_set(:@@stop_auto_run, true) # rubocop:disable Style/ClassVars
 scratch, file = ARGV.shift(2)
 
-# Test extensions exist only in CRuby's build tree. With empty ones a file loads, and the tests that use them fail there too.
+# Test extensions exist only in CRuby's build tree. With empty ones a file loads, and the tests that use them
+# fail there too.
 File.binread(file).scan(%r{require ["'](-test-/[\w/]+)}) do |(feature)|
   FileUtils.mkdir_p(File.dirname(path = "#{scratch}/lib/#{feature}.rb"))
   FileUtils.touch(path)

@@ -95,7 +95,8 @@ Value object_with_id(ToInt id) {
   if (!identities->by_id) {
     heap::StoppedWorld stopped;
     identities->by_id.emplace();
-    identities->by_cell.each([](const Cell* cell, Identity identity) { identities->by_id->emplace(identity.id, cell); });
+    identities->by_cell.each(
+        [](const Cell* cell, Identity identity) { identities->by_id->emplace(identity.id, cell); });
   }
   auto found = identities->by_id->find(id);
   return found == identities->by_id->end() ? Value::undefined() : Value(found->second);
