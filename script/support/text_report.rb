@@ -108,8 +108,10 @@ report("marks in UTF8-MAC") do
 end
 
 Encoding.list.select { _1.ascii_compatible? && !_1.name.match?(/UTF|CESU/) }.each do |encoding|
-  characters = -> { sequences(encoding).select { _1.valid_encoding? && _1.size == 1 }.first(60_000) }
   report("characters of #{encoding}") { sequences(encoding).map { "#{_1.b.dump} #{_1.valid_encoding?} #{_1.size}" } }
+  # CRuby prints a tab in Windows-1251 alone, and has Turkish letters in Windows-1257 where that has others.
+  slips = { Encoding::Windows_1251 => ["\t"], Encoding::Windows_1257 => %w[I i] }.fetch(encoding, [])
+  characters = -> { sequences(encoding).select { _1.valid_encoding? && _1.size == 1 }.first(60_000) - slips }
   report("classes of #{encoding}") do
     patterns = CLASSES.to_h { [_1, Regexp.new("[[:#{_1}:]]".encode(encoding), Regexp::FIXEDENCODING)] }
     characters.call.map { |text| "#{text.b.dump} #{patterns.select { _2.match?(text) }.keys.join(" ")}" }

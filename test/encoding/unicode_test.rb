@@ -22,3 +22,8 @@ end
 test "outside Unicode each character is a cluster" do
   assert_equal ["\r", "\n"], "\r\n".b.grapheme_clusters
 end
+
+test "normalization can be required" do
+  require "unicode_normalize/normalize"
+  assert_equal "é", UnicodeNormalize.normalize("e\u0301")
+end

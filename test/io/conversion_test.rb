@@ -52,3 +52,8 @@ test "an IO that moves to a Ractor goes on converting" do
     assert_equal "い", Ractor.new { Ractor.receive.read }.send(file, move: true).value
   end
 end
+
+test "the default internal encoding applies to pipes, and not to backticks" do
+  program = "p [IO.pipe[1].external_encoding, `echo`.encoding].map(&:name)"
+  assert_equal %(["ISO-8859-1", "ISO-8859-1"]\n), run_ruby("-EISO-8859-1:UTF-8", "-e", program).first
+end

@@ -16,6 +16,8 @@ module CodePages
     CLASSES.map do |id, name|
       # The class first fills an array, from pairs of an index and a value.
       table = library.constants_in("specific/#{name}Encoding")[1, 512].each_slice(2).map(&:last)
+      # JCodings takes the dot above for a letter, and Ruby for a sign.
+      table[0xFF] = table[0xD7] if id == "windows_1250"
       types = table.drop(0x80).map { |bits| type_names.each_with_index.sum { bits[BITS.index(_1)] << _2 } }
       ["EncodingId::#{id}", "{#{types.join(",")}}"]
     end

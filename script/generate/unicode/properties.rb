@@ -8,7 +8,7 @@ class Properties
   def initialize(library)
     tables = Hash.new { |known, name| known[name] = library.words(name).drop(1).each_slice(2).to_a }
     names = library.constants_in("unicode/UnicodeCodeRange").each_cons(2).select { |_, table| table in /\ACR_/ }
-    @sets = names.select { |name, _| name.is_a?(String) }.to_h do |name, table|
+    @sets = names.select { |name, _| name.is_a?(String) && name != "newline" }.to_h do |name, table|
       [table.start_with?("CR_InCB_") ? name.sub("incb", "incb=") : name, tables[table]]
     end
   end

@@ -59,8 +59,9 @@ void define_constants(std::string_view name, Value encoding) {
   std::replace_if(
       constant.begin(), constant.end(), [](char each) { return !ascii::is_alnum(each); }, '_');
   constant[0] = static_cast<char>(ascii::to_upper(constant[0]));
-  define_constant(classes.encoding, constant, encoding);
-  if (std::none_of(constant.begin(), constant.end(), ascii::is_lower)) return;
+  bool has_capital = std::any_of(name.begin(), name.end(), ascii::is_upper);
+  if (has_capital) define_constant(classes.encoding, constant, encoding);
+  if (has_capital && std::none_of(constant.begin(), constant.end(), ascii::is_lower)) return;
   std::transform(constant.begin(), constant.end(), constant.begin(), ascii::to_upper);
   define_constant(classes.encoding, constant, encoding);
 }

@@ -4,7 +4,7 @@ class Encoding
   class << self
     undef_method :new
 
-    def name_list = list.flat_map(&:names) | ["internal"]
+    def name_list = list.map(&:name) | list.flat_map(&:names) | ["internal"]
 
     def aliases
       list.each_with_object({}) do |encoding, table|

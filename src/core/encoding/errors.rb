@@ -23,7 +23,7 @@ class Encoding
 end
 
 def Primitive.no_converter_error(description)
-  Encoding::ConverterNotFoundError.new("code converter not found (#{description})")
+  Encoding::ConverterNotFoundError.new(Primitive.binary_if_ascii("code converter not found (#{description})"))
 end
 
 def Primitive.raise_unusable_replacement
@@ -33,7 +33,7 @@ end
 # The names are those of the two ends of the step that failed.
 def Primitive.invalid_bytes_error(names, bytes, again, is_incomplete)
   shown = again.empty? ? bytes.dump : "#{bytes.dump} followed by #{again.dump}"
-  error = Encoding::InvalidByteSequenceError.new("#{"incomplete " if is_incomplete}#{shown} on #{names[0]}")
+  error = Encoding::InvalidByteSequenceError.new("#{"incomplete " if is_incomplete}#{shown} on #{names[0]}".b)
   Primitive.set_ivar(error, :names, names)
   Primitive.set_ivar(error, :error_bytes, bytes)
   Primitive.set_ivar(error, :readagain_bytes, again.empty? ? nil : again)
@@ -45,7 +45,7 @@ end
 def Primitive.undefined_conversion_error(names, character, route)
   shown = names[0] == "UTF-8" && character.size == 1 ? Kernel.format("U+%04X", character.ord) : character.b.dump
   place = route ? "to #{names[1]} in conversion from #{route}" : "from #{names[0]} to #{names[1]}"
-  error = Encoding::UndefinedConversionError.new("#{shown} #{place}")
+  error = Encoding::UndefinedConversionError.new("#{shown} #{place}".b)
   Primitive.set_ivar(error, :names, names)
   Primitive.set_ivar(error, :error_char, character)
   error

@@ -52,7 +52,6 @@ class IO
         Primitive.allocate(self).tap { |io| io.__send__(:initialize, descriptor, flags) }
       end
       Primitive.io_set(ends[1], :sync, true)
-      Primitive.io_apply_encodings(ends[1], { encodings: [nil, false] })
       ends.each { |io| external.nil? ? Primitive.io_binmode(io) : Primitive.io_set(io, :binary, true) } if mode[:binary]
       Primitive.io_set_encoding(ends[0], external, internal, options) unless external.nil? && internal.nil?
       return ends unless defined?(yield)

@@ -25,7 +25,8 @@ module Kernel
 
   def `(command)
     Primitive.set_last_status(nil)
-    Primitive.open_process(IO, [Primitive.to_str(command)], Primitive.parse_mode(nil, {})).then do |io|
+    mode = { flags: File::RDONLY, encodings: [nil, false] }
+    Primitive.open_process(IO, [Primitive.to_str(command)], mode).then do |io|
       io.read
     ensure
       io.close

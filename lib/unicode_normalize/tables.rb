@@ -1,0 +1,3 @@
+# frozen_string_literal: true
+
+# Programs require this to load it early. The tables are built in.
