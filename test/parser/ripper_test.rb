@@ -88,3 +88,11 @@ test "every beginning of a source has tokens" do
   source = "def a(b, *c) = case b; in {d: [1, *]} then <<~E + \"\#{-> { c[0] ||= %W[\#@f] }}\"\n  g\nE\nend"
   (1..source.size).each { assert_equal "d", Ripper.tokenize(source[0, it]).first[0] }
 end
+
+test "a bad escape is a token of its own" do
+  assert_equal ['"', "a", "\\x", "z", '"'], Ripper.tokenize('"a\\xz"')
+end
+
+test "a long chain of calls takes no long time" do
+  refute Ripper.new("a#{".b" * 20_000}").tap(&:parse).error?
+end

@@ -40,6 +40,7 @@ Ref Grammar::target(Node node, bool is_multiple) {
                     {expression(index.receiver),
                      index_arguments(index.opening_loc, nodes_of(index.arguments), index.block, index.closing_loc)});
     }
+    case PM_SPLAT_NODE: return targets({}, node, {}, {});
     case PM_MULTI_TARGET_NODE: {
       const auto& many = node.as<pm_multi_target_node_t>();
       return targets(nodes_of(many.lefts), many.rest, nodes_of(many.rights), many.rparen_loc);
@@ -60,7 +61,8 @@ Ref Grammar::targets(Nodes lefts, Node rest, Nodes rights, pm_location_t closing
   };
   // After a comma, parentheses can only be one of several targets.
   bool follows_comma = previous().type == PM_TOKEN_COMMA;
-  std::optional<Ref> list = list_of(lefts, true);
+  bool is_nested = lefts.size() == 1 && !rest && Node(lefts[0]).is(PM_MULTI_TARGET_NODE);
+  std::optional<Ref> list = is_nested ? target(lefts[0]) : list_of(lefts, true);
   if (rest.is(PM_SPLAT_NODE)) {
     take(rest.as<pm_splat_node_t>().operator_loc);
     Ref others = target(rest.as<pm_splat_node_t>().expression, true);
@@ -175,7 +177,10 @@ Ref Grammar::assignment(Node node) {
       return reduce(Event::massign, {targets(nodes_of(many.lefts), many.rest, nodes_of(many.rights), many.rparen_loc),
                                      assigned_value(many.value)});
     }
-    default: return Ref::nil;  // Only the tree of a source with errors has other nodes here.
+    default:
+      // Only a source with an error has other nodes here, so read on to that.
+      while (!at(PM_TOKEN_EOF)) shift();
+      return Ref::nil;
   }
 }
 

@@ -22,15 +22,6 @@ bool is_command(Node node) {
   return has_arguments(call) && !call.opening_loc.start && !is_operator_call(call) && !call.equal_loc.start;
 }
 
-// Whether it is a command with a `do` block, or a chain of calls that starts with one.
-static bool is_block_call(Node node) {
-  for (; node.is(PM_CALL_NODE); node = node.as<pm_call_node_t>().receiver) {
-    Node block = node.as<pm_call_node_t>().block;
-    if (is_command(node) && block.is(PM_BLOCK_NODE) && !has_braces(block)) return true;
-  }
-  return false;
-}
-
 Ref Grammar::with_block(Ref call, Node node) {
   if (!node.is(PM_BLOCK_NODE) || node.get() == withheld_block_.get()) return call;
   return emit(Event::method_add_block, {call, block(node.as<pm_block_node_t>())});
@@ -66,8 +57,16 @@ Ref Grammar::operator_call(const pm_call_node_t& node) {
 
 Ref Grammar::call(const pm_call_node_t& node) {
   if (is_operator_call(node)) return operator_call(node);
-  Nodes nodes = nodes_of(node.arguments);
   Ref receiver = expression(node.receiver);
+  bool follows_block = node.receiver && node.receiver == block_call_.get();
+  Ref made = named_call(node, receiver, follows_block);
+  if (follows_block || (is_command(&node) && Node(node.block).is(PM_BLOCK_NODE) && !has_braces(node.block)))
+    block_call_ = &node;
+  return made;
+}
+
+Ref Grammar::named_call(const pm_call_node_t& node, Ref receiver, bool follows_block) {
+  Nodes nodes = nodes_of(node.arguments);
   Ref dot = take(node.call_operator_loc);
   bool may_be_variable = at(PM_TOKEN_IDENTIFIER);
   bool may_be_constant = at(PM_TOKEN_CONSTANT) && previous().type == PM_TOKEN_COLON_COLON && !node.opening_loc.start;
@@ -89,7 +88,6 @@ Ref Grammar::call(const pm_call_node_t& node) {
   else
     peek();
 
-  bool follows_block = is_block_call(node.receiver);
   if (has_block && (((is_command(&node) || may_be_constant) && has_braces(node.block)) || follows_block)) {
     Ref made = read_block();
     return add_block(command(list), made);

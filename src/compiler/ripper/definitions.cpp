@@ -61,6 +61,7 @@ Ref Grammar::method_definition(const pm_def_node_t& node) {
 
 Ref Grammar::class_path(Node node) {
   if (!enter(node)) return Ref::nil;
+  primary_start_ = next().start;
   auto last_name = [&] {
     bool is_constant = at(PM_TOKEN_CONSTANT);
     Ref name = shift();
@@ -113,13 +114,9 @@ Ref Grammar::parameter_name() {
   return kind ? emit(Event::param_error, {string(std::string("formal argument cannot be ") + kind), name}) : name;
 }
 
-// A block's cannot be an assignment, so only a name that may be a method's needs a look at what follows.
 Ref Grammar::default_value(Node node) {
   if (!enter(node)) return Ref::nil;
-  Event event = next().event;
-  bool is_variable = event == Event::ivar || event == Event::gvar || event == Event::cvar || node.is(PM_NIL_NODE) ||
-                     node.is(PM_TRUE_NODE) || node.is(PM_FALSE_NODE) || node.is(PM_SELF_NODE);
-  if (is_between_bars_ && is_variable && node->location.end == next().end) return emit(Event::var_ref, {shift()});
+  if (is_between_bars_) primary_start_ = next().start;
   bool outer = std::exchange(is_between_bars_, false);
   Ref value = expression(node);
   is_between_bars_ = outer;

@@ -34,9 +34,18 @@ Ref Grammar::range(Node left, pm_location_t dots, Node right, Ref (Grammar::*end
   return right && end == &Grammar::pattern_value ? emit(event, {first, last}) : reduce(event, {first, last});
 }
 
+// What follows tells whether it is assigned to, and whether a name is a method's.
+Ref Grammar::variable() {
+  bool is_complete = next().start == primary_start_ && next().event != Event::ident && next().event != Event::const_;
+  return is_complete ? emit(Event::var_ref, {shift()}) : reduce(Event::var_ref, {shift()});
+}
+
 Ref Grammar::number() {
+  bool may_be_raised = next().start != primary_start_;
   if (!accept(PM_TOKEN_UMINUS_NUM)) return shift();
-  return reduce(Event::unary, {symbol("-@"), shift()});
+  Ref digits = shift();
+  if (may_be_raised) peek();
+  return emit(Event::unary, {symbol("-@"), digits});
 }
 
 Ref Grammar::parentheses(const pm_parentheses_node_t& node) {
@@ -69,7 +78,7 @@ Ref Grammar::expression(Node node) {
     case PM_SOURCE_ENCODING_NODE:
     case PM_SOURCE_FILE_NODE:
     case PM_SOURCE_LINE_NODE:
-    case PM_TRUE_NODE: return reduce(Event::var_ref, {shift()});
+    case PM_TRUE_NODE: return variable();
     case PM_IT_LOCAL_VARIABLE_READ_NODE: return reduce(Event::vcall, {shift()});
     case PM_BACK_REFERENCE_READ_NODE:
     case PM_NUMBERED_REFERENCE_READ_NODE: return shift();

@@ -25,6 +25,7 @@ class Grammar : Reader {
   Ref binary(Node left, Node right);
   Ref operand(Node node);
   Ref range(Node left, pm_location_t dots, Node right, Ref (Grammar::*end)(Node));
+  Ref variable();
   Ref number();
   Ref parentheses(const pm_parentheses_node_t& node);
   Ref constant_path(const pm_constant_path_node_t& node);
@@ -59,6 +60,7 @@ class Grammar : Reader {
 
   // calls.cpp
   Ref call(const pm_call_node_t& node);
+  Ref named_call(const pm_call_node_t& node, Ref receiver, bool follows_block);
   Ref operator_call(const pm_call_node_t& node);
   Ref negation(const pm_call_node_t& node);
   Ref with_block(Ref call, Node block);
@@ -112,7 +114,9 @@ class Grammar : Reader {
   Ref finish_pattern(Event event, std::initializer_list<Ref> arguments, pm_location_t closing);
 
   uintptr_t stack_limit_;
+  Node block_call_;      // The last command with a `do` block, or call in a chain that starts with one.
   Node withheld_block_;  // CRuby gives the block in `return a b do end` to the `return`.
+  const uint8_t* primary_start_ = nullptr;  // Neither an assignment nor a power can start there.
   bool drops_indentation_ = false;
   bool is_in_method_ = false;
   bool is_between_bars_ = false;

@@ -11,11 +11,6 @@
 namespace shinku::ripper {
 namespace {
 
-template <class Item, class Visit>
-void each_of(const pm_list_t& list, Visit visit) {
-  for (const pm_list_node_t* node = list.head; node; node = node->next) visit(*reinterpret_cast<const Item*>(node));
-}
-
 std::string text_between(const uint8_t* start, const uint8_t* end) { return std::string(Token{start, end}.text()); }
 
 // What CRuby's parser calls a token.
@@ -148,6 +143,11 @@ class Collector {
         return add_early(Event::operator_ambiguous, location,
                          {{std::string(message.substr(1, message.find('\'', 1) - 1)), Event::make_symbol}, {meaning}});
       }
+      case PM_WARN_AMBIGUOUS_PREFIX_AMPERSAND:
+      case PM_WARN_AMBIGUOUS_PREFIX_STAR:
+      case PM_WARN_AMBIGUOUS_PREFIX_STAR_STAR:
+        return add_early(Event::warning, location,
+                         {{"'" + text_between(location.start, location.end) + "' interpreted as argument prefix"}});
       case PM_WARN_UNUSED_LOCAL_VARIABLE:
       case PM_WARN_VOID_STATEMENT: return;
       default: break;
@@ -158,6 +158,11 @@ class Collector {
 
   void add_error(const pm_diagnostic_t& error) {
     std::string_view message = error.message;
+if (is_bad_escape(error)) {
+  const Token& token = tokens_[token_at(error.location.end - 1)];
+  if (error.diag_id == PM_ERR_ESCAPE_INVALID_HEXADECIMAL) message = "invalid hex escape";
+  return add_late(Event::parse_error, {token.start, token.end}, {{std::string(message)}});
+}
     auto compile_error = [&](std::string_view text) {
       add_late(Event::compile_error, error.location, {{std::string(text)}});
     };
@@ -195,7 +200,6 @@ class Collector {
       case PM_ERR_REGEXP_TERM: return add_unterminated("regexp");
       case PM_ERR_HEREDOC_TERM: return compile_error(last_clause);
       case PM_ERR_HEREDOC_IDENTIFIER: has_syntax_error_ = true; return parse_error(message);
-      case PM_ERR_ESCAPE_INVALID_HEXADECIMAL: return parse_error("invalid hex escape");
       case PM_ERR_INVALID_LOCAL_VARIABLE_WRITE:
         if (tokens_[token_at(error.location.start)].event == Event::label) return;
         return compile_error(message);

@@ -66,7 +66,7 @@ Ref Grammar::pattern_value(Node node) {
     case PM_FLOAT_NODE:
     case PM_IMAGINARY_NODE:
     case PM_INTEGER_NODE:
-    case PM_RATIONAL_NODE: return accept(PM_TOKEN_UMINUS_NUM) ? emit(Event::unary, {symbol("-@"), shift()}) : shift();
+    case PM_RATIONAL_NODE: primary_start_ = next().start; return number();
     default: return expression(node);
   }
 }

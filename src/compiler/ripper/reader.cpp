@@ -54,7 +54,9 @@ void Reader::tell_notes(bool early) {
     std::vector<Ref> arguments;
     for (const auto& [text, kind] : note.arguments)
       arguments.push_back(kind == Event::make_integer ? integer(std::atoi(text.c_str())) : add(kind, {}, keep(text)));
-    if (note.event == Event::operator_ambiguous) set_state(tokens_[read_count_].state.value_or(state()));
+    // The lexer warns of these before it changes its state, and of the others after.
+    bool is_prefix = note.event == Event::operator_ambiguous && note.arguments[0].text.find_first_of("*&") == 0;
+    if (note.event == Event::operator_ambiguous && !is_prefix) set_state(tokens_[read_count_].state.value_or(state()));
     move_to(note.location.start);
     add(note.event, arguments, Token{note.location.start, note.location.end}.text());
     if (note.is_fatal) halt();
@@ -79,9 +81,11 @@ void Reader::read() {
     return;
   }
   move_to(token.resume ? token.resume : token.end, true);
-  if (token.event == Event::tstring_content && token.end[-1] == '\n' && tokens_[read_count_].start == token.end &&
-      tokens_[read_count_].event != Event::tstring_content && tokens_[read_count_].event != Event::heredoc_end)
-    move_to(token.end);
+  // A heredoc is read a line at a time, and any other literal up to what follows its text.
+  if (const Token& after = tokens_[read_count_]; token.event == Event::tstring_content && token.end[-1] == '\n' &&
+                                                 after.event != Event::heredoc_end &&
+                                                 (after.event != Event::tstring_content || after.start != token.end))
+    move_to(after.start);
   if (token.event == Event::heredoc_end) heredoc_end_ = token.end;
   if (token.event == Event::regexp_end) set_state(PM_LEX_STATE_END);
   // The lexer has counted the lines of the heredocs that start on this one.

@@ -17,11 +17,10 @@ Script script_for(std::string_view source, EncodingId encoding, int32_t first_li
 
   Script script;
   script.encoding = parser.encoding_changed ? compiler::Source(parser).encoding() : encoding;
-  for (const pm_list_node_t* node = parser.error_list.head; node; node = node->next) {
-    const auto& error = *reinterpret_cast<const pm_diagnostic_t*>(node);
+  each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
     if (error.diag_id == PM_ERR_INVALID_ENCODING_MAGIC_COMMENT)
       script.bad_encoding = Token{error.location.start, error.location.end}.text();
-  }
+  });
   script.result = Grammar(parser, recorder.finish(), script, stack_limit).program(Node(tree).as<pm_program_node_t>());
 
   pm_node_destroy(&parser, tree);

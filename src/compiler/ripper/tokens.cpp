@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 
 namespace shinku::ripper {
 namespace {
@@ -106,6 +107,11 @@ class Recutter {
   Recutter(const pm_parser_t& parser, const std::vector<Token>& given)
       : parser_(parser), given_(given), covered_(parser.end - parser.start) {
     for (const Token& token : given) cover(token.start, token.end);
+each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
+  if (!is_bad_escape(error)) return;
+  size_t backslash = Token{parser.start, error.location.end}.text().rfind('\\');
+  if (backslash != std::string_view::npos) bad_escapes_.emplace(parser.start + backslash, error.location.end);
+});
     if (Token{parser.start, parser.end}.text().starts_with("\xEF\xBB\xBF")) cover(parser.start, parser.start + 3);
   }
 
@@ -148,8 +154,20 @@ class Recutter {
     }
   }
 
-  void add(Token token) {
+  // The lines of a heredoc may lie between an escaped newline and the next token.
+  void add_spaces_up_to(const Token& token) {
+    if (!tokens_.empty()) {
+      const Token& last = tokens_.back();
+      if (last.event == Event::heredoc_beg) return;
+      const uint8_t* end = last.event == Event::heredoc_end && last.resume ? last.resume : last.end;
+      while (end < parser_.end && !covered_[end - parser_.start]) end++;
+      if (end < token.start) add_spaces_before(end);
+    }
     add_spaces_before(token.start);
+  }
+
+  void add(Token token) {
+    add_spaces_up_to(token);
     switch (token.event) {
       case Event::nl: return add_newline(token);
       case Event::ignored_nl:
@@ -204,22 +222,25 @@ class Recutter {
 
   // A heredoc that drops its indentation has a token for each line, until one has none.
   void note_indentation(const Token& token) {
-    if (!heredocs_.empty() && token.start[-1] == '\n' && indentation_of(token.text()) == 0)
+    if (opening_.starts_with("<<") && !heredocs_.empty() && token.start[-1] == '\n' && indentation_of(token.text()) == 0)
       heredocs_.back().is_flush = true;
   }
 
-  // The lexer stops at whatever looks like an interpolation, and in a heredoc after an escaped newline.
+  // Prism also cuts a literal that has no end.
+[[nodiscard]] bool continues_content(const Token& token) const {
+  if (tokens_.empty() || tokens_.back().event != Event::tstring_content || tokens_.back().end != token.start) return false;
+  if (!opening_.starts_with("<<") || heredocs_.empty()) return true;
+  return heredocs_.back().is_flush && !tokens_.back().text().ends_with("\\\n");
+}
+
+// The lexer stops at a bad escape, at whatever looks like an interpolation, and in a heredoc after an escaped newline.
   void add_content(Token token) {
     const uint8_t* end = token.end;
-    if (opening_.starts_with("<<~") && !heredocs_.empty()) {
-      const Token& last = tokens_.back();
-      if (last.event == Event::tstring_content && last.end == token.start && heredocs_.back().is_flush &&
-          !last.text().ends_with("\\\n")) {
-        token.start = last.start;
-        tokens_.pop_back();
-      }
-      note_indentation(token);
-    }
+    if (continues_content(token)) {
+  token.start = tokens_.back().start;
+  tokens_.pop_back();
+}
+note_indentation(token);
     auto cut_at = [&](const uint8_t* position) {
       token.end = position;
       if (token.start < position) tokens_.push_back(token);
@@ -227,7 +248,11 @@ class Recutter {
     };
     for (const uint8_t* byte = token.start; byte + 1 < end && interpolates(opening_); byte++) {
       if (*byte == '#' && (byte[1] == '$' || byte[1] == '@')) cut_at(byte);
-      if (*byte == '\\' && *++byte == '\n' && (opening_.starts_with("<<-") || opening_.starts_with("<<~")))
+      if (auto bad = *byte == '\\' ? bad_escapes_.find(byte) : bad_escapes_.end(); bad != bad_escapes_.end()) {
+  cut_at(byte);
+  cut_at(std::min(bad->second, end));
+  byte = token.start - 1;
+} else if (*byte == '\\' && *++byte == '\n' && (opening_.starts_with("<<-") || opening_.starts_with("<<~")))
         cut_at(byte + 1);
     }
     cut_at(end);
@@ -269,7 +294,8 @@ class Recutter {
   const std::vector<Token>& given_;
   std::vector<bool> covered_;
   std::vector<Token> tokens_;
-  std::vector<Heredoc> heredocs_;
+  std::map<const uint8_t*, const uint8_t*> bad_escapes_;  // From the start of each to its end.
+std::vector<Heredoc> heredocs_;
   std::string_view opening_;  // Of the literal that is being read.
   std::vector<std::string_view> outer_openings_;
   size_t next_ = 0;

@@ -25,6 +25,16 @@ struct Token {
 constexpr uint32_t no_indentation = INT32_MAX;
 uint32_t indentation_of(std::string_view line);
 
+template <class Item, class Visit>
+void each_of(const pm_list_t& list, Visit visit) {
+  for (const pm_list_node_t* node = list.head; node; node = node->next) visit(*reinterpret_cast<const Item*>(node));
+}
+
+// Such an escape is a token of its own.
+inline bool is_bad_escape(const pm_diagnostic_t& error) {
+  return (error.diag_id >= PM_ERR_ESCAPE_INVALID_CONTROL && error.diag_id <= PM_ERR_ESCAPE_INVALID_UNICODE_TERM) || error.diag_id == PM_ERR_INVALID_ESCAPE_CHARACTER;
+}
+
 // Listens to a parser, which must not have run yet.
 class TokenRecorder {
  public:
