@@ -158,11 +158,11 @@ class Collector {
 
   void add_error(const pm_diagnostic_t& error) {
     std::string_view message = error.message;
-if (is_bad_escape(error)) {
-  const Token& token = tokens_[token_at(error.location.end - 1)];
-  if (error.diag_id == PM_ERR_ESCAPE_INVALID_HEXADECIMAL) message = "invalid hex escape";
-  return add_late(Event::parse_error, {token.start, token.end}, {{std::string(message)}});
-}
+    if (is_bad_escape(error)) {
+      const Token& token = tokens_[token_at(error.location.end - 1)];
+      if (error.diag_id == PM_ERR_ESCAPE_INVALID_HEXADECIMAL) message = "invalid hex escape";
+      return add_late(Event::parse_error, {token.start, token.end}, {{std::string(message)}});
+    }
     auto compile_error = [&](std::string_view text) {
       add_late(Event::compile_error, error.location, {{std::string(text)}});
     };

@@ -107,11 +107,9 @@ class Recutter {
   Recutter(const pm_parser_t& parser, const std::vector<Token>& given)
       : parser_(parser), given_(given), covered_(parser.end - parser.start) {
     for (const Token& token : given) cover(token.start, token.end);
-each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
-  if (!is_bad_escape(error)) return;
-  size_t backslash = Token{parser.start, error.location.end}.text().rfind('\\');
-  if (backslash != std::string_view::npos) bad_escapes_.emplace(parser.start + backslash, error.location.end);
-});
+    each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
+      if (is_bad_escape(error)) note_bad_escape(error.location.end);
+    });
     if (Token{parser.start, parser.end}.text().starts_with("\xEF\xBB\xBF")) cover(parser.start, parser.start + 3);
   }
 
@@ -128,6 +126,22 @@ each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
   }
 
  private:
+  // Prism stops short of a wide character that \C- or \M- cannot take.
+  void note_bad_escape(const uint8_t* end) {
+    std::string_view before = Token{parser_.start, end}.text();
+    if (before.rfind('\\') == std::string_view::npos) return;
+    do before = before.substr(0, before.rfind('\\'));
+    while (before.ends_with("\\C-") || before.ends_with("\\M-") || before.ends_with("\\c"));
+    const uint8_t* start = parser_.start + before.size();
+    std::string_view rest = Token{start, parser_.end}.text();
+    while (rest.starts_with("\\C-") || rest.starts_with("\\M-") || rest.starts_with("\\c"))
+      rest.remove_prefix(rest[1] == 'c' ? 2 : 3);
+    const uint8_t* last = parser_.end - rest.size() + rest.starts_with('\\');
+    if (last<parser_.end&& * last> INT8_MAX)
+      end = last + std::max<size_t>(parser_.encoding->char_width(last, parser_.end - last), 1);
+    bad_escapes_.emplace(start, end);
+  }
+
   void cover(const uint8_t* start, const uint8_t* end) {
     std::fill(covered_.begin() + (start - parser_.start), covered_.begin() + (end - parser_.start), true);
   }
@@ -143,13 +157,11 @@ each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
     cover(start, end);
     while (start < end) {
       const uint8_t* stop = *start == '\\' ? end_of_line(start, end) : std::find(start, end, '\\');
-      if (*start == '\\' && stop[-1] != '\n') {
-        tokens_.push_back({start, start + 1, PM_TOKEN_NOT_PROVIDED, Event::character});
-        start++;
-        continue;
-      }
       if (!isspace(*start) && *start != '\\') return;
-      tokens_.push_back({start, stop});
+      bool is_stray = *start == '\\' && stop[-1] != '\n';
+      if (is_stray) stop = start + (start + 1 < end && start[1] == ' ' ? 2 : 1);
+      tokens_.push_back(
+          {start, stop, PM_TOKEN_NOT_PROVIDED, is_stray && stop == start + 1 ? Event::character : Event::sp});
       start = stop;
     }
   }
@@ -222,25 +234,28 @@ each_of<pm_diagnostic_t>(parser.error_list, [&](const auto& error) {
 
   // A heredoc that drops its indentation has a token for each line, until one has none.
   void note_indentation(const Token& token) {
-    if (opening_.starts_with("<<") && !heredocs_.empty() && token.start[-1] == '\n' && indentation_of(token.text()) == 0)
+    if (opening_.starts_with("<<") && !heredocs_.empty() && token.start[-1] == '\n' &&
+        indentation_of(token.text()) == 0)
       heredocs_.back().is_flush = true;
   }
 
   // Prism also cuts a literal that has no end.
-[[nodiscard]] bool continues_content(const Token& token) const {
-  if (tokens_.empty() || tokens_.back().event != Event::tstring_content || tokens_.back().end != token.start) return false;
-  if (!opening_.starts_with("<<") || heredocs_.empty()) return true;
-  return heredocs_.back().is_flush && !tokens_.back().text().ends_with("\\\n");
-}
+  [[nodiscard]] bool continues_content(const Token& token) const {
+    if (tokens_.empty() || tokens_.back().event != Event::tstring_content || tokens_.back().end != token.start)
+      return false;
+    if (!opening_.starts_with("<<") || heredocs_.empty()) return true;
+    return heredocs_.back().is_flush && !tokens_.back().text().ends_with("\\\n");
+  }
 
-// The lexer stops at a bad escape, at whatever looks like an interpolation, and in a heredoc after an escaped newline.
+  // The lexer stops at a bad escape, at whatever looks like an interpolation, and in a heredoc after an escaped
+  // newline.
   void add_content(Token token) {
     const uint8_t* end = token.end;
     if (continues_content(token)) {
-  token.start = tokens_.back().start;
-  tokens_.pop_back();
-}
-note_indentation(token);
+      token.start = tokens_.back().start;
+      tokens_.pop_back();
+    }
+    note_indentation(token);
     auto cut_at = [&](const uint8_t* position) {
       token.end = position;
       if (token.start < position) tokens_.push_back(token);
@@ -249,10 +264,10 @@ note_indentation(token);
     for (const uint8_t* byte = token.start; byte + 1 < end && interpolates(opening_); byte++) {
       if (*byte == '#' && (byte[1] == '$' || byte[1] == '@')) cut_at(byte);
       if (auto bad = *byte == '\\' ? bad_escapes_.find(byte) : bad_escapes_.end(); bad != bad_escapes_.end()) {
-  cut_at(byte);
-  cut_at(std::min(bad->second, end));
-  byte = token.start - 1;
-} else if (*byte == '\\' && *++byte == '\n' && (opening_.starts_with("<<-") || opening_.starts_with("<<~")))
+        cut_at(byte);
+        cut_at(std::min(bad->second, end));
+        byte = token.start - 1;
+      } else if (*byte == '\\' && *++byte == '\n' && (opening_.starts_with("<<-") || opening_.starts_with("<<~")))
         cut_at(byte + 1);
     }
     cut_at(end);
@@ -295,7 +310,7 @@ note_indentation(token);
   std::vector<bool> covered_;
   std::vector<Token> tokens_;
   std::map<const uint8_t*, const uint8_t*> bad_escapes_;  // From the start of each to its end.
-std::vector<Heredoc> heredocs_;
+  std::vector<Heredoc> heredocs_;
   std::string_view opening_;  // Of the literal that is being read.
   std::vector<std::string_view> outer_openings_;
   size_t next_ = 0;

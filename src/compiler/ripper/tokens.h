@@ -32,7 +32,8 @@ void each_of(const pm_list_t& list, Visit visit) {
 
 // Such an escape is a token of its own.
 inline bool is_bad_escape(const pm_diagnostic_t& error) {
-  return (error.diag_id >= PM_ERR_ESCAPE_INVALID_CONTROL && error.diag_id <= PM_ERR_ESCAPE_INVALID_UNICODE_TERM) || error.diag_id == PM_ERR_INVALID_ESCAPE_CHARACTER;
+  return (error.diag_id >= PM_ERR_ESCAPE_INVALID_CONTROL && error.diag_id <= PM_ERR_ESCAPE_INVALID_UNICODE_TERM) ||
+         error.diag_id == PM_ERR_INVALID_ESCAPE_CHARACTER;
 }
 
 // Listens to a parser, which must not have run yet.
