@@ -50,9 +50,7 @@ def Primitive.marshal_restore_fields(object, fields)
   end
 end
 
-def Primitive.marshal_regexp_fields(regexp)
-  [Regexp.instance_method(:source).bind_call(regexp), Regexp.instance_method(:options).bind_call(regexp)]
-end
+def Primitive.marshal_regexp_fields(regexp) = [regexp.source, regexp.options]
 
 def Primitive.marshal_restore_regexp(regexp, source, options)
   Regexp.instance_method(:initialize).bind_call(regexp, source, options)

@@ -1,7 +1,9 @@
 // Marshal.dump. What core classes that are written in Ruby contribute is in core_classes.rb.
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "core/marshal/format.h"
 #include "core/marshal/path.h"
@@ -203,7 +205,7 @@ class Dumper {
   }
 
   Status write_user_bytes(Value object) {
-    if (!unfinished_->find_identical(object).is_undefined())
+    if (std::ranges::count(unfinished_, object) != 0)
       return raise(classes.runtime_error, "can't dump recursive object using _dump()");
     Value bytes = TRY(call(object, "_dump"_sym, Value::fixnum(std::max<int64_t>(depth_left_, -1))));
     if (!bytes.is<String>()) return raise(classes.type_error, "_dump() must return string");
@@ -211,9 +213,9 @@ class Dumper {
     write_variables_prefix(variables);
     TRY(write_module_name(Tag::user_bytes, class_of(object)));
     TRY(write_bytes(bytes.as<String>()->bytes()));
-    unfinished_->store_identical(object, Value::nil());
+    unfinished_.push_back(object);
     TRY(write_trailing_variables(variables));
-    unfinished_->remove_identical(object);
+    unfinished_.pop_back();
     remember(object);
     return success;
   }
@@ -328,12 +330,10 @@ class Dumper {
   }
 
   // Some objects of the core library have no hidden variable to show for it.
-  Result<bool> is_of_opaque_class(Value object) {
+  static Result<bool> is_of_opaque_class(Value object) {
     Module* klass = dispatch_class_of(object);
-    Value known = opaque_classes_->find_identical(klass);
-    if (known.is_undefined())
-      opaque_classes_->store_identical(klass, known = TRY(call_primitive("marshal_opaque?"_sym, object)));
-    return known.is_truthy();
+    if (!klass->is_singleton() && !klass->has(Module::core_flag)) return false;
+    return TRY(call_primitive("marshal_opaque?"_sym, object)).is_truthy();
   }
 
   Status write_referable(Value object) {
@@ -389,8 +389,7 @@ class Dumper {
   Hash* objects_ = new_identity_hash();
   Hash* symbols_ = new_identity_hash();
   Hash* paths_ = new_identity_hash();
-  Hash* unfinished_ = new_identity_hash();  // Those that get a number only after their variables.
-  Hash* opaque_classes_ = new_identity_hash();
+  std::vector<Value> unfinished_;  // Those that get a number only after their variables. The stack holds them too.
   Value last_cause_ = Value::nil();
   Array* encoding_names_ = new_array();
 };

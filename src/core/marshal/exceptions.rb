@@ -17,7 +17,7 @@ end
 
 # One that is the cause of another always has a cause of its own, if only nil.
 def Primitive.marshal_exception_fields(exception, variables, is_cause)
-  backtrace = Exception.instance_method(:backtrace).bind_call(exception)
+  backtrace = Primitive.backtrace_of(exception)
   details = Primitive.marshal_detail_names(exception)
   fields = []
   # Only what a program sets may come before the message.
@@ -37,13 +37,13 @@ def Primitive.marshal_exception_fields(exception, variables, is_cause)
 end
 
 def Primitive.marshal_locations(exception, backtrace)
-  lines = Exception.instance_method(:backtrace_locations).bind_call(exception)&.map(&:to_s)
+  lines = exception.backtrace_locations&.map(&:to_s)
   lines && lines == backtrace ? backtrace : lines
 end
 
 def Primitive.marshal_restore_exception(exception, fields)
   Primitive.set_ivar(exception, :message, fields[:mesg])
-  Exception.instance_method(:set_backtrace).bind_call(exception, fields[:bt]) if fields[:bt]
+  exception.set_backtrace(fields[:bt]) if fields[:bt]
   Primitive.marshal_detail_names(exception).each do |name, written|
     if Primitive.has_ivar?(exception, written) && written.start_with?("@")
       Primitive.set_ivar(exception, name, Primitive.get_ivar(exception, written))

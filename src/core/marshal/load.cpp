@@ -276,7 +276,7 @@ class Loader {
     Value options = Value::fixnum(TRY(input_.read_byte()));
     // Nothing may refer to it before it is compiled.
     size_t index = objects_->size() - 1;
-    objects_->store(index, unfinished_);
+    objects_->store(index, Value::undefined());
     TRY(read_trailing_variables(source, prefixes));
     objects_->store(index, regexp);
     if (source->encoding() == EncodingId::binary) source = without_later_escapes(source);
@@ -355,7 +355,7 @@ class Loader {
   Value read_user_object(Prefixes& prefixes) {
     Module* klass = TRY(read_class());
     Value object = TRY(allocate(klass, prefixes));
-    if (klass == classes.rational || klass == classes.complex) {
+    if (has_ancestor(klass, classes.rational) || has_ancestor(klass, classes.complex)) {
       return call_primitive("marshal_restore_number"_sym, object, TRY(read()));
     }
     if (!TRY(responds_to(object, "marshal_load"_sym, true))) {
@@ -443,7 +443,7 @@ class Loader {
     auto index = static_cast<size_t>(TRY(input_.read_number()));
     if (index >= objects_->size()) return raise_format_error(" (unlinked)");
     Value object = objects_->at(index);
-    if (object == Value(unfinished_)) return raise_format_error(" (bad link)");
+    if (object.is_undefined()) return raise_format_error(" (bad link)");
     TRY(read_trailing_variables(object, prefixes));
     return unreported_->find_identical(object).is_undefined() ? report(object) : object;
   }
@@ -482,7 +482,6 @@ class Loader {
   Value callback_;
   bool freeze_;
   Array* objects_ = new_array();
-  Array* unfinished_ = new_array();  // Holds the place of an object.
   Array* symbols_ = new_array();
   Hash* classes_ = new_identity_hash();
   Hash* unreported_ = new_identity_hash();  // The callback sees no link to these: unfinished, or of a custom format.

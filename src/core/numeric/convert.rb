@@ -56,6 +56,7 @@ end
 
 def Primitive.kernel_float(value)
   return value if Primitive.float?(value)
+  return value.to_f if Primitive.fixnum?(value) || Primitive.kind_of?(value, Rational)
   return Primitive.to_float(value) if Primitive.integer?(value)
   Primitive.raise(TypeError, "can't convert nil into Float") if Primitive.nil?(value)
   return Primitive.convert(value, Float, :to_f) unless Primitive.kind_of?(value, String)

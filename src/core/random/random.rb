@@ -51,12 +51,12 @@ def Primitive.random_in_range(source, limit)
   raise Errno::EDOM if Primitive.nil?(first) || Primitive.nil?(last)
   return false unless Primitive.integer?(last) || Primitive.responds_to?(last, :-)
 
-  width = last - first
+  width = last.__send__(:-, first)
   count = Primitive.float?(width) || Primitive.integer?(width) ? width : Primitive.call_if_possible(width, :to_int)
   return Primitive.random_in_float_range(source, first, last, width, !is_exclusive) unless Primitive.integer?(count)
 
   count += 1 unless is_exclusive
-  first + Primitive.random_integer(source, count) if count > 0
+  first.__send__(:+, Primitive.random_integer(source, count)) if count > 0
 end
 
 def Primitive.random_in_float_range(source, first, last, width, inclusive)
@@ -69,7 +69,7 @@ def Primitive.random_in_float_range(source, first, last, width, inclusive)
     high = Primitive.finite_float(last) / 2
     return high > low ? ((Primitive.random_float(source, inclusive) - 0.5) * (high - low) * 2) + (high + low) : nil
   end
-  return first + (Primitive.random_float(source, inclusive) * width) if width > 0
+  return first.__send__(:+, Primitive.random_float(source, inclusive) * width) if width > 0
 
   first + 0.0 if width == 0 && inclusive
 end
