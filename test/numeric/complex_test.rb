@@ -26,3 +26,9 @@ end
 test "prints signs and special parts" do
   assert_equal ["(0.0-0.0i)", "(1+NaN*i)"], [Complex(0.0, -0.0), Complex(1, Float::NAN)].map(&:inspect)
 end
+
+test "arithmetic keeps a subclass of Complex" do
+  kind = Class.new(Complex)
+  number = kind.rect(1, 2)
+  assert_equal [kind], [number + 1, number * number, -number, number / 2, number**2, kind.polar(1)].map(&:class).uniq
+end

@@ -6,14 +6,16 @@
 def Primitive.complex_by_calls(complex, operator, other)
   real, imaginary = complex.rect
   if Primitive.real?(other)
-    return Primitive.complex(real.__send__(operator, other), operator == :* ? imaginary.__send__(:*, other) : imaginary)
+    return Primitive.complex_like(complex, real.__send__(operator, other),
+                                  operator == :* ? imaginary.__send__(:*, other) : imaginary)
   end
   return Primitive.coerce_arithmetic(complex, operator, other) unless Primitive.kind_of?(other, Complex)
 
   along = [real.__send__(operator, other.real), imaginary.__send__(operator, other.imaginary)]
-  return Primitive.complex(*along) unless operator == :*
+  return Primitive.complex_like(complex, *along) unless operator == :*
 
-  Primitive.complex(along[0] - along[1], real.__send__(:*, other.imaginary) + imaginary.__send__(:*, other.real))
+  Primitive.complex_like(complex, along[0] - along[1],
+                         real.__send__(:*, other.imaginary) + imaginary.__send__(:*, other.real))
 end
 
 # An exact zero changes nothing, not even the sign of a zero.
@@ -34,15 +36,17 @@ def Primitive.part_product(left, right)
 end
 
 # Only a zero or a NaN in the plain result calls for care.
-def Primitive.complex_product(real, imaginary, other_real, other_imaginary)
+def Primitive.complex_product(model, real, imaginary, other_real, other_imaginary)
   if Primitive.float?(other_real) || Primitive.fixnum?(other_real)
     along = (real * other_real) - (imaginary * other_imaginary)
     across = (real * other_imaginary) + (imaginary * other_real)
-    return Primitive.complex(along, across) if along == along && across == across && across != 0
+    is_plain = along == along && across == across && across != 0
+    return Primitive.complex_like(model, along, across) if is_plain
   end
-  Primitive.complex(Primitive.part_product(real, other_real) - Primitive.part_product(imaginary, other_imaginary),
-                    Primitive.part_sum(Primitive.part_product(real, other_imaginary),
-                                       Primitive.part_product(imaginary, other_real)))
+  along = Primitive.part_product(real, other_real) - Primitive.part_product(imaginary, other_imaginary)
+  across = Primitive.part_product(real, other_imaginary)
+  across = Primitive.part_sum(across, Primitive.part_product(imaginary, other_real))
+  Primitive.complex_like(model, along, across)
 end
 
 def Primitive.part_quotient(dividend, division, divisor)
@@ -67,7 +71,8 @@ def Primitive.divide_complex(complex, division, other)
   elsif !Primitive.real?(other)
     return Primitive.coerce_arithmetic(complex, division, other)
   end
-  Primitive.complex(Primitive.part_quotient(real, division, other), Primitive.part_quotient(imaginary, division, other))
+  Primitive.complex_like(complex, Primitive.part_quotient(real, division, other),
+                         Primitive.part_quotient(imaginary, division, other))
 end
 
 def Primitive.complex_from_polar(length, angle)

@@ -5,10 +5,21 @@ class Complex
   class << self
     undef_method :new, :allocate
 
-    def rectangular(real, imaginary = 0) = Primitive.complex(Primitive.real_part(real), Primitive.real_part(imaginary))
+    def rectangular(real, imaginary = 0)
+      Primitive.complex_of_class(self, Primitive.real_part(real), Primitive.real_part(imaginary))
+    end
     alias rect rectangular
 
-    def polar(length, angle = 0) = Primitive.complex_from_polar(Primitive.real_part(length), Primitive.real_part(angle))
+    def polar(length, angle = 0)
+      Primitive.complex_as(self,
+                           Primitive.complex_from_polar(Primitive.real_part(length), Primitive.real_part(angle)))
+    end
+
+    private
+
+    def convert(real, imaginary = Primitive.undefined)
+      Primitive.complex_as(self, Primitive.kernel_complex(real, imaginary))
+    end
   end
 
   undef_method :%, :div, :divmod, :modulo, :remainder, :floor, :ceil, :round, :truncate, :step, :i, :positive?,
@@ -18,7 +29,7 @@ class Complex
   def real? = false
   def finite? = @real.finite? && @imaginary.finite?
   def infinite? = @real.infinite? || @imaginary.infinite? ? 1 : nil
-  def -@ = Primitive.complex(-@real, -@imaginary)
+  def -@ = Primitive.complex_like(self, -@real, -@imaginary)
   def abs2 = (@real * @real) + (@imaginary * @imaginary)
   def polar = [abs, arg]
   def denominator = @real.denominator.lcm(@imaginary.denominator)
@@ -29,7 +40,7 @@ class Complex
   def rectangular = [@real, @imaginary]
   alias rect rectangular
 
-  def conjugate = Primitive.complex(@real, -@imaginary)
+  def conjugate = Primitive.complex_like(self, @real, -@imaginary)
   alias conj conjugate
 
   def arg = Math.atan2(@imaginary, @real)
@@ -46,38 +57,48 @@ class Complex
 
   def numerator
     common = denominator
-    Primitive.complex(@real.numerator * (common / @real.denominator),
-                      @imaginary.numerator * (common / @imaginary.denominator))
+    Primitive.complex_like(self, @real.numerator * (common / @real.denominator),
+                           @imaginary.numerator * (common / @imaginary.denominator))
   end
 
   def +(other)
     return Primitive.complex_by_calls(self, :+, other) unless Primitive.core_method?(@real, :+)
-    return Primitive.complex(@real + other.real, @imaginary + other.imaginary) if Primitive.kind_of?(other, Complex)
 
-    Primitive.real?(other) ? Primitive.complex(@real + other, @imaginary) : Primitive.coerce_arithmetic(self, :+, other)
+    if Primitive.kind_of?(other, Complex)
+      return Primitive.complex_like(self, @real + other.real, @imaginary + other.imaginary)
+    end
+    return Primitive.coerce_arithmetic(self, :+, other) unless Primitive.real?(other)
+
+    Primitive.complex_like(self, @real + other, @imaginary)
   end
 
   def -(other)
     return Primitive.complex_by_calls(self, :-, other) unless Primitive.core_method?(@real, :-)
-    return Primitive.complex(@real - other.real, @imaginary - other.imaginary) if Primitive.kind_of?(other, Complex)
 
-    Primitive.real?(other) ? Primitive.complex(@real - other, @imaginary) : Primitive.coerce_arithmetic(self, :-, other)
+    if Primitive.kind_of?(other, Complex)
+      return Primitive.complex_like(self, @real - other.real, @imaginary - other.imaginary)
+    end
+    return Primitive.coerce_arithmetic(self, :-, other) unless Primitive.real?(other)
+
+    Primitive.complex_like(self, @real - other, @imaginary)
   end
 
   def *(other)
     return Primitive.complex_by_calls(self, :*, other) unless Primitive.core_method?(@real, :*)
-    return Primitive.complex_product(@real, @imaginary, other.real, other.imaginary) if Primitive.kind_of?(other,
-                                                                                                           Complex)
+
+    if Primitive.kind_of?(other, Complex)
+      return Primitive.complex_product(self, @real, @imaginary, other.real, other.imaginary)
+    end
     return Primitive.coerce_arithmetic(self, :*, other) unless Primitive.real?(other)
 
-    Primitive.complex(Primitive.scale_part(@real, other), Primitive.scale_part(@imaginary, other))
+    Primitive.complex_like(self, Primitive.scale_part(@real, other), Primitive.scale_part(@imaginary, other))
   end
 
   def /(other) = Primitive.divide_complex(self, :quo, other)
   alias quo /
 
   def fdiv(other) = Primitive.divide_complex(self, :fdiv, other)
-  def **(other) = Primitive.complex_power(self, other)
+  def **(other) = Primitive.complex_as(Primitive.class_of(self), Primitive.complex_power(self, other))
 
   def ==(other)
     return @real == other.real && @imaginary == other.imaginary ? true : false if Primitive.kind_of?(other, Complex)
@@ -123,7 +144,11 @@ class Complex
   def marshal_dump = [@real, @imaginary]
 end
 
-def Primitive.complex(real, imaginary) = Primitive.frozen_pair(Complex, :real, real, :imaginary, imaginary)
+def Primitive.complex_as(klass, number)
+  return number if Primitive.same?(klass, Complex) || !Primitive.kind_of?(number, Complex)
+
+  Primitive.complex_of_class(klass, number.real, number.imaginary)
+end
 
 Complex::I = Primitive.complex(0, 1)
 

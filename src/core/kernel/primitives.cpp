@@ -24,14 +24,6 @@ static Value store_ivar(Value object, ToSymbol name, Value value) {
   return value;
 }
 
-static Value new_frozen_pair(Module* klass, ToSymbol first_name, Value first, ToSymbol second_name, Value second) {
-  Cell* object = TRY(allocate_instance(klass)).as_cell();
-  set_ivar(object, first_name, first);
-  set_ivar(object, second_name, second);
-  object->freeze();
-  return object;
-}
-
 static Value is_responding(Value object, ToSymbol name, Optional<Value> include_private) {
   return Value::boolean(TRY(responds_to(object, name, include_private && include_private->is_truthy())));
 }
@@ -85,7 +77,6 @@ static void define_object_primitives() {
         return object;
       });
   define_primitive("allocate", allocate_instance);
-  define_primitive("frozen_pair", new_frozen_pair);
   define_primitive(
       "get_ivar", +[](Value object, ToSymbol name) { return get_ivar_or_nil(object, name); });
   define_primitive("set_ivar", store_ivar);

@@ -97,7 +97,6 @@ static Value is_integer(Value value) { return Value::boolean(value.is_integer())
 static Value is_float(Value value) { return Value::boolean(value.is_float()); }
 
 BUILTINS {
-  classes.rational->reserved_slots = classes.complex->reserved_slots = 2;
   define_primitive("coerce_arithmetic", arithmetic_primitive);
   define_primitive("coerce_operands", operands_primitive);
   define_primitive("coerce_comparison", coerce_comparison);

@@ -108,10 +108,6 @@ def Primitive.inexact_arithmetic(rational, operator, other)
   Primitive.coerce_arithmetic(rational, operator, other)
 end
 
-def Primitive.reduced_rational(numerator, denominator)
-  Primitive.frozen_pair(Rational, :numerator, numerator, :denominator, denominator)
-end
-
 def Primitive.rational(numerator, denominator)
   Primitive.raise(ZeroDivisionError, "divided by 0") if denominator == 0
   common = Primitive.gcd(numerator, denominator)
