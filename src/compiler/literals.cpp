@@ -247,7 +247,37 @@ void FunctionCompiler::compile_interpolation(Nodes parts, EncodingId encoding, R
   emit(Opcode::interpolate, to, first, top_ - first, encoding);
 }
 
+// The string literal that a part is, or holds alone. Null for any other.
+static const pm_string_node_t* literal_in(Node part) {
+  if (part.is(PM_EMBEDDED_STATEMENTS_NODE)) {
+    const pm_statements_node_t* statements = part.as<pm_embedded_statements_node_t>().statements;
+    if (statements && statements->body.size == 1) part = statements->body.nodes[0];
+  }
+  return part.is(PM_STRING_NODE) ? &part.as<pm_string_node_t>() : nullptr;
+}
+
 void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
+  EncodingId encoding = regexp_encoding(node, source_.encoding());
+  LiteralDraft whole{.kind = LiteralKind::regexp, .encoding = encoding, .flags = regexp_options(node)};
+  bool is_literal = true;
+  bool has_one_encoding = true;
+  for (Node part : parts) {
+    const pm_string_node_t* string = literal_in(part);
+    is_literal &= string != nullptr;
+    if (!string) continue;
+    std::string text(text_of(string->unescaped));
+    EncodingId own = part.is(PM_STRING_NODE) ? encoding : encoding_of(&string->base);
+    has_one_encoding &= own == encoding || is_ascii(text);
+    whole.bytes += text;
+    check_regexp(unit_, part, {.bytes = std::move(text), .encoding = own}, true);
+  }
+  if (is_literal && has_one_encoding) {
+    // A source in US-ASCII makes it binary only if its own text comes first.
+    bool is_forced = node.has(PM_REGULAR_EXPRESSION_FLAGS_ASCII_8BIT) || Node(parts[0]).is(PM_STRING_NODE);
+    if (encoding == EncodingId::binary && !is_forced && is_ascii(whole.bytes)) whole.encoding = source_.encoding();
+    check_regexp(unit_, node, whole);
+    return deliver_literal(to, unit_.writer.add_literal(std::move(whole)));
+  }
   TemporaryScope temporaries(this);
   bool once = node.has(PM_REGULAR_EXPRESSION_FLAGS_ONCE);
   Label done = new_label();
@@ -265,18 +295,8 @@ void FunctionCompiler::compile_dynamic_regexp(Node node, Nodes parts, Reg to) {
   }
   Reg scratch = window_for(to);
   push_integer(regexp_options(node));
-  EncodingId encoding = regexp_encoding(node, source_.encoding());
-  for (Node part : parts) {
-    bool is_embedded = part.is(PM_EMBEDDED_STATEMENTS_NODE) && part.as<pm_embedded_statements_node_t>().statements;
-    if (Nodes inner = is_embedded ? nodes_of(part.as<pm_embedded_statements_node_t>().statements->body) : Nodes(); inner.size() == 1) {
-      part = inner[0];
-    }
-    if (!part.is(PM_STRING_NODE)) continue;
-    std::string text(text_of(part.as<pm_string_node_t>().unescaped));
-    check_regexp(unit_, part, {.bytes = std::move(text), .encoding = is_embedded ? encoding_of(part) : encoding}, true);
-  }
   push_literal(string_literal("", encoding));
-  push_string_parts(parts, encoding, true);
+  is_literal ? compile_interpolation(parts, encoding, temporary()) : push_string_parts(parts, encoding, true);
   locate(node);
   emit_primitive(to, scratch, "regexp_from_parts");
   if (!once) return;

@@ -220,7 +220,11 @@ size_t char_start(std::string_view text, size_t byte_offset, EncodingId id) {
   if (always_starts_char(text[start], family)) return start;
   while (start > 0 && !always_ends_char(text[start - 1], family)) start--;
   for (;;) {
-    size_t next = start + char_length(&text[start], end, id);
+    // In GB18030, Ruby takes the bytes of a character that is cut off for one.
+    CharLength length = precise_char_length(&text[start], end, id);
+    size_t next =
+        start +
+        (length.is_valid() || (family == gb18030 && length.status == CharLength::incomplete) ? length.bytes : 1);
     if (next > byte_offset) return start;
     start = next;
   }

@@ -89,3 +89,7 @@ test "converts where other libraries have no table or another" do
     assert_equal [bytes.b, text], [text.encode(encoding).b, bytes.encode("UTF-8", encoding)]
   end
 end
+
+test "in GB18030 a character that is cut off is chopped at once" do
+  assert_equal "a", "a\x81\x30\x81".dup.force_encoding("GB18030").chop
+end

@@ -43,3 +43,13 @@ test "a match is indexed by whatever serves as a Range" do
   match = "abc".match(/(a)(b)(c)/)
   assert_equal [%w[a b], %w[b c], nil, nil], [match[ends.new(1, 2)], match[-2, 5], match[5, 1], match[-4]]
 end
+
+test "in US-ASCII source, an escaped byte that is interpolated first ties it to no encoding" do
+  source = "# encoding: us-ascii\n[/\#{'\\x80'}/, /a\#{'\\x80'}/].map(&:encoding)"
+  assert_equal [Encoding::US_ASCII, Encoding::BINARY], eval(source) # rubocop:disable Security/Eval
+end
+
+test "interpolating only literals makes a literal" do
+  assert_raises(SyntaxError) { eval('-> { /#{"("}/ }') } # rubocop:disable Lint/InterpolationCheck, Style/EvalWithLocation
+  assert_equal 1, Array.new(2) { /a#{"b"}/ }.uniq(&:object_id).size # rubocop:disable Lint/LiteralInInterpolation
+end
