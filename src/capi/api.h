@@ -19,15 +19,10 @@ namespace shinku::capi {
 
 // Gets an object ready for an extension, which reads its fields with no further call.
 void present_object(Cell* object);
-// Claims what lies in an Array or a wrapped structure, if the running code claims nothing itself.
-void claim_reach_of(Cell* object);
 [[gnu::always_inline]] inline void present(Value value) {
   if (!value.is_cell()) return;
-  if (value.as_cell()->type >= CellType::string) {
-    present_object(value.as_cell());
-  } else if (value.as_cell()->type == CellType::typed_wrapper && current.is_parallel) {
-    claim_reach_of(value.as_cell());
-  }
+  CellType type = value.as_cell()->type;
+  if (type >= CellType::string || type == CellType::typed_wrapper) present_object(value.as_cell());
 }
 
 }  // namespace shinku::capi

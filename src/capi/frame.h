@@ -24,6 +24,10 @@ struct ExtensionFrame : ForeignFrame {
   Invocation invocation;
   void** landing;  // Where propagate jumps to.
   Values arguments;
+  // The first and the latest wrapper that the API has given it. Extensions such as json 2.18.0 keep only a pointer to
+  // the structure, and on CRuby a stale word on the stack saves them.
+  Cell* first_wrapper;
+  Cell* latest_wrapper;
 };
 inline ExtensionFrame& running_frame() { return *reinterpret_cast<ExtensionFrame*>(current.frame); }
 inline Invocation& invocation() { return running_frame().invocation; }

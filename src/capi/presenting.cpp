@@ -81,6 +81,20 @@ void present_string(String* string) {
   if (is_shared && string->length <= most_unshared_bytes) own_bytes(string);
 }
 
+void claim_reach_of(Cell* object) {
+  if (!is_running_unaware_code()) return;
+  Reach reach;
+  reach.add(object);
+  reach.finish();
+}
+
+void present_wrapper(Cell* wrapper) {
+  if (!as_foreign(current.frame)) return;
+  ExtensionFrame& frame = running_frame();
+  (frame.first_wrapper ? frame.latest_wrapper : frame.first_wrapper) = wrapper;
+  if (current.is_parallel) claim_reach_of(wrapper);
+}
+
 [[gnu::noinline]] void claim_array(Array* array) {
   claim(array, Access::read);
   if (array->length > 0) claim_reach_of(array);
@@ -95,7 +109,8 @@ void present_object(Cell* object) {
     case CellType::file: return describe_io(object);
     case CellType::regexp: return describe_regexp(object);
     case CellType::match: return describe_match(object);
-    case CellType::untyped_wrapper: return current.is_parallel ? claim_reach_of(object) : void();
+    case CellType::typed_wrapper:
+    case CellType::untyped_wrapper: return present_wrapper(object);
     default: return;
   }
 }
@@ -108,13 +123,6 @@ void present_argument(Cell* object) {
   claim_first(string, Access::read);
   present_string(string);
   if (string->known_encoding() > EncodingId::us_ascii) widen_terminator(string);
-}
-
-void claim_reach_of(Cell* object) {
-  if (!is_running_unaware_code()) return;
-  Reach reach;
-  reach.add(object);
-  reach.finish();
 }
 
 void claim_all_in_reach(Moment moment) {
