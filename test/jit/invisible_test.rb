@@ -63,3 +63,18 @@ test "a variable keeps its object alive" do
   ROUNDS.times { outlives({}, false) }
   assert_equal 1, outlives(ObjectSpace::WeakMap.new, true)
 end
+
+def follow(zero)
+  leader = zero / zero
+  follower = 0.0
+  rounds = 0
+  while (rounds += 1) < 4
+    leader += 0.0
+    follower = leader
+  end
+  leader.equal?(follower)
+end
+
+test "two variables that leave a loop with one NaN hold the same object" do
+  assert_equal [true], Array.new(ROUNDS) { follow(0.0) }.uniq
+end
