@@ -78,6 +78,7 @@ void FunctionCompiler::compile_call(Node node, Destination to) {
     return deliver(to, result);
   }
   bool is_bare = arguments.empty() && !source.block && !node.has(PM_CALL_NODE_FLAGS_SAFE_NAVIGATION);
+  if (is_bare && name == "nil?" && receiver && unit_.calls_originals) return compile_boolean(node, to);
   if (is_bare && name == "!" && receiver && !receiver.is(PM_SELF_NODE)) {
     Reg result = register_for(to);
     Reg value = operand(receiver, nullptr, result);
@@ -399,18 +400,21 @@ bool FunctionCompiler::branch_on_core_call(Node node, bool sense, Label target) 
   const auto& call = node.as<pm_call_node_t>();
   std::string_view name = source_.name(call.name);
   Nodes arguments = nodes_of(call.arguments);
-  if (is_primitive_receiver(call.receiver)) {
-    if ((name != "undefined?" && name != "nil?") || arguments.size() != 1) return false;
-    auto variable = variable_read_by(arguments[0]);
+  auto branch_on_value = [&](Node value) {
+    auto variable = variable_read_by(value);
     if (name == "nil?" && variable && variable->local->lazy_block) {
-      branch(arguments[0], !sense, target);
+      branch(value, !sense, target);
     } else {
       int32_t bits = name == "nil?" ? immediate::nil_bits : immediate::undefined_bits;
-      emit(Opcode::branch_immediate, operand(arguments[0]), bits, sense, target);
+      emit(Opcode::branch_immediate, operand(value), bits, sense, target);
     }
     return true;
+  };
+  if (is_primitive_receiver(call.receiver)) {
+    return (name == "undefined?" || name == "nil?") && arguments.size() == 1 && branch_on_value(arguments[0]);
   }
   if (!arguments.empty() || call.block || node.has(PM_CALL_NODE_FLAGS_SAFE_NAVIGATION)) return false;
+  if (name == "nil?" && call.receiver && unit_.calls_originals) return branch_on_value(call.receiver);
   if (name == "!" && call.receiver) {
     branch(call.receiver, !sense, target);
     return true;

@@ -97,3 +97,20 @@ test "Range#step adds with a patched Time#+" do
   RUBY
   assert_equal "[0, 2, 4]\n", run_ruby("-e", script)[0]
 end
+
+test "the core never asks an argument whether it is nil" do
+  id = Class.new(BasicObject) { def to_int = -1 }.new
+  assert_equal 0, File.chown(id, id)
+end
+
+def match_after_slicing = "a" =~ /a/ && %w[b].slice_before(/b/).to_a && Regexp.last_match(0)
+
+test "slice_before leaves a method's last match alone" do
+  assert_equal "a", match_after_slicing
+end
+
+test "inherited sees a Struct or Data class before it has members" do
+  hook = Module.new { def inherited(klass) = klass.define_method(:a) { :hook } }
+  made = [Class.new(Struct).extend(hook).new(:a), Class.new(Data).extend(hook).define(:a)]
+  assert_equal([1, 1], made.map { _1.new(1).a })
+end

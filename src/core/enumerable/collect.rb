@@ -206,13 +206,17 @@ def Primitive.grep(source, pattern, wanted, &)
       result << yield(element) if matched ? wanted : !wanted
     end
   else
-    quiet = Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
+    quiet = Primitive.plain_regexp?(pattern)
     Primitive.each_element(source) do |element|
       matched = quiet ? Primitive.matches_quietly?(pattern, element) : pattern === element
       result << element if matched ? wanted : !wanted
     end
   end
   result
+end
+
+def Primitive.plain_regexp?(pattern)
+  Primitive.same?(Primitive.class_of(pattern), Regexp) && Primitive.core_method?(pattern, :===)
 end
 
 def Primitive.matches_quietly?(regexp, element)

@@ -35,7 +35,7 @@ module Enumerable
     Enumerator.new do |yielder|
       run = nil
       Primitive.each_element(self) do |element|
-        starts = block ? yield(element) : pattern[0] === element
+        starts = block ? yield(element) : Primitive.case_match_quietly(pattern[0], element)
         next run << element if run && !starts
         yielder << run if run
         run = [element]
@@ -51,7 +51,7 @@ module Enumerable
       run = nil
       Primitive.each_element(self) do |element|
         (run ||= []) << element
-        next unless block ? yield(element) : pattern[0] === element
+        next unless block ? yield(element) : Primitive.case_match_quietly(pattern[0], element)
         finished = run
         run = nil
         yielder << finished
@@ -87,4 +87,8 @@ def Primitive.check_slicer(pattern, block)
   count = Primitive.array_size(pattern)
   Primitive.raise(ArgumentError, "both pattern and block are given") if block && count > 0
   Primitive.raise(ArgumentError, "wrong number of arguments (given #{count}, expected 1)") unless block || count == 1
+end
+
+def Primitive.case_match_quietly(pattern, element)
+  Primitive.plain_regexp?(pattern) ? Primitive.matches_quietly?(pattern, element) : pattern === element
 end

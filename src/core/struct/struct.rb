@@ -6,12 +6,13 @@ class Struct
     members = Primitive.member_names(names, "struct")
     klass = Primitive.record_subclass(self)
     Primitive.name_struct(self, Primitive.to_str(name), klass) unless Primitive.nil?(name)
+    __send__(:inherited, klass)
     Primitive.set_ivar(klass, :keyword_init, Primitive.nil?(keyword_init) ? nil : !!keyword_init)
     Primitive.struct_define_constructor(klass, :new)
     Primitive.struct_define_constructor(klass, :[])
     Primitive.record_define_singleton(klass, :inspect, :struct_class_inspect)
     Primitive.record_define_singleton(klass, :keyword_init?, :struct_keyword_init)
-    Primitive.finish_record_class(klass, self, members, true, body)
+    Primitive.finish_record_class(klass, members, true, body)
   end
 
   def each
@@ -43,10 +44,11 @@ class Data
     def define(*names, &body)
       members = Primitive.member_names(names, "data")
       klass = Primitive.record_subclass(self)
+      __send__(:inherited, klass)
       Primitive.record_define_singleton(klass, :new, :data_new)
       Primitive.record_define_singleton(klass, :[], :data_new)
       klass.singleton_class.undef_method(:define)
-      Primitive.finish_record_class(klass, self, members, false, body)
+      Primitive.finish_record_class(klass, members, false, body)
     end
   end
 
@@ -77,10 +79,9 @@ def Primitive.name_struct(outer, name, klass)
   outer.const_set(name, klass)
 end
 
-def Primitive.finish_record_class(klass, superclass, members, has_writers, body)
+def Primitive.finish_record_class(klass, members, has_writers, body)
   Primitive.record_define_singleton(klass, :members, :record_class_members)
   Primitive.record_define(klass, members, has_writers)
-  superclass.__send__(:inherited, klass)
   klass.class_eval(&body) if body
   klass
 end
