@@ -205,7 +205,7 @@ void FunctionCompiler::push_passed_block(CallSetup& call, Node expression) {
   Reg value = call.block;
   if (expression) {
     value = operand(expression, nullptr, call.block);
-    locate(expression);
+    locate_part(expression);
   } else {
     load_variable(*variable, value);
   }

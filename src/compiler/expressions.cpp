@@ -33,6 +33,12 @@ void FunctionCompiler::compile(Node node, Destination to) {
   bool has_parts = node.is(PM_ARRAY_NODE) || node.is(PM_HASH_NODE) || node.is(PM_LOCAL_VARIABLE_WRITE_NODE);
   if (has_parts && to.is_void() && is_inert(node)) return;
   TemporaryScope temporaries(this);
+  Node outer = std::exchange(innermost_node_, node);
+  compile_node(node, to);
+  innermost_node_ = outer;
+}
+
+void FunctionCompiler::compile_node(Node node, Destination to) {
   switch (node.type()) {
     case PM_STATEMENTS_NODE: return compile_statements(nodes_of(node.as<pm_statements_node_t>().body), to);
     case PM_PARENTHESES_NODE: return compile(node.as<pm_parentheses_node_t>().body, to);

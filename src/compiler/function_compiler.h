@@ -157,6 +157,8 @@ class FunctionCompiler : Assembler {
   uint32_t name_index(std::string_view name) { return unit_.writer.add_name(name, source_.encoding()); }
   // The next instructions are the node's.
   void locate(Node node);
+  // For the conversion of an element or argument, which has the line of the literal or call.
+  void locate_part(Node part);
   void note_origin(Origin origin);
   bool begin_node(Node node, bool is_void = false);
 
@@ -171,6 +173,7 @@ class FunctionCompiler : Assembler {
 
   // expressions.cpp
   void compile(Node node, Destination to);
+  void compile_node(Node node, Destination to);
   void compile_statements(Nodes statements, Destination to);
   void compile_value(Node node, Destination to);
   void compile_to_local(Node node, Reg local);
@@ -350,6 +353,7 @@ class FunctionCompiler : Assembler {
   Reg top_;
   Reg register_count_;
   std::vector<Region> regions_;
+  Node innermost_node_;  // That `compile` is at.
   enum class LineDebt : uint8_t { none, owed, left_over } line_debt_ = LineDebt::none;
   int32_t statement_line_ = INT32_MIN;
   std::optional<Label> redo_label_;  // Of a block.

@@ -264,7 +264,7 @@ void FunctionCompiler::compile_undef(Node node, Destination to) {
   for (Node name : nodes_of(node.as<pm_undef_node_t>().names)) {
     push_context();
     push(name);
-    locate(name);
+    locate(node);
     emit_primitive(Destination::discarded, scratch, "syntax_undef");
   }
   deliver_immediate(to, immediate::nil_bits);

@@ -265,11 +265,13 @@ void FunctionCompiler::branch_unless_rescued(Nodes classes, Reg exception, Label
   }
   Label matched = new_label();
   Reg result = temporary();
+  int32_t clause_line = line();
   for (Node each : classes) {
     bool is_splat = each.is(PM_SPLAT_NODE);
     is_splat ? push_splatted(each) : void(push(each));
     push_copy(exception);
     locate(each);
+    if (!is_splat) set_line(clause_line);
     emit_primitive(result, result, is_splat ? "syntax_rescues_any" : "syntax_rescues");
     bool is_last = each.get() == classes.back();
     emit(Opcode::branch_truthy, result, !is_last, is_last ? unmatched : matched);

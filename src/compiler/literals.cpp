@@ -338,7 +338,7 @@ void FunctionCompiler::push_splatted(Node splat) {
   } else {
     push_variable(variable_named(rest_name));
   }
-  locate(splat);
+  locate_part(splat);
 }
 
 void FunctionCompiler::compile_array(Nodes elements, Reg to) {
@@ -396,7 +396,7 @@ void FunctionCompiler::compile_array(Nodes elements, Reg to) {
 void FunctionCompiler::push_double_splatted(Node node) {
   Node value = node.is(PM_ASSOC_SPLAT_NODE) ? node.as<pm_assoc_splat_node_t>().value : nullptr;
   value ? push(value) : push_variable(variable_named(keyword_rest_name));
-  locate(node);
+  locate_part(node);
 }
 
 void FunctionCompiler::compile_hash(Nodes elements, Reg to) {
@@ -411,7 +411,7 @@ void FunctionCompiler::compile_hash(Nodes elements, Reg to) {
         push(pair.key);
       }
       push(pair.value);
-      locate(pair.key);
+      locate_part(pair.key);
       elements = elements.subspan(1);
     }
     return top_ - first;

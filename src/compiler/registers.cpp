@@ -152,6 +152,16 @@ void FunctionCompiler::locate(Node node) {
   note_origin({node, true});
 }
 
+void FunctionCompiler::locate_part(Node part) {
+  Node whole = innermost_node_;
+  if (whole.is(PM_CALL_NODE)) {
+    locate_call(whole);
+  } else {
+    locate(whole.is(PM_ARRAY_NODE) || whole.is(PM_HASH_NODE) ? whole : part);
+  }
+  note_origin({part, true});
+}
+
 void FunctionCompiler::note_origin(Origin origin) {
   const std::optional<SpotRequest>& request = unit_.options.spot;
   if (!request || request->function_index != scope_.function_index) return;

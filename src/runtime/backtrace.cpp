@@ -60,10 +60,16 @@ static bool is_of_enumerator(const Method* method) {
   return owner && owner->name && owner->name->bytes().starts_with("Enumerator");
 }
 
+// Not one of constants alone, which CRuby copies.
 static bool follows_array_literal(const FrameView& caller) {
-  const Code* previous = nullptr;
-  for (const Code* pc = caller.function->code; pc < instruction_of(caller); pc += info_at(pc).length) previous = pc;
-  return previous && opcode_at(previous) == Opcode::new_array;
+  size_t constant_count = 0;
+  bool follows = false;
+  for (const Code* pc = caller.function->code; pc < instruction_of(caller); pc += info_at(pc).length) {
+    Opcode opcode = opcode_at(pc);
+    follows = opcode == Opcode::new_array && find_operand<Window>(pc)->count > constant_count;
+    constant_count = opcode == Opcode::load_immediate || opcode == Opcode::load_literal ? constant_count + 1 : 0;
+  }
+  return follows;
 }
 
 // CRuby's interpreter does these with no frame. The receiver is nil if compiled code has removed it.
@@ -146,7 +152,8 @@ class TraceBuilder {
 
   [[gnu::noinline]] Method* iterator_under(const FrameView& frame) {
     if (entries_.empty()) return nullptr;
-    if (hidden_ && is_of_enumerator(frame.context->method)) return hidden_->defined_in == classes.enumerator ? nullptr : hidden_;
+    if (hidden_ && is_of_enumerator(frame.context->method))
+      return hidden_->defined_in == classes.enumerator ? nullptr : hidden_;
     Method* each = implied_each(frame.context->method, frame.self);
     if (!each || (!entries_.back().function && entries_.back().method->name == each->name)) return nullptr;
     return hidden_ && hidden_->name == each->name ? hidden_ : each;
@@ -163,7 +170,7 @@ class TraceBuilder {
   Method* callee_ = nullptr;
   Value receiver_ = Value::nil();
   bool had_block_ = false;
-  Method* hidden_ = nullptr;       // The last that was left out, since the last that was not.
+  Method* hidden_ = nullptr;  // The last that was left out, since the last that was not.
 };
 
 }  // namespace

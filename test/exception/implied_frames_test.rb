@@ -17,6 +17,14 @@ test "what a core method is made of does not show" do
   Struct.new(:a).new.each { assert_equal "Struct#each", labels[0] }
 end
 
+test "a conversion fails at the line of its call" do
+  error = assert_raises(TypeError) do
+    format("%s",
+           **Object.new)
+  end
+  assert_equal __LINE__ - 3, error.backtrace_locations[0].lineno
+end
+
 test "an alias of a core method goes by the original's name" do
   assert_equal(%w[Array#push], top_labels(FrozenError) { [].freeze.append(1) })
   assert_equal(%i[to_s map], [1.method(:inspect), [].method(:map)].map(&:original_name))

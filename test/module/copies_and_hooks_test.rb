@@ -45,6 +45,12 @@ test "the constants of one file stay autoloads together" do
   end
 end
 
+test "a Struct's class is announced before it has members" do
+  seen = nil
+  Class.new(Struct) { define_singleton_method(:inherited) { seen = _1.method_defined?(:member) } }.new(:member)
+  assert_equal false, seen
+end
+
 module Earlier
   refine(String) { def refined = nil }
 end
