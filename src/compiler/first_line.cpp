@@ -24,6 +24,10 @@ bool is_inert(Node node) {
     case PM_CLASS_VARIABLE_READ_NODE:
     case PM_BACK_REFERENCE_READ_NODE:
     case PM_NUMBERED_REFERENCE_READ_NODE: return true;
+    case PM_BEGIN_NODE: {
+      const auto& begin = node.as<pm_begin_node_t>();
+      return !begin.statements && !begin.rescue_clause && !begin.ensure_clause;
+    }
     case PM_ELSE_NODE: return is_inert(node.as<pm_else_node_t>().statements);
     case PM_STATEMENTS_NODE: return are_inert(node.as<pm_statements_node_t>().body);
     case PM_ARRAY_NODE: return are_inert(node.as<pm_array_node_t>().elements);
@@ -54,8 +58,7 @@ static Node leading_part_of_call(const Source& source, const pm_call_node_t& cal
   bool tests_literals = receiver.is(PM_ARRAY_NODE) && receiver.has(PM_NODE_FLAG_STATIC_LITERAL) &&
                         source.name(call.name) == "include?" && !call.block;
   Node argument = first_of(nodes_of(call.arguments));
-  bool is_variable = argument.is(PM_LOCAL_VARIABLE_READ_NODE) || argument.is(PM_INSTANCE_VARIABLE_READ_NODE);
-  return tests_literals && is_variable ? argument : receiver;
+  return tests_literals && argument ? argument : receiver;
 }
 
 // None if the node starts with work of its own.

@@ -11,8 +11,7 @@ namespace shinku::compiler {
 
 void FunctionCompiler::place_line_event(int32_t line) {
   line_debt_ = LineDebt::none;
-  if (!is_reachable()) return;
-  add_line_event(line);
+  if (is_reachable()) add_line_event(line);
   count_line(line);
 }
 

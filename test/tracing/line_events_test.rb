@@ -26,10 +26,15 @@ test "a statement counts where its first instruction is" do
   assert_equal [nil, 1, nil], line_counts("_ = (\n  String(1)\n)\n")
 end
 
-test "code that does nothing or cannot run is not counted" do
+test "code that does nothing or is ruled out by a constant is not counted" do
   assert_equal [1, nil, nil, 1], line_counts("if String(1)\n  nil\nend\nString(2)\n")
   assert_equal [nil, nil, nil, nil, nil, 1], line_counts("if false\n  def dead\n    1\n  end\nend\nString(2)\n")
   assert_equal [1, nil, 1], line_counts("a = 1\na = a\nString(a)\n")
+end
+
+test "code after a jump is counted" do
+  assert_equal [1, 1, 0, nil], line_counts("-> do\n  return\n  String(1)\nend.call\n")
+  assert_equal [1, 1, 0, nil], line_counts("loop do\n  break\n  String(1)\nend\n")
 end
 
 test "a file that is loaded again starts afresh" do
