@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interpreter/lone_array.h"
 #include "interpreter/unused_block.h"
 #include "runtime/array.h"
 #include "runtime/builtin.h"
@@ -152,13 +153,31 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   return arguments;
 }
 
+// It is wrapped in another, for the block to spread.
+[[gnu::noinline]] void protect_lone_array(const CallPoint& point, Value* slots, Context* context) {
+  const Block* block = nullptr;
+  if (point.flags.has(CallFlags::yield_call)) {
+    if (!slots[0].is_false()) block = slots[0].as<Block>();
+  } else if (const Method* method = target_at(point, slots[0], context); method && method->entry == call_proc) {
+    block = slots[0].as<Proc>()->block;
+  }
+  if (!block || !block->function() || block->is_lambda()) return;
+  const ParametersImage& parameters = block->function()->image->parameters;
+  bool is_simple = parameters.registers() == parameters.required &&
+                   !parameters.has(ParametersImage::has_block | ParametersImage::refuses_keywords);
+  if (!is_simple && spreads_lone_array(parameters)) slots[1] = array_of(slots[1]);
+}
+
 [[gnu::noinline]] Value call_generally(const CallPoint& point, Value* slots, Block* block, Context* context,
                                        Value self) {
   Value room[most_stack_arguments + 2];
   CallArguments arguments{slots, {point.count}};
+  bool dropped_marked_hash = false;
   if (point.flags.has(CallFlags::splat)) {
-    if (slots[1].as<Array>()->size() >= CallInfo::count_mask / 2) return raise_stack_overflow();
+    size_t given = slots[1].as<Array>()->size();
+    if (given >= CallInfo::count_mask / 2) return raise_stack_overflow();
     arguments = spread(point, slots, room);
+    dropped_marked_hash = arguments.count() < given;
   } else if (point.flags.has(CallFlags::keyword_names)) {
     slots[point.count + 1] = point.keyword_names();
     arguments.info.bits |= CallInfo::keyword_names;
@@ -166,6 +185,8 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
     bool is_empty = lacks_keywords(slots[point.count]);
     arguments.info.bits = is_empty ? point.count - 1U : point.count | CallInfo::keyword_hash;
   }
+  if (arguments.info.bits == 1 && arguments.slots[1].is<Array>() && (dropped_marked_hash || may_keep_lone_array(point)))
+    protect_lone_array(point, arguments.slots, context);
   return dispatch_at(point, arguments, block, context, self);
 }
 
@@ -181,7 +202,8 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
   if (kind == (CallFlags::splat | CallFlags::keyword_hash) && slots[2].is_nil()) kind = CallFlags::splat;
   if (kind != CallFlags::splat) return call_generally(point, slots, block, context, self);
   Values given = slots[1].as<Array>()->elements();
-  if (given.size() > most_stack_arguments || (!given.empty() && given.back().is<Hash>())) {
+  if (given.size() > most_stack_arguments || (!given.empty() && given.back().is<Hash>()) ||
+      (record->shortcut == Shortcut::call_proc && given.size() == 1 && given[0].is<Array>())) {
     return call_generally(point, slots, block, context, self);
   }
   Value room[most_stack_arguments + 1];

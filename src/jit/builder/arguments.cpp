@@ -1,6 +1,7 @@
 // Spreading splats, and matching arguments to parameters.
 #include <algorithm>
 
+#include "interpreter/lone_array.h"
 #include "jit/builder/builder.h"
 
 namespace shinku::jit {
@@ -73,6 +74,8 @@ Node* Builder::dispatch_spread(const CallPoint& point, const Call& call) {
       if (has_splat) spread.arguments = require_elements(call.arguments[0], length);
       if (point.flags.has(CallFlags::ends_in_splat) && !keywords && length > 0)
         require_no_keywords(spread.arguments.back());
+      if (pairs.empty() && spread.arguments.size() == 1 && may_keep_lone_array(point))
+        require(!has_type(spread.arguments[0], types::array));
       if (!pairs.empty()) spread.keywords = new_array();
       for (size_t index = 0; index < pairs.size(); index += 2) {
         spread.keywords->push(value_of(pairs[index]));
