@@ -96,3 +96,7 @@ test "copies of the two Arrays share nothing with the loader" do
     assert require("after_copies")
   end
 end
+
+test "what `make install` puts into the site's folders can be required" do
+  assert_equal [], RbConfig::CONFIG.values_at("sitelibdir", "sitearchdir", "vendorlibdir") - $LOAD_PATH
+end

@@ -34,8 +34,11 @@ def Primitive.set_up_load_path(folders)
   extra = Primitive.getenv("RUBYLIB") unless Primitive.packed?
   $LOAD_PATH.concat(extra.split(":") - [""]) if extra
   prefix = Primitive.installation_folder
-  $LOAD_PATH << "#{prefix}/lib/shinku" << "#{prefix}/lib/stdlib"
-  Primitive.set_ivar($LOAD_PATH[-2], :@gem_prelude_index, $LOAD_PATH[-2]) # RubyGems puts gems before this one.
+  places = Primitive.packed? ? [] : %w[site_ruby vendor_ruby]
+  [*places.flat_map { ["#{it}/4.0.0", "#{it}/4.0.0/#{RUBY_PLATFORM}", it] }, "shinku", "stdlib"].each do |place|
+    folder = "#{prefix}/lib/#{place}"
+    $LOAD_PATH << Primitive.set_ivar(folder, :@gem_prelude_index, folder) # RubyGems puts gems before these.
+  end
   Object.autoload(:RbConfig, "rbconfig")
   Object.autoload(:Monitor, "monitor")
   Object.autoload(:Shinku, "shinku")
