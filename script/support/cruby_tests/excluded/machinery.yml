@@ -1,5 +1,5 @@
 They test YARV's instructions, its parser's tree, its compilers or its dumps:
-  - TestAst#*
+  - TestAst*
   - TestISeq#*
   - TestInsnsLeaf#*
   - TestRubyVM#*
