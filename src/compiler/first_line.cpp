@@ -126,6 +126,18 @@ static Node leading_part(const Source& source, Node node) {
   }
 }
 
+// A collection whose value is not used is never made, so only its parts that do something are left.
+static Node first_effect(Node node) {
+  auto first_in = [](const pm_node_list_t& list) {
+    return first_effect(*std::ranges::find_if_not(nodes_of(list), is_inert));
+  };
+  if (node.is(PM_ARRAY_NODE)) return first_in(node.as<pm_array_node_t>().elements);
+  if (node.is(PM_HASH_NODE)) return first_in(node.as<pm_hash_node_t>().elements);
+  if (!node.is(PM_ASSOC_NODE)) return node;
+  const auto& pair = node.as<pm_assoc_node_t>();
+  return first_effect(is_inert(pair.key) ? pair.value : pair.key);
+}
+
 static int32_t own_line(const Source& source, Node node) {
   if (node.is(PM_BEGIN_NODE) && node.as<pm_begin_node_t>().rescue_clause)
     return source.line(node.as<pm_begin_node_t>().rescue_clause);
@@ -135,6 +147,7 @@ static int32_t own_line(const Source& source, Node node) {
 
 std::optional<int32_t> first_line(const Source& source, Node node, bool is_void) {
   if (is_void && is_inert(node)) return std::nullopt;
+  if (is_void) node = first_effect(node);
   while (Node part = leading_part(source, node)) {
     // An assignment through a call first makes room for its value.
     if (!is_void && node.is(PM_CALL_NODE) && node.has(PM_CALL_NODE_FLAGS_ATTRIBUTE_WRITE)) break;

@@ -23,6 +23,7 @@ end
 test "a statement counts where its first instruction is" do
   assert_equal [1, nil, nil, nil], line_counts("_ = {\n  a: 1,\n  b: String(1)\n}\n")
   assert_equal [nil, 1, nil], line_counts("_ = {\n  b: String(1)\n}\n")
+  assert_equal [nil, nil, 1, nil, 1], line_counts("{\n  a: 1,\n  b: String(1)\n}\nString(2)\n")
   assert_equal [nil, 1, nil], line_counts("_ = (\n  String(1)\n)\n")
 end
 
