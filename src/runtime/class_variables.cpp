@@ -1,5 +1,6 @@
 #include "runtime/class_variables.h"
 
+#include "runtime/builtin.h"
 #include "runtime/errors.h"
 #include "runtime/hash.h"
 #include "runtime/method.h"
@@ -56,7 +57,8 @@ Value get_class_variable(Module* module, Symbol name) {
 Value fetch_class_variable(Module* module, Symbol name) {
   Value value = get_class_variable(module, name);
   if (!value.is_undefined()) return value;
-  return raise_name_error(classes.name_error, module, name, {"uninitialized class variable ", name, " in ", module});
+  Value shown = TRY(call_primitive("name_for_error"_sym, module));
+  return raise_name_error(classes.name_error, module, name, {"uninitialized class variable ", name, " in ", shown});
 }
 
 Status set_class_variable(Module* module, Symbol name, Value value) {

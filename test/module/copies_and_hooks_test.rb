@@ -101,3 +101,9 @@ test "lambda refuses a block that was passed on" do
   def lambda_of(&) = lambda(&) # rubocop:disable Lint/LambdaWithoutLiteralBlock
   assert_raises(ArgumentError) { lambda_of { nil } }
 end
+
+test "a NameError shows a class by the name that it gives itself" do
+  named = Class.new { def self.name = "Given" }
+  assert_equal "constant Given::A not defined", assert_raises(NameError) { named.private_constant(:A) }.message
+  assert_equal "method 'a' not defined in Given", assert_raises(NameError) { named.remove_method(:a) }.message
+end

@@ -102,7 +102,8 @@ Value const_set(Module* self, Value name, Value value) {
 
 Result<Constant*> fetch_own_constant(Module* module, Symbol name) {
   if (Constant* constant = own_constant(module, name)) return constant;
-  return raise_name_error(classes.name_error, module, name, {"constant ", module, "::", name, " not defined"});
+  Value shown = TRY(call_primitive("name_for_error"_sym, module));
+  return raise_name_error(classes.name_error, module, name, {"constant ", shown, "::", name, " not defined"});
 }
 
 Value remove_const(Module* self, LookupName given) {
@@ -280,10 +281,11 @@ Value remove_class_variable(Module* self, Value given_name) {
     invalidate_constant(name);
     return value;
   }
+  Value shown = TRY(call_primitive("name_for_error"_sym, self));
   if (has_class_variable(self, name)) {
-    return raise_name_error(classes.name_error, self, name, {"cannot remove ", name, " for ", self});
+    return raise_name_error(classes.name_error, self, name, {"cannot remove ", name, " for ", shown});
   }
-  return raise_name_error(classes.name_error, self, name, {"class variable ", name, " not defined for ", self});
+  return raise_name_error(classes.name_error, self, name, {"class variable ", name, " not defined for ", shown});
 }
 
 Value const_missing(Module* self, LookupName name) { return raise_missing_constant(self, name.symbol()); }

@@ -59,8 +59,9 @@ bool is_called_for_every_object(Symbol name) {
 
 // The calls that are made without a lookup, here or in CRuby.
 bool is_inlined(const Module* module, Symbol name) {
-  constexpr std::string_view names[] = {"[]=",  "length", "size", "empty?", "succ", "=~",      "freeze", "-@",      "max",
-                                        "min",  "hash",   "call", "nil?",   "<=>",  "default", "pack",   "include?"};
+  constexpr std::string_view names[] = {"[]=",    "length", "size",    "empty?", "succ",    "=~",
+                                        "freeze", "-@",     "max",     "min",    "hash",    "call",
+                                        "nil?",   "<=>",    "default", "pack",   "include?"};
   Module* const owners[] = {classes.integer, classes.float_class, classes.string,     classes.array,
                             classes.hash,    classes.symbol,      classes.nil_class,  classes.true_class,
                             classes.regexp,  classes.proc,        classes.false_class};
@@ -96,8 +97,9 @@ Status warn_of_redefinition(Module* module, const Method* method) {
   }
   Function* body = old->function();
   if (!body || body->is_core()) return warn(WarningLevel::verbose, {"method redefined; discarding old ", name});
-  return warn(WarningLevel::verbose, {"method redefined; discarding old ", name, "\n", body->unit->path.get(), ":",
-                                      body->image->start.line, ": warning: previous definition of ", name, " was here"});
+  return warn(WarningLevel::verbose,
+              {"method redefined; discarding old ", name, "\n", body->unit->path.get(), ":", body->image->start.line,
+               ": warning: previous definition of ", name, " was here"});
 }
 
 Status warn_of_loss(const char* action, Symbol name) {
@@ -242,7 +244,8 @@ Status remove_method(Module* module, Symbol name) {
   TRY(warn_of_slowdown(module, name));
   Method* method = own_method(module, name);
   if (!method || method->kind == MethodKind::undefined) {
-    return raise_name_error(classes.name_error, module, name, {"method '", name, "' not defined in ", module});
+    Value shown = TRY(call_primitive("name_for_error"_sym, module));
+    return raise_name_error(classes.name_error, module, name, {"method '", name, "' not defined in ", shown});
   }
   uninstall_method(module, name);
   return announce(module, "method_removed"_sym, "singleton_method_removed"_sym, name);

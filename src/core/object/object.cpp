@@ -72,8 +72,7 @@ Value remove_instance_variable(Value self, Value given_name) {
   TRY(check_ivar_write(self, name));
   Value value = is_pinned(name) ? remove_ivar(self.as_cell(), name) : Value::undefined();
   if (!value.is_undefined()) return value;
-  return raise_name_error(classes.name_error, self, name,
-                          {"instance variable ", name, " not defined for ", default_to_s(self)});
+  return raise_name_error(classes.name_error, self, name, {"instance variable ", name, " not defined"});
 }
 
 Result<Array*> variables_to_inspect(Value self) {
