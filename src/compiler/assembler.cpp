@@ -46,7 +46,6 @@ void Assembler::append(Opcode opcode, std::span<const uint32_t> operands) {
   reachable_ = opcode == Opcode::case_target || (info.flow != Flow::jump && info.flow != Flow::stop);
 }
 
-
 void Assembler::append_wide(uint32_t value) {
   function_.code.resize(pc() + 2);
   std::memcpy(&function_.code[pc() - 2], &value, sizeof value);

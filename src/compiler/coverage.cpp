@@ -59,7 +59,9 @@ void rank_branches(Compilation& unit, Node node) {
   auto visit_all = [&](const pm_node_list_t& parts) {
     for (Node part : nodes_of(parts)) rank_branches(unit, part);
   };
-  auto rank = [&] { unit.branch_ranks.emplace(node.get(), unit.options.coverage.first_probe + unit.branch_ranks.size()); };
+  auto rank = [&] {
+    unit.branch_ranks.emplace(node.get(), unit.options.coverage.first_probe + unit.branch_ranks.size());
+  };
   if (!node || is_out_of_stack(unit.options)) return;
   switch (node.type()) {
     case PM_IF_NODE: {

@@ -90,7 +90,8 @@ using Resolve = IvarAccess (*)(uint32_t, Symbol);
 
 bool may_have_guarded_ivars(Value self) {
   if (!ractors_exist) return false;
-  return self.is<Module>() || self.is<Ractor>() || (self.is_cell() && self.as_cell()->has_mark(Cell::shareable_mark) && !self.is_frozen());
+  return self.is<Module>() || self.is<Ractor>() ||
+         (self.is_cell() && self.as_cell()->has_mark(Cell::shareable_mark) && !self.is_frozen());
 }
 
 Result<Global*> global_at(Function* function, const Code* pc) {

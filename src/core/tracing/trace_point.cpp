@@ -95,7 +95,8 @@ Status deliver(const TraceEvent& event) {
   if (!here.internal_file.empty())
     here.event.kind = event.kind == events::c_call ? events::call : events::method_return;
   if ((here.event.kind & wanted_events) == 0) return success;
-  if ((event.kind & (events::raise | events::fiber_switch | events::script_compiled)) != 0) attribute_to_core_method(here.event);
+  if ((event.kind & (events::raise | events::fiber_switch | events::script_compiled)) != 0)
+    attribute_to_core_method(here.event);
   here.frame = user_frame();
   Values points = enabled_points->elements();
   for (bool is_targeted : {false, true}) {
@@ -233,7 +234,9 @@ Value path(const Occurrence& here) {
   if (!here.internal_file.empty()) return internal_path(here.internal_file);
   return here.frame.function ? here.frame.function->unit->path.get() : Value::nil();
 }
-Value method_id(const Occurrence& here) { return here.method() ? Value(shown_original_name(here.method())) : Value::nil(); }
+Value method_id(const Occurrence& here) {
+  return here.method() ? Value(shown_original_name(here.method())) : Value::nil();
+}
 Value callee_id(const Occurrence& here) { return here.method() ? Value(here.method()->name) : Value::nil(); }
 Value defined_class(const Occurrence& here) { return here.method() ? here.method()->defined_in.get() : Value::nil(); }
 Value instruction_sequence(const Occurrence& here) { return instruction_sequence_of(here.event.compiled); }
