@@ -36,8 +36,11 @@ end
 test "what CRuby calls for real is still called" do
   program = "class Integer; def <=>(other) = 0; def inspect = 'n'; end; class Array; def each = yield(:only); end"
   assert_equal "[n]\n[[:only, n]]\n", run_ruby("-W0", "-e", program, "-e", "p [1], [1].each_with_index.to_a").first
-  level = Class.new(Numeric) { def <(_other) = true; def -@ = :negated }.new # rubocop:disable Layout/EmptyLineBetweenDefs
-  assert_equal :negated, level.abs
+  level = Class.new(Numeric) do
+    def <(_other) = true
+    def -@ = :negated
+  end
+  assert_equal :negated, level.new.abs
 end
 
 test "patterns ask a proxy and an Array's subclass" do

@@ -37,9 +37,9 @@ module Shinku
       def replace_method_breakpoints(request)
         DEBUGGER__::SESSION.clear_breakpoints { |_, breakpoint| breakpoint.is_a?(DEBUGGER__::MethodBreakpoint) }
         results = request.dig("arguments", "breakpoints").map do |wanted|
-          owner, separator, name = wanted["name"].rpartition(/[.#]/)
-          owner, separator = "Object", "#" if separator.empty?
-          breakpoint = DEBUGGER__::MethodBreakpoint.new(TOPLEVEL_BINDING, owner, separator, name, cond: wanted["condition"])
+          place = wanted["name"].match?(/[.#]/) ? wanted["name"] : "Object##{wanted["name"]}"
+          breakpoint = DEBUGGER__::MethodBreakpoint.new(TOPLEVEL_BINDING, *place.rpartition(/[.#]/),
+                                                        cond: wanted["condition"])
           DEBUGGER__::SESSION.add_bp(breakpoint).try_enable(added: true)
           { verified: true }
         end

@@ -28,7 +28,8 @@ def Primitive.file_of_gem?(path, gem, versions, file)
   spec = Gem.loaded_specs[gem] if !Primitive.rubygems_is_pending? && defined?(Gem.loaded_specs)
   return versions == ">= 0" && File.basename(path.delete_suffix(file)).match?(/\A#{gem}-\d/) unless spec
 
-  Gem::Requirement.new(versions).satisfied_by?(spec.version) && File.identical?(path, File.join(spec.full_gem_path, file))
+  Gem::Requirement.new(versions).satisfied_by?(spec.version) &&
+    File.identical?(path, File.join(spec.full_gem_path, file))
 end
 
 def Primitive.run_required_file(path, real_path)

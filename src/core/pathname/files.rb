@@ -1,4 +1,5 @@
 # frozen_string_literal: true
+
 # dispatches_calls: true
 
 # What a Pathname passes on to File and Dir.

@@ -1,4 +1,5 @@
 # frozen_string_literal: true
+
 # dispatches_calls: true
 
 # A Pathname as text: nothing here looks at the file system.

@@ -23,7 +23,8 @@ def debug(program, commands, *options)
   with_temp_dir do |folder|
     File.write("#{folder}/app.rb", program)
     File.write("#{folder}/Gemfile", "")
-    IO.popen({ "HOME" => folder }, [ruby_executable, *options, "app.rb"], "r+", chdir: folder, err: %i[child out]) do |child|
+    command = [ruby_executable, *options, "app.rb"]
+    IO.popen({ "HOME" => folder }, command, "r+", chdir: folder, err: %i[child out]) do |child|
       child.puts commands
       child.close_write
       child.read.gsub(Terminal::ESCAPE, "").delete("\r")
