@@ -67,8 +67,12 @@ void tell_of_allocations();
 // be inlined.
 class Crossing {
  public:
-  [[gnu::always_inline]] Crossing(const Invocation& invocation, Method* shown)
-      : frame_{{{current.frame, nullptr, shown, invocation.self}, __builtin_frame_address(0)}, invocation, landing} {
+  // Field by field, since the compiler would first clear a whole aggregate, which takes longer than the call.
+  [[gnu::always_inline]] Crossing(const Invocation& invocation, Method* shown) {
+    static_cast<ForeignFrame&>(frame_) = {{current.frame, nullptr, shown, invocation.self}, __builtin_frame_address(0)};
+    frame_.invocation = invocation;
+    frame_.landing = landing;
+    frame_.first_wrapper = nullptr;
     current.frame = reinterpret_cast<Frame*>(&frame_);
   }
 

@@ -1,9 +1,10 @@
 #include "runtime/call.h"
-#include "runtime/foreign_frame.h"
 
 #include <algorithm>
+
 #include "runtime/call_record.h"
 #include "runtime/errors.h"
+#include "runtime/foreign_frame.h"
 #include "runtime/function.h"
 #include "runtime/module.h"
 #include "runtime/thread_state.h"

@@ -132,13 +132,17 @@ static void note_heedless_call(const void* address) {
   return is_found;
 }
 
+// An Enumerator's fiber may have no user code, and then works for whoever resumed it.
+[[gnu::noinline]] static Env* home_of_resumer() {
+  Env* home = nullptr;
+  Fiber* fiber = current_fiber()->resumer;
+  while (fiber && !find_home(fiber->position, home)) fiber = fiber->resumer;
+  return home;
+}
+
 Env* home_of_specials() {
   Env* home = nullptr;
-  StackPosition position{current.frame, __builtin_frame_address(0), current.stack_base};
-  // An Enumerator's fiber may have no user code, and then works for whoever resumed it.
-  for (Fiber* fiber = current_fiber(); !find_home(position, home) && (fiber = fiber->resumer);)
-    position = fiber->position;
-  return home;
+  return find_home({current.frame, __builtin_frame_address(0), current.stack_base}, home) ? home : home_of_resumer();
 }
 
 }  // namespace shinku

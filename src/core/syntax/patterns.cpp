@@ -3,6 +3,7 @@
 #include "runtime/array.h"
 #include "runtime/builtin.h"
 #include "runtime/call.h"
+#include "runtime/call_record.h"
 #include "runtime/hash.h"
 
 namespace shinku {
@@ -11,7 +12,10 @@ namespace shinku {
 static Value ask(Value subject, Symbol name, CallArguments arguments) {
   Cref* cref = refining_scope(name);
   bool is_refined = cref && find_refined_method(dispatch_class_of(subject), name, cref);
-  if (!is_refined && !TRY(call(subject, "respond_to?"_sym, name)).is_truthy()) return Value::undefined();
+  // A proxy, or an object with its own respond_to?, is really asked.
+  bool is_evident = is_refined || (has_core_method(subject, "respond_to?"_sym) &&
+                                   record_for_class(dispatch_class_of(subject), name)->is_public);
+  if (!is_evident && !TRY(call(subject, "respond_to?"_sym, name)).is_truthy()) return Value::undefined();
   return send(subject, name, arguments, nullptr, {.cref = cref});
 }
 

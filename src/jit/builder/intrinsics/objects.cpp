@@ -9,6 +9,12 @@ namespace {
 
 Node* is_identical(Builder& b, const BuiltinCall& call) { return b.test(is_equal(call.receiver, call.arguments[0])); }
 
+Node* is_same_fixnum(Builder& b, const BuiltinCall& call) {
+  b.require(has_type(call.receiver, types::fixnum));
+  b.require(has_type(call.arguments[0], types::fixnum));
+  return is_identical(b, call);
+}
+
 template <Type Wanted>
 Node* is_of_type(Builder& b, const BuiltinCall& call) {
   return b.test(has_type(call.receiver, Wanted));
@@ -156,6 +162,7 @@ constexpr Intrinsic all[] = {
      [](Builder& b, const BuiltinCall&) { return b.test(!has_type(b.method_block(), types::false_value)); }},
     {&BuiltinClasses::module, "===", 1, has_instance},
     {&BuiltinClasses::symbol, "== ===", 1, is_identical},
+    {&BuiltinClasses::integer, "===", 1, is_same_fixnum},
     {&BuiltinClasses::symbol, "to_sym", 0, receiver_itself},
     {&BuiltinClasses::kernel, "instance_of?", 1, is_instance},
     {&BuiltinClasses::kernel, "frozen?", 0, is_frozen},
