@@ -81,7 +81,8 @@ struct HandlerImage {
 
 // Holds from its pc up to the next entry's. The events are TracePoint's, and fire before the instruction at pc.
 struct LineImage {
-  enum : uint8_t { line_event = 1, entry_event = 2 };  // entry_event: the parameters are set and the body starts.
+  // entry_event: the parameters are set and the body starts, or a rescue clause has matched.
+  enum : uint8_t { line_event = 1, entry_event = 2 };
   uint32_t pc;
   int32_t line;
   uint8_t events;

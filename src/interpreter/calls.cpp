@@ -314,7 +314,8 @@ void open_break_target(Env* env, const Block* block) { env->shape_id = block->fu
 Value close_break_target(Env* env, Value result) {
   env->shape_id = 0;
   const UnwindReason& reason = current.unwinding;
-  return result.is_unwind() && reason.kind == UnwindKind::break_block && reason.target == env ? reason.value : result;
+  return result.is_unwind() && reason.kind == UnwindKind::break_block && reason.target == env ? end_unwinding().value
+                                                                                              : result;
 }
 
 Unwind raise_no_block() { return raise_local_jump("no block given (yield)", "noreason"_sym, Value::nil()); }

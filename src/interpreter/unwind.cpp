@@ -12,8 +12,7 @@ namespace shinku {
 namespace {
 
 Value save_unwinding() {
-  UnwindReason reason = current.unwinding;
-
+  UnwindReason reason = end_unwinding();
   auto* saved = heap::allocate<SavedUnwinding>(CellType::unwinding);
   saved->reason.kind = reason.kind;  // Not a copy of the whole: its padding would look like a reference.
   saved->reason.value = reason.value;
@@ -68,11 +67,11 @@ Value catch_own_return(Env* env, Value result) {
   const UnwindReason& reason = current.unwinding;
   if (!result.is_unwind()) return result;
   bool is_own = reason.kind == UnwindKind::return_block && env && reason.target == env;
-  return is_own || reason.kind == UnwindKind::leave_frame ? reason.value : result;
+  return is_own || reason.kind == UnwindKind::leave_frame ? end_unwinding().value : result;
 }
 
 Value take_unwinding() {
-  return current.unwinding.kind == UnwindKind::raise ? current.error = current.unwinding.value : save_unwinding();
+  return current.unwinding.kind == UnwindKind::raise ? current.error = end_unwinding().value : save_unwinding();
 }
 
 const Code* find_handler(Frame* frame) {

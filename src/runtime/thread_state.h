@@ -48,6 +48,13 @@ inline Unwind unwind(UnwindKind kind, Value value, Value target = Value::nil()) 
   return {};
 }
 
+// For whoever catches it. Left in place, its value and its target's variables would stay alive until the next.
+inline UnwindReason end_unwinding() {
+  UnwindReason reason = current.unwinding;
+  current.unwinding = {};
+  return reason;
+}
+
 // The slow path of a poll: raises SystemStackError, lets others collect, and takes signals, raises and kills.
 // With may_interrupt false, as in the prologue of a core method, it takes none of those.
 Status handle_poll(bool may_interrupt);

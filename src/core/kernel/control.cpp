@@ -60,7 +60,8 @@ Value catch_tag(Value, Optional<Value> given, Block* block) {
   Value result = yield(block, tag);
   static_cast<void>(tags->pop());
   const UnwindReason& reason = current.unwinding;
-  return result.is_unwind() && reason.kind == UnwindKind::throw_tag && reason.target == tag ? reason.value : result;
+  bool is_caught = result.is_unwind() && reason.kind == UnwindKind::throw_tag && reason.target == tag;
+  return is_caught ? end_unwinding().value : result;
 }
 
 Value throw_tag(Value, Value tag, Optional<Value> given) {
