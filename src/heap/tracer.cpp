@@ -5,6 +5,7 @@
 
 #include "heap/outside.h"
 #include "heap/state.h"
+#include "heap/word_arrays.h"
 
 namespace shinku {
 
@@ -38,7 +39,9 @@ void Tracer::visit_interior(const void* address) {
     if (search_) search_->found_doubtful(*word);
     if (*word - first_ >= span_ || search_) continue;
     Cell* cell = heap::find_allocated_cell(*word);
-    if (cell) push(reinterpret_cast<uintptr_t>(cell) | conservative_tag);
+    // Such a word is a stale pointer whose low byte a `true` has replaced, and it may lie there for ever.
+    bool is_debris = cell && *word % 2 == 1 && heap::has_only_whole_words(cell);
+    if (cell && !is_debris) push(reinterpret_cast<uintptr_t>(cell) | conservative_tag);
   }
 }
 

@@ -103,6 +103,9 @@ void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer) {
 }
 
 bool heap::holds_only_words(const Cell* cell) { return cell->type == CellType::values; }
+bool heap::has_only_whole_words(const Cell* cell) {
+  return is_plain_type(cell->type) || cell->type == CellType::array || cell->type == CellType::env;
+}
 
 void finalize_cell(Cell* cell) {
   Module::matches(cell) ? destroy_links(static_cast<Module*>(cell)) : native_type_of(cell)->destroy(cell);
