@@ -78,7 +78,8 @@ module Fuzz
     text.encode(to || "UTF-16BE")
   end
 
-  target("ripper", ["def a(b, *c, d: 1) = b&.e(c) { |f| \"\#{f} \#@g\" }\n", "x = <<~A + %w[b c].d\n  \#{1}\nA\n=begin\n=end\n",
+  target("ripper", ["def a(b, *c, d: 1) = b&.e(c) { |f| \"\#{f} \#@g\" }\n",
+                    "x = <<~A + %w[b c].d\n  \#{1}\nA\n=begin\n=end\n",
                     "case a\nin [1, *b] | {c:} if d then ->(e) { /f/ =~ ?g }\nelse class H < I; end\nend # j\n__END__"],
          ArgumentError, SystemStackError) do |bytes|
     require "ripper"

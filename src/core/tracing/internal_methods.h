@@ -1,4 +1,5 @@
-// The core methods that CRuby has in Ruby. They are in a file such as <internal:kernel>, with `call` and `return` events.
+// The core methods that CRuby has in Ruby. They are in a file such as <internal:kernel>, with `call` and `return`
+// events.
 #pragma once
 
 #include <string_view>
