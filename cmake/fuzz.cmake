@@ -4,12 +4,12 @@ if(NOT LIBFUZZER OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   return()
 endif()
 
-set(parsers "src/(regexp/.*|text/(codec|transcode)|core/(marshal/load|pack/.*|string/format.*|time/(strftime|parse)\
-|numeric/(parse|scanner)|loader/(stored_code|compiled_file)))[.]cpp")
+set(parsers "src/(regexp/.*|text/(conversion/.*|transcode)|compiler/ripper/.*|core/(marshal/load|pack/.*\
+|string/format.*|time/(strftime|parse)|numeric/(parse|scanner)|loader/(stored_code|compiled_file)))[.]cpp")
 file(GLOB_RECURSE parser_sources RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cpp)
 list(FILTER parser_sources INCLUDE REGEX "${parsers}")
 add_library(covered_parsers OBJECT EXCLUDE_FROM_ALL ${parser_sources})
-target_link_libraries(covered_parsers PRIVATE settings)
+target_link_libraries(covered_parsers PRIVATE settings prism)
 target_compile_options(covered_parsers PRIVATE -fsanitize-coverage=trace-pc -Wno-error)
 
 list(TRANSFORM folder_targets REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,EXCLUDE,${parsers}>" OUTPUT_VARIABLE others)
