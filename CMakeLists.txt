@@ -24,7 +24,13 @@ add_folder(compiler EXCEPT tool LIBRARIES prism)
 add_folder(runtime)
 add_folder(interpreter)
 add_folder(jit EXCEPT ${foreign_back_ends})
+add_folder(system)
+add_folder(loader)
 add_folder(core)
+add_folder(syntax)
+add_folder(program)
+add_folder(stdlib)
+add_folder(tools)
 add_folder(capi)
 
 # These passes merge the handlers' computed gotos into one, which the processor then predicts badly.
@@ -35,17 +41,19 @@ set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
 set_property(SOURCE src/interpreter/run.cpp APPEND PROPERTY COMPILE_OPTIONS
              "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Sanitizers>>:--param=asan-stack=0>")
 
-# runtime/verify_access.cpp defines the functions that these options call.
+# runtime/parallel/verify_access.cpp defines the functions that these options call.
 if(CMAKE_BUILD_TYPE STREQUAL "Claims")
-  foreach(folder runtime interpreter jit core capi)
+  set(verified_folders ${folder_targets})
+  list(REMOVE_ITEM verified_folders text regexp heap bytecode compiler)
+  foreach(folder IN LISTS verified_folders)
     target_compile_definitions(${folder} PRIVATE SHINKU_VERIFIES_ACCESS)
     target_compile_options(${folder} PRIVATE -fsanitize=kernel-address -U__SANITIZE_ADDRESS__ --param=asan-stack=0
                            --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0)
   endforeach()
-  set_source_files_properties(src/runtime/verify_access.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  set_source_files_properties(src/runtime/parallel/verify_access.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
-set_source_files_properties(src/core/loader/program.cpp src/capi/load.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(src/program/program.cpp src/capi/load.cpp PROPERTIES COMPILE_DEFINITIONS
                             ENGINE_VERSION="${PROJECT_VERSION}")
 
 include(cmake/core_image.cmake)

@@ -3,7 +3,7 @@ file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
 add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
 
 # The files run in this order: boot/ first, since the rest is written with what it defines.
-file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/core/*.rb)
+file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/*.rb)
 set(boot_files ${core_files})
 list(FILTER boot_files INCLUDE REGEX "^core/boot/")
 list(FILTER core_files EXCLUDE REGEX "^core/boot/")

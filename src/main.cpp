@@ -1,14 +1,14 @@
-// Starts the runtime, loads the core library, and leaves the command line to the loader in core/.
+// Starts the runtime, loads the core library, and leaves the command line to program/.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
 
-#include "core/loader/core_image.h"
 #include "heap/collector.h"
+#include "loader/core_image.h"
 #include "runtime/boot.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/string.h"
 
 extern "C" const char shinku_core_image[], shinku_core_image_end[];
 

@@ -7,10 +7,10 @@
 
 #include <utility>
 
-#include "runtime/errors.h"
-#include "runtime/module.h"
-#include "runtime/symbol.h"
-#include "runtime/thread_state.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/module.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::capi {
 
@@ -52,9 +52,9 @@ struct ID {
 #endif
 #define SHINKU_IMPLEMENTS_API
 #include "ruby/ruby.h"
-#include "runtime/array.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku::capi {
 
@@ -104,7 +104,7 @@ VALUE call_core(Module* owner, const char* name, Value receiver, List arguments 
 // An ordinary call, which reaches private methods too.
 VALUE call_method(Value receiver, const char* name, Values arguments, Block* block = nullptr);
 VALUE call_method(Value receiver, const char* name, List arguments = {}, Block* block = nullptr);
-// Those that start with extension_ are in core/library/shinku/extension_api.rb.
+// Those that start with extension_ are in capi/extension_api.rb.
 VALUE primitive(const char* name, List arguments = {}, Block* block = nullptr);
 
 ruby_value_type type_of(Value value);

@@ -1,9 +1,9 @@
 // Taking a C method's arguments apart.
 #include "capi/frame.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 
 using namespace shinku;

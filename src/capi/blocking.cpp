@@ -10,10 +10,10 @@
 #include "heap/resume.h"
 #include "ruby/fiber/scheduler.h"
 #include "ruby/thread.h"
-#include "runtime/global_lock.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/scheduler.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/global_lock.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/scheduler.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -1,10 +1,10 @@
 // Blocks, Procs and Enumerators.
 #include "capi/frame.h"
 #include "core/method/method_object.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/recursion.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/objects/recursion.h"
+#include "runtime/values/array.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -1,12 +1,12 @@
 // Calls of Ruby methods, and what the running C method knows of its own call.
 #include "capi/frame.h"
 #include "core/binding/evaluate.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/call.h"
-#include "runtime/call_record.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/call_record.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

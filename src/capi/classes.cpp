@@ -3,11 +3,11 @@
 #include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/names.h"
-#include "runtime/array.h"
-#include "runtime/class_variables.h"
-#include "runtime/constants.h"
-#include "runtime/string.h"
-#include "runtime/watchpoint.h"
+#include "runtime/modules/class_variables.h"
+#include "runtime/modules/constants.h"
+#include "runtime/modules/watchpoint.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -4,11 +4,11 @@
 #include "capi/api.h"
 #include "capi/memory.h"
 #include "capi/wrappers.h"
-#include "core/library/objspace/references.h"
 #include "heap/collector.h"
-#include "runtime/array.h"
-#include "runtime/global_lock.h"
-#include "runtime/shareable.h"
+#include "runtime/parallel/global_lock.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "stdlib/objspace/references.h"
 
 using namespace shinku;
 using namespace shinku::capi;

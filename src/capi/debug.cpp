@@ -5,14 +5,14 @@
 #include "capi/heap_events.h"
 #include "core/binding/evaluate.h"
 #include "core/exception/backtrace.h"
-#include "core/library/shinku/ruby_vm.h"
+#include "core/ruby_vm/instruction_sequence.h"
 #include "heap/world.h"
 #include "ruby/debug.h"
 #include "ruby/thread.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/method_label.h"
-#include "runtime/thread.h"
+#include "runtime/calls/block.h"
+#include "runtime/errors/method_label.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -4,8 +4,8 @@
 #include "capi/frame.h"
 #include "ruby/fiber/scheduler.h"
 #include "ruby/io.h"
-#include "runtime/builtin.h"
-#include "runtime/scheduler.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/threads/scheduler.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -3,7 +3,7 @@
 #include "core/encoding/encoding.h"
 #include "core/regexp/regexp.h"
 #include "ruby/encoding.h"
-#include "runtime/exposed_string.h"
+#include "runtime/values/exposed_string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -1,9 +1,9 @@
 // Raising and warning.
 #include "capi/frame.h"
 #include "ruby/encoding.h"
-#include "runtime/coerce.h"
-#include "runtime/string.h"
-#include "runtime/warnings.h"
+#include "runtime/errors/warnings.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -3,7 +3,7 @@
 
 #include "capi/api.h"
 #include "ruby/encoding.h"
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

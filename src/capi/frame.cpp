@@ -3,12 +3,12 @@
 #include <atomic>
 
 #include "capi/frame.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/thread.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "capi/api.h"
-#include "runtime/foreign_frame.h"
-#include "runtime/global_lock.h"
-#include "runtime/switch_points.h"
+#include "runtime/calls/foreign_frame.h"
+#include "runtime/parallel/global_lock.h"
+#include "runtime/parallel/switch_points.h"
 
 namespace shinku::capi {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "capi/frame.h"
-#include "runtime/ractor.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

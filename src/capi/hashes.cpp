@@ -1,7 +1,7 @@
 // Hashes and Sets, and hash codes.
 #include "capi/frame.h"
-#include "runtime/coerce.h"
-#include "runtime/hash.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/hash.h"
 
 using namespace shinku;
 using namespace shinku::capi;

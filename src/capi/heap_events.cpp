@@ -12,9 +12,9 @@
 #include "heap/observer.h"
 #include "heap/world.h"
 #include "ruby/debug.h"
-#include "runtime/function.h"
-#include "runtime/method.h"
-#include "runtime/thread.h"
+#include "runtime/calls/function.h"
+#include "runtime/modules/method.h"
+#include "runtime/threads/thread.h"
 
 namespace shinku::capi {
 

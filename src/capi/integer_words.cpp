@@ -1,6 +1,6 @@
 // Integers as arrays of machine words.
 #include "capi/api.h"
-#include "runtime/bignum.h"
+#include "runtime/values/bignum.h"
 
 using namespace shinku;
 using namespace shinku::capi;

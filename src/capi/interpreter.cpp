@@ -3,7 +3,7 @@
 
 #include "capi/frame.h"
 #include "ruby/version.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
 
 using namespace shinku;
 using namespace shinku::capi;

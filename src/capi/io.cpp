@@ -3,9 +3,9 @@
 #include "capi/frame.h"
 #include "core/file/status.h"
 #include "core/io/stream.h"
-#include "runtime/array.h"
-#include "runtime/buffer.h"
-#include "runtime/coerce.h"
+#include "runtime/objects/buffer.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/array.h"
 
 // It needs the types of capi/api.h first.
 #include "ruby/io.h"

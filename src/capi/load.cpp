@@ -5,16 +5,16 @@
 #include "capi/frame.h"
 #include "capi/globals.h"
 #include "capi/wrappers.h"
-#include "core/loader/core_image.h"
-#include "core/loader/identity.h"
-#include "core/system/packed_files.h"
+#include "loader/core_image.h"
+#include "program/identity.h"
 #include "ruby/version.h"
 #include "ruby/vm.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
-#include "runtime/symbol_entry.h"
-#include "runtime/turns.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol_entry.h"
+#include "system/packed_files.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -41,7 +41,7 @@ void prepare_api() {
   if (rb_default_rs.is_truthy()) return;
   register_wrapper_types();
   for (char mark : symbol_table::punctuation_names) intern({&mark, 1});  // An extension may write their IDs.
-  ok(run_library_file("shinku/extension_api"));
+  ok(run_deferred_file("capi/extension_api"));
   auto bind = [](VALUE& variable, const char* path) {
     variable = primitive("extension_class", {text(path)});
     rb_global_variable(&variable);

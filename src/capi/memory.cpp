@@ -15,8 +15,8 @@
 #include "heap/collector.h"
 #include "heap/observer.h"
 #include "heap/stack_probe.h"
-#include "runtime/builtin.h"
-#include "runtime/thread.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/threads/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;

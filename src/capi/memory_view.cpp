@@ -3,7 +3,7 @@
 
 #include "capi/api.h"
 #include "ruby/memory_view.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/parallel/runtime_lock.h"
 #include "text/ascii.h"
 
 using namespace shinku;

@@ -5,9 +5,9 @@
 #include "capi/frame.h"
 #include "core/method/method_object.h"
 #include "core/module/definition.h"
-#include "runtime/array.h"
-#include "runtime/string.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -3,9 +3,9 @@
 
 #include "capi/api.h"
 #include "core/numeric/coercion.h"
-#include "runtime/coerce.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

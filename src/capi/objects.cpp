@@ -1,12 +1,12 @@
 // What every object has: a type, a class, conversions and instance variables.
 #include "capi/api.h"
 #include "core/module/copy.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/call.h"
-#include "runtime/coerce.h"
-#include "runtime/hash.h"
-#include "runtime/shareable.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -5,8 +5,8 @@
 #include "capi/frame.h"
 #include "capi/memory.h"
 #include "capi/wrappers.h"
-#include "runtime/exposed_string.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/exposed_string.h"
 
 namespace shinku::capi {
 

@@ -4,7 +4,7 @@
 #include "capi/api.h"
 #include "core/regexp/regexp.h"
 #include "ruby/re.h"
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

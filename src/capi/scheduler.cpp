@@ -1,6 +1,6 @@
 // Calling the hooks of a fiber scheduler.
 
-#include "runtime/scheduler.h"
+#include "runtime/threads/scheduler.h"
 #include "capi/frame.h"
 #include "ruby/io.h"
 #include "ruby/io/buffer.h"

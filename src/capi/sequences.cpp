@@ -4,11 +4,11 @@
 
 #include "capi/api.h"
 #include "core/gc/visible.h"
-#include "core/library/objspace/references.h"
-#include "core/library/shinku/ruby_vm.h"
+#include "core/ruby_vm/instruction_sequence.h"
 #include "heap/collector.h"
 #include "heap/world.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
+#include "stdlib/objspace/references.h"
 
 using namespace shinku;
 using namespace shinku::capi;

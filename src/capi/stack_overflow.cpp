@@ -3,10 +3,10 @@
 
 #include "capi/frame.h"
 #include "heap/stack_probe.h"
-#include "runtime/builtin.h"
-#include "runtime/crash_report.h"
-#include "runtime/native_stack.h"
-#include "runtime/thread.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/errors/crash_report.h"
+#include "runtime/threads/native_stack.h"
+#include "runtime/threads/thread.h"
 
 namespace shinku::capi {
 

@@ -2,8 +2,8 @@
 #include "capi/api.h"
 #include "core/encoding/encoding.h"
 #include "ruby/encoding.h"
-#include "runtime/coerce.h"
-#include "runtime/exposed_string.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/exposed_string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

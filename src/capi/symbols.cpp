@@ -2,11 +2,11 @@
 #include "capi/api.h"
 #include "core/module/names.h"
 #include "ruby/encoding.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/coerce.h"
-#include "runtime/lookup_name.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/array.h"
+#include "runtime/values/lookup_name.h"
+#include "runtime/values/string.h"
 
 using namespace shinku;
 using namespace shinku::capi;

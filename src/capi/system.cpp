@@ -6,8 +6,8 @@
 
 #include "capi/api.h"
 #include "ruby/util.h"
-#include "runtime/array.h"
-#include "runtime/thread.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -3,7 +3,7 @@
 
 #include "capi/api.h"
 #include "core/encoding/encoding.h"
-#include "runtime/hash.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 
 using namespace shinku;

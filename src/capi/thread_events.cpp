@@ -7,8 +7,8 @@
 #include "capi/api.h"
 #include "heap/collector.h"
 #include "ruby/thread.h"
-#include "runtime/thread_state.h"
-#include "runtime/wait_observer.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/threads/wait_observer.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -3,9 +3,9 @@
 #include "core/thread/locals.h"
 #include "ruby/fiber/scheduler.h"
 #include "ruby/ractor.h"
-#include "runtime/block.h"
-#include "runtime/shareable.h"
-#include "runtime/thread.h"
+#include "runtime/calls/block.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/threads/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;

@@ -5,11 +5,11 @@
 #include "capi/frame.h"
 #include "capi/heap_events.h"
 #include "ruby/debug.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/function.h"
-#include "runtime/method.h"
-#include "runtime/thread.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/function.h"
+#include "runtime/modules/method.h"
+#include "runtime/threads/thread.h"
 
 using namespace shinku;
 using namespace shinku::capi;

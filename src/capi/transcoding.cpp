@@ -4,7 +4,7 @@
 #include "core/encoding/conversion.h"
 #include "core/encoding/encoding.h"
 #include "ruby/encoding.h"
-#include "runtime/coerce.h"
+#include "runtime/objects/coerce.h"
 
 using namespace shinku;
 using namespace shinku::capi;

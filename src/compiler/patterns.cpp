@@ -22,7 +22,7 @@ PatternContext FunctionCompiler::start_matching(bool explains, bool caches) {
   return context;
 }
 
-// emit_branch(sense, target) jumps if the test's outcome equals sense. core/syntax/patterns.rb words the reasons.
+// emit_branch(sense, target) jumps if the test's outcome equals sense. syntax/patterns.rb words the reasons.
 template <class Branch>
 void FunctionCompiler::require(const PatternContext& context, Label failed, std::string_view reason,
                                std::initializer_list<Reg> details, Branch emit_branch) {

@@ -1,5 +1,6 @@
 // Which thread may touch a cell. Each has a state in its header, and each thread a table of what the states deny it.
-// While one thread runs at a time its table is all zeros. runtime/ownership.cpp gives the states their meaning.
+// While one thread runs at a time its table is all zeros. runtime/parallel/ownership.cpp gives the states their
+// meaning.
 #pragma once
 
 #include "heap/cell.h"

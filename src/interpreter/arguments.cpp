@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "interpreter/calls.h"
-#include "runtime/array.h"
-#include "runtime/backtrace.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/errors/backtrace.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,10 +1,10 @@
 // Calls through a site's cache, in full generality. The interpreter's slow paths and compiled code share them.
 #pragma once
 
-#include "runtime/block.h"
-#include "runtime/frame.h"
-#include "runtime/original_methods.h"
-#include "runtime/sites.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/frame.h"
+#include "runtime/calls/sites.h"
+#include "runtime/modules/original_methods.h"
 
 namespace shinku {
 

@@ -1,12 +1,12 @@
 #include "interpreter/claims.h"
 
-#include "runtime/array.h"
-#include "runtime/call_record.h"
-#include "runtime/object.h"
-#include "runtime/ownership.h"
-#include "runtime/sites.h"
-#include "runtime/updates.h"
-#include "runtime/variables.h"
+#include "runtime/calls/sites.h"
+#include "runtime/modules/call_record.h"
+#include "runtime/modules/variables.h"
+#include "runtime/objects/object.h"
+#include "runtime/parallel/ownership.h"
+#include "runtime/parallel/updates.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytecode/instructions.h"
-#include "runtime/frame.h"
+#include "runtime/calls/frame.h"
 
 namespace shinku {
 

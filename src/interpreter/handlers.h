@@ -5,10 +5,10 @@
 #include "interpreter/calls.h"
 #include "interpreter/operations.h"
 #include "interpreter/operators.h"
-#include "runtime/array.h"
-#include "runtime/coerce.h"
-#include "runtime/string.h"
-#include "runtime/thread_state.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 #define HANDLER [[gnu::always_inline]] inline Step
 

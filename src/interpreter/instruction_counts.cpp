@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/observe.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interpreter/calls.h"
-#include "runtime/symbol.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "bytecode/instructions.h"
-#include "runtime/frame.h"
-#include "runtime/turns.h"
+#include "runtime/calls/frame.h"
+#include "runtime/parallel/turns.h"
 
 namespace shinku {
 

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/coerce.h"
-#include "runtime/errors.h"
-#include "runtime/hash.h"
-#include "runtime/hash_literal.h"
-#include "runtime/module.h"
-#include "runtime/ractor.h"
-#include "runtime/recent_constants.h"
-#include "runtime/shareable.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
+#include "runtime/calls/block.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/module.h"
+#include "runtime/modules/recent_constants.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/hash_literal.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

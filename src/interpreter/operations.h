@@ -2,10 +2,10 @@
 // takes plain words.
 #pragma once
 
-#include "runtime/frame.h"
-#include "runtime/sites.h"
-#include "runtime/thread_state.h"
-#include "runtime/variables.h"
+#include "runtime/calls/frame.h"
+#include "runtime/calls/sites.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/thread_state.h"
 
 namespace shinku {
 

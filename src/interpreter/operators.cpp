@@ -1,7 +1,7 @@
 #include "interpreter/operators.h"
 
 #include "interpreter/calls.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

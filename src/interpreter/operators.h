@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytecode/instructions.h"
-#include "runtime/integer.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

@@ -7,7 +7,7 @@
 #include "interpreter/handlers.h"
 #include "interpreter/observe.h"
 #include "interpreter/tiering.h"
-#include "runtime/switch_points.h"
+#include "runtime/parallel/switch_points.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // Between the interpreter and the JIT: how hot code is handed over, and how compiled code hands its frames back.
 #pragma once
 
-#include "runtime/frame.h"
+#include "runtime/calls/frame.h"
 
 namespace shinku {
 

@@ -3,12 +3,12 @@
 #include <set>
 #include <vector>
 
-#include "runtime/method_label.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
-#include "runtime/turns.h"
-#include "runtime/warnings.h"
+#include "runtime/errors/method_label.h"
+#include "runtime/errors/warnings.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

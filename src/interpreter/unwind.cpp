@@ -1,11 +1,11 @@
 // Starting a break or a return, and finding the handler that takes an unwinding.
 #include "interpreter/calls.h"
 #include "interpreter/operations.h"
-#include "runtime/errors.h"
-#include "runtime/fiber.h"
-#include "runtime/symbol.h"
-#include "runtime/thread_state.h"
-#include "runtime/tracing.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/errors/errors.h"
+#include "runtime/threads/fiber.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -6,7 +6,7 @@
 
 #include "jit/code_memory.h"
 #include "jit/exit_table.h"
-#include "runtime/call_info.h"
+#include "runtime/calls/call_info.h"
 
 namespace shinku::jit {
 

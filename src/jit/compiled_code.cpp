@@ -9,10 +9,10 @@
 #include "jit/compile_queue.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
-#include "runtime/array.h"
-#include "runtime/symbol.h"
-#include "runtime/thread.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -11,10 +11,10 @@
 #include "jit/ir/places.h"
 #include "jit/passes/nil_as_double.h"
 #include "jit/reports.h"
-#include "runtime/array.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/thread_state.h"
-#include "runtime/watchpoint.h"
+#include "runtime/modules/watchpoint.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

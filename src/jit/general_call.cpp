@@ -1,7 +1,7 @@
 #include "jit/general_call.h"
 
-#include "runtime/array.h"
-#include "runtime/module.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/array.h"
 
 namespace shinku::jit {
 

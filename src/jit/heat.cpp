@@ -2,7 +2,7 @@
 
 #include "jit/compiled_code.h"
 #include "jit/reports.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku::jit {
 

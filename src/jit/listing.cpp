@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/string.h"
-#include "runtime/symbol.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::jit {
 

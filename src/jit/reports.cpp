@@ -13,8 +13,8 @@
 #include "jit/listing.h"
 #include "jit/regexp/generate.h"
 #include "jit/sampling.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/string.h"
 
 namespace shinku::jit {
 

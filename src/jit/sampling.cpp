@@ -6,8 +6,8 @@
 #include "heap/collector.h"
 #include "interpreter/tiering.h"
 #include "jit/compiled_code.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/watchpoint.h"
+#include "runtime/modules/watchpoint.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku::jit {
 

@@ -10,10 +10,10 @@
 #include "jit/precompile.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/switch_points.h"
-#include "runtime/thread_state.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/thread_state.h"
 
 namespace shinku {
 

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "heap/collector.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
-#include "runtime/layout.h"
-#include "runtime/module_links.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/module_links.h"
+#include "runtime/modules/variables.h"
+#include "runtime/objects/layout.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

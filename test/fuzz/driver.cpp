@@ -5,9 +5,9 @@
 #include <cstring>
 #include <vector>
 
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/string.h"
 
 extern "C" int LLVMFuzzerRunDriver(int* count, char*** arguments, int (*test)(const uint8_t*, size_t));
 

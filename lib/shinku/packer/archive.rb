@@ -2,7 +2,7 @@
 
 module Shinku
   class Packer
-    # The files of a packed program, in the form that src/core/system/packed_files.cpp reads.
+    # The files of a packed program, in the form that src/system/packed_files.cpp reads.
     class Archive
       MARK = "<shinku's packed files>\0".b.freeze
       PAGE_BYTES = 1 << 16

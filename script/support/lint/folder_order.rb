@@ -3,7 +3,8 @@
 module Lint
   # Checks that each folder of src/ includes only the folders beneath it, so that the layers stay free of cycles.
   module FolderOrder
-    ORDER = %w[text regexp heap bytecode compiler runtime interpreter jit core capi].freeze
+    ORDER = %w[text regexp heap bytecode compiler runtime interpreter jit system loader core syntax program stdlib tools
+               capi].freeze
     # These make no Ruby objects, which lets the image compiler and the regexp engine link without a runtime.
     RESTRICTED = { "regexp" => %w[text], "compiler" => %w[text bytecode] }.freeze
     INCLUDE = /^\s*#\s*include\s*["<]([^">]+)[">]/

@@ -1,9 +1,9 @@
 // Reading an Array's elements by position.
 #include "core/array/array.h"
-#include "runtime/block.h"
-#include "runtime/hash.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

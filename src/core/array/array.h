@@ -1,10 +1,10 @@
 // What the collections share: indexing, ordering, and the guards of their recursive methods.
 #pragma once
 
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/recursion.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/objects/recursion.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // Making Arrays: from nothing, and out of others.
 #include "core/array/array.h"
-#include "runtime/hash.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -3,11 +3,11 @@
 #include <cstring>
 
 #include "core/array/array.h"
-#include "runtime/block.h"
-#include "runtime/call_record.h"
-#include "runtime/hash.h"
-#include "runtime/hash_key.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/calls/block.h"
+#include "runtime/modules/call_record.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/hash_key.h"
 
 namespace shinku {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "core/array/array.h"
-#include "runtime/block.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

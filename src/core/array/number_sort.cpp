@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "runtime/method.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/method.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 namespace {

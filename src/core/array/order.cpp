@@ -9,10 +9,10 @@
 #include "core/array/number_sort.h"
 #include "core/numeric/coercion.h"
 #include "core/string/text.h"
-#include "runtime/block.h"
-#include "runtime/hash_key.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/hash_key.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

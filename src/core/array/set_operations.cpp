@@ -1,6 +1,6 @@
 // Arrays as sets, by eql?. Short ones are searched, with no call to `hash`; longer ones go through a Hash.
 #include "core/array/array.h"
-#include "runtime/hash.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 namespace {

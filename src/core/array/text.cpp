@@ -1,8 +1,8 @@
 // Arrays as text: join and inspect.
 #include "core/array/array.h"
 #include "core/encoding/encoding.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/variables.h"
+#include "runtime/modules/variables.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {
 

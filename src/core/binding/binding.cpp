@@ -1,15 +1,15 @@
 // Binding, and the local variables that it reaches.
-#include "core/binding/compile_source.h"
 #include "core/binding/evaluate.h"
 #include "core/gc/finalizers.h"
 #include "core/module/copy.h"
 #include "core/module/names.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/shareable.h"
-#include "runtime/string.h"
+#include "loader/pipeline.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,6 +1,6 @@
 // Binding#break and Kernel#debugger, until the debug gem replaces them.
-#include "runtime/builtin.h"
-#include "runtime/call.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
 
 namespace shinku {
 

@@ -1,20 +1,16 @@
 #include "core/binding/evaluate.h"
 
-#include "bytecode/print.h"
-#include "core/binding/compile_source.h"
-#include "core/loader/read_source.h"
 #include "core/module/scope.h"
 #include "core/ractor/isolate.h"
-#include "core/system/packed_files.h"
-#include "core/tracing/coverage.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/string.h"
-#include "runtime/tracing.h"
-#include "runtime/turns.h"
-#include "runtime/variables.h"
+#include "loader/coverage.h"
+#include "loader/pipeline.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 
@@ -69,68 +65,7 @@ Value evaluate_under(String* source, Value self, Cref* scope, String* path, int3
   return evaluate_in(source, binding, self, new_context(binding->context->method, scope), path, line);
 }
 
-static Value run_file(String* path, String* real_path, Value wrapper) {
-  RunningAlone alone;
-  String* source = TRY(read_source(real_path));
-  Unit* unit = TRY(compile_source(source, path, {.coverage = coverage_options(false)})).unit;
-  unit->real_path.set(unit, real_path);
-  TRY(fire_event({.kind = events::script_compiled, .value = Value::nil(), .compiled = unit->function(0)}));
-  Context* context = new_top_level_context();
-  Value self = main_object;
-  if (auto* module = wrapper.try_as<Module>()) {
-    Cref* cref = new_cref(context->cref, module);
-    cref->default_visibility = Visibility::private_method;
-    cref->set_flag(wrapping_cref_flag);
-    context->cref.set(context, cref);
-    self = TRY(call(self, "clone"_sym));
-    include_module(singleton_class_of_cell(self.as_cell()), module);
-  }
-  return run_function(unit->function(0), self, context);
-}
-
-static Binding* top_level_binding;
-
-static Result<CompiledSource> compile_main_script(String* source, String* path, Value from_command_line,
-                                                  String* line_switches, ToInt first_line) {
-  CompileOptions options{.mode = CompileOptions::Mode::main_script,
-                         .first_line = static_cast<int32_t>(first_line),
-                         .encoding = source->encoding(),
-                         .from_command_line = from_command_line.is_truthy(),
-                         .line_switches = line_switches->bytes()};
-  options.coverage = coverage_options(false);
-  return compile_source(source, path, options);
-}
-
-static Value check_main_script(String* source, String* path, Value from_command_line, String* line_switches,
-                               ToInt first_line, Value selector) {
-  Unit* unit = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line)).unit;
-  return selector.is_nil() ? Value::nil() : new_string(disassemble(*unit->image, selector.as<String>()->bytes()));
-}
-
-static Value run_main_script(String* source, String* path, Value from_command_line, String* line_switches,
-                             ToInt first_line) {
-  auto [unit, data_offset] = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line));
-  unit->set_flag(Unit::main_script_flag);
-  if (char* real_path = from_command_line.is_truthy() ? nullptr : realpath(path->c_string(), nullptr)) {
-    unit->real_path.set(unit, new_string(real_path));
-    free(real_path);
-  } else if (packed::is_present()) {
-    unit->real_path.set(unit, unit->path);
-  }
-  if (data_offset && find_primitive("define_data"_sym)) {
-    TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset))));
-  }
-  Function* function = unit->function(0);
-  Binding* binding = top_level_binding;
-  claim(binding, Access::write);
-  binding->env.set(binding, new_env(function, binding->env));
-  binding->function.set(binding, function);
-  binding->path.set(binding, unit->path);
-  TRY(fire_event({.kind = events::script_compiled,
-                  .value = from_command_line.is_truthy() ? source : Value::nil(),
-                  .compiled = function}));
-  return run_function(function, main_object, binding->context, binding->env);
-}
+Binding* top_level_binding;
 
 static Value eval(Value self, ToStr source, Optional<Value> scope, Optional<Value> path, Optional<ToInt> line) {
   bool has_binding = scope && !scope->is_nil();
@@ -152,9 +87,6 @@ BUILTINS {
   define_constant(classes.object, "TOPLEVEL_BINDING", top_level_binding);
   define_module_function(classes.kernel, "eval", eval);
   define_method(classes.binding, "eval", eval_in_binding);
-  define_primitive("run_file", run_file);
-  define_primitive("check_main_script", check_main_script);
-  define_primitive("run_main_script", run_main_script);
 }
 
 }  // namespace shinku

@@ -1,16 +1,8 @@
-// Compiling and running source text. The loader's primitives are defined with these:
-//
-//   run_file(path, real_path, wrap_module_or_nil)      reads the file and runs it, as load does
-//   run_main_script(source, path, from_command_line, line_switches, first_line)
-//                                                      runs in TOPLEVEL_BINDING. If the source has an __END__ line, it
-//                                                      first calls Primitive.define_data(path, byte_offset,
-//                                                      encoding_name)
-//   check_main_script(the same, selector_or_nil)       only compiles, and returns the listing of that bytecode
-//   set_frozen_string_literals(true_false_or_nil)      the default for what is compiled afterwards
+// Bindings, and evaluating source text in them.
 #pragma once
 
-#include "runtime/frame.h"
-#include "runtime/object.h"
+#include "runtime/calls/frame.h"
+#include "runtime/objects/object.h"
 
 namespace shinku {
 
@@ -26,6 +18,7 @@ struct Binding : Native<Binding> {
 };
 Binding* new_binding(Env* env, Value self, Context* context, Function* function, int32_t line);
 Binding* binding_of(const FrameView& frame);
+extern Binding* top_level_binding;
 
 // A context for the top level of a file: self is main, and methods are private.
 Context* new_top_level_context();

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "core/encoding/encoding.h"
-#include "core/system/descriptors.h"
-#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
 #include "heap/collector.h"
+#include "system/descriptors.h"
+#include "system/packed_files.h"
 
 namespace shinku {
 
@@ -92,6 +92,8 @@ static Value rewind_directory(Directory* directory) {
 }
 
 BUILTINS {
+  define_primitive("posix_chdir", system_call_detail::Wrapper<packed::enter_folder>::builtin());
+  define_primitive("posix_fchdir", system_call_detail::Wrapper<packed::enter_open_folder>::builtin());
   Module* dir = define_class(classes.object, "Dir", classes.object);
   set_allocator(dir, Directory::allocate);
   define_method(dir, "close", close_directory);

@@ -10,9 +10,10 @@
 
 #include "core/encoding/encoding.h"
 #include "core/file/wildcard.h"
-#include "core/system/descriptors.h"
-#include "core/system/packed_files.h"
-#include "runtime/array.h"
+#include "core/system/system_call.h"
+#include "runtime/values/array.h"
+#include "system/descriptors.h"
+#include "system/packed_files.h"
 
 namespace shinku {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "core/encoding/encoding.h"
 #include "core/string/scratch.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
 #include "text/ascii.h"
 
 namespace shinku {

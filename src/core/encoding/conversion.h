@@ -1,8 +1,8 @@
 // What String#encode, Encoding::Converter, IO and the C API share: options, opening a Transcoder, and its errors.
 #pragma once
 
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 #include "text/transcode.h"
 
 namespace shinku {

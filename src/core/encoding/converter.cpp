@@ -3,10 +3,10 @@
 
 #include "core/encoding/conversion.h"
 #include "core/encoding/encoding.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 namespace {

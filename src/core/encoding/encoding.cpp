@@ -8,11 +8,11 @@
 #include <string>
 
 #include "core/regexp/regexp.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/shareable.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
 

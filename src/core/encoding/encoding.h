@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 
@@ -25,7 +25,7 @@ std::optional<EncodingId> default_internal_encoding();
 // What inspect methods give: the default internal or else external encoding, or US-ASCII if that is not compatible.
 EncodingId inspect_encoding();
 
-// compatible_encoding and check_compatible, for two Strings, are in runtime/string.h.
+// compatible_encoding and check_compatible, for two Strings, are in runtime/values/string.h.
 
 // Raises Encoding::CompatibilityError unless the encoding is ASCII-compatible.
 Status check_ascii_compatible(EncodingId id);

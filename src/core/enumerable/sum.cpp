@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/array/array.h"
-#include "runtime/integer.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 namespace {

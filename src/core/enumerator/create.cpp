@@ -1,9 +1,9 @@
 // Making the Enumerator that a method returns when it has no block. enumerator.rb describes the variables.
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

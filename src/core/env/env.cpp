@@ -5,7 +5,7 @@
 #include "core/system/system_call.h"
 #include "core/time/system.h"
 #include "heap/world.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "core/binding/compile_source.h"
 #include "core/method/method_object.h"
 #include "core/module/names.h"
 #include "heap/world.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/fiber.h"
-#include "runtime/function.h"
-#include "runtime/method_label.h"
-#include "runtime/string.h"
-#include "runtime/thread.h"
-#include "runtime/turns.h"
-#include "runtime/variables.h"
+#include "loader/pipeline.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/function.h"
+#include "runtime/errors/method_label.h"
+#include "runtime/modules/variables.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/fiber.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // Backtraces as a program sees them.
 #pragma once
 
-#include "runtime/backtrace.h"
+#include "runtime/errors/backtrace.h"
 
 namespace shinku {
 

@@ -1,11 +1,11 @@
 // The parts of Exception that raising and rescuing go through, and the globals for errors and warnings.
 #include "core/module/copy.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/ractor.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
-#include "runtime/warnings.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/errors/warnings.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

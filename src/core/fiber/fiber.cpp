@@ -1,9 +1,9 @@
-// Fiber: which switches are allowed. runtime/fiber.h makes them.
+// Fiber: which switches are allowed. runtime/threads/fiber.h makes them.
 #include "core/exception/backtrace.h"
 #include "core/thread/arguments.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

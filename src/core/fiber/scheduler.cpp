@@ -1,12 +1,12 @@
 // The primitives of scheduler.rb, and the operation that blocking_operation_wait is given.
-#include "runtime/scheduler.h"
+#include "runtime/threads/scheduler.h"
 
 #include <utility>
 
 #include "core/fiber/offload.h"
 #include "core/system/system_call.h"
-#include "runtime/call.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/calls/call.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {
 namespace {

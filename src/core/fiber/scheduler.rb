@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Setting a thread's scheduler, and calling its hooks for input and output. Those for sleeping and waking are called
-# from runtime/scheduler.cpp.
+# from runtime/threads/scheduler.cpp.
 class Fiber
   class << self
     def scheduler = Primitive.thread_scheduler

@@ -1,7 +1,5 @@
 // Taking file names apart and putting them together. No encoding that a path may have uses the byte "/" otherwise.
 
-#include "core/file/path.h"
-
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <pwd.h>
@@ -12,10 +10,11 @@
 #include <string>
 
 #include "core/encoding/encoding.h"
-#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
-#include "runtime/array.h"
-#include "runtime/recursion.h"
+#include "runtime/objects/recursion.h"
+#include "runtime/values/array.h"
+#include "system/packed_files.h"
+#include "system/path_text.h"
 
 namespace shinku {
 
@@ -24,8 +23,6 @@ static constexpr size_t absent = std::string_view::npos;
 static std::string_view without_last_slashes(std::string_view path) {
   return path.substr(0, path.find_last_not_of('/') + 1);
 }
-
-static size_t leading_slash_count(std::string_view path) { return std::min(path.find_first_not_of('/'), path.size()); }
 
 static std::string_view last_name(std::string_view path) {
   path = without_last_slashes(path);
@@ -126,21 +123,6 @@ static Result<String*> home_folder(std::string_view user) {
   }
   if (user.empty()) return raise(classes.argument_error, "couldn't find HOME for uid '", getuid(), "'");
   return raise(classes.argument_error, "user ", user, " doesn't exist");
-}
-
-std::string without_dots(std::string_view path) {
-  size_t root_size = leading_slash_count(path);
-  std::string result(root_size, '/');
-  for (size_t start = root_size, end = 0; start < path.size(); start = end + 1) {
-    end = std::min(path.find('/', start), path.size());
-    std::string_view name = path.substr(start, end - start);
-    if (name == "..") {
-      result.resize(std::max(result.rfind('/'), root_size));
-    } else if (!name.empty() && name != ".") {
-      result.append(result.size() > root_size ? "/" : "").append(name);
-    }
-  }
-  return result;
 }
 
 // The base is a path, or nil for the current folder.

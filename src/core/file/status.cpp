@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "core/io/stream.h"
-#include "core/system/packed_files.h"
 #include "core/system/system_call.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
+#include "system/packed_files.h"
 
 namespace shinku {
 

@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "core/numeric/coercion.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

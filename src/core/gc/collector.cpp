@@ -9,12 +9,12 @@
 #include "core/gc/visible.h"
 #include "heap/space.h"
 #include "heap/world.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/integer.h"
-#include "runtime/thread.h"
-#include "runtime/turns.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

@@ -5,10 +5,10 @@
 
 #include "heap/space.h"
 #include "heap/world.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
-#include "runtime/turns.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

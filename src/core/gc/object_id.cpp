@@ -6,11 +6,11 @@
 #include "core/gc/finalizers.h"
 #include "heap/collector.h"
 #include "heap/world.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/cell_map.h"
-#include "runtime/integer.h"
-#include "runtime/thread.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/objects/cell_map.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 namespace {

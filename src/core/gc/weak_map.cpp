@@ -4,9 +4,9 @@
 
 #include "heap/collector.h"
 #include "heap/outside.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "core/array/array.h"
 #include "core/hash/hash.h"
-#include "runtime/block.h"
-#include "runtime/hash_position.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/hash_position.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,9 +1,9 @@
 // Making Hashes and Arrays out of a whole Hash, and rebuilding one.
 #include "core/array/array.h"
 #include "core/hash/hash.h"
-#include "runtime/block.h"
-#include "runtime/hash_literal.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/values/hash_literal.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // What Hash's and Set's methods share.
 #pragma once
 
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

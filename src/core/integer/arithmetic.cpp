@@ -6,10 +6,10 @@
 
 #include "core/float/arithmetic.h"
 #include "core/numeric/coercion.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
 
 namespace shinku {
 

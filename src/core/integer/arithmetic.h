@@ -1,7 +1,7 @@
-// Exact arithmetic beyond what runtime/integer.h has. All operands are Integers.
+// Exact arithmetic beyond what runtime/values/integer.h has. All operands are Integers.
 #pragma once
 
-#include "runtime/integer.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

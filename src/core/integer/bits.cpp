@@ -4,8 +4,8 @@
 #include "core/array/array.h"
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/bignum.h"
 
 namespace shinku {
 

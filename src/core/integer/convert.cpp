@@ -3,10 +3,10 @@
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
 #include "core/string/text.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
 
 namespace shinku {
 

@@ -2,8 +2,8 @@
 
 #include "core/encoding/conversion.h"
 #include "core/encoding/encoding.h"
-#include "runtime/builtin.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
 
 namespace shinku {
 namespace {

@@ -12,10 +12,11 @@
 #include "core/fiber/offload.h"
 #include "core/file/wildcard.h"
 #include "core/io/stream.h"
-#include "core/system/descriptors.h"
-#include "core/system/packed_files.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
+#include "core/system/system_call.h"
+#include "runtime/calls/block.h"
+#include "runtime/values/array.h"
+#include "system/descriptors.h"
+#include "system/packed_files.h"
 
 namespace shinku {
 

@@ -5,12 +5,12 @@
 #include "core/io/standard_streams.h"
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
-#include "runtime/array.h"
-#include "runtime/call.h"
-#include "runtime/frame.h"
-#include "runtime/message_text.h"
-#include "runtime/ractor.h"
-#include "runtime/variables.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/frame.h"
+#include "runtime/errors/message_text.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "core/encoding/encoding.h"
-#include "runtime/errors.h"
-#include "runtime/module.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/module.h"
 
 namespace shinku {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

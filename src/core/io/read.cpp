@@ -8,7 +8,7 @@
 #include "core/io/lines.h"
 #include "core/string/edit.h"
 #include "core/system/system_call.h"
-#include "runtime/hash.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -15,11 +15,11 @@
 
 #include "core/encoding/encoding.h"
 #include "heap/outside.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
-#include "runtime/scheduler.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/threads/scheduler.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

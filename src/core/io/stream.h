@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "runtime/string.h"
-#include "runtime/thread.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/string.h"
 #include "text/transcode.h"
 
 namespace shinku {

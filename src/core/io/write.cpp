@@ -6,14 +6,14 @@
 
 #include "core/io/conversion.h"
 #include "core/system/system_call.h"
-#include "runtime/array.h"
-#include "runtime/call.h"
-#include "runtime/function.h"
-#include "runtime/hash.h"
-#include "runtime/ractor.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/scheduler.h"
-#include "runtime/variables.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/function.h"
+#include "runtime/modules/variables.h"
+#include "runtime/parallel/runtime_lock.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/threads/scheduler.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "core/system/system_call.h"
-#include "runtime/call.h"
+#include "runtime/calls/call.h"
 
 namespace shinku {
 namespace {

@@ -2,14 +2,14 @@
 #include <algorithm>
 
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/function.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
-#include "runtime/tracing.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/function.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

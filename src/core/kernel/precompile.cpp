@@ -1,6 +1,6 @@
 // Kernel#precompile.
 #include "jit/precompile.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
 
 namespace shinku {
 

@@ -1,13 +1,13 @@
 // The primitives that serve every class. docs/core-library.md lists them.
 #include "core/module/copy.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/integer.h"
-#include "runtime/recursion.h"
-#include "runtime/string.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/objects/recursion.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

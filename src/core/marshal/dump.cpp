@@ -10,13 +10,13 @@
 #include "core/regexp/regexp.h"
 #include "core/string/scratch.h"
 #include "core/struct/record.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

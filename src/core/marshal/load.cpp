@@ -9,11 +9,11 @@
 #include "core/numeric/scanner.h"
 #include "core/string/text.h"
 #include "core/struct/record.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -1,11 +1,11 @@
 #include "core/marshal/path.h"
 
-#include "runtime/errors.h"
-#include "runtime/method.h"
-#include "runtime/module.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
-#include "runtime/variables.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/method.h"
+#include "runtime/modules/module.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::marshal {
 

@@ -5,11 +5,11 @@
 
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
 
 namespace shinku {
 

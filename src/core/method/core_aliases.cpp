@@ -1,9 +1,9 @@
 // The names that CRuby makes aliases. Its other synonyms are each a method of their own, as all are here.
+#include "core/method/internal_methods.h"
 #include "core/method/method_object.h"
-#include "core/tracing/internal_methods.h"
-#include "runtime/module.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/method/method_object.h"
-#include "runtime/array.h"
-#include "runtime/errors.h"
-#include "runtime/module.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // Method and UnboundMethod objects, and what they and Procs say of their code.
 #pragma once
 
-#include "runtime/block.h"
-#include "runtime/method.h"
+#include "runtime/calls/block.h"
+#include "runtime/modules/method.h"
 
 namespace shinku {
 

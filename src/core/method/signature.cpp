@@ -1,12 +1,12 @@
 // Arity, parameters and source locations.
 #include <algorithm>
 
+#include "core/method/internal_methods.h"
 #include "core/method/method_object.h"
-#include "core/tracing/internal_methods.h"
-#include "runtime/array.h"
-#include "runtime/module.h"
-#include "runtime/string.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -1,10 +1,10 @@
 // Mixing modules in, and asking how they are related.
 #include "core/module/definition.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/inlined_builtin.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

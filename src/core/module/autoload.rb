@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Autoloads. Each is an object with the hidden variables path, location and partial; runtime/constants.h has the model.
+# Autoloads. Each is an object with the hidden variables path, location and partial; runtime/modules/constants.h has the model.
 # Those of one file share a lock, whose hidden variable `assigned` lists the constants that await the file's end.
 
 class Module

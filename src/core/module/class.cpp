@@ -2,14 +2,14 @@
 #include "core/binding/evaluate.h"
 #include "core/module/definition.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/call_record.h"
-#include "runtime/string.h"
-#include "runtime/tracing.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/modules/call_record.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

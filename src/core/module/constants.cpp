@@ -1,17 +1,17 @@
 // Module's methods for constants and class variables.
-#include "runtime/constants.h"
+#include "runtime/modules/constants.h"
 
 #include "core/encoding/encoding.h"
 #include "core/module/names.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/class_variables.h"
-#include "runtime/hash.h"
-#include "runtime/ractor.h"
-#include "runtime/turns.h"
-#include "runtime/watchpoint.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/class_variables.h"
+#include "runtime/modules/watchpoint.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -2,10 +2,10 @@
 
 #include "core/module/definition.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // Defining methods, classes and modules as a program does it: with the checks, warnings and hooks.
 #pragma once
 
-#include "runtime/method.h"
+#include "runtime/modules/method.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // Listing the methods of modules and objects.
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

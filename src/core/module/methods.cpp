@@ -3,9 +3,9 @@
 #include "core/module/definition.h"
 #include "core/module/names.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

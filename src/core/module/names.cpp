@@ -1,8 +1,8 @@
 #include "core/module/names.h"
 
 #include "compiler/serialize.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/string.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
 

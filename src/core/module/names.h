@@ -1,7 +1,7 @@
 // Which names can stand for which kind of variable.
 #pragma once
 
-#include "runtime/lookup_name.h"
+#include "runtime/values/lookup_name.h"
 
 namespace shinku {
 

@@ -1,9 +1,9 @@
 // The names of modules.
 #include "core/module/names.h"
-#include "runtime/builtin.h"
-#include "runtime/constants.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/constants.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,10 +1,10 @@
 // Refinements: making them, and activating them in a lexical scope.
 #include "core/module/definition.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/hash.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -1,10 +1,10 @@
 #include "core/module/scope.h"
 
-#include "runtime/errors.h"
-#include "runtime/function.h"
-#include "runtime/module.h"
-#include "runtime/symbol.h"
-#include "runtime/thread_state.h"
+#include "runtime/calls/function.h"
+#include "runtime/errors/errors.h"
+#include "runtime/modules/module.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // The lexical scope of the code that called a builtin such as private or attr_reader.
 #pragma once
 
-#include "runtime/frame.h"
+#include "runtime/calls/frame.h"
 
 namespace shinku {
 

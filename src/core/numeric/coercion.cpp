@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -3,9 +3,9 @@
 #include <compare>
 
 #include "core/numeric/coercion.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/bignum.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // Making a Rational or a Complex, which is a frozen object with two hidden variables.
-#include "runtime/builtin.h"
-#include "runtime/layout.h"
-#include "runtime/runtime_lock.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/objects/layout.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {
 

@@ -4,10 +4,10 @@
 #include "core/encoding/encoding.h"
 #include "core/numeric/coercion.h"
 #include "core/numeric/scanner.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -6,9 +6,9 @@
 #include "core/float/arithmetic.h"
 #include "core/integer/arithmetic.h"
 #include "core/numeric/coercion.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/bignum.h"
+#include "runtime/values/string.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "runtime/array.h"
-#include "runtime/integer.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -1,12 +1,12 @@
 // Calling methods by name, and what happens when there is none.
 #include "bytecode/instructions.h"
 #include "core/module/scope.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/foreign_frame.h"
-#include "runtime/function.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/foreign_frame.h"
+#include "runtime/calls/function.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // What NilClass, TrueClass and FalseClass need from C++.
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -5,9 +5,9 @@
 
 #include "core/pack/printable.h"
 #include "core/pack/template.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -5,10 +5,10 @@
 
 #include "core/pack/printable.h"
 #include "core/pack/template.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 #include "text/utf8.h"
 

@@ -3,12 +3,12 @@
 #include "core/gc/finalizers.h"
 #include "core/method/method_object.h"
 #include "core/module/copy.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/shareable.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

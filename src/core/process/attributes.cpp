@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/system/system_call.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

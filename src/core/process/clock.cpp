@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "core/system/system_call.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -15,8 +15,8 @@
 #include "core/process/descriptors.h"
 #include "core/system/system_call.h"
 #include "heap/world.h"
-#include "runtime/array.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 namespace {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "bytecode/instructions.h"
-#include "runtime/builtin.h"
-#include "runtime/ractor.h"
-#include "runtime/shareable.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -3,7 +3,7 @@
 // The block gets a copy of its chain of Envs, flagged shareable, which holds nothing but the values that it may read.
 #pragma once
 
-#include "runtime/block.h"
+#include "runtime/calls/block.h"
 
 namespace shinku {
 

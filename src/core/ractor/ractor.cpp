@@ -1,15 +1,15 @@
 // Ractor and its ports: what must be atomic or has to wait. The rest is in ractor.rb.
-#include "runtime/ractor.h"
+#include "runtime/threads/ractor.h"
 
 #include "core/io/standard_streams.h"
 #include "heap/collector.h"
 #include "interpreter/tiering.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/shareable.h"
-#include "runtime/string.h"
-#include "runtime/turns.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

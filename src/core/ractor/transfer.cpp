@@ -5,12 +5,12 @@
 #include "core/method/method_object.h"
 #include "core/module/copy.h"
 #include "core/ractor/isolate.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/ractor.h"
-#include "runtime/shareable.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/threads/shareable.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -8,12 +8,12 @@
 #include <cstring>
 
 #include "core/random/twister.h"
-#include "runtime/array.h"
-#include "runtime/bignum.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/bignum.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,9 +1,9 @@
 // Making Ranges. Their other methods are in Ruby, where the JIT can see through them.
 #include <cmath>
 
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

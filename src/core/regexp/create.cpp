@@ -4,12 +4,12 @@
 #include "core/encoding/encoding.h"
 #include "core/regexp/searcher.h"
 #include "core/regexp/source.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/coerce.h"
-#include "runtime/hash.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/objects/coerce.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 namespace {

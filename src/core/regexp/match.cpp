@@ -3,9 +3,9 @@
 #include "core/regexp/source.h"
 #include "core/string/characters.h"
 #include "core/string/text.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
 
 namespace shinku {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/regexp/searcher.h"
 #include "core/string/characters.h"
 #include "core/string/text.h"
-#include "runtime/hash.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 namespace {

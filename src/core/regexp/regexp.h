@@ -2,8 +2,8 @@
 #pragma once
 
 #include "regexp/regexp.h"
-#include "runtime/buffer.h"
-#include "runtime/object.h"
+#include "runtime/objects/buffer.h"
+#include "runtime/objects/object.h"
 
 namespace shinku {
 

@@ -5,8 +5,8 @@
 #include <chrono>
 
 #include "core/encoding/encoding.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
 #include "text/search.h"
 
 namespace shinku {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/regexp/regexp.h"
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

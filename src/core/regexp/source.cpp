@@ -6,7 +6,7 @@
 #include "core/encoding/encoding.h"
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
-#include "runtime/array.h"
+#include "runtime/values/array.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
 

@@ -1,7 +1,7 @@
 // A Set is an object with the hidden variable `table`: a Hash whose keys are its elements.
 #include "core/array/array.h"
 #include "core/hash/hash.h"
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -4,9 +4,9 @@
 #include <csignal>
 
 #include "core/system/system_call.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
-#include "runtime/thread.h"
+#include "runtime/threads/thread.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

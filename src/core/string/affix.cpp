@@ -1,7 +1,7 @@
 // The ends of a String: prefixes, suffixes, line endings and padding.
 #include "core/string/edit.h"
-#include "runtime/runtime_lock.h"
-#include "runtime/variables.h"
+#include "runtime/modules/variables.h"
+#include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // Adding to a String, and emptying it.
 #include "core/string/edit.h"
 #include "core/string/text.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // A String as bytes.
 #include "core/array/array.h"
 #include "core/string/edit.h"
-#include "runtime/inlined_builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

@@ -8,7 +8,7 @@
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
-#include "runtime/inlined_builtin.h"
+#include "runtime/calls/inlined_builtin.h"
 #include "text/utf8.h"
 
 namespace shinku {

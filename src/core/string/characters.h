@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,9 +1,9 @@
 // Equality, order and containment.
 #include "core/string/edit.h"
 #include "core/string/text.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/inlined_builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/inlined_builtin.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 #include "text/search.h"
 #include "text/unicode.h"

@@ -1,7 +1,7 @@
 // Making, copying and freezing Strings.
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
-#include "runtime/call.h"
+#include "runtime/calls/call.h"
 
 namespace shinku {
 

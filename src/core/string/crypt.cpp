@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/encoding/encoding.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
 
 namespace shinku {
 

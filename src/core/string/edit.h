@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/string/characters.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
 
 namespace shinku {
 

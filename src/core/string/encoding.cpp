@@ -3,7 +3,7 @@
 
 #include "core/string/edit.h"
 #include "core/string/text.h"
-#include "runtime/block.h"
+#include "runtime/calls/block.h"
 
 namespace shinku {
 

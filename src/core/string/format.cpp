@@ -7,9 +7,9 @@
 #include "core/string/edit.h"
 #include "core/string/format_number.h"
 #include "core/string/text.h"
-#include "runtime/array.h"
-#include "runtime/hash.h"
-#include "runtime/variables.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 
 namespace shinku {

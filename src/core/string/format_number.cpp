@@ -9,9 +9,9 @@
 #include <string>
 #include <utility>
 
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -1,7 +1,7 @@
 // The numeric conversions of Kernel#format.
 #pragma once
 
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

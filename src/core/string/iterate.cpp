@@ -1,9 +1,9 @@
 // Dividing a String into bytes, characters, clusters and lines. Each method yields them or else collects them.
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/hash.h"
+#include "runtime/calls/block.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 #include "text/search.h"
 #include "text/unicode.h"
 

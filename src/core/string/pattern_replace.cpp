@@ -5,10 +5,10 @@
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -2,9 +2,9 @@
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/call.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 namespace {

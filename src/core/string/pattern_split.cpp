@@ -6,10 +6,10 @@
 #include "core/regexp/searcher.h"
 #include "core/string/edit.h"
 #include "core/string/pattern.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/message_text.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/errors/message_text.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
 #include "text/ascii.h"
 
 namespace shinku {

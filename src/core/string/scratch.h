@@ -4,8 +4,8 @@
 #include <string>
 
 #include "heap/outside.h"
-#include "runtime/errors.h"
-#include "runtime/string.h"
+#include "runtime/errors/errors.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -4,7 +4,7 @@
 #include "core/array/array.h"
 #include "core/regexp/regexp.h"
 #include "core/string/edit.h"
-#include "runtime/inlined_builtin.h"
+#include "runtime/calls/inlined_builtin.h"
 #include "text/search.h"
 
 namespace shinku {

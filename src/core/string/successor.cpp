@@ -3,9 +3,9 @@
 
 #include "core/string/edit.h"
 #include "core/string/text.h"
-#include "runtime/block.h"
-#include "runtime/call.h"
-#include "runtime/integer.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/integer.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
 #include "text/utf8.h"

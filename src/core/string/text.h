@@ -1,7 +1,7 @@
 // What other classes need of String's methods. None of these dispatch to a method that a program could redefine.
 #pragma once
 
-#include "runtime/string.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -1,7 +1,7 @@
 // String#encode.
 #include "core/encoding/conversion.h"
 #include "core/encoding/encoding.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
 
 namespace shinku {
 

@@ -3,8 +3,8 @@
 
 #include "core/array/array.h"
 #include "core/struct/record.h"
-#include "runtime/hash.h"
-#include "runtime/string.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -6,9 +6,9 @@
 #include "core/array/array.h"
 #include "core/module/definition.h"
 #include "core/string/text.h"
-#include "runtime/block.h"
-#include "runtime/hash.h"
-#include "runtime/layout.h"
+#include "runtime/calls/block.h"
+#include "runtime/objects/layout.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

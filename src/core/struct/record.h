@@ -2,8 +2,8 @@
 // variable that is named by position. Their readers and writers are then ordinary attributes.
 #pragma once
 
-#include "runtime/array.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -1,9 +1,9 @@
 // Making and indexing Structs.
 #include "core/array/array.h"
 #include "core/struct/record.h"
-#include "runtime/hash.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

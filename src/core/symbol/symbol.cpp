@@ -2,9 +2,9 @@
 #include "core/encoding/encoding.h"
 #include "core/string/characters.h"
 #include "core/string/text.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

@@ -3,7 +3,7 @@
 
 #include "core/encoding/encoding.h"
 #include "core/system/system_call.h"
-#include "runtime/variables.h"
+#include "runtime/modules/variables.h"
 
 namespace shinku {
 

@@ -9,8 +9,8 @@
 #include <cstdio>
 
 #include "core/encoding/encoding.h"
-#include "runtime/call.h"
-#include "runtime/variables.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
 
 namespace shinku {
 

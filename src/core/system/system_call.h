@@ -4,10 +4,11 @@
 
 #include <cerrno>
 
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
+#include "system/result.h"
 
 namespace shinku {
 
@@ -23,8 +24,6 @@ struct builtin_detail::Taker<ToPath> : TakesOne {
 };
 // Text from the system, in the default external encoding.
 String* new_external_string(std::string_view bytes);
-
-inline Value result_or_errno(long result) { return new_integer(result == -1 ? -errno : result); }
 
 // The result of work, a system call that may block.
 template <class Work>

@@ -1,7 +1,7 @@
 // Arguments that threads, fibers and the things that they wait for have in common.
 #pragma once
 
-#include "runtime/thread.h"
+#include "runtime/threads/thread.h"
 
 namespace shinku {
 

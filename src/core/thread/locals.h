@@ -1,7 +1,7 @@
 // The variables of Thread#[].
 #pragma once
 
-#include "runtime/symbol.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku {
 

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "core/thread/arguments.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/scheduler.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/modules/variables.h"
+#include "runtime/threads/scheduler.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
 
 namespace shinku {
 

@@ -1,8 +1,8 @@
 // The lock behind Mutex and Monitor. A fiber owns it, until that fiber's thread dies. Its callers have a Hold on it.
 #pragma once
 
-#include "runtime/module.h"
-#include "runtime/thread.h"
+#include "runtime/modules/module.h"
+#include "runtime/threads/thread.h"
 
 namespace shinku {
 

@@ -3,9 +3,9 @@
 
 #include "core/thread/arguments.h"
 #include "core/thread/mutex.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
 
 namespace shinku {
 

@@ -1,5 +1,5 @@
 // Thread: what must be atomic or needs the native thread. The rest is in thread.rb.
-#include "runtime/thread.h"
+#include "runtime/threads/thread.h"
 
 #include <unistd.h>
 
@@ -12,17 +12,17 @@
 #include "core/thread/locals.h"
 #include "core/thread/mutex.h"
 #include "heap/world.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/hash.h"
-#include "runtime/ractor.h"
-#include "runtime/scheduler.h"
-#include "runtime/string.h"
-#include "runtime/thread_statistics.h"
-#include "runtime/tracing.h"
-#include "runtime/turns.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/parallel/thread_statistics.h"
+#include "runtime/parallel/turns.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/threads/scheduler.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -3,8 +3,8 @@
 
 #include "core/integer/arithmetic.h"
 #include "core/time/system.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
 
 namespace shinku {
 

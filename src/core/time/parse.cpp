@@ -1,10 +1,10 @@
 // The text that Time.new takes: "2000-12-31 23:59:59.5 +09:00", or a year alone.
 #include <algorithm>
 
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/integer.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/integer.h"
+#include "runtime/values/string.h"
 #include "text/ascii.h"
 
 namespace shinku {

@@ -6,10 +6,10 @@
 
 #include "core/integer/arithmetic.h"
 #include "core/string/scratch.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/call.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 #include "text/ascii.h"
 
 namespace shinku {

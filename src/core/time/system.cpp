@@ -12,9 +12,9 @@
 #include <utility>
 
 #include "core/integer/arithmetic.h"
-#include "runtime/array.h"
-#include "runtime/builtin.h"
-#include "runtime/string.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 

@@ -6,7 +6,7 @@
 
 #include "interpreter/operations.h"
 #include "jit/reports.h"
-#include "runtime/turns.h"
+#include "runtime/parallel/turns.h"
 
 namespace shinku::jit {
 

@@ -10,8 +10,8 @@
 #include "jit/builder/build.h"
 #include "jit/builder/bytecode_facts.h"
 #include "jit/ir/places.h"
-#include "runtime/thread_state.h"
-#include "runtime/updates.h"
+#include "runtime/parallel/updates.h"
+#include "runtime/threads/thread_state.h"
 
 namespace shinku::jit {
 

@@ -3,7 +3,7 @@
 
 #include "interpreter/calls.h"
 #include "jit/registers/liveness.h"
-#include "runtime/sites.h"
+#include "runtime/calls/sites.h"
 
 namespace shinku::jit {
 

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "jit/builder/builder.h"
-#include "runtime/builtin.h"
-#include "runtime/module.h"
-#include "runtime/ractor.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/modules/module.h"
+#include "runtime/threads/ractor.h"
 
 namespace shinku::jit {
 

@@ -4,7 +4,7 @@
 
 #include "jit/builder/builder.h"
 #include "jit/passes/fold.h"
-#include "runtime/module.h"
+#include "runtime/modules/module.h"
 
 namespace shinku::jit {
 

@@ -2,8 +2,8 @@
 #include "jit/builder/builder.h"
 
 #include <utility>
-#include "runtime/switch_points.h"
-#include "runtime/thread_statistics.h"
+#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/thread_statistics.h"
 
 namespace shinku::jit {
 

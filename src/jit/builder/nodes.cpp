@@ -3,8 +3,8 @@
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
 #include "jit/passes/fold.h"
-#include "runtime/hash_key.h"
-#include "runtime/module.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/hash_key.h"
 
 namespace shinku::jit {
 

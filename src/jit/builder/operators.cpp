@@ -2,7 +2,7 @@
 #include "interpreter/operators.h"
 
 #include "jit/builder/builder.h"
-#include "runtime/watchpoint.h"
+#include "runtime/modules/watchpoint.h"
 
 namespace shinku::jit {
 

@@ -1,8 +1,8 @@
 // The instructions that make values or take them apart.
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
-#include "runtime/module.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::jit {
 

@@ -3,9 +3,9 @@
 
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
-#include "runtime/module.h"
-#include "runtime/ractor.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/module.h"
+#include "runtime/threads/ractor.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::jit {
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "jit/ir/graph.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/hash.h"
-#include "runtime/method.h"
-#include "runtime/string.h"
-#include "runtime/variables.h"
+#include "runtime/calls/block.h"
+#include "runtime/modules/method.h"
+#include "runtime/modules/variables.h"
+#include "runtime/values/array.h"
+#include "runtime/values/hash.h"
+#include "runtime/values/string.h"
 
 namespace shinku::jit::places {
 

@@ -5,7 +5,7 @@
 #include "jit/ir/graph.h"
 #include "jit/ir/places.h"
 #include "jit/passes/passes.h"
-#include "runtime/shape.h"
+#include "runtime/objects/shape.h"
 
 namespace shinku::jit {
 

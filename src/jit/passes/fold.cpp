@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "interpreter/operators.h"
-#include "runtime/shape.h"
+#include "runtime/objects/shape.h"
 
 namespace shinku::jit {
 

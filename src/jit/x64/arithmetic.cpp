@@ -1,6 +1,6 @@
 // Fixnums, which stay tagged, and doubles.
 #include "jit/x64/emitter.h"
-#include "runtime/integer.h"
+#include "runtime/values/integer.h"
 
 namespace shinku::jit {
 

@@ -1,6 +1,6 @@
 // The conditions of tests, guards and branches.
 #include "jit/x64/emitter.h"
-#include "runtime/thread_state.h"
+#include "runtime/threads/thread_state.h"
 
 namespace shinku::jit {
 

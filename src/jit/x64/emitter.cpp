@@ -7,10 +7,10 @@
 #include "heap/dead_stack.h"
 #include "jit/heat.h"
 #include "jit/reports.h"
-#include "runtime/block.h"
-#include "runtime/switch_points.h"
-#include "runtime/thread.h"
-#include "runtime/thread_state.h"
+#include "runtime/calls/block.h"
+#include "runtime/parallel/switch_points.h"
+#include "runtime/threads/thread.h"
+#include "runtime/threads/thread_state.h"
 
 namespace shinku::jit {
 

@@ -1,10 +1,10 @@
 // Allocation, loads, and stores with their barriers.
 #include "jit/x64/emitter.h"
-#include "runtime/array.h"
-#include "runtime/block.h"
-#include "runtime/module.h"
-#include "runtime/ownership.h"
-#include "runtime/verify_access.h"
+#include "runtime/calls/block.h"
+#include "runtime/modules/module.h"
+#include "runtime/parallel/ownership.h"
+#include "runtime/parallel/verify_access.h"
+#include "runtime/values/array.h"
 
 namespace shinku::jit {
 

@@ -1,6 +1,6 @@
 // The intrinsics of Array, String and Hash.
 #include "jit/builder/intrinsics/intrinsic.h"
-#include "runtime/hash_key.h"
+#include "runtime/values/hash_key.h"
 
 namespace shinku::jit {
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "jit/builder/builder.h"
-#include "runtime/module.h"
-#include "runtime/symbol.h"
+#include "runtime/modules/module.h"
+#include "runtime/values/symbol.h"
 
 namespace shinku::jit {
 

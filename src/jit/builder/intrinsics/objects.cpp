@@ -1,7 +1,7 @@
 // The intrinsics that serve every object.
 #include "jit/builder/intrinsics/intrinsic.h"
-#include "runtime/foreign_frame.h"
-#include "runtime/ractor.h"
+#include "runtime/calls/foreign_frame.h"
+#include "runtime/threads/ractor.h"
 
 namespace shinku::jit {
 

@@ -1,8 +1,8 @@
 // The intrinsics of the primitives that the compiler uses for splats and class variables.
 #include "jit/builder/intrinsics/intrinsic.h"
-#include "runtime/class_variables.h"
-#include "runtime/ractor.h"
-#include "runtime/recent_constants.h"
+#include "runtime/modules/class_variables.h"
+#include "runtime/modules/recent_constants.h"
+#include "runtime/threads/ractor.h"
 
 namespace shinku::jit {
 

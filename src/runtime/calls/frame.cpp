@@ -1,0 +1,148 @@
+#include "runtime/calls/frame.h"
+
+#include <dlfcn.h>
+#include <atomic>
+
+#include "heap/collector.h"
+#include "runtime/calls/block.h"
+#include "runtime/calls/foreign_frame.h"
+#include "runtime/threads/fiber.h"
+#include "runtime/threads/thread.h"
+#include "runtime/threads/thread_state.h"
+#include "runtime/values/symbol.h"
+
+namespace shinku {
+
+namespace {
+
+struct NativeFrame {
+  const NativeFrame* caller;
+  const void* return_address;
+};
+
+extern "C" const char __executable_start[], etext[];
+
+bool is_in_shared_library(const void* code) {
+  dl_find_object library;
+  return (code < __executable_start || code >= etext) && _dl_find_object(const_cast<void*>(code), &library) == 0;
+}
+
+FrameView view_of(Frame* frame) {
+  Function* function = frame->function;
+  if (!function) {
+    return {nullptr, 0, frame->context, reinterpret_cast<BuiltinFrame*>(frame)->builtin_self, nullptr, false, nullptr};
+  }
+  auto pc = static_cast<uint32_t>(frame->pc - function->code);
+  return {function, pc, frame->context, frame->registers()[0], frame->env, method_block_of(frame) != nullptr, frame};
+}
+
+// Each visitor returns whether to go on.
+template <class VisitNative, class VisitLinked>
+[[gnu::always_inline]] inline void walk_stack(StackPosition start, VisitNative visit_native, VisitLinked visit_linked) {
+  const auto* native = static_cast<const NativeFrame*>(start.native_frame);
+  for (Frame* frame = start.frame;; frame = frame->caller) {
+    // Both chains run up the stack, so their addresses give their order.
+    uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
+    const ForeignFrame* foreign = as_foreign(frame);
+    while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
+      if (foreign && is_in_shared_library(native->return_address)) break;
+      if (!visit_native(native->return_address, native->caller)) return;
+      native = native->caller;
+    }
+    if (foreign) native = static_cast<const NativeFrame*>(foreign->native_frame);
+    if (!frame || !visit_linked(frame)) return;
+  }
+}
+
+}  // namespace
+
+bool FrameView::is_user_code() const { return function && !function->is_core(); }
+
+int32_t FrameView::line() const { return function ? function->image->line_at(pc) : 0; }
+
+Block* method_block_of(const Frame* frame) { return frame->env ? frame->env->outermost()->block : frame->passed_block; }
+
+void walk_frames(bool (*visit)(const FrameView&, void* data), void* data, const StackPosition* position) {
+  walk_stack(
+      position ? *position : StackPosition{current.frame, __builtin_frame_address(0), current.stack_base},
+      [=](const void* address, const void* frame) { return visit_compiled_frames(address, frame, visit, data); },
+      [=](Frame* frame) { return visit(view_of(frame), data); });
+}
+
+FrameView user_frame() {
+  FrameView found{};
+  walk_frames([&](const FrameView& view) {
+    if (view.is_user_code()) found = view;
+    return !found.function;
+  });
+  return found;
+}
+
+FrameView with_variables(const FrameView& view) {
+  FrameView whole = view;
+  if (view.interpreted && !view.function->has_env()) whole.env = capture_registers(view.interpreted);
+  bool is_partial = view.self.is_nil() || !view.env || view.env->function != view.function;
+  if (view.compiled.frame_pointer && is_partial) whole = capture_compiled_frame(view);
+  promote_env(whole.env);
+  return whole;
+}
+
+Env* home_of_specials(Env* env) {
+  for (Env* scope = env; scope; scope = scope->parent) {
+    constexpr uint16_t observing = FunctionImage::uses_special_variables | FunctionImage::exposes_binding;
+    if ((scope->function->image_flags & observing) != 0) return scope->outermost();
+  }
+  return nullptr;
+}
+
+// The return addresses of compiled calls whose code cannot read its special variables. Only a collection frees code.
+static constinit std::atomic<const void*> heedless_calls[512];
+
+static std::atomic<const void*>& heedless_place(const void* address) {
+  return heedless_calls[reinterpret_cast<uintptr_t>(address) / 8 % std::size(heedless_calls)];
+}
+
+static void note_heedless_call(const void* address) {
+  static std::atomic<bool> is_swept;
+  if (!is_swept && !is_swept.exchange(true)) {
+    heap::add_weak_sweeper([](heap::Collection) {
+      for (auto& call : heedless_calls) call.store(nullptr, std::memory_order_relaxed);
+    });
+  }
+  heedless_place(address).store(address, std::memory_order_relaxed);
+}
+
+// Nearly every match and line comes here, so it does without whole views of the frames. False if there is no user code.
+[[gnu::always_inline]] static inline bool find_home(StackPosition position, Env*& home) {
+  bool is_found = false;
+  walk_stack(
+      position,
+      [&](const void* address, const void* frame) {
+        if (address >= __executable_start && address < etext) return true;
+        if (is_found = heedless_place(address).load(std::memory_order_relaxed) == address; is_found) return false;
+        Env* env = nullptr;
+        if (is_found = find_compiled_user_env(address, frame, env); !is_found) return true;
+        if (home = home_of_specials(env); !home) note_heedless_call(address);
+        return false;
+      },
+      [&](Frame* frame) {
+        if (is_found = frame->function && !frame->function->is_core(); is_found) home = home_of_specials(frame->env);
+        return !is_found;
+      });
+  return is_found;
+}
+
+// An Enumerator's fiber may have no user code, and then works for whoever resumed it.
+[[gnu::noinline]] static Env* home_of_resumer() {
+  Env* home = nullptr;
+  Fiber* fiber = current_fiber()->resumer;
+  while (fiber && !find_home(fiber->position, home)) fiber = fiber->resumer;
+  return home;
+}
+
+Env* home_of_specials() {
+  Env* home = nullptr;
+  return find_home({current.frame, __builtin_frame_address(0), current.stack_base}, home) ? home : home_of_resumer();
+}
+
+}  // namespace shinku

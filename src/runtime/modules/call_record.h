@@ -1,0 +1,78 @@
+// Cached method lookups. A record is immutable until a change to the class or its ancestors fires it.
+#pragma once
+
+#include "bytecode/instructions.h"
+#include "heap/access.h"
+#include "runtime/modules/method.h"
+#include "runtime/modules/watchpoint.h"
+#include "runtime/objects/recent_cells.h"
+
+namespace shinku {
+
+// Core methods simple enough for the interpreter to answer without calling them.
+enum class Shortcut : uint8_t { none, read_slot, write_slot, is_nil, block_given, identical, logical_not, call_proc };
+
+// Its header holds the receiver's shape id until it fires, so one comparison checks both.
+struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
+  Method* method;  // Null if there is none.
+  const Entry* entry;
+  Module* klass;
+  const Method* after;  // For super: the method that calls it. Or else core_caller, or null.
+  CallRecord* next;     // Of the same class and name.
+  Symbol name;
+  Shortcut shortcut;
+  uint8_t word_offset;  // Of the slot.
+  bool is_refined;      // In some scope, a refinement replaces this method.
+  bool is_public;       // There is a method that any scope may call.
+};
+
+namespace recent_records {
+extern RecentCells<CallRecord, 8192> by_shape;
+extern RecentCells<CallRecord, 4096> by_class;
+CallRecord* refill(size_t hash, uint32_t shape_id, Symbol name, const Method* after);
+CallRecord* refill(size_t hash, Module* module, Symbol name);
+}  // namespace recent_records
+
+// For receivers of this shape.
+[[gnu::always_inline]] inline CallRecord* record_for_shape(uint32_t shape_id, Symbol name,
+                                                           const Method* after = nullptr) {
+  size_t hash = size_t{shape_id} * 1237 + name.id + reinterpret_cast<uintptr_t>(after) / sizeof(Method);
+  CallRecord* recent = recent_records::by_shape.at(hash);
+  if (recent && recent->shape_id == shape_id && recent->name == name && recent->after == after) [[likely]]
+    return recent;
+  return recent_records::refill(hash, shape_id, name, after);
+}
+
+// For all instances, whatever their shape.
+[[gnu::always_inline]] inline CallRecord* record_for_class(Module* module, Symbol name) {
+  size_t hash = reinterpret_cast<uintptr_t>(module) / alignof(max_align_t) * 619 + name.id;
+  CallRecord* recent = recent_records::by_class.at(hash);
+  if (recent && recent->klass == module && recent->name == name && recent->is_valid()) [[likely]]
+    return recent;
+  return recent_records::refill(hash, module, name);
+}
+
+// The record has a method, and is of the receiver's shape.
+[[gnu::always_inline]] inline Value call_record(const CallRecord* record, CallArguments arguments, Block* block) {
+  Value receiver = arguments.slots[0];
+  if (record->shortcut != Shortcut::none && arguments.info.bits == 0) {
+    if (record->shortcut == Shortcut::read_slot && may_access(receiver.as_cell(), Access::read))
+      return reinterpret_cast<Value*>(receiver.as_cell())[record->word_offset];
+    if (record->shortcut == Shortcut::is_nil) return Value::boolean(receiver.is_nil());
+    if (record->shortcut == Shortcut::logical_not) return Value::boolean(!receiver.is_truthy());
+  }
+  return (*record->entry)(arguments.slots, arguments.info, record->method, block);
+}
+
+// After a change to what the name means in this module.
+void invalidate_method(Module* module, Symbol name);
+
+// Valid while the operator has its original meaning for the types that have fast paths.
+Watchpoint* operator_watchpoint(Operator op);
+// The interpreter defines this.
+void disable_fast_paths(Operator op);
+
+// The search itself, with no cache. With `after`, it starts past that method's module.
+Method* search_method(Module* module, Symbol name, const Method* after = nullptr);
+
+}  // namespace shinku

@@ -1,0 +1,36 @@
+#include "runtime/objects/buffer.h"
+
+#include <array>
+
+namespace shinku {
+
+// By a size in granules, to spare each buffer the search.
+static constexpr auto size_classes = [] {
+  std::array<uint8_t, heap::largest_small_size / heap::granule + 1> all{};
+  for (size_t count = 1; count < all.size(); count++) all[count] = heap::size_class_of(count * heap::granule);
+  return all;
+}();
+
+template <class Buffer>
+static Buffer* new_buffer(size_t capacity, size_t element_bytes) {
+  // Never empty, so that a pointer to its contents lies inside it.
+  size_t bytes = sizeof(Buffer) + std::max<size_t>(capacity, 1) * element_bytes;
+  Buffer* buffer = nullptr;
+  if (bytes <= heap::largest_small_size) [[likely]] {
+    size_t size_class = size_classes[(bytes + heap::granule - 1) / heap::granule];
+    bytes = heap::class_sizes[size_class];
+    buffer = static_cast<Buffer*>(heap::allocate_in_class(size_class));
+    buffer->type = Buffer::cell_type;
+  } else {
+    bytes = heap::usable_size(bytes);
+    buffer = heap::allocate<Buffer>(Buffer::cell_type, 0, bytes);
+  }
+  buffer->capacity = (bytes - sizeof(Buffer)) / element_bytes;
+  return buffer;
+}
+
+ValueBuffer* new_value_buffer(size_t capacity) { return new_buffer<ValueBuffer>(capacity, sizeof(Value)); }
+
+ByteBuffer* new_byte_buffer(size_t capacity) { return new_buffer<ByteBuffer>(capacity, 1); }
+
+}  // namespace shinku

@@ -1,0 +1,145 @@
+#include "runtime/threads/native_stack.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <iterator>
+#include <mutex>
+
+#include "heap/address_sanitizer.h"
+#include "heap/machine.h"
+#include "heap/stack_probe.h"
+
+#ifndef __x86_64__
+#error "Switching stacks is written for x86-64 only."
+#endif
+
+asm(R"(
+  .pushsection .text
+  .globl shinku_call_on_stack, shinku_switch_stack
+  .type shinku_call_on_stack, @function
+shinku_call_on_stack:
+  .cfi_startproc
+  .cfi_undefined rip
+  push %rbp
+  push %rbx
+  mov %rsp, %rbx
+  test %rdx, %rdx
+  cmovnz %rdx, %rsp
+  and $-16, %rsp
+  xor %ebp, %ebp
+  call *%rsi
+  mov %rbx, %rsp
+  pop %rbx
+  pop %rbp
+  ret
+  .cfi_endproc
+  .size shinku_call_on_stack, . - shinku_call_on_stack
+
+  .type shinku_switch_stack, @function
+shinku_switch_stack:
+  .irp register, rbp, rbx, r12, r13, r14, r15
+  push %\register
+  .endr
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  .irp register, r15, r14, r13, r12, rbx, rbp
+  pop %\register
+  .endr
+  ret
+  .size shinku_switch_stack, . - shinku_switch_stack
+  .popsection
+)");
+
+namespace shinku {
+
+constexpr size_t megabyte = size_t{1} << 20;
+
+// CRuby keeps Ruby's frames apart, in 1 MB unless told otherwise. Ours are native, and get eight times its room.
+static const size_t wanted_megabytes = [] {
+  const char* setting = getenv("RUBY_THREAD_VM_STACK_SIZE");
+  return setting ? strtoull(setting, nullptr, 10) / (megabyte / 8) : 0;
+}();
+
+static size_t chosen_stack_bytes(size_t least_megabytes) {
+  return std::clamp<size_t>(wanted_megabytes, least_megabytes, 4096) * megabyte;
+}
+
+size_t main_stack_bytes() { return chosen_stack_bytes(8); }
+
+// Three megabytes still hold as many calls as CRuby's stack.
+size_t thread_stack_bytes() {
+  constexpr size_t stacks_to_fit = 512;
+  return chosen_stack_bytes(std::clamp<size_t>(heap::address_space_limit() / stacks_to_fit / megabyte, 3, 8));
+}
+
+namespace {
+
+constexpr size_t saved_register_count = 6;
+
+std::mutex pool_mutex;
+char* pooled_stacks[128];
+size_t pooled_count = 0;
+size_t mapped_count = 0;  // Of fibers' stacks.
+
+// Each takes two of the mappings that a process may have. Without any to spare, malloc and the JIT would fail.
+size_t most_fiber_stacks() {
+  static const size_t most = [] {
+    size_t mappings = 65530;
+    if (FILE* setting = std::fopen("/proc/sys/vm/max_map_count", "re")) {
+      char digits[24];
+      if (std::fgets(digits, sizeof digits, setting)) mappings = std::strtoul(digits, nullptr, 10);
+      std::fclose(setting);
+    }
+    return mappings / 2 - mappings / 16;
+  }();
+  return most;
+}
+
+}  // namespace
+
+char* map_stack(size_t bytes) {
+  size_t all = stack_guard_bytes + bytes;
+  void* guard = mmap(nullptr, all, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+  if (guard == MAP_FAILED) return nullptr;
+  char* stack = static_cast<char*>(guard) + stack_guard_bytes;
+  if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0) {
+    munmap(guard, all);
+    return nullptr;
+  }
+  madvise(stack, bytes, MADV_NOHUGEPAGE);
+  return stack;
+}
+
+char* take_fiber_stack() {
+  std::lock_guard guard(pool_mutex);
+  if (pooled_count > 0) return pooled_stacks[--pooled_count];
+  bool has_room = mapped_count < std::size(pooled_stacks) || mapped_count < most_fiber_stacks();
+  char* stack = has_room ? map_stack(fiber_stack_bytes) : nullptr;
+  if (stack) mapped_count++;
+  return stack;
+}
+
+void return_fiber_stack(char* stack) {
+  address_sanitizer::forget_frames(stack, fiber_stack_bytes);
+  std::lock_guard guard(pool_mutex);
+  if (pooled_count < std::size(pooled_stacks)) {
+    pooled_stacks[pooled_count++] = stack;
+  } else {
+    munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
+    mapped_count--;
+  }
+}
+
+void* prepare_stack(char* stack_base, void (*entry)()) {
+  auto* top = reinterpret_cast<uintptr_t*>(stack_base);
+  *--top = 0;  // The entry's return address.
+  *--top = reinterpret_cast<uintptr_t>(entry);
+  top -= saved_register_count;
+  std::fill_n(top, saved_register_count, 0);
+  return top;
+}
+
+}  // namespace shinku

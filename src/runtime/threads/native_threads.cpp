@@ -1,0 +1,93 @@
+#include "runtime/threads/native_threads.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <csignal>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "heap/stack_probe.h"
+#include "heap/waiting.h"
+#include "runtime/threads/wakeup.h"
+
+namespace shinku::native_threads {
+
+namespace {
+
+// Each keeps what it has touched of its stack.
+constexpr size_t most_idle = 16;
+constexpr Deadline longest_idling = 100 * millisecond;
+
+struct Worker {
+  Body body;
+  void* data;
+  Wakeup wakeup;
+};
+
+struct Pool {
+  std::mutex mutex;
+  std::vector<Worker*> idle;
+};
+Pool& pool = *new Pool;
+
+// False if no work comes.
+bool wait_for_work(Worker& worker) {
+  std::unique_lock lock(pool.mutex);
+  if (pool.idle.size() >= most_idle) return false;
+  worker.wakeup.lower();
+  pool.idle.push_back(&worker);
+  lock.unlock();
+  Deadline end = monotonic_now() + longest_idling;
+  spin_until([&] { return worker.wakeup.is_raised(); });
+  while (!worker.wakeup.is_raised() && monotonic_now() < end) worker.wakeup.sleep_until(end);
+  lock.lock();
+  return std::erase(pool.idle, &worker) == 0;
+}
+
+// Signals are for threads that can tell Ruby of them.
+void* work(void* data) {
+  std::unique_ptr<Worker> worker(static_cast<Worker*>(data));
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  while (true) {
+    worker->body(worker->data);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    if (!wait_for_work(*worker)) return nullptr;
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+  }
+}
+
+bool hand_to_idle(Body body, void* data) {
+  std::lock_guard lock(pool.mutex);
+  if (pool.idle.empty()) return false;
+  Worker* worker = pool.idle.back();
+  pool.idle.pop_back();
+  worker->body = body;
+  worker->data = data;
+  worker->wakeup.raise();
+  return true;
+}
+
+}  // namespace
+
+int start(Body body, void* data, size_t stack_bytes) {
+  if (hand_to_idle(body, data)) return 0;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setguardsize(&attributes, stack_guard_bytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  auto* worker = new Worker{body, data};
+  pthread_t handle;
+  int error = pthread_create(&handle, &attributes, work, worker);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) delete worker;
+  return error;
+}
+
+void forget_idle() { new (&pool) Pool; }
+
+}  // namespace shinku::native_threads
