@@ -84,7 +84,7 @@ class Watcher {
       change_.wait_for(guard, std::chrono::milliseconds(5));
       for (Region* region : regions_) {
         if (!region->unblock || !is_wanted_back(region->thread)) continue;
-        region->unblock == RUBY_UBF_IO ? rouse(region->thread)
+        region->unblock == RUBY_UBF_IO ? interrupt_wait(region->thread)
                                        : std::exchange(region->unblock, nullptr)(region->unblock_data);
       }
     }

@@ -4,7 +4,7 @@
 #include "capi/api.h"
 #include "runtime/calls/foreign_frame.h"
 #include "runtime/parallel/global_lock.h"
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 
 namespace shinku::capi {
 
@@ -43,7 +43,7 @@ enum class Moment : uint8_t { entering, resuming };
 // For code that claims nothing itself, which may read all that its arguments, globals and locals lead to.
 void claim_all_in_reach(Moment moment);
 
-// At the start, and after each switch point.
+// At the start, and after each safepoint.
 [[gnu::always_inline]] inline void claim_for_unaware_code(Moment moment = Moment::resuming) {
   if (current.is_parallel && is_running_unaware_code()) [[unlikely]]
     claim_all_in_reach(moment);

@@ -12,7 +12,7 @@ namespace shinku::capi {
 
 namespace {
 
-// A method that can reach more than this stops the other threads instead, from its next switch point on.
+// A method that can reach more than this stops the other threads instead, from its next safepoint on.
 constexpr size_t most_claimed_objects = 1024;
 
 // Claims the Strings and Arrays that code can read from some objects, with no call.

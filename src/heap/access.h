@@ -25,7 +25,7 @@ extern constinit thread_local uint64_t new_cell_header;
 [[gnu::cold]] void claim_midway(const Cell* cell, Access access);
 [[gnu::cold]] void claim_at_start(const Cell* cell, Access access);
 
-// Makes sure that the thread has this access until its next switch point. It may wait for other threads.
+// Makes sure that the thread has this access until its next safepoint. It may wait for other threads.
 [[gnu::always_inline]] inline void claim(const Cell* cell, Access access) {
   if (!may_access(cell, access)) [[unlikely]]
     claim_midway(cell, access);

@@ -12,7 +12,7 @@
 #include "runtime/errors/backtrace.h"
 #include "runtime/modules/module.h"
 #include "runtime/parallel/runtime_lock.h"
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 #include "runtime/threads/thread_state.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol.h"
@@ -352,8 +352,7 @@ Value finish_frame(Frame* frame, Value result) {
     RuntimeLock lock;
     if (--captured_frame_count == 0) update_dispatch_table();
   }
-  if ((frame->flags & Frame::switches_flag) != 0 && !result.is_unwind())
-    TRY(pass_switch_point(SwitchPoint::call_return));
+  if ((frame->flags & Frame::switches_flag) != 0 && !result.is_unwind()) TRY(pass_safepoint(Safepoint::call_return));
   return result;
 }
 

@@ -11,7 +11,7 @@
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/parallel/runtime_lock.h"
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/threads/thread_state.h"
 
@@ -172,7 +172,7 @@ static Value bind_and_enter(Value* slots, CallInfo info, Cell* callee, Block* bl
   return resume({*frame, registers, Resumption::Mode::before, {}, nullptr, Value::undefined()});
 }
 
-// Entering is no switch point, so a request for one waits until the call returns.
+// Entering is no safepoint, so a request for one waits until the call returns.
 Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
   Function* function = code->function;
   bool is_polled = poll_is_due();
@@ -182,7 +182,7 @@ Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, Comp
   }
   if (!is_polled || function->is_core()) return bind_and_enter(slots, info, callee, block, code);
   Value result = TRY(bind_and_enter(slots, info, callee, block, code));
-  TRY(pass_switch_point(SwitchPoint::call_return));
+  TRY(pass_safepoint(Safepoint::call_return));
   return result;
 }
 

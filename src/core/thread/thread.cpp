@@ -135,7 +135,7 @@ static Value kill(Thread* self) {
 
 static Value wakeup(Thread* self) {
   if (!self->is_alive()) return raise(classes.thread_error, "killed thread");
-  wake_up(self);
+  end_sleep(self);
   return self;
 }
 

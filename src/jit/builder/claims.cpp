@@ -2,7 +2,7 @@
 #include "jit/builder/builder.h"
 
 #include <utility>
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 #include "runtime/parallel/thread_statistics.h"
 
 namespace shinku::jit {
@@ -73,10 +73,10 @@ int64_t Builder::describe_poll() {
   const Activation* called = nullptr;
   const Activation* caller = frame_;
   while (caller && caller->function->is_core()) called = std::exchange(caller, caller->caller);
-  CompiledPoll poll{SwitchPoint::back_edge, !caller, false};
+  CompiledPoll poll{Safepoint::back_edge, !caller, false};
   if (called && may_be(called->passed_block->type, types::false_value)) {
     bool may_yield = called->passed_block != no_block() && called->function->image->has(FunctionImage::uses_block);
-    poll.point = may_yield ? SwitchPoint::unknown : SwitchPoint::late;
+    poll.point = may_yield ? Safepoint::unknown : Safepoint::late;
   }
   return std::bit_cast<uint32_t>(poll);
 }

@@ -17,7 +17,7 @@ using Kind = Place::Kind;
 constexpr size_t most_facts = 128;
 // A known shape id without its frozen bit.
 constexpr Place layout_place{.kind = Kind::shape, .offset = 0, .name = 1};
-// Known of an object that the thread has claimed. A switch point is a call, or else leaves the code.
+// Known of an object that the thread has claimed. A safepoint is a call, or else leaves the code.
 constexpr Place access_place(Access access) {
   return {.kind = Kind::flags, .offset = 0, .name = static_cast<uint8_t>(access)};
 }

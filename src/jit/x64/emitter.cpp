@@ -8,7 +8,7 @@
 #include "jit/heat.h"
 #include "jit/reports.h"
 #include "runtime/calls/block.h"
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 #include "runtime/threads/thread.h"
 #include "runtime/threads/thread_state.h"
 

@@ -1,4 +1,4 @@
-// The holder parks the lock at a switch point. It then still has the first call on it for some microseconds, after
+// The holder parks the lock at a safepoint. It then still has the first call on it for some microseconds, after
 // which anyone may take it with no help from the holder. So a thread that keeps meeting locked objects keeps the lock,
 // as it would on CRuby, and one that has moved on delays nobody. A thread that has waited for a time slice is handed
 // it.
@@ -8,10 +8,10 @@
 
 #include <algorithm>
 
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/thread_statistics.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
+#include "runtime/parallel/worker.h"
 
 namespace shinku {
 
@@ -37,12 +37,12 @@ constexpr Deadline cost_of_taking = 150;
 constexpr Deadline cost_of_nap = 5 * microsecond;
 
 struct alignas(64) Lock {
-  std::atomic<uintptr_t> holder = 0;  // A Runner.
+  std::atomic<uintptr_t> holder = 0;  // A Worker.
   std::atomic<Deadline> reserved_until = 0;
   std::atomic<Deadline> changed_hands_at = 0;
   std::atomic<bool> is_holder_asked = false;
-  std::atomic<Runner*> heir = nullptr;  // Nobody else may be next. It changes under the guard.
-  std::atomic<Runner*> borrower = nullptr;
+  std::atomic<Worker*> heir = nullptr;  // Nobody else may be next. It changes under the guard.
+  std::atomic<Worker*> borrower = nullptr;
 };
 constinit Lock lock;
 
@@ -50,17 +50,17 @@ constinit thread_local uint32_t streak;
 
 constinit thread_local Deadline own_reservation_end;
 
-uintptr_t own_word() { return reinterpret_cast<uintptr_t>(&this_runner); }
+uintptr_t own_word() { return reinterpret_cast<uintptr_t>(&this_worker); }
 
 void start_holding(Deadline now, bool had_it) {
   streak = had_it && now < lock.reserved_until.load(std::memory_order_relaxed) ? streak + 1 : 0;
   if (!had_it) lock.changed_hands_at.store(now, std::memory_order_relaxed);
   current.lacks_lock = false;
-  this_runner.parking_delays = 0;
+  this_worker.parking_delays = 0;
   ownership::open_locked_objects(now);
   bool reminds_itself = streak < busy_streak || thread_options.stress;
   lock.is_holder_asked.store(reminds_itself, std::memory_order_relaxed);
-  if (reminds_itself) this_runner.ask(asks::lock_idle);
+  if (reminds_itself) this_worker.ask(asks::lock_idle);
 }
 
 void stop_holding() {
@@ -73,8 +73,8 @@ bool try_once(Deadline now) {
   bool had_it = seen == (own_word() | parked_bit);
   if (seen != own_word()) {
     bool is_free = seen == 0 || ((seen & parked_bit) != 0 && now >= lock.reserved_until.load());
-    Runner* heir = lock.heir.load(std::memory_order_relaxed);
-    if (!had_it && (!is_free || (heir && heir != &this_runner))) return false;
+    Worker* heir = lock.heir.load(std::memory_order_relaxed);
+    if (!had_it && (!is_free || (heir && heir != &this_worker))) return false;
     if (!lock.holder.compare_exchange_strong(seen, own_word())) return false;
   }
   start_holding(now, had_it);
@@ -83,8 +83,8 @@ bool try_once(Deadline now) {
 
 // The guard must be held, so that the holder cannot end.
 void ask_holder(uint32_t what) {
-  auto* holder = reinterpret_cast<Runner*>(lock.holder.load() & ~parked_bit);
-  if (holder && holder != &this_runner) holder->ask(what);
+  auto* holder = reinterpret_cast<Worker*>(lock.holder.load() & ~parked_bit);
+  if (holder && holder != &this_worker) holder->ask(what);
 }
 
 template <class GivesUp>
@@ -105,7 +105,7 @@ bool spin_for_lock(Deadline duration, GivesUp gives_up) {
     for (int spin = 0; spin < 4; spin++) __builtin_ia32_pause();
     now = monotonic_now();
   }
-  if (now != start || streak == 0) this_runner.add_waste(now - start + cost_of_taking);
+  if (now != start || streak == 0) this_worker.add_waste(now - start + cost_of_taking);
   return has_it;
 }
 
@@ -113,10 +113,10 @@ bool spin_for_lock(Deadline duration, GivesUp gives_up) {
 bool start_dozing(Deadline waiting_since) {
   std::lock_guard guard(turns::guard);
   Deadline now = monotonic_now();
-  this_runner.wakeup.lower();
-  if (!lock.heir && now - waiting_since >= time_slice) lock.heir = &this_runner;
+  this_worker.wakeup.lower();
+  if (!lock.heir && now - waiting_since >= time_slice) lock.heir = &this_worker;
   if (try_once(now)) return false;
-  if (lock.heir == &this_runner && now - lock.changed_hands_at >= time_slice) ask_holder(asks::lock_due);
+  if (lock.heir == &this_worker && now - lock.changed_hands_at >= time_slice) ask_holder(asks::lock_due);
   turns::set_dozing(true);
   return true;
 }
@@ -124,8 +124,8 @@ bool start_dozing(Deadline waiting_since) {
 void doze_until_taken() {
   Deadline start = monotonic_now();
   for (Deadline nap = first_nap; !spin_for_lock(later_spin, [] { return false; }) && start_dozing(start);) {
-    this_runner.wakeup.sleep_until(monotonic_now() + nap);
-    this_runner.add_waste(cost_of_nap);
+    this_worker.wakeup.sleep_until(monotonic_now() + nap);
+    this_worker.add_waste(cost_of_nap);
     nap = std::min(nap * 2, longest_nap);
     std::lock_guard guard(turns::guard);
     turns::set_dozing(false);
@@ -135,19 +135,19 @@ void doze_until_taken() {
 // Others may take its objects meanwhile, and go by what it says of itself.
 template <class First>
 void wait_for_lock(bool is_midway, First first) {
-  Runner& runner = this_runner;
-  runner.is_midway = is_midway;
-  runner.is_updating = is_midway || is_instruction_updating();
+  Worker& worker = this_worker;
+  worker.is_midway = is_midway;
+  worker.is_updating = is_midway || is_instruction_updating();
   wait_unannounced([&] {
-    runner.stack_top = __builtin_frame_address(0);
+    worker.stack_top = __builtin_frame_address(0);
     std::unique_lock guard(turns::guard);
-    turns::set_status(Runner::Status::waiting);
+    turns::set_status(Worker::Status::waiting);
     first();
     guard.unlock();
     doze_until_taken();
     guard.lock();
-    if (lock.heir == &runner) lock.heir = nullptr;
-    turns::set_status(Runner::Status::running);
+    if (lock.heir == &worker) lock.heir = nullptr;
+    turns::set_status(Worker::Status::running);
   });
 }
 
@@ -155,7 +155,7 @@ void wait_for_lock(bool is_midway, First first) {
 
 bool global_lock::try_to_take() {
   return !current.lacks_lock || spin_for_lock(first_spin, [] {
-    return (this_runner.asks & (asks::pause_wanted | asks::pause_due)) != 0 || has_request(requests::pause);
+    return (this_worker.asks & (asks::pause_wanted | asks::pause_due)) != 0 || has_request(requests::pause);
   });
 }
 
@@ -169,10 +169,10 @@ void global_lock::take_while_free() {
 }
 
 // The borrower cannot stop waiting while this thread has the lock.
-void global_lock::lend(Runner& borrower, bool is_midway) {
+void global_lock::lend(Worker& borrower, bool is_midway) {
   wait_for_lock(is_midway, [&] {
     stop_holding();
-    lock.heir = &this_runner;
+    lock.heir = &this_worker;
     lock.borrower = &borrower;
     lock.holder = reinterpret_cast<uintptr_t>(&borrower);
     borrower.ask(asks::lock_due);
@@ -180,7 +180,7 @@ void global_lock::lend(Runner& borrower, bool is_midway) {
   });
 }
 
-bool global_lock::is_borrowed() { return lock.borrower == &this_runner; }
+bool global_lock::is_borrowed() { return lock.borrower == &this_worker; }
 
 void global_lock::park() {
   if (is_borrowed()) return;
@@ -206,10 +206,10 @@ void global_lock::release() {
     lock.borrower = nullptr;
     stop_holding();
   }
-  Runner* next = lock.heir;
+  Worker* next = lock.heir;
   if (!lock.holder.compare_exchange_strong(seen, reinterpret_cast<uintptr_t>(next))) return;
-  for (Runner* runner : turns::active_runners()) {
-    if (runner->is_dozing && (!next || runner == next)) return runner->wakeup.raise();
+  for (Worker* worker : turns::active_workers()) {
+    if (worker->is_dozing && (!next || worker == next)) return worker->wakeup.raise();
   }
 }
 

@@ -1,7 +1,7 @@
 // The global lock, which guards the objects that threads write in common and whatever lies outside the heap: the state
 // of threads, of the C library and of extensions. docs/threads.md describes the whole protocol.
 //
-// Nobody releases it. It goes to another thread when its holder blocks, or at a switch point.
+// Nobody releases it. It goes to another thread when its holder blocks, or at a safepoint.
 #pragma once
 
 #include "heap/access.h"
@@ -9,7 +9,7 @@
 
 namespace shinku {
 
-// Has the lock until the next switch point. It may wait for other threads.
+// Has the lock until the next safepoint. It may wait for other threads.
 [[gnu::always_inline]] inline void take_lock() {
   void take_lock_slowly();
   if (current.lacks_lock) [[unlikely]]

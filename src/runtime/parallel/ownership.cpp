@@ -6,7 +6,7 @@
 //   read-only    any thread      nobody         by being older than parallelism, frozen, read by two, or by cooling
 //   locked       the lock's holder              when it changes hands often, or is written after it was shared
 //
-// Only the lock's holder changes a state, and only while each thread that loses access is at a switch point or waits
+// Only the lock's holder changes a state, and only while each thread that loses access is at a safepoint or waits
 // for the lock. There are two exceptions, in which nobody loses access that is of any use: a thread owns what it
 // read-owns by asking, and a frozen object becomes read-only for anyone.
 #include "runtime/parallel/ownership.h"
@@ -21,10 +21,10 @@
 #include "runtime/calls/function.h"
 #include "runtime/modules/misses.h"
 #include "runtime/parallel/global_lock.h"
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/thread_statistics.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
+#include "runtime/parallel/worker.h"
 
 namespace shinku {
 
@@ -102,7 +102,7 @@ bool replace_state(const Cell* cell, uint8_t seen, uint8_t state) {
   return false;
 }
 
-bool is_using(const Runner& waiter, const Cell* cell) {
+bool is_using(const Worker& waiter, const Cell* cell) {
   auto end = reinterpret_cast<uintptr_t>(waiter.stack_top) + working_stack_bytes;
   return stack_refers_to(cell, waiter.stack_top, std::min(end, waiter.state->stack_base));
 }
@@ -127,24 +127,24 @@ bool claim_freely(const Cell* cell, Access access) {
     if (!may_access(cell, Access::read) && !replace_state(cell, seen, pristine)) return claim_freely(cell, access);
     return true;
   }
-  return seen == read_owned_by(this_runner.owner_id) && replace_state(cell, seen, owned_by(this_runner.owner_id));
+  return seen == read_owned_by(this_worker.owner_id) && replace_state(cell, seen, owned_by(this_worker.owner_id));
 }
 
 // A thread that waits for the lock goes on with it, so what it has claimed stays open to it if that is locked.
-bool may_have_claimed(const Runner* runner, const Cell* cell) {
-  return runner->status == Runner::Status::waiting && (runner->is_midway || is_using(*runner, cell));
+bool may_have_claimed(const Worker* worker, const Cell* cell) {
+  return worker->status == Worker::Status::waiting && (worker->is_midway || is_using(*worker, cell));
 }
 
 bool may_unlock(const Cell* cell) {
   std::lock_guard guard(turns::guard);
-  return std::ranges::none_of(turns::active_runners(),
-                              [cell](const Runner* runner) { return may_have_claimed(runner, cell); });
+  return std::ranges::none_of(turns::active_workers(),
+                              [cell](const Worker* worker) { return may_have_claimed(worker, cell); });
 }
 
 uint8_t next_state_of_locked(const Cell* cell, uint8_t seen, Access access) {
   if (access == Access::write) {
     bool tries_owning = epoch % (thread_options.stress ? 5 : epochs_between_trials) == 0 && seen != freshly_locked();
-    return tries_owning && may_unlock(cell) ? owned_by(this_runner.owner_id) : freshly_locked();
+    return tries_owning && may_unlock(cell) ? owned_by(this_worker.owner_id) : freshly_locked();
   }
   uint32_t age = (epoch - (seen - first_locked)) % epoch_count;
   uint32_t cooling_age = least_cooling_age + (thread_options.stress ? 0 : history_of(cell).heat_count);
@@ -161,10 +161,10 @@ class Taking {
 
   Outcome attempt(uint8_t seen) {
     std::unique_lock guard(turns::guard);
-    Runner* owner = seen >= first_owned ? turns::runner_with_id(owner_of(seen)) : nullptr;
+    Worker* owner = seen >= first_owned ? turns::worker_with_id(owner_of(seen)) : nullptr;
     auto losers =
-        seen < first_owned ? std::span(turns::active_runners()) : std::span<Runner* const>(&owner, owner ? 1 : 0);
-    if (Runner* borrower = waiter_to_spare(losers)) {
+        seen < first_owned ? std::span(turns::active_workers()) : std::span<Worker* const>(&owner, owner ? 1 : 0);
+    if (Worker* borrower = waiter_to_spare(losers)) {
       guard.unlock();
       if (manner_ == Manner::in_place) return Outcome::refused;
       global_lock::lend(*borrower, manner_ == Manner::midway);
@@ -182,39 +182,39 @@ class Taking {
     if (has_asked_) {
       std::lock_guard guard(turns::guard);
       turns::watch_statuses(false);
-      for (Runner* runner : turns::active_runners()) {
-        runner->asks &= ~(asks::pause_wanted | asks::pause_due);
-        if (runner->status == Runner::Status::paused) runner->wakeup.raise();
+      for (Worker* worker : turns::active_workers()) {
+        worker->asks &= ~(asks::pause_wanted | asks::pause_due);
+        if (worker->status == Worker::Status::paused) worker->wakeup.raise();
       }
     }
-    this_runner.add_waste(waited_ + cost_of_change);
+    this_worker.add_waste(waited_ + cost_of_change);
   }
 
  private:
-  using Runners = std::span<Runner* const>;
+  using Workers = std::span<Worker* const>;
 
   [[nodiscard]] bool is_overdue() const { return monotonic_now() - start_ >= time_slice; }
 
   // A thread that is waiting in the middle of an update of this object finishes that first. Two threads that are both
   // in the middle cannot both be spared, and an extension must not be entered twice.
-  [[nodiscard]] Runner* waiter_to_spare(Runners losers) const {
-    auto found = std::ranges::find_if(losers, [this](const Runner* runner) {
-      return runner->status == Runner::Status::waiting && runner->is_updating && is_using(*runner, cell_);
+  [[nodiscard]] Worker* waiter_to_spare(Workers losers) const {
+    auto found = std::ranges::find_if(losers, [this](const Worker* worker) {
+      return worker->status == Worker::Status::waiting && worker->is_updating && is_using(*worker, cell_);
     });
     return found == losers.end() || global_lock::is_borrowed() || is_held(nullptr) || is_overdue() ? nullptr : *found;
   }
 
   // False if all of them stand still.
-  bool ask_to_pause(Runners losers) {
-    auto is_running = [](const Runner* runner) {
-      return runner != &this_runner && runner->status == Runner::Status::running;
+  bool ask_to_pause(Workers losers) {
+    auto is_running = [](const Worker* worker) {
+      return worker != &this_worker && worker->status == Worker::Status::running;
     };
     if (std::ranges::none_of(losers, is_running)) return false;
     wanted_object = cell_;
     has_asked_ = true;
-    for (Runner* runner : losers) {
-      if (runner != &this_runner && runner->status != Runner::Status::parked)
-        runner->ask(is_overdue() ? asks::pause_due : asks::pause_wanted);
+    for (Worker* worker : losers) {
+      if (worker != &this_worker && worker->status != Worker::Status::parked)
+        worker->ask(is_overdue() ? asks::pause_due : asks::pause_wanted);
     }
     turns::watch_statuses(true);
     return true;
@@ -223,25 +223,25 @@ class Taking {
   void wait_for_change() {
     wait_unannounced([this] {
       Deadline start = monotonic_now();
-      bool has_changed = spin_until([] { return this_runner.wakeup.is_raised(); });
+      bool has_changed = spin_until([] { return this_worker.wakeup.is_raised(); });
       waited_ += monotonic_now() - start;
-      if (!has_changed) this_runner.wakeup.sleep_until(start + time_between_asks);
+      if (!has_changed) this_worker.wakeup.sleep_until(start + time_between_asks);
     });
   }
 
-  uint8_t next_state(uint8_t seen, Runners losers) {
+  uint8_t next_state(uint8_t seen, Workers losers) {
     History& history = history_of(cell_);
     bool is_retaken = seen >= first_owned && history.cell == cell_ && start_ - history.taken_at < quick_retaking;
     if (seen == cooled && history.heat_count < epoch_count) history.heat_count++;
     history.cell = cell_;
     history.taken_at = start_;
     bool is_in_use = false;
-    for (Runner* runner : losers) {
-      runner->pause_count++;
-      is_in_use |= may_have_claimed(runner, cell_);
+    for (Worker* worker : losers) {
+      worker->pause_count++;
+      is_in_use |= may_have_claimed(worker, cell_);
     }
     if (seen == cooled || is_retaken || is_in_use) return freshly_locked();
-    return access_ == Access::read ? read_owned_by(this_runner.owner_id) : owned_by(this_runner.owner_id);
+    return access_ == Access::read ? read_owned_by(this_worker.owner_id) : owned_by(this_worker.owner_id);
   }
 
   const Cell* cell_;
@@ -327,7 +327,7 @@ void note_update(Function* function, uintptr_t depth) {
 }
 
 bool ownership::can_claim() {
-  return current.runtime_lock_depth == 0 && this_runner.status == Runner::Status::running && !heap::has_stopped_world();
+  return current.runtime_lock_depth == 0 && this_worker.status == Worker::Status::running && !heap::has_stopped_world();
 }
 
 bool ownership::allows(const Cell* cell, Access access) {
@@ -336,10 +336,10 @@ bool ownership::allows(const Cell* cell, Access access) {
          (access == Access::read && is_immutable(cell));
 }
 
-void ownership::start_turn(const Runner& runner) {
+void ownership::start_turn(const Worker& worker) {
   static constinit thread_local uint8_t id_in_table;
-  uint8_t id = runner.is_alone ? 0 : runner.owner_id;
-  new_cell_header = std::bit_cast<uint64_t>(Cell{.state = owned_by(runner.owner_id)});
+  uint8_t id = worker.is_alone ? 0 : worker.owner_id;
+  new_cell_header = std::bit_cast<uint64_t>(Cell{.state = owned_by(worker.owner_id)});
   if (std::exchange(id_in_table, id) == id) return;
   std::memset(denied_accesses, id == 0 ? 0 : denies_all, sizeof denied_accesses);
   if (id == 0) return;
@@ -407,35 +407,35 @@ static bool is_updating(const Cell* object) {
 }
 
 void ownership::pause(bool may_decline) {
-  Runner& runner = this_runner;
-  auto is_asked = [&] { return (runner.asks & (asks::pause_wanted | asks::pause_due)) != 0; };
+  Worker& worker = this_worker;
+  auto is_asked = [&] { return (worker.asks & (asks::pause_wanted | asks::pause_due)) != 0; };
   std::unique_lock guard(turns::guard);
   const Cell* wanted = wanted_object;
   if (!is_asked()) return;
   guard.unlock();
   if (may_decline && !thread_options.stress && is_updating(wanted)) {
-    runner.asks &= ~asks::pause_wanted;
+    worker.asks &= ~asks::pause_wanted;
     return;
   }
   Deadline start = monotonic_now();
   heap::run_stopped([&] {
     guard.lock();
-    turns::set_status(Runner::Status::paused);
+    turns::set_status(Worker::Status::paused);
     // One object leads to others, so it lingers for as long as more are being taken.
-    for (uint32_t seen = runner.pause_count - 1;
-         is_asked() || std::exchange(seen, runner.pause_count) != runner.pause_count;) {
-      runner.wakeup.lower();
+    for (uint32_t seen = worker.pause_count - 1;
+         is_asked() || std::exchange(seen, worker.pause_count) != worker.pause_count;) {
+      worker.wakeup.lower();
       guard.unlock();
-      if (!spin_until(std::not_fn(is_asked))) runner.wakeup.sleep_until(monotonic_now() + time_between_asks);
+      if (!spin_until(std::not_fn(is_asked))) worker.wakeup.sleep_until(monotonic_now() + time_between_asks);
       constexpr int lingering_spins = 16;
       for (int spin = 0; spin < lingering_spins; spin++) __builtin_ia32_pause();
       guard.lock();
       if (monotonic_now() - start > millisecond && !is_asked()) break;
     }
-    turns::set_status(Runner::Status::running);
+    turns::set_status(Worker::Status::running);
     guard.unlock();
   });
-  runner.add_waste(monotonic_now() - start + microsecond);
+  worker.add_waste(monotonic_now() - start + microsecond);
 }
 
 }  // namespace shinku

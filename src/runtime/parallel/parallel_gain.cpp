@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "runtime/parallel/runner.h"
+#include "runtime/parallel/worker.h"
 
 namespace shinku {
 

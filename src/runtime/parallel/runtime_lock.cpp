@@ -5,7 +5,7 @@
 #include "heap/stack_probe.h"
 #include "heap/waiting.h"
 #include "heap/world.h"
-#include "runtime/parallel/runner.h"
+#include "runtime/parallel/worker.h"
 
 namespace shinku {
 

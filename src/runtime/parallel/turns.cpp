@@ -15,9 +15,9 @@
 #include "runtime/modules/watchpoint.h"
 #include "runtime/parallel/global_lock.h"
 #include "runtime/parallel/parallel_gain.h"
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/parallel/thread_statistics.h"
+#include "runtime/parallel/worker.h"
 #include "runtime/threads/wait_observer.h"
 
 namespace shinku {
@@ -39,11 +39,11 @@ constexpr Deadline first_turn_wait = 10 * millisecond;
 constexpr Deadline time_alone = 2 * millisecond;
 
 struct Turns {
-  std::vector<Runner*> active;
-  Runner* first_in_line = nullptr;
-  Runner* last_in_line = nullptr;
-  Runner* watcher = nullptr;
-  Runner* owners[turns::most_owners + 1]{};
+  std::vector<Worker*> active;
+  Worker* first_in_line = nullptr;
+  Worker* last_in_line = nullptr;
+  Worker* watcher = nullptr;
+  Worker* owners[turns::most_owners + 1]{};
   uint8_t latest_owner_id = 0;
   size_t dozing_count = 0;
   bool is_parallel = false;  // For the turns that start from now on.
@@ -74,14 +74,14 @@ bool is_parallel_worth_trying() {
 }
 
 // When ids run short, a parked thread's goes to another, and all of its objects with it.
-void assign_owner_id(Runner& runner) {
-  for (size_t tries = 0; runner.owner_id == 0; tries++) {
+void assign_owner_id(Worker& worker) {
+  for (size_t tries = 0; worker.owner_id == 0; tries++) {
     all.latest_owner_id = all.latest_owner_id % turns::most_owners + 1;
-    Runner*& owner = all.owners[all.latest_owner_id];
-    if (owner && (tries < turns::most_owners || owner->status != Runner::Status::parked)) continue;
+    Worker*& owner = all.owners[all.latest_owner_id];
+    if (owner && (tries < turns::most_owners || owner->status != Worker::Status::parked)) continue;
     if (owner) owner->owner_id = 0;
-    owner = &runner;
-    runner.owner_id = all.latest_owner_id;
+    owner = &worker;
+    worker.owner_id = all.latest_owner_id;
   }
 }
 
@@ -91,56 +91,56 @@ bool has_room() {
   return all.active.size() - all.dozing_count < processors && all.active.size() < turns::most_owners;
 }
 
-void admit(Runner& runner) {
-  runner.is_alone = !all.is_parallel;
-  runner.is_new = false;
-  if (has_been_parallel) assign_owner_id(runner);
-  runner.since = all.first_in_line || all.is_parallel ? monotonic_now() : 0;
-  runner.status = Runner::Status::running;
-  all.active.push_back(&runner);
+void admit(Worker& worker) {
+  worker.is_alone = !all.is_parallel;
+  worker.is_new = false;
+  if (has_been_parallel) assign_owner_id(worker);
+  worker.since = all.first_in_line || all.is_parallel ? monotonic_now() : 0;
+  worker.status = Worker::Status::running;
+  all.active.push_back(&worker);
 }
 
 void admit_from_line() {
   while (all.first_in_line && has_room()) {
-    Runner& runner = *std::exchange(all.first_in_line, all.first_in_line->next_in_line);
-    admit(runner);
-    if (Wakeup* wakeup = std::exchange(runner.asleep_on, nullptr)) wakeup->raise();
-    runner.wakeup.raise();
+    Worker& worker = *std::exchange(all.first_in_line, all.first_in_line->next_in_line);
+    admit(worker);
+    if (Wakeup* wakeup = std::exchange(worker.asleep_on, nullptr)) wakeup->raise();
+    worker.wakeup.raise();
   }
 }
 
-void join_line(Runner& runner, bool goes_first) {
-  runner.wakeup.lower();
-  runner.since = monotonic_now();
-  runner.next_in_line = goes_first ? all.first_in_line : nullptr;
-  if (!runner.next_in_line && all.first_in_line) all.last_in_line->next_in_line = &runner;
-  if (!runner.next_in_line) all.last_in_line = &runner;
-  if (goes_first || !all.first_in_line) all.first_in_line = &runner;
+void join_line(Worker& worker, bool goes_first) {
+  worker.wakeup.lower();
+  worker.since = monotonic_now();
+  worker.next_in_line = goes_first ? all.first_in_line : nullptr;
+  if (!worker.next_in_line && all.first_in_line) all.last_in_line->next_in_line = &worker;
+  if (!worker.next_in_line) all.last_in_line = &worker;
+  if (goes_first || !all.first_in_line) all.first_in_line = &worker;
   summon_ticker();
 }
 
 void end_turn() {
   global_lock::release();
-  std::erase(all.active, &this_runner);
-  this_runner.asks &= ~(asks::pause_wanted | asks::pause_due);
-  turns::set_status(Runner::Status::parked);
+  std::erase(all.active, &this_worker);
+  this_worker.asks &= ~(asks::pause_wanted | asks::pause_due);
+  turns::set_status(Worker::Status::parked);
 }
 
 void start_turn() {
-  Runner& runner = this_runner;
-  if (runner.is_alone && shinku_threads_are_parallel) {
+  Worker& worker = this_worker;
+  if (worker.is_alone && shinku_threads_are_parallel) {
     shinku_threads_are_parallel = false;
     update_dispatch_table();
   }
-  current.is_parallel = current.lacks_lock = !runner.is_alone;
-  if (has_been_parallel) ownership::start_turn(runner);
+  current.is_parallel = current.lacks_lock = !worker.is_alone;
+  if (has_been_parallel) ownership::start_turn(worker);
   turns::apply_stress();
 }
 
 void wait_for_turn(bool spins) {
-  Runner& runner = this_runner;
-  if (spins) spin_until([&] { return runner.wakeup.is_raised(); });
-  while (!runner.wakeup.is_raised()) runner.wakeup.sleep_until(never);
+  Worker& worker = this_worker;
+  if (spins) spin_until([&] { return worker.wakeup.is_raised(); });
+  while (!worker.wakeup.is_raised()) worker.wakeup.sleep_until(never);
   start_turn();
   announce(TurnEvent::resumed);
 }
@@ -151,7 +151,7 @@ void change_turn(bool goes_first) {
   heap::run_stopped([goes_first] {
     std::unique_lock lock(turns::guard);
     end_turn();
-    join_line(this_runner, goes_first);
+    join_line(this_worker, goes_first);
     admit_from_line();
     lock.unlock();
     wait_for_turn(goes_first);
@@ -161,19 +161,19 @@ void change_turn(bool goes_first) {
 void stop_being_parallel(Deadline duration) {
   if (!thread_options.stress) all.serial_until = std::max(all.serial_until, monotonic_now() + duration);
   if (!std::exchange(all.is_parallel, false)) return;
-  for (Runner* runner : all.active) runner->ask(asks::turn_wanted);
+  for (Worker* worker : all.active) worker->ask(asks::turn_wanted);
   summon_ticker();
 }
 
-bool is_draining(const Runner* runner) { return !all.is_parallel && !runner->is_alone; }
+bool is_draining(const Worker* worker) { return !all.is_parallel && !worker->is_alone; }
 
 void end_slices(Deadline now) {
-  Runner* longest = nullptr;
-  for (Runner* runner : all.active) {
-    if (is_draining(runner)) runner->ask(asks::turn_wanted);
-    if (!runner->is_dozing && (!longest || runner->since < longest->since)) longest = runner;
+  Worker* longest = nullptr;
+  for (Worker* worker : all.active) {
+    if (is_draining(worker)) worker->ask(asks::turn_wanted);
+    if (!worker->is_dozing && (!longest || worker->since < longest->since)) longest = worker;
   }
-  const Runner* next = all.first_in_line;
+  const Worker* next = all.first_in_line;
   if (!longest || !next) return;
   Deadline used = now - std::max(longest->since, next->since);
   if (used >= time_slice) return longest->ask(asks::turn_due);
@@ -221,9 +221,9 @@ void turns::start_with_this_thread() {
   new (&guard) std::mutex;
   new (&all) Turns;
   global_lock::reset();
-  this_runner.state = &current;
-  this_runner.owner_id = 0;
-  this_runner.has_left = true;
+  this_worker.state = &current;
+  this_worker.owner_id = 0;
+  this_worker.has_left = true;
   enter();
 }
 
@@ -238,22 +238,22 @@ bool turns::prepare_for_thread() {
   return all.has_ticker;
 }
 
-const std::vector<Runner*>& turns::active_runners() { return all.active; }
-Runner* turns::runner_with_id(uint8_t owner_id) { return all.owners[owner_id]; }
+const std::vector<Worker*>& turns::active_workers() { return all.active; }
+Worker* turns::worker_with_id(uint8_t owner_id) { return all.owners[owner_id]; }
 
-void turns::set_status(Runner::Status status) {
-  this_runner.status = status;
+void turns::set_status(Worker::Status status) {
+  this_worker.status = status;
   if (all.watcher) all.watcher->wakeup.raise();
 }
 
 void turns::watch_statuses(bool watches) {
-  all.watcher = watches ? &this_runner : nullptr;
-  if (watches) this_runner.wakeup.lower();
+  all.watcher = watches ? &this_worker : nullptr;
+  if (watches) this_worker.wakeup.lower();
   summon_ticker();
 }
 
 void turns::set_dozing(bool is_dozing) {
-  this_runner.is_dozing = is_dozing;
+  this_worker.is_dozing = is_dozing;
   all.dozing_count += is_dozing ? 1 : -1;
   admit_from_line();
   summon_ticker();
@@ -271,31 +271,31 @@ void turns::leave() {
   current.wait_count++;
   std::lock_guard lock(guard);
   end_turn();
-  this_runner.has_left = true;
+  this_worker.has_left = true;
   admit_from_line();
 }
 
 void turns::enter() {
   announce(TurnEvent::ready);
-  Runner& runner = this_runner;
+  Worker& worker = this_worker;
   std::unique_lock lock(guard);
-  runner.asleep_on = nullptr;
-  if (std::exchange(runner.has_left, false)) {
+  worker.asleep_on = nullptr;
+  if (std::exchange(worker.has_left, false)) {
     all.awake_count++;
     if (!all.first_in_line && has_room()) {
-      admit(runner);
+      admit(worker);
       lock.unlock();
       start_turn();
       return announce(TurnEvent::resumed);
     }
-    join_line(runner, false);
+    join_line(worker, false);
   }
-  bool is_next = all.first_in_line == &runner;
+  bool is_next = all.first_in_line == &worker;
   lock.unlock();
   wait_for_turn(is_next);
 }
 
-void turns::wake_in_turn(Runner& sleeper, Wakeup& wakeup) {
+void turns::wake_in_turn(Worker& sleeper, Wakeup& wakeup) {
   std::unique_lock lock(guard);
   if (!sleeper.has_left || (!all.first_in_line && has_room())) {
     lock.unlock();
@@ -308,36 +308,36 @@ void turns::wake_in_turn(Runner& sleeper, Wakeup& wakeup) {
 }
 
 void turns::enter_first() {
-  this_runner.state = &current;
-  this_runner.is_new = true;
+  this_worker.state = &current;
+  this_worker.is_new = true;
   enter();
 }
 
 void turns::leave_last() {
   leave();
   std::lock_guard lock(guard);
-  if (this_runner.owner_id != 0) all.owners[this_runner.owner_id] = nullptr;
+  if (this_worker.owner_id != 0) all.owners[this_worker.owner_id] = nullptr;
 }
 
 bool turns::may_end_turn_early(bool is_using_lock) {
   std::lock_guard lock(guard);
-  return this_runner.is_alone ? loading_depth == 0 : !is_using_lock || is_draining(&this_runner);
+  return this_worker.is_alone ? loading_depth == 0 : !is_using_lock || is_draining(&this_worker);
 }
 
 void turns::apply_stress() {
-  if (thread_options.stress && this_runner.is_alone) this_runner.ask(asks::parallel_wanted);
+  if (thread_options.stress && this_worker.is_alone) this_worker.ask(asks::parallel_wanted);
 }
 
 void turns::disown_objects() {
   std::lock_guard lock(guard);
-  all.owners[std::exchange(this_runner.owner_id, 0)] = nullptr;
-  assign_owner_id(this_runner);
-  ownership::start_turn(this_runner);
+  all.owners[std::exchange(this_worker.owner_id, 0)] = nullptr;
+  assign_owner_id(this_worker);
+  ownership::start_turn(this_worker);
 }
 
 void turns::rotate() {
   std::unique_lock lock(guard);
-  bool drains = is_draining(&this_runner);
+  bool drains = is_draining(&this_worker);
   if (!all.first_in_line && !drains) return;
   lock.unlock();
   change_turn(drains && global_lock::is_own());
@@ -356,7 +356,7 @@ bool turns::has_rivals() { return all.awake_count > 1; }
 
 // It takes the lock before any other thread can, and so goes on as if nothing had changed.
 bool turns::try_going_parallel() {
-  if ((loading_depth > 0 && !thread_options.stress) || !this_runner.is_alone) return false;
+  if ((loading_depth > 0 && !thread_options.stress) || !this_worker.is_alone) return false;
   if (Watchpoint* watchpoint = serial_watchpoint()) watchpoint->fire();
   std::lock_guard lock(guard);
   has_been_parallel = true;
@@ -364,8 +364,8 @@ bool turns::try_going_parallel() {
   all.is_parallel = shinku_threads_are_parallel = true;
   update_dispatch_table();
   all.gain.start_parallel(monotonic_now());
-  this_runner.is_alone = false;
-  assign_owner_id(this_runner);
+  this_worker.is_alone = false;
+  assign_owner_id(this_worker);
   start_turn();
   global_lock::take_while_free();
   admit_from_line();
@@ -376,7 +376,7 @@ void run_alone() {
   if (!has_been_parallel || current.runtime_lock_depth > 0 || heap::has_stopped_world()) return;
   std::unique_lock lock(turns::guard);
   stop_being_parallel(time_alone);
-  if (this_runner.is_alone) return;
+  if (this_worker.is_alone) return;
   all.solitude_seekers++;
   lock.unlock();
   thread_statistics::note_running_alone();

@@ -39,7 +39,7 @@ bool has_rivals();
 
 }  // namespace turns
 
-// A switch point, after which no other thread runs for a while. It is for changes that any code may depend on, such as
+// A safepoint, after which no other thread runs for a while. It is for changes that any code may depend on, such as
 // those to the methods and constants of a class that has a name.
 void run_alone();
 void run_alone_to_change(const Module* module);

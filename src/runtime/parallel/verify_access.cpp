@@ -10,7 +10,7 @@
 #include "runtime/calls/function.h"
 #include "runtime/modules/variables.h"
 #include "runtime/objects/object.h"
-#include "runtime/parallel/runner.h"
+#include "runtime/parallel/worker.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/string.h"

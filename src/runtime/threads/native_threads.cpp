@@ -20,7 +20,7 @@ namespace {
 constexpr size_t most_idle = 16;
 constexpr Deadline longest_idling = 100 * millisecond;
 
-struct Worker {
+struct PooledThread {
   Body body;
   void* data;
   Wakeup wakeup;
@@ -28,34 +28,34 @@ struct Worker {
 
 struct Pool {
   std::mutex mutex;
-  std::vector<Worker*> idle;
+  std::vector<PooledThread*> idle;
 };
 Pool& pool = *new Pool;
 
 // False if no work comes.
-bool wait_for_work(Worker& worker) {
+bool wait_for_work(PooledThread& pooled) {
   std::unique_lock lock(pool.mutex);
   if (pool.idle.size() >= most_idle) return false;
-  worker.wakeup.lower();
-  pool.idle.push_back(&worker);
+  pooled.wakeup.lower();
+  pool.idle.push_back(&pooled);
   lock.unlock();
   Deadline end = monotonic_now() + longest_idling;
-  spin_until([&] { return worker.wakeup.is_raised(); });
-  while (!worker.wakeup.is_raised() && monotonic_now() < end) worker.wakeup.sleep_until(end);
+  spin_until([&] { return pooled.wakeup.is_raised(); });
+  while (!pooled.wakeup.is_raised() && monotonic_now() < end) pooled.wakeup.sleep_until(end);
   lock.lock();
-  return std::erase(pool.idle, &worker) == 0;
+  return std::erase(pool.idle, &pooled) == 0;
 }
 
 // Signals are for threads that can tell Ruby of them.
 void* work(void* data) {
-  std::unique_ptr<Worker> worker(static_cast<Worker*>(data));
+  std::unique_ptr<PooledThread> pooled(static_cast<PooledThread*>(data));
   sigset_t all;
   sigset_t usual;
   sigfillset(&all);
   while (true) {
-    worker->body(worker->data);
+    pooled->body(pooled->data);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
-    if (!wait_for_work(*worker)) return nullptr;
+    if (!wait_for_work(*pooled)) return nullptr;
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
   }
 }
@@ -63,11 +63,11 @@ void* work(void* data) {
 bool hand_to_idle(Body body, void* data) {
   std::lock_guard lock(pool.mutex);
   if (pool.idle.empty()) return false;
-  Worker* worker = pool.idle.back();
+  PooledThread* pooled = pool.idle.back();
   pool.idle.pop_back();
-  worker->body = body;
-  worker->data = data;
-  worker->wakeup.raise();
+  pooled->body = body;
+  pooled->data = data;
+  pooled->wakeup.raise();
   return true;
 }
 
@@ -80,11 +80,11 @@ int start(Body body, void* data, size_t stack_bytes) {
   pthread_attr_setstacksize(&attributes, stack_bytes);
   pthread_attr_setguardsize(&attributes, stack_guard_bytes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  auto* worker = new Worker{body, data};
+  auto* pooled = new PooledThread{body, data};
   pthread_t handle;
-  int error = pthread_create(&handle, &attributes, work, worker);
+  int error = pthread_create(&handle, &attributes, work, pooled);
   pthread_attr_destroy(&attributes);
-  if (error != 0) delete worker;
+  if (error != 0) delete pooled;
   return error;
 }
 

@@ -14,7 +14,7 @@ Result<Cell*> scheduler_for(Symbol hook);
 Value current_sleeper(Value blocker);
 // Null for a thread.
 Fiber* fiber_of_sleeper(Value sleeper);
-// For a thread, `wake_up` if it ends a sleep, and otherwise `wake`.
+// For a thread, `end_sleep` if it ends a sleep, and otherwise `wake_to_recheck`.
 void wake_sleeper(Value sleeper, bool ends_sleep = false);
 
 // An interrupt that is masked would never reach a scheduler whose fibers never have to wait. So this lets it run.

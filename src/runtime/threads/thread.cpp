@@ -14,8 +14,8 @@
 #include "runtime/calls/builtin.h"
 #include "runtime/errors/crash_report.h"
 #include "runtime/parallel/global_lock.h"
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/turns.h"
+#include "runtime/parallel/worker.h"
 #include "runtime/threads/native_stack.h"
 #include "runtime/threads/native_threads.h"
 #include "runtime/threads/wait_observer.h"
@@ -63,7 +63,7 @@ void enlist(Thread* thread) {
 void enter(Thread* thread) {
   take_lock();
   thread->native_state = &current;
-  thread->runner = &this_runner;
+  thread->worker = &this_worker;
   thread->native_id = gettid();
   current.thread = thread;
   enter_root_fiber(thread->root_fiber);
@@ -98,7 +98,7 @@ void run_thread(void* data) {
   thread->joiners.wake_all();
   // Those who wait for its mutexes find that the owner is dead.
   if (thread->held_mutex_count > 0) {
-    for (Value other : living_threads->elements()) wake(other.as<Thread>());
+    for (Value other : living_threads->elements()) wake_to_recheck(other.as<Thread>());
   }
   check_for_deadlock();
   if (thread->wake_timer >= 0) syscall(SYS_timer_delete, thread->wake_timer);
@@ -110,7 +110,7 @@ void run_thread(void* data) {
 // The native thread may have run another before.
 void native_thread_main(void* thread) {
   current = {};
-  new (&this_runner) Runner;
+  new (&this_worker) Worker;
   pthread_attr_t attributes;
   void* low_end = nullptr;
   size_t bytes = 0;

@@ -13,7 +13,7 @@ namespace shinku {
 // The bits of ThreadState::requests.
 namespace requests {
 enum : uint32_t {
-  switch_point = 1,  // See Runner::asks.
+  safepoint = 1,  // See Worker::asks.
   interrupt = 2,
   signal = 4,
   finalize = 8,
@@ -72,7 +72,7 @@ struct Thread : Native<Thread> {
   Field<Cell*> scheduler;
   WaitList joiners;
   ThreadState* native_state = nullptr;  // Null unless its native thread has started.
-  struct Runner* runner = nullptr;
+  struct Worker* worker = nullptr;
   Wakeup wakeup;
   uint32_t held_mutex_count = 0;
   int native_id = 0;
@@ -107,13 +107,13 @@ StackPosition position_of_thread(const Thread* thread);
 // At the base of a thread or fiber: turns a break or return that is unwinding into an exception.
 Unwind confine_jump();
 
-// Sleeps until wake, the deadline or an interrupt, which it then takes. Callers loop until their condition holds.
-// With no deadline it counts towards a deadlock, unless can_deadlock is false.
+// Sleeps until wake_to_recheck, the deadline or an interrupt, which it then takes. Callers loop until their condition
+// holds. With no deadline it counts towards a deadlock, unless can_deadlock is false.
 Status sleep_once(Deadline deadline, bool can_deadlock = true);
-void wake(Thread* thread);
-// Sleeps until wake_up or the deadline, and says whether it was woken.
+void wake_to_recheck(Thread* thread);
+// Sleeps until end_sleep or the deadline, and says whether it was woken.
 Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock);
-void wake_up(Thread* thread);
+void end_sleep(Thread* thread);
 
 // The main thread gets a fatal error if all threads are stuck.
 void check_for_deadlock();
@@ -125,7 +125,7 @@ void interrupt_thread(Thread* thread, Value exception);
 // Takes what is pending for this thread. at_blocking_call includes what is masked as :on_blocking.
 Status take_interrupts(bool at_blocking_call);
 // Ends the thread's sleep or system call so that it sees its requests. A signal handler may call it.
-void rouse(Thread* thread);
+void interrupt_wait(Thread* thread);
 // For a signal handler: the main thread will call the primitive handle_signal.
 void post_signal(int number);
 bool has_pending_signals();

@@ -11,7 +11,7 @@
 #include "heap/world.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/parallel/global_lock.h"
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 #include "runtime/threads/native_stack.h"
 #include "runtime/threads/thread.h"
 #include "runtime/values/array.h"
@@ -144,7 +144,7 @@ Status handle_poll(bool may_interrupt) {
 
 Status poll_slowly() {
   TRY(handle_poll(true));
-  return pass_switch_point(SwitchPoint::late);
+  return pass_safepoint(Safepoint::late);
 }
 
 Status take_interrupts(bool at_blocking_call) {
@@ -167,14 +167,14 @@ void interrupt_thread(Thread* thread, Value exception) {
   thread->interrupts->push(exception);
   if (!thread->native_state) return;
   post_request(thread->native_state, requests::interrupt);
-  wake(thread);
-  rouse(thread);
+  wake_to_recheck(thread);
+  interrupt_wait(thread);
 }
 
 void post_signal(int number) {
   __atomic_fetch_add(&pending_signal_counts[number], 1, __ATOMIC_SEQ_CST);
   post_request(main_thread->native_state, requests::signal);
-  rouse(main_thread);
+  interrupt_wait(main_thread);
 }
 
 bool has_pending_signals() {

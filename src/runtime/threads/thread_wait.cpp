@@ -19,8 +19,8 @@
 #include "runtime/errors/errors.h"
 #include "runtime/modules/module.h"
 #include "runtime/parallel/global_lock.h"
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/turns.h"
+#include "runtime/parallel/worker.h"
 #include "runtime/threads/scheduler.h"
 #include "runtime/threads/thread.h"
 #include "runtime/threads/wait_observer.h"
@@ -97,15 +97,15 @@ void await_wakeup(Wakeup& wakeup, Deadline deadline) {
 bool ignores_deadlock = false;
 std::atomic<void (*)(int64_t start)> wait_observer;
 
-void wake(Thread* thread) {
+void wake_to_recheck(Thread* thread) {
   take_lock();
   if (thread->state != Thread::State::sleeping && thread->state != Thread::State::stuck) return;
   if (thread->in_system_call) return;
   set_state(thread, Thread::State::running);
-  turns::wake_in_turn(*thread->runner, thread->wakeup);
+  turns::wake_in_turn(*thread->worker, thread->wakeup);
 }
 
-void rouse(Thread* thread) {
+void interrupt_wait(Thread* thread) {
   thread->wakeup.raise();
   if (__atomic_load_n(&thread->in_system_call, __ATOMIC_SEQ_CST)) set_wake_timer(thread, {{0, 1'000'000}, {0, 1}});
 }
@@ -146,10 +146,10 @@ Result<bool> sleep_until_woken(Deadline deadline, bool can_deadlock) {
   return thread->woken;
 }
 
-void wake_up(Thread* thread) {
+void end_sleep(Thread* thread) {
   take_lock();
   thread->woken = true;
-  wake(thread);
+  wake_to_recheck(thread);
 }
 
 Result<long> run_blocking(long (*work)(void* data), void* data) {

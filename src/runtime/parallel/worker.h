@@ -3,7 +3,7 @@
 //   turns.cpp        which threads run, and whether one at a time
 //   global_lock.cpp  who has the lock
 //   ownership.cpp    how an object's state changes
-//   switch_points.cpp  where a thread does what the others ask
+//   safepoints.cpp  where a thread does what the others ask
 #pragma once
 
 #include <atomic>
@@ -20,7 +20,7 @@ namespace shinku {
 // CRuby's. Nobody waits longer for a thread that would rather go on.
 constexpr Deadline time_slice = 100 * millisecond;
 
-// What a thread is to do at its next switch point. It may decline those that are only wanted.
+// What a thread is to do at its next safepoint. It may decline those that are only wanted.
 namespace asks {
 enum : uint32_t {
   lock_idle = 1,  // Its own reminder that it may be done with the lock.
@@ -35,12 +35,12 @@ enum : uint32_t {
 };
 }
 
-struct Runner {
+struct Worker {
   enum class Status : uint8_t {
     parked,  // It is blocked, or in line for a turn. It relies on no object's state.
     running,
-    paused,   // At a switch point.
-    waiting,  // For the lock, between two switch points.
+    paused,   // At a safepoint.
+    waiting,  // For the lock, between two safepoints.
   };
 
   ThreadState* state = nullptr;
@@ -48,10 +48,10 @@ struct Runner {
   std::atomic<uint32_t> asks = 0;
   std::atomic<uint32_t> pause_count = 0;
   Wakeup wakeup;
-  Runner* next_in_line = nullptr;
+  Worker* next_in_line = nullptr;
   Deadline since = 0;  // It got its turn, or got in line.
   Deadline uncounted_waste = 0;
-  uint32_t parking_delays = 0;  // Switch points at which it could not park the lock, since it took it.
+  uint32_t parking_delays = 0;  // Safepoints at which it could not park the lock, since it took it.
   uint8_t owner_id = 0;
   bool is_alone = true;  // In its present turn.
   bool is_new = false;
@@ -69,7 +69,7 @@ struct Runner {
   // Processor time that running in parallel has cost it. The guard must not be held.
   void add_waste(Deadline duration);
 };
-extern constinit thread_local Runner this_runner;
+extern constinit thread_local Worker this_worker;
 
 // Waits where the code around does not expect a collection.
 template <class Wait>
@@ -87,9 +87,9 @@ constexpr size_t most_owners = 120;
 // Of every change of status, of the line and of owner ids. Nobody waits for anything while holding it.
 extern std::mutex guard;
 // These need the guard.
-const std::vector<Runner*>& active_runners();
-Runner* runner_with_id(uint8_t owner_id);  // Null once it has ended.
-void set_status(Runner::Status status);
+const std::vector<Worker*>& active_workers();
+Worker* worker_with_id(uint8_t owner_id);  // Null once it has ended.
+void set_status(Worker::Status status);
 // The next change of any status raises this thread's wakeup.
 void watch_statuses(bool watches);
 // A thread that sleeps until it has the lock leaves its processor to another.
@@ -97,7 +97,7 @@ void set_dozing(bool is_dozing);
 
 [[nodiscard]] bool may_end_turn_early(bool is_using_lock);
 // Raises what a blocked thread sleeps on, but not until there is a turn for it.
-void wake_in_turn(Runner& sleeper, Wakeup& wakeup);
+void wake_in_turn(Worker& sleeper, Wakeup& wakeup);
 // Goes to the end of the line, if there is one.
 void rotate();
 // For --thread-stress: what the thread owns becomes the objects of one that has ended. It must lack the lock.
@@ -114,8 +114,8 @@ namespace global_lock {
 [[nodiscard]] bool try_to_take();
 void take(bool is_midway);
 void take_while_free();
-// Lets a thread that is waiting run to its next switch point, and takes the lock back.
-void lend(Runner& borrower, bool is_midway);
+// Lets a thread that is waiting run to its next safepoint, and takes the lock back.
+void lend(Worker& borrower, bool is_midway);
 [[nodiscard]] bool is_borrowed();
 // From now on, others may take it unless this thread soon needs it again.
 void park();
@@ -140,7 +140,7 @@ namespace ownership {
 // Whether its state allows the access. may_access also says no when a locked object's epoch needs renewing.
 [[nodiscard]] bool allows(const Cell* cell, Access access);
 // Fills the thread's table for the turn that it has just got.
-void start_turn(const Runner& runner);
+void start_turn(const Worker& worker);
 // The thread has taken the lock, or is letting go of it.
 void open_locked_objects(Deadline now);
 void close_locked_objects();

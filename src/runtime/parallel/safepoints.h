@@ -6,7 +6,7 @@
 
 namespace shinku {
 
-enum class SwitchPoint : uint8_t {
+enum class Safepoint : uint8_t {
   back_edge,
   call_return,
   late,    // Inside a core method that may never end, such as `(1..).sum`. Only the end of a time slice counts there.
@@ -15,22 +15,22 @@ enum class SwitchPoint : uint8_t {
 };
 
 // What a back edge of the innermost frame is.
-SwitchPoint classify_back_edge();
+Safepoint classify_back_edge();
 
-inline bool is_switch_due() { return has_request(requests::switch_point); }
+inline bool is_switch_due() { return has_request(requests::safepoint); }
 // Of the reasons for a poll.
 inline bool is_only_switch_due() {
-  return __atomic_load_n(&current.requests, __ATOMIC_RELAXED) == requests::switch_point &&
+  return __atomic_load_n(&current.requests, __ATOMIC_RELAXED) == requests::safepoint &&
          reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= current.stack_floor;
 }
 // Does what other threads have asked, and then takes interrupts.
-Status pass_switch_point(SwitchPoint point);
+Status pass_safepoint(Safepoint point);
 // The part of that which cannot fail, and changes nothing for the thread itself.
 void park_lock_if_idle();
 
 // The slow path of a poll in a compiled loop. False if the interpreter has to take it.
 struct CompiledPoll {
-  SwitchPoint point;
+  Safepoint point;
   bool depends_on_caller;  // If the core library called the code, `point` does not count.
   bool relies_on_reads;    // The loop has no call, so it does not read again what it has read once.
   uint8_t unused = 0;

@@ -1,4 +1,4 @@
-#include "runtime/parallel/switch_points.h"
+#include "runtime/parallel/safepoints.h"
 
 #include <bit>
 
@@ -6,9 +6,9 @@
 #include "runtime/modules/module.h"
 #include "runtime/parallel/global_lock.h"
 #include "runtime/parallel/ownership.h"
-#include "runtime/parallel/runner.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
+#include "runtime/parallel/worker.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/string.h"
@@ -25,7 +25,7 @@ constexpr uint32_t patient_returns = 32;
 constexpr uint32_t most_parking_delays = 33;
 constexpr size_t innermost_frames = 8;
 
-// Under stress, a compiled loop goes round this often before it leaves a switch point to the interpreter.
+// Under stress, a compiled loop goes round this often before it leaves a safepoint to the interpreter.
 constexpr uint32_t stressed_loop_rounds = 16;
 
 constinit thread_local uint32_t returns_passed;
@@ -37,7 +37,7 @@ bool is_collection(Value value) {
 }
 
 // A loop of the core library counts as the program's own if the method that the program called has a block to yield to.
-SwitchPoint classify(SwitchPoint if_called_by_program) {
+Safepoint classify(Safepoint if_called_by_program) {
   FrameView called{};
   bool has_caller = false;
   walk_frames([&](const FrameView& frame) {
@@ -46,33 +46,33 @@ SwitchPoint classify(SwitchPoint if_called_by_program) {
     return !has_caller;
   });
   if (!called.context) return if_called_by_program;
-  if (!has_caller || called.has_block) return SwitchPoint::back_edge;
-  return is_collection(called.self) ? SwitchPoint::closed : SwitchPoint::late;
+  if (!has_caller || called.has_block) return Safepoint::back_edge;
+  return is_collection(called.self) ? Safepoint::closed : Safepoint::late;
 }
 
 // As when an extension calls a function that is written in the core's Ruby, and is C on CRuby.
 bool is_working_for_lock_holder() { return current.holds && !current.holds->object; }
 
-bool is_closed(SwitchPoint point) {
-  if (point != SwitchPoint::late) return point == SwitchPoint::closed;
-  return (this_runner.asks & asks::due) == 0 || is_working_for_lock_holder();
+bool is_closed(Safepoint point) {
+  if (point != Safepoint::late) return point == Safepoint::closed;
+  return (this_worker.asks & asks::due) == 0 || is_working_for_lock_holder();
 }
 
 // The request stands for as long as anything is left to do, which under stress is for ever.
 void clear_asks(uint32_t done) {
   if (thread_options.stress) done &= ~asks::lock_idle;
-  take_request(requests::switch_point);
-  if ((this_runner.asks &= ~done) != 0) post_request(&current, requests::switch_point);
+  take_request(requests::safepoint);
+  if ((this_worker.asks &= ~done) != 0) post_request(&current, requests::safepoint);
 }
 
 bool holds_lock() { return current.is_parallel && !current.lacks_lock; }
 
-// Whether a thread that cannot park the lock now is to try again at its next switch point, and not wait to be asked.
-bool put_off_parking() { return ++this_runner.parking_delays < most_parking_delays && !thread_options.stress; }
+// Whether a thread that cannot park the lock now is to try again at its next safepoint, and not wait to be asked.
+bool put_off_parking() { return ++this_worker.parking_delays < most_parking_delays && !thread_options.stress; }
 
 void forget_reminder() {
   if (holds_lock() && put_off_parking()) return;
-  if ((this_runner.asks & asks::lock_idle) == 0 && this_runner.asks != 0) return;
+  if ((this_worker.asks & asks::lock_idle) == 0 && this_worker.asks != 0) return;
   clear_asks(asks::lock_idle);
   global_lock::keep();
 }
@@ -90,8 +90,8 @@ void go_parallel() {
 }
 
 void give_way() {
-  Runner& runner = this_runner;
-  uint32_t asked = runner.asks;
+  Worker& worker = this_worker;
+  uint32_t asked = worker.asks;
   bool had_lock = holds_lock();
   clear_asks(asked & ~about_pause);
   if ((asked & asks::lock_due) != 0) {
@@ -114,12 +114,12 @@ void give_way() {
 
 }  // namespace
 
-SwitchPoint classify_back_edge() { return classify(SwitchPoint::back_edge); }
+Safepoint classify_back_edge() { return classify(Safepoint::back_edge); }
 
 void park_lock_if_idle() {
-  if ((this_runner.asks & about_lock) == 0 || current.runtime_lock_depth > 0) return;
+  if ((this_worker.asks & about_lock) == 0 || current.runtime_lock_depth > 0) return;
   // Looking at the frames is slow, so it does that ever more seldom.
-  bool skips = !std::has_single_bit(this_runner.parking_delays + 1) && holds_lock() && ownership::may_need_lock();
+  bool skips = !std::has_single_bit(this_worker.parking_delays + 1) && holds_lock() && ownership::may_need_lock();
   if (skips && put_off_parking()) return;
   bool is_needed = holds_lock() && ownership::needs_lock();
   if (is_needed && put_off_parking()) return;
@@ -127,15 +127,15 @@ void park_lock_if_idle() {
   if (holds_lock()) is_needed ? global_lock::keep() : global_lock::park();
 }
 
-Status pass_switch_point(SwitchPoint point) {
+Status pass_safepoint(Safepoint point) {
   if (!is_switch_due() || current.runtime_lock_depth > 0) return success;
   if (is_closed(point)) {
     forget_reminder();
     return success;
   }
-  bool is_only_about_lock = (this_runner.asks & ~about_lock) == 0 && this_runner.asks != 0 && !thread_options.stress;
-  bool can_wait = point == SwitchPoint::call_return && !thread_options.stress && !global_lock::is_borrowed();
-  if (is_only_about_lock || (can_wait && this_runner.asks != 0 && returns_passed++ < patient_returns)) {
+  bool is_only_about_lock = (this_worker.asks & ~about_lock) == 0 && this_worker.asks != 0 && !thread_options.stress;
+  bool can_wait = point == Safepoint::call_return && !thread_options.stress && !global_lock::is_borrowed();
+  if (is_only_about_lock || (can_wait && this_worker.asks != 0 && returns_passed++ < patient_returns)) {
     park_lock_if_idle();
     return success;
   }
@@ -146,19 +146,19 @@ Status pass_switch_point(SwitchPoint point) {
 
 bool take_poll_in_place(CompiledPoll poll) {
   refresh_stack_limit();
-  if (has_request(~(requests::pause | requests::switch_point))) return false;
+  if (has_request(~(requests::pause | requests::safepoint))) return false;
   if (take_request(requests::pause)) heap::pause_if_asked();
-  if (has_request(~(requests::pause | requests::switch_point))) return false;
+  if (has_request(~(requests::pause | requests::safepoint))) return false;
   if (!is_switch_due()) return true;
   // Most loops soon end, and a return costs less than finding out what this is.
-  bool is_plain = poll.point == SwitchPoint::back_edge && !poll.depends_on_caller && !poll.relies_on_reads;
-  if ((this_runner.asks & ~about_lock) == 0 && holds_lock() && (!is_plain || ownership::may_need_lock()) &&
+  bool is_plain = poll.point == Safepoint::back_edge && !poll.depends_on_caller && !poll.relies_on_reads;
+  if ((this_worker.asks & ~about_lock) == 0 && holds_lock() && (!is_plain || ownership::may_need_lock()) &&
       put_off_parking())
     return true;
-  SwitchPoint point = poll.depends_on_caller ? classify(poll.point) : poll.point;
+  Safepoint point = poll.depends_on_caller ? classify(poll.point) : poll.point;
   if (thread_options.stress && !is_closed(point) && ++stressed_polls % stressed_loop_rounds == 0) return false;
-  uint32_t asked = this_runner.asks;
-  bool can_park = point == SwitchPoint::back_edge && !poll.relies_on_reads && !ownership::may_need_lock();
+  uint32_t asked = this_worker.asks;
+  bool can_park = point == Safepoint::back_edge && !poll.relies_on_reads && !ownership::may_need_lock();
   if ((asked & ~about_lock) == 0 && (can_park || !holds_lock())) {
     asked == 0 ? clear_asks(0) : park_lock_if_idle();
     return true;

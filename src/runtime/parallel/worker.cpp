@@ -1,4 +1,4 @@
-#include "runtime/parallel/runner.h"
+#include "runtime/parallel/worker.h"
 
 #include <utility>
 
@@ -6,14 +6,14 @@
 
 namespace shinku {
 
-constinit thread_local Runner this_runner;
+constinit thread_local Worker this_worker;
 
-void Runner::ask(uint32_t what) {
+void Worker::ask(uint32_t what) {
   asks |= what;
-  post_request(state, requests::switch_point);
+  post_request(state, requests::safepoint);
 }
 
-void Runner::add_waste(Deadline duration) {
+void Worker::add_waste(Deadline duration) {
   constexpr Deadline batch = 50 * microsecond;
   uncounted_waste += duration;
   if (uncounted_waste >= batch) turns::count_waste(std::exchange(uncounted_waste, 0));
