@@ -2,6 +2,7 @@
 #include "bytecode/writer.h"
 
 #include <cstring>
+#include <span>
 
 namespace shinku {
 namespace {
@@ -34,6 +35,10 @@ class Layout {
     using Element = typename Container::value_type;
     size_t offset = reserve_slice<Element>(slice_offset, elements.size());
     if (!elements.empty()) std::memcpy(bytes_.data() + offset, elements.data(), elements.size() * sizeof(Element));
+#if __has_builtin(__builtin_clear_padding)
+    // So that the same source always gives the same bytes.
+    for (Element& element : std::span(&at<Element>(offset), elements.size())) __builtin_clear_padding(&element);
+#endif
   }
 
   std::vector<uint8_t> finish() {
