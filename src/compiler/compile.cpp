@@ -5,7 +5,7 @@
 
 #include "bytecode/verify.h"
 #include "compiler/diagnostics.h"
-#include "compiler/function_compiler.h"
+#include "compiler/walk/functions.h"
 
 namespace shinku {
 namespace {
@@ -114,12 +114,12 @@ CompileResult compile(std::string_view source, const CompileOptions& options) {
   if (unit.scopes.is_too_deep()) {
     unit.fail(parse.tree(), "nesting too deep");
   } else {
-    if (options.coverage.branches) compiler::rank_branches(unit, parse.tree());
+    if (options.coverage.branches) unit.coverage.rank_branches(parse.tree());
     compiler::compile_function(unit, parse.tree(), no_index);
   }
   result.warnings.insert(result.warnings.end(), unit.warnings.begin(), unit.warnings.end());
   result.error = std::move(unit.error);
-  result.probes = std::move(unit.probes);
+  result.probes = unit.coverage.take_probes();
   if (options.spot) result.spot = compiler::spot_of(unit.spot, options.spot->wants_arguments, view);
   if (!result.error) result.image = unit.writer.write(options.path);
   assert(result.error || !verify(*reinterpret_cast<const UnitImage*>(result.image.data())));

@@ -1,8 +1,8 @@
-// The probes that count lines, branches and calls for Coverage. Each is a call of a primitive, which compiled code
-// makes as the interpreter does.
+#include "compiler/coverage.h"
+
 #include <algorithm>
 
-#include "compiler/function_compiler.h"
+#include "compiler/function/macro_assembler.h"
 
 namespace shinku::compiler {
 
@@ -52,17 +52,15 @@ static SourceSpan span_of_branch(const Source& source, Node construct, std::stri
 }
 
 // It follows the order in which CRuby compiles.
-void rank_branches(Compilation& unit, Node node) {
+void Coverage::rank_branches(Node node) {
   auto visit = [&](std::initializer_list<Node> parts) {
-    for (Node part : parts) rank_branches(unit, part);
+    for (Node part : parts) rank_branches(part);
   };
   auto visit_all = [&](const pm_node_list_t& parts) {
-    for (Node part : nodes_of(parts)) rank_branches(unit, part);
+    for (Node part : nodes_of(parts)) rank_branches(part);
   };
-  auto rank = [&] {
-    unit.branch_ranks.emplace(node.get(), unit.options.coverage.first_probe + unit.branch_ranks.size());
-  };
-  if (!node || is_out_of_stack(unit.options)) return;
+  auto rank = [&] { ranks_.emplace(node.get(), options_.coverage.first_probe + ranks_.size()); };
+  if (!node || is_out_of_stack(options_)) return;
   switch (node.type()) {
     case PM_IF_NODE: {
       const auto& parts = node.as<pm_if_node_t>();
@@ -106,40 +104,40 @@ void rank_branches(Compilation& unit, Node node) {
     default: break;
   }
   visit_descendants(node, [&](Node child) {
-    rank_branches(unit, child);
+    rank_branches(child);
     return false;
   });
 }
 
-void FunctionCompiler::emit_probe(const Probe& probe) {
-  if (unit_.is_in_dead_branch) return;
-  TemporaryScope temporaries(this);
-  Reg scratch = temporary();
-  push_integer(static_cast<int32_t>(unit_.options.coverage.first_probe + unit_.probes.size()));
-  unit_.probes.push_back(probe);
-  emit_primitive(Destination::discarded, scratch, "syntax_count");
+void Coverage::emit_probe(MacroAssembler& code, const Probe& probe) {
+  if (dead_depth_ > 0) return;
+  TemporaryScope temporaries(code.registers);
+  Reg scratch = code.registers.temporary();
+  code.push_integer(static_cast<int32_t>(options_.coverage.first_probe + probes_.size()));
+  probes_.push_back(probe);
+  code.emit_primitive(Destination::discarded, scratch, "syntax_count");
 }
 
-void FunctionCompiler::count_line(int32_t line) {
-  if (unit_.options.coverage.lines && line > 0) emit_probe({.label = "line", .span = {{line, 0}, {line, 0}}});
+void Coverage::count_line(MacroAssembler& code, int32_t line) {
+  if (options_.coverage.lines && line > 0) emit_probe(code, {.label = "line", .span = {{line, 0}, {line, 0}}});
 }
 
-void FunctionCompiler::count_branch(Node construct, std::string_view label, Node branch) {
-  if (!unit_.options.coverage.branches) return;
-  emit_probe({label, span_of_branch(source_, construct, label, branch), kind_of_branching(construct),
-              span_of_construct(source_, construct), unit_.branch_ranks[construct.get()]});
+void Coverage::count_branch(MacroAssembler& code, Node construct, std::string_view label, Node branch) {
+  if (!options_.coverage.branches) return;
+  emit_probe(code, {label, span_of_branch(source_, construct, label, branch), kind_of_branching(construct),
+                    span_of_construct(source_, construct), ranks_[construct.get()]});
 }
 
 // A block counts too, for define_method.
-void FunctionCompiler::count_call() {
-  if (!unit_.options.coverage.methods || (scope_.kind != FunctionKind::method && scope_.kind != FunctionKind::block)) {
+void Coverage::count_call(MacroAssembler& code, const Scope& scope) {
+  if (!options_.coverage.methods || (scope.kind != FunctionKind::method && scope.kind != FunctionKind::block)) {
     return;
   }
-  TemporaryScope temporaries(this);
-  Reg scratch = temporary();
-  push_context();
-  push_function(node_);
-  emit_primitive(Destination::discarded, scratch, "syntax_count_call");
+  TemporaryScope temporaries(code.registers);
+  Reg scratch = code.registers.temporary();
+  code.push_context();
+  code.push_function(scope.function_index);
+  code.emit_primitive(Destination::discarded, scratch, "syntax_count_call");
 }
 
 }  // namespace shinku::compiler

@@ -22,12 +22,14 @@ class Assembler {
     append(opcode, all);
   }
 
+  // The site that the next instruction will take.
+  [[nodiscard]] uint32_t next_site() const { return function_.image.site_word_count; }
   // For an instruction that shares the site which an earlier one took.
   template <class... Operands>
   void emit_at_site(uint32_t site, Opcode opcode, Operands... operands) {
-    uint32_t next_site = std::exchange(function_.image.site_word_count, site);
+    uint32_t next = std::exchange(function_.image.site_word_count, site);
     emit(opcode, operands...);
-    function_.image.site_word_count = next_site;
+    function_.image.site_word_count = next;
   }
 
   Label new_label();
@@ -39,6 +41,7 @@ class Assembler {
   void mark_reachable() { reachable_ = true; }
   [[nodiscard]] bool is_reachable() const { return reachable_; }
   [[nodiscard]] uint32_t pc() const { return function_.code.size(); }
+  void add_handler(const HandlerImage& handler) { function_.handlers.push_back(handler); }
 
   void set_line(int32_t line) { line_ = line; }
   [[nodiscard]] int32_t line() const { return line_; }

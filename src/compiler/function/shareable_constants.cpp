@@ -1,7 +1,8 @@
-// The comment `# shareable_constant_value`, under which a constant's value is made shareable before it is assigned.
+#include "compiler/function/shareable_constants.h"
+
 #include <utility>
 
-#include "compiler/function_compiler.h"
+#include "compiler/compilation.h"
 #include "text/ascii.h"
 
 namespace shinku::compiler {
@@ -34,52 +35,39 @@ static std::string target_text(Node write) {
   return path == std::string_view::npos ? std::string(text) : "..." + std::string(text.substr(path));
 }
 
-void FunctionCompiler::compile_shareable_constant(Node node, Destination to) {
+Node ShareableConstants::enter(Node node) {
   Node write = node.as<pm_shareable_constant_node_t>().write;
   if (Node value = assigned_value(write);
       is_freezable_literal(value) && node.has(PM_SHAREABLE_CONSTANT_NODE_FLAGS_LITERAL)) {
-    demand_shareable_parts(value, symbol_literal(target_text(write)));
+    demand_parts(value, unit_.literals.symbol(target_text(write)));
   }
-  Node outer = std::exchange(shareable_constant_, node);
-  compile(write, to);
-  shareable_constant_ = outer;
+  return std::exchange(assignment_, node);
 }
 
 // Only what the literal itself makes may be frozen.
-void FunctionCompiler::demand_shareable_parts(Node literal, uint32_t name) {
+void ShareableConstants::demand_parts(Node literal, uint32_t name) {
   if (!literal.is(PM_ARRAY_NODE) && !literal.is(PM_HASH_NODE)) return;
   visit_descendants(literal, [&](Node part) {
     if (part.is(PM_ARRAY_NODE) || part.is(PM_HASH_NODE) || part.is(PM_ASSOC_NODE) || part.is(PM_SPLAT_NODE) ||
         part.is(PM_ASSOC_SPLAT_NODE)) {
       return true;
     }
-    if (!is_freezable_literal(part) && !literal_of(part)) demanded_[part.get()] = name;
+    if (!is_freezable_literal(part) && !unit_.literals.of(part)) demanded_[part.get()] = name;
     return false;
   });
 }
 
-bool FunctionCompiler::compile_demanded(Node node, Destination to) {
-  auto demand = demanded_.extract(node.get());
-  if (!demand) return false;
-  TemporaryScope temporaries(this);
-  Reg scratch = temporary();
-  push(node);
-  push_literal(demand.mapped());
-  emit_primitive(to, scratch, "syntax_ensure_shareable");
-  return true;
-}
-
-Reg FunctionCompiler::shareable_value(const Place& place, Reg value) {
-  Node write = shareable_constant_.as<pm_shareable_constant_node_t>().write;
-  if (place.node.get() != write.get()) return value;
-  if (shareable_constant_.has(PM_SHAREABLE_CONSTANT_NODE_FLAGS_EXPERIMENTAL_COPY)) {
-    return primitive_of("make_shareable_copy", {value});
+Reg ShareableConstants::value_for(Node target, Reg value) {
+  if (!assignment_) return value;
+  Node write = assignment_.as<pm_shareable_constant_node_t>().write;
+  if (target.get() != write.get()) return value;
+  if (assignment_.has(PM_SHAREABLE_CONSTANT_NODE_FLAGS_EXPERIMENTAL_COPY)) {
+    return code_.primitive_of("make_shareable_copy", {value});
   }
-  if (!shareable_constant_.has(PM_SHAREABLE_CONSTANT_NODE_FLAGS_LITERAL) ||
-      is_freezable_literal(assigned_value(write))) {
-    return primitive_of("make_shareable", {value});
+  if (!assignment_.has(PM_SHAREABLE_CONSTANT_NODE_FLAGS_LITERAL) || is_freezable_literal(assigned_value(write))) {
+    return code_.primitive_of("make_shareable", {value});
   }
-  return primitive_of("syntax_ensure_shareable", {value, push_symbol(target_text(write))});
+  return code_.primitive_of("syntax_ensure_shareable", {value, code_.push_symbol(target_text(write))});
 }
 
 }  // namespace shinku::compiler

@@ -1,5 +1,5 @@
 // Encodes instructions from their rows in instructions.def.
-#include "compiler/assembler.h"
+#include "compiler/function/assembler.h"
 
 #include <cassert>
 #include <utility>
