@@ -13,6 +13,7 @@
 #include "capi/wrappers.h"
 #include "core/gc/finalizers.h"
 #include "heap/collector.h"
+#include "heap/hooks.h"
 #include "heap/observer.h"
 #include "heap/stack_probe.h"
 #include "runtime/calls/builtin.h"

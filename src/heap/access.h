@@ -4,6 +4,7 @@
 #pragma once
 
 #include "heap/cell.h"
+#include "heap/hooks.h"
 
 namespace shinku {
 
@@ -20,10 +21,6 @@ extern constinit thread_local uint64_t new_cell_header;
 [[gnu::always_inline]] inline bool may_access(const Cell* cell, Access access) {
   return (denied_accesses[__atomic_load_n(&cell->state, __ATOMIC_RELAXED)] & static_cast<uint8_t>(access)) == 0;
 }
-
-// The runtime defines these two.
-[[gnu::cold]] void claim_midway(const Cell* cell, Access access);
-[[gnu::cold]] void claim_at_start(const Cell* cell, Access access);
 
 // Makes sure that the thread has this access until its next safepoint. It may wait for other threads.
 [[gnu::always_inline]] inline void claim(const Cell* cell, Access access) {

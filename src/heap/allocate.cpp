@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "heap/dead_stack.h"
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/observer.h"
 #include "heap/outside_growth.h"

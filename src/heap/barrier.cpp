@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cstring>
 
+#include "heap/hooks.h"
 #include "heap/state.h"
-#include "heap/word_arrays.h"
 
 namespace shinku::heap {
 

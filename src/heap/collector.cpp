@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "heap/hooks.h"
 #include "heap/incremental.h"
 #include "heap/machine.h"
 #include "heap/observer.h"

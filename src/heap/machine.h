@@ -17,11 +17,4 @@ size_t address_space_limit();
 // Whether the system may refuse memory that it is asked for, rather than hope that it stays unused.
 bool may_refuse_memory();
 
-// The runtime defines this: the calling thread is to raise NoMemoryError soon.
-void report_exhaustion();
-// And this: the same, unless a collection gives back enough of the memory outside the heap.
-void report_shortage();
-// And this: it is being raised now, which answers both.
-void forget_exhaustion();
-
 }  // namespace shinku::heap

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "heap/helper_thread.h"
+#include "heap/hooks.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
-#include "heap/word_arrays.h"
 
 namespace shinku::heap {
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/state.h"
 

@@ -13,6 +13,7 @@
 #include <span>
 #include <utility>
 #include "heap/collector.h"
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/outside.h"
 #include "heap/reservation.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "heap/hooks.h"
 #include "heap/outside.h"
 #include "heap/state.h"
-#include "heap/word_arrays.h"
 
 namespace shinku {
 

@@ -67,8 +67,4 @@ class Tracer {
   uintptr_t* limit_ = nullptr;
 };
 
-// The runtime defines these two.
-void trace_cell(Cell* cell, size_t cell_bytes, Tracer& tracer);
-void finalize_cell(Cell* cell);
-
 }  // namespace shinku

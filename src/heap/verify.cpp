@@ -1,6 +1,7 @@
 // --gc-verify: a second, full traversal. A reachable cell without a mark means that a store skipped the barrier.
 #include <cstdio>
 
+#include "heap/hooks.h"
 #include "heap/state.h"
 
 namespace shinku::heap {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "heap/hooks.h"
 #include "heap/observer.h"
 #include "heap/resume.h"
 #include "heap/state.h"

@@ -45,8 +45,5 @@ void for_each_thread(void (*visit)(ThreadState*));
 const void* stopping_frame_of(const ThreadState* thread);
 size_t processor_count();
 
-// The runtime defines this: the thread is to call pause_if_asked soon.
-void request_pause(ThreadState* thread);
-
 }  // namespace heap
 }  // namespace shinku

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/observe.h"
+#include "runtime/hooks.h"
 #include "runtime/parallel/runtime_lock.h"
 
 namespace shinku {

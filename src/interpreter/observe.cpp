@@ -7,9 +7,11 @@
 #include "interpreter/instruction_counts.h"
 #include "interpreter/operations.h"
 #include "interpreter/tiering.h"
+#include "interpreter/tracing.h"
 #include "runtime/calls/call.h"
 #include "runtime/calls/tracing.h"
 #include "runtime/errors/backtrace.h"
+#include "runtime/hooks.h"
 #include "runtime/modules/module.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/parallel/safepoints.h"
@@ -18,8 +20,6 @@
 #include "runtime/values/symbol.h"
 
 namespace shinku {
-
-uint32_t traced_events;
 
 namespace {
 

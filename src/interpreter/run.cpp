@@ -5,8 +5,10 @@
 #include "heap/dead_stack.h"
 #include "interpreter/claims.h"
 #include "interpreter/handlers.h"
+#include "interpreter/hooks.h"
 #include "interpreter/observe.h"
 #include "interpreter/tiering.h"
+#include "runtime/hooks.h"
 #include "runtime/parallel/safepoints.h"
 
 namespace shinku {

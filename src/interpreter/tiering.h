@@ -1,4 +1,4 @@
-// Between the interpreter and the JIT: how hot code is handed over, and how compiled code hands its frames back.
+// Between the interpreter and the JIT: how compiled code hands its frames back.
 #pragma once
 
 #include "runtime/calls/frame.h"
@@ -38,22 +38,5 @@ void wipe_stale_copies(Frame* frame, CallArguments arguments);
 
 // Valid while no TracePoint needs every instruction to be interpreted. Null while one does.
 Watchpoint* untraced_watchpoint();
-
-// The JIT defines the rest. Each is called when the function's budget runs out, and gives it a new one.
-
-// True if the call should now go to the function's entry.
-bool consider_compiling(Function* function, Cell* callee, Block* block);
-
-struct LoopOutcome {
-  enum class Kind : uint8_t {
-    go_on,      // At frame->pc.
-    unwinding,  // From frame->pc.
-    finished,   // The function has returned `result`.
-  };
-  Kind kind;
-  mutable Value result;
-};
-// frame->pc is a loop header.
-LoopOutcome consider_compiling_loop(Frame* frame);
 
 }  // namespace shinku

@@ -9,6 +9,7 @@
 #include "jit/compile_queue.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
+#include "runtime/hooks.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/threads/thread.h"
 #include "runtime/values/array.h"

@@ -11,6 +11,7 @@
 #include "jit/ir/places.h"
 #include "jit/passes/nil_as_double.h"
 #include "jit/reports.h"
+#include "runtime/hooks.h"
 #include "runtime/modules/watchpoint.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/threads/thread_state.h"

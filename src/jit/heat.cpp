@@ -2,6 +2,7 @@
 
 #include "jit/compiled_code.h"
 #include "jit/reports.h"
+#include "runtime/hooks.h"
 #include "runtime/parallel/runtime_lock.h"
 
 namespace shinku::jit {

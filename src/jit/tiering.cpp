@@ -1,6 +1,7 @@
 // When to compile, and the ways into compiled code. Each time a function's budget runs out is a sample of where the
 // interpreter spends its time: a call, or a loop, and for an iterator the block that it has.
 #include "interpreter/tiering.h"
+#include "interpreter/hooks.h"
 
 #include <algorithm>
 #include <chrono>

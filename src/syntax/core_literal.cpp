@@ -4,6 +4,7 @@
 #include "core/regexp/regexp.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/function.h"
+#include "runtime/hooks.h"
 
 namespace shinku {
 

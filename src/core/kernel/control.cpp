@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/module/scope.h"
+#include "interpreter/tracing.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"

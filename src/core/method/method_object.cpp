@@ -9,6 +9,7 @@
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"
 #include "runtime/calls/tracing.h"
+#include "runtime/hooks.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/string.h"

@@ -1,4 +1,4 @@
-// Making Ranges. Their other methods are in Ruby, where the JIT can see through them.
+// Initializing Ranges. Their other methods are in Ruby, where the JIT can see through them.
 #include <cmath>
 
 #include "runtime/calls/builtin.h"
@@ -7,36 +7,11 @@
 
 namespace shinku {
 
-static Value set_ends(Range* range, Value begin, Value end, bool exclude_end) {
-  bool are_comparable = (begin.is_fixnum() && end.is_fixnum()) || begin.is_nil() || end.is_nil();
-  if (!are_comparable && TRY(call(begin, "<=>"_sym, end)).is_nil()) {
-    return raise(classes.argument_error, "bad value for range");
-  }
-  claim(range, Access::write);
-  range->begin.set(range, begin);
-  range->end.set(range, end);
-  range->exclude_end.set(range, Value::boolean(exclude_end));
-  if (class_of(range) == classes.range) range->freeze();
-  return range;
-}
-
-Value new_range(Value begin, Value end, bool exclude_end) {
-  if (uint32_t shape_id = classes.range->instance_shape_id; shape_id != 0 && begin.is_fixnum() && end.is_fixnum()) {
-    auto* range = allocate_shaped<Range>(CellType::range, shape_id);
-    range->begin.set(range, begin);
-    range->end.set(range, end);
-    range->exclude_end.set(range, Value::boolean(exclude_end));
-    range->freeze();
-    return range;
-  }
-  return set_ends(allocate_range(classes.range).as<Range>(), begin, end, exclude_end);
-}
-
 static Value initialize(Mutable<Range> self, Value begin, Value end, Optional<Value> exclude_end) {
   if (!self->exclude_end->is_nil()) {
     return raise_name_error(classes.name_error, self.value(), "initialize"_sym, {"'initialize' called twice"});
   }
-  TRY(set_ends(self, begin, end, exclude_end && exclude_end->is_truthy()));
+  TRY(set_range_ends(self, begin, end, exclude_end && exclude_end->is_truthy()));
   return Value::nil();
 }
 

@@ -6,6 +6,7 @@
 #include "core/method/internal_methods.h"
 #include "core/method/method_object.h"
 #include "core/ruby_vm/instruction_sequence.h"
+#include "interpreter/tracing.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"
 #include "runtime/calls/tracing.h"

@@ -7,6 +7,7 @@
 #include "runtime/calls/tracing.h"
 #include "runtime/errors/errors.h"
 #include "runtime/errors/warnings.h"
+#include "runtime/hooks.h"
 #include "runtime/modules/call_record.h"
 #include "runtime/modules/module.h"
 #include "runtime/threads/thread_state.h"

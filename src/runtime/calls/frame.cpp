@@ -6,6 +6,7 @@
 #include "heap/collector.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/foreign_frame.h"
+#include "runtime/hooks.h"
 #include "runtime/threads/fiber.h"
 #include "runtime/threads/thread.h"
 #include "runtime/threads/thread_state.h"

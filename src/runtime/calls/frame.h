@@ -69,17 +69,6 @@ FrameView user_frame();
 // numbered as the registers are. A compiled frame may have to go on in the interpreter.
 FrameView with_variables(const FrameView& view);
 
-// The interpreter defines this, for a frame whose function has no Env.
-Env* capture_registers(Frame* frame);
-// The JIT defines this, for a frame that lacks its Env or its self.
-FrameView capture_compiled_frame(const FrameView& view);
-// The JIT defines this. It visits the frames of the compiled code that has this frame pointer and is waiting at this
-// return address, if it is compiled code at all. False once the visitor has said to stop.
-bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
-                           bool (*visit)(const FrameView&, void* data), void* data);
-// The same for finding only the Env of the innermost user code there. False if there is no such code.
-bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env);
-
 // The block that yield calls in this frame.
 Block* method_block_of(const Frame* frame);
 

@@ -8,6 +8,7 @@
 #include "heap/collector.h"
 #include "heap/dead_stack.h"
 #include "runtime/calls/sites.h"
+#include "runtime/hooks.h"
 #include "runtime/objects/object.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/values/array.h"

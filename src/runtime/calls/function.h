@@ -88,15 +88,10 @@ struct Env : CellOf<CellType::env> {
 };
 Env* new_env(Function* function, Env* parent);
 
-// The interpreter defines these two.
-Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block);
-// That, or a way into it that suits the function.
+// `interpret`, or a way into it that suits the function.
 Entry interpreting_entry(const Function* function);
 // Runs a file, a class body or an eval. env is the function's own, from new_env; with null it makes one if it needs
 // one.
 Value run_function(Function* function, Value self, Context* context, Env* env = nullptr);
-
-// The core library defines this, for regexps, rationals, imaginary numbers and encodings.
-Value make_core_literal(Unit* unit, const LiteralImage& literal);
 
 }  // namespace shinku

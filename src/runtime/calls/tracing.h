@@ -1,7 +1,7 @@
 // The events that TracePoint can ask for. While any is on, all code is interpreted.
 #pragma once
 
-#include "runtime/calls/call_info.h"
+#include "runtime/hooks.h"
 
 namespace shinku {
 
@@ -35,21 +35,14 @@ struct TraceEvent {
   Function* compiled = nullptr;
 };
 
-extern uint32_t traced_events;
-// The interpreter defines this. listener gets the events in the mask, never recursively.
-void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&));
-Status deliver_event(const TraceEvent& event);
+// Those that anybody listens to. interpreter/tracing.h changes it.
+inline constinit uint32_t traced_events = 0;
+
 inline Status fire_event(const TraceEvent& event) {
   return traced_events & event.kind ? deliver_event(event) : success;
 }
 
-// The calls that the core makes in C++ have their events only if they go through these, which the interpreter defines.
+// The calls that the core makes in C++ have their events only if they go through invoke_traced or fire_skipped_call.
 inline bool traces_builtins() { return (traced_events & (events::c_call | events::c_return)) != 0; }
-// The receiver is in the first slot.
-[[gnu::cold]] Value invoke_traced(Method* method, CallArguments arguments, Block* block);
-// For a call that CRuby makes and that is needless here, as long as the method is the core's.
-[[gnu::cold]] Status fire_skipped_call(Value receiver, Symbol name, Value result);
-// Gives the result of a call back, unless a hook raises.
-[[gnu::cold]] Value fire_builtin_return(Method* method, Value receiver, Value result);
 
 }  // namespace shinku

@@ -1,4 +1,5 @@
 #include "runtime/errors/errors.h"
+#include "runtime/hooks.h"
 #include "runtime/objects/recursion.h"
 
 #include <string>
@@ -10,6 +11,7 @@
 #include "runtime/errors/backtrace.h"
 #include "runtime/errors/message_text.h"
 #include "runtime/errors/warnings.h"
+#include "runtime/threads/thread_state.h"
 #include "runtime/values/integer.h"
 #include "runtime/values/string.h"
 
@@ -221,7 +223,7 @@ static Unwind raise_without_calls(Module* error_class, std::string_view message)
 
 Unwind raise_stack_overflow() { return raise_without_calls(classes.system_stack_error, "stack level too deep"); }
 Unwind raise_no_memory() {
-  heap::forget_exhaustion();
+  forget_exhaustion();
   return raise_without_calls(classes.no_memory_error, "failed to allocate memory");
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/boot.h"
 #include "runtime/calls/block.h"
+#include "runtime/hooks.h"
 #include "runtime/modules/module_links.h"
 #include "runtime/modules/original_methods.h"
 #include "runtime/objects/layout.h"

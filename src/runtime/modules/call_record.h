@@ -69,8 +69,6 @@ void invalidate_method(Module* module, Symbol name);
 
 // Valid while the operator has its original meaning for the types that have fast paths.
 Watchpoint* operator_watchpoint(Operator op);
-// The interpreter defines this.
-void disable_fast_paths(Operator op);
 
 // The search itself, with no cache. With `after`, it starts past that method's module.
 Method* search_method(Module* module, Symbol name, const Method* after = nullptr);

@@ -1,5 +1,6 @@
 #include "runtime/modules/watchpoint.h"
 
+#include "runtime/hooks.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/threads/ractor.h"
 #include "runtime/values/array.h"

@@ -26,8 +26,4 @@ struct ConstantStatistics {
 };
 extern ConstantStatistics constant_statistics;
 
-// The JIT defines these two. The second stops the world if it has to.
-void invalidate_compiled_code(Cell* code);
-void finish_invalidations();
-
 }  // namespace shinku

@@ -221,13 +221,6 @@ Value allocate_object(Module* klass) {
   return allocate_shaped<Object>(klass->instance_type, klass->instance_shape_id, bytes);
 }
 
-Value allocate_range(Module* klass) {
-  if (klass->instance_shape_id == 0) klass->instance_shape_id = shape_id_for(klass, range_layout());
-  auto* range = allocate_shaped<Range>(CellType::range, klass->instance_shape_id);
-  std::fill_n(range->inline_slots(), range_layout()->count, Value::nil());
-  return range;
-}
-
 Value get_ivar(Value value, Symbol name) {
   Object* object = value.is<Object>() ? value.as<Object>() : holder_of(value);
   if (!object) return Value::undefined();

@@ -42,6 +42,8 @@ struct Range : CellOf<CellType::range, Object> {
 Value allocate_range(Module* klass);
 // Frozen. Raises unless the ends can be compared.
 Value new_range(Value begin, Value end, bool exclude_end);
+// The same for one that has been allocated. An instance of a subclass stays unfrozen.
+Value set_range_ends(Range* range, Value begin, Value end, bool exclude_end);
 
 // What keeps threads from using an object's C++ members at once.
 enum class Guard : uint8_t {

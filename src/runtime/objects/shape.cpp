@@ -6,6 +6,7 @@
 #include <map>
 
 #include "heap/collector.h"
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/outside.h"
 #include "heap/reservation.h"

@@ -1,6 +1,6 @@
 // What each type of cell refers to.
 #include "heap/collector.h"
-#include "heap/word_arrays.h"
+#include "heap/hooks.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/sites.h"
 #include "runtime/modules/module_links.h"

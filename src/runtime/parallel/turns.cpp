@@ -11,6 +11,7 @@
 
 #include "heap/helper_thread.h"
 #include "heap/waiting.h"
+#include "runtime/hooks.h"
 #include "runtime/modules/module.h"
 #include "runtime/modules/watchpoint.h"
 #include "runtime/parallel/global_lock.h"

@@ -56,8 +56,6 @@ class RunningAlone {
 Watchpoint* serial_watchpoint();
 // Whether threads may be running in parallel now.
 extern "C" bool shinku_threads_are_parallel;
-// The interpreter defines this. It follows a change of that.
-void update_dispatch_table();
 
 // Makes each thread that is in a compiled loop go on in the interpreter.
 void request_reload_of_all_threads();

@@ -6,6 +6,7 @@
 
 #include "heap/address_sanitizer.h"
 #include "heap/collector.h"
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/outside.h"
 #include "heap/world.h"
@@ -126,7 +127,7 @@ void heap::report_exhaustion() {
   post_request(&current, requests::interrupt);
 }
 
-void heap::forget_exhaustion() { is_out_of_memory = is_short_of_memory = false; }
+void forget_exhaustion() { is_out_of_memory = is_short_of_memory = false; }
 
 void heap::report_shortage() {
   is_short_of_memory = true;

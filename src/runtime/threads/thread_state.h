@@ -85,4 +85,7 @@ Result<long> run_blocking(Work work) {
   return run_blocking([](void* data) -> long { return (*static_cast<Work*>(data))(); }, &work);
 }
 
+// NoMemoryError is being raised now, which answers heap::report_exhaustion and heap::report_shortage.
+void forget_exhaustion();
+
 }  // namespace shinku

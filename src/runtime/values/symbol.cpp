@@ -10,6 +10,7 @@
 #include <mutex>
 #include <utility>
 
+#include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/outside.h"
 #include "heap/stack_probe.h"

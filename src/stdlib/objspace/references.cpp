@@ -7,6 +7,7 @@
 
 #include "core/gc/visible.h"
 #include "heap/collector.h"
+#include "heap/hooks.h"
 #include "heap/state.h"
 #include "heap/world.h"
 #include "loader/extension.h"
