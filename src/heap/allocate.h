@@ -52,6 +52,7 @@ void* allocate_large(size_t bytes);
   *static_cast<Word*>(memory) = new_cell_header | header;
 }
 
+// For a cell that is no Ruby object, `shape_id` is its header number.
 template <class T>
 [[gnu::always_inline]] inline T* allocate(CellType type, uint32_t shape_id = 0, size_t bytes = sizeof(T)) {
   void* memory = bytes <= largest_small_size ? allocate_in_class(size_class_of(bytes)) : allocate_large(bytes);

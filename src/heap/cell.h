@@ -23,7 +23,7 @@ struct Cell {
   CellType type;
   uint8_t marks;                      // A type may add its own to those above.
   uint16_t flags;                     // Each type has its own.
-  uint32_t shape_id : shape_id_bits;  // For Ruby objects. The lowest bit says frozen too.
+  uint32_t shape_id : shape_id_bits;  // Only for Ruby objects. The lowest bit says frozen too.
   uint8_t state;                      // Which threads may touch it: see access.h.
 
   [[nodiscard]] bool is_frozen() const { return has_mark(frozen_mark); }
@@ -49,6 +49,11 @@ struct Cell {
   void add_mark_as_reader(uint8_t mark) {
     if (!has_mark(mark)) __atomic_fetch_or(&marks, mark, __ATOMIC_RELAXED);
   }
+
+ protected:
+  // A cell that is no Ruby object has no shape. Its type may keep a number in those bits, under a name of its own.
+  [[nodiscard]] uint32_t header_number() const { return shape_id; }
+  void set_header_number(uint32_t number) { shape_id = number; }
 
  private:
   using Half [[gnu::may_alias]] = uint32_t;

@@ -46,7 +46,9 @@ void remember(const CallPoint& point, CallRecord* record) {
 }
 
 [[gnu::always_inline]] inline CallRecord* find_cached(const CallCache& cache, uint32_t shape_id, const Method* after) {
-  auto matches = [&](CallRecord* record) { return record && record->shape_id == shape_id && record->after == after; };
+  auto matches = [&](CallRecord* record) {
+    return record && record->receiver_shape_id() == shape_id && record->after == after;
+  };
   if (matches(cache.latest)) return cache.latest;
   if (!cache.history) return nullptr;
   for (Value entry : history_of(cache)) {
@@ -195,7 +197,8 @@ Value call_super(const CallPoint& point, CallArguments arguments, Block* block, 
                                         Value self) {
   uint16_t kind = point.flags.bits & general_flags;
   CallRecord* record = point.cache().latest;
-  if (!record || record->shape_id != shape_id_of(slots[0])) return call_generally(point, slots, block, context, self);
+  if (!record || record->receiver_shape_id() != shape_id_of(slots[0]))
+    return call_generally(point, slots, block, context, self);
   if (kind == CallFlags::super_call && record->after == context->method && context->method->kind == MethodKind::ruby) {
     return (*record->entry)(slots, {point.count}, record->method, block);
   }
@@ -309,10 +312,10 @@ Method* target_at(const CallPoint& point, Value receiver, Context* context) {
   return context->method ? find_super_method(klass, context->method, context->cref) : nullptr;
 }
 
-void open_break_target(Env* env, const Block* block) { env->shape_id = block->function()->index + 1; }
+void open_break_target(Env* env, const Block* block) { env->open_for_break(block->function()); }
 
 Value close_break_target(Env* env, Value result) {
-  env->shape_id = 0;
+  env->close_for_break();
   const UnwindReason& reason = current.unwinding;
   return result.is_unwind() && reason.kind == UnwindKind::break_block && reason.target == env ? end_unwinding().value
                                                                                               : result;

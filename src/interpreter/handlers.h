@@ -75,7 +75,7 @@ CallRecord* earlier_record(const CallCache& cache, uint32_t shape_id);
 
 [[gnu::always_inline]] inline CallRecord* cached_record(const CallCache& cache, Value receiver) {
   CallRecord* record = cache.latest;
-  if (record && record->shape_id == shape_id_of(receiver)) [[likely]]
+  if (record && record->receiver_shape_id() == shape_id_of(receiver)) [[likely]]
     return record;
   return earlier_record(cache, shape_id_of(receiver));
 }

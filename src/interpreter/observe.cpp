@@ -96,7 +96,7 @@ Value value_of_unwinding(Frame* frame) {
   const UnwindReason& reason = current.unwinding;
   Env* home = frame->function->has_env() && frame->env ? frame->env->parent.get() : frame->env;
   bool breaks = reason.kind == UnwindKind::break_block && reason.target == Value(home) &&
-                home->shape_id == frame->function->index + 1 && frame->function->unit == home->function->unit;
+                home->is_break_target_of(frame->function) && frame->function->unit == home->function->unit;
   return breaks ? reason.value : Value::nil();
 }
 

@@ -36,7 +36,7 @@ Value handlers::stringify_slowly(Frame* frame, Value value) {
 [[gnu::noinline]] CallRecord* handlers::earlier_record(const CallCache& cache, uint32_t shape_id) {
   for (size_t index = 0; cache.history && index < site_history_size; index++) {
     auto* record = cache.history->slots()[index].as<CallRecord>();
-    if (record && record->shape_id == shape_id) return record;
+    if (record && record->receiver_shape_id() == shape_id) return record;
   }
   return nullptr;
 }

@@ -36,7 +36,7 @@ bool is_on_this_stack(Env* env) {
 Value start_break(Function* function, Env* env, bool is_lambda, Value result) {
   if (is_lambda) return unwind(UnwindKind::leave_frame, result);
   Env* home = function->has_env() ? env->parent.get() : env;
-  if (home && home->shape_id == function->index + 1 && is_on_this_stack(home))
+  if (home && home->is_break_target_of(function) && is_on_this_stack(home))
     return unwind(UnwindKind::break_block, result, home);
   return raise_local_jump(function->is_core() ? "unexpected break" : "break from proc-closure", "break"_sym, result);
 }

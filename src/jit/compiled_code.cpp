@@ -24,7 +24,11 @@ namespace {
 // How long the interpreter then has to bring the profile up to date.
 constexpr int32_t budget_after_retiring = 30;
 
-// A handle's shape id is an index into this.
+struct Handle : Cell {
+  [[nodiscard]] uint32_t index() const { return header_number(); }
+};
+
+// By their indexes.
 struct Handles {
   std::unordered_map<uint32_t, CompiledCode*> targets;
   uint32_t latest_index = 0;
@@ -58,7 +62,7 @@ CompiledCode* CompiledCode::create(Tiers* tiers, Site entry) {
   code->tiers.set(code, tiers);
   code->references.set(code, new_array());
   code->handle_index = unused_handle_index();
-  code->handle.set(code, heap::allocate<Cell>(CellType::bytes, code->handle_index));
+  code->handle.set(code, heap::allocate<Handle>(CellType::bytes, code->handle_index));
   handles().targets[code->handle_index] = code;
   return code;
 }
@@ -148,12 +152,13 @@ Tiers::Version& Tiers::find_or_add(Site entry) {
 }  // namespace jit
 
 void invalidate_compiled_code(Cell* handle) {
-  auto found = jit::handles().targets.find(handle->shape_id);
+  uint32_t index = static_cast<jit::Handle*>(handle)->index();
+  auto found = jit::handles().targets.find(index);
   if (found == jit::handles().targets.end() || found->second->is_invalid) return;
   found->second->is_invalid = true;
   found->second->retire();
   jit::statistics.invalidations++;
-  jit::handles().unpatched.push_back(handle->shape_id);
+  jit::handles().unpatched.push_back(index);
 }
 
 // A frame of the code leaves when its call returns, whatever its thread or fiber, or else at its next loop edge.

@@ -157,7 +157,8 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
   std::erase_if(records, [key](const CallRecord* record) { return record->after != key; });
   bool is_covered = !is_megamorphic(point.cache());
   uint32_t likely = failures() == 0 || receiver->is_constant() ? likely_shape(receiver) : certain_shape(receiver);
-  bool is_seen = std::ranges::any_of(records, [=](const CallRecord* record) { return record->shape_id == likely; });
+  bool is_seen =
+      std::ranges::any_of(records, [=](const CallRecord* record) { return record->receiver_shape_id() == likely; });
   if (likely != 0 && (is_seen || (!is_covered && !after))) {
     CallRecord* record = record_for_shape(likely, after ? after->original_name : point.name(), key);
     if (is_cacheable(point, record)) {
@@ -177,7 +178,7 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
       std::vector<uint32_t> shape_ids;
       for (CallRecord* record : group) {
         depend_on(record);
-        shape_ids.push_back(record->shape_id);
+        shape_ids.push_back(record->receiver_shape_id());
       }
       // Nothing changes which class answers for an object that has its own.
       Method* method = group[0]->method;
@@ -231,7 +232,7 @@ void Builder::build_any_call(Dst result, const Call& call) {
   frame.breaking_block = call.block;
   frame.breaking_call = &call;
   // An exit from before the call only opens it again.
-  store(frame.env, places::break_target, fixnum(function_of_block(call.block)->index + 1));
+  store(frame.env, places::break_target, fixnum(Env::break_key(function_of_block(call.block))));
   Node* returned = dispatch(point, call);
   leave_to(frame.breaks, {returned});
   set(result, enter_with_result(frame.breaks));

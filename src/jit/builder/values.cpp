@@ -72,7 +72,7 @@ void Builder::build_stringify(Dst to, Src operand, CallSite) {
   std::vector<Case> cases{[&] { return require(has_type(value, types::string)), value; }};
   bool is_covered = !is_megamorphic(point.cache()) && failures() == 0;
   for (CallRecord* record : records_in(point.cache())) {
-    if (record->shape_id != shapes::fixnum || !record->method->is_core()) {
+    if (record->receiver_shape_id() != shapes::fixnum || !record->method->is_core()) {
       is_covered = false;
       continue;
     }

@@ -68,7 +68,6 @@ struct Env : CellOf<CellType::env> {
     lambda_flag = 1,    // `return` stops here.
     finished_flag = 2,  // Its frame is gone. Kept only if the function catches returns.
   };
-  // shape_id holds one more than the index of the block literal that may break now, or zero.
   Field<Env*> parent;
   Field<Function*> function;
   // These two only in the outermost Env. The block may be on a stack until a Proc or Binding holds the chain.
@@ -80,6 +79,12 @@ struct Env : CellOf<CellType::env> {
     heap::write_barrier(this, value.bits());
     slots()[slot] = value;
   }
+  // Which of the scope's block literals may break now, if any.
+  [[nodiscard]] bool is_break_target_of(const Function* literal) const { return header_number() == break_key(literal); }
+  void open_for_break(const Function* literal) { set_header_number(break_key(literal)); }
+  void close_for_break() { set_header_number(0); }
+  static uint32_t break_key(const Function* literal) { return literal->index + 1; }
+
   Env* outermost() {
     Env* env = this;
     while (env->parent) env = env->parent;

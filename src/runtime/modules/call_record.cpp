@@ -43,9 +43,10 @@ void choose_shortcut(CallRecord* record) {
   const Method* method = record->method;
   if (method->kind == MethodKind::builtin) record->shortcut = shortcut_of_builtin(method);
   bool reads = method->kind == MethodKind::attr_reader;
-  if (record->shape_id == any_shape || !(reads || (method->kind == MethodKind::attr_writer && !record->is_frozen())))
+  if (record->receiver_shape_id() == any_shape ||
+      !(reads || (method->kind == MethodKind::attr_writer && !record->is_frozen())))
     return;
-  IvarAccess access = IvarAccess::for_reading(record->shape_id, method->payload->as_symbol());
+  IvarAccess access = IvarAccess::for_reading(record->receiver_shape_id(), method->payload->as_symbol());
   if (!access || !access.is_inline()) return;
   record->shortcut = reads ? Shortcut::read_slot : Shortcut::write_slot;
   record->word_offset = access.word_offset();
@@ -57,7 +58,7 @@ CallRecord* first_record(Module* module, Symbol name) {
 
 CallRecord* known_record(Module* module, uint32_t shape_id, Symbol name, const Method* after) {
   CallRecord* record = first_record(module, name);
-  while (record && (record->shape_id != shape_id || record->after != after)) record = record->next;
+  while (record && (record->receiver_shape_id() != shape_id || record->after != after)) record = record->next;
   return record;
 }
 
@@ -132,7 +133,7 @@ static CallRecord* recall(size_t hash, Module* module, uint32_t shape_id, Symbol
   }
   hash = hash * 0x9e3779b97f4a7c15 >> 32;
   CallRecord* record = less_recent.at(hash);
-  bool matches = record && record->shape_id == shape_id && record->name == name && record->klass == module &&
+  bool matches = record && record->receiver_shape_id() == shape_id && record->name == name && record->klass == module &&
                  record->after == after;
   if (matches) return record;
   // A lookup that is made only once, as most are while a program boots, is not worth a place.

@@ -12,7 +12,6 @@ namespace shinku {
 // Core methods simple enough for the interpreter to answer without calling them.
 enum class Shortcut : uint8_t { none, read_slot, write_slot, is_nil, block_given, identical, logical_not, call_proc };
 
-// Its header holds the receiver's shape id until it fires, so one comparison checks both.
 struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
   Method* method;  // Null if there is none.
   const Entry* entry;
@@ -24,6 +23,9 @@ struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
   uint8_t word_offset;  // Of the slot.
   bool is_refined;      // In some scope, a refinement replaces this method.
   bool is_public;       // There is a method that any scope may call.
+
+  // It becomes `fired`, which is no shape's id, so one comparison checks both the receiver and the record.
+  [[nodiscard]] uint32_t receiver_shape_id() const { return header_number(); }
 };
 
 namespace recent_records {
@@ -38,7 +40,7 @@ CallRecord* refill(size_t hash, Module* module, Symbol name);
                                                            const Method* after = nullptr) {
   size_t hash = size_t{shape_id} * 1237 + name.id + reinterpret_cast<uintptr_t>(after) / sizeof(Method);
   CallRecord* recent = recent_records::by_shape.at(hash);
-  if (recent && recent->shape_id == shape_id && recent->name == name && recent->after == after) [[likely]]
+  if (recent && recent->receiver_shape_id() == shape_id && recent->name == name && recent->after == after) [[likely]]
     return recent;
   return recent_records::refill(hash, shape_id, name, after);
 }

@@ -60,7 +60,7 @@ Value global_variables(Value) {
 Global* global_named(Symbol name) {
   RuntimeLock lock;
   if (auto* global = table(globals)->find_identical(name).try_as<Global>()) return global;
-  auto* global = heap::allocate<Global>(CellType::global, ractors_exist ? 0 : 1);
+  auto* global = heap::allocate<Global>(CellType::global, ractors_exist ? Global::fired : Global::valid);
   global->name = name;
   global->value.set(global, Value::undefined());
   globals->store_identical(name, global);

@@ -20,13 +20,13 @@ void Watchpoint::fire() {
 }
 
 void Watchpoint::start_firing() {
-  shape_id = 0;
+  set_header_number(fired);
   if (!dependents) return;
   for (Value code : dependents->elements()) invalidate_compiled_code(code.as_cell());
   dependents.set(this, nullptr);
 }
 
-Watchpoint* new_watchpoint() { return heap::allocate<Watchpoint>(CellType::watchpoint, 1); }
+Watchpoint* new_watchpoint() { return heap::allocate<Watchpoint>(CellType::watchpoint, Watchpoint::valid); }
 
 static Hash* constant_watchpoints;
 

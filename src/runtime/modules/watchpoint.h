@@ -6,9 +6,12 @@
 namespace shinku {
 
 struct Watchpoint : Cell {
+  // Its header number. Any other than `fired` means valid too.
+  enum : uint32_t { fired, valid };
+
   Field<Array*> dependents;  // Compiled code.
 
-  [[nodiscard]] bool is_valid() const { return shape_id != 0; }
+  [[nodiscard]] bool is_valid() const { return header_number() != fired; }
   void add_dependent(Cell* code);
   void fire();
   // For many at once, or where no collection may run. finish_invalidations must follow, under the same lock.
