@@ -26,7 +26,10 @@ bool start_helper_thread(const char* name, void (*run)(void* data), void* data) 
   pthread_t thread = 0;
   bool has_started = pthread_create(&thread, nullptr, enter, start) == 0;
   pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-  if (!has_started) return delete start, false;
+  if (!has_started) {
+    delete start;
+    return false;
+  }
   pthread_setname_np(thread, name);
   pthread_detach(thread);
   return true;

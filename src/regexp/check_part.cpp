@@ -23,7 +23,11 @@ class PartReader : Reader {
       uint32_t code = next();
       may_be_comment |= code == '#';
       if (code != '\\') continue;
-      needs_reading(std::u32string_view(codes_).substr(position_)) ? read_literal_escape(ignored) : void(next());
+      if (needs_reading(std::u32string_view(codes_).substr(position_))) {
+        read_literal_escape(ignored);
+      } else {
+        next();
+      }
       // Only the parser knows where comments are, and it will find the same fault elsewhere.
       if (may_be_comment) diagnostics_.error.clear();
     }

@@ -266,7 +266,11 @@ class Compiler {
     std::vector<std::u32string> foldings;
     if (look_behind_depth_ == 0) foldings = compound_foldings(node, target_.encoding);
     emit_alternatives(1 + foldings.size(), [&](size_t index) {
-      index == 0 ? emit_set(evaluate_set(node, target_)) : emit_caseless(foldings[index - 1]);
+      if (index == 0) {
+        emit_set(evaluate_set(node, target_));
+      } else {
+        emit_caseless(foldings[index - 1]);
+      }
     });
   }
 

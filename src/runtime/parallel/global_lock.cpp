@@ -237,7 +237,11 @@ void restore_holds_slowly() {
   do {
     lacked_lock = current.lacks_lock;
     for (const Hold* hold = current.holds; hold; hold = hold->outer)
-      hold->object ? claim_first(hold->object, Access::write) : take_lock();
+      if (hold->object) {
+        claim_first(hold->object, Access::write);
+      } else {
+        take_lock();
+      }
   } while (lacked_lock && !current.lacks_lock);
 }
 

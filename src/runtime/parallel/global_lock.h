@@ -20,7 +20,11 @@ namespace shinku {
 // by running Ruby it gets back before it goes on.
 struct Hold {
   [[gnu::always_inline]] explicit Hold(const Cell* object = nullptr) : object(object), outer(current.holds) {
-    object ? claim_first(object, Access::write) : take_lock();
+    if (object) {
+      claim_first(object, Access::write);
+    } else {
+      take_lock();
+    }
     current.holds = this;
   }
   Hold(const Hold&) = delete;

@@ -98,7 +98,11 @@ void give_way() {
     std::lock_guard guard(turns::guard);
     global_lock::release();
   } else if (had_lock) {
-    ownership::needs_lock() ? global_lock::keep() : global_lock::park();
+    if (ownership::needs_lock()) {
+      global_lock::keep();
+    } else {
+      global_lock::park();
+    }
   }
   if ((asked & about_pause) != 0) {
     ownership::pause((asked & asks::pause_due) == 0);
@@ -124,7 +128,13 @@ void park_lock_if_idle() {
   bool is_needed = holds_lock() && ownership::needs_lock();
   if (is_needed && put_off_parking()) return;
   clear_asks(about_lock);
-  if (holds_lock()) is_needed ? global_lock::keep() : global_lock::park();
+  if (holds_lock()) {
+    if (is_needed) {
+      global_lock::keep();
+    } else {
+      global_lock::park();
+    }
+  }
 }
 
 Status pass_safepoint(Safepoint point) {
@@ -160,7 +170,11 @@ bool take_poll_in_place(CompiledPoll poll) {
   uint32_t asked = this_worker.asks;
   bool can_park = point == Safepoint::back_edge && !poll.relies_on_reads && !ownership::may_need_lock();
   if ((asked & ~about_lock) == 0 && (can_park || !holds_lock())) {
-    asked == 0 ? clear_asks(0) : park_lock_if_idle();
+    if (asked == 0) {
+      clear_asks(0);
+    } else {
+      park_lock_if_idle();
+    }
     return true;
   }
   if (asked != asks::lock_idle && !is_closed(point)) return false;

@@ -349,7 +349,11 @@ void turns::pass() {
   global_lock::release();
   bool has_line = all.first_in_line != nullptr;
   lock.unlock();
-  has_line ? change_turn(false) : heap::run_stopped([] { sched_yield(); });
+  if (has_line) {
+    change_turn(false);
+  } else {
+    heap::run_stopped([] { sched_yield(); });
+  }
   restore_holds();
 }
 

@@ -62,7 +62,11 @@ Fiber* fiber_of_sleeper(Value sleeper) {
 
 void wake_sleeper(Value sleeper, bool ends_sleep) {
   if (Fiber* fiber = fiber_of_sleeper(sleeper)) return unblock(fiber, sleeper.as<Array>()->at(1));
-  ends_sleep ? end_sleep(sleeper.as<Thread>()) : wake_to_recheck(sleeper.as<Thread>());
+  if (ends_sleep) {
+    end_sleep(sleeper.as<Thread>());
+  } else {
+    wake_to_recheck(sleeper.as<Thread>());
+  }
 }
 
 Status yield_if_interrupted() {

@@ -40,7 +40,10 @@ void add_parts(Value object, Array* parts) {
   if (auto* array = object.try_as<Array>()) {
     for (Value element : array->elements()) add(element);
   } else if (auto* hash = object.try_as<Hash>()) {
-    for (auto [key, value] : *hash) add(key), add(value);
+    for (auto [key, value] : *hash) {
+      add(key);
+      add(value);
+    }
     add(hash->fallback);
   } else if (Array* marked = parts_of_extension_object(object)) {
     for (Value part : marked->elements()) add(part);
@@ -48,7 +51,11 @@ void add_parts(Value object, Array* parts) {
   for (Value name : part_variables_of(object)->elements()) {
     Value value = get_ivar_or_nil(object, name.as_symbol());
     bool is_table_of_set = name == "table"_sym && is_kind_of(object, classes.set);
-    is_table_of_set ? add_parts(value, parts) : add(value);
+    if (is_table_of_set) {
+      add_parts(value, parts);
+    } else {
+      add(value);
+    }
   }
 }
 

@@ -86,7 +86,11 @@ void release_buffer(Array* array) {
 
 // Keeps these of its borrowed elements.
 void narrow(Array* array, size_t start, size_t count) {
-  count == 0 ? release_buffer(array) : publish(array, {array->data + start, count}, count, true);
+  if (count == 0) {
+    release_buffer(array);
+  } else {
+    publish(array, {array->data + start, count}, count, true);
+  }
 }
 
 // A buffer that the Array is about to take. Nothing may be allocated until then.

@@ -296,7 +296,11 @@ template <class Key>
   Table table = new_table(capacity);
   for (Table old = fields_of(hash); table.bound < old.bound;) {
     const Item& item = old.items()[table.bound];
-    item.is_live() ? table.append(item) : void(table.items()[table.bound++] = item);
+    if (item.is_live()) {
+      table.append(item);
+    } else {
+      table.items()[table.bound++] = item;
+    }
   }
   table.first = hash->first;
   adopt(hash, table, hash->length);
@@ -360,7 +364,11 @@ template <Storing How, class Key>
     return raise(classes.runtime_error, "can't add a new key into hash during iteration");
   if (table.bound == table.capacity()) [[unlikely]] {
     if (How != Storing::internal && hash->is_large_and_full() && !can_grow(hash)) return raise_no_memory();
-    hash->iterations != 0 ? grow_in_place(hash, grown_capacity(table.bound)) : grow(hash, grown_capacity(hash->length));
+    if (hash->iterations != 0) {
+      grow_in_place(hash, grown_capacity(table.bound));
+    } else {
+      grow(hash, grown_capacity(hash->length));
+    }
     table = fields_of(hash);
   }
   Item added{key.code(), key.key, value};

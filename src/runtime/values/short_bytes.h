@@ -16,7 +16,11 @@ template <size_t Size>
 [[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) {
   size_t count = from.size();
   if (count > 16) {
-    count > 32 ? void(std::memcpy(to, from.data(), count)) : copy_both_ends<16>(to, from.data(), count);
+    if (count > 32) {
+      std::memcpy(to, from.data(), count);
+    } else {
+      copy_both_ends<16>(to, from.data(), count);
+    }
   } else if (count >= 8) {
     copy_both_ends<8>(to, from.data(), count);
   } else if (count >= 4) {

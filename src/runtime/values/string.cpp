@@ -183,7 +183,11 @@ bool try_trim(String* string, size_t offset, size_t count) {
   if (offset >= string->length) return true;
   if (count >= string->length - offset) {
     string->assume_code_range(range_of_part(string, 0, offset));
-    is_borrowed(string) ? move_bytes(string, offset, offset) : set_size(string, offset);
+    if (is_borrowed(string)) {
+      move_bytes(string, offset, offset);
+    } else {
+      set_size(string, offset);
+    }
   } else if (offset == 0 && !is_inline(string)) {
     string->assume_code_range(range_of_part(string, count, string->length - count));
     string->data += count;

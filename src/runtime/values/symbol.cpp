@@ -85,7 +85,10 @@ void grow_table() {
   auto* buckets = static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t)));
   if (!buckets) {
     // The old one can go on filling, and raising NoMemoryError or rescuing it may need a few more symbols.
-    if (old && live_count + 1 < old->mask) return live_count % 1024 == 0 ? heap::report_exhaustion() : void();
+    if (old && live_count + 1 < old->mask) {
+      if (live_count % 1024 == 0) heap::report_exhaustion();
+      return;
+    }
     heap::release_spare_memory();
     return grow_table();
   }
