@@ -27,7 +27,6 @@ namespace {
 // A block with less room than this share would cost more to search than it yields.
 constexpr size_t least_free_share = 4;
 constexpr size_t least_mean_run_bytes = 512;
-constexpr size_t least_checked_bytes = size_t{1} << 20;
 
 // What can_allocate last allowed this thread.
 constinit thread_local size_t approved_bytes;
@@ -98,7 +97,7 @@ WaitingRun* start_new_block(uint32_t block, size_t size_class) {
   // A thread that has filled one block of this size will probably fill the next.
   static constinit thread_local bool has_had_block[size_class_count];
   if (std::exchange(has_had_block[size_class], true)) map_pages(block);
-  clear_blocks(block, block_bytes);
+  clear_blocks(block, block_bytes, Contents::zeros);
   BlockInfo& info = space.blocks[block];
   info.state = BlockState::small;
   info.has_lasting_cells = false;
@@ -219,7 +218,7 @@ void* refill_and_allocate(size_t size_class) {
   return take_waiting_run(size_class);
 }
 
-void* allocate_large(size_t bytes) {
+void* allocate_large(size_t bytes, Contents contents) {
   bytes = usable_size(bytes);
   collect_if_due(bytes);
   // Nobody has asked about a buffer that grows by doubling, so the step before the one that would fail is refused.
@@ -229,7 +228,7 @@ void* allocate_large(size_t bytes) {
   uint32_t first = acquire_blocks(bytes);
   state.touched_blocks.push_back(first);
   guard.unlock();
-  clear_blocks(first, bytes);
+  clear_blocks(first, bytes, contents);
   space.blocks[first].state = BlockState::large;
   space.blocks[first].cell_bytes = bytes;
   for (uint32_t block = first + 1; block < first + blocks_for(bytes); block++) {
@@ -238,6 +237,15 @@ void* allocate_large(size_t bytes) {
   }
   count_allocated(*this_mutator, 1, static_cast<int64_t>(bytes));
   return observed(space.start_of(first));
+}
+
+void shrink_large(Cell* cell, size_t bytes) {
+  bytes = usable_size(std::max(bytes, largest_small_size + 1));
+  uint32_t first = space.block_of(cell);
+  std::lock_guard guard(state.lock);
+  size_t old_bytes = std::exchange(space.blocks[first].cell_bytes, bytes);
+  release_blocks(first + blocks_for(bytes), blocks_for(old_bytes) - blocks_for(bytes));
+  count_allocated(*this_mutator, 0, -static_cast<int64_t>(old_bytes - bytes));
 }
 
 void set_allocation_observer(void (*observer)(const void* cell)) {

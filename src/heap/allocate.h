@@ -15,6 +15,8 @@ constexpr size_t size_class_count = std::size(class_sizes);
 constexpr size_t largest_small_size = class_sizes[size_class_count - 1];
 // Callers refuse anything larger with a Ruby exception.
 constexpr size_t largest_size = size_t{1} << 35;
+// Less memory than this, in the heap or outside it, is granted without asking whether there is room.
+constexpr size_t least_checked_bytes = size_t{1} << 20;
 
 constexpr size_t size_class_of(size_t bytes) {
   if (bytes <= 128) return (bytes - 1) / granule;
@@ -36,7 +38,11 @@ struct FreeRun {
 extern constinit thread_local FreeRun free_runs[size_class_count];
 
 void* refill_and_allocate(size_t size_class);
-void* allocate_large(size_t bytes);
+// A cell that is never traced may do without zeros, which spares writing to pages that it may never use.
+enum class Contents : uint8_t { zeros, unspecified };
+void* allocate_large(size_t bytes, Contents contents = Contents::zeros);
+// Gives back the end of a large cell. Nothing may point there any more.
+void shrink_large(Cell* cell, size_t bytes);
 
 [[gnu::always_inline]] inline void* allocate_in_class(size_t size_class) {
   FreeRun& run = free_runs[size_class];

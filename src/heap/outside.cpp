@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "heap/allocate.h"
 #include "heap/hooks.h"
 #include "heap/machine.h"
 #include "heap/state.h"
@@ -16,7 +17,6 @@ namespace shinku::heap {
 
 namespace {
 
-constexpr size_t least_checked_bytes = size_t{1} << 20;
 constexpr size_t spare_share = 8;
 constexpr size_t most_spare_bytes = size_t{128} << 20;
 // Each arena that malloc makes for a thread reserves 64 MB.

@@ -143,16 +143,19 @@ uint32_t acquire_blocks(size_t bytes) {
   return first;
 }
 
-void clear_blocks(uint32_t first, size_t bytes) {
+void clear_blocks(uint32_t first, size_t bytes, Contents contents) {
   uint32_t count = blocks_for(bytes);
   if (bytes > most_bytes_to_clear) drop_pages(first, count);
   for (uint32_t block = first; block < first + count; block++) {
     BlockInfo& info = space.blocks[block];
-    if (info.is_dirty) std::memset(space.start_of(block), 0, std::min(block_bytes, bytes));
+    if (info.is_dirty && contents == Contents::zeros)
+      std::memset(space.start_of(block), 0, std::min(block_bytes, bytes));
     if (!info.is_dirty) dirty_block_count++;
     info.is_dirty = true;
     bytes -= block_bytes;
   }
+  // Until the caller writes the header, it must be that of a free cell.
+  if (contents != Contents::zeros) std::memset(space.start_of(first), 0, sizeof(Cell));
 }
 
 void map_pages(uint32_t block) {

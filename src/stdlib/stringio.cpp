@@ -71,7 +71,7 @@ Status check_modifiable(String* string) {
 }
 
 Status grow(String* string, size_t size) {
-  TRY(check_string_size(size));
+  TRY(check_string_growth(string, size));
   if (size > string->size()) string->resize(size);
   return success;
 }
@@ -149,7 +149,7 @@ Result<size_t> write_one(StringIO* io, Value object) {
   if (count == 0 || !string) return size_t{0};
   TRY(check_modifiable(string));
   if ((cursor->open_flags & O_APPEND) != 0) cursor->position = string->size();
-  TRY(check_string_size(cursor->position + count));
+  TRY(check_string_growth(string, cursor->position + count));
   if (cursor->position != string->size()) {
     std::string_view bytes = copy_string(text)->bytes();
     TRY(grow(string, cursor->position));
@@ -247,7 +247,7 @@ Value push_back(StringIO* io, Value text) {
   if (text.is_nil() || text.as<String>()->size() == 0) return Value::nil();
   std::string_view bytes = copy_string(text.as<String>())->bytes();
   TRY(grow(string, cursor->position));
-  TRY(check_string_size(string->size() + bytes.size()));
+  TRY(check_string_growth(string, string->size() + bytes.size()));
   size_t replaced = std::min(bytes.size(), cursor->position);
   cursor->position -= replaced;
   string->splice(cursor->position, replaced, bytes);

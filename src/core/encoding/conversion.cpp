@@ -211,7 +211,7 @@ Status convert_onto(String* target, Transcoder& transcoder, std::string_view& in
     output.clear();
     transcoder.convert(input, output, flags, std::min(room, piece_bytes));
     room -= output.size();
-    TRY(check_string_size(target->size() + output.size()));
+    TRY(check_string_growth(target, target->size() + output.size()));
     target->append(output, CodeRange::unknown);
   } while (transcoder.status() == Transcoder::Status::destination_buffer_full && room > 0);
   return success;

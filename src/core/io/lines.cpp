@@ -80,7 +80,7 @@ Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat forma
       return Line{text, false};
     }
     if (text) {
-      TRY(check_string_size(size + bytes.size()));
+      TRY(check_string_growth(text, size + bytes.size()));
       text->append(bytes);
     } else {
       text = new_string(bytes, encoding);

@@ -38,7 +38,7 @@ class BufferLock {
 static Result<bool> has_input(Stream* stream) { return stream->input.size() > 0 ? true : stream->fill(); }
 
 static Status move_bytes(ByteQueue& queue, String* target, size_t count) {
-  TRY(check_string_size(target->size() + count));
+  TRY(check_string_growth(target, target->size() + count));
   target->append(queue.bytes().substr(0, count));
   queue.drop(count);
   return success;
@@ -46,12 +46,10 @@ static Status move_bytes(ByteQueue& queue, String* target, size_t count) {
 
 // One read(2) onto the end of a String that no other thread knows.
 static Result<size_t> read_onto(Stream* stream, String* target, size_t count, const char* location) {
-  size_t size = target->size();
-  TRY(check_string_size(size + count));
-  target->resize(size + count);
+  TRY(check_string_growth(target, target->size() + count));
   auto room = [](size_t, void* place) { return static_cast<char*>(place); };
-  size_t read = TRY(stream->read_some(count, room, target->writable_bytes() + size, location));
-  target->resize(size + read);
+  size_t read = TRY(stream->read_some(count, room, target->spare_room(count), location));
+  target->commit_spare_room(read);
   return read;
 }
 
@@ -107,10 +105,9 @@ static Value read_partial(Stream* stream, ToInt count, Value buffer) {
 static Value read_at(Stream* stream, ToInt count, ToInt offset) {
   TRY(check_string_size(count));
   String* result = new_string({}, EncodingId::binary);
-  result->resize(count);
-  ssize_t read = pread(stream->descriptor, result->writable_bytes(), count, offset);
+  ssize_t read = pread(stream->descriptor, result->spare_room(count), count, offset);
   if (read < 0) return stream->raise_error(errno, "rb_io_pread");
-  result->resize(read);
+  result->commit_spare_room(read);
   return result;
 }
 

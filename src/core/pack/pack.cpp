@@ -52,14 +52,14 @@ class Packer {
   // A conversion may have frozen the buffer that the caller gave.
   Status add(std::string_view bytes) {
     if (out_->is_frozen()) return raise_frozen(out_);
-    TRY(check_string_size(out_->size() + bytes.size()));
+    TRY(check_string_growth(out_, out_->size() + bytes.size()));
     out_->append(bytes, CodeRange::unknown);
     return success;
   }
 
   Status resize(size_t size) {
     TRY(add({}));
-    TRY(check_string_size(size));
+    TRY(check_string_growth(out_, size));
     out_->resize(size);
     return success;
   }

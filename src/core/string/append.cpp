@@ -57,7 +57,7 @@ static Value append_as_bytes(Mutable<String> self, Rest values) {
     if (!value.is<String>() && !value.is_integer()) return raise_wrong_type(value, "String or Integer");
     size += value.is_integer() ? 1 : value.as<String>()->size();
   }
-  TRY(check_string_size(size));
+  TRY(check_string_growth(self, size));
   size_t own_size = self->size();
   for (Value value : values) {
     if (auto* string = value.try_as<String>()) {

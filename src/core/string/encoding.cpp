@@ -58,7 +58,7 @@ static Result<String*> scrubbed(String* self, Optional<Value> argument, Block* b
       replacement = TRY(checked_replacement(TRY(yield(block, new_string(broken, encoding))), encoding));
       TRY(check_unresized(self, original->size()));
     }
-    TRY(check_string_size(result->size() + replacement->size()));
+    TRY(check_string_growth(result, result->size() + replacement->size()));
     result->append(replacement->bytes());
   }
 }

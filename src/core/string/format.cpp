@@ -90,7 +90,7 @@ class Formatter {
       if (!take('%')) break;
       if (rest_.empty()) return fail("incomplete format specifier; use %% (double %) instead");
       TRY(read_directive());
-      TRY(check_string_size(out_->size() + std::max({specification_.width, specification_.precision, 0})));
+      TRY(check_string_growth(out_, out_->size() + std::max({specification_.width, specification_.precision, 0})));
       TRY(convert());
     }
     TRY(arguments_.check_all_used());

@@ -66,7 +66,7 @@ class Substitution {
   Status append(std::string_view bytes, EncodingId encoding) {
     if (bytes.empty()) return success;
     if (encoding != out_->encoding()) return append_string(out_, new_string(bytes, encoding));
-    TRY(check_string_size(out_->size() + bytes.size()));
+    TRY(check_string_growth(out_, out_->size() + bytes.size()));
     out_->append(bytes);
     return success;
   }

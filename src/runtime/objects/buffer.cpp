@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "heap/collector.h"
+
 namespace shinku {
 
 // By a size in granules, to spare each buffer the search.
@@ -12,7 +14,8 @@ static constexpr auto size_classes = [] {
 }();
 
 template <class Buffer>
-static Buffer* new_buffer(size_t capacity, size_t element_bytes) {
+[[gnu::always_inline]] static inline Buffer* new_buffer(size_t capacity, size_t element_bytes,
+                                                        heap::Contents contents = heap::Contents::zeros) {
   // Never empty, so that a pointer to its contents lies inside it.
   size_t bytes = sizeof(Buffer) + std::max<size_t>(capacity, 1) * element_bytes;
   Buffer* buffer = nullptr;
@@ -23,7 +26,8 @@ static Buffer* new_buffer(size_t capacity, size_t element_bytes) {
     buffer->type = Buffer::cell_type;
   } else {
     bytes = heap::usable_size(bytes);
-    buffer = heap::allocate<Buffer>(Buffer::cell_type, 0, bytes);
+    buffer = static_cast<Buffer*>(heap::allocate_large(bytes, contents));
+    heap::start_cell(buffer, header_bits(Buffer::cell_type));
   }
   buffer->capacity = (bytes - sizeof(Buffer)) / element_bytes;
   return buffer;
@@ -32,5 +36,15 @@ static Buffer* new_buffer(size_t capacity, size_t element_bytes) {
 ValueBuffer* new_value_buffer(size_t capacity) { return new_buffer<ValueBuffer>(capacity, sizeof(Value)); }
 
 ByteBuffer* new_byte_buffer(size_t capacity) { return new_buffer<ByteBuffer>(capacity, 1); }
+
+ByteBuffer* new_uncleared_byte_buffer(size_t capacity) {
+  return new_buffer<ByteBuffer>(capacity, 1, heap::Contents::unspecified);
+}
+
+void shrink_byte_buffer(ByteBuffer* buffer, size_t capacity) {
+  if (sizeof(ByteBuffer) + buffer->capacity <= heap::largest_small_size) return;
+  heap::shrink_large(buffer, sizeof(ByteBuffer) + capacity);
+  buffer->capacity = heap::size_of(buffer) - sizeof(ByteBuffer);
+}
 
 }  // namespace shinku

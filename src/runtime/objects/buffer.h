@@ -24,5 +24,9 @@ struct ByteBuffer : CellOf<CellType::bytes> {
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
 };
 ByteBuffer* new_byte_buffer(size_t capacity);
+// The same, but its bytes need not start as zero.
+ByteBuffer* new_uncleared_byte_buffer(size_t capacity);
+// Gives what it can beyond this capacity back to the heap. Nothing may point there any more.
+void shrink_byte_buffer(ByteBuffer* buffer, size_t capacity);
 
 }  // namespace shinku

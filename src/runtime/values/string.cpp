@@ -27,7 +27,6 @@ static_assert(encoding_count <= String::encoding_flags >> String::encoding_shift
 constexpr size_t least_buffer_capacity = 79;
 // Copying fewer bytes costs less than sharing does, and keeps no large buffer alive.
 constexpr size_t least_shared_size = 96;
-constexpr size_t least_checked_size = size_t{1} << 20;
 
 bool is_inline(const String* string) { return string->data == string->inline_bytes; }
 bool is_borrowed(const String* string) { return string->has_mark(String::borrowed_mark); }
@@ -82,20 +81,34 @@ inline CodeRange range_of_part(const String* string, size_t offset, size_t count
   return string;
 }
 
-ByteBuffer* new_buffer_with_capacity(size_t capacity) { return new_byte_buffer(capacity + 1); }
+// It has room for a NUL too. Only the first `size` bytes are in use, so nothing is cleared but the one after them.
+ByteBuffer* new_buffer_for(size_t size, size_t capacity) {
+  ByteBuffer* buffer = new_uncleared_byte_buffer(capacity + 1);
+  buffer->bytes()[size] = '\0';
+  return buffer;
+}
 
 void point_at(String* string, ByteBuffer* buffer) {
   string->data = buffer->bytes();
   string->capacity = buffer->capacity - 1;
 }
 
-[[gnu::always_inline]] inline String* allocate_with_capacity(size_t capacity, EncodingId encoding, CodeRange range) {
-  if (capacity <= most_inline_capacity) [[likely]]
-    return allocate_inline(capacity, flags_of(encoding, range));
-  // The buffer comes first, so that the String is still young when it takes it.
-  ByteBuffer* buffer = new_buffer_with_capacity(capacity);
-  String* string = allocate_inline(0, flags_of(encoding, range));
+// The buffer comes first, so that the String is still young when it takes it.
+String* allocate_around(ByteBuffer* buffer, uint16_t flags) {
+  String* string = allocate_inline(0, flags);
   point_at(string, buffer);
+  return string;
+}
+
+// The caller is to write its `size` bytes.
+[[gnu::always_inline]] inline String* allocate_unfilled(size_t size, size_t capacity, uint16_t flags) {
+  String* string = nullptr;
+  if (capacity <= most_inline_capacity) [[likely]] {
+    string = allocate_inline(capacity, flags);
+  } else {
+    string = allocate_around(new_buffer_for(size, capacity), flags);
+  }
+  string->length = size;
   return string;
 }
 
@@ -107,8 +120,7 @@ void point_at(String* string, ByteBuffer* buffer) {
 }
 
 [[gnu::always_inline]] inline String* copy_of(std::string_view bytes, EncodingId encoding, CodeRange range) {
-  String* string = allocate_with_capacity(bytes.size(), encoding, range);
-  string->length = bytes.size();
+  String* string = allocate_unfilled(bytes.size(), bytes.size(), flags_of(encoding, range));
   copy_bytes(string->data, bytes);
   return string;
 }
@@ -117,7 +129,7 @@ void point_at(String* string, ByteBuffer* buffer) {
 size_t grown_capacity(size_t length, size_t needed) {
   if (needed <= length) return needed;
   for (size_t extra = std::min(length, String::max_size - length); length + extra > needed; extra /= 4) {
-    if (length + extra < least_checked_size || heap::can_allocate(length + extra)) {
+    if (heap::can_allocate(length + extra)) {
       return std::max(length + extra, least_buffer_capacity);
     }
   }
@@ -126,7 +138,7 @@ size_t grown_capacity(size_t length, size_t needed) {
 
 // Keeps its first `size` bytes, in a place of its own that has this capacity.
 void move_bytes(String* string, size_t size, size_t capacity) {
-  ByteBuffer* buffer = capacity > inline_capacity_of(string) ? new_buffer_with_capacity(capacity) : nullptr;
+  ByteBuffer* buffer = capacity > inline_capacity_of(string) ? new_buffer_for(size, capacity) : nullptr;
   heap::write_barrier(string, Value(buffer).bits());
   copy_bytes(buffer ? buffer->bytes() : string->inline_bytes, {string->data, size});
   string->data = string->inline_bytes;
@@ -326,6 +338,24 @@ char* String::writable_bytes() {
   return data;
 }
 
+char* String::spare_room(size_t count) {
+  make_room(this, count);
+  return data + length;
+}
+
+void String::commit_spare_room(size_t count) {
+  claim(this, Access::write);
+  set_size(this, length + count);
+  assume_code_range(CodeRange::unknown);
+  if (is_inline(this) || capacity < heap::largest_small_size || length > capacity / 2) return;
+  auto* buffer = static_cast<ByteBuffer*>(heap::cell_containing(data));
+  size_t offset = data - buffer->bytes();
+  shrink_byte_buffer(buffer, offset + length + 1);
+  capacity = buffer->capacity - offset - 1;
+  // A large cell cannot become a small one.
+  if (length <= capacity / 2) move_bytes(this, length, length);
+}
+
 char* own_bytes(String* string, size_t capacity) {
   size_t wider_by = min_char_length(string->encoding()) - 1;
   make_room(string, capacity - std::min(capacity, string->length) + wider_by);
@@ -363,13 +393,15 @@ void widen_terminator(String* string) {
 }
 
 String* new_blank_string(size_t size, EncodingId encoding, CodeRange range) {
-  String* string = allocate_with_capacity(size, encoding, range);
+  uint16_t flags = flags_of(encoding, range);
+  String* string =
+      size <= most_inline_capacity ? allocate_inline(size, flags) : allocate_around(new_byte_buffer(size + 1), flags);
   string->length = size;
   return string;
 }
 
 String* new_string_with_capacity(size_t capacity, EncodingId encoding) {
-  return allocate_with_capacity(capacity, encoding, range_of_empty(encoding));
+  return allocate_unfilled(0, capacity, flags_of(encoding, range_of_empty(encoding)));
 }
 
 String* new_string(std::string_view bytes, EncodingId encoding) {
@@ -406,11 +438,18 @@ Value allocate_string(Module* klass) {
 }
 
 Status check_string_size(size_t size) {
-  if (size < least_checked_size) [[likely]]
+  if (size < heap::least_checked_bytes) [[likely]]
     return success;
   if (size > INT64_MAX) return raise(classes.argument_error, "string sizes too big");
   if (size > String::max_size || !heap::can_allocate(size)) return raise_no_memory();
   return success;
+}
+
+Status check_string_growth(const String* string, size_t size) {
+  if (size < heap::least_checked_bytes) [[likely]]
+    return success;
+  claim(string, Access::read);
+  return can_hold(string, size) ? Status(success) : check_string_size(size);
 }
 
 std::string_view encoding_display_name(EncodingId id) {
@@ -483,8 +522,8 @@ static String* try_concatenating_utf8(Values parts) {
     }
     size += string->length;
   }
-  if (size >= least_checked_size) return nullptr;
-  String* result = new_blank_string(size, EncodingId::utf_8, range);
+  if (size >= heap::least_checked_bytes) return nullptr;
+  String* result = allocate_unfilled(size, size, flags_of(EncodingId::utf_8, range));
   char* next = result->data;
   for (Value part : parts) {
     std::string_view bytes(part.as<String>()->data, part.as<String>()->length);

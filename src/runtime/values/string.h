@@ -69,6 +69,10 @@ struct String : CellOf<CellType::string, Basic> {
   void replace(String* other);
   // For filling in place, as read(2) does. It forgets the code range.
   char* writable_bytes();
+  // For appending an unknown amount in place: room for this many bytes after the end, which hold anything.
+  char* spare_room(size_t count);
+  // Must follow once that is written to. It appends so many of those bytes, and gives back much room that is left.
+  void commit_spare_room(size_t count);
 
   // Tells it what a scan would find, when the caller knows.
   void assume_code_range(CodeRange range) { flags = (flags & ~range_flags) | static_cast<int>(range) << range_shift; }
@@ -87,6 +91,8 @@ Value allocate_string(Module* klass);
 String* deduplicate(String* string);
 // Raises unless a String can be this long.
 Status check_string_size(size_t size);
+// The same for one that is about to grow to this size. It asks the heap only if the String lacks the room.
+Status check_string_growth(const String* string, size_t size);
 
 // Of this size, for the caller to fill through `data` before anything else sees it. The bytes start as zero.
 String* new_blank_string(size_t size, EncodingId encoding, CodeRange range = CodeRange::unknown);
