@@ -24,7 +24,7 @@ Space space;
 
 namespace {
 
-constexpr size_t space_bytes = size_t{64} << 30;
+constexpr size_t most_space_bytes = size_t{64} << 30;
 constexpr size_t least_heap_bytes = size_t{32} << 20;
 // So much beyond the frontier is kept usable, for a program to reach its next poll once the system gives no more.
 constexpr size_t margin_bytes = size_t{8} << 20;
@@ -55,7 +55,7 @@ bool make_usable(size_t bytes) {
   if (bytes <= usable_bytes) return true;
   bytes += -bytes % margin_bytes;
   auto extend = [bytes](Range& range) { return range.reservation.extend(bytes / range.scale); };
-  if (bytes > space_bytes || !std::ranges::all_of(ranges, extend)) return false;
+  if (bytes > space.bytes || !std::ranges::all_of(ranges, extend)) return false;
   size_t huge_start = std::max(std::exchange(usable_bytes, bytes), small_heap_bytes);
   if (huge_start < bytes) madvise(space.start + huge_start, bytes - huge_start, MADV_HUGEPAGE);
   return true;
@@ -112,12 +112,16 @@ bool has_room_for(size_t bytes) {
 }
 
 void reserve_space() {
+  // Valgrind, for one, has no range that long to give.
+  for (space.bytes = most_space_bytes;; space.bytes /= 2) {
+    ranges[cells].reservation = Reservation(space.bytes);
+    if (ranges[cells].reservation.extend(1) || space.bytes == least_heap_bytes) break;
+  }
   // The rest of a limited address space is for stacks, compiled code, libraries and malloc.
-  most_heap_bytes = std::clamp(address_space_limit() / 2, least_heap_bytes, space_bytes);
-  for (Range& range : ranges) range.reservation = Reservation(space_bytes / range.scale);
+  most_heap_bytes = std::clamp(address_space_limit() / 2, least_heap_bytes, space.bytes);
+  for (Range& range : std::span(ranges).subspan(cells + 1)) range.reservation = Reservation(space.bytes / range.scale);
   auto bitmap = [](RangeIndex index) { return Bitmap{reinterpret_cast<uint64_t*>(ranges[index].reservation.start())}; };
   space.start = ranges[cells].reservation.start();
-  space.bytes = space_bytes;
   space.survivors = space.marks = bitmap(marks);
   space.spare_marks = bitmap(spare_marks);
   space.slice_marks = bitmap(slice_marks);
