@@ -103,3 +103,15 @@ test "an error says which read failed" do
   error = assert_raises(Errno::EISDIR) { File.readlines(__dir__) }
   assert_match(/@ io_fillbuf - fd:\d+ /, error.message)
 end
+
+test "a read with a large limit gives what has arrived, in a String that can grow" do
+  [1, 300, 9000, 20_000, 40_000, 600_000].each do |size|
+    text = Random.new(size).bytes(size)
+    with_file(text) do |path|
+      pieces = File.open(path) { |file| Array.new(8) { file.pread(1 << 20, 0) } << file.readpartial(1 << 20) }
+      GC.start
+      pieces.each { _1 << ("z" * 70_000) }
+      assert(pieces.all?(text + ("z" * 70_000)))
+    end
+  end
+end

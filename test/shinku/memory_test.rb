@@ -22,6 +22,7 @@ end
   "streams that grow old" => 'require "zlib"; kept = []; 5000.times { kept[it % 50] = Zlib::Deflate.new << "abc" }',
   "numbers that a library allocates by itself" => 'require "openssl"; 2000.times { OpenSSL::BN.new(1) << 4_000_000 }',
   "closed files" => "kept = Array.new(30_000) { File.open(RbConfig.ruby) { |file| file.tap(&:getc) } }",
+  "short reads with a large limit" => 'r, w = IO.pipe; kept = Array.new(5000) { w << "a"; r.readpartial(1 << 20) }',
   "abandoned fibers" => "def deep(count) = count == 0 ? Fiber.yield : deep(count - 1) + 1; kept = []; " \
                         "5000.times { kept[it % 50] = Fiber.new { deep(1000) }.tap(&:resume) }"
 }.each do |garbage, source|

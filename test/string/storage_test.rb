@@ -102,3 +102,12 @@ test "a long part of valid text knows whether it is valid" do
   assert_equal [false, true], parts.last(2).map(&:ascii_only?)
   assert text.dup.tap(&:chop!).delete_prefix!("é").ascii_only?
 end
+
+test "long Strings that reuse memory show nothing of what it held" do
+  20.times { "x" * 1_000_000 }
+  GC.start
+  grown = String.new(capacity: 500_000) << "12"
+  assert_equal [12, "12"], [Integer(grown), grown.unpack1("Z*")]
+  assert_equal "#{"a" * 100_000}#{"\0" * 400_000}", ["a" * 100_000].pack("a*@500000")
+  assert_equal 1.5, Float("#{" " * 100_000}1.5".byteslice(1..-1).dup << "0")
+end
