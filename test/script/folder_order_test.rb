@@ -5,17 +5,18 @@ require_relative "../../script/support/lint/folder_order"
 
 def violations(path, header) = Lint::FolderOrder.violations(path, "#pragma once\n#include #{header}\n")
 
-test "a folder may include itself, earlier folders and libraries" do
+test "a folder may include itself, the folders beneath it and libraries" do
   ['"runtime/value.h"', '"heap/heap.h"', "<sys/mman.h>"].each { assert_equal [], violations("src/runtime/a.h", _1) }
   assert_equal [], violations("src/main.cpp", '"core/loader.h"')
 end
 
-test "a folder may not include a later one" do
-  assert_equal ["src/heap/a.h:2: heap/ may not include jit/jit.h"], violations("src/heap/a.h", '"jit/jit.h"')
+test "a folder may not include one above it" do
+  assert_equal ["src/heap/a.h:2: heap/ may not include jit/jit.h, which is above it"],
+               violations("src/heap/a.h", '"jit/jit.h"')
   assert_equal 1, violations("src/heap/a.h", '"../runtime/value.h"').size
 end
 
-test "the compiler may not include the heap, though that is earlier" do
+test "the compiler may not include the heap, though that lies beneath it" do
   assert_equal 1, violations("src/compiler/a.cpp", '"heap/heap.h"').size
 end
 

@@ -2,12 +2,13 @@
 
 require_relative "clang_tidy"
 require_relative "folder_order"
+require_relative "hidden_cycles"
 require_relative "pinned_rubocop"
 
 module Lint
   # The checks of script/lint, quickest first. Each prints its findings and returns whether it passed.
   class Checks
-    NAMES = %w[folder-order shellcheck clang-format rubocop clang-tidy].freeze
+    NAMES = %w[folder-order shellcheck clang-format rubocop hidden-cycles clang-tidy].freeze
 
     def initialize(files, fix:)
       @files = files
@@ -21,6 +22,10 @@ module Lint
     def folder_order
       violations = @files.grep(/\.(cpp|h|def|inc)\z/).flat_map { FolderOrder.violations(_1, File.binread(_1)) }
       violations.each { puts _1 }.empty?
+    end
+
+    def hidden_cycles
+      @files.grep(%r{\Asrc/.*\.(cpp|h)\z}).empty? || HiddenCycles.check.each { puts _1 }.empty?
     end
 
     def shellcheck

@@ -3,15 +3,18 @@
 module Lint
   # Checks that each folder of src/ includes only the folders beneath it, so that the layers stay free of cycles.
   module FolderOrder
+    # From the lowest to the highest. A lower folder lies beneath the higher ones, which are above it.
     ORDER = %w[text regexp heap bytecode compiler runtime interpreter jit system loader core syntax program stdlib tools
                capi].freeze
     # These make no Ruby objects, which lets the image compiler and the regexp engine link without a runtime.
     RESTRICTED = { "regexp" => %w[text], "compiler" => %w[text bytecode] }.freeze
     INCLUDE = /^\s*#\s*include\s*["<]([^">]+)[">]/
 
+    def self.folder_of(path) = path[%r{\Asrc/([^/]+)/}, 1]
+
     # Returns one message for each violation in a file, whose path is relative to the project.
     def self.violations(path, source)
-      folder = path[%r{\Asrc/([^/]+)/}, 1] or return []
+      folder = folder_of(path) or return []
       return ["#{path}: src/#{folder}/ has no place in the order of folders"] unless ORDER.include?(folder)
 
       allowed = [folder, *RESTRICTED.fetch(folder) { ORDER.take_while { _1 != folder } }]
@@ -27,7 +30,8 @@ module Lint
       if parts.include?("..") || parts.include?(".")
         "name #{header} by its path from src/"
       elsif ORDER.include?(parts.first) && !allowed.include?(parts.first)
-        "#{allowed.first}/ may not include #{header}"
+        is_above = ORDER.index(parts.first) > ORDER.index(allowed.first)
+        "#{allowed.first}/ may not include #{header}#{", which is above it" if is_above}"
       elsif %w[xbyak Zydis].include?(parts.first) && !path.start_with?("src/jit/x64/")
         "only jit/x64/ may include #{header}"
       end

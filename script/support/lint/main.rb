@@ -14,11 +14,11 @@ end
 
 options = {}
 parser = OptionParser.new("usage: script/lint [OPTION...] [FILE or FOLDER...]")
-parser.on("--fix", "apply clang-format and RuboCop's safe corrections, and skip clang-tidy")
+parser.on("--fix", "apply clang-format and RuboCop's safe corrections, and skip the slow checks")
 parser.on("--only NAMES", Array, "some of #{Lint::Checks::NAMES.join(",")}")
 begin
   paths = parser.parse(ARGV, into: options).map { File.realpath(_1) }
-  names = options.fetch(:only) { Lint::Checks::NAMES - (options[:fix] ? ["clang-tidy"] : []) }
+  names = options.fetch(:only) { Lint::Checks::NAMES - (options[:fix] ? %w[hidden-cycles clang-tidy] : []) }
   raise OptionParser::InvalidArgument, "--only #{names.join(",")}" unless (names - Lint::Checks::NAMES).empty?
 rescue OptionParser::ParseError, SystemCallError => e
   abort "script/lint: #{e.message.sub(/ @ \w+/, "")}\n#{parser}"
