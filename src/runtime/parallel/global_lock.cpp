@@ -1,7 +1,7 @@
-// The holder parks the lock at a safepoint. It then still has the first call on it for some microseconds, after
-// which anyone may take it with no help from the holder. So a thread that keeps meeting locked objects keeps the lock,
-// as it would on CRuby, and one that has moved on delays nobody. A thread that has waited for a time slice is handed
-// it.
+// At a safepoint the holder parks the lock. For some microseconds only that thread may take it back; after that any
+// thread may take it, with no help from the holder. So a thread that keeps meeting locked objects keeps the lock, as it
+// would on CRuby, and one that has moved on delays nobody. A thread that has waited for a whole time slice is handed
+// the lock.
 #include "runtime/parallel/global_lock.h"
 
 #include <sched.h>

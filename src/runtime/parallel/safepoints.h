@@ -1,5 +1,5 @@
-// Where one thread may give way to another: at a loop's back edge and when a program's method or block returns. CRuby
-// switches at all of these too, so what is atomic there is atomic here.
+// A safepoint is where one thread may give way to another: at a loop's back edge, and when a program's method or block
+// returns. CRuby switches threads at all of these too, so what is atomic there is atomic here.
 #pragma once
 
 #include "runtime/threads/thread.h"

@@ -1,9 +1,10 @@
-// A native thread as the others see it, and what the files of the threads' protocol tell each other:
+// A Worker is a native thread that runs Ruby, as the other threads see it. This header also declares what the files of
+// the threads' protocol need from each other:
 //
 //   turns.cpp        which threads run, and whether one at a time
 //   global_lock.cpp  who has the lock
 //   ownership.cpp    how an object's state changes
-//   safepoints.cpp  where a thread does what the others ask
+//   safepoints.cpp   where a thread does what the others ask
 #pragma once
 
 #include <atomic>
