@@ -116,38 +116,38 @@ class StackWalk {
 
 CallTree::CallTree()
     : nodes_(reserve<Node>(most_nodes)),
-      index_(reserve<uint32_t>(most_slots)),
+      slots_(reserve<uint32_t>(most_slots)),
       cells_(reserve<uintptr_t>(most_nodes)) {}
 
 CallTree::~CallTree() {
   release(nodes_, most_nodes);
-  release(index_, most_slots);
+  release(slots_, most_slots);
   release(cells_, most_nodes);
 }
 
-uint32_t& CallTree::slot_for(uint32_t parent, StackEntry entry) {
+IdIndex::Place CallTree::place_of(uint32_t parent, StackEntry entry) {
   constexpr uint64_t odd = 0x9e3779b97f4a7c15;
   uint64_t hash = ((parent * odd + entry.code) * odd + entry.detail) * odd;
-  for (size_t slot = hash >> (64 - index_bits_);; slot = (slot + 1) & (slot_count() - 1)) {
-    uint32_t& node = index_[slot];
-    if (node == root || (nodes_[node].parent == parent && nodes_[node].entry == entry)) return node;
-  }
+  return index_.find(hash >> 32,
+                     [&](uint32_t node) { return nodes_[node].parent == parent && nodes_[node].entry == entry; });
 }
 
 // The index is no larger than it needs to be, as a sample's time goes into page faults and misses of the cache.
 void CallTree::make_room() {
-  if (2 * (node_count_ + size_t{1}) <= slot_count() || slot_count() == most_slots) return;
-  std::fill_n(index_, slot_count(), root);
-  index_bits_++;
-  for (uint32_t node = root + 1; node < node_count_; node++) slot_for(nodes_[node].parent, nodes_[node].entry) = node;
+  if (2 * (node_count_ + size_t{1}) <= index_.slot_count() || index_.slot_count() == most_slots) return;
+  index_.clear();
+  index_ = {slots_, 2 * index_.slot_count()};
+  for (uint32_t node = root + 1; node < node_count_; node++)
+    place_of(nodes_[node].parent, nodes_[node].entry).fill(node);
 }
 
 uint32_t CallTree::child_of(uint32_t parent, StackEntry entry) {
   make_room();
-  uint32_t& slot = slot_for(parent, entry);
-  if (slot != root) return slot;
+  IdIndex::Place place = place_of(parent, entry);
+  if (place.id != IdIndex::no_id) return place.id;
   if (node_count_ + 2 > most_nodes) return parent;
-  uint32_t child = slot = node_count_++;  // `keep` may rebuild the index.
+  uint32_t child = node_count_++;
+  place.fill(child);  // Now, as `keep` may rebuild the index.
   nodes_[child] = {entry, parent, 0};
   if (entry.kind != Kind::compiled && entry.kind != Kind::activity) keep(entry.code);
   return child;
@@ -156,9 +156,10 @@ uint32_t CallTree::child_of(uint32_t parent, StackEntry entry) {
 void CallTree::keep(uintptr_t cell) {
   make_room();
   StackEntry entry{Kind::root, cell, 0};
-  uint32_t& slot = slot_for(no_parent, entry);
-  if (slot != root || node_count_ == most_nodes) return;
-  nodes_[slot = node_count_++] = {entry, no_parent, 0};
+  IdIndex::Place place = place_of(no_parent, entry);
+  if (place.id != IdIndex::no_id || node_count_ == most_nodes) return;
+  place.fill(node_count_);
+  nodes_[node_count_++] = {entry, no_parent, 0};
   cells_[cell_count_++] = cell;
 }
 

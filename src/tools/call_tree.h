@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "runtime/objects/id_index.h"
 #include "runtime/value.h"
 
 namespace shinku {
@@ -38,7 +39,7 @@ class CallTree {
   CallTree(const CallTree&) = delete;
   ~CallTree();
 
-  [[nodiscard]] bool has_memory() const { return nodes_ && index_ && cells_; }
+  [[nodiscard]] bool has_memory() const { return nodes_ && slots_ && cells_; }
   // The parent itself once the tree is full.
   uint32_t child_of(uint32_t parent, StackEntry entry);
   void add_weight(uint32_t node, uint64_t weight) { nodes_[node].weight += weight; }
@@ -51,14 +52,13 @@ class CallTree {
   void trace(Tracer& tracer) const;
 
  private:
-  [[nodiscard]] size_t slot_count() const { return size_t{1} << index_bits_; }
-  uint32_t& slot_for(uint32_t parent, StackEntry entry);
+  IdIndex::Place place_of(uint32_t parent, StackEntry entry);
   void make_room();
 
   Node* nodes_;
-  uint32_t* index_;
+  uint32_t* slots_;
   uintptr_t* cells_;
-  int index_bits_ = 10;
+  IdIndex index_{slots_, 1024};  // Of all nodes but the root.
   uint32_t node_count_ = 1;
   uint32_t cell_count_ = 0;
 };

@@ -16,8 +16,8 @@ namespace shinku {
 namespace {
 
 struct Identity {
-  int64_t id;
-  bool is_watched = false;
+  int64_t id : 63;
+  bool is_watched : 1 = false;
 };
 
 struct Identities {
@@ -68,7 +68,8 @@ Value object_id(Value self) {
 
 Value watch_for_death(Value object) {
   RuntimeLock lock;
-  may_be_watched(object.as_cell()) = identity_of(object.as_cell()).is_watched = true;
+  identity_of(object.as_cell()).is_watched = true;
+  may_be_watched(object.as_cell()) = true;
   return object_id(object);
 }
 
@@ -96,7 +97,7 @@ Value object_with_id(ToInt id) {
     heap::StoppedWorld stopped;
     identities->by_id.emplace();
     identities->by_cell.each(
-        [](const Cell* cell, Identity identity) { identities->by_id->emplace(identity.id, cell); });
+        [](const Cell* cell, Identity identity) { identities->by_id->emplace(int64_t{identity.id}, cell); });
   }
   auto found = identities->by_id->find(id);
   return found == identities->by_id->end() ? Value::undefined() : Value(found->second);

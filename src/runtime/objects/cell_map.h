@@ -2,8 +2,9 @@
 // collection empties at once. It has no lock.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <utility>
-#include <vector>
 
 #include "heap/collector.h"
 #include "heap/outside.h"
@@ -15,19 +16,18 @@ class CellMap {
  public:
   // Null if it is absent. The pointer lasts until the next change.
   T* find(const Cell* cell) {
-    T* found = young_.find(cell);
-    return found ? found : old_.find(cell);
+    if (auto found = young_.find(cell); found != young_.end()) return &found.value();
+    auto found = old_.find(cell);
+    return found == old_.end() ? nullptr : &found.value();
   }
 
   // The cell must be absent.
-  T& add(const Cell* cell, T value) { return young_.add({cell, value}); }
+  T& add(const Cell* cell, T value) { return add_to(young_, cell, value); }
 
   template <class Visit>
   void each(Visit visit) {
     for (const Table* table : {&young_, &old_}) {
-      for (const Entry& entry : table->entries) {
-        if (entry.cell) visit(entry.cell, entry.value);
-      }
+      for (const auto& [cell, value] : *table) visit(cell, value);
     }
   }
 
@@ -35,61 +35,52 @@ class CellMap {
   template <class Forget>
   void sweep(heap::Collection kind, Forget forget) {
     auto move_survivors = [&](const Table& table) {
-      for (const Entry& entry : table.entries) {
-        if (entry.cell) heap::is_live(entry.cell) ? void(old_.add(entry)) : forget(entry.value);
+      for (const auto& [cell, value] : table) {
+        if (heap::is_live(cell)) {
+          add_to(old_, cell, value);
+        } else {
+          forget(value);
+        }
       }
     };
-    if (kind == heap::Collection::major) move_survivors(std::exchange(old_, {}));
+    if (kind == heap::Collection::major) move_survivors(std::exchange(old_, new_table(least_buckets)));
     move_survivors(young_);
-    young_.clear();
+    bool is_too_large = young_.size() < young_.bucket_count() / 8 && young_.bucket_count() > least_buckets;
+    if (is_too_large) {
+      young_ = new_table(young_.bucket_count() / 2);
+    } else if (!young_.empty()) {
+      young_.clear();
+    }
   }
 
  private:
-  struct Entry {
-    const Cell* cell;
-    T value;
-  };
+  // Each table has a seed of its own, or filling a small one in the order of a larger one would make long runs.
+  struct CellHash {
+    uint64_t seed;
 
-  // Open addressing with linear probing, at most half full.
-  struct Table {
-    static constexpr size_t least_size = 16;
-    std::vector<Entry> entries = std::vector<Entry>(least_size);
-    size_t count = 0;
-
-    // Each size has a hash of its own, or filling a small table in the order of a larger one would make long runs.
-    Entry& place_of(const Cell* cell) {
-      uint64_t mixed = (reinterpret_cast<uintptr_t>(cell) ^ entries.size()) * 0x9e3779b97f4a7c15;
-      for (size_t index = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15 >> 32;; index++) {
-        Entry& entry = entries[index & (entries.size() - 1)];
-        if (entry.cell == cell || !entry.cell) return entry;
-      }
-    }
-
-    T* find(const Cell* cell) {
-      Entry& entry = place_of(cell);
-      return entry.cell ? &entry.value : nullptr;
-    }
-
-    T& add(const Entry& added) {
-      if (++count > entries.size() / 2) {
-        for (const Entry& entry : std::exchange(entries, std::vector<Entry>(entries.size() * 2))) {
-          if (entry.cell) place_of(entry.cell) = entry;
-        }
-        heap::expect_doubling(entries.size() * sizeof(Entry));
-      }
-      return (place_of(added.cell) = added).value;
-    }
-
-    void clear() {
-      bool is_too_large = count < entries.size() / 8 && entries.size() > least_size;
-      if (is_too_large) entries = std::vector<Entry>(entries.size() / 2);
-      if (!is_too_large && count != 0) entries.assign(entries.size(), {});
-      count = 0;
+    size_t operator()(const Cell* cell) const {
+      auto product = static_cast<unsigned __int128>(reinterpret_cast<uintptr_t>(cell) ^ seed) * golden_ratio;
+      return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) * golden_ratio >> 32;
     }
   };
+  using Table = tsl::robin_map<const Cell*, T, CellHash>;
 
-  Table young_;
-  Table old_;
+  static constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  static constexpr size_t least_buckets = 16;
+  static constexpr size_t bucket_bytes = sizeof(typename Table::value_type) + alignof(typename Table::value_type);
+
+  Table new_table(size_t bucket_count) { return Table(bucket_count, CellHash{last_seed_ += golden_ratio}); }
+
+  static T& add_to(Table& table, const Cell* cell, T value) {
+    size_t old_bucket_count = table.bucket_count();
+    T& added = table.insert({cell, value}).first.value();
+    if (table.bucket_count() != old_bucket_count) heap::expect_doubling(table.bucket_count() * bucket_bytes);
+    return added;
+  }
+
+  uint64_t last_seed_ = 0;
+  Table young_ = new_table(least_buckets);
+  Table old_ = new_table(least_buckets);
 };
 
 }  // namespace shinku

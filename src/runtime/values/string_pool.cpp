@@ -1,6 +1,7 @@
 // The pool of deduplicated frozen Strings. It holds them weakly, and a minor collection looks only at the new ones.
+#include <tsl/robin_set.h>
+
 #include <mutex>
-#include <utility>
 #include <vector>
 
 #include "heap/collector.h"
@@ -12,86 +13,69 @@
 namespace shinku {
 namespace {
 
-struct PoolEntry {
+// Packed, so that with the table's own four bytes it takes sixteen.
+struct [[gnu::packed, gnu::aligned(4)]] PoolEntry {
   String* string;
-  uint64_t hash;
+  uint32_t hash;
 };
 
-// Open addressing with linear probing.
+// A key that finds this very String without reading it, as it may be dead.
+struct Identity {
+  PoolEntry entry;
+};
+
+struct EntryHash {
+  size_t operator()(const PoolEntry& entry) const { return entry.hash; }
+  size_t operator()(const Identity& key) const { return key.entry.hash; }
+};
+
+struct EntryEquality {
+  using is_transparent = void;
+
+  bool operator()(const PoolEntry& left, const PoolEntry& right) const {
+    return left.hash == right.hash && left.string->encoding() == right.string->encoding() &&
+           left.string->bytes() == right.string->bytes();
+  }
+  bool operator()(const PoolEntry& entry, const Identity& key) const { return entry.string == key.entry.string; }
+};
+
 class StringPool {
  public:
-  String* find(String* text, uint64_t hash) {
+  String* find(String* text, uint32_t hash) {
     std::lock_guard lock(mutex_);
-    return slot_for(text, hash).string;
+    auto found = entries_.find(PoolEntry{text, hash});
+    return found == entries_.end() ? nullptr : found->string;
   }
 
   // Returns the String that is in the pool afterwards.
-  String* add(String* string, uint64_t hash) {
+  String* add(String* string, uint32_t hash) {
     std::lock_guard lock(mutex_);
-    if (count_ >= slots_.size() / 2) {
-      rebuild(slots_.size() * 2, [](String*) { return true; });
-      heap::expect_doubling(slots_.size() * sizeof(PoolEntry));
-    }
-    PoolEntry& slot = slot_for(string, hash);
-    if (!slot.string) {
-      slot = young_.emplace_back(PoolEntry{string, hash});
-      count_++;
-    }
-    return slot.string;
+    size_t old_bucket_count = entries_.bucket_count();
+    auto [entry, is_new] = entries_.insert({string, hash});
+    if (is_new) young_.push_back({string, hash});
+    if (entries_.bucket_count() != old_bucket_count) heap::expect_doubling(entries_.bucket_count() * bucket_bytes);
+    return entry->string;
   }
 
   void sweep(heap::Collection collection) {
     if (collection == heap::Collection::major) {
-      rebuild(slots_.size(), [](String* string) { return heap::is_live(string); });
+      for (auto entry = entries_.begin(); entry != entries_.end();) {
+        entry = heap::is_live(entry->string) ? std::next(entry) : entries_.erase(entry);
+      }
     } else {
-      for (PoolEntry entry : young_) {
-        if (!heap::is_live(entry.string)) remove(entry);
+      for (const PoolEntry& entry : young_) {
+        if (!heap::is_live(entry.string)) entries_.erase(Identity{entry});
       }
     }
     young_.clear();
   }
 
  private:
-  [[nodiscard]] size_t wrap(size_t index) const { return index & (slots_.size() - 1); }
-
-  PoolEntry& slot_for(String* text, uint64_t hash) {
-    for (size_t index = hash;; index++) {
-      PoolEntry& slot = slots_[wrap(index)];
-      if (!slot.string) return slot;
-      if (slot.hash == hash && slot.string->encoding() == text->encoding() && slot.string->bytes() == text->bytes()) {
-        return slot;
-      }
-    }
-  }
-
-  void place(PoolEntry entry) {
-    size_t index = wrap(entry.hash);
-    while (slots_[index].string) index = wrap(index + 1);
-    slots_[index] = entry;
-  }
-
-  void remove(PoolEntry entry) {
-    size_t index = wrap(entry.hash);
-    while (slots_[index].string != entry.string) index = wrap(index + 1);
-    slots_[index] = {};
-    count_--;
-    // The entries after it may have probed past its slot.
-    while (slots_[index = wrap(index + 1)].string) place(std::exchange(slots_[index], {}));
-  }
-
-  void rebuild(size_t slot_count, bool (*keeps)(String*)) {
-    count_ = 0;
-    for (PoolEntry entry : std::exchange(slots_, std::vector<PoolEntry>(slot_count))) {
-      if (!entry.string || !keeps(entry.string)) continue;
-      place(entry);
-      count_++;
-    }
-  }
+  static constexpr size_t bucket_bytes = sizeof(PoolEntry) + alignof(PoolEntry);
 
   std::mutex mutex_;
-  std::vector<PoolEntry> slots_ = std::vector<PoolEntry>(256);
+  tsl::robin_set<PoolEntry, EntryHash, EntryEquality> entries_{256};
   std::vector<PoolEntry> young_;
-  size_t count_ = 0;
 };
 
 StringPool& pool() {
@@ -105,7 +89,7 @@ StringPool& pool() {
 }  // namespace
 
 String* deduplicate(String* string) {
-  uint64_t hash = hash_bytes(string->bytes());
+  auto hash = static_cast<uint32_t>(hash_bytes(string->bytes()));
   if (String* found = pool().find(string, hash)) return found;
   if (string->shape_id != (shapes::string | 1)) {
     // Shared bytes could keep a far larger buffer alive.

@@ -15,6 +15,7 @@
 #include "heap/outside.h"
 #include "heap/stack_probe.h"
 #include "runtime/objects/buffer.h"
+#include "runtime/objects/id_index.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol_entry.h"
@@ -33,10 +34,7 @@ SymbolEntry* symbol_table::chunks[most_chunks];
 
 namespace {
 
-// Open addressing. Each bucket holds an id, or zero.
-struct Table {
-  uint32_t* buckets;
-  size_t mask;
+struct Table : IdIndex {
   const Table* smaller;
 };
 std::atomic<const Table*> table;
@@ -71,28 +69,25 @@ const char* keep_text(std::string_view text, bool is_pinned) {
 void fill(const Table& filled) {
   for (uint32_t index = 1; index <= last_index; index++) {
     const SymbolEntry& entry = entry_of(index);
-    if (entry.life == Life::free) continue;
-    size_t place = entry.hash & filled.mask;
-    while (filled.buckets[place] != 0) place = (place + 1) & filled.mask;
-    filled.buckets[place] = entry.id;
+    if (entry.life != Life::free) filled.add(entry.hash, entry.id);
   }
 }
 
 // A reader may still be in the old table, so that stays. All the old ones together are smaller than the new one.
 void grow_table() {
   const Table* old = table;
-  size_t mask = old ? old->mask * 2 + 1 : 8191;
-  auto* buckets = static_cast<uint32_t*>(std::calloc(mask + 1, sizeof(uint32_t)));
-  if (!buckets) {
+  size_t slot_count = old ? old->slot_count() * 2 : 8192;
+  auto* slots = static_cast<uint32_t*>(std::calloc(slot_count, sizeof(uint32_t)));
+  if (!slots) {
     // The old one can go on filling, and raising NoMemoryError or rescuing it may need a few more symbols.
-    if (old && live_count + 1 < old->mask) {
+    if (old && live_count + 2 < old->slot_count()) {
       if (live_count % 1024 == 0) heap::report_exhaustion();
       return;
     }
     heap::release_spare_memory();
     return grow_table();
   }
-  auto* larger = new Table{buckets, mask, old};
+  auto* larger = new Table{{slots, slot_count}, old};
   fill(*larger);
   table = larger;
 }
@@ -106,23 +101,14 @@ SymbolEntry key_for(std::string_view text, EncodingId encoding) {
   return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), 0, encoding};
 }
 
-struct Found {
-  uint32_t id;
-  uint32_t* bucket;
-};
-
-Found find(const SymbolEntry& key) {
+IdIndex::Place find(const SymbolEntry& key) {
   const Table* now = table.load(std::memory_order_acquire);
   if (!now) return {};
-  for (size_t index = key.hash & now->mask;; index = (index + 1) & now->mask) {
-    Found found{__atomic_load_n(&now->buckets[index], __ATOMIC_ACQUIRE), &now->buckets[index]};
-    if (found.id == 0) return found;
-    const SymbolEntry& entry = entry_of(found.id);
-    if (entry.hash == key.hash && entry.encoding == key.encoding &&
-        std::string_view(entry.text, entry.size) == std::string_view(key.text, key.size)) {
-      return found;
-    }
-  }
+  return now->find(key.hash, [&](uint32_t id) {
+    const SymbolEntry& entry = entry_of(id);
+    return entry.hash == key.hash && entry.encoding == key.encoding &&
+           std::string_view(entry.text, entry.size) == std::string_view(key.text, key.size);
+  });
 }
 
 uint32_t take_index() {
@@ -148,9 +134,9 @@ bool is_punctuation(const SymbolEntry& key) {
   probe_stack();
   std::lock_guard guard(adding);
   if (!table) start_table();
-  if (live_count * size_t{2} >= table.load()->mask) grow_table();
-  auto [known, bucket] = find(key);
-  if (known != 0) return {known};
+  if (live_count * size_t{2} >= table.load()->slot_count()) grow_table();
+  IdIndex::Place place = find(key);
+  if (place.id != IdIndex::no_id) return {place.id};
   uint32_t index = is_punctuation(key) ? key.text[0] : take_index();
   if (is_punctuation(key)) life = Life::pinned;
   bool is_dynamic = !is_punctuation(key) && (life != Life::pinned || may_have_died[key.hash % death_buckets]);
@@ -161,7 +147,7 @@ bool is_punctuation(const SymbolEntry& key) {
   live_count++;
   if (life == Life::unpinned) unpinned += bytes_of(key);
   __atomic_store_n(&last_index, std::max(last_index, index), __ATOMIC_RELEASE);
-  __atomic_store_n(bucket, key.id, __ATOMIC_RELEASE);
+  place.fill(key.id);
   return {key.id};
 }
 
@@ -254,7 +240,7 @@ void symbol_table::free_unmarked() {
     if (entry.life == Life::marked) entry.life = Life::unpinned;
   }
   if (live_count == count_before) return;
-  std::fill_n(table.load()->buckets, table.load()->mask + 1, 0);
+  table.load()->clear();
   fill(*table);
 }
 
