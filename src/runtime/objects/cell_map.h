@@ -60,7 +60,7 @@ class CellMap {
 
     size_t operator()(const Cell* cell) const {
       auto product = static_cast<unsigned __int128>(reinterpret_cast<uintptr_t>(cell) ^ seed) * golden_ratio;
-      return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) * golden_ratio >> 32;
+      return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
     }
   };
   using Table = tsl::robin_map<const Cell*, T, CellHash>;
@@ -69,7 +69,11 @@ class CellMap {
   static constexpr size_t least_buckets = 16;
   static constexpr size_t bucket_bytes = sizeof(typename Table::value_type) + alignof(typename Table::value_type);
 
-  Table new_table(size_t bucket_count) { return Table(bucket_count, CellHash{last_seed_ += golden_ratio}); }
+  Table new_table(size_t bucket_count) {
+    Table table(bucket_count, CellHash{last_seed_ += golden_ratio});
+    table.max_load_factor(0.75);  // Its buckets are large, so at the default of a half it would waste much memory.
+    return table;
+  }
 
   static T& add_to(Table& table, const Cell* cell, T value) {
     size_t old_bucket_count = table.bucket_count();
