@@ -41,7 +41,7 @@ struct alignas(64) Lock {
   std::atomic<Deadline> reserved_until = 0;
   std::atomic<Deadline> changed_hands_at = 0;
   std::atomic<bool> is_holder_asked = false;
-  std::atomic<Worker*> heir = nullptr;  // Nobody else may be next. It changes under the guard.
+  std::atomic<Worker*> successor = nullptr;  // Nobody else may be next. It changes under the guard.
   std::atomic<Worker*> borrower = nullptr;
 };
 constinit Lock lock;
@@ -73,8 +73,8 @@ bool try_once(Deadline now) {
   bool had_it = seen == (own_word() | parked_bit);
   if (seen != own_word()) {
     bool is_free = seen == 0 || ((seen & parked_bit) != 0 && now >= lock.reserved_until.load());
-    Worker* heir = lock.heir.load(std::memory_order_relaxed);
-    if (!had_it && (!is_free || (heir && heir != &this_worker))) return false;
+    Worker* successor = lock.successor.load(std::memory_order_relaxed);
+    if (!had_it && (!is_free || (successor && successor != &this_worker))) return false;
     if (!lock.holder.compare_exchange_strong(seen, own_word())) return false;
   }
   start_holding(now, had_it);
@@ -114,9 +114,9 @@ bool start_dozing(Deadline waiting_since) {
   std::lock_guard guard(turns::guard);
   Deadline now = monotonic_now();
   this_worker.wakeup.lower();
-  if (!lock.heir && now - waiting_since >= time_slice) lock.heir = &this_worker;
+  if (!lock.successor && now - waiting_since >= time_slice) lock.successor = &this_worker;
   if (try_once(now)) return false;
-  if (lock.heir == &this_worker && now - lock.changed_hands_at >= time_slice) ask_holder(asks::lock_due);
+  if (lock.successor == &this_worker && now - lock.changed_hands_at >= time_slice) ask_holder(asks::lock_due);
   turns::set_dozing(true);
   return true;
 }
@@ -146,7 +146,7 @@ void wait_for_lock(bool is_midway, First first) {
     guard.unlock();
     doze_until_taken();
     guard.lock();
-    if (lock.heir == &worker) lock.heir = nullptr;
+    if (lock.successor == &worker) lock.successor = nullptr;
     turns::set_status(Worker::Status::running);
   });
 }
@@ -172,7 +172,7 @@ void global_lock::take_while_free() {
 void global_lock::lend(Worker& borrower, bool is_midway) {
   wait_for_lock(is_midway, [&] {
     stop_holding();
-    lock.heir = &this_worker;
+    lock.successor = &this_worker;
     lock.borrower = &borrower;
     lock.holder = reinterpret_cast<uintptr_t>(&borrower);
     borrower.ask(asks::lock_due);
@@ -206,7 +206,7 @@ void global_lock::release() {
     lock.borrower = nullptr;
     stop_holding();
   }
-  Worker* next = lock.heir;
+  Worker* next = lock.successor;
   if (!lock.holder.compare_exchange_strong(seen, reinterpret_cast<uintptr_t>(next))) return;
   for (Worker* worker : turns::active_workers()) {
     if (worker->is_dozing && (!next || worker == next)) return worker->wakeup.raise();

@@ -357,7 +357,7 @@ void turns::pass() {
   restore_holds();
 }
 
-bool turns::has_rivals() { return all.awake_count > 1; }
+bool turns::has_contenders() { return all.awake_count > 1; }
 
 // It takes the lock before any other thread can, and so goes on as if nothing had changed.
 bool turns::try_going_parallel() {

@@ -35,7 +35,7 @@ void apply_stress();
 // Thread.pass.
 void pass();
 // Whether another thread is running, or would if it could.
-bool has_rivals();
+bool has_contenders();
 
 }  // namespace turns
 

@@ -515,7 +515,7 @@ void Hash::count_iteration(int change) {
 bool Hash::is_iteration_in_the_way() const {
   constexpr size_t most_gaps_per_entry = 16;
   constexpr size_t most_gaps = 1 << 16;
-  return iterations == static_cast<uint32_t>(iterations) * one_iteration() || !turns::has_rivals() ||
+  return iterations == static_cast<uint32_t>(iterations) * one_iteration() || !turns::has_contenders() ||
          bound > length * most_gaps_per_entry + most_gaps;
 }
 
