@@ -19,6 +19,8 @@ def Primitive.shim_for(path)
   if Primitive.packed? && path == "#{Primitive.installation_folder}/lib/stdlib/#{name}"
     return "shinku/packed/#{name}" if %w[bundler.rb rubygems.rb].include?(name)
   end
+  return "shims/bundle_exec" if name == "exec.rb" && path.end_with?("/bundler/cli/exec.rb")
+
   gem, versions, file, shim = Primitive.shim_row(name)
   shim if gem && Primitive.file_of_gem?(path, gem, versions, file)
 end

@@ -15,6 +15,11 @@ module Gem
   # reads past the shell lines of the launchers there.
   pre_install do |installer|
     def installer.load_relative_enabled? = File.identical?(bin_dir, RbConfig::CONFIG["bindir"])
+
+    # Bundler always asks for `#!/usr/bin/env ruby`, which would run whichever Ruby is first on the PATH.
+    is_bundler = installer.class.to_s.start_with?("Bundler::")
+    installer.instance_variable_set(:@env_shebang, false) if is_bundler && installer.load_relative_enabled?
+    true # A hook that returns false cancels the installation.
   end
 end
 

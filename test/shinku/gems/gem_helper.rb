@@ -5,7 +5,24 @@ require "fileutils"
 require "rubygems/package"
 require "zlib"
 
-BIN = File.dirname(ruby_executable)
+# The build as it was made, without the gems that have been installed into it since.
+def fresh_installation
+  built = File.expand_path("../..", ruby_executable)
+  prefix = Test.temporary_path
+  at_exit { Test.remove_tree(prefix) }
+  system(ruby_executable, "#{__dir__}/../../../script/install-library", prefix, exception: true)
+  FileUtils.cp("#{built}/bin/shinku", "#{prefix}/bin")
+  File.symlink("shinku", "#{prefix}/bin/ruby")
+  Dir.glob("lib/{stdlib,gems/*/gems/*}", base: prefix).each do |library|
+    Dir.glob("#{library}/**/*.so", base: built).each do |extension|
+      FileUtils.mkdir_p(File.dirname("#{prefix}/#{extension}"))
+      FileUtils.cp("#{built}/#{extension}", "#{prefix}/#{extension}")
+    end
+  end
+  prefix
+end
+
+BIN = "#{fresh_installation}/bin".freeze
 
 # A folder with a project, a gem source and a gem home of its own.
 class Workshop

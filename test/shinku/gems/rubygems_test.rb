@@ -94,3 +94,16 @@ test "the whole works after being moved, to a path with a space too" do
     %w[gem bundle irb rake erb rdoc].each { assert_match(/\d\.\d/, shop.run("#{moved}/bin/#{it}", "--version"), it) }
   end
 end
+
+test "a program that Bundler installed finds its Ruby after the whole is moved, whatever the PATH" do
+  in_workshop do |shop|
+    FileUtils.cp_r("#{BIN}/..", prefix = "#{shop.folder}/prefix")
+    env = { "GEM_HOME" => nil }
+    shop.publish("tool", { "bin/tool" => "print RbConfig.ruby" })
+    shop.gemfile("tool")
+    assert_match "Bundle complete!", shop.run("#{prefix}/bin/bundle", "install", env:)
+    File.rename(prefix, moved = "#{shop.folder}/new place")
+    assert_equal "#{moved}/bin/ruby", shop.run("#{moved}/bin/tool", env:)
+    assert_equal "#{moved}/bin/ruby", shop.run("#{moved}/bin/bundle", "exec", "#{moved}/bin/tool", env:)
+  end
+end
