@@ -191,28 +191,15 @@ module MakeMakefile
   def try_ldflags(flags, werror: false, **) = try_link(MAIN_DOES_NOTHING, flags, werror:, **)
 
   # Each of these keeps the flags only if the block gives a true value.
-  def with_cppflags(flags)
-    earlier = $CPPFLAGS
-    $CPPFLAGS = flags.dup
-    result = yield
-  ensure
-    $CPPFLAGS = earlier unless result
-  end
+  def with_cppflags(flags, &) = with_flags($CPPFLAGS, flags, ->(value) { $CPPFLAGS = value }, &)
+  def with_cflags(flags, &) = with_flags($CFLAGS, flags, ->(value) { $CFLAGS = value }, &)
+  def with_ldflags(flags, &) = with_flags($LDFLAGS, flags, ->(value) { $LDFLAGS = value }, &)
 
-  def with_cflags(flags)
-    earlier = $CFLAGS
-    $CFLAGS = flags.dup
+  def with_flags(earlier, flags, assign)
+    assign.call(flags.dup)
     result = yield
   ensure
-    $CFLAGS = earlier unless result
-  end
-
-  def with_ldflags(flags)
-    earlier = $LDFLAGS
-    $LDFLAGS = flags.dup
-    result = yield
-  ensure
-    $LDFLAGS = earlier unless result
+    assign.call(earlier) unless result
   end
 
   def append_cppflags(flags, **) = each_accepted(flags, "CPPFLAGS") { $CPPFLAGS += " #{it}" if try_cppflags(it, **) }

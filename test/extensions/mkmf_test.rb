@@ -72,3 +72,14 @@ test "including the C++ checks makes them the plain ones, and templates can take
     assert_equal [42, -1], [Templates.next(41), Templates.next(nil)]
   end
 end
+
+test "with_cflags and its kin keep the flags only if the block succeeds" do
+  program = <<~RUBY
+    $CPPFLAGS = $CFLAGS = $LDFLAGS = "old"
+    with_cppflags("a") { true }
+    with_cflags("b") { print $CFLAGS }
+    with_ldflags("c") { true }
+    print $CPPFLAGS, $CFLAGS, $LDFLAGS
+  RUBY
+  assert_equal "baoldc", IO.popen([RbConfig.ruby, "-rmkmf", "-e", program], &:read)
+end
