@@ -5,6 +5,7 @@ AllCops:
   SuggestExtensions: false
   Exclude:
     - build*/**/*
+    - bench/everyday/*
     - test/**/fixtures/**/*
 
 Bundler/GemFilename:
