@@ -16,7 +16,7 @@ class RailsApp
   SKIPPED = %w[bundle git bootsnap javascript hotwire kamal solid thruster rubocop brakeman bundler-audit ci docker
                dev-gems system-test].map { "--skip-#{_1}" }
   ENVIRONMENT = { "RAILS_ENV" => "production", "SECRET_KEY_BASE_DUMMY" => "1", "RAILS_LOG_LEVEL" => "error",
-                  "DATABASE_URL" => "sqlite3:storage/production.sqlite3", "WEB_CONCURRENCY" => nil }.freeze
+                  "DATABASE_URL" => "sqlite3:storage/production.sqlite3" }.freeze
 
   # `ruby` is a command's words. Its gems go where its Bundler puts them.
   def initialize(ruby, folder)
@@ -45,11 +45,12 @@ class RailsApp
 
   def boot = ruby("-e", "require './config/environment'")
 
-  # One Puma process serves on loopback until the block ends.
-  def serve(threads)
+  # Puma serves on loopback until the block ends. With no workers it is one process; otherwise they divide the threads.
+  def serve(threads, workers = 0)
     @port = TCPServer.open("127.0.0.1", 0) { _1.addr[1] }
-    @server = spawn(environment.merge("RAILS_MAX_THREADS" => threads.to_s), *@ruby, "bin/rails", "server",
-                    "-b", "127.0.0.1", "-p", @port.to_s, chdir: @folder, %i[out err] => "#{@folder}/server.log")
+    sizes = { "WEB_CONCURRENCY" => workers.to_s, "RAILS_MAX_THREADS" => threads.fdiv([workers, 1].max).ceil.to_s }
+    @server = spawn(environment.merge(sizes), *@ruby, "bin/rails", "server", "-b", "127.0.0.1", "-p", @port.to_s,
+                    chdir: @folder, %i[out err] => "#{@folder}/server.log")
     wait_for_server
     begin
       record_pages
@@ -68,6 +69,12 @@ class RailsApp
   end
 
   def resident_mib = File.read("/proc/#{@server}/status")[/VmRSS:\s*(\d+)/, 1].to_f / 1024
+
+  # Of the server and its workers together. The proportional set size counts a page that they share only once.
+  def proportional_mib
+    workers = Dir.glob("/proc/#{@server}/task/*/children").flat_map { File.read(_1).split }
+    [@server, *workers].sum { File.read("/proc/#{_1}/smaps_rollup")[/^Pss:\s*(\d+)/, 1].to_f } / 1024
+  end
 
   protected
 
