@@ -59,3 +59,9 @@ test "a glob that has no descriptor to spare says so, instead of finding nothing
   RUBY
   assert_equal %(Errno::EMFILE\n["/dev"]\n), IO.popen([ruby_executable, "-e", source], &:read)
 end
+
+test "a base that does not exist has no entries, and causes no warning" do
+  with_temp_dir do |folder|
+    assert_equal ["[]\n", ""], run_ruby("-w", "-e", "p Dir.glob('*', base: ARGV[0])", "#{folder}/missing").first(2)
+  end
+end

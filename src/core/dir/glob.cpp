@@ -53,7 +53,8 @@ struct Glob {
   mutable std::vector<std::string> warnings;  // Of what could not be looked at.
 
   void note_failure(std::string_view action, std::string_view path) const {
-    if (errno == ENOENT || errno == ENOTDIR || !is_warning_enabled(WarningLevel::verbose)) return;
+    bool is_missing = errno == ENOENT || errno == ENOTDIR || errno == EBADF;  // The last, if the base did not open.
+    if (is_missing || !is_warning_enabled(WarningLevel::verbose)) return;
     const char* reason = strerror(errno);
     if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
     warnings.push_back(std::string(action).append(path).append(": ").append(reason));
