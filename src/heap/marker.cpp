@@ -101,7 +101,7 @@ class Marker {
     } else if (!cell->has_mark(Cell::scratch_mark)) {
       return;
     }
-    trace_doubtful_cell(cell, tracer_);
+    trace_ambiguous_cell(cell, tracer_);
   }
 
   Tracer& tracer_;

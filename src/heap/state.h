@@ -89,7 +89,7 @@ void trace_global_roots(Tracer& tracer);
 // Visits what old cells were given since the last collection, or with no tracer only forgets it.
 void drain_barrier_log(Tracer* tracer);
 // Traces a cell that a stray word points to. It may be a dead buffer, whose contents have been freed.
-void trace_doubtful_cell(Cell* cell, Tracer& tracer);
+void trace_ambiguous_cell(Cell* cell, Tracer& tracer);
 // After marking: aborts if anything reachable is unmarked.
 void verify_marks();
 

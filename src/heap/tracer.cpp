@@ -36,7 +36,7 @@ void Tracer::visit_interior(const void* address) {
 [[gnu::no_sanitize("address", "thread")]] void Tracer::visit_conservatively(const void* begin, const void* end) {
   const auto* word = reinterpret_cast<const uintptr_t*>((reinterpret_cast<uintptr_t>(begin) + 7) & ~uintptr_t{7});
   for (; word + 1 <= end; word++) {
-    if (search_) search_->found_doubtful(*word);
+    if (search_) search_->found_ambiguous(*word);
     if (*word - first_ >= span_ || search_) continue;
     Cell* cell = heap::find_allocated_cell(*word);
     // Such a word is a stale pointer whose low byte a `true` has replaced, and it may lie there for ever.
@@ -45,7 +45,7 @@ void Tracer::visit_interior(const void* address) {
   }
 }
 
-void heap::trace_doubtful_cell(Cell* cell, Tracer& tracer) {
+void heap::trace_ambiguous_cell(Cell* cell, Tracer& tracer) {
   Tracer children;
   trace_cell(cell, size_of(cell), children);
   while (!children.is_empty()) {

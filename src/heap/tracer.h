@@ -12,7 +12,7 @@ struct WordSearch {
 
   virtual void found(uint64_t word) = 0;
   // Any word of a stack, or of other memory that may hold anything.
-  virtual void found_doubtful(uint64_t word) = 0;
+  virtual void found_ambiguous(uint64_t word) = 0;
 
  protected:
   WordSearch(uint64_t first, uint64_t span) : first(first), span(span) {}

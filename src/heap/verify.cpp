@@ -35,7 +35,7 @@ void verify_marks() {
     Cell* cell = cell_of_entry(entry);
     if (!space.is_marked(cell) || !visited.set(space.offset_of(cell))) continue;
     if ((entry & Tracer::conservative_tag) != 0 && cell->shape_id == 0) {
-      trace_doubtful_cell(cell, children);
+      trace_ambiguous_cell(cell, children);
       while (!children.is_empty()) pending.push(children.pop());
     } else {
       trace_cell(cell, size_of(cell), children);

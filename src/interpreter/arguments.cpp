@@ -1,7 +1,8 @@
-// Matching arguments to parameters, when a plain copy will not do.
+// Binding a call's arguments, when a plain copy will not do. parameters.h has the rules.
 #include <algorithm>
 
 #include "interpreter/calls.h"
+#include "interpreter/parameters.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/errors/backtrace.h"
 #include "runtime/values/array.h"
@@ -41,107 +42,111 @@ using Parameters = ParametersImage;
                "; required keyword", required_count > 1 ? "s: " : ": ", names, ")");
 }
 
-void bind_positional(const Parameters& parameters, Values given, Value* next) {
-  auto take = [&](size_t count, size_t available, Value filler) {
-    size_t taken = std::min(count, available);
-    for (size_t index = 0; index < count; index++) *next++ = index < taken ? given[index] : filler;
-    given = given.subspan(taken);
-  };
-  auto spare = [&] { return given.size() - std::min<size_t>(given.size(), parameters.post); };
-  take(parameters.required, given.size(), Value::nil());
-  take(parameters.optional, spare(), Value::undefined());
-  if (parameters.has(Parameters::has_rest)) {
-    *next++ = new_array(given.first(spare()));
-    given = given.subspan(spare());
-  }
-  take(parameters.post, given.size(), Value::nil());
-}
-
-// False, having changed nothing that matters, if a name is unknown.
-bool bind_named_keywords(Function* function, CallArguments arguments, Value* registers) {
-  const auto& keywords = function->image->parameters.keywords;
-  Values names = arguments.slots[arguments.count() + 1].as<Array>()->elements();
-  Values values = arguments.values().last(names.size());
-  size_t found = 0;
-  for (size_t index = 0; index < keywords.size(); index++) {
-    size_t position = std::ranges::find(names, Value(function->unit->symbol(keywords[index].name))) - names.begin();
-    registers[index] = position < names.size() ? values[position] : Value::undefined();
-    found += position < names.size() ? 1 : 0;
-  }
-  return found == names.size();
-}
-
-Status bind_keywords(Function* function, CallArguments arguments, Value* registers) {
-  const Parameters& parameters = function->image->parameters;
-  Hash* rest = nullptr;
-  if (!arguments.info.has(CallInfo::keyword_names) || !bind_named_keywords(function, arguments, registers)) {
-    if (arguments.info.has_keywords()) rest = arguments.with_keyword_hash().values().back().as<Hash>();
-    for (size_t index = 0; index < parameters.keywords.size(); index++) {
-      Symbol name = function->unit->symbol(parameters.keywords[index].name);
-      registers[index] = rest ? TRY(rest->remove(name)) : Value::undefined();
+// Binds values, and raises for a wrong call.
+class ValueBinder {
+ public:
+  ValueBinder(Function* function, CallArguments arguments, Value* registers)
+      : function_(function), arguments_(arguments), registers_(registers), next_(registers + 1) {
+    positional_ = arguments.values();
+    if (arguments.info.has(CallInfo::keyword_names)) {
+      names_ = arguments.slots[arguments.count() + 1].as<Array>()->elements();
+      positional_ = positional_.first(positional_.size() - names_.size());
+    } else if (arguments.info.has(CallInfo::keyword_hash)) {
+      hash_ = positional_.back().as<Hash>();
+      positional_ = positional_.first(positional_.size() - 1);
     }
   }
-  Array* faulty = nullptr;
-  for (size_t index = 0; index < parameters.keywords.size(); index++) {
-    if (!parameters.keywords[index].required || !registers[index].is_undefined()) continue;
-    if (!faulty) faulty = new_array();
-    faulty->push(function->unit->symbol(parameters.keywords[index].name));
+
+  [[nodiscard]] Values positional() const { return positional_; }
+  [[nodiscard]] bool has_keywords() const { return hash_ ? hash_->size() > 0 : taken_count_ < names_.size(); }
+
+  bool pass_keywords_as_hash() {
+    positional_ = arguments_.with_keyword_hash().values();
+    if (function_->has(Function::ruby2_keywords_flag))
+      positional_.back().as_cell()->set_flag(Hash::ruby2_keywords_flag);
+    return true;
   }
-  if (faulty) return at_definition(function, raise_keyword_error("missing", faulty));
-  if (parameters.has(Parameters::has_keyword_rest)) {
-    // Nothing but a call can see those of `...`.
-    registers[parameters.keywords.size()] = rest                                       ? Value(rest)
-                                            : parameters.has(Parameters::forwards_all) ? Value::nil()
-                                                                                       : Value(new_hash());
-  } else if (rest && rest->size() > 0) {
-    faulty = new_array();
-    for (auto [key, value] : *rest) faulty->push(key);
-    return at_definition(function, raise_keyword_error("unknown", faulty));
+
+  bool spread_lone_array() {
+    Result<Array*> array =
+        positional_[0].is<Array>() ? positional_[0].as<Array>() : try_coerce_to_array(positional_[0]);
+    if (array.value) positional_ = array.value->elements();
+    return !array.failed;
   }
-  return success;
-}
+
+  void put(Value value) { *next_++ = value; }
+  void put_array(Values elements) { put(new_array(elements)); }
+
+  Result<bool> put_keyword(Symbol name) {
+    Value value = hash_ ? TRY(hash_->remove(name)) : take_named(name);
+    if (!value.is_undefined()) put(value);
+    return !value.is_undefined();
+  }
+
+  void put_other_keywords() { put(other_keywords()); }
+
+  [[gnu::cold]] void fail(BindingError error) { static_cast<void>(at_definition(function_, raise_for(error))); }
+
+ private:
+  Value take_named(Symbol name) {
+    size_t position = std::ranges::find(names_, Value(name)) - names_.begin();
+    if (position == names_.size()) return Value::undefined();
+    taken_count_++;
+    return arguments_.values().last(names_.size())[position];
+  }
+
+  Hash* other_keywords() {
+    if (hash_) return hash_;
+    if (!has_keywords()) return new_hash();
+    Hash* all = arguments_.with_keyword_hash().values().back().as<Hash>();
+    for (const KeywordImage& keyword : function_->image->parameters.keywords)
+      all->remove_identical(function_->unit->symbol(keyword.name));
+    return all;
+  }
+
+  Array* missing_keywords() {
+    const Parameters& parameters = function_->image->parameters;
+    const Value* value = registers_ + 1 + parameters.positional_registers();
+    Array* missing = new_array();
+    for (const KeywordImage& keyword : parameters.keywords) {
+      if (value++->is_undefined() && keyword.required) missing->push(function_->unit->symbol(keyword.name));
+    }
+    return missing;
+  }
+
+  Unwind raise_for(BindingError error) {
+    switch (error) {
+      case BindingError::wrong_count: return raise_wrong_count(function_, positional_.size());
+      case BindingError::keywords_refused: return raise(classes.argument_error, "no keywords accepted");
+      case BindingError::missing_keyword: return raise_keyword_error("missing", missing_keywords());
+      default: return raise_keyword_error("unknown", other_keywords()->column(&Hash::Pair::key));
+    }
+  }
+
+  Function* function_;
+  CallArguments arguments_;
+  const Value* registers_;
+  Value* next_;
+  Values positional_;
+  // The keywords come by name or in a Hash.
+  Values names_;
+  size_t taken_count_ = 0;
+  Hash* hash_ = nullptr;
+};
 
 [[gnu::noinline]] Status bind_generally(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
-  const Parameters& parameters = function->image->parameters;
-  bool takes_keywords = parameters.keywords.size() > 0 || parameters.has(Parameters::has_keyword_rest);
-  bool has_keywords = arguments.info.has_keywords();
-  Values positional = arguments.values();
-  if (has_keywords) {
-    if (parameters.has(Parameters::refuses_keywords))
-      return at_definition(function, raise(classes.argument_error, "no keywords accepted"));
-    if (takes_keywords) {
-      positional = positional.first(arguments.positional_count());
-    } else {
-      positional = arguments.with_keyword_hash().values();
-      if (function->has(Function::ruby2_keywords_flag))
-        positional.back().as_cell()->set_flag(Hash::ruby2_keywords_flag);
-    }
-  }
-  size_t least = parameters.required + parameters.post;
-  if (is_proc) {
-    if (positional.size() == 1 && !has_keywords && spreads_lone_array(parameters)) {
-      Array* array = positional[0].is<Array>() ? positional[0].as<Array>() : TRY(try_coerce_to_array(positional[0]));
-      if (array) positional = array->elements();
-    }
-  } else if (positional.size() < least ||
-             (positional.size() > least + parameters.optional && !parameters.has(Parameters::has_rest))) {
-    return at_definition(function, raise_wrong_count(function, positional.size()));
-  }
-  bind_positional(parameters, positional, registers + 1);
-  if (!takes_keywords) return success;
-  return bind_keywords(function, arguments, registers + 1 + parameters.positional_registers());
+  ValueBinder binder(function, arguments, registers);
+  if (!bind_parameters(function, is_proc, binder)) return Unwind{};
+  return success;
 }
 
 }  // namespace
 
-bool spreads_lone_array(const Parameters& parameters) {
-  int required = parameters.required + parameters.post;
-  return required + parameters.optional > 1 ||
-         (required == 1 && parameters.has(Parameters::has_rest | Parameters::trailing_comma));
-}
-
 Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers) {
-  if (arguments.info.has(bound_arguments)) return std::ranges::copy(arguments.values(), registers + 1), success;
+  if (arguments.info.has(bound_arguments)) {
+    std::ranges::copy(arguments.values(), registers + 1);
+    return success;
+  }
   const Parameters& parameters = function->image->parameters;
   if (function->simple_call == UINT32_MAX || parameters.post != 0 || arguments.info.has_keywords()) {
     return bind_generally(function, arguments, is_proc, registers);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/lone_array.h"
+#include "interpreter/parameters.h"
 #include "interpreter/unused_block.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"

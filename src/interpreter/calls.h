@@ -68,7 +68,5 @@ inline uint32_t bound_call_of(const Function* function) {
 
 // Fills the parameter registers, which start at registers[1]. is_proc is for a block that is no lambda.
 Status bind_arguments(Function* function, CallArguments arguments, bool is_proc, Value* registers);
-// Whether a block with these parameters takes a lone Array apart.
-bool spreads_lone_array(const ParametersImage& parameters);
 
 }  // namespace shinku

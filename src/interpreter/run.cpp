@@ -92,7 +92,7 @@ bool restore_frame(Frame* frame, const Resumption& resumption) {
 
 // The slow path of a loop's back edge.
 static LoopOutcome take_back_edge(Frame* frame) {
-  if (poll_is_due() && (handle_poll(true).failed || (is_switch_due() && pass_safepoint(classify_back_edge()).failed)))
+  if (poll_is_due() && (handle_poll(true).failed || (is_safepoint_due() && pass_safepoint(classify_back_edge()).failed)))
     return {LoopOutcome::Kind::unwinding, {}};
   frame->pc += find_operand<Target>(frame->pc)->offset;
   return frame->function->budget < 0 ? consider_compiling_loop(frame) : LoopOutcome{LoopOutcome::Kind::go_on, {}};
@@ -173,7 +173,7 @@ Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
   }
   if (reinterpret_cast<uintptr_t>(frame) < __atomic_load_n(&current.stack_limit, __ATOMIC_RELAXED)) [[unlikely]] {
     if (handle_poll(!function->is_core()).failed) goto failed_to_start;
-    if (is_switch_due() && !function->is_core()) frame->flags |= Frame::switches_flag;
+    if (is_safepoint_due() && !function->is_core()) frame->flags |= Frame::switches_flag;
   }
   if ((function->image_flags & (FunctionImage::has_env | FunctionImage::walks_objects)) != 0) {
     if (function->walks_objects()) wipe_stale_copies(frame, {slots, info});

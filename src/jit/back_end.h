@@ -5,7 +5,7 @@
 #pragma once
 
 #include "jit/code_memory.h"
-#include "jit/exit_table.h"
+#include "jit/deoptimize/exit_table.h"
 #include "runtime/calls/call_info.h"
 
 namespace shinku::jit {
@@ -48,7 +48,7 @@ std::string disassemble(std::span<const uint8_t> code, size_t start);
 // When the arguments need binding, the callee is of another kind or a poll is due.
 Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code);
 // registers is indexed as Sources are. It returns what the compiled code is to return.
-extern "C" Value shinku_take_exit(uint64_t* registers, uint32_t exit, uint64_t* frame_pointer, Value result);
+extern "C" Value shinku_deoptimize(uint64_t* registers, uint32_t exit, uint64_t* frame_pointer, Value result);
 // Counts down to the next exit that --jit-stress forces.
 extern int32_t forced_exit_countdown;
 

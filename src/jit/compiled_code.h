@@ -35,7 +35,7 @@ struct CompiledCode : Native<CompiledCode> {
   uint32_t entry_pc = by_call;
   Graph::Callee expected_callee = Graph::Callee::method;
   bool is_invalid = false;
-  bool is_thorough = false;
+  bool is_second_tier = false;
 
   std::shared_ptr<Job> job;  // Until it is installed.
   std::span<uint8_t> memory;
@@ -50,7 +50,7 @@ struct CompiledCode : Native<CompiledCode> {
   uint32_t unwindings_left = 0;  // The same for exits at calls that unwind.
   std::vector<Site> failed_sites;
 
-  std::atomic<uint32_t> sample_count = 0;  // See heat.h.
+  std::atomic<uint32_t> sample_count = 0;  // See tier_up.h.
   std::atomic<std::clock_t> time_of_first_sample = 0;
 
   static CompiledCode* create(Tiers* tiers, Site entry);
@@ -87,7 +87,7 @@ struct Tiers : Native<Tiers> {
   // How many versions have been retired with an exit here.
   std::map<Site, uint8_t> failures;
   bool is_iterator = false;
-  bool is_hot = false;  // Its versions are compiled thoroughly.
+  bool is_hot = false;  // Its versions go to the second tier.
 
   static Tiers* of(Function* function);
   ~Tiers() { delete newest; }

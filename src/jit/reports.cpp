@@ -70,7 +70,7 @@ Value print_statistics(Value) {
   std::fputs("JIT statistics\n", stderr);
   print("functions compiled", statistics.functions);
   print("loops compiled", statistics.loops);
-  print("of all these thoroughly", statistics.thorough);
+  print("of all these at tier 2", statistics.second_tier);
   print("bytes of machine code", statistics.code_bytes);
   print("bytes of exit tables", statistics.exit_table_bytes);
   print("microseconds building graphs", static_cast<uint64_t>(statistics.building_seconds * 1e6));
@@ -93,7 +93,7 @@ bool is_dumped(const Function* function) {
 
 void report_installation(const CompiledCode* code, const Job& job) {
   (code->entry_pc == by_call ? statistics.functions : statistics.loops)++;
-  statistics.thorough += code->is_thorough ? 1 : 0;
+  statistics.second_tier += code->is_second_tier ? 1 : 0;
   statistics.code_bytes += code->memory.size();
   statistics.exit_table_bytes +=
       std::span(code->exits.words).size_bytes() + std::span(code->exits.constants).size_bytes();

@@ -26,7 +26,7 @@ extern Options options;
 struct Statistics {
   uint64_t functions;
   uint64_t loops;
-  uint64_t thorough;
+  uint64_t second_tier;
   uint64_t code_bytes;
   uint64_t exit_table_bytes;
   uint64_t failed_speculations;

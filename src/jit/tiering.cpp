@@ -1,5 +1,5 @@
-// When to compile, and the ways into compiled code. Each time a function's budget runs out is a sample of where the
-// interpreter spends its time: a call, or a loop, and for an iterator the block that it has.
+// When to compile. Each time a function's budget runs out is a sample of where the interpreter spends its time: a call,
+// or a loop, and for an iterator the block that it has.
 #include "interpreter/tiering.h"
 #include "interpreter/hooks.h"
 
@@ -8,11 +8,11 @@
 
 #include "jit/builder/build.h"
 #include "jit/compile_queue.h"
+#include "jit/entries.h"
 #include "jit/precompile.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/parallel/runtime_lock.h"
-#include "runtime/parallel/safepoints.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/threads/thread_state.h"
 
@@ -31,14 +31,6 @@ constexpr uint16_t patient_compile_count = 8;
 constexpr size_t builder_stack_bytes = size_t{96} << 10;
 
 int32_t usual_budget() { return options.stress ? stress_budget : hot_budget; }
-
-// The block that an iterator is compiled for, if any.
-Function* specializing_block(const Block* block) { return block && !block->is_lambda() ? block->function() : nullptr; }
-
-Graph::Callee kind_of_callee(const Cell* callee) {
-  if (callee->type == CellType::method) return Graph::Callee::method;
-  return callee->has(Block::lambda_flag) ? Graph::Callee::lambda : Graph::Callee::proc;
-}
 
 // Its hot block would be inlined, so a function need not be called often itself.
 void warm_enclosing_function(Function* block) {
@@ -60,9 +52,9 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   code->depend_on(untraced_watchpoint());
   if (Watchpoint* serial = serial_watchpoint()) code->depend_on(serial);
   // Stress must try both kinds on code that runs only a few times.
-  code->is_thorough = tiers->is_hot || (options.stress && code->handle_index % 2 == 0);
+  code->is_second_tier = tiers->is_hot || (options.stress && code->handle_index % 2 == 0);
   bool includes_unreached = is_requested || version.compile_count >= patient_compile_count;
-  build_graph(*code->job->graph, {code, block, includes_unreached, code->is_thorough});
+  build_graph(*code->job->graph, {code, block, includes_unreached, code->is_second_tier});
   code->job->is_dumped = std::ranges::any_of(code->job->graph->origins, is_dumped, &Origin::function);
   heap::write_barrier(tiers, Value(code).bits());
   version.code = code;
@@ -70,7 +62,8 @@ void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee
   version.sample_count = 0;
   statistics.building_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A small stack, such as a fiber's, still has room for the passes, which do not recurse.
-  options.stress || is_requested || code->job->is_dumped ? code->job->run() : run_in_background(code->job);
+  if (options.stress || is_requested || code->job->is_dumped) return code->job->run();
+  run_in_background(code->job);
 }
 
 bool has_room_to_build() {
@@ -116,19 +109,6 @@ bool has_warmed_up(Function* function) {
   return false;
 }
 
-Value enter_iterator(Value* slots, CallInfo info, Cell* callee, Block* passed) {
-  auto* function = static_cast<Method*>(callee)->payload->as<Function>();
-  Function* block = specializing_block(passed);
-  auto* tiers = static_cast<Tiers*>((block ? block : function)->tiers.get());
-  Tiers::Version* version = tiers ? tiers->find({function, by_call}) : nullptr;
-  CompiledCode* code = version ? __atomic_load_n(&version->code, __ATOMIC_ACQUIRE) : nullptr;
-  return (code && code->entry() ? code->entry() : interpreting_entry(function))(slots, info, callee, passed);
-}
-
-void point_calls_at(Function* function, const CompiledCode* code) {
-  function->entry = Tiers::of(function)->is_iterator ? enter_iterator : code->entry();
-}
-
 }  // namespace
 
 bool compile_now(Function* function, bool is_block) {
@@ -137,54 +117,13 @@ bool compile_now(Function* function, bool is_block) {
   if (!function->sites) prepare_sites(function);
   Tiers* tiers = Tiers::of(function);
   Tiers::Version& version = tiers->find_or_add({function, by_call});
-  if (version.code && !version.code->job && version.code->is_thorough) return true;
+  if (version.code && !version.code->job && version.code->is_second_tier) return true;
   if (!has_room_to_build()) return false;
   tiers->is_hot = true;
   start_compiling(tiers, version, is_block ? Graph::Callee::lambda : Graph::Callee::method, nullptr, true);
   if (!version.code->install()) version.code = nullptr;
   if (version.code) point_calls_at(function, version.code);
   return version.code != nullptr;
-}
-
-static Value bind_and_enter(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
-  Function* function = code->function;
-  // Binding may raise, and the backtrace then shows this frame.
-  auto* frame = static_cast<Frame*>(__builtin_alloca(sizeof(Frame) + function->register_count * sizeof(Value)));
-  auto* body = callee->type == CellType::block ? static_cast<Block*>(callee) : nullptr;
-  *frame = {current.frame,
-            function,
-            body ? body->context : static_cast<Method*>(callee),
-            function->code,
-            body ? body->env : nullptr,
-            block,
-            body && body->is_lambda() ? uint64_t{Frame::lambda_flag} : 0};
-  Value* registers = frame->registers();
-  registers[0] = slots[0];
-  current.frame = frame;
-  Status bound = bind_arguments(function, {slots, info}, code->expected_callee == Graph::Callee::proc, registers);
-  current.frame = frame->caller;
-  TRY(bound);
-  if (function->walks_objects()) wipe_stale_copies(frame, {slots, info});
-  if (!code->is_invalid)
-    return reinterpret_cast<UncheckedEntry>(&code->memory[code->check_bytes])(registers, info, callee, block, code);
-  std::fill(registers + 1 + function->image->parameters.registers(), registers + function->register_count,
-            Value::nil());
-  if (function->has_env()) open_env(frame);
-  return resume({*frame, registers, Resumption::Mode::before, {}, nullptr, Value::undefined()});
-}
-
-// Entering is no safepoint, so a request for one waits until the call returns.
-Value enter_slowly(Value* slots, CallInfo info, Cell* callee, Block* block, CompiledCode* code) {
-  Function* function = code->function;
-  bool is_polled = poll_is_due();
-  if (kind_of_callee(callee) != code->expected_callee || (is_polled && !is_only_switch_due())) {
-    function->budget = std::max(function->budget, 1);
-    return interpreting_entry(function)(slots, info, callee, block);
-  }
-  if (!is_polled || function->is_core()) return bind_and_enter(slots, info, callee, block, code);
-  Value result = TRY(bind_and_enter(slots, info, callee, block, code));
-  TRY(pass_safepoint(Safepoint::call_return));
-  return result;
 }
 
 }  // namespace jit
@@ -206,13 +145,7 @@ LoopOutcome consider_compiling_loop(Frame* frame) {
   CompiledCode* code = has_warmed_up(function) ? take_sample(header, callee, frame->passed_block) : nullptr;
   // A Binding that has copied the registers needs the interpreter to keep them in step.
   if (!code || frame->flags > Frame::flag_mask) return {LoopOutcome::Kind::go_on, {}};
-  current.frame = frame->caller;
-  Value result = reinterpret_cast<Value (*)(Frame*)>(code->memory.data())(frame);
-  current.frame = frame;
-  // It is hot, so it comes back at once: at the next back edge, or for compiling at the next call.
-  function->budget = std::min(function->budget, 0);
-  if (result == frame_goes_on) return {LoopOutcome::Kind::go_on, {}};
-  return {result == frame_unwinds ? LoopOutcome::Kind::unwinding : LoopOutcome::Kind::finished, result};
+  return enter_at_loop(code, frame);
 }
 
 }  // namespace shinku

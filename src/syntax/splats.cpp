@@ -81,14 +81,14 @@ static Value rescues_any(Value patterns, Value exception) {
 static Value rescues_standard(Value exception) { return rescues(classes.standard_error, exception); }
 
 BUILTINS {
-  define_primitive("syntax_splat", inlined<splat>());
-  define_primitive("syntax_splat_copy", splat_copy);
-  define_primitive("syntax_splat_append", splat_append);
+  define_primitive("syntax_splat", inlined<splat>(), {.intrinsic = Intrinsic::convert, .result = types::array});
+  define_primitive("syntax_splat_copy", splat_copy, {Intrinsic::splat_copy});
+  define_primitive("syntax_splat_append", splat_append, {Intrinsic::splat_append});
   define_primitive("syntax_array_append", array_append);
   define_primitive("syntax_keywords_append", keywords_append);
   define_primitive("syntax_hash_append", hash_append);
   define_primitive("syntax_hash_splat", hash_splat);
-  define_primitive("syntax_keywords", inlined<splat_keywords>());
+  define_primitive("syntax_keywords", inlined<splat_keywords>(), {Intrinsic::splat_keywords});
   define_primitive("syntax_when_any", when_any);
   define_primitive("syntax_rescues", rescues);
   define_primitive("syntax_rescues_any", rescues_any);

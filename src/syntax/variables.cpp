@@ -119,15 +119,16 @@ static Value is_super_defined(Value context, Value self) {
 }
 
 BUILTINS {
-  define_primitive("syntax_object_class", object_class);
-  define_primitive("syntax_kernel_module", kernel_module);
+  define_primitive("syntax_object_class", object_class, {Intrinsic::object_class});
+  define_primitive("syntax_kernel_module", kernel_module, {Intrinsic::kernel_module});
   define_primitive("syntax_set_constant", set_constant);
   define_primitive("syntax_set_scoped_constant", set_scoped_constant);
-  define_primitive("syntax_get_class_variable", read_class_variable);
+  define_primitive("syntax_get_class_variable", read_class_variable, {Intrinsic::get_class_variable});
   define_primitive("syntax_set_class_variable", write_class_variable);
   define_primitive("syntax_numbered_reference", numbered_reference);
   define_primitive("syntax_named_capture", named_capture);
-  define_primitive("syntax_ivar_defined?", is_ivar_defined);
+  define_primitive("syntax_ivar_defined?", is_ivar_defined,
+                   {Intrinsic::has_ivar, reads(is_ivar_defined), types::boolean});
   define_primitive("syntax_global_defined?", is_global_variable_defined);
   define_primitive("syntax_constant_defined?", is_constant_defined);
   define_primitive("syntax_scoped_constant_defined?", is_scoped_constant_defined);

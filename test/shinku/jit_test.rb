@@ -23,11 +23,11 @@ test "--jit-stats counts what was compiled" do
   assert_match(/^ +0 +functions compiled$/, run_ruby("-e", HOT_LOOP, flags: %w[--no-jit --jit-stats])[1])
 end
 
-test "light code that stays hot is replaced by thorough code, even in the middle of a loop" do
+test "code that stays hot moves up to the second tier, even in the middle of a loop" do
   program = "total = index = 0; total += index while (index += 1) < 2_000_000; p total"
   output, errors, = run_ruby("-e", program, flags: %w[--jit-stress --jit-stats])
   assert_equal "1999999000000\n", output
-  assert_match(/^ +[1-9]\d* +of all these thoroughly$/, errors)
+  assert_match(/^ +[1-9]\d* +of all these at tier 2$/, errors)
 end
 
 test "--dump=ir and --dump=asm show each piece of code" do

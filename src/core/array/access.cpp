@@ -162,13 +162,13 @@ static Value try_range(Value value) { return Value::cell_or_nil(TRY(try_coerce_t
 
 BUILTINS {
   Module* array = classes.array;
-  for (const char* name : {"[]", "slice"}) define_method(array, name, inlined<slice>());
-  for (const char* name : {"size", "length"}) define_method(array, name, inlined<size>());
+  for (const char* name : {"[]", "slice"}) define_method(array, name, inlined<slice>(), {Intrinsic::array_at});
+  for (const char* name : {"size", "length"}) define_method(array, name, inlined<size>(), {Intrinsic::size});
   for (const char* name : {"to_ary", "deconstruct"}) define_method(array, name, to_ary);
-  define_method(array, "at", at);
-  define_method(array, "empty?", inlined<is_empty>());
-  define_method(array, "first", inlined<first>());
-  define_method(array, "last", inlined<last>());
+  define_method(array, "at", at, {Intrinsic::array_at});
+  define_method(array, "empty?", inlined<is_empty>(), {Intrinsic::is_empty});
+  define_method(array, "first", inlined<first>(), {Intrinsic::array_first});
+  define_method(array, "last", inlined<last>(), {Intrinsic::array_last});
   define_method(array, "take", take);
   define_method(array, "drop", drop);
   define_method(array, "fetch", fetch);

@@ -161,7 +161,8 @@ BUILTINS {
   define_method(array, "flatten", flatten);
   define_method(array, "flatten!", flatten_bang);
   define_primitive("array_initialize", inlined<array_initialize>());
-  define_primitive("array_with_capacity", inlined<array_with_capacity>());
+  define_primitive("array_with_capacity", inlined<array_with_capacity>(),
+                   {.leaf = reads(array_with_capacity), .result = types::array});
   define_primitive("array_check_size", array_check_size);
   define_primitive("array_copy", array_copy);
   define_primitive("array_flatten", flatten);

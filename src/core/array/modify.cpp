@@ -115,8 +115,10 @@ static Value pop(Mutable<Array> self, Optional<ToInt> count) {
   return cut(self, [=](int64_t size) { return Extent{std::max<int64_t>(size - *count, 0), *count}; });
 }
 
+static Value shift_one(Mutable<Array> self) { return self->shift(); }
+
 static Value shift(Mutable<Array> self, Optional<ToInt> count) {
-  if (!count) return self->shift();
+  if (!count) return shift_one(self);
   if (*count < 0) return raise(classes.argument_error, "negative array size");
   return cut(self, [=](int64_t) { return Extent{0, *count}; });
 }
@@ -258,14 +260,14 @@ static Value array_remove(Mutable<Array> array, ToInt start, ToInt end) {
 
 BUILTINS {
   Module* array = classes.array;
-  for (const char* name : {"push", "append"}) define_method(array, name, inlined<push>());
+  for (const char* name : {"push", "append"}) define_method(array, name, inlined<push>(), {Intrinsic::array_push});
   for (const char* name : {"unshift", "prepend"}) define_method(array, name, unshift);
-  define_method(array, "[]=", inlined<assign>());
-  define_method(array, "<<", inlined<push_one>());
+  define_method(array, "[]=", inlined<assign>(), {Intrinsic::array_store});
+  define_method(array, "<<", inlined<push_one>(), {Intrinsic::array_push});
   define_method(array, "insert", insert);
   define_method(array, "concat", concat);
-  define_method(array, "pop", inlined<pop>());
-  define_method(array, "shift", inlined<shift>());
+  define_method(array, "pop", inlined<pop>(), {Intrinsic::array_pop});
+  define_method(array, "shift", inlined<shift>(), {.leaf = writes(shift_one)});
   define_method(array, "delete_at", delete_at);
   define_method(array, "slice!", slice_bang);
   define_method(array, "replace", replace);
@@ -278,8 +280,8 @@ BUILTINS {
   define_method(array, "rotate!", inlined<rotate_bang>());
   define_method(array, "compact", compact);
   define_method(array, "compact!", compact_bang);
-  define_primitive("array_push", inlined<push_one>());
-  define_primitive("array_store", inlined<store>());
+  define_primitive("array_push", inlined<push_one>(), {Intrinsic::array_push});
+  define_primitive("array_store", inlined<store>(), {Intrinsic::array_store});
   define_primitive("array_concat", concat);
   define_primitive("array_replace", replace);
   define_primitive("array_remove", array_remove);

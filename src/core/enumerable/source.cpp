@@ -188,10 +188,10 @@ BUILTINS {
   define_primitive("has_method?", has_method);
   define_primitive("block_arity", block_arity);
   define_primitive("plain_parameter_count", plain_parameter_count);
-  define_primitive("lambda_given?", is_lambda);
+  define_primitive("lambda_given?", is_lambda, {Intrinsic::lambda_given});
   define_primitive("yield_spread", yield_spread);
-  define_primitive("spreads_pair?", spreads_pair);
-  define_primitive("wants_spreading?", wants_spreading);
+  define_primitive("spreads_pair?", spreads_pair, {Intrinsic::spreads_pair});
+  define_primitive("wants_spreading?", wants_spreading, {Intrinsic::wants_spreading});
   define_primitive("called_name", called_name);
   define_primitive("call_public", call_public);
   define_primitive("call_method", call_method);

@@ -23,6 +23,15 @@ static Value store(Mutable<Hash> self, Value key, Value value) {
   return value;
 }
 
+static Value get_without_proc(Hash* self, Value key) {
+  Value value = self->find(key);
+  return value.is_undefined() && !self->has(Hash::default_proc_flag) ? self->fallback.get() : value;
+}
+
+static Value store_plainly(Mutable<Hash> self, Value key, Value value) {
+  return self->iterations != 0 || self->is_large_and_full() ? Value::undefined() : store(self, key, value);
+}
+
 static Value delete_key(Mutable<Hash> self, Value key, Block* block) {
   Value value = TRY(self->remove(key));
   return value.is_undefined() && block ? yield(block, key) : or_nil(value);
@@ -119,12 +128,14 @@ static Value hash_remove_at(Mutable<Hash> hash, Value position) {
 BUILTINS {
   Module* hash = classes.hash;
   set_allocator(hash, allocate_hash);
-  for (const char* name : {"[]=", "store"}) define_method(hash, name, inlined<store>());
-  for (const char* name : {"size", "length"}) define_method(hash, name, inlined<size>());
-  for (const char* name : {"key?", "has_key?", "include?", "member?"}) define_method(hash, name, inlined<has_key>());
+  for (const char* name : {"[]=", "store"})
+    define_method(hash, name, inlined<store>(), {Intrinsic::hash_write, writes(store_plainly).or_declines()});
+  for (const char* name : {"size", "length"}) define_method(hash, name, inlined<size>(), {Intrinsic::size});
+  for (const char* name : {"key?", "has_key?", "include?", "member?"})
+    define_method(hash, name, inlined<has_key>(), {Intrinsic::hash_lookup, reads(has_key), types::boolean});
   define_private_method(hash, "initialize", initialize);
-  define_method(hash, "[]", inlined<get>());
-  define_method(hash, "empty?", inlined<is_empty>());
+  define_method(hash, "[]", inlined<get>(), {Intrinsic::hash_read, reads(get_without_proc).or_declines()});
+  define_method(hash, "empty?", inlined<is_empty>(), {Intrinsic::is_empty});
   define_method(hash, "dig", dig);
   define_method(hash, "delete", delete_key);
   define_method(hash, "shift", shift);
@@ -135,18 +146,18 @@ BUILTINS {
   define_method(hash, "default_proc", default_proc);
   define_method(hash, "default_proc=", set_default_proc);
   define_primitive("hash_get", inlined<get>());
-  define_primitive("hash_size", inlined<size>());
+  define_primitive("hash_size", inlined<size>(), {Intrinsic::size});
   define_primitive("hash_key?", inlined<has_key>());
-  define_primitive("hash_find", inlined<hash_find>());
+  define_primitive("hash_find", inlined<hash_find>(), {Intrinsic::hash_lookup, reads(hash_find)});
   define_primitive("hash_store", inlined<store>());
   define_primitive("hash_add", inlined<hash_add>());
   define_primitive("hash_increment", inlined<hash_increment>());
   define_primitive("hash_remove", hash_remove);
-  define_primitive("hash_begin_iteration", inlined<hash_begin_iteration>());
-  define_primitive("hash_end_iteration", inlined<hash_end_iteration>());
-  define_primitive("hash_next", inlined<hash_next>());
-  define_primitive("hash_key_at", inlined<hash_key_at>());
-  define_primitive("hash_value_at", inlined<hash_value_at>());
+  define_primitive("hash_begin_iteration", inlined<hash_begin_iteration>(), {.leaf = writes(hash_begin_iteration)});
+  define_primitive("hash_end_iteration", inlined<hash_end_iteration>(), {.leaf = writes(hash_end_iteration)});
+  define_primitive("hash_next", inlined<hash_next>(), {.leaf = reads(hash_next), .result = types::fixnum | types::nil});
+  define_primitive("hash_key_at", inlined<hash_key_at>(), {.leaf = reads(hash_key_at), .result = types::defined});
+  define_primitive("hash_value_at", inlined<hash_value_at>(), {.leaf = reads(hash_value_at), .result = types::defined});
   define_primitive("hash_store_at", hash_store_at);
   define_primitive("hash_remove_at", hash_remove_at);
 }

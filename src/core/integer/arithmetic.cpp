@@ -264,11 +264,11 @@ BUILTINS {
   define_method(integer, "-", subtract);
   define_method(integer, "*", multiply);
   define_method(integer, "/", divide);
-  define_method(integer, "%", modulo);
-  define_method(integer, "**", power);
-  define_method(integer, "-@", negate_integer);
-  define_method(integer, "abs", absolute_integer);
-  define_method(integer, "div", div);
+  define_method(integer, "%", modulo, {Intrinsic::fixnum_modulo});
+  define_method(integer, "**", power, {Intrinsic::fixnum_power});
+  define_method(integer, "-@", negate_integer, {Intrinsic::fixnum_negate});
+  define_method(integer, "abs", absolute_integer, {Intrinsic::fixnum_abs});
+  define_method(integer, "div", div, {Intrinsic::fixnum_divide});
   define_method(integer, "divmod", divmod);
   define_method(integer, "remainder", remainder);
   define_method(integer, "fdiv", fdiv);

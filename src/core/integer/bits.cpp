@@ -108,7 +108,7 @@ BUILTINS {
   define_method(integer, "&", bit_and);
   define_method(integer, "|", bit_or);
   define_method(integer, "^", bit_xor);
-  define_method(integer, "~", complement);
+  define_method(integer, "~", complement, {Intrinsic::fixnum_complement});
   define_method(integer, "[]", bit_at);
   define_method(integer, "bit_length", bit_length);
   define_method(integer, "size", size);

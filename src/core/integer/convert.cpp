@@ -70,8 +70,8 @@ BUILTINS {
   set_allocator(integer, nullptr);
   define_constant(integer, "GMP_VERSION", deduplicate(format_message({"GMP ", gmp_version})));
   define_method(integer, "to_s", to_s);
-  define_method(integer, "to_i", to_i);
-  define_method(integer, "to_f", to_f);
+  define_method(integer, "to_i", to_i, {Intrinsic::itself});
+  define_method(integer, "to_f", to_f, {Intrinsic::fixnum_to_float});
   define_method(integer, "chr", chr);
   define_method(integer, "digits", digits);
 }

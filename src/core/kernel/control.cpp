@@ -99,8 +99,8 @@ BUILTINS {
   for (const char* name : {"raise", "fail"}) define_module_function(kernel, name, raise_from);
   define_module_function(kernel, "catch", catch_tag);
   define_module_function(kernel, "throw", throw_tag);
-  define_module_function(
-      kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); });
+  define_module_function(kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); },
+                         {Intrinsic::block_given});
   define_module_function(kernel, "iterator?", is_iterator);
   define_module_function(kernel, "__method__", running_method<&Method::original_name>);
   define_module_function(kernel, "__callee__", running_method<&Method::name>);

@@ -57,47 +57,43 @@ static Value write_special(Value value) {
 }
 
 static void define_object_primitives() {
-  define_primitive(
-      "class_of", +[](Value object) -> Value { return class_of(object); });
-  define_primitive(
-      "kind_of?", +[](Value object, Module* module) { return Value::boolean(is_kind_of(object, module)); });
-  define_primitive(
-      "same?", +[](Value left, Value right) { return Value::boolean(left == right); });
+  define_primitive("kind_of?", +[](Value object, Module* module) { return Value::boolean(is_kind_of(object, module)); },
+                   {Intrinsic::is_kind_of});
+  define_primitive("same?", +[](Value left, Value right) { return Value::boolean(left == right); },
+                   {Intrinsic::identical});
   define_primitive(
       "equal?", +[](Value left, Value right) -> Value { return Value::boolean(TRY(values_equal(left, right))); });
-  define_primitive(
-      "frozen?", +[](Value object) { return Value::boolean(object.is_frozen()); });
   define_primitive("freeze", freeze);
   define_method(classes.kernel, "freeze", freeze);
-  define_primitive(
-      "fixnum?", +[](Value object) { return Value::boolean(object.is_fixnum()); });
-  define_primitive(
-      "check_mutable", +[](Value object) -> Value {
-        TRY(check_mutable(object));
-        return object;
-      });
+  define_primitive("fixnum?", +[](Value object) { return Value::boolean(object.is_fixnum()); }, {Intrinsic::is_fixnum});
+  define_primitive("check_mutable",
+                   +[](Value object) -> Value {
+                     TRY(check_mutable(object));
+                     return object;
+                   },
+                   {Intrinsic::check_mutable});
   define_primitive("allocate", allocate_instance);
-  define_primitive(
-      "get_ivar", +[](Value object, ToSymbol name) { return get_ivar_or_nil(object, name); });
-  define_primitive("set_ivar", store_ivar);
+  define_primitive("get_ivar", +[](Value object, ToSymbol name) { return get_ivar_or_nil(object, name); },
+                   {Intrinsic::get_ivar});
+  define_primitive("set_ivar", store_ivar, {Intrinsic::set_ivar});
   define_primitive("responds_to?", is_responding);
   define_primitive(
       "call_if_possible",
       +[](Value object, ToSymbol name, Rest arguments) { return call_if_possible(object, name, arguments); });
-  define_primitive(
-      "core_method?", +[](Value object, ToSymbol name) { return Value::boolean(has_core_method(object, name)); });
+  define_primitive("core_method?",
+                   +[](Value object, ToSymbol name) { return Value::boolean(has_core_method(object, name)); },
+                   {Intrinsic::has_core_method});
 }
 
 static void define_conversion_primitives() {
-  define_primitive("to_int", coerce_to_integer);
-  define_primitive(
-      "to_long", +[](ToInt number) { return new_integer(number); });
+  define_primitive("to_int", coerce_to_integer, {Intrinsic::to_fixnum});
+  define_primitive("to_long", +[](ToInt number) { return new_integer(number); }, {Intrinsic::to_fixnum});
   define_primitive(
       "to_float", +[](ToFloat number) { return new_float(number); });
-  define_primitive(
-      "to_str", +[](ToStr string) { return string.value(); });
-  define_primitive(
-      "to_ary", +[](ToAry array) { return array.value(); });
+  define_primitive("to_str", +[](ToStr string) { return string.value(); },
+                   {.intrinsic = Intrinsic::convert, .result = types::string});
+  define_primitive("to_ary", +[](ToAry array) { return array.value(); },
+                   {.intrinsic = Intrinsic::convert, .result = types::array});
   define_primitive(
       "to_hash", +[](ToHash hash) { return hash.value(); });
   define_primitive(

@@ -100,28 +100,33 @@ static Value lgamma(Value /*self*/, ToFloat number) {
   return array_of(new_float(result), Value::fixnum(sign));
 }
 
+template <double (*Function)(double)>
+static void define_total(std::string_view name) {
+  define_module_function(classes.math, name, total<Function>, {.leaf = computes(Function), .result = types::floating});
+}
+
 BUILTINS {
   Module* math = classes.math;
   define_constant(math, "PI", new_float(std::numbers::pi));
   define_constant(math, "E", new_float(std::numbers::e));
-  define_module_function(math, "sin", total<std::sin>);
-  define_module_function(math, "cos", total<std::cos>);
-  define_module_function(math, "tan", total<std::tan>);
-  define_module_function(math, "atan", total<std::atan>);
-  define_module_function(math, "sinh", total<std::sinh>);
-  define_module_function(math, "cosh", total<std::cosh>);
-  define_module_function(math, "tanh", total<std::tanh>);
-  define_module_function(math, "asinh", total<std::asinh>);
-  define_module_function(math, "exp", total<std::exp>);
-  define_module_function(math, "expm1", total<std::expm1>);
-  define_module_function(math, "erf", total<std::erf>);
-  define_module_function(math, "erfc", total<std::erfc>);
-  define_module_function(math, "cbrt", total<refined_cube_root>);
+  define_total<std::sin>("sin");
+  define_total<std::cos>("cos");
+  define_total<std::tan>("tan");
+  define_total<std::atan>("atan");
+  define_total<std::sinh>("sinh");
+  define_total<std::cosh>("cosh");
+  define_total<std::tanh>("tanh");
+  define_total<std::asinh>("asinh");
+  define_total<std::exp>("exp");
+  define_total<std::expm1>("expm1");
+  define_total<std::erf>("erf");
+  define_total<std::erfc>("erfc");
+  define_total<refined_cube_root>("cbrt");
   define_module_function(math, "acos", acos);
   define_module_function(math, "asin", asin);
   define_module_function(math, "atanh", atanh);
   define_module_function(math, "acosh", acosh);
-  define_module_function(math, "sqrt", sqrt);
+  define_module_function(math, "sqrt", sqrt, {Intrinsic::square_root});
   define_module_function(math, "atan2", atan2);
   define_module_function(math, "hypot", hypot);
   define_module_function(math, "log", log);

@@ -101,7 +101,7 @@ BUILTINS {
       module, "ancestors", +[](Module* self) -> Value { return ancestors_of(self); });
   define_method(module, "included_modules", included_modules);
   define_method(module, "include?", includes);
-  define_method(module, "===", inlined<has_instance>());
+  define_method(module, "===", inlined<has_instance>(), {Intrinsic::has_instance});
   define_method(module, "<=>", compare);
   define_method(module, "<", is_ordered<-1, -1>);
   define_method(module, "<=", is_ordered<-1, 0>);

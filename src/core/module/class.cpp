@@ -124,7 +124,7 @@ BUILTINS {
   set_allocator(module, [](Module* type) -> Value { return allocate_module(type, 0); });
   set_allocator(klass, [](Module* type) -> Value { return allocate_module(type, Module::class_flag); });
   define_hooks();
-  define_method(klass, "new", new_instance);
+  define_method(klass, "new", new_instance, {Intrinsic::instantiate});
   define_method(klass, "allocate", allocate_instance);
   define_private_method(klass, "initialize", initialize_new_class);
   define_method(klass, "superclass", superclass);

@@ -103,8 +103,8 @@ BUILTINS {
   define_primitive("sign_of_comparison", sign_primitive);
   define_primitive("raise_comparison_failed", comparison_failed_primitive);
   define_primitive("to_int32", int32_primitive);
-  define_primitive("integer?", is_integer);
-  define_primitive("float?", is_float);
+  define_primitive("integer?", is_integer, {Intrinsic::is_integer});
+  define_primitive("float?", is_float, {Intrinsic::is_float});
 }
 
 }  // namespace shinku

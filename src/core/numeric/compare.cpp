@@ -58,8 +58,9 @@ BUILTINS {
     define_method(klass, ">", greater);
     define_method(klass, ">=", greater_equal);
     define_method(klass, "==", equal);
-    define_method(klass, "===", equal);
-    define_method(klass, "<=>", compare);
+    bool is_integer = klass == classes.integer;
+    define_method(klass, "===", equal, {is_integer ? Intrinsic::fixnum_equal : Intrinsic::none});
+    define_method(klass, "<=>", compare, {is_integer ? Intrinsic::fixnum_compare : Intrinsic::none});
   }
 }
 

@@ -162,10 +162,15 @@ static Value round(Value self, Optional<Value> digits, Keywords keywords) {
 
 BUILTINS {
   for (Module* klass : {classes.integer, classes.float_class, classes.rational}) {
-    define_method(klass, "floor", floor);
-    define_method(klass, "ceil", ceil);
-    define_method(klass, "truncate", truncate);
-    define_method(klass, "round", round);
+    auto traits = [klass](Intrinsic of_float) {
+      return BuiltinTraits{klass == classes.integer       ? Intrinsic::itself
+                           : klass == classes.float_class ? of_float
+                                                          : Intrinsic::none};
+    };
+    define_method(klass, "floor", floor, traits(Intrinsic::float_floor));
+    define_method(klass, "ceil", ceil, traits(Intrinsic::float_ceil));
+    define_method(klass, "truncate", truncate, traits(Intrinsic::float_truncate));
+    define_method(klass, "round", round, traits(Intrinsic::none));
   }
 }
 

@@ -91,10 +91,10 @@ Value method_missing(Value self, Rest arguments) {
 }  // namespace
 
 BUILTINS {
-  define_method(classes.basic_object, "__send__", send_any);
-  define_method(classes.kernel, "send", send_any);
-  define_method(classes.kernel, "public_send", public_send);
-  define_method(classes.kernel, "respond_to?", is_responding_to);
+  define_method(classes.basic_object, "__send__", send_any, {Intrinsic::send});
+  define_method(classes.kernel, "send", send_any, {Intrinsic::send});
+  define_method(classes.kernel, "public_send", public_send, {Intrinsic::public_send});
+  define_method(classes.kernel, "respond_to?", is_responding_to, {Intrinsic::responds_to});
   define_private_method(
       classes.kernel, "respond_to_missing?", +[](Value, Value, Value) { return Value::boolean(false); });
   define_private_method(classes.basic_object, "method_missing", method_missing);

@@ -184,32 +184,35 @@ Value binary_if_ascii(String* text) {
 
 Value clone_object(Value object) { return clone(object, Keywords{{nullptr}}); }
 
+static Value is_frozen(Value self) { return Value::boolean(self.is_frozen()); }
+static Value class_of_object(Value self) { return class_of(self); }
+
 BUILTINS {
   Module* basic_object = classes.basic_object;
-  define_private_method(basic_object, "initialize", give_nil);
-  for (const char* name : {"==", "equal?"}) define_method(basic_object, name, is_identical);
-  define_method(basic_object, "!=", inlined<is_unequal>());
-  define_method(
-      basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); });
+  define_private_method(basic_object, "initialize", give_nil, {Intrinsic::do_nothing});
+  for (const char* name : {"==", "equal?"}) define_method(basic_object, name, is_identical, {Intrinsic::identical});
+  define_method(basic_object, "!=", inlined<is_unequal>(), {Intrinsic::not_equal});
+  define_method(basic_object, "!", +[](Value self) { return Value::boolean(!self.is_truthy()); },
+                {Intrinsic::logical_not});
 
   Module* kernel = classes.kernel;
-  define_method(kernel, "eql?", is_identical);
+  define_method(kernel, "eql?", is_identical, {Intrinsic::identical});
   define_method(kernel, "===", case_equals);
   define_method(kernel, "<=>", compare);
   define_method(kernel, "!~", mismatches);
   define_method(kernel, "hash", builtin_hash);
-  define_method(
-      kernel, "nil?", +[](Value) { return Value::boolean(false); });
-  define_method(
-      classes.nil_class, "nil?", +[](Value) { return Value::boolean(true); });
-  define_method(
-      kernel, "frozen?", +[](Value self) { return Value::boolean(self.is_frozen()); });
-  define_method(
-      kernel, "class", +[](Value self) -> Value { return class_of(self); });
+  define_method(kernel, "nil?", +[](Value) { return Value::boolean(false); }, {Intrinsic::is_nil});
+  define_method(classes.nil_class, "nil?", +[](Value) { return Value::boolean(true); }, {Intrinsic::is_nil});
+  const BuiltinTraits frozen_traits{Intrinsic::is_frozen, reads(is_frozen), types::boolean};
+  define_method(kernel, "frozen?", is_frozen, frozen_traits);
+  define_primitive("frozen?", is_frozen, frozen_traits);
+  const BuiltinTraits class_traits{.intrinsic = Intrinsic::class_of, .result = types::object};
+  define_method(kernel, "class", class_of_object, class_traits);
+  define_primitive("class_of", class_of_object, class_traits);
   define_method(
       kernel, "singleton_class", +[](Value self) -> Value { return TRY(exposed_singleton_class_of(self)); });
-  for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, inlined<is_a>());
-  define_method(kernel, "instance_of?", is_instance_of);
+  for (const char* name : {"is_a?", "kind_of?"}) define_method(kernel, name, inlined<is_a>(), {Intrinsic::is_kind_of});
+  define_method(kernel, "instance_of?", is_instance_of, {Intrinsic::is_instance_of});
   define_method(
       kernel, "to_s", +[](Value self) -> Value { return default_to_s(self); });
   define_method(kernel, "inspect", inspect_object);
@@ -218,9 +221,9 @@ BUILTINS {
 
   define_method(
       kernel, "instance_variables", +[](Value self) -> Value { return ivar_names(self); });
-  define_method(kernel, "instance_variable_get", instance_variable_get);
-  define_method(kernel, "instance_variable_set", instance_variable_set);
-  define_method(kernel, "instance_variable_defined?", is_instance_variable_defined);
+  define_method(kernel, "instance_variable_get", instance_variable_get, {Intrinsic::get_ivar});
+  define_method(kernel, "instance_variable_set", instance_variable_set, {Intrinsic::set_ivar});
+  define_method(kernel, "instance_variable_defined?", is_instance_variable_defined, {Intrinsic::has_ivar});
   define_method(kernel, "remove_instance_variable", remove_instance_variable);
 
   define_method(kernel, "dup", dup);

@@ -128,7 +128,7 @@ BUILTINS {
   define_module_function(classes.kernel, "proc", proc);
   define_module_function(classes.kernel, "lambda", lambda);
   define_singleton_method(klass, "new", new_instance);
-  for (const char* name : {"call", "[]", "===", "yield"}) define_method(klass, name, call_proc);
+  for (const char* name : {"call", "[]", "===", "yield"}) define_method(klass, name, call_proc, {Intrinsic::call_proc});
   define_method(
       klass, "to_proc", +[](Value self) { return self; });
   define_method(

@@ -94,8 +94,8 @@ static Value sum(String* self, Optional<ToInt> bits) {
 }
 
 BUILTINS {
-  define_method(classes.string, "bytesize", inlined<bytesize>());
-  define_method(classes.string, "getbyte", inlined<getbyte>());
+  define_method(classes.string, "bytesize", inlined<bytesize>(), {Intrinsic::size});
+  define_method(classes.string, "getbyte", inlined<getbyte>(), {Intrinsic::string_byte});
   define_method(classes.string, "setbyte", inlined<setbyte>());
   define_method(classes.string, "byteslice", inlined<byteslice>());
   define_method(classes.string, "bytesplice", bytesplice);

@@ -21,8 +21,10 @@ int compare_strings(String* left, String* right) {
   return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());
 }
 
+static Value equal_strings(String* self, String* other) { return Value::boolean(strings_equal(self, other)); }
+
 static Value equal(String* self, Value other) {
-  if (auto* string = other.try_as<String>()) return Value::boolean(strings_equal(self, string));
+  if (auto* string = other.try_as<String>()) return equal_strings(self, string);
   if (!TRY(responds_to(other, "to_str"_sym))) return Value::boolean(false);
   return Value::boolean(TRY(values_equal(other, self)));
 }
@@ -100,15 +102,15 @@ static Value is_empty(String* self) { return Value::boolean(self->size() == 0); 
 
 BUILTINS {
   Module* string = classes.string;
-  define_method(string, "==", inlined<equal>());
-  define_method(string, "===", inlined<equal>());
-  define_method(string, "eql?", is_eql);
+  define_method(string, "==", inlined<equal>(), {.leaf = reads(equal_strings), .result = types::boolean});
+  define_method(string, "===", inlined<equal>(), {.leaf = reads(equal_strings), .result = types::boolean});
+  define_method(string, "eql?", is_eql, {.leaf = reads(equal_strings), .result = types::boolean});
   define_method(string, "hash", builtin_hash);
   define_method(string, "<=>", compare);
   define_method(string, "casecmp", casecmp);
   define_method(string, "casecmp?", is_casecmp);
   define_method(string, "include?", includes);
-  define_method(string, "empty?", inlined<is_empty>());
+  define_method(string, "empty?", inlined<is_empty>(), {Intrinsic::is_empty});
   define_primitive("string_casecmp", casecmp);
   define_primitive("string_casecmp?", is_casecmp);
 }

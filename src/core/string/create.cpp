@@ -107,8 +107,8 @@ BUILTINS {
   define_method(string, "+@", unary_plus);
   define_method(string, "-@", unary_minus);
   define_method(string, "dedup", unary_minus);
-  define_method(string, "to_s", to_s);
-  define_method(string, "to_str", to_s);
+  define_method(string, "to_s", to_s, {Intrinsic::plain_string});
+  define_method(string, "to_str", to_s, {Intrinsic::plain_string});
   define_method(string, "+", plus);
   define_method(string, "*", times);
 }

@@ -65,11 +65,11 @@ BUILTINS {
   define_method(symbol, "to_s", to_s);
   define_method(symbol, "id2name", to_s);
   define_method(symbol, "name", name);
-  define_method(symbol, "to_sym", to_sym);
+  define_method(symbol, "to_sym", to_sym, {Intrinsic::itself});
   define_method(symbol, "intern", to_sym);
   define_method(symbol, "to_proc", to_proc);
-  define_method(symbol, "==", equal);
-  define_method(symbol, "===", equal);
+  define_method(symbol, "==", equal, {Intrinsic::identical});
+  define_method(symbol, "===", equal, {Intrinsic::identical});
   define_method(symbol, "<=>", compare);
   define_method(symbol, "length", length);
   define_method(symbol, "size", length);

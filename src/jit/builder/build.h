@@ -9,8 +9,8 @@ struct BuildRequest {
   CompiledCode* code;  // It says what to compile, and gets the references and the dependencies.
   Function* block;     // That of every call, if the function is an iterator.
   bool includes_unreached;
-  // Otherwise it inlines little and peels no loop, and the code counts what that costs. See heat.h.
-  bool is_thorough;
+  // Otherwise it inlines little and peels no loop, and the code counts what that costs. See tier_up.h.
+  bool is_second_tier;
 };
 void build_graph(Graph& graph, const BuildRequest& request);
 

@@ -1,8 +1,14 @@
-// Finding what a call reaches, and calling it.
+#include "jit/builder/calls.h"
+
 #include <algorithm>
 #include <utility>
 
+#include "jit/builder/arguments.h"
 #include "jit/builder/builder.h"
+#include "jit/builder/builtins.h"
+#include "jit/builder/claims.h"
+#include "jit/builder/instructions.h"
+#include "jit/builder/variables.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/modules/module.h"
 #include "runtime/threads/ractor.h"
@@ -28,21 +34,22 @@ bool calls_alike(const CallRecord* left, const CallRecord* right, size_t record_
 
 }  // namespace
 
-const GeneralCall* Builder::keep_call(const CallPoint& point, uint32_t info) {
-  return &code_->general_calls.emplace_front(GeneralCall{point.name(), {info}, point});
+const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info) {
+  return &b.code->general_calls.emplace_front(GeneralCall{point.name(), {info}, point});
 }
 
-Node* Builder::call_generally(const CallPoint& point, const Call& given) {
+Node* call_generally(Builder& b, const CallPoint& point, const Call& given) {
   bool catches_break = point.flags.has(CallFlags::catches_break);
-  const Call& call = catches_break ? *frame_->breaking_call : given;
+  const Call& call = catches_break ? *b.frame->breaking_call : given;
   bool is_ready = !catches_break && (call.is_spread || !point.flags.has(CallFlags::splat | CallFlags::keyword_hash));
   uint32_t info = 0;
-  std::vector<Node*> inputs = slots_for(call, nullptr, info);
+  std::vector<Node*> inputs = slots_for(b, call, nullptr, info);
   size_t slot_count = inputs.size();
-  inputs.insert(inputs.end(), {address(keep_call(point, info)), call.block, frame_->context, frame_->registers[0]});
+  inputs.insert(inputs.end(),
+                {b.address(keep_call(b, point, info)), call.block, b.frame->context, b.frame->registers[0]});
   if (catches_break) {
-    inputs.push_back(frame_->env);
-    return call_c(Op::call, call_catching_break, inputs, types::any, slot_count);
+    inputs.push_back(b.frame->env);
+    return b.call_c(Op::call, call_catching_break, inputs, types::any, slot_count);
   }
   bool is_operator = info_at(point.pc).op.has_value();
   auto* function = is_ready && !is_operator ? call_spread : call_as_written;
@@ -51,112 +58,112 @@ Node* Builder::call_generally(const CallPoint& point, const Call& given) {
                : is_operator                          ? operate_on_any_shape
                                                       : call_any_shape;
   }
-  return call_c(Op::call, function, inputs, types::any, slot_count);
+  return b.call_c(Op::call, function, inputs, types::any, slot_count);
 }
 
-Node* Builder::call_entry(Method* method, const Call& call) {
+Node* call_entry(Builder& b, Method* method, const Call& call) {
   // The interpreter would have to finish the frame after each `break`.
-  if (frame_->breaking_block && !call.replacement)
-    return call_generally(call_point_at(frame_->function, instruction()), call);
+  if (b.frame->breaking_block && !call.replacement)
+    return call_generally(b, call_point_at(b.frame->function, b.instruction()), call);
   uint32_t info = 0;
-  std::vector<Node*> inputs = slots_for(call, method->kind == MethodKind::ruby ? method->function() : nullptr, info);
+  std::vector<Node*> inputs = slots_for(b, call, method->kind == MethodKind::ruby ? method->function() : nullptr, info);
   size_t slot_count = inputs.size();
-  inputs.insert(inputs.end(), {word(info), constant(method), call.block});
+  inputs.insert(inputs.end(), {b.word(info), b.constant(method), call.block});
   if (method->kind != MethodKind::ruby)
-    return add_call(Op::call, reinterpret_cast<uintptr_t>(method->entry), inputs, types::any, slot_count,
-                    call.replacement);
-  Node* node = add_call(Op::call_entry, reinterpret_cast<uintptr_t>(method->entry_word()), inputs, types::any,
-                        slot_count, call.replacement);
+    return b.add_call(Op::call, reinterpret_cast<uintptr_t>(method->entry), inputs, traits_of(method).result,
+                      slot_count, call.replacement);
+  Node* node = b.add_call(Op::call_entry, reinterpret_cast<uintptr_t>(method->entry_word()), inputs, types::any,
+                          slot_count, call.replacement);
   node->calls_walker = method->function()->walks_objects();
   return node;
 }
 
-Node* Builder::invoke_block(Node* block, const Call& given) {
+Node* invoke_block(Builder& b, Node* block, const Call& given) {
   Call call = given;
-  call.receiver = fixed_field(block, places::block_self);
-  if (Function* function = function_of_block(block)) {
-    Activation callee{function, fixed_field(block, places::block_context), fixed_field(block, places::block_env),
+  call.receiver = b.fixed_field(block, places::block_self);
+  if (Function* function = b.function_of_block(block)) {
+    Activation callee{function, b.fixed_field(block, places::block_context), b.fixed_field(block, places::block_env),
                       call.block};
     callee.running_block = block;
     callee.is_lambda = block->is_constant() ? value_of(block).as<Block>()->is_lambda()
                                             : block->op == Op::stack_block &&
                                                   std::bit_cast<Cell>(block->immediate).has(Block::lambda_flag);
-    if (Node* result = try_inlining(std::move(callee), call)) return result;
+    if (Node* result = b.inliner.try_inlining(std::move(callee), call)) return result;
   }
   uint32_t info = 0;
-  std::vector<Node*> inputs = slots_for(call, nullptr, info);
+  std::vector<Node*> inputs = slots_for(b, call, nullptr, info);
   size_t slot_count = inputs.size();
-  inputs.insert(inputs.end(), {word(info), block, call.block});
-  return add_call(Op::call_block, 0, inputs, types::any, slot_count, call.replacement);
+  inputs.insert(inputs.end(), {b.word(info), block, call.block});
+  return b.add_call(Op::call_block, 0, inputs, types::any, slot_count, call.replacement);
 }
 
 // Null unless the variable is in a slot.
-Node* Builder::access_attribute(Method* method, const Call& call) {
+static Node* access_attribute(Builder& b, Method* method, const Call& call) {
   bool reads = method->kind == MethodKind::attr_reader;
   if (call.shape_id == 0 || call.keywords || call.arguments.size() != (reads ? 0 : 1)) return nullptr;
   if (has_guarded_ivars(shape_at(call.shape_id).klass)) return nullptr;
   Symbol name = method->payload->as_symbol();
   IvarAccess access = IvarAccess::for_reading(call.shape_id, name);
   if (!access || (!reads && (access.is_absent() || (call.shape_id & 1) != 0))) return nullptr;
-  claim_receiver(call, reads ? Access::read : Access::write);
-  if (reads) return read_ivar(call.receiver, access, name);
-  write_ivar(call.receiver, access, name, call.arguments[0]);
+  claim_receiver(b, call, reads ? Access::read : Access::write);
+  if (reads) return read_ivar(b, call.receiver, access, name);
+  write_ivar(b, call.receiver, access, name, call.arguments[0]);
   return call.arguments[0];
 }
 
-Node* Builder::call_intrinsic(Method* method, const Case& intrinsic, const Call& call) {
-  Case directly = [&] { return call_entry(method, call); };
-  if (!intrinsic) return directly();
+static Node* invoke_builtin(Builder& b, Method* method, const Call& call) {
+  Case directly = [&] { return call_entry(b, method, call); };
   Case attempt = [&] {
-    Node* result = intrinsic();
+    Node* result = inline_builtin(b, method, call);
     return result ? result : directly();
   };
-  return choose({attempt}, failures() > 0 ? directly : Case());
+  return b.choose({attempt}, b.failures() > 0 ? directly : Case());
 }
 
-Node* Builder::invoke(Method* method, const Call& call) {
-  if (!block_) return nil();
-  effect_count_++;
+Node* invoke(Builder& b, Method* method, const Call& call) {
+  if (!b.is_reachable()) return b.nil();
+  b.effect_count++;
   Node* result = nullptr;
   switch (method->kind) {
     case MethodKind::ruby:
-      result = try_inlining({method->function(), constant(method), no_block(), call.block}, call);
+      result = b.inliner.try_inlining({method->function(), b.constant(method), b.no_block(), call.block}, call);
       break;
     case MethodKind::attr_reader:
-    case MethodKind::attr_writer: result = access_attribute(method, call); break;
+    case MethodKind::attr_writer: result = access_attribute(b, method, call); break;
     case MethodKind::block:
       if (ractors_exist && !is_callable_anywhere(method->payload->as<Block>())) break;
       if (Function* function = method->function()) {
-        Node* env = constant(method->payload->as<Block>()->env);
-        result = invoke_block(make_block(constant(function), env, call.receiver, constant(method), Block::lambda_flag),
-                              call);
+        Node* env = b.constant(method->payload->as<Block>()->env);
+        result = invoke_block(
+            b, make_block(b, b.constant(function), env, call.receiver, b.constant(method), Block::lambda_flag), call);
       }
       break;
-    default: return call_intrinsic(method, intrinsic_for(*this, method, call), call);
+    default: return invoke_builtin(b, method, call);
   }
-  return result ? result : call_entry(method, call);
+  return result ? result : call_entry(b, method, call);
 }
 
-CallRecord* Builder::lookup(uint32_t shape_id, Symbol name, const Method* after) {
+CallRecord* lookup(Builder& b, uint32_t shape_id, Symbol name, const Method* after) {
   CallRecord* record = record_for_shape(shape_id, name, after);
-  return record->method ? lookup_any(shape_id, name, after) : nullptr;
+  return record->method ? lookup_any(b, shape_id, name, after) : nullptr;
 }
 
-CallRecord* Builder::lookup_any(uint32_t shape_id, Symbol name, const Method* after) {
+CallRecord* lookup_any(Builder& b, uint32_t shape_id, Symbol name, const Method* after) {
   CallRecord* record = record_for_shape(shape_id, name, after);
   if (record->is_refined) return nullptr;
-  depend_on(record);
+  b.depend_on(record);
   return record;
 }
 
-bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point, const Call& call,
-                               const Method* after) {
+bool add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& point, const Call& call,
+                      const Method* after) {
   Node* receiver = call.receiver;
   const Method* key = after ? after : point.caller();
   std::vector<CallRecord*> records = records_in(point.cache());
   std::erase_if(records, [key](const CallRecord* record) { return record->after != key; });
   bool is_covered = !is_megamorphic(point.cache());
-  uint32_t likely = failures() == 0 || receiver->is_constant() ? likely_shape(receiver) : certain_shape(receiver);
+  uint32_t likely =
+      b.failures() == 0 || receiver->is_constant() ? b.hints.likely_shape(receiver) : certain_shape(receiver);
   bool is_seen =
       std::ranges::any_of(records, [=](const CallRecord* record) { return record->receiver_shape_id() == likely; });
   if (likely != 0 && (is_seen || (!is_covered && !after))) {
@@ -174,10 +181,10 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
     (group == groups.end() ? groups.emplace_back() : *group).push_back(record);
   }
   for (const std::vector<CallRecord*>& group : groups) {
-    cases.emplace_back([this, group, receiver, &call, rival_count = groups.size() - 1] {
+    cases.emplace_back([&b, group, receiver, &call, rival_count = groups.size() - 1] {
       std::vector<uint32_t> shape_ids;
       for (CallRecord* record : group) {
-        depend_on(record);
+        b.depend_on(record);
         shape_ids.push_back(record->receiver_shape_id());
       }
       // Nothing changes which class answers for an object that has its own.
@@ -185,110 +192,115 @@ bool Builder::add_method_cases(std::vector<Case>& cases, const CallPoint& point,
       bool is_settled = receiver->is_constant() && value_of(receiver).is_cell() && group[0]->klass->is_singleton() &&
                         dispatch_class_of(value_of(receiver)) == group[0]->klass &&
                         method->kind != MethodKind::attr_reader && method->kind != MethodKind::attr_writer;
-      if (!is_settled) require_any_shape(receiver, shape_ids);
+      if (!is_settled) b.require_any_shape(receiver, shape_ids);
       Call specific = call;
       specific.rival_count = rival_count;
       if (group.size() == 1 || group[0]->word_offset != 0) specific.shape_id = shape_ids[0];
       if (group.size() > 1 && specific.shape_id != 0) specific.sibling_shape_ids = shape_ids;
-      if (group.size() == 1) expect_shape(receiver, shape_ids[0]);
-      return invoke(method, specific);
+      if (group.size() == 1) b.hints.expect_shape(receiver, shape_ids[0]);
+      return invoke(b, method, specific);
     });
   }
   return true;
 }
 
-Node* Builder::dispatch(const CallPoint& point, const Call& call) {
+Node* dispatch(Builder& b, const CallPoint& point, const Call& call) {
   const CallCache& cache = point.cache();
   if (!call.is_spread && point.flags.has(CallFlags::splat | CallFlags::keyword_hash))
-    return dispatch_spread(point, call);
+    return dispatch_spread(b, point, call);
   if (point.flags.has(CallFlags::yield_call)) {
     Case given = [&] {
-      return require(!has_type(call.receiver, types::false_value)), invoke_block(call.receiver, call);
+      b.require(!has_type(call.receiver, types::false_value));
+      return invoke_block(b, call.receiver, call);
     };
-    return choose({given}, failures() > 0 ? Case([&] { return call_generally(point, call); }) : Case());
+    return b.choose({given}, b.failures() > 0 ? Case([&] { return call_generally(b, point, call); }) : Case());
   }
   if (records_in(cache).empty() && !is_megamorphic(cache))
-    return skip_as_unreached() ? nil() : call_generally(point, call);
+    return b.skip_as_unreached() ? b.nil() : call_generally(b, point, call);
   const Method* after = nullptr;
   if (point.flags.has(CallFlags::super_call)) {
-    Node* running = fixed_field(frame_->context, places::context_method);
-    after = running->is_constant()            ? value_of(running).as<Method>()
-            : cache.latest && failures() == 0 ? cache.latest->after
-                                              : nullptr;
-    if (!after) return call_generally(point, call);
-    require(is_equal(running, constant(after)));
+    Node* running = b.fixed_field(b.frame->context, places::context_method);
+    after = running->is_constant()              ? value_of(running).as<Method>()
+            : cache.latest && b.failures() == 0 ? cache.latest->after
+                                                : nullptr;
+    if (!after) return call_generally(b, point, call);
+    b.require(is_equal(running, b.constant(after)));
   }
   std::vector<Case> cases;
-  bool needs_fallback = !add_method_cases(cases, point, call, after) || cases.empty() || failures() > 1;
-  return choose(cases, needs_fallback ? Case([&] { return call_generally(point, call); }) : Case());
+  bool needs_fallback = !add_method_cases(b, cases, point, call, after) || cases.empty() || b.failures() > 1;
+  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call); }) : Case());
 }
 
-void Builder::build_any_call(Dst result, const Call& call) {
-  CallPoint point = call_point_at(frame_->function, instruction());
-  if (intent() != Intent::none)
-    claim_as_intended(call.receiver, call.arguments.empty() ? constant(point.name()) : call.arguments[0]);
-  if (!point.flags.has(CallFlags::catches_break)) return set(result, dispatch(point, call));
-  Activation& frame = *frame_;
+static void build_any_call(Builder& b, Dst result, const Call& call) {
+  CallPoint point = call_point_at(b.frame->function, b.instruction());
+  if (intent(b) != Intent::none)
+    claim_as_intended(b, call.receiver, call.arguments.empty() ? b.constant(point.name()) : call.arguments[0]);
+  if (!point.flags.has(CallFlags::catches_break)) return b.set(result, dispatch(b, point, call));
+  Activation& frame = *b.frame;
   frame.breaking_block = call.block;
   frame.breaking_call = &call;
   // An exit from before the call only opens it again.
-  store(frame.env, places::break_target, fixnum(Env::break_key(function_of_block(call.block))));
-  Node* returned = dispatch(point, call);
-  leave_to(frame.breaks, {returned});
-  set(result, enter_with_result(frame.breaks));
-  store(frame.env, places::break_target, fixnum(0));
+  b.store(frame.env, places::break_target, b.fixnum(Env::break_key(b.function_of_block(call.block))));
+  Node* returned = dispatch(b, point, call);
+  b.leave_to(frame.breaks, {returned});
+  b.set(result, b.enter_with_result(frame.breaks));
+  b.store(frame.env, places::break_target, b.fixnum(0));
   frame.breaking_block = nullptr;
 }
 
-void Builder::build_call(Dst result, Src receiver, Arguments arguments, Name, CallFlags, CallSite) {
-  build_any_call(result, {(*this)[receiver], (*this)[arguments], no_block()});
+void build_call(Builder& b, Dst result, Src receiver, Arguments arguments, Name, CallFlags, CallSite) {
+  build_any_call(b, result, {b[receiver], b[arguments], b.no_block()});
 }
 
-void Builder::build_call_with_block(Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags,
-                                    CallSite) {
-  build_any_call(result, {(*this)[receiver], (*this)[arguments], (*this)[block]});
+void build_call_with_block(Builder& b, Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags,
+                           CallSite) {
+  build_any_call(b, result, {b[receiver], b[arguments], b[block]});
 }
 
-void Builder::build_call_general(Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags flags,
-                                 CallSite, LiteralIndex, ValueSite) {
+void build_call_general(Builder& b, Dst result, Src receiver, Arguments arguments, Src block, Name, CallFlags flags,
+                        CallSite, LiteralIndex, ValueSite) {
   Array* keywords =
-      flags.has(CallFlags::keyword_names) ? call_point_at(frame_->function, instruction()).keyword_names() : nullptr;
-  build_any_call(result, {(*this)[receiver], (*this)[arguments],
-                          flags.has(CallFlags::has_block) ? (*this)[block] : no_block(), keywords});
+      flags.has(CallFlags::keyword_names) ? call_point_at(b.frame->function, b.instruction()).keyword_names() : nullptr;
+  build_any_call(b, result,
+                 {b[receiver], b[arguments], flags.has(CallFlags::has_block) ? b[block] : b.no_block(), keywords});
 }
 
-void Builder::build_yield(Dst result, Src operand, Arguments arguments) {
-  Node* block = (*this)[operand];
+void build_yield(Builder& b, Dst result, Src operand, Arguments arguments) {
+  Node* block = b[operand];
   Case given = [&] {
-    return require(!has_type(block, types::false_value)), invoke_block(block, {nil(), (*this)[arguments], no_block()});
+    b.require(!has_type(block, types::false_value));
+    return invoke_block(b, block, {b.nil(), b[arguments], b.no_block()});
   };
-  set(result,
-      choose({given}, failures() > 0 ? Case([&] { return call_c(Op::call, raise_without_block, {}); }) : Case()));
+  b.set(result, b.choose({given}, b.failures() > 0 ? Case([&] { return b.call_c(Op::call, raise_without_block, {}); })
+                                                   : Case()));
 }
 
-Node* Builder::run_primitive(Arguments arguments, Node* block, Name name, ValueSite site) {
-  if ((*this)[site].is_false() && skip_as_unreached()) return nil();
-  Symbol symbol = frame_->function->unit->symbol(name.index);
+static Node* run_primitive(Builder& b, Arguments arguments, Node* block, Name name, ValueSite site) {
+  if (b[site].is_false() && b.skip_as_unreached()) return b.nil();
+  Symbol symbol = b.frame->function->unit->symbol(name.index);
   Method* method = find_primitive(symbol);
-  if (!method) return exit(ExitReason::handover), nil();
-  Call call{nil(), (*this)[arguments], block};
-  if (method->kind != MethodKind::builtin) return invoke(method, call);
+  if (!method) {
+    b.exit(ExitReason::handover);
+    return b.nil();
+  }
+  Call call{b.nil(), b[arguments], block};
+  if (method->kind != MethodKind::builtin) return invoke(b, method, call);
   if (!call.arguments.empty()) {
     call.receiver = call.arguments[0];
     call.arguments.erase(call.arguments.begin());
   }
   // A class variable's receiver is a Context, and its intrinsic knows the table.
-  if (intent() != Intent::none && symbol == "syntax_ivar_defined?"_sym)
-    claim_as_intended(call.receiver, call.arguments[0]);
-  return call_intrinsic(method, intrinsic_for_primitive(*this, method, call), call);
+  if (intent(b) != Intent::none && symbol == "syntax_ivar_defined?"_sym)
+    claim_as_intended(b, call.receiver, call.arguments[0]);
+  return invoke_builtin(b, method, call);
 }
 
-void Builder::build_primitive(Dst result, Arguments arguments, Name name, ValueSite site) {
-  set(result, run_primitive(arguments, no_block(), name, site));
+void build_primitive(Builder& b, Dst result, Arguments arguments, Name name, ValueSite site) {
+  b.set(result, run_primitive(b, arguments, b.no_block(), name, site));
 }
 
-void Builder::build_primitive_with_block(Dst result, Arguments arguments, Src block, Name name, ValueSite site) {
-  set(result, run_primitive(arguments, (*this)[block], name, site));
+void build_primitive_with_block(Builder& b, Dst result, Arguments arguments, Src block, Name name, ValueSite site) {
+  b.set(result, run_primitive(b, arguments, b[block], name, site));
 }
 
 }  // namespace shinku::jit

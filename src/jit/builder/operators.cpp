@@ -1,7 +1,10 @@
-// The operators' fast paths, as interpreter/operators.cpp has them.
-#include "interpreter/operators.h"
+#include "jit/builder/operators.h"
 
+#include "interpreter/operators.h"
+#include "jit/builder/branches.h"
 #include "jit/builder/builder.h"
+#include "jit/builder/calls.h"
+#include "jit/builder/claims.h"
 #include "runtime/modules/watchpoint.h"
 
 namespace shinku::jit {
@@ -21,41 +24,42 @@ bool widens(Operator op) { return op <= Operator::multiply || op == Operator::sh
 
 }  // namespace
 
-bool Builder::uses_fast_paths(Operator op) {
-  if (!has_fast_paths(frame_->function, op)) return false;
-  if (!frame_->function->is_core()) depend_on(operator_watchpoint(op));
+bool uses_fast_paths(Builder& b, Operator op) {
+  if (!has_fast_paths(b.frame->function, op)) return false;
+  if (!b.frame->function->is_core()) b.depend_on(operator_watchpoint(op));
   return true;
 }
 
-Node* Builder::unbox(Node* value) {
-  if (value->is_constant() && value_of(value).is_float()) return raw_double(value_of(value).as_float());
-  require(has_type(value, types::floating));
-  return add(Op::unbox_float, types::raw_double, {value});
+Node* unbox(Builder& b, Node* value) {
+  if (value->is_constant() && value_of(value).is_float()) return b.raw_double(value_of(value).as_float());
+  b.require(has_type(value, types::floating));
+  return b.add(Op::unbox_float, types::raw_double, {value});
 }
 
-Node* Builder::convert_exactly(Node* integer) {
-  require(has_type(integer, types::fixnum));
-  require(is_less(integer, fixnum(largest_exact_integer + 1)));
-  require(is_less(fixnum(-largest_exact_integer - 1), integer));
-  return add(Op::fixnum_to_float, types::raw_double, {integer});
+static Node* convert_exactly(Builder& b, Node* integer) {
+  b.require(has_type(integer, types::fixnum));
+  b.require(is_less(integer, b.fixnum(largest_exact_integer + 1)));
+  b.require(is_less(b.fixnum(-largest_exact_integer - 1), integer));
+  return b.add(Op::fixnum_to_float, types::raw_double, {integer});
 }
 
-Node* Builder::to_double(Node* value) {
+Node* to_double(Builder& b, Node* value) {
   Case from_fixnum = [&] {
-    return require(has_type(value, types::fixnum)), add(Op::fixnum_to_float, types::raw_double, {value});
+    b.require(has_type(value, types::fixnum));
+    return b.add(Op::fixnum_to_float, types::raw_double, {value});
   };
-  return choose({from_fixnum, [&] { return unbox(value); }});
+  return b.choose({from_fixnum, [&] { return unbox(b, value); }});
 }
 
-Node* Builder::operate_on_fixnums(Operator op, Node* left, Node* right, bool may_overflow) {
-  require(has_type(left, types::fixnum));
-  require(has_type(right, types::fixnum));
-  if (op == Operator::divide || op == Operator::modulo) require(is_less(fixnum(0), right));
-  if (op >= Operator::shift_left && op <= Operator::index) require(is_below(right, fixnum(shift_limit)));
-  auto plain = [&](Op kind) { return add(kind, types::fixnum, {left, right}); };
+Node* operate_on_fixnums(Builder& b, Operator op, Node* left, Node* right, bool may_overflow) {
+  b.require(has_type(left, types::fixnum));
+  b.require(has_type(right, types::fixnum));
+  if (op == Operator::divide || op == Operator::modulo) b.require(is_less(b.fixnum(0), right));
+  if (op >= Operator::shift_left && op <= Operator::index) b.require(is_below(right, b.fixnum(shift_limit)));
+  auto plain = [&](Op kind) { return b.add(kind, types::fixnum, {left, right}); };
   auto checked = [&](Op kind) {
-    return may_overflow ? add(kind, types::fixnum | types::object, {left, right})
-                        : add_checked(kind, types::fixnum, {left, right});
+    return may_overflow ? b.add(kind, types::fixnum | types::object, {left, right})
+                        : b.add_checked(kind, types::fixnum, {left, right});
   };
   switch (op) {
     case Operator::add: return checked(Op::add);
@@ -68,145 +72,158 @@ Node* Builder::operate_on_fixnums(Operator op, Node* left, Node* right, bool may
     case Operator::bit_or: return plain(Op::bit_or);
     case Operator::bit_xor: return plain(Op::bit_xor);
     case Operator::shift_right: return plain(Op::shift_right);
-    case Operator::index: return add(Op::bit_and, types::fixnum, {plain(Op::shift_right), fixnum(1)});
-    case Operator::less: return test(is_less(left, right));
-    case Operator::less_equal: return test(!is_less(right, left));
-    case Operator::greater: return test(is_less(right, left));
-    case Operator::greater_equal: return test(!is_less(left, right));
-    default: return test(op == Operator::not_equal ? !is_equal(left, right) : is_equal(left, right));
+    case Operator::index: return b.add(Op::bit_and, types::fixnum, {plain(Op::shift_right), b.fixnum(1)});
+    case Operator::less: return b.test(is_less(left, right));
+    case Operator::less_equal: return b.test(!is_less(right, left));
+    case Operator::greater: return b.test(is_less(right, left));
+    case Operator::greater_equal: return b.test(!is_less(left, right));
+    default: return b.test(op == Operator::not_equal ? !is_equal(left, right) : is_equal(left, right));
   }
 }
 
-Node* Builder::operate_on_doubles(Operator op, Node* left, Node* right) {
+Node* operate_on_doubles(Builder& b, Operator op, Node* left, Node* right) {
   switch (op) {
-    case Operator::add: return box(add(Op::float_add, types::raw_double, {left, right}));
-    case Operator::subtract: return box(add(Op::float_subtract, types::raw_double, {left, right}));
-    case Operator::multiply: return box(add(Op::float_multiply, types::raw_double, {left, right}));
-    case Operator::divide: return box(add(Op::float_divide, types::raw_double, {left, right}));
-    case Operator::less: return test({Test::float_less, {left, right}});
-    case Operator::less_equal: return test({Test::float_less_equal, {left, right}});
-    case Operator::greater: return test({Test::float_less, {right, left}});
-    case Operator::greater_equal: return test({Test::float_less_equal, {right, left}});
-    default: return test({Test::float_equal, {left, right}, 0, op == Operator::not_equal});
+    case Operator::add: return b.box(b.add(Op::float_add, types::raw_double, {left, right}));
+    case Operator::subtract: return b.box(b.add(Op::float_subtract, types::raw_double, {left, right}));
+    case Operator::multiply: return b.box(b.add(Op::float_multiply, types::raw_double, {left, right}));
+    case Operator::divide: return b.box(b.add(Op::float_divide, types::raw_double, {left, right}));
+    case Operator::less: return b.test({Test::float_less, {left, right}});
+    case Operator::less_equal: return b.test({Test::float_less_equal, {left, right}});
+    case Operator::greater: return b.test({Test::float_less, {right, left}});
+    case Operator::greater_equal: return b.test({Test::float_less_equal, {right, left}});
+    default: return b.test({Test::float_equal, {left, right}, 0, op == Operator::not_equal});
   }
 }
 
-void Builder::add_number_cases(std::vector<Case>& cases, Operator op, Node* left, Node* right, uint8_t seen) {
+static void add_number_cases(Builder& b, std::vector<Case>& cases, Operator op, Node* left, Node* right, uint8_t seen) {
   if ((seen & profile::fixnums) != 0) {
-    bool may_overflow = (seen & profile::overflow) != 0 || failures() > 1;
-    cases.emplace_back([=, this] { return operate_on_fixnums(op, left, right, may_overflow); });
+    bool may_overflow = (seen & profile::overflow) != 0 || b.failures() > 1;
+    cases.emplace_back([=, &b] { return operate_on_fixnums(b, op, left, right, may_overflow); });
   }
   if ((seen & profile::floats) != 0) {
-    cases.emplace_back([=, this] {
-      Node* first = unbox(left);
-      return operate_on_doubles(op, first, unbox(right));
+    cases.emplace_back([=, &b] {
+      Node* first = unbox(b, left);
+      return operate_on_doubles(b, op, first, unbox(b, right));
     });
   }
   if ((seen & profile::mixed) == 0) return;
   for (bool is_left_float : {true, false}) {
-    cases.emplace_back([=, this] {
-      Node* converted = convert_exactly(is_left_float ? right : left);
-      Node* other = unbox(is_left_float ? left : right);
-      return is_left_float ? operate_on_doubles(op, other, converted) : operate_on_doubles(op, converted, other);
+    cases.emplace_back([=, &b] {
+      Node* converted = convert_exactly(b, is_left_float ? right : left);
+      Node* other = unbox(b, is_left_float ? left : right);
+      return is_left_float ? operate_on_doubles(b, op, other, converted) : operate_on_doubles(b, op, converted, other);
     });
   }
 }
 
-Node* Builder::element_at(Node* array, Node* index) {
-  return add(Op::load_element, types::any & ~types::undefined, {array, load(array, places::array_data), index});
+Node* element_at(Builder& b, Node* array, Node* index) {
+  return b.add(Op::load_element, types::any & ~types::undefined, {array, b.load(array, places::array_data), index});
 }
 
-Node* Builder::element_within(Node* array, Node* index) {
-  claim(array, Access::read);
-  require(is_below(index, load(array, places::array_length)));
-  Node* element = element_at(array, index);
-  if (frame_->function->is_core()) element->type = types::any;
+Node* element_within(Builder& b, Node* array, Node* index) {
+  claim(b, array, Access::read);
+  b.require(is_below(index, b.load(array, places::array_length)));
+  Node* element = element_at(b, array, index);
+  if (b.frame->function->is_core()) element->type = types::any;
   return element;
 }
 
-void Builder::store_element(Node* array, Node* index, Node* value) {
+void store_element(Builder& b, Node* array, Node* index, Node* value) {
   if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid()) {
-    depend_on(watchpoint);
+    b.depend_on(watchpoint);
   } else {
-    require(is_equal(load(array, places::flags), fixnum(0)));
+    b.require(is_equal(b.load(array, places::flags), b.fixnum(0)));
   }
-  add(Op::store_element, types::none, {array, load(array, places::array_data), index, value});
+  b.add(Op::store_element, types::none, {array, b.load(array, places::array_data), index, value});
 }
 
-Node* Builder::operate_on_array(Operator op, const Call& call, bool may_be_outside) {
+Node* operate_on_array(Builder& b, Operator op, const Call& call, bool may_be_outside) {
   Node* array = call.receiver;
   Node* first = call.arguments[0];
-  op == Operator::index ? claim(array, Access::read)
-                        : claim_with_shape(array, Access::write, call.shape_id != 0 ? call.shape_id : shapes::array);
-  if (op == Operator::shift_left) return add(Op::array_push, types::none, {array, first}), array;
-  require(has_type(first, types::fixnum));
   if (op == Operator::index) {
-    Case outside = [&] { return call_c(Op::call_reading, element_or_nil, {array, first}); };
-    return choose({[&] { return element_within(array, first); }}, may_be_outside || failures() > 0 ? outside : Case());
+    claim(b, array, Access::read);
+  } else {
+    claim_with_shape(b, array, Access::write, call.shape_id != 0 ? call.shape_id : shapes::array);
+  }
+  if (op == Operator::shift_left) {
+    b.add(Op::array_push, types::none, {array, first});
+    return array;
+  }
+  b.require(has_type(first, types::fixnum));
+  if (op == Operator::index) {
+    Case outside = [&] { return b.call_c(Op::call_reading, element_or_nil, {array, first}); };
+    return b.choose({[&] { return element_within(b, array, first); }},
+                    may_be_outside || b.failures() > 0 ? outside : Case());
   }
   Node* value = call.arguments[1];
   std::vector<Case> cases{[&] {
-    require(is_below(first, load(array, places::array_length)));
-    return store_element(array, first, value), value;
+    b.require(is_below(first, b.load(array, places::array_length)));
+    store_element(b, array, first, value);
+    return value;
   }};
   if (may_be_outside) {
     cases.emplace_back([&] {
-      require(is_equal(first, load(array, places::array_length)));
-      return add(Op::array_push, types::none, {array, value}), value;
+      b.require(is_equal(first, b.load(array, places::array_length)));
+      b.add(Op::array_push, types::none, {array, value});
+      return value;
     });
   }
-  return choose(cases);
+  return b.choose(cases);
 }
 
-void Builder::add_identity_cases(std::vector<Case>& cases, Operator op, const Call& call) {
+static void add_identity_cases(Builder& b, std::vector<Case>& cases, Operator op, const Call& call) {
   Node* left = call.receiver;
   if (op == Operator::logical_not) {
-    cases.emplace_back(
-        [=, this] { return require(!has_type(left, types::cell)), test(!has_type(left, types::truthy)); });
+    cases.emplace_back([=, &b] {
+      b.require(!has_type(left, types::cell));
+      return b.test(!has_type(left, types::truthy));
+    });
     return;
   }
   Node* right = call.arguments[0];
-  cases.emplace_back([=, this] {
+  cases.emplace_back([=, &b] {
     if (is_subtype(right->type, types::special)) {
-      require(!has_type(left, types::cell | types::flonum));
+      b.require(!has_type(left, types::cell | types::flonum));
     } else {
       Case with_fixnum = [&] {
-        return require(has_type(left, types::fixnum)), require(has_type(right, types::special)), left;
+        b.require(has_type(left, types::fixnum));
+        b.require(has_type(right, types::special));
+        return left;
       };
-      choose({[&] { return require(has_type(left, types::special)), left; }, with_fixnum});
+      b.choose({[&] { return b.require_type(left, types::special); }, with_fixnum});
     }
-    return test(op == Operator::not_equal ? !is_equal(left, right) : is_equal(left, right));
+    return b.test(op == Operator::not_equal ? !is_equal(left, right) : is_equal(left, right));
   });
 }
 
-Node* Builder::operate(Operator op, const Call& call, Profile operand) {
-  CallPoint point = call_point_at(frame_->function, instruction());
-  uint8_t seen = uses_fast_paths(op) ? (*this)[operand] : 0;
+Node* operate(Builder& b, Operator op, const Call& call, Profile operand) {
+  CallPoint point = call_point_at(b.frame->function, b.instruction());
+  uint8_t seen = uses_fast_paths(b, op) ? b[operand] : 0;
   bool overflows = (seen & profile::overflow) != 0;
-  if (op == Operator::index) claim_as_intended(call.receiver, call.arguments[0]);
+  if (op == Operator::index) claim_as_intended(b, call.receiver, call.arguments[0]);
   std::vector<Case> cases;
   if ((seen & profile::array) != 0) {
     cases.emplace_back([&] {
-      require(has_type(call.receiver, types::cell));
-      require({op == Operator::index ? Test::has_layout : Test::has_shape, {call.receiver}, shapes::array});
-      return operate_on_array(op, call, overflows);
+      b.require(has_type(call.receiver, types::cell));
+      b.require({op == Operator::index ? Test::has_layout : Test::has_shape, {call.receiver}, shapes::array});
+      return operate_on_array(b, op, call, overflows);
     });
   }
-  if (call.arguments.size() == 1) add_number_cases(cases, op, call.receiver, call.arguments[0], seen);
-  if ((seen & profile::immediates) != 0) add_identity_cases(cases, op, call);
-  bool is_covered = add_method_cases(cases, point, call);
-  if (cases.empty() && is_covered && skip_as_unreached()) return nil();
+  if (call.arguments.size() == 1) add_number_cases(b, cases, op, call.receiver, call.arguments[0], seen);
+  if ((seen & profile::immediates) != 0) add_identity_cases(b, cases, op, call);
+  bool is_covered = add_method_cases(b, cases, point, call);
+  if (cases.empty() && is_covered && b.skip_as_unreached()) return b.nil();
   bool is_refused = overflows && !widens(op) && !(op == Operator::index && (seen & profile::fixnums) == 0) &&
                     op != Operator::index_set;
   bool needs_fallback =
-      cases.empty() || !is_covered || is_refused || failures() > (is_partial(op) && !is_comparison(op) ? 0 : 1);
-  return choose(cases, needs_fallback ? Case([&] { return call_generally(point, call); }) : Case());
+      cases.empty() || !is_covered || is_refused || b.failures() > (is_partial(op) && !is_comparison(op) ? 0 : 1);
+  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call); }) : Case());
 }
 
-void Builder::compare_and_branch(Operator op, const Call& call, Small sense, Target target, Profile seen) {
-  size_t effects_before = effect_count_;
-  Condition holds = has_type(operate(op, call, seen), types::truthy);
-  if (block_) branch(sense.value != 0 ? holds : !holds, target, seen, effect_count_ == effects_before);
+void compare_and_branch(Builder& b, Operator op, const Call& call, Small sense, Target target, Profile seen) {
+  size_t effects_before = b.effect_count;
+  Condition holds = has_type(operate(b, op, call, seen), types::truthy);
+  if (b.is_reachable()) branch(b, sense.value != 0 ? holds : !holds, target, seen, b.effect_count == effects_before);
 }
 
 }  // namespace shinku::jit

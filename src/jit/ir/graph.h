@@ -118,7 +118,7 @@ struct Node {
   bool is_pinned = false;          // An allocation that reflection may reach.
   bool is_removed = false;         // An allocation that only snapshots describe.
   bool needs_barrier = true;       // A store.
-  bool is_counted = false;         // A call or a loop's poll that thorough code would make cheaper.
+  bool is_counted = false;         // A call or a loop's poll that the second tier would make cheaper.
   bool goes_on_unwinding = false;  // A call whose unwinding the graph handles itself.
   bool calls_walker = false;       // Its callee walks objects.
   ExitReason reason = ExitReason::speculation;

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "heap/dead_stack.h"
-#include "jit/heat.h"
 #include "jit/reports.h"
+#include "jit/tier_up.h"
 #include "runtime/calls/block.h"
 #include "runtime/parallel/safepoints.h"
 #include "runtime/threads/thread.h"
@@ -101,11 +101,11 @@ void Emitter::call_address(uintptr_t target) {
   dd(0);
 }
 
-void Emitter::count_heat(Label* exit) {
+void Emitter::count_for_tier_up(Label* exit) {
   Label done;
-  dec(thread_local_word(&heat_countdown, 32));
+  dec(thread_local_word(&tier_up_countdown, 32));
   jns(done, T_SHORT);
-  call_address(reinterpret_cast<uintptr_t>(shinku_heat_stub));
+  call_address(reinterpret_cast<uintptr_t>(shinku_tier_up_stub));
   if (exit) {
     test(al, al);
     jnz(*exit);
@@ -268,7 +268,7 @@ void Emitter::wipe_after_collections(const Node* poll) {
 }
 
 void Emitter::emit_call(const Node* node) {
-  if (node->is_counted) count_heat(nullptr);
+  if (node->is_counted) count_for_tier_up(nullptr);
   for (uint32_t index = 0; index < node->size; index++)
     store_value(qword[rsp + index * sizeof(Value)], node->inputs[index], rax);
   std::vector<Move> moves;
@@ -309,7 +309,7 @@ void Emitter::emit_branch(const Node* node) {
 
 // Another thread's collection, or its wish for the lock, is no reason to leave.
 void Emitter::emit_poll(const Node* node) {
-  if (node->is_counted) count_heat(&exit_label(node));
+  if (node->is_counted) count_for_tier_up(&exit_label(node));
   auto may_allocate = [](const Node* each) { return each->is_allocation() || each->is_native_call(); };
   if (graph_.walks_objects && loop_has(graph_, node->block->loop, may_allocate)) wipe_after_collections(node);
   Label& done = new_label();

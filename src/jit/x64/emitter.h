@@ -18,7 +18,7 @@ constexpr Register first_double_register = 16;
 // stubs.cpp describes these.
 extern "C" void shinku_exit_stub();
 extern "C" void shinku_preserving_stub();
-extern "C" void shinku_heat_stub();
+extern "C" void shinku_tier_up_stub();
 
 class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
  public:
@@ -81,7 +81,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   Address thread_local_word(const void* address, uint32_t bits = 64);
   // These two may use r11.
   void call_address(uintptr_t target);
-  void count_heat(Label* exit);
+  void count_for_tier_up(Label* exit);
 
   // moves.cpp
   [[nodiscard]] Location location_of(const Node* value, const RegisterFile& file) const;

@@ -3,7 +3,7 @@
 //
 // shinku_exit_stub: the exit's offset was pushed before the call, and rax holds the result of a call, if any.
 // shinku_preserving_stub: calls the function in rax with four words that were pushed, first to last, and pops them.
-// shinku_heat_stub: calls shinku_sample_heat, and keeps every register but rax.
+// shinku_tier_up_stub: calls shinku_consider_tier_up, and keeps every register but rax.
 asm(R"(
   .intel_syntax noprefix
   .pushsection .text
@@ -50,7 +50,7 @@ asm(R"(
   mov esi, [rbp + 16]
   mov rdx, [rbp]
   mov rcx, rax
-  call shinku_take_exit
+  call shinku_deoptimize
   leave
   ret 8
   .size shinku_exit_stub, . - shinku_exit_stub
@@ -66,13 +66,13 @@ asm(R"(
   ret 32
   .size shinku_preserving_stub, . - shinku_preserving_stub
 
-  shinku_open_stub shinku_heat_stub
+  shinku_open_stub shinku_tier_up_stub
   mov rdi, [rbp]
-  call shinku_sample_heat
+  call shinku_consider_tier_up
   shinku_each_register shinku_restore_word, shinku_restore_double
   leave
   ret
-  .size shinku_heat_stub, . - shinku_heat_stub
+  .size shinku_tier_up_stub, . - shinku_tier_up_stub
 
   .popsection
   .att_syntax

@@ -1,5 +1,7 @@
 #include "runtime/calls/builtin.h"
 
+#include <deque>
+
 #include "runtime/calls/call.h"
 #include "runtime/calls/function.h"
 #include "runtime/values/array.h"
@@ -27,33 +29,55 @@ Value builtin_detail::enter_forwarder(Value* slots, CallInfo info, Cell* callee,
   return result;
 }
 
-static Method* new_builtin_method(std::string_view name, Builtin builtin, Visibility visibility) {
+// Methods hold an index into this. A deque, so that a library that is loaded later moves nothing.
+static std::deque<BuiltinTraits>& declared_traits() {
+  static auto* all = new std::deque<BuiltinTraits>(1);
+  return *all;
+}
+
+const BuiltinTraits& traits_of(const Method* method) {
+  if (method->traits_index == 0) return no_traits;
+  RuntimeLock lock;
+  return declared_traits()[method->traits_index];
+}
+
+static uint16_t declare(BuiltinTraits traits, const Builtin& builtin) {
+  traits.receiver = builtin.receiver;
+  traits.takes_block = builtin.takes_block;
+  RuntimeLock lock;
+  declared_traits().push_back(traits);
+  return declared_traits().size() - 1;
+}
+
+static Method* new_builtin_method(std::string_view name, Builtin builtin, const BuiltinTraits& traits,
+                                  Visibility visibility) {
   Method* method = new_marker_method(intern(name), MethodKind::builtin);
   method->set_flag(Method::core_flag);
   method->entry = builtin.entry;
   method->native = builtin.native;
   method->arity = builtin.arity;
+  if (&traits != &no_traits) method->traits_index = declare(traits, builtin);
   method->visibility = visibility;
   return method;
 }
 
-void define_method(Module* module, std::string_view name, Builtin builtin) {
+void define_method(Module* module, std::string_view name, Builtin builtin, const BuiltinTraits& traits) {
   bool is_always_private = name == "initialize" || name == "initialize_copy" || name == "respond_to_missing?";
-  if (is_always_private && !module->is_singleton()) return define_private_method(module, name, builtin);
-  install_method(module, new_builtin_method(name, builtin, Visibility::public_method));
+  if (is_always_private && !module->is_singleton()) return define_private_method(module, name, builtin, traits);
+  install_method(module, new_builtin_method(name, builtin, traits, Visibility::public_method));
 }
 
-void define_private_method(Module* module, std::string_view name, Builtin builtin) {
-  install_method(module, new_builtin_method(name, builtin, Visibility::private_method));
+void define_private_method(Module* module, std::string_view name, Builtin builtin, const BuiltinTraits& traits) {
+  install_method(module, new_builtin_method(name, builtin, traits, Visibility::private_method));
 }
 
-void define_singleton_method(Cell* object, std::string_view name, Builtin builtin) {
-  define_method(singleton_class_of_cell(object), name, builtin);
+void define_singleton_method(Cell* object, std::string_view name, Builtin builtin, const BuiltinTraits& traits) {
+  define_method(singleton_class_of_cell(object), name, builtin, traits);
 }
 
-void define_module_function(Module* module, std::string_view name, Builtin builtin) {
-  define_private_method(module, name, builtin);
-  define_singleton_method(module, name, builtin);
+void define_module_function(Module* module, std::string_view name, Builtin builtin, const BuiltinTraits& traits) {
+  define_private_method(module, name, builtin, traits);
+  define_singleton_method(module, name, builtin, traits);
 }
 
 static Hash* primitives;
@@ -68,8 +92,8 @@ static void add_primitive(Method* method) {
   })->store_identical(method->name, method);
 }
 
-void define_primitive(std::string_view name, Builtin builtin) {
-  add_primitive(new_builtin_method(name, builtin, Visibility::public_method));
+void define_primitive(std::string_view name, Builtin builtin, const BuiltinTraits& traits) {
+  add_primitive(new_builtin_method(name, builtin, traits, Visibility::public_method));
 }
 
 Method* find_primitive(Symbol name) { return primitives->find_identical(name).try_as<Method>(); }

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "runtime/calls/builtin_traits.h"
 #include "runtime/calls/frame.h"
 #include "runtime/errors/errors.h"
 #include "runtime/modules/module.h"
@@ -244,12 +245,16 @@ struct Builtin {
   Entry entry;
   void (*native)();
   int16_t arity;
+  ParameterKind receiver = ParameterKind::other;
+  bool takes_block = true;
 
   template <class... Parameters>
   Builtin(Value (*function)(Parameters...))
       : entry(builtin_detail::enter<Parameters...>), native(reinterpret_cast<void (*)()>(function)) {
     constexpr auto counts = builtin_detail::counts_of<Parameters...>;
     arity = counts.optional > 0 || counts.rest || counts.keywords ? -1 : counts.required;
+    receiver = std::array{kind_of_parameter<Parameters>...}[0];
+    takes_block = (std::is_same_v<Parameters, Block*> || ...);
   }
   // For passing the arguments on untouched, as `new` does.
   Builtin(Value (*function)(Value self, CallArguments, Block*))
@@ -258,12 +263,16 @@ struct Builtin {
   Builtin(Entry entry) : entry(entry), native(nullptr), arity(-1) {}
 };
 
-void define_method(Module* module, std::string_view name, Builtin builtin);
-void define_private_method(Module* module, std::string_view name, Builtin builtin);
-void define_singleton_method(Cell* object, std::string_view name, Builtin builtin);
-void define_module_function(Module* module, std::string_view name, Builtin builtin);
+inline constexpr BuiltinTraits no_traits;
+void define_method(Module* module, std::string_view name, Builtin builtin, const BuiltinTraits& traits = no_traits);
+void define_private_method(Module* module, std::string_view name, Builtin builtin,
+                           const BuiltinTraits& traits = no_traits);
+void define_singleton_method(Cell* object, std::string_view name, Builtin builtin,
+                             const BuiltinTraits& traits = no_traits);
+void define_module_function(Module* module, std::string_view name, Builtin builtin,
+                            const BuiltinTraits& traits = no_traits);
 // Its first argument takes the place of self, which is nil if there is none. It is hidden from backtraces.
-void define_primitive(std::string_view name, Builtin builtin);
+void define_primitive(std::string_view name, Builtin builtin, const BuiltinTraits& traits = no_traits);
 // Null if there is none.
 Method* find_primitive(Symbol name);
 // Calls one that was written in Ruby, as `def Primitive.name`.

@@ -5,6 +5,7 @@
 
 #include "runtime/boot.h"
 #include "runtime/calls/block.h"
+#include "runtime/calls/builtin_traits.h"
 #include "runtime/hooks.h"
 #include "runtime/modules/module_links.h"
 #include "runtime/modules/original_methods.h"
@@ -28,15 +29,14 @@ bool is_refined_in(Module* module, Symbol name) {
 }
 
 Shortcut shortcut_of_builtin(const Method* method) {
-  if (method->entry == call_proc) return Shortcut::call_proc;
-  Symbol name = method->original_name;
-  if (method->defined_in == classes.basic_object) {
-    if (name == "=="_sym || name == "equal?"_sym) return Shortcut::identical;
-    if (name == "!"_sym) return Shortcut::logical_not;
+  switch (traits_of(method).intrinsic) {
+    case Intrinsic::call_proc: return Shortcut::call_proc;
+    case Intrinsic::identical: return Shortcut::identical;
+    case Intrinsic::logical_not: return Shortcut::logical_not;
+    case Intrinsic::block_given: return Shortcut::block_given;
+    case Intrinsic::is_nil: return Shortcut::is_nil;
+    default: return Shortcut::none;
   }
-  if (method->defined_in == classes.kernel && name == "block_given?"_sym) return Shortcut::block_given;
-  bool is_nil_test = method->defined_in == classes.kernel || method->defined_in == classes.nil_class;
-  return is_nil_test && name == "nil?"_sym ? Shortcut::is_nil : Shortcut::none;
 }
 
 void choose_shortcut(CallRecord* record) {

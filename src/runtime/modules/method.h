@@ -54,7 +54,8 @@ struct Method : CellOf<CellType::method, Context> {
   void (*native)();
   Symbol name;
   Symbol original_name;
-  int16_t arity;  // Of a builtin.
+  int16_t arity;          // Of a builtin.
+  uint16_t traits_index;  // See builtin_traits.h.
   MethodKind kind;
   Visibility visibility;
   uint8_t occurrence;  // Which one this is, if defined_in is among the receiver's ancestors more than once.

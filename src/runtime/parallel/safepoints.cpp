@@ -138,7 +138,7 @@ void park_lock_if_idle() {
 }
 
 Status pass_safepoint(Safepoint point) {
-  if (!is_switch_due() || current.runtime_lock_depth > 0) return success;
+  if (!is_safepoint_due() || current.runtime_lock_depth > 0) return success;
   if (is_closed(point)) {
     forget_reminder();
     return success;
@@ -159,7 +159,7 @@ bool take_poll_in_place(CompiledPoll poll) {
   if (has_request(~(requests::pause | requests::safepoint))) return false;
   if (take_request(requests::pause)) heap::pause_if_asked();
   if (has_request(~(requests::pause | requests::safepoint))) return false;
-  if (!is_switch_due()) return true;
+  if (!is_safepoint_due()) return true;
   // Most loops soon end, and a return costs less than finding out what this is.
   bool is_plain = poll.point == Safepoint::back_edge && !poll.depends_on_caller && !poll.relies_on_reads;
   if ((this_worker.asks & ~about_lock) == 0 && holds_lock() && (!is_plain || ownership::may_need_lock()) &&

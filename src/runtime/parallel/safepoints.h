@@ -17,9 +17,9 @@ enum class Safepoint : uint8_t {
 // What a back edge of the innermost frame is.
 Safepoint classify_back_edge();
 
-inline bool is_switch_due() { return has_request(requests::safepoint); }
+inline bool is_safepoint_due() { return has_request(requests::safepoint); }
 // Of the reasons for a poll.
-inline bool is_only_switch_due() {
+inline bool is_only_safepoint_due() {
   return __atomic_load_n(&current.requests, __ATOMIC_RELAXED) == requests::safepoint &&
          reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= current.stack_floor;
 }

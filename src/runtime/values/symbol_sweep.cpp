@@ -31,7 +31,7 @@ class SymbolSearch final : public WordSearch {
   }
 
   // It may be a Value, hold a bare id in either half, or point into a symbol's text.
-  void found_doubtful(uint64_t word) override {
+  void found_ambiguous(uint64_t word) override {
     found(word);
     mark({static_cast<uint32_t>(word)});
     mark({static_cast<uint32_t>(word >> 32)});

@@ -1,4 +1,4 @@
-#include "jit/exit_table.h"
+#include "jit/deoptimize/exit_table.h"
 
 #include <cstring>
 

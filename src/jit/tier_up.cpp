@@ -1,4 +1,4 @@
-#include "jit/heat.h"
+#include "jit/tier_up.h"
 
 #include "jit/compiled_code.h"
 #include "jit/reports.h"
@@ -7,7 +7,7 @@
 
 namespace shinku::jit {
 
-constinit thread_local int32_t heat_countdown = 0;
+constinit thread_local int32_t tier_up_countdown = 0;
 
 namespace {
 
@@ -23,31 +23,31 @@ void restart_countdown() {
   static constinit thread_local uint32_t seed = 0;
   seed = seed * 1664525 + 1013904223;
   uint32_t mean = options.stress ? stress_interval : mean_interval;
-  heat_countdown = static_cast<int32_t>(mean / 2 + (seed >> 16) % mean);
+  tier_up_countdown = static_cast<int32_t>(mean / 2 + (seed >> 16) % mean);
 }
 
-void replace_light_code(Tiers* tiers) {
+void replace_first_tier(Tiers* tiers) {
   tiers->is_hot = true;
   for (Tiers::Version* version = tiers->newest; version; version = version->older.get()) {
-    if (version->code && !version->code->is_thorough) invalidate_compiled_code(version->code->handle);
+    if (version->code && !version->code->is_second_tier) invalidate_compiled_code(version->code->handle);
   }
 }
 
 // A block is at its fastest inside the function that makes it, where its variables need not be in the heap.
 void promote(CompiledCode* code) {
   RuntimeLock lock;
-  replace_light_code(code->tiers);
+  replace_first_tier(code->tiers);
   invalidate_compiled_code(code->handle);  // It may have been retired already.
   for (Function* function = code->tiers->function; function->image->kind == FunctionKind::block;) {
     function = function->unit->function(function->image->parent);
-    replace_light_code(Tiers::of(function));
+    replace_first_tier(Tiers::of(function));
   }
   finish_invalidations();
 }
 
 }  // namespace
 
-bool shinku_sample_heat(const uint64_t* frame_pointer) {
+bool shinku_consider_tier_up(const uint64_t* frame_pointer) {
   restart_countdown();
   CompiledCode* code = CompiledCode::of_frame(frame_pointer);
   uint32_t earlier = code->sample_count++;

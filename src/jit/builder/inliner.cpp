@@ -1,0 +1,96 @@
+#include "jit/builder/inliner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "jit/builder/arguments.h"
+#include "jit/builder/builder.h"
+#include "jit/builder/variables.h"
+#include "jit/builder/walk.h"
+
+namespace shinku::jit {
+
+namespace {
+
+// A callee is inlined if some row allows it. Sizes are in instructions, and the graph's in nodes.
+struct Allowance {
+  size_t callee_size;
+  size_t graph_size;
+  size_t depth;
+};
+constexpr Allowance for_methods[] = {{12, 24000, 16}, {40, 9000, 10}, {150, 4000, 6}};
+// A block that is not inlined, or is passed to a call that is not, forces its variables into the heap.
+constexpr Allowance for_blocks[] = {{60, 24000, 24}, {800, 12000, 16}};
+constexpr size_t most_recursions = 1;
+// The first tier takes in what is hardly larger than its call, and the core's iterators with their blocks.
+constexpr Allowance first_tier_for_methods{12, 1500, 3};
+constexpr Allowance first_tier_for_iterators{60, 1500, 8};
+constexpr Allowance first_tier_for_blocks{200, 1500, 9};
+
+}  // namespace
+
+const BytecodeFacts& Inliner::facts_of(Function* function) {
+  if (!function->sites) prepare_sites(function);
+  b_.constant(function);
+  return facts_.try_emplace(function, function).first->second;
+}
+
+Activation& Inliner::begin_activation(Activation given) {
+  Activation& activation = activations_.emplace_back(std::move(given));
+  b_.frame = &activation;
+  b_.graph.walks_objects |= activation.function->walks_objects();
+  activation.facts = &facts_of(activation.function);
+  activation.registers.resize(activation.function->register_count, b_.nil());
+  return activation;
+}
+
+const BytecodeFacts::Extent& Inliner::extent_of(Function* function) {
+  if (!function->sites) prepare_sites(function);
+  auto [known, is_new] = extents_.try_emplace(function);
+  if (is_new) known->second = BytecodeFacts::extent_of(function, 0, function->image->code.size());
+  return known->second;
+}
+
+bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_block) {
+  if (!callee->sites || !can_compile(callee)) return false;
+  const BytecodeFacts::Extent& extent = extent_of(callee);
+  bool brings_block = is_block || b_.function_of_block(call.block) != nullptr;
+  // A loop pays for its own call.
+  if (!brings_block && (extent.has_loop || (extent.has_block && b_.loops.is_peeling()))) return false;
+  size_t recursions = 0;
+  for (const Activation* each = b_.frame; each; each = each->caller) recursions += each->function == callee ? 1 : 0;
+  if (recursions > most_recursions && (is_block || !brings_block)) return false;
+  auto allows = [&](const Allowance& limit) {
+    return extent.instruction_count * (1 + call.rival_count / 2) <= limit.callee_size &&
+           b_.graph.node_count() - b_.loops.peeled_node_count() <= limit.graph_size && b_.frame->depth < limit.depth;
+  };
+  bool is_allowed = brings_block ? std::ranges::any_of(for_blocks, allows) : std::ranges::any_of(for_methods, allows);
+  if (!is_allowed || b_.request.is_second_tier) return is_allowed;
+  bool is_iterator = brings_block && callee->is_core();
+  missed_chance_ = !allows(is_block      ? first_tier_for_blocks
+                           : is_iterator ? first_tier_for_iterators
+                                         : first_tier_for_methods);
+  return !missed_chance_;
+}
+
+Node* Inliner::try_inlining(Activation callee, const Call& call) {
+  if (!b_.is_reachable() || !is_worth_inlining(callee.function, call, callee.running_block != nullptr)) return nullptr;
+  std::optional<std::vector<Node*>> registers =
+      bind(b_, callee.function, call, callee.running_block && !callee.is_lambda);
+  if (!registers) return nullptr;
+  // Only the core library passes undefined on.
+  for (Node* argument : call.arguments) {
+    if (!b_.frame->function->is_core()) b_.assume_type(argument, argument->type & ~types::undefined);
+  }
+  callee.registers = std::move(*registers);
+  callee.caller = b_.frame;
+  callee.caller_state = b_.state_during_call(call.replacement);
+  callee.depth = b_.frame->depth + 1;
+  Builder::Callee scope(b_);
+  Activation& inlined = begin_activation(std::move(callee));
+  if (inlined.function->has_env()) open_env(b_);
+  walk(b_);
+  return b_.enter_with_result(inlined.returns);
+}
+
+}  // namespace shinku::jit
