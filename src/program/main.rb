@@ -165,7 +165,7 @@ def Primitive.read_script_file(path)
   descriptor = Primitive.open_file(path, File::RDONLY, 0)
   Primitive.raise(LoadError, "#{Primitive.errno_text(-descriptor)} -- #{path}") if descriptor < 0
   file = Primitive.io_attach(Primitive.allocate(IO), descriptor, File::RDONLY)
-  Primitive.io_read_bytes(file, -1).force_encoding(Encoding::BINARY)
+  Primitive.read_bytes(file, -1).force_encoding(Encoding::BINARY)
 rescue SystemCallError => e
   Kernel.raise LoadError, "#{Primitive.errno_text(e.errno)} -- #{path}", cause: nil
 ensure
@@ -175,7 +175,7 @@ end
 # What follows __END__ is left for the program to read.
 def Primitive.read_script_from_input
   source = "".b
-  while (line = Primitive.io_read_line($stdin, "\n", -1, false)&.b)
+  while (line = Primitive.read_line($stdin, "\n", -1, false)&.b)
     source << line
     break if line.chomp == "__END__" && Primitive.prism_valid?(source)
   end

@@ -2,7 +2,7 @@
 #include <fcntl.h>
 
 #include "core/encoding/encoding.h"
-#include "core/io/lines.h"
+#include "core/io/reader.h"
 #include "core/system/system_call.h"
 #include "loader/extension.h"
 
@@ -181,8 +181,7 @@ Value truncate(StringIO* io, Value size) {
   return Value::fixnum(0);
 }
 
-// Up to the count, or all for -1.
-Value read_bytes(StringIO* io, ToInt count) {
+Value read_bytes(StringIO* io, int64_t count, Value /*buffer*/) {
   Cursor* cursor = TRY(readable(io));
   return cursor->take(count, count < 0 ? cursor->encoding() : EncodingId::binary);
 }
@@ -227,19 +226,18 @@ String* take_paragraph(Cursor* cursor, int64_t limit, bool chomp) {
   return new_string(text.substr(0, chomp ? body : end), cursor->encoding());
 }
 
-Value read_line(StringIO* io, Value separator, ToInt limit, Value chomp) {
+Value read_line(StringIO* io, const LineFormat& format) {
   Cursor* cursor = TRY(readable(io));
   CursorSource source(cursor);
-  LineFormat format{separator.try_as<String>(), limit, chomp.is_truthy()};
-  String* line = format.separator && format.separator->size() == 0 && limit != 0
-                     ? take_paragraph(cursor, limit, format.chomp)
+  String* line = format.separator && format.separator->size() == 0 && format.limit != 0
+                     ? take_paragraph(cursor, format.limit, format.chomp)
                      : TRY(take_line(source, cursor->encoding(), format)).text;
-  if (line && limit != 0) cursor->line_number++;
+  if (line && format.limit != 0) cursor->line_number++;
   return Value::cell_or_nil(line);
 }
 
-// The bytes replace those before the position. nil only makes the checks.
-Value push_back(StringIO* io, Value text) {
+// The bytes replace those before the position.
+Value unget_bytes(StringIO* io, Value text) {
   Cursor* cursor = TRY(readable(io));
   String* string = cursor->string;
   if (!string) return Value::nil();
@@ -254,9 +252,12 @@ Value push_back(StringIO* io, Value text) {
   return Value::nil();
 }
 
+constexpr Reader reader{reading<read_bytes>, reading<getbyte>, reading<getc>, reading<read_line>, reading<unget_bytes>};
+
 }  // namespace
 
 EXTENSION("stringio") {
+  string_reader = &reader;
   Module* klass = TRY(open_extension_class(classes.object, "StringIO"));
   set_allocator(klass, StringIO::allocate);
   // io/console gives this module getch and getpass.
@@ -275,6 +276,7 @@ EXTENSION("stringio") {
   define_method(klass, "truncate", truncate);
   define_method(klass, "getbyte", getbyte);
   define_method(klass, "getc", getc);
+  define_method(klass, "gets", read_last_line);
   define_primitive("stringio_attach", attach);
   define_primitive("stringio_replace", replace);
   define_primitive("stringio_share", share);
@@ -288,11 +290,6 @@ EXTENSION("stringio") {
   define_primitive("stringio_closed_write?", is_closed_for_writing);
   define_primitive("stringio_close", close_halves);
   define_primitive("stringio_write", write);
-  define_primitive("stringio_read", read_bytes);
-  define_primitive("stringio_getbyte", getbyte);
-  define_primitive("stringio_getc", getc);
-  define_primitive("stringio_read_line", read_line);
-  define_primitive("stringio_push_back", push_back);
   return success;
 }
 

@@ -95,13 +95,7 @@ class StringIO
     Primitive.stringio_label(self, external)
   end
 
-  def read(length = nil, buffer = nil)
-    length = Primitive.read_length(length) unless length.nil?
-    buffer = Primitive.read_buffer(buffer)
-    data = Primitive.stringio_read(self, length || -1)
-    data = length ? Primitive.fill_buffer(buffer, data) : buffer.replace(data) if buffer
-    data unless length && length > 0 && data.empty?
-  end
+  Primitive.define_reading(self)
 
   def pread(length, offset, buffer = nil)
     length = Primitive.to_long(length)
@@ -110,7 +104,7 @@ class StringIO
 
     offset = Primitive.to_long(offset)
     Kernel.raise Errno::EINVAL, "pread: Invalid offset argument: #{offset}" if offset < 0
-    Primitive.stringio_read(self, 0)
+    Primitive.read_bytes(self, 0)
     data = Primitive.stringio_string(self)&.byteslice(offset, length)&.b
     Primitive.raise_eof if data.nil? || data.empty?
     buffer.nil? ? data : Primitive.fill_buffer(Primitive.read_buffer(buffer), data)
@@ -120,71 +114,16 @@ class StringIO
   def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (Primitive.raise_eof if exception)
   def readchar = getc || Primitive.raise_eof
   def readbyte = getbyte || Primitive.raise_eof
-
-  def gets(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
-    separator, limit = Primitive.line_arguments(first, second)
-    line = Primitive.stringio_read_line(self, separator, limit, chomp)
-    Primitive.set_last_line(line)
-    line
-  end
-
   def readline(*, **) = gets(*, **) || Primitive.raise_eof
 
-  def readlines(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **)
-    lines = []
-    Primitive.stringio_each_line(self, first, second, chomp, :readlines) { |line| lines << line }
-    lines
-  end
-
-  def each_line(first = Primitive.undefined, second = Primitive.undefined, chomp: false, **, &)
-    return Primitive.line_enumerator(self, :each_line, [first, second], { chomp: }) unless defined?(yield)
-
-    Primitive.stringio_each_line(self, first, second, chomp, :each_line, &)
-    self
-  end
-
-  def each_byte
-    return Primitive.enumerator(self, :each_byte) unless defined?(yield)
-
-    while (byte = Primitive.stringio_getbyte(self))
-      yield byte
-    end
-    self
-  end
-
-  def each_char
-    return Primitive.enumerator(self, :each_char) unless defined?(yield)
-
-    while (character = Primitive.stringio_getc(self))
-      yield character
-    end
-    self
-  end
-
-  def each_codepoint
-    return Primitive.enumerator(self, :each_codepoint) unless defined?(yield)
-
-    while (character = Primitive.stringio_getc(self))
-      yield character.ord
-    end
-    self
-  end
-
-  def ungetbyte(byte)
-    Primitive.stringio_push_back(self, nil)
-    return if byte.nil?
-
-    Primitive.stringio_push_back(self, Primitive.kind_of?(byte, Integer) ? (byte & 0xff).chr : Primitive.to_str(byte))
-  end
-
   def ungetc(character)
-    Primitive.stringio_push_back(self, nil)
+    Primitive.unget_bytes(self, nil)
     return if character.nil?
 
     encoding = Primitive.stringio_string(self)&.encoding || Encoding::BINARY
     text = Primitive.kind_of?(character, Integer) ? character.chr(encoding) : Primitive.to_str(character)
     text = Primitive.try_transcode(text, encoding) || text unless encoding == Encoding::BINARY
-    Primitive.stringio_push_back(self, text)
+    Primitive.unget_bytes(self, text)
   end
 
   Primitive.define_printing(self)
@@ -215,7 +154,6 @@ class StringIO
   alias length size
   alias tell pos
   alias eof eof?
-  alias each each_line
   alias isatty tty?
   alias readpartial sysread
 end
@@ -248,12 +186,4 @@ def Primitive.stringio_take_bom(io)
 
   Primitive.stringio_set_position(Primitive.stringio_set_external(io, encoding), mark.bytesize)
   encoding
-end
-
-def Primitive.stringio_each_line(io, first, second, chomp, name)
-  separator, limit = Primitive.line_arguments(first, second)
-  Primitive.check_line_limit(limit, name)
-  while (line = Primitive.stringio_read_line(io, separator, limit, chomp))
-    yield line
-  end
 end

@@ -238,7 +238,7 @@ end
 # Calls `gets`, by a short cut if that is the core's. $stdin may be any object.
 def Primitive.line_from(source, first, second, chomp)
   if Primitive.core_method?(source, :gets)
-    return Primitive.io_next_line(source, first, second, chomp) if Primitive.kind_of?(source, IO)
+    return Primitive.next_line(source, chomp, first, second) if Primitive.kind_of?(source, IO)
     return Primitive.argf_gets(source, first, second, chomp) if Primitive.same?(source, ARGF)
   end
   arguments = Primitive.given_arguments([first, second])

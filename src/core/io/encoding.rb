@@ -78,11 +78,11 @@ def Primitive.io_take_bom(io)
 
   marks = Primitive.byte_order_marks
   start = "".b
-  while marks.any? { |mark, _| mark != start && mark.start_with?(start) } && (byte = Primitive.io_read_byte(io))
+  while marks.any? { |mark, _| mark != start && mark.start_with?(start) } && (byte = Primitive.read_byte(io))
     start << byte
   end
   mark, encoding = marks.find { |bytes, _| start.start_with?(bytes) }
-  Primitive.io_push_back(io, start.byteslice(mark ? mark.bytesize : 0, 4))
+  Primitive.unget_bytes(io, start.byteslice(mark ? mark.bytesize : 0, 4))
   Primitive.io_set_external(io, encoding) if encoding
   encoding
 end

@@ -57,7 +57,7 @@ static void chomp(String* text, std::string_view separator) {
   if (ends_with_characters(text, carriage_return)) text->resize(text->size() - carriage_return.size());
 }
 
-Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat format) {
+Result<Line> take_line(LineSource& source, EncodingId encoding, const LineFormat& format) {
   constexpr size_t most_extra_bytes = 16;
   if (format.limit == 0) return Line{new_string({}, encoding), true};
   bool is_newline = format.separator && format.separator->bytes() == "\n" && is_ascii_compatible(encoding);

@@ -28,7 +28,7 @@ struct Line {
   bool is_cut_short;
 };
 
-Result<Line> take_line(LineSource& source, EncodingId encoding, LineFormat format);
+Result<Line> take_line(LineSource& source, EncodingId encoding, const LineFormat& format);
 
 std::string encode_ascii(std::string_view text, EncodingId encoding);
 

@@ -5,10 +5,9 @@
 #include <utility>
 
 #include "core/io/conversion.h"
-#include "core/io/lines.h"
+#include "core/io/reader.h"
 #include "core/string/edit.h"
 #include "core/system/system_call.h"
-#include "runtime/values/hash.h"
 
 namespace shinku {
 
@@ -70,12 +69,12 @@ static Value read_all_decoded(Stream* stream) {
 
 // Up to the count, or all for -1. It is shorter only at the end. Nothing is read ahead: another process, or sysread,
 // may want the rest.
-static Value read_bytes(Stream* stream, ToInt count, Optional<Value> buffer) {
-  BufferLock lock(buffer.value_or(Value::nil()));
+static Value read_bytes(Stream* stream, int64_t count, Value buffer) {
+  BufferLock lock(buffer);
   TRY(count < 0 ? stream->prepare_to_read() : stream->prepare_to_read_bytes());
   if (count < 0 && stream->decodes()) return read_all_decoded(stream);
   String* result = new_string({}, count < 0 ? stream->read_encoding() : EncodingId::binary);
-  auto wanted = static_cast<size_t>(count.value);
+  auto wanted = static_cast<size_t>(count);
   size_t expected = wanted > Stream::buffer_bytes ? bytes_left_in_file(stream) : 0;
   while (result->size() < wanted) {
     size_t missing = wanted - result->size();
@@ -162,7 +161,7 @@ struct DecodedSource final : LineSource {
 };
 }  // namespace
 
-static Result<Line> take_decoded_line(Stream* stream, LineFormat format) {
+static Result<Line> take_decoded_line(Stream* stream, const LineFormat& format) {
   Decoding amount = Decoding::character;
   if (format.limit < 0 && !format.separator) amount = Decoding::all;
   if (format.limit < 0 && format.separator && format.separator->bytes() == "\n") amount = Decoding::line;
@@ -170,24 +169,13 @@ static Result<Line> take_decoded_line(Stream* stream, LineFormat format) {
   return take_line(source, text_encoding(stream), format);
 }
 
-static Value read_line(Stream* stream, Value separator, ToInt limit, Value chomp) {
+static Value read_line(Stream* stream, const LineFormat& format) {
   TRY(stream->prepare_to_read());
-  LineFormat format{separator.try_as<String>(), limit, chomp.is_truthy()};
   StreamSource source(stream);
   Line line =
       TRY(stream->decodes() ? take_decoded_line(stream, format) : take_line(source, stream->read_encoding(), format));
   if (line.text && !line.is_cut_short) set_last_line_number(++stream->line_number);
   return Value::cell_or_nil(line.text);
-}
-
-static Value gets(Stream* stream, Optional<Value> first, Optional<Value> second, Keywords keywords) {
-  Value chomp = keywords ? keywords->find_identical("chomp"_sym) : Value::undefined();
-  if (chomp.is_undefined()) chomp = Value::nil();
-  Value line =
-      TRY(first ? call_primitive("io_next_line"_sym, stream, *first, second.value_or(Value::undefined()), chomp)
-                : read_line(stream, Value::cell_or_nil(TRY(line_separator({}))), {-1}, chomp));
-  set_special(Special::last_line, line);
-  return line;
 }
 
 static Value is_eof(Stream* stream) {
@@ -207,6 +195,12 @@ static Value push_onto(Stream* stream, ByteQueue& queue, String* bytes, const ch
 
 static Value push_back(Stream* stream, String* bytes) { return push_onto(stream, stream->input, bytes, "ungetbyte"); }
 
+static Value unget_bytes(Stream* stream, Value bytes) {
+  if (!bytes.is_nil()) return push_back(stream, bytes.as<String>());
+  TRY(stream->prepare_to_read_bytes());
+  return Value::nil();
+}
+
 static Value push_back_text(Stream* stream, String* text) {
   return stream->decodes() ? push_onto(stream, stream->decoded, text, "ungetc") : push_back(stream, text);
 }
@@ -221,17 +215,16 @@ static Value fill_buffer(Mutable<String> buffer, String* bytes) {
   return buffer.value();
 }
 
+constinit const Reader stream_reader{reading<read_bytes>, reading<getbyte>, reading<read_character>, reading<read_line>,
+                                     reading<unget_bytes>};
+
 BUILTINS {
-  define_method(classes.io, "gets", gets);
+  define_method(classes.io, "gets", read_last_line);
+  define_method(classes.io, "getc", read_character);
   define_method(classes.io, "getbyte", getbyte);
   define_method(classes.io, "eof?", is_eof);
-  define_primitive("io_read_bytes", read_bytes);
   define_primitive("io_read_partial", read_partial);
   define_primitive("io_read_at", read_at);
-  define_primitive("io_read_byte", getbyte);
-  define_primitive("io_read_character", read_character);
-  define_primitive("io_read_line", read_line);
-  define_primitive("io_push_back", push_back);
   define_primitive("io_push_back_text", push_back_text);
   define_primitive("io_buffered_count", buffered_count);
   define_primitive("fill_buffer", fill_buffer);

@@ -27,7 +27,7 @@ class IO
       lines = []
       separator, limit = Primitive.line_arguments(first, second)
       Primitive.with_file(path, options, File::RDONLY) do |file|
-        Primitive.io_each_line(file, separator, limit, chomp, :readlines) { |line| lines << line }
+        Primitive.each_line(file, separator, limit, chomp, :readlines) { |line| lines << line }
       end
       lines
     end
@@ -39,7 +39,7 @@ class IO
 
       separator, limit = Primitive.line_arguments(first, second)
       Primitive.with_file(path, options, File::RDONLY) do |file|
-        Primitive.io_each_line(file, separator, limit, chomp, :foreach) do |line|
+        Primitive.each_line(file, separator, limit, chomp, :foreach) do |line|
           Primitive.set_last_line(line)
           yield line
         end
