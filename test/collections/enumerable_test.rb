@@ -131,3 +131,28 @@ test "the first StopIteration is the cause of the later ones, until a rewind" do
   assert_same first, second.cause
   assert_nil assert_raises(StopIteration) { empty.rewind.next }.cause
 end
+
+test "a block is given no value, one or several, as each yielded them" do
+  source = Enumerator.new do |yielder|
+    yielder.yield
+    yielder.yield(1)
+    yielder.yield(2, 3)
+  end
+  calls = [[:select], [:reject], [:partition], [:group_by], [:drop_while], [:sort_by], [:min_by], [:max_by, 2],
+           [:minmax_by], [:grep, Object]]
+  calls.each do |call|
+    seen = []
+    source.send(*call) { |first = :none, second = :none| seen.push([first, second]).size }
+    assert_equal [call, [%i[none none], [1, :none], [2, 3]]], [call, seen]
+  end
+end
+
+test "each kind of source gives its elements whole" do
+  pairs = [[1, 2], [3, 4]]
+  [pairs, pairs.to_h, pairs.to_set, pairs.each, Struct.new(:a, :b).new(*pairs)].each do |source|
+    assert_equal [[[3, 4]], [[1, 2]]], source.partition { |first, _| first > 1 }
+    assert_equal [3, 4], source.max_by(&:sum)
+  end
+  assert_equal [[[[1, 2], 0]], [[[3, 4], 1]]], pairs.each_with_index.partition(&->(_, index) { index == 0 })
+  assert_equal [[[2], [1]], [[], []], [[0], [1]]], [1...3, 3..1, 2.times].map { it.partition(&:even?) }
+end

@@ -52,17 +52,19 @@ module Enumerable
 
   def select(&)
     return Primitive.sized_enumerator(self, Primitive.called_name) unless defined?(yield)
-    return Primitive.spread(self, :select, &) if Primitive.wants_spreading?(self, &)
     result = []
-    Primitive.each_element(self) { |element| result << element if yield element }
+    Primitive.each_yield(self) do |element, values|
+      result << element if values ? Primitive.yield_packed(element, values, &) : yield(element)
+    end
     result
   end
 
   def reject(&)
     return Primitive.sized_enumerator(self, :reject) unless defined?(yield)
-    return Primitive.spread(self, :reject, &) if Primitive.wants_spreading?(self, &)
     result = []
-    Primitive.each_element(self) { |element| result << element unless yield element }
+    Primitive.each_yield(self) do |element, values|
+      result << element unless values ? Primitive.yield_packed(element, values, &) : yield(element)
+    end
     result
   end
 
@@ -77,19 +79,19 @@ module Enumerable
 
   def partition(&)
     return Primitive.sized_enumerator(self, :partition) unless defined?(yield)
-    return Primitive.spread(self, :partition, &) if Primitive.wants_spreading?(self, &)
     chosen = []
     others = []
-    Primitive.each_element(self) { |element| (yield(element) ? chosen : others) << element }
+    Primitive.each_yield(self) do |element, values|
+      ((values ? Primitive.yield_packed(element, values, &) : yield(element)) ? chosen : others) << element
+    end
     [chosen, others]
   end
 
   def group_by(&)
     return Primitive.sized_enumerator(self, :group_by) unless defined?(yield)
-    return Primitive.spread(self, :group_by, &) if Primitive.wants_spreading?(self, &)
     groups = {}
-    Primitive.each_element(self) do |element|
-      key = yield element
+    Primitive.each_yield(self) do |element, values|
+      key = values ? Primitive.yield_packed(element, values, &) : yield(element)
       group = Primitive.hash_find(groups, key)
       Primitive.undefined?(group) ? Primitive.hash_store(groups, key, [element]) : group << element
     end
@@ -143,9 +145,12 @@ module Enumerable
 
   def drop_while(&)
     return Primitive.enumerator(self, :drop_while) unless defined?(yield)
-    return Primitive.spread(self, :drop_while, &) if Primitive.wants_spreading?(self, &)
     result = []
-    Primitive.each_element(self) { |element| result << element if Primitive.array_size(result) > 0 || !yield(element) }
+    dropping = true
+    Primitive.each_yield(self) do |element, values|
+      dropping &&= values ? Primitive.yield_packed(element, values, &) : yield(element)
+      result << element unless dropping
+    end
     result
   end
 
@@ -197,13 +202,12 @@ end
 
 # Without a block, nothing can see a match, so $~ stays as it was.
 def Primitive.grep(source, pattern, wanted, &)
-  return Primitive.spread(source, wanted ? :grep : :grep_v, pattern, &) if Primitive.wants_spreading?(source, &)
   result = []
   if defined?(yield)
     scope = Primitive.scope_for_matches
-    Primitive.each_element(source) do |element|
+    Primitive.each_yield(source) do |element, values|
       matched = Primitive.case_match_in(scope, pattern, element)
-      result << yield(element) if matched ? wanted : !wanted
+      result << (values ? Primitive.yield_packed(element, values, &) : yield(element)) if matched ? wanted : !wanted
     end
   else
     quiet = Primitive.plain_regexp?(pattern)

@@ -5,15 +5,15 @@ def Primitive.extremes(source, count, direction, &comparison)
   Primitive.extremes_by(source, count, direction, comparison, Primitive.kind_of?(source, Array)) { |element| element }
 end
 
-def Primitive.extremes_by(source, count, direction, comparison, is_stored = false)
+def Primitive.extremes_by(source, count, direction, comparison, is_stored = false, &)
   count = Primitive.to_long(count)
   Primitive.raise(ArgumentError, "negative size (#{count})") if count < 0
   return [] if count == 0
   keys = []
   elements = []
   limit = Primitive.undefined
-  Primitive.each_candidate(source, is_stored) do |element|
-    key = yield element
+  Primitive.each_candidate(source, is_stored) do |element, values|
+    key = values ? Primitive.yield_packed(element, values, &) : yield(element)
     next unless Primitive.undefined?(limit) || Primitive.order_with(key, limit, comparison) == direction
     elements << element
     next if Primitive.array_size(keys << key) < count * 4
@@ -26,7 +26,7 @@ end
 
 # Array's own methods do not call `each`.
 def Primitive.each_candidate(source, is_stored, &)
-  is_stored ? Primitive.array_each(source, &) : Primitive.each_element(source, &)
+  is_stored ? Primitive.each_yield_of_array(source, &) : Primitive.each_yield(source, &)
 end
 
 def Primitive.order_with(left, right, comparison)

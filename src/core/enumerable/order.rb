@@ -4,7 +4,7 @@ module Enumerable
 
   def sort_by(&)
     return Primitive.sized_enumerator(self, :sort_by) unless defined?(yield)
-    Primitive.wants_spreading?(self, &) ? Primitive.spread(self, :sort_by, &) : Primitive.sort_by(self, &)
+    Primitive.sort_by(self, &)
   end
 
   def min(count = nil, &)
@@ -22,16 +22,16 @@ module Enumerable
 
   def minmax_by(&)
     return Primitive.sized_enumerator(self, :minmax_by) unless defined?(yield)
-    Primitive.wants_spreading?(self, &) ? Primitive.spread(self, :minmax_by, &) : Primitive.both_extremes(self, nil, &)
+    Primitive.both_extremes(self, nil, &)
   end
 end
 
 # By the keys that the block gives. Taking the elements in pairs needs three comparisons for two.
-def Primitive.both_extremes(source, comparison)
+def Primitive.both_extremes(source, comparison, &)
   least = greatest = low = nil
   lowest = highest = low_key = Primitive.undefined
-  Primitive.each_element(source) do |high|
-    high_key = yield high
+  Primitive.each_yield(source) do |high, values|
+    high_key = values ? Primitive.yield_packed(high, values, &) : yield(high)
     if Primitive.undefined?(low_key)
       low = high
       next low_key = high_key
@@ -56,14 +56,14 @@ def Primitive.order_by(left, right)
   Primitive.fixnum?(left) && Primitive.fixnum?(right) ? left <=> right : Primitive.order_of(left, right)
 end
 
-def Primitive.sort_by(source)
-  values = []
+def Primitive.sort_by(source, &)
+  elements = []
   keys = []
-  Primitive.each_element(source) do |element|
-    keys << yield(element)
-    values << element
+  Primitive.each_yield(source) do |element, values|
+    keys << (values ? Primitive.yield_packed(element, values, &) : yield(element))
+    elements << element
   end
-  Primitive.array_sort_by(values, keys)
+  Primitive.array_sort_by(elements, keys)
 end
 
 def Primitive.extreme(source, direction, &)
@@ -75,7 +75,6 @@ def Primitive.extreme(source, direction, &)
 end
 
 def Primitive.extreme_by(source, name, count, direction, &)
-  return Primitive.spread(source, name, count, &) if Primitive.wants_spreading?(source, &)
   unless Primitive.nil?(count)
     return Primitive.sized_enumerator(source, name, count) unless defined?(yield)
     return Primitive.extremes_by(source, count, direction, nil, &)
@@ -83,8 +82,8 @@ def Primitive.extreme_by(source, name, count, direction, &)
   return Primitive.sized_enumerator(source, name) unless defined?(yield)
   best = nil
   best_key = Primitive.undefined
-  Primitive.each_element(source) do |element|
-    key = yield element
+  Primitive.each_yield(source) do |element, values|
+    key = values ? Primitive.yield_packed(element, values, &) : yield(element)
     next unless Primitive.undefined?(best_key) || Primitive.order_by(key, best_key) == direction
     best = element
     best_key = key

@@ -9,13 +9,14 @@ module Enumerable
 
   def find(if_none = Primitive.undefined, &)
     return Primitive.enumerator(self, Primitive.called_name, *Primitive.given(if_none)) unless defined?(yield)
-    return Primitive.spread(self, :find, *Primitive.given(if_none), &) if Primitive.wants_spreading?(self, &)
     if Primitive.plain_hash?(self) && Primitive.spreads_pair?(false, &)
       Primitive.hash_each(self) { |key, value| return [key, value] if yield key, value }
     elsif Primitive.lambda_given?(&) && Primitive.plain_hash?(self)
       Primitive.each_element(self) { |pair| return pair if Primitive.yield_spread(pair, &) }
     else
-      Primitive.each_element(self) { |element| return element if yield element }
+      Primitive.each_yield(self) do |element, values|
+        return element if values ? Primitive.yield_packed(element, values, &) : yield(element)
+      end
     end
     Primitive.call_if_given(if_none)
   end

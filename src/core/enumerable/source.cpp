@@ -88,6 +88,18 @@ static Value counting_limit(Value source) {
 
 static Value counting_start(Value source) { return source.is<Range>() ? source.as<Range>()->begin : Value::fixnum(0); }
 
+// Which loop of Primitive.each_yield suits it: a name, the limit of a count, or nil if nothing is known.
+static Value source_kind(Value source) {
+  Module* owner = core_owner(source, "each"_sym);
+  if (!owner) return Value::nil();
+  if (owner == classes.array && source.is<Array>()) return "array"_sym;
+  if (owner == classes.hash && source.is<Hash>()) return "hash"_sym;
+  if (owner == classes.set) return "set"_sym;
+  if (Value limit = counting_limit(source); !limit.is_nil()) return limit;
+  int count = yielding_of(source, "each"_sym).count;
+  return count == 1 ? "singles"_sym : count == 2 ? "twos"_sym : Value::nil();
+}
+
 static Value has_method(Value object, ToSymbol name) {
   return Value::boolean(find_method(dispatch_class_of(object), name) != nullptr);
 }
@@ -113,15 +125,6 @@ static Value spreads_pair(Value accepts_lambda, Block* block) {
 }
 
 static Value is_lambda(Value /*self*/, Block* block) { return Value::boolean(block && block->is_lambda()); }
-
-// Whether the block can tell one value from none or several, and `each` may yield those.
-static Value wants_spreading(Value source, Block* block) {
-  if (!block || symbol_of_block(block)) return Value::boolean(false);
-  Function* function = block->function();
-  bool can_tell = block->is_lambda() || !function ||
-                  function->image->parameters.positional_registers() > function->image->parameters.required;
-  return Value::boolean(can_tell && yielding_of(source, "each"_sym).count != 1);
-}
 
 // Yields one value. If that is an Array, a lambda takes it apart as any other block would.
 static Value yield_spread(Value element, Block* block) {
@@ -183,6 +186,7 @@ BUILTINS {
   define_primitive("plain_source?", is_plain_source);
   define_primitive("plain_array?", is_plain_array);
   define_primitive("plain_hash?", is_plain_hash);
+  define_primitive("source_kind", source_kind);
   define_primitive("counting_limit", counting_limit);
   define_primitive("counting_start", counting_start);
   define_primitive("has_method?", has_method);
@@ -191,7 +195,6 @@ BUILTINS {
   define_primitive("lambda_given?", is_lambda, {Intrinsic::lambda_given});
   define_primitive("yield_spread", yield_spread);
   define_primitive("spreads_pair?", spreads_pair, {Intrinsic::spreads_pair});
-  define_primitive("wants_spreading?", wants_spreading, {Intrinsic::wants_spreading});
   define_primitive("called_name", called_name);
   define_primitive("call_public", call_public);
   define_primitive("call_method", call_method);

@@ -30,17 +30,55 @@ def Primitive.each_answering_with(source, arguments, &)
 end
 
 # Yields each element and, unless it came as one value, the values. This is for a block that must get them spread out.
-def Primitive.each_yield(source)
-  if Primitive.yield_count(source) == 1
-    source.each do |element|
-      yield element, nil
-      nil
-    end
-  else
-    Primitive.call_method(source, :each, nil, nil) do |*values|
-      yield Primitive.pack_values(values), Primitive.array_size(values) == 1 ? nil : values
-      nil
-    end
+def Primitive.each_yield(source, &)
+  case (kind = Primitive.source_kind(source))
+  when :array then Primitive.each_yield_of_array(source, &)
+  when :hash then Primitive.each_yield_of_hash(source, &)
+  when :set then Primitive.each_yield_of_keys(Primitive.get_ivar(source, :table), &)
+  when :singles then Primitive.each_yield_singly(source, &)
+  when :twos then Primitive.each_yield_in_twos(source, &)
+  when nil then Primitive.each_yield_packed(source, &)
+  else Primitive.each_yield_of_count(Primitive.counting_start(source), kind, &)
+  end
+end
+
+# The commonest sources are walked here, which spares a block between `each` and the one that is given.
+def Primitive.each_yield_of_array(array)
+  index = -1
+  yield Primitive.array_at(array, index), nil while (index += 1) < Primitive.array_size(array)
+end
+
+def Primitive.each_yield_of_count(number, limit)
+  number -= 1
+  yield number, nil while (number += 1) < limit
+end
+
+def Primitive.each_yield_of_hash(hash) = Primitive.hash_each(hash) { |key, value| yield [key, value], nil }
+
+def Primitive.each_yield_of_keys(hash)
+  Primitive.hash_each_position(hash) { |position| yield Primitive.hash_key_at(hash, position), nil }
+end
+
+def Primitive.each_yield_singly(source)
+  source.each do |element|
+    yield element, nil
+    nil
+  end
+end
+
+def Primitive.each_yield_in_twos(source)
+  source.each do |first, second|
+    values = [first, second]
+    yield values, values
+    nil
+  end
+end
+
+def Primitive.each_yield_packed(source)
+  Primitive.call_method(source, :each, nil, nil) do |*values|
+    count = Primitive.array_size(values)
+    count == 1 ? yield(Primitive.array_at(values, 0), nil) : yield(count == 0 ? nil : values, values)
+    nil
   end
 end
 
@@ -56,20 +94,8 @@ def Primitive.pack_values(values) = Primitive.array_size(values) > 1 ? values : 
 
 # Yields as one element what each_yield gave: nothing for no values.
 def Primitive.yield_packed(element, values, &)
-  return yield element unless values
-  Primitive.array_size(values) == 0 ? yield : Primitive.yield_spread(values, &)
-end
-
-# Calls the method of Enumerable again, for a block that wants_spreading?.
-def Primitive.spread(source, name, *, &block)
-  latest = nil
-  elements = Enumerator::Generator.new do |yielder|
-    Primitive.each_yield(source) do |element, values|
-      latest = values
-      yielder << element
-    end
-  end
-  Enumerable.instance_method(name).bind_call(elements, *) { |element| Primitive.yield_packed(element, latest, &block) }
+  return yield if values && Primitive.array_size(values) == 0
+  values && Primitive.lambda_given?(&) ? Primitive.yield_spread(values, &) : yield(element)
 end
 
 # A new Array.

@@ -78,13 +78,6 @@ Node* intrinsics::spreads_pair(Builder& b, const BuiltinCall& call) {
   return b.constant(Value::boolean(function->image->parameters.required > 1));
 }
 
-Node* intrinsics::wants_spreading(Builder& b, const BuiltinCall& call) {
-  Function* function = function_of_plain_block(b, call);
-  if (!function || function->image->parameters.positional_registers() > function->image->parameters.required)
-    return nullptr;
-  return b.constant(Value::boolean(false));
-}
-
 Node* intrinsics::lambda_given(Builder& b, const BuiltinCall& call) {
   return function_of_plain_block(b, call) ? b.constant(Value::boolean(false)) : nullptr;
 }
