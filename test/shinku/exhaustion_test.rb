@@ -34,6 +34,7 @@ GREEDY = {
   "substitutions" => '("a" * 1_000_000).gsub("a", "b" * 2000)',
   "dumps" => 'text = "a" * 1_000_000; Marshal.dump(Array.new(2000) { text.dup })',
   "escapes" => '("\0" * 40_000_000).inspect',
+  "dumped escapes" => '("\0" * 40_000_000).dump',
   "conversions" => '("a" * 40_000_000).encode("UTF-32LE")',
   "translations" => '("a" * 40_000_000).tr("a", "\u{1F600}")',
   "dates" => 'Time.now.strftime("%100000Y" * 10_000)'

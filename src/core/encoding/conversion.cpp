@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/encoding/encoding.h"
-#include "core/string/scratch.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"
 #include "runtime/values/array.h"
@@ -121,8 +120,15 @@ String* try_transcode(String* string, EncodingId target) {
 
 Value try_transcode_primitive(String* string, Value target) {
   EncodingId encoding = TRY(coerce_to_encoding(target));
-  if (string->encoding() != encoding) TRY(check_scratch_size(string->size() * min_char_length(encoding)));
-  return Value::cell_or_nil(try_transcode(copy_string(string), encoding));
+  string = copy_string(string);
+  bool is_long = string->size() >= piece_bytes && string->encoding() != encoding;
+  std::unique_ptr<Transcoder> transcoder = is_long ? open_conversion(string->encoding(), encoding, {}) : nullptr;
+  if (!transcoder) return Value::cell_or_nil(try_transcode(string, encoding));
+  // Piece by piece, so that a lack of memory raises.
+  std::string_view input = string->bytes();
+  String* result = new_string({}, encoding);
+  TRY(convert_onto(result, *transcoder, input, Transcoder::reads_ahead));
+  return transcoder->has_failed() ? Value::nil() : Value(result);
 }
 
 }  // namespace

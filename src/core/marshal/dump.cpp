@@ -39,11 +39,11 @@ std::string float_text(double number) {
 class Dumper {
  public:
   Result<String*> dump(Value object, int64_t depth_limit) {
-    out_ = {marshal::major_version, marshal::minor_version};
+    out_ += marshal::major_version;
+    out_ += marshal::minor_version;
     depth_left_ = depth_limit;
     TRY(write(object));
-    TRY(check_string_size(out_.size()));
-    return new_string(out_, EncodingId::binary);
+    return out_.to_string(EncodingId::binary);
   }
 
  private:
@@ -56,7 +56,7 @@ class Dumper {
     }
     int count = static_cast<int>(std::bit_width<uint64_t>(number < 0 ? ~number : number) + 7) / 8;
     out_ += static_cast<char>(number < 0 ? -count : count);
-    out_.append(reinterpret_cast<const char*>(&number), count);
+    out_ += std::string_view(reinterpret_cast<const char*>(&number), count);
   }
 
   Status write_size(size_t size) {
@@ -67,7 +67,6 @@ class Dumper {
 
   Status write_bytes(std::string_view bytes) {
     TRY(write_size(bytes.size()));
-    TRY(check_scratch_growth(out_, bytes.size()));
     out_ += bytes;
     return success;
   }
@@ -200,7 +199,7 @@ class Dumper {
     write_tag(Tag::bignum);
     out_ += view.is_negative() ? '-' : '+';
     TRY(write_size(short_count));
-    out_.append(reinterpret_cast<const char*>(view.limbs()), short_count * 2);
+    out_ += std::string_view(reinterpret_cast<const char*>(view.limbs()), short_count * 2);
     return success;
   }
 
@@ -365,7 +364,6 @@ class Dumper {
   Status write(Value object) {
     if (depth_left_ == 0) return raise(classes.argument_error, "exceed depth limit");
     TRY(check_stack());
-    TRY(check_scratch_growth(out_, sizeof(Value)));
     if (object.is_symbol()) return write_symbol(object.peek_symbol());
     if (!object.is_truthy() || object.is_true()) {
       write_tag(object.is_nil() ? Tag::nil : object.is_true() ? Tag::true_value : Tag::false_value);
@@ -383,7 +381,7 @@ class Dumper {
     return success;
   }
 
-  std::string out_;
+  ScratchText out_;
   int64_t depth_left_ = -1;  // Negative for no limit.
   int64_t object_count_ = 0;
   Hash* objects_ = new_identity_hash();

@@ -1,4 +1,6 @@
 // Changing case, for Strings and Symbols.
+#include "core/string/case.h"
+
 #include "core/string/edit.h"
 #include "core/string/scratch.h"
 #include "core/string/text.h"
@@ -51,17 +53,20 @@ static String* with_ascii_case(String* string, CaseChange change) {
   return result;
 }
 
+Result<String*> with_unicode_case(String* string, CaseChange change, CaseRules rules) {
+  ScratchText text;
+  if (!change_case(string->bytes(), string->encoding(), change, rules, *TRY(text.lend(string->size())))) {
+    return raise(classes.argument_error, "input string invalid");
+  }
+  return text.to_string(string->encoding());
+}
+
 template <CaseChange Change>
 static Value with_case(String* self, Rest arguments) {
   auto [change, rules] = TRY(parse_options(Change, arguments));
   if (self->is_ascii() && rules != CaseRules::turkic) return with_ascii_case(self, change);
   TRY(check_not_dummy(self->encoding()));
-  TRY(check_scratch_size(self->size()));
-  std::string text;
-  if (!change_case(self->bytes(), self->encoding(), change, rules, text)) {
-    return raise(classes.argument_error, "input string invalid");
-  }
-  return new_string(text, self->encoding());
+  return TRY(with_unicode_case(self, change, rules));
 }
 
 template <CaseChange Change>

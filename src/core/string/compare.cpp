@@ -1,4 +1,5 @@
 // Equality, order and containment.
+#include "core/string/case.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/calls/call.h"
@@ -75,13 +76,7 @@ static Value casecmp(String* self, Value other) {
   return encoding ? Value::fixnum(compare_ignoring_ascii_case(self, string, *encoding)) : Value::nil();
 }
 
-static Result<String*> folded(String* string) {
-  std::string text;
-  if (change_case(string->bytes(), string->encoding(), CaseChange::fold, CaseRules::full, text)) {
-    return new_string(text, string->encoding());
-  }
-  return raise(classes.argument_error, "input string invalid");
-}
+static Result<String*> folded(String* string) { return with_unicode_case(string, CaseChange::fold, CaseRules::full); }
 
 static Value is_casecmp(String* self, Value other) {
   String* string = TRY(try_coerce_to_string(other));

@@ -26,11 +26,12 @@ char short_escape(uint32_t code, uint32_t next_code) {
   return index == std::string_view::npos ? '\0' : control_letters[index];
 }
 
-void append_numeric_escape(std::string& out, uint32_t code, bool as_unicode) {
+template <class Text>
+void append_numeric_escape(Text& out, uint32_t code, bool as_unicode) {
   const char* unicode_form = code > 0xFFFF ? "\\u{%X}" : "\\u%04X";
   const char* other_form = code > 0xFF ? "\\x{%X}" : "\\x%02X";
   char text[16];
-  out.append(text, std::snprintf(text, sizeof text, as_unicode ? unicode_form : other_form, code));
+  out += std::string_view(text, std::snprintf(text, sizeof text, as_unicode ? unicode_form : other_form, code));
 }
 
 uint32_t peek_code(const char* at, const char* end, EncodingId encoding) {
@@ -41,28 +42,62 @@ uint32_t peek_code(const char* at, const char* end, EncodingId encoding) {
 
 bool needs_no_escape(uint8_t byte) { return ascii::is_print(byte) && byte != '"' && byte != '\\' && byte != '#'; }
 
-Status check_escaped_size(std::string_view text) {
-  constexpr size_t least_counted_size = size_t{1} << 16;
-  if (text.size() < least_counted_size) return success;
-  size_t escapes = text.size() - std::ranges::count_if(text, needs_no_escape);
-  return check_scratch_size(text.size() + escapes * (sizeof "u0000" - 1));
+template <class Text>
+void write_inspected(Text& out, String* string, EncodingId result_encoding) {
+  std::string_view text = string->bytes();
+  EncodingId encoding = string->encoding();
+  out.reserve(text.size() + 2);
+  out += '"';
+  for (const char* at = text.begin(); at < text.end();) {
+    if (needs_no_escape(*at) && is_ascii_compatible(encoding)) {
+      out += *at++;
+      continue;
+    }
+    CharLength length = precise_char_length(at, text.end(), encoding);
+    if (!length.is_valid()) {
+      const char* end = std::min(at + min_char_length(encoding), text.end());
+      while (at < end) append_numeric_escape(out, uint8_t(*at++), false);
+      continue;
+    }
+    std::string_view bytes(at, length.bytes);
+    uint32_t code = decode_char(at, length.bytes, encoding);
+    at += length.bytes;
+    bool knows_ascii = is_ascii_compatible(encoding) || is_unicode(encoding);
+    constexpr uint32_t next_line = 0x85;  // Printable in Unicode's terms, but it breaks the line.
+    char letter = short_escape(code, code == '#' && knows_ascii ? peek_code(at, text.end(), encoding) : 0);
+    if (letter && (knows_ascii || !ascii::is_print(code))) {
+      out += '\\';
+      out += letter;
+    } else if (knows_ascii && ascii::is_print(code)) {
+      out += static_cast<char>(code);
+    } else if (encoding == result_encoding && is_printable(code, encoding) &&
+               !(is_unicode(encoding) && code == next_line)) {
+      out += bytes;
+    } else {
+      append_numeric_escape(out, code, is_unicode(encoding));
+    }
+  }
+  out += '"';
 }
 
 Value inspect_method(String* self) {
-  TRY(check_escaped_size(self->bytes()));
-  return inspect_string(self);
+  ScratchText out;
+  EncodingId encoding = inspect_encoding();
+  write_inspected(out, self, encoding);
+  return TRY(out.to_string(encoding));
 }
 
 Value dump(String* self) {
   std::string_view text = self->bytes();
   EncodingId encoding = self->encoding();
-  TRY(check_escaped_size(text));
-  std::string out = "\"";
+  ScratchText out;
+  out += '"';
   for (const char* at = text.begin(); at < text.end(); at++) {
     auto byte = uint8_t(*at);
     CharLength length = utf8::measure(at, text.end());
     if (char letter = short_escape(byte, at + 1 < text.end() ? at[1] : 0)) {
-      out += {'\\', letter};
+      out += '\\';
+      out += letter;
     } else if (ascii::is_print(byte)) {
       out += *at;
     } else if (encoding == EncodingId::utf_8 && length.is_valid() && length.bytes > 1) {
@@ -73,9 +108,9 @@ Value dump(String* self) {
     }
   }
   out += '"';
-  if (is_ascii_compatible(encoding)) return new_string(out, encoding);
-  return new_string(out.append(".dup").append(encoding_call).append(encoding_name(encoding)) + "\")",
-                    EncodingId::binary);
+  if (is_ascii_compatible(encoding)) return TRY(out.to_string(encoding));
+  out += std::string(".dup").append(encoding_call).append(encoding_name(encoding)) + "\")";
+  return TRY(out.to_string(EncodingId::binary));
 }
 
 class Undumper {
@@ -199,41 +234,9 @@ Value undump(String* self) {
 }  // namespace
 
 String* inspect_string(String* string) {
-  std::string_view text = string->bytes();
-  EncodingId encoding = string->encoding();
-  EncodingId result_encoding = inspect_encoding();
-  std::string out = "\"";
-  out.reserve(text.size() + 2);
-  for (const char* at = text.begin(); at < text.end();) {
-    if (needs_no_escape(*at) && is_ascii_compatible(encoding)) {
-      out += *at++;
-      continue;
-    }
-    CharLength length = precise_char_length(at, text.end(), encoding);
-    if (!length.is_valid()) {
-      const char* end = std::min(at + min_char_length(encoding), text.end());
-      while (at < end) append_numeric_escape(out, uint8_t(*at++), false);
-      continue;
-    }
-    std::string_view bytes(at, length.bytes);
-    uint32_t code = decode_char(at, length.bytes, encoding);
-    at += length.bytes;
-    bool knows_ascii = is_ascii_compatible(encoding) || is_unicode(encoding);
-    constexpr uint32_t next_line = 0x85;  // Printable in Unicode's terms, but it breaks the line.
-    char letter = short_escape(code, code == '#' && knows_ascii ? peek_code(at, text.end(), encoding) : 0);
-    if (letter && (knows_ascii || !ascii::is_print(code))) {
-      out += {'\\', letter};
-    } else if (knows_ascii && ascii::is_print(code)) {
-      out += static_cast<char>(code);
-    } else if (encoding == result_encoding && is_printable(code, encoding) &&
-               !(is_unicode(encoding) && code == next_line)) {
-      out += bytes;
-    } else {
-      append_numeric_escape(out, code, is_unicode(encoding));
-    }
-  }
-  out += '"';
-  return new_string(out, result_encoding);
+  std::string out;
+  write_inspected(out, string, inspect_encoding());
+  return new_string(out, inspect_encoding());
 }
 
 BUILTINS {

@@ -104,8 +104,9 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
     return with_bytes_translated(string, translation, encoding);
   }
   size_t most_bytes = string->size() * (has_byte_targets ? 1 : max_char_length(encoding));
-  TRY(check_scratch_size(most_bytes));
-  std::string text(most_bytes, '\0');
+  ScratchText scratch;
+  std::string& text = *TRY(scratch.lend(most_bytes));
+  text.resize(most_bytes);
   size_t size = 0;
   bool changed = false;
   uint32_t previous = Translation::untouched;
@@ -125,7 +126,8 @@ Result<String*> translated(String* string, String* from, String* to, bool squeez
       size += encode_char(target, encoding, &text[size]);
     }
   }));
-  return changed ? new_string({text.data(), size}, encoding) : nullptr;
+  text.resize(size);
+  return changed ? scratch.to_string(encoding) : nullptr;
 }
 
 template <bool Squeezes>

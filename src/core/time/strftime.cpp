@@ -34,8 +34,8 @@ class TimeFormatter {
  public:
   TimeFormatter(Value time, Array* view) : time_(time), view_(view) {}
 
-  Result<std::string> format(std::string_view pattern) {
-    std::string outer = std::exchange(out_, {});
+  Result<ScratchText> format(std::string_view pattern) {
+    ScratchText outer = std::exchange(out_, {});
     for (size_t at = 0; at < pattern.size();) {
       size_t start = std::min(pattern.find('%', at), pattern.size());
       out_ += pattern.substr(at, start - at);
@@ -44,14 +44,13 @@ class TimeFormatter {
       if (directive_.width > std::max<size_t>(pattern.size() * 8192, 1 << 22))
         return raise_errno(ERANGE, {MessagePart(pattern)});
       if (at == pattern.size()) return raise(classes.argument_error, "invalid format: ", pattern);
-      TRY(check_scratch_growth(out_, directive_.width));
       if (TRY(convert(pattern[at]))) {
         at++;
       } else {
         out_ += pattern.substr(start, at - start);
       }
     }
-    return std::exchange(out_, outer);
+    return std::exchange(out_, std::move(outer));
   }
 
  private:
@@ -114,10 +113,10 @@ class TimeFormatter {
 
   Result<bool> put_composite(std::string_view pattern) {
     Directive outer = directive_;
-    std::string text = TRY(format(pattern));
+    ScratchText text = TRY(format(pattern));
     directive_ = outer;
     directive_.other_case = directive_.unpadded = false;
-    return put_text(text);
+    return put_text(TRY(text.bytes()));
   }
 
   Result<bool> put_fraction(size_t digit_count) {
@@ -216,7 +215,7 @@ class TimeFormatter {
   Value time_;
   Array* view_;
   Directive directive_;
-  std::string out_;
+  ScratchText out_;
 };
 
 }  // namespace
@@ -224,7 +223,7 @@ class TimeFormatter {
 // It takes the view as it is, which may lack the days of the week and of the year.
 static Value format_time(Value time, String* pattern) {
   auto* view = TRY(call_primitive("time_view"_sym, time)).as<Array>();
-  return new_string(TRY(TimeFormatter(time, view).format(pattern->bytes())), pattern->encoding());
+  return TRY(TRY(TimeFormatter(time, view).format(pattern->bytes())).to_string(pattern->encoding()));
 }
 
 static Value strftime(Value self, ToStr pattern) {
@@ -233,7 +232,7 @@ static Value strftime(Value self, ToStr pattern) {
     return raise(classes.argument_error, "format should have ASCII compatible encoding");
   }
   if (pattern->size() == 0) TRY(warn(WarningLevel::verbose, {"strftime called with empty format string"}));
-  return new_string(TRY(TimeFormatter(self, view).format(pattern->bytes())), pattern->encoding());
+  return TRY(TRY(TimeFormatter(self, view).format(pattern->bytes())).to_string(pattern->encoding()));
 }
 
 BUILTINS {
