@@ -274,10 +274,10 @@ static bool is_listing_cells;
 
 bool is_collection_unwanted() { return is_listing_cells && state.settings.disabled; }
 
-void for_each_cell(void (*visit)(Cell*, void* data), void* data) {
+void for_each_cell(void (*visit)(Cell*, void* data), void* data, Collection kind) {
   StoppedWorld stopped;
   is_listing_cells = true;
-  collect(Collection::major);
+  collect(kind);
   is_listing_cells = false;
   for_each_marked_cell([=](Cell* cell) { visit(cell, data); });
 }

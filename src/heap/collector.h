@@ -51,8 +51,8 @@ void search_live_words(WordSearch& search);
 
 // Those that finalize_when_dead was given. The visitor must not allocate in the heap.
 void for_each_finalizable_cell(void (*visit)(Cell*));
-// Collects fully, then visits every cell with the world stopped. The visitor must not allocate in the heap.
-void for_each_cell(void (*visit)(Cell*, void* data), void* data);
+// Collects, then visits every cell that is left, with the world stopped. The visitor must not allocate in the heap.
+void for_each_cell(void (*visit)(Cell*, void* data), void* data, Collection kind = Collection::major);
 // The live cell around an address inside the heap, and a cell's usable size.
 Cell* cell_containing(const void* address);
 size_t size_of(const Cell* cell);

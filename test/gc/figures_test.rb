@@ -33,3 +33,22 @@ test "compacting is a full collection" do
   assert_equal %i[considered moved moved_up moved_down], GC.compact.keys
   assert GC.stat(:major_gc_count) > before
 end
+
+test "each figure can be asked for alone, which allocates nothing" do
+  GC.stat.each_key { assert GC.stat(it).is_a?(Integer) }
+  GC.stat_heap(0).each_key { assert GC.stat_heap(0, it).is_a?(Integer) }
+  assert_raises(ArgumentError) { GC.stat(:absent) }
+  assert_raises(ArgumentError) { GC.stat_heap(0, :count) }
+  growths = Array.new(5) { -GC.stat(:total_allocated_objects) + GC.stat(:total_allocated_objects) }
+  assert_equal 0, growths.min
+end
+
+test "time that is not measured stays out of the total" do
+  GC.measure_total_time = false
+  before = GC.total_time
+  GC.start
+  assert_equal [false, before], [GC.measure_total_time, GC.total_time]
+  GC.measure_total_time = true
+  GC.start
+  assert GC.total_time > before
+end

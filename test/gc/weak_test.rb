@@ -77,6 +77,23 @@ test "each_object finds the living instances" do
   assert_equal kept.map(&:object_id).sort, ObjectSpace.each_object(klass).map(&:object_id).sort
 end
 
+test "each_object finds old and young instances without a major collection" do
+  klass = Class.new
+  kept = [klass.new]
+  GC.start
+  majors = GC.stat(:major_gc_count)
+  counts = Array.new(20) { (kept << klass.new).size - ObjectSpace.each_object(klass).count }
+  assert_equal [0], counts.uniq
+  assert GC.stat(:major_gc_count) - majors < 20
+end
+
+test "count_objects adds up the instances of all classes of a type" do
+  kept = Array.new(3) { Class.new(Struct.new(:part)) }.flat_map { |klass| Array.new(1000) { klass.new } }
+  counts = ObjectSpace.count_objects
+  assert counts[:T_STRUCT] >= kept.size
+  assert_equal counts[:TOTAL], counts.except(:TOTAL).values.sum
+end
+
 test "ids and the variables of Strings outlive collections that most of their neighbours do not" do
   kept = Array.new(4) do |round|
     batch = Array.new(3000) { |index| index.to_s.tap { _1.instance_variable_set(:@mark, [round, index]) } }

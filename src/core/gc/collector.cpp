@@ -1,7 +1,8 @@
-// The collector's switches and figures, and the walk over all objects.
+// The collector's switches, and the walk over all objects.
 #include "heap/collector.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -14,7 +15,6 @@
 #include "runtime/threads/thread.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
-#include "runtime/values/integer.h"
 
 namespace shinku {
 
@@ -54,44 +54,6 @@ static Value collect(Value is_full) {
   return Value::nil();
 }
 
-static Value statistics(ToInt nanoseconds) {
-  heap::Statistics figures = heap::statistics();
-  Hash* result = new_hash();
-  auto add = [&](const char* name, uint64_t number) { result->store_identical(intern(name), new_integer(number)); };
-  add("count", figures.minor_collections + figures.major_collections);
-  add("time", nanoseconds / 1'000'000);
-  add("marking_time", nanoseconds / 1'000'000);
-  add("heap_allocated_pages", figures.blocks_in_use);
-  // Cells have many sizes, so free room is counted in the smallest.
-  uint64_t live_cells = figures.allocated_cells - figures.freed_cells;
-  uint64_t held_bytes = figures.blocks_in_use * heap::block_bytes;
-  uint64_t free_slots = (held_bytes - std::min(held_bytes, figures.surviving_bytes)) / heap::granule;
-  add("heap_available_slots", live_cells + free_slots);
-  add("heap_live_slots", live_cells);
-  add("heap_free_slots", free_slots);
-  add("heap_eden_pages", figures.blocks_in_use);
-  add("total_allocated_pages", figures.blocks_in_use);
-  add("heap_marked_slots", figures.surviving_cells);
-  add("total_allocated_objects", figures.allocated_cells);
-  add("total_freed_objects", figures.freed_cells);
-  add("total_allocated_bytes", figures.allocated_bytes);
-  add("minor_gc_count", figures.minor_collections);
-  add("major_gc_count", figures.major_collections);
-  add("old_objects", figures.surviving_cells);
-  add("old_bytes", figures.surviving_bytes);
-  // Monitors read all of CRuby's keys. These count what does not exist here, or is not counted apart.
-  for (const char* name :
-       {"sweeping_time", "heap_empty_pages", "heap_allocatable_slots", "heap_final_slots", "total_freed_pages",
-        "malloc_increase_bytes", "malloc_increase_bytes_limit", "compact_count", "read_barrier_faults",
-        "total_moved_objects", "remembered_wb_unprotected_objects", "remembered_wb_unprotected_objects_limit",
-        "old_objects_limit", "oldmalloc_increase_bytes", "oldmalloc_increase_bytes_limit"}) {
-    add(name, 0);
-  }
-  return result;
-}
-
-static Value total_time(Value /*self*/) { return new_integer(heap::statistics().nanoseconds); }
-
 static bool is_ruby_value(Value value) {
   return value.is_cell() ? is_ruby_type(value.as_cell()->type) : !value.is_undefined();
 }
@@ -102,8 +64,12 @@ static bool is_hidden_metaclass(Module* module) {
   return attached && attached->is_class() && dispatch_class_of(module)->attached.get() != Value(module);
 }
 
+static bool has_class(Value object) {
+  return is_ruby_value(object) && object.as_cell()->shape_id != 0 && dispatch_class_of(object) != nullptr;
+}
+
 bool is_visible_object(Value object) {
-  if (!is_ruby_value(object) || object.as_cell()->shape_id == 0 || object == Value(living_threads)) return false;
+  if (!has_class(object) || object == Value(living_threads)) return false;
   if (object.is<Module>() && is_hidden_metaclass(object.as<Module>())) return false;
   if (auto* array = object.try_as<Array>()) return std::ranges::all_of(array->elements(), is_ruby_value);
   if (auto* hash = object.try_as<Hash>()) {
@@ -111,7 +77,7 @@ bool is_visible_object(Value object) {
       if (!is_ruby_value(key) || !is_ruby_value(value)) return false;
     }
   }
-  return dispatch_class_of(object) != nullptr;
+  return true;
 }
 
 Array* array_of_unrooted(Values values) {
@@ -121,20 +87,42 @@ Array* array_of_unrooted(Values values) {
   return array;
 }
 
+// Calls visit(object, class) for the instances of a module. As on CRuby, they include the dead that no major collection
+// has found yet. The caller stops the world for as long as it holds any of them outside the heap.
+template <class Visit>
+static void for_each_instance(Module* module, Visit visit) {
+  Module* last_class = nullptr;  // Neighbours are mostly of one class.
+  bool is_wanted = false;
+  auto examine = [&](Cell* cell) {
+    if (!has_class(cell)) return;
+    Module* klass = dispatch_class_of(cell);
+    if (std::exchange(last_class, klass) != klass) is_wanted = has_ancestor(klass, module);
+    if (is_wanted && is_visible_object(cell)) visit(cell, klass);
+  };
+  heap::for_each_cell([](Cell* cell, void* data) { (*static_cast<decltype(examine)*>(data))(cell); }, &examine,
+                      heap::Collection::minor);
+}
+
 static Value all_objects(Module* module) {
-  struct Search {
-    Module* module;
-    std::vector<Value> found;
-  } search{module, {}};
+  std::vector<Value> found;
   run_alone();
   heap::StoppedWorld stopped;
-  heap::for_each_cell(
-      [](Cell* cell, void* data) {
-        auto* search = static_cast<Search*>(data);
-        if (is_visible_object(cell) && is_kind_of(cell, search->module)) search->found.emplace_back(cell);
-      },
-      &search);
-  return array_of_unrooted(search.found);
+  for_each_instance(module, [&](Value object, Module*) { found.push_back(object); });
+  return array_of_unrooted(found);
+}
+
+// One instance of each class, each followed by how many there are.
+static Value count_instances(Value /*self*/) {
+  std::vector<Value> found;
+  std::unordered_map<Module*, size_t> places;
+  run_alone();
+  heap::StoppedWorld stopped;
+  for_each_instance(classes.basic_object, [&](Value object, Module* klass) {
+    auto [place, is_new] = places.try_emplace(klass, found.size() + 1);
+    if (is_new) found.insert(found.end(), {object, Value::fixnum(0)});
+    found[place->second] = Value::fixnum(found[place->second].as_fixnum() + 1);
+  });
+  return array_of_unrooted(found);
 }
 
 static Value heap_constants(Value /*self*/) {
@@ -168,9 +156,8 @@ BUILTINS {
   define_primitive("collect", collect);
   define_primitive("defer_major_collections", defer_major);
   define_primitive("major_collection_due?", is_major_due);
-  define_primitive("collector_statistics", statistics);
-  define_primitive("collector_nanoseconds", total_time);
   define_primitive("all_objects", all_objects);
+  define_primitive("count_instances", count_instances);
 }
 
 }  // namespace shinku

@@ -9,19 +9,17 @@ module GC
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
     def enable = Primitive.set_collector_disabled(false)
     def disable = Primitive.set_collector_disabled(true)
-    def count = Primitive.collector_statistics(0)[:count]
-    def total_time = Primitive.measured_collector_time
+    def count = Primitive.collector_figure(:count)
+    def total_time = Primitive.collector_time
     def stress = Primitive.collector_stressed? && (@stress || true)
-    def measure_total_time = !@ignored_since
+    def measure_total_time = Primitive.collector_time_measured?
 
     def stress=(stresses)
       Primitive.configure_collector((@stress = stresses) ? 1 : 0)
     end
 
     def measure_total_time=(measures)
-      now = Primitive.collector_nanoseconds
-      @ignored_time = (@ignored_time || 0) + now - (@ignored_since || now)
-      @ignored_since = measures ? nil : now
+      Primitive.measure_collector_time(measures)
     end
 
     # Objects never move, so all that compacting can do is give back the blocks that a full collection empties.
@@ -41,31 +39,28 @@ module GC
     def verify_internal_consistency = Primitive.verify_heap
 
     def stat(key_or_hash = nil)
-      Primitive.select_figures(Primitive.collector_statistics(Primitive.measured_collector_time), key_or_hash)
+      return Primitive.collector_figure(key_or_hash) if Primitive.kind_of?(key_or_hash, Symbol)
+
+      Primitive.give_figures(Primitive.collector_figures, key_or_hash)
     end
 
     # All sizes of cell count as one heap.
     def stat_heap(index = nil, key_or_hash = nil)
-      all = Primitive.collector_statistics(0)
-      figures = { slot_size: INTERNAL_CONSTANTS[:BASE_SLOT_SIZE], heap_eden_slots: all[:heap_available_slots],
-                  force_major_gc_count: 0, force_incremental_marking_finish_count: 0,
-                  **all.slice(:heap_live_slots, :heap_free_slots, :heap_final_slots, :heap_eden_pages,
-                              :total_allocated_pages, :total_allocated_objects, :total_freed_objects) }
       if Primitive.nil?(index)
         Primitive.raise(TypeError, "non-hash given") if key_or_hash && !Primitive.kind_of?(key_or_hash, Hash)
-        return Primitive.select_figures({ 0 => figures }, key_or_hash)
+        return Primitive.give_figures({ 0 => Primitive.heap_figures(nil) }, key_or_hash)
       end
       Primitive.raise(TypeError, "heap_name must be nil or an Integer") unless Primitive.integer?(index)
       Primitive.raise(ArgumentError, "size pool index out of range") unless index == 0
-      Primitive.select_figures(figures, key_or_hash)
+      Primitive.heap_figures(key_or_hash)
     end
 
     def latest_gc_info(key_or_hash = nil)
-      flags = Primitive.collection_flags(*Primitive.latest_collection)
-      flags[:gc_by] = nil if count == 0
-      figures = { **flags, need_major_by: (:oldgen if Primitive.major_collection_due?), state: :none,
-                           weak_references_count: 0, retained_weak_references_count: 0 }
-      Primitive.select_figures(figures, key_or_hash)
+      return Primitive.latest_figure(key_or_hash) if Primitive.kind_of?(key_or_hash, Symbol)
+
+      names = %i[major_by gc_by have_finalizer immediate_sweep need_major_by state weak_references_count
+                 retained_weak_references_count]
+      Primitive.give_figures(names.to_h { |name| [name, Primitive.latest_figure(name)] }, key_or_hash)
     end
 
     # It ignores the settings of other collectors.
@@ -84,16 +79,45 @@ module GC
   def garbage_collect(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
 end
 
-def Primitive.measured_collector_time
-  total = Primitive.get_ivar(GC, :ignored_since) || Primitive.collector_nanoseconds
-  total - (Primitive.get_ivar(GC, :ignored_time) || 0)
+def Primitive.heap_figures(key_or_hash)
+  return Primitive.heap_figure(key_or_hash) if Primitive.kind_of?(key_or_hash, Symbol)
+
+  names = %i[slot_size heap_eden_slots force_major_gc_count force_incremental_marking_finish_count heap_live_slots
+             heap_free_slots heap_final_slots heap_eden_pages total_allocated_pages total_allocated_objects
+             total_freed_objects]
+  Primitive.give_figures(names.to_h { |name| [name, Primitive.heap_figure(name)] }, key_or_hash)
 end
 
-def Primitive.select_figures(figures, key_or_hash)
+def Primitive.heap_figure(name)
+  case name
+  when :slot_size then GC::INTERNAL_CONSTANTS[:BASE_SLOT_SIZE]
+  when :heap_eden_slots then Primitive.collector_figure(:heap_available_slots)
+  when :force_major_gc_count, :force_incremental_marking_finish_count then 0
+  when :heap_live_slots, :heap_free_slots, :heap_final_slots, :heap_eden_pages, :total_allocated_pages,
+       :total_allocated_objects, :total_freed_objects then Primitive.collector_figure(name)
+  else Primitive.raise_unknown_figure(name)
+  end
+end
+
+def Primitive.latest_figure(name)
+  case name
+  when :major_by, :gc_by, :have_finalizer, :immediate_sweep
+    return if name == :gc_by && Primitive.collector_figure(:count) == 0
+
+    Primitive.collection_flags(*Primitive.latest_collection)[name]
+  when :need_major_by then :oldgen if Primitive.major_collection_due?
+  when :state then :none
+  when :weak_references_count, :retained_weak_references_count then 0
+  else Primitive.raise_unknown_figure(name)
+  end
+end
+
+def Primitive.raise_unknown_figure(name) = Primitive.raise(ArgumentError, "unknown key: #{name}")
+
+def Primitive.give_figures(figures, key_or_hash)
   case key_or_hash
   when nil then figures
   when Hash then key_or_hash.update(figures)
-  when Symbol then figures.fetch(key_or_hash) { Primitive.raise(ArgumentError, "unknown key: #{key_or_hash}") }
   else Primitive.raise(TypeError, "non-hash or symbol given")
   end
 end

@@ -17,8 +17,11 @@ module ObjectSpace
 
   def count_objects(counts = {})
     counts = Primitive.cleared_counts(counts)
-    objects = Primitive.all_objects(BasicObject)
-    counts.update({ TOTAL: objects.size, FREE: 0 }, objects.map { |object| Primitive.object_type(object) }.tally)
+    found = { TOTAL: 0, FREE: 0 }
+    Primitive.count_instances.each_slice(2) do |object, count|
+      [:TOTAL, Primitive.object_type(object)].each { |key| found[key] = found.fetch(key, 0) + count }
+    end
+    counts.update(found)
   end
 
   def _id2ref(id)
