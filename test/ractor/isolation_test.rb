@@ -89,3 +89,15 @@ test "a file that a Ractor requires is loaded with the main one's rights" do
     assert_equal 7, $total
   end
 end
+
+test "each Proc of one block is checked and copied for itself, also after other code has been collected" do
+  share = ->(value) { Ractor.shareable_proc { value } }
+  assert_equal [1, 2], [share.call(1), share.call(2)].map(&:call)
+  assert_raises(Ractor::IsolationError) { share.call([]) }
+  20.times do |count|
+    assert_equal count, eval("->(kept) { Ractor.shareable_proc { kept } }", nil, __FILE__, __LINE__).call(count).call
+    GC.start
+    reassigning = eval("->(kept) { kept += 1; Ractor.shareable_proc { kept } }", nil, __FILE__, __LINE__)
+    assert_raises(Ractor::IsolationError) { reassigning.call(count) }
+  end
+end

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "bytecode/instructions.h"
+#include "core/ractor/variable_uses.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/threads/ractor.h"
 #include "runtime/threads/shareable.h"
@@ -12,37 +12,6 @@
 namespace shinku {
 
 namespace {
-
-// Calls visit(pc, env_count) for the instructions of the function and the blocks inside it. env_count is how many Envs
-// lie between that instruction and the outside.
-template <class Visit>
-void for_each_instruction(const UnitImage* unit, const FunctionImage& function, uint32_t env_count, Visit& visit) {
-  env_count += function.has(FunctionImage::has_env) ? 1 : 0;
-  for (const Code* pc = function.code.begin(); pc < function.code.end(); pc += info_at(pc).length) {
-    visit(pc, env_count);
-    if (opcode_at(pc) == Opcode::make_block)
-      for_each_instruction(unit, unit->functions[find_operand<Child>(pc)->index], env_count, visit);
-  }
-}
-
-template <class Visit>
-void for_each_instruction(Function* function, Visit visit) {
-  for_each_instruction(function->unit->image, *function->image, 0, visit);
-}
-
-struct EnvAccess {
-  uint32_t depth;
-  uint32_t slot;
-  bool writes;
-};
-
-std::optional<EnvAccess> env_access_at(const Code* pc) {
-  bool writes = opcode_at(pc) == Opcode::set_env;
-  if (!writes && opcode_at(pc) != Opcode::get_env) return std::nullopt;
-  const Code* at = pc + (writes ? 1 : OperandList<void(Dst)>::length);
-  uint32_t depth = read_operand<Small>(at).value;
-  return EnvAccess{depth, read_operand<Small>(at).value, writes};
-}
 
 struct OuterVariable {
   Symbol name;
@@ -60,17 +29,10 @@ struct OuterVariable {
 class OuterUses {
  public:
   OuterUses(Function* function, Env* outer) : outer_(outer) {
-    bool loads_block = false;
-    bool calls_super = false;
-    for_each_instruction(function, [&](const Code* pc, uint32_t env_count) {
-      auto access = env_access_at(pc);
-      if (access && access->depth >= env_count) add({access->depth - env_count, access->slot, access->writes});
-      CallFlags flags = find_operand<CallFlags>(pc).value_or(CallFlags{0});
-      loads_block |= opcode_at(pc) == Opcode::load_block;
-      calls_super |= flags.has(CallFlags::super_call);
-      yields |= opcode_at(pc) == Opcode::yield || flags.has(CallFlags::yield_call);
-    });
-    if (loads_block && !yields && !calls_super && outer) add_block_parameter(outer->outermost());
+    const VariableUses& uses = variable_uses_of(function);
+    for (EnvAccess access : uses.outer) add(access);
+    yields = uses.yields;
+    if (uses.loads_block && !yields && !uses.calls_super && outer) add_block_parameter(outer->outermost());
   }
 
   std::vector<OuterVariable> variables;
@@ -101,12 +63,7 @@ class OuterUses {
 
 // A parameter's first value is stored like any other.
 bool may_be_reassigned(const OuterVariable& variable) {
-  size_t count = 0;
-  for_each_instruction(variable.env->function, [&](const Code* pc, uint32_t env_count) {
-    auto access = env_access_at(pc);
-    if (access && access->writes && access->depth + 1 == env_count && access->slot == variable.slot) count++;
-  });
-  return count > 1;
+  return std::ranges::count(variable_uses_of(variable.env->function).own_stores, variable.slot) > 1;
 }
 
 Status refuse_uses(std::string_view aim, const OuterUses& uses, bool allows_reading) {
