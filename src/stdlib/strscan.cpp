@@ -338,6 +338,16 @@ void define_scanning(Module* klass) {
   define_method(klass, "unscan", unscan);
 }
 
+Value reset(Scanner self) {
+  self->move_to(0);
+  return self.value();
+}
+
+Value terminate(Scanner self) {
+  self->move_to(self->string->size());
+  return self.value();
+}
+
 void define_position(Module* klass) {
   for (const char* name : {"pos", "pointer"}) define_method(klass, name, inlined<position>());
   for (const char* name : {"pos=", "pointer="}) define_method(klass, name, inlined<set_position>());
@@ -345,10 +355,8 @@ void define_position(Module* klass) {
   define_method(
       klass, "charpos",
       +[](Scanner self) { return Value::fixnum(int64_t(char_index_of(self->string, self->position))); });
-  define_method(
-      klass, "reset", +[](Scanner self) { return self->move_to(0), self.value(); });
-  define_method(
-      klass, "terminate", +[](Scanner self) { return self->move_to(self->string->size()), self.value(); });
+  define_method(klass, "reset", reset);
+  define_method(klass, "terminate", terminate);
   define_method(klass, "eos?", inlined<is_at_end>());
   define_method(
       klass, "rest?", +[](Scanner self) { return Value::boolean(!self->rest().empty()); });

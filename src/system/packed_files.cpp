@@ -98,7 +98,10 @@ int open(const File* file, int flags) {
   std::string_view bytes = file->contents();
   for (size_t done = 0; done < bytes.size();) {
     ssize_t count = pwrite(descriptor, &bytes[done], bytes.size() - done, static_cast<off_t>(done));
-    if (count <= 0) return close(descriptor), fail(ENOMEM, -1);
+    if (count <= 0) {
+      close(descriptor);
+      return fail(ENOMEM, -1);
+    }
     done += count;
   }
   const timespec times[] = {{file->modified, 0}, {file->modified, 0}};

@@ -41,7 +41,10 @@ static bool change_variable(const char* name, const char* value) {
 }
 
 static Value set(ToStr name, Value value) {
-  if (value.is_nil()) return change_variable(TRY(checked(name, "name")), nullptr), value;
+  if (value.is_nil()) {
+    change_variable(TRY(checked(name, "name")), nullptr);
+    return value;
+  }
   String* text = TRY(coerce_to_string(value));
   const char* key = TRY(checked(name, "name"));
   if (change_variable(key, TRY(checked(text, "value")))) return text;

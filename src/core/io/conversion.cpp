@@ -103,7 +103,10 @@ Result<String*> encode_for_writing(Stream* stream, String* text) {
   if (stream->external && stream->external != EncodingId::binary) {
     // What has no state is done first, so that the Transcoder sees only one encoding.
     std::optional<EncodingId> plain = ascii_compatible_form(*stream->external);
-    if (plain) source = *plain, destination = *stream->external;
+    if (plain) {
+      source = *plain;
+      destination = *stream->external;
+    }
     text = TRY(encode_string(text, text->encoding(), plain.value_or(*stream->external),
                              options_of(stream, flags & ~stateful)));
     claim(stream, Access::write);

@@ -69,13 +69,19 @@ void append_source(std::string& out, std::string_view source, EncodingId encodin
 void unwrap_options(std::string_view& source, uint32_t& options, EncodingId encoding) {
   std::string_view rest = source;
   uint32_t inner = options;
-  auto take = [&](std::string_view text) { return rest.starts_with(text) && (rest.remove_prefix(text.size()), true); };
+  auto take = [&](std::string_view text) {
+    if (!rest.starts_with(text)) return false;
+    rest.remove_prefix(text.size());
+    return true;
+  };
   auto take_letters = [&] {
     uint32_t taken = 0;
     for (bool again = true; again;) {
       again = false;
       for (auto [letter, option] : option_letters) {
-        if (take({&letter, 1})) taken |= option, again = true;
+        if (!take({&letter, 1})) continue;
+        taken |= option;
+        again = true;
       }
     }
     return taken;

@@ -94,7 +94,10 @@ std::string hexadecimal_digits(double magnitude, const FormatSpecification& spec
                             specification.precision, std::ldexp(magnitude, shift)));
   size_t marker = text.find('p');
   int exponent = std::atoi(&text[marker + 1]) - shift;
-  if (text[2] == '2') text[2] = '1', exponent++;
+  if (text[2] == '2') {
+    text[2] = '1';
+    exponent++;
+  }
   return text.substr(2, marker - 1) + (exponent < 0 ? "" : "+") + std::to_string(exponent);
 }
 
