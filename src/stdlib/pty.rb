@@ -6,16 +6,10 @@ module PTY
     def status = @status
   end
 
-  def self.open
+  def self.open(&)
     pair = Primitive.terminal_pair
     pair[1].chmod(0o600)
-    return pair unless defined?(yield)
-
-    begin
-      yield pair
-    ensure
-      pair.each { |io| Primitive.io_close_after_block(io) }
-    end
+    Primitive.lend_pair(pair, &)
   end
 
   def self.check(id, raises = false)

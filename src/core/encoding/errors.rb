@@ -4,21 +4,22 @@ class Encoding
   class ConverterNotFoundError < EncodingError; end
 
   class UndefinedConversionError < EncodingError
-    def source_encoding = @names && Encoding.find(@names[0])
-    def destination_encoding = @names && Encoding.find(@names[1])
-    def source_encoding_name = @names && @names[0]
-    def destination_encoding_name = @names && @names[1]
     def error_char = @error_char
   end
 
   class InvalidByteSequenceError < EncodingError
-    def source_encoding = @names && Encoding.find(@names[0])
-    def destination_encoding = @names && Encoding.find(@names[1])
-    def source_encoding_name = @names && @names[0]
-    def destination_encoding_name = @names && @names[1]
     def error_bytes = @error_bytes
     def readagain_bytes = @readagain_bytes
     def incomplete_input? = @incomplete_input
+  end
+
+  [UndefinedConversionError, InvalidByteSequenceError].each do |error|
+    error.class_eval do
+      def source_encoding = @names && Encoding.find(@names[0])
+      def destination_encoding = @names && Encoding.find(@names[1])
+      def source_encoding_name = @names && @names[0]
+      def destination_encoding_name = @names && @names[1]
+    end
   end
 end
 

@@ -44,7 +44,7 @@ class IO
       Primitive.open_path(Primitive.path(path), Primitive.parse_mode(mode, {}, permissions))
     end
 
-    def pipe(external = nil, internal = nil, **options)
+    def pipe(external = nil, internal = nil, **options, &)
       mode = {}
       Primitive.parse_text_or_binary(options, mode)
       descriptors = Primitive.check_call(Primitive.open_pipe(false))
@@ -54,13 +54,7 @@ class IO
       Primitive.io_set(ends[1], :sync, true)
       ends.each { |io| external.nil? ? Primitive.io_binmode(io) : Primitive.io_set(io, :binary, true) } if mode[:binary]
       Primitive.io_set_encoding(ends[0], external, internal, options) unless external.nil? && internal.nil?
-      return ends unless defined?(yield)
-
-      begin
-        yield ends
-      ensure
-        ends.each { |io| Primitive.io_close_after_block(io) }
-      end
+      Primitive.lend_pair(ends, &)
     end
 
     def try_convert(object) = Primitive.try_convert(object, IO, :to_io)
@@ -229,6 +223,17 @@ def Primitive.io_yield_and_close(io)
   yield io
 ensure
   Primitive.io_close_after_block(io)
+end
+
+# Gives the two IOs to the block and then closes them, or returns them if there is no block.
+def Primitive.lend_pair(pair)
+  return pair unless defined?(yield)
+
+  begin
+    yield pair
+  ensure
+    pair.each { |io| Primitive.io_close_after_block(io) }
+  end
 end
 
 def Primitive.io_close_after_block(io)

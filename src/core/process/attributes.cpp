@@ -47,22 +47,18 @@ static Value set_groups(Array* ids) {
   return result_or_errno(setgroups(groups.size(), groups.data()));
 }
 
-// These two take a number or a name.
-static Value user_id(Value user) {
-  String* name = user.is_fixnum() ? nullptr : TRY(try_coerce_to_string(user));
-  if (!name) return call_primitive("c_unsigned"_sym, user);
+// Of a user or a group, from a number or a name.
+template <class Entry, class Id>
+static Value id_of(Value given, Entry* (*find)(const char*), Id Entry::*id, const char* kind) {
+  String* name = given.is_fixnum() ? nullptr : TRY(try_coerce_to_string(given));
+  if (!name) return call_primitive("c_unsigned"_sym, given);
   take_lock();  // The C library reuses the entry.
-  const passwd* entry = getpwnam(TRY(to_c_string(name)));
-  return entry ? Value::fixnum(entry->pw_uid) : raise(classes.argument_error, "can't find user for ", name);
+  const Entry* entry = find(TRY(to_c_string(name)));
+  return entry ? Value::fixnum(entry->*id) : raise(classes.argument_error, "can't find ", kind, " for ", name);
 }
 
-static Value group_id(Value group_or_name) {
-  String* name = group_or_name.is_fixnum() ? nullptr : TRY(try_coerce_to_string(group_or_name));
-  if (!name) return call_primitive("c_unsigned"_sym, group_or_name);
-  take_lock();  // The C library reuses the entry.
-  const group* entry = getgrnam(TRY(to_c_string(name)));
-  return entry ? Value::fixnum(entry->gr_gid) : raise(classes.argument_error, "can't find group for ", name);
-}
+static Value user_id(Value given) { return id_of(given, getpwnam, &passwd::pw_uid, "user"); }
+static Value group_id(Value given) { return id_of(given, getgrnam, &group::gr_gid, "group"); }
 
 // Real, effective and saved.
 template <int (*Get)(unsigned*, unsigned*, unsigned*) noexcept>

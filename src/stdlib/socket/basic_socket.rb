@@ -100,17 +100,11 @@ def Primitive.socket_create(socket, family, type, protocol = 0)
   Primitive.socket_set_up(socket, Primitive.check_call(Primitive.socket_open(family, type, protocol), "socket(2)"))
 end
 
-def Primitive.socket_pair(klass, family, type, protocol)
+def Primitive.socket_pair(klass, family, type, protocol, &)
   result = Primitive.socket_open_pair(Primitive.socket_family(family), Primitive.socket_type(type),
                                       Primitive.c_int(protocol || 0))
   ends = Primitive.check_call(result, "socketpair(2)").map { |descriptor| Primitive.new_socket(klass, descriptor) }
-  return ends unless defined?(yield)
-
-  begin
-    yield ends
-  ensure
-    ends.each { |socket| Primitive.io_close_after_block(socket) }
-  end
+  Primitive.lend_pair(ends, &)
 end
 
 # Closes the socket unless the block returns.

@@ -69,21 +69,22 @@ def Primitive.level_protocol(family, level)
 end
 
 def Primitive.socket_option_name(family, level, value)
-  return Primitive.socket_number(value, "socket level option name", "SO_") if level == Socket::SOL_SOCKET
-
-  protocol = Primitive.level_protocol(family, level)
-  return Primitive.c_int(value) unless protocol
-
-  Primitive.socket_number(value, "#{protocol} level option name", "#{protocol.upcase}_")
+  Primitive.number_at_level(family, level, value, "socket", "SO_", "level option name")
 end
 
 def Primitive.control_message_type(family, level, value)
-  return Primitive.socket_number(value, "UNIX control message", "SCM_") if level == Socket::SOL_SOCKET
+  Primitive.number_at_level(family, level, value, "UNIX", "SCM_", "control message")
+end
 
-  protocol = Primitive.level_protocol(family, level)
-  return Primitive.c_int(value) unless protocol
+# The label and the prefix are those of SOL_SOCKET. Other levels go by their protocol.
+def Primitive.number_at_level(family, level, value, label, prefix, kind)
+  unless level == Socket::SOL_SOCKET
+    label = Primitive.level_protocol(family, level)
+    return Primitive.c_int(value) unless label
 
-  Primitive.socket_number(value, "#{protocol} control message", "#{protocol.upcase}_")
+    prefix = "#{label.upcase}_"
+  end
+  Primitive.socket_number(value, "#{label} #{kind}", prefix)
 end
 
 # How `inspect` shows the family, the level and the name of an option or a control message.
