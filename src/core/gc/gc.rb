@@ -58,9 +58,11 @@ module GC
     def latest_gc_info(key_or_hash = nil)
       return Primitive.latest_figure(key_or_hash) if Primitive.kind_of?(key_or_hash, Symbol)
 
-      names = %i[major_by gc_by have_finalizer immediate_sweep need_major_by state weak_references_count
-                 retained_weak_references_count]
-      Primitive.give_figures(names.to_h { |name| [name, Primitive.latest_figure(name)] }, key_or_hash)
+      figures = Primitive.latest_flags
+      %i[need_major_by state weak_references_count retained_weak_references_count].each do |name|
+        figures[name] = Primitive.latest_figure(name)
+      end
+      Primitive.give_figures(figures, key_or_hash)
     end
 
     # It ignores the settings of other collectors.
@@ -99,12 +101,15 @@ def Primitive.heap_figure(name)
   end
 end
 
+def Primitive.latest_flags
+  flags = Primitive.collection_flags(*Primitive.latest_collection)
+  flags[:gc_by] = nil if Primitive.collector_figure(:count) == 0
+  flags
+end
+
 def Primitive.latest_figure(name)
   case name
-  when :major_by, :gc_by, :have_finalizer, :immediate_sweep
-    return if name == :gc_by && Primitive.collector_figure(:count) == 0
-
-    Primitive.collection_flags(*Primitive.latest_collection)[name]
+  when :major_by, :gc_by, :have_finalizer, :immediate_sweep then Primitive.latest_flags[name]
   when :need_major_by then :oldgen if Primitive.major_collection_due?
   when :state then :none
   when :weak_references_count, :retained_weak_references_count then 0
