@@ -92,7 +92,8 @@ bool restore_frame(Frame* frame, const Resumption& resumption) {
 
 // The slow path of a loop's back edge.
 static LoopOutcome take_back_edge(Frame* frame) {
-  if (poll_is_due() && (handle_poll(true).failed || (is_safepoint_due() && pass_safepoint(classify_back_edge()).failed)))
+  if (poll_is_due() &&
+      (handle_poll(true).failed || (is_safepoint_due() && pass_safepoint(classify_back_edge()).failed)))
     return {LoopOutcome::Kind::unwinding, {}};
   frame->pc += find_operand<Target>(frame->pc)->offset;
   return frame->function->budget < 0 ? consider_compiling_loop(frame) : LoopOutcome{LoopOutcome::Kind::go_on, {}};

@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
-# Autoloads. Each is an object with the hidden variables path, location and partial; runtime/modules/constants.h has the model.
-# Those of one file share a lock, whose hidden variable `assigned` lists the constants that await the file's end.
+# Autoloads. Each is an object with the hidden variables path, location and partial. Those of one file share a lock,
+# whose hidden variable `assigned` lists the constants that await the file's end. runtime/modules/constants.h has the
+# model.
 
 class Module
   def autoload(name, path) = Primitive.define_autoload(self, name, path)
