@@ -81,6 +81,7 @@ class Analyzer {
 
   [[nodiscard]] Scope& scope() const { return *position_.scope; }
 
+  // Whatever this reads must be in key_of_options too.
   void add_compiled_scope(const EnclosingScope& enclosing) {
     auto name_at = [&](uint32_t index) { return shinku::text_of(enclosing.unit->names[index].text); };
     const FunctionImage& function = *enclosing.function;

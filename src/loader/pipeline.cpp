@@ -7,6 +7,7 @@
 #include "loader/coverage.h"
 #include "loader/parser_stack.h"
 #include "loader/read_source.h"
+#include "loader/recent_evals.h"
 #include "regexp/regexp.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/function.h"
@@ -75,8 +76,11 @@ static Result<Unit*> compile_or_reuse(String* source, CompileOptions& options, C
   if (const UnitImage* stored = find_packed_code(options, result)) return new_unit(stored);
   std::optional<CacheEntry> entry = CacheEntry::find(source->bytes(), options);
   if (const UnitImage* stored = entry ? entry->read(result) : nullptr) return new_unit(stored);
+  std::optional<RecentEval> recent = RecentEval::find(source->bytes(), options);
+  if (recent && recent->read(result)) return new_unit(result.image);
   TRY(run_compiler(source, options, result));
   if (result.error) return nullptr;
+  if (recent) recent->write(result);
   if (entry) entry->write(result);
   return new_unit(result.image);
 }

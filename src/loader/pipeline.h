@@ -3,8 +3,9 @@
 //   1. read_source     reads a file, from the disk or from the archive of a packed program
 //   2. compiled_file   unpacks it, if it is an .rbc file
 //   3. stored_code     restores bytecode that --pack or the cache (code_cache) has kept for the same source and options
-//   4. parser_stack    otherwise runs the compiler, and the cache keeps its result
-//   5. coverage        registers the Unit's probes, if Coverage is measuring
+//   4. recent_evals    does the same in memory, for an eval
+//   5. parser_stack    otherwise runs the compiler, and the caches keep its result
+//   6. coverage        registers the Unit's probes, if Coverage is measuring
 //
 // The compiler's errors and warnings become Ruby's here.
 #pragma once

@@ -42,6 +42,23 @@ CodeKey hash_of(std::string_view bytes) {
 
 uint64_t checksum_of(std::string_view bytes) { return hash_of(bytes.substr(0, bytes.size() - sizeof(uint64_t)))[0]; }
 
+// All that the compiler reads of a scope around an eval.
+void describe(std::string& text, const EnclosingScope& scope) {
+  auto add_name = [&](uint32_t index, uint32_t detail) {
+    std::string_view name = index == no_index ? "" : text_of(scope.unit->names[index].text);
+    append(text, std::array{static_cast<uint32_t>(name.size()), detail});
+    text += name;
+  };
+  const FunctionImage& function = *scope.function;
+  const ParametersImage& parameters = function.parameters;
+  append(text, std::array<size_t, 9>{size_t(function.kind), function.has(FunctionImage::core), parameters.required,
+                                     parameters.optional, parameters.post, parameters.flags, parameters.keywords.size(),
+                                     parameters.names.size(), function.locals.size()});
+  for (const KeywordImage& keyword : parameters.keywords) add_name(keyword.name, keyword.required);
+  for (uint32_t name : parameters.names) add_name(name, 0);
+  for (const LocalImage& local : function.locals) add_name(local.name, local.index);
+}
+
 }  // namespace
 
 CodeKey key_of_options(const CompileOptions& options) {
@@ -49,6 +66,7 @@ CodeKey key_of_options(const CompileOptions& options) {
   append(text, std::array{int(options.mode), options.first_line, int(options.encoding), int(options.path_encoding),
                           options.frozen_string_literals ? int(*options.frozen_string_literals) : -1,
                           int(options.from_command_line), int(options.locates_literals)});
+  for (const EnclosingScope& scope : options.scopes) describe(text, scope);
   return hash_of(text.append(options.line_switches).append(":").append(options.path));
 }
 

@@ -38,3 +38,19 @@ test "implicit parameters are not local variables" do
   assert_equal [[:_1], 4], [scope.implicit_parameters, scope.implicit_parameter_get(:_1)]
   refute scope.local_variables.include?(:_1)
 end
+
+test "the same text evaluates afresh in each scope" do
+  first = ->(a, b) { binding }
+  second = ->(b, a) { binding }
+  third = ->(b) { binding }
+  results = Array.new(4) { [first.call(1, 2), second.call(1, 2), third.call(3)].map { _1.eval("defined?(a) && a - b") } }
+  assert_equal [[-1, 1, nil]] * 4, results
+  assert_equal([0, 1, 2, 3], Array.new(4) { |n| Module.new { const_set(:N, n) }.module_eval("N", __FILE__, __LINE__) })
+  assert_equal(%w[0 1 2 3], Array.new(4) { |n| first.call(n, n).eval("/\#{a}/o").source })
+  assert_equal([1, 1, 1, 7], [1, 1, 1, 7].map { first.call(0, 0).eval("__LINE__", "same", _1) })
+end
+
+test "the same text warns each time" do
+  _, errors = run_ruby("-e", '4.times { eval("{ a: 1, a: 2 }") }')
+  assert_equal 4, errors.scan("duplicated").size
+end
