@@ -33,6 +33,16 @@ struct OperandList<void(Operands...)> {
   static constexpr std::array<OperandKind, sizeof...(Operands)> kinds{Operands::kind...};
   // In Code units, with the opcode.
   static constexpr uint8_t length = 1 + (sizeof(Operands) + ...) / sizeof(Code);
+
+  // Of the first operand of this kind, in the same units. Zero if there is none.
+  static constexpr uint8_t offset_of(OperandKind kind) {
+    uint8_t offset = 1;
+    for (size_t index = 0; size_t bytes : {sizeof(Operands)...}) {
+      if (kinds[index++] == kind) return offset;
+      offset += bytes / sizeof(Code);
+    }
+    return 0;
+  }
 };
 
 struct InstructionInfo {
@@ -95,25 +105,16 @@ void for_each_operand(const Code* pc, Visitor&& visitor) {
 
 // By opcode.
 template <OperandKind Kind>
-inline constexpr auto has_operand = [] {
-  std::array<bool, std::size(instruction_infos)> table{};
-  for (size_t opcode = 0; opcode < table.size(); opcode++) {
-    for (OperandKind kind : instruction_infos[opcode].operands) table[opcode] |= kind == Kind;
-  }
-  return table;
-}();
+inline constexpr uint8_t operand_offsets[] = {
+#define INSTRUCTION(name, flow, ...) OperandList<void(__VA_ARGS__)>::offset_of(Kind),
+#include "bytecode/instructions.def"
+};
 
 // The first operand of this type in the instruction at pc.
 template <class Operand>
 std::optional<Operand> find_operand(const Code* pc) {
-  if (!has_operand<Operand::kind>[static_cast<size_t>(opcode_at(pc))]) return std::nullopt;
-  std::optional<Operand> found;
-  for_each_operand(pc, [&]<class Each>(Each operand) {
-    if constexpr (Each::kind == Operand::kind) {
-      if (!found) found = operand;
-    }
-  });
-  return found;
+  const Code* at = pc + operand_offsets<Operand::kind>[*pc];
+  return at == pc ? std::nullopt : std::optional(read_operand<Operand>(at));
 }
 
 }  // namespace shinku

@@ -2,6 +2,7 @@
 
 #include "runtime/errors/errors.h"
 #include "runtime/modules/module.h"
+#include "runtime/objects/recent_cells.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol.h"
 
@@ -67,7 +68,7 @@ bool lists_word(std::string_view list, std::string_view word) {
 
 String* internal_path(std::string_view file) { return format_message({"<internal:", file, ">"}); }
 
-std::string_view internal_file_of(const Method* method) {
+static std::string_view find_internal_file(const Method* method) {
   Module* owner = method->is_core() ? method->defined_in.get() : nullptr;
   bool is_singleton = owner && owner->is_singleton();
   if (is_singleton) owner = owner->attached->try_as<Module>();
@@ -79,6 +80,16 @@ std::string_view internal_file_of(const Method* method) {
     if (is_owner && (row.names.empty() || lists_word(row.names, text_of(method->original_name)))) return row.file;
   }
   return {};
+}
+
+// A TracePoint asks at each call of a builtin, and nearly all have none.
+std::string_view internal_file_of(const Method* method) {
+  static constinit RecentCells<const Method, 128> without_file;
+  size_t hash = method->original_name.id;
+  if (without_file.at(hash) == method) return {};
+  std::string_view file = find_internal_file(method);
+  if (file.empty()) without_file.keep(hash, method);
+  return file;
 }
 
 }  // namespace shinku
