@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <iterator>
 #include <mutex>
+#include <span>
+#include <vector>
 
 #include "heap/address_sanitizer.h"
+#include "heap/collector.h"
 #include "heap/machine.h"
 #include "heap/stack_probe.h"
+#include "runtime/calls/builtin.h"
+#include "runtime/threads/wakeup.h"
 
 #ifndef __x86_64__
 #error "Switching stacks is written for x86-64 only."
@@ -79,9 +83,14 @@ namespace {
 
 constexpr size_t saved_register_count = 6;
 
+// Mapping a stack costs far more than a short fiber's work, so all are kept while programs go on using them.
+constexpr size_t most_idle_stacks = 128;
+constexpr Deadline idle_time = 1000 * millisecond;
+
 std::mutex pool_mutex;
-char* pooled_stacks[128];
-size_t pooled_count = 0;
+std::vector<char*>& pool = *new std::vector<char*>;
+size_t least_pooled = 0;  // Since the last trimming. So many, from the first on, have been idle.
+Deadline trimmed_at = 0;
 size_t mapped_count = 0;  // Of fibers' stacks.
 
 // Each takes two of the mappings that a process may have. Without any to spare, malloc and the JIT would fail.
@@ -96,6 +105,18 @@ size_t most_fiber_stacks() {
     return mappings / 2 - mappings / 16;
   }();
   return most;
+}
+
+void trim_pool(heap::Collection /*kind*/) {
+  std::lock_guard guard(pool_mutex);
+  if (pool.size() <= most_idle_stacks || monotonic_now() - trimmed_at < idle_time) return;
+  size_t surplus = least_pooled - std::min(least_pooled, most_idle_stacks);
+  for (char* stack : std::span(pool).first(surplus))
+    munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
+  pool.erase(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(surplus));
+  mapped_count -= surplus;
+  least_pooled = pool.size();
+  trimmed_at = monotonic_now();
 }
 
 }  // namespace
@@ -115,8 +136,13 @@ char* map_stack(size_t bytes) {
 
 char* take_fiber_stack() {
   std::lock_guard guard(pool_mutex);
-  if (pooled_count > 0) return pooled_stacks[--pooled_count];
-  bool has_room = mapped_count < std::size(pooled_stacks) || mapped_count < most_fiber_stacks();
+  if (!pool.empty()) {
+    char* stack = pool.back();
+    pool.pop_back();
+    least_pooled = std::min(least_pooled, pool.size());
+    return stack;
+  }
+  bool has_room = mapped_count < most_idle_stacks || mapped_count < most_fiber_stacks();
   char* stack = has_room ? map_stack(fiber_stack_bytes) : nullptr;
   if (stack) mapped_count++;
   return stack;
@@ -125,13 +151,10 @@ char* take_fiber_stack() {
 void return_fiber_stack(char* stack) {
   address_sanitizer::forget_frames(stack, fiber_stack_bytes);
   std::lock_guard guard(pool_mutex);
-  if (pooled_count < std::size(pooled_stacks)) {
-    pooled_stacks[pooled_count++] = stack;
-  } else {
-    munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
-    mapped_count--;
-  }
+  pool.push_back(stack);
 }
+
+BUILTINS { heap::add_weak_sweeper(trim_pool); }
 
 void* prepare_stack(char* stack_base, void (*entry)()) {
   auto* top = reinterpret_cast<uintptr_t*>(stack_base);

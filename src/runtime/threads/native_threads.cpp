@@ -17,7 +17,7 @@ namespace shinku::native_threads {
 namespace {
 
 // Each keeps what it has touched of its stack.
-constexpr size_t most_idle = 16;
+constexpr size_t most_idle = 1024;
 constexpr Deadline longest_idling = 100 * millisecond;
 
 struct PooledThread {
