@@ -135,10 +135,13 @@ bool has_lower_folding(const CaseEntry& left, const CaseEntry& right) {
                                       right.mapping.codes + 3);
 }
 
+// Those whose folding has at least so many characters, in its order.
+template <int LeastSize>
 const std::vector<CaseEntry>& entries_by_folding() {
   static const auto* entries = [] {
-    auto all = unicode::case_entries(unicode::Case::fold);
-    auto* sorted = new std::vector<CaseEntry>(all.begin(), all.end());
+    auto* sorted = new std::vector<CaseEntry>;
+    std::ranges::copy_if(unicode::case_entries(unicode::Case::fold), std::back_inserter(*sorted),
+                         [](const CaseEntry& entry) { return entry.mapping.size() >= LeastSize; });
     std::sort(sorted->begin(), sorted->end(), has_lower_folding);
     return sorted;
   }();
@@ -157,7 +160,14 @@ CodeSet close_under_case(const CodeSet& set, const CodeSet& may_leave_ascii, Tar
       }
     }
   };
-  for (uint32_t code = 'a'; code <= 'z'; code++) link(code);
+  for (uint32_t code = 'a'; code <= 'z'; code++) {
+    uint32_t upper = ascii::to_upper(code);
+    if (code == 'k' || code == 's') {
+      link(code);
+    } else if (contains(set, code) != contains(set, upper)) {
+      closed.insert(closed.end(), {{code, code}, {upper, upper}});
+    }
+  }
   if (!target.ascii_subject && !set.empty() && set.back().last >= 0x80) {
     if (is_unicode(target.encoding)) {
       for (const CaseEntry& entry : unicode::case_entries(unicode::Case::fold)) {
@@ -238,7 +248,7 @@ CodeSet case_variants(uint32_t code, EncodingId encoding) {
     if (ascii::is_lower(first)) add(ascii::to_upper(first));
     if (is_unicode(encoding) && (first == 'k' || first == 's')) add(first == 'k' ? kelvin_sign : long_s);
   } else if (is_unicode(encoding)) {
-    const auto& entries = entries_by_folding();
+    const auto& entries = entries_by_folding<1>();
     auto [begin, end] = std::equal_range(entries.begin(), entries.end(), CaseEntry{0, folding}, has_lower_folding);
     for (; begin != end; ++begin) add(begin->code);
   } else if (folding.size() > 1) {
@@ -256,12 +266,15 @@ CodeSet case_variants(uint32_t code, EncodingId encoding) {
 bool has_compound_folding(std::u32string_view folded, EncodingId encoding) {
   if (folded.size() < 2) return false;
   if (!is_unicode(encoding)) return folded.find(U"ss") != std::u32string_view::npos && has_sharp_s(encoding);
-  auto entries = unicode::case_entries(unicode::Case::fold);
-  return std::any_of(entries.begin(), entries.end(), [&](const CaseEntry& entry) {
-    const CaseMapping& folding = entry.mapping;
-    return folding.size() > 1 &&
-           std::search(folded.begin(), folded.end(), folding.begin(), folding.end()) != folded.end();
-  });
+  const auto& entries = entries_by_folding<2>();
+  for (; folded.size() > 1; folded.remove_prefix(1)) {
+    auto found = std::ranges::lower_bound(entries, CaseEntry{0, {{folded[0], folded[1]}}}, has_lower_folding);
+    for (; found != entries.end() && found->mapping.codes[0] == folded[0] && found->mapping.codes[1] == folded[1];
+         ++found) {
+      if (found->mapping.size() == 2 || (folded.size() > 2 && found->mapping.codes[2] == folded[2])) return true;
+    }
+  }
+  return false;
 }
 
 std::vector<std::u32string> compound_foldings(const Node& set, EncodingId encoding) {

@@ -1,5 +1,6 @@
 // From the tree to instructions.
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -139,7 +140,7 @@ class Compiler {
     auto& sets = program_.sets;
     for (size_t index = sets.size() - std::min(sets.size(), lookback); index < sets.size(); index++) {
       const CharSet& other = sets[index];
-      if (std::equal(set.by_first_byte, set.by_first_byte + 256, other.by_first_byte) &&
+      if (std::memcmp(set.by_first_byte, other.by_first_byte, sizeof set.by_first_byte) == 0 &&
           std::equal(set.codes.begin(), set.codes.end(), other.codes.begin(), other.codes.end(), same_interval)) {
         return index;
       }

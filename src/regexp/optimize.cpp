@@ -1,22 +1,33 @@
 // Facts that spare the matcher work: which bytes each instruction can go on with, and where a match can start.
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "regexp/program.h"
 
 namespace shinku::regexp {
 namespace {
 
+// Eight bytes at a time: the multiplication gathers the lowest bit of each.
+ByteSet first_bytes_of(const CharSet& set) {
+  static_assert(CharSet::outside == 0 && CharSet::decode == 2 && std::endian::native == std::endian::little);
+  ByteSet bytes;
+  for (uint32_t byte = 0; byte < 256; byte += 8) {
+    uint64_t verdicts = 0;
+    std::memcpy(&verdicts, set.by_first_byte + byte, sizeof verdicts);
+    uint64_t bits = ((verdicts | verdicts >> 1) & 0x0101010101010101) * 0x0102040810204080 >> 56;
+    bytes.words[byte / 64] |= bits << byte % 64;
+  }
+  return bytes;
+}
+
 // For each instruction, the bytes with which matching from there might reach the match or a cut. What follows a cut
 // must not count: it would make a committed body choose another way.
 class FirstBytes {
  public:
   explicit FirstBytes(const Program& program) : program_(program), at_(program.code.size() + 1) {
-    for (const CharSet& set : program.sets) {
-      ByteSet& bytes = of_set_.emplace_back();
-      for (uint32_t byte = 0; byte < 256; byte++) {
-        bytes.words[byte >> 6] |= uint64_t{set.by_first_byte[byte] != CharSet::outside} << (byte & 63);
-      }
-    }
+    of_set_.reserve(program.sets.size());
+    for (const CharSet& set : program.sets) of_set_.push_back(first_bytes_of(set));
     for (bool changed = true; changed;) {
       changed = false;
       for (size_t index = program.code.size(); index-- > 0;) {
@@ -174,7 +185,10 @@ void choose_start(Program& program, const Tree& tree) {
 void optimize(Program& program, const Tree& tree) {
   FirstBytes first(program);
   add_guards(program, first);
-  for (uint32_t byte = 0; byte <= ByteSet::end; byte++) program.may_start_at[byte] = first.at(0).has(byte);
+  for (size_t word = 0; word < std::size(first.at(0).words); word++) {
+    for (uint64_t bits = first.at(0).words[word]; bits != 0; bits &= bits - 1)
+      program.may_start_at[word * 64 + std::countr_zero(bits)] = true;
+  }
   choose_start(program, tree);
   choose_required_text(program, first);
   if (program.required == program.prefix) program.required.clear();

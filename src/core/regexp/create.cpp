@@ -62,8 +62,13 @@ String* on_one_line(String* text) {
   return new_string(line, text->encoding());
 }
 
+// With the programs that it will get. Ignoring case makes a table of each letter.
+size_t estimated_bytes(const regexp::Pattern& pattern) {
+  size_t letters = pattern.options() & regexp::ignore_case ? std::min<size_t>(pattern.source().size(), 26) : 0;
+  return 2048 + 32 * pattern.source().size() + 300 * letters;
+}
+
 Result<SharedPattern> compile(String* source, uint32_t options, bool warns) {
-  constexpr size_t typical_program_bytes = 1024;
   static auto* recent = new RecentPatterns();
   RecentPatterns::Key key{source->bytes(), source->encoding(), options};
   if (SharedPattern pattern = recent->find(key)) return pattern;
@@ -79,7 +84,7 @@ Result<SharedPattern> compile(String* source, uint32_t options, bool warns) {
     return raise(classes.regexp_error, diagnostics.error, ": ", description);
   }
   if (diagnostics.warnings.empty()) recent->add(key, pattern);
-  heap::count_external_bytes(typical_program_bytes + key.source.size());
+  heap::count_external_bytes(estimated_bytes(*pattern));
   return pattern;
 }
 
