@@ -9,9 +9,9 @@ end
 # A reading that they skip takes the offset from before the change.
 def Primitive.local_offset_for(reading, earlier)
   reading += Primitive.leap_seconds_before(reading, 0)
-  before = Primitive.local_zone(reading - 86_400)[0]
-  after = Primitive.local_zone(reading + 86_400)[0]
-  return before if before == after || (earlier && Primitive.local_zone(reading - before)[0] == before)
+  before = Primitive.local_offset(reading - 86_400)
+  after = Primitive.local_offset(reading + 86_400)
+  return before if before == after || (earlier && Primitive.local_offset(reading - before) == before)
 
-  Primitive.local_zone(reading - after)[0] == after ? after : before
+  Primitive.local_offset(reading - after) == after ? after : before
 end

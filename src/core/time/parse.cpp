@@ -1,7 +1,8 @@
-// The text that Time.new takes: "2000-12-31 23:59:59.5 +09:00", or a year alone.
+// The text that Time.new takes: "2000-12-31 23:59:59.5 +09:00", or a year alone. Also zone arguments.
 #include <algorithm>
 
 #include "runtime/calls/builtin.h"
+#include "runtime/calls/call.h"
 #include "runtime/values/array.h"
 #include "runtime/values/integer.h"
 #include "runtime/values/string.h"
@@ -118,6 +119,33 @@ class TimeParser {
 
 static Value parse_time(String* text) { return TimeParser(text).parse(); }
 
-BUILTINS { define_primitive("parse_time", parse_time); }
+// Seconds, :utc or nil, from "UTC", a military letter, or a sign with hours and perhaps minutes and seconds.
+static Value parse_utc_offset(String* name) {
+  std::string_view text = name->bytes();
+  if (!is_ascii_compatible(name->encoding())) return Value::nil();
+  if (text == "Z" || ascii::equal_ignoring_case(text, "UTC")) return "utc"_sym;
+  if (text.size() == 1) {
+    size_t index = std::string_view("YXWVUTSRQPONZABCDEFGHIKLM").find(text[0]);
+    return index == std::string_view::npos ? Value::nil() : Value::fixnum((static_cast<int64_t>(index) - 12) * 3600);
+  }
+  if (!text.starts_with('+') && !text.starts_with('-')) return Value::nil();
+  bool has_colons = text.size() > 3 && text[3] == ':';
+  int64_t offset = 0;
+  size_t at = 1;
+  for (int64_t unit = 3600; unit > 0 && at < text.size(); unit /= 60, at += 2) {
+    if (unit < 3600 && has_colons && text[at++] != ':') return Value::nil();
+    if (at + 2 > text.size() || !ascii::is_digit(text[at]) || !ascii::is_digit(text[at + 1])) return Value::nil();
+    if (unit < 3600 && text[at] > '5') return Value::nil();
+    offset += ((text[at] - '0') * 10 + text[at + 1] - '0') * unit;
+  }
+  if (at != text.size()) return Value::nil();
+  if (text[0] == '-' && offset == 0) return "utc"_sym;
+  return call_primitive("checked_utc_offset"_sym, Value::fixnum(text[0] == '-' ? -offset : offset));
+}
+
+BUILTINS {
+  define_primitive("parse_time", parse_time);
+  define_primitive("parse_utc_offset", parse_utc_offset);
+}
 
 }  // namespace shinku

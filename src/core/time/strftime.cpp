@@ -1,6 +1,7 @@
 // Time#strftime.
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <string>
 #include <utility>
 
@@ -34,12 +35,25 @@ class TimeFormatter {
  public:
   TimeFormatter(Value time, Array* view) : time_(time), view_(view) {}
 
-  Result<ScratchText> format(std::string_view pattern) {
-    ScratchText outer = std::exchange(out_, {});
+  Result<String*> to_string(String* pattern) {
+    constexpr size_t usual_growth = 24;
+    out_.reserve(pattern->size() + usual_growth);
+    TRY(format(pattern->bytes()));
+    return out_.to_string(pattern->encoding());
+  }
+
+ private:
+  // Positions in a Time's view.
+  enum Field : uint8_t { year, month, day, hour, minute, second, week_day, year_day, offset };
+  [[nodiscard]] int64_t field(Field index) const { return view_->at(index).as_fixnum(); }
+
+  Status format(std::string_view pattern) {
     for (size_t at = 0; at < pattern.size();) {
-      size_t start = std::min(pattern.find('%', at), pattern.size());
-      out_ += pattern.substr(at, start - at);
-      if (start == pattern.size()) break;
+      if (pattern[at] != '%') {
+        out_ += pattern[at++];
+        continue;
+      }
+      size_t start = at;
       at = read_directive(pattern, start + 1);
       if (directive_.width > std::max<size_t>(pattern.size() * 8192, 1 << 22))
         return raise_errno(ERANGE, {MessagePart(pattern)});
@@ -50,18 +64,14 @@ class TimeFormatter {
         out_ += pattern.substr(start, at - start);
       }
     }
-    return std::exchange(out_, std::move(outer));
+    return success;
   }
-
- private:
-  // Positions in a Time's view.
-  enum Field : uint8_t { year, month, day, hour, minute, second, week_day, year_day, offset };
-  [[nodiscard]] int64_t field(Field index) const { return view_->at(index).as_fixnum(); }
 
   // Returns where the conversion is.
   size_t read_directive(std::string_view pattern, size_t at) {
     auto peek = [&](size_t ahead = 0) { return at + ahead < pattern.size() ? pattern[at + ahead] : '\0'; };
     directive_ = {};
+    if (ascii::is_alpha(peek()) && peek() != 'E' && peek() != 'O') return at;
     for (; std::string_view("-^#_0").find(peek()) != std::string_view::npos; at++) {
       directive_.unpadded |= peek() == '-';
       if (peek() == '-') directive_.padding = '\0';
@@ -78,20 +88,25 @@ class TimeFormatter {
     return at + (modified.find(peek(1)) != std::string_view::npos);
   }
 
-  bool put_signed(std::string_view sign, std::string_view digits, size_t width, char padding) {
-    size_t fill = width - std::min(width, sign.size() + digits.size());
-    if (padding == ' ') out_.append(fill, ' ');
-    out_ += sign;
-    if (padding != ' ') out_.append(fill, '0');
-    out_ += digits;
+  bool put_signed(char sign, std::string_view digits, size_t width, char padding) {
+    size_t fill = width - std::min(width, (sign != '\0') + digits.size());
+    if (fill > 0 && padding == ' ') out_.append(fill, ' ');
+    if (sign != '\0') out_ += sign;
+    if (fill > 0 && padding != ' ') out_.append(fill, '0');
+    for (char digit : digits) out_ += digit;
     return true;
   }
 
+  // Without its sign.
+  std::string_view digits_of(Value integer) {
+    if (!integer.is_fixnum()) return integer_to_string(absolute_integer(integer))->bytes();
+    return {digits_, std::to_chars(digits_, std::end(digits_), std::abs(integer.as_fixnum())).ptr};
+  }
+
   bool put_number(Value number, size_t width, char padding = '0') {
-    std::string digits = number.is_fixnum() ? std::to_string(std::abs(number.as_fixnum()))
-                                            : std::string(integer_to_string(absolute_integer(number))->bytes());
     if (directive_.width != 0) width = directive_.width;
-    return put_signed(is_negative_integer(number) ? "-" : "", digits, directive_.unpadded ? 0 : width,
+    bool is_negative = number.is_fixnum() ? number.as_fixnum() < 0 : is_negative_integer(number);
+    return put_signed(is_negative ? '-' : '\0', digits_of(number), directive_.unpadded ? 0 : width,
                       directive_.padding != '\0' ? directive_.padding : padding);
   }
   bool put_number(int64_t number, size_t width, char padding = '0') {
@@ -112,8 +127,14 @@ class TimeFormatter {
   }
 
   Result<bool> put_composite(std::string_view pattern) {
+    if (directive_.width == 0 && !directive_.upper_case) {
+      TRY(format(pattern));
+      return true;
+    }
     Directive outer = directive_;
-    ScratchText text = TRY(format(pattern));
+    ScratchText text = std::exchange(out_, {});
+    TRY(format(pattern));
+    std::swap(out_, text);
     directive_ = outer;
     directive_.other_case = directive_.unpadded = false;
     return put_text(TRY(text.bytes()));
@@ -122,22 +143,25 @@ class TimeFormatter {
   Result<bool> put_fraction(size_t digit_count) {
     if (directive_.width != 0) digit_count = directive_.width;
     Value digits = TRY(call_primitive("time_fraction_digits"_sym, time_, new_integer(digit_count)));
-    return put_signed("", integer_to_string(digits)->bytes(), digit_count, '0');
+    return put_signed('\0', digits_of(digits), digit_count, '0');
   }
 
   Result<bool> put_offset() {
-    int64_t seconds = TRY(coerce_to_int(TRY(call(view_->at(offset), "round"_sym))));
+    Value exact = view_->at(offset);
+    int64_t seconds = exact.is_fixnum() ? exact.as_fixnum() : TRY(coerce_to_int(TRY(call(exact, "round"_sym))));
     // RFC 3339 writes an unknown offset as -00:00.
     bool negative = seconds < 0 || (directive_.unpadded && get_ivar(time_, "place"_sym).is_symbol());
     seconds = std::abs(seconds);
     int parts = directive_.colons < 2 ? 1 : directive_.colons == 2 || seconds % 60 != 0 ? 2 : seconds % 3600 != 0;
-    std::string tail;
+    std::string digits(digits_of(Value::fixnum(seconds / 3600)));
+    size_t hour_digits = digits.size();
     for (int64_t unit = 60; parts > 0; parts--, unit = 1) {
-      if (directive_.colons > 0) tail += ':';
-      tail += std::to_string(100 + seconds / unit % 60).substr(1);
+      if (directive_.colons > 0) digits += ':';
+      digits += static_cast<char>('0' + seconds / unit % 60 / 10);
+      digits += static_cast<char>('0' + seconds / unit % 10);
     }
-    return put_signed(negative ? "-" : "+", std::to_string(seconds / 3600) + tail,
-                      std::max(directive_.width, tail.size() + 3), directive_.padding);
+    return put_signed(negative ? '-' : '+', digits, std::max(directive_.width, digits.size() - hour_digits + 3),
+                      directive_.padding);
   }
 
   static Value year_modulo(Value number, int64_t modulus) {
@@ -216,6 +240,7 @@ class TimeFormatter {
   Array* view_;
   Directive directive_;
   ScratchText out_;
+  char digits_[20]{};
 };
 
 }  // namespace
@@ -223,7 +248,7 @@ class TimeFormatter {
 // It takes the view as it is, which may lack the days of the week and of the year.
 static Value format_time(Value time, String* pattern) {
   auto* view = TRY(call_primitive("time_view"_sym, time)).as<Array>();
-  return TRY(TRY(TimeFormatter(time, view).format(pattern->bytes())).to_string(pattern->encoding()));
+  return TRY(TimeFormatter(time, view).to_string(pattern));
 }
 
 static Value strftime(Value self, ToStr pattern) {
@@ -232,7 +257,7 @@ static Value strftime(Value self, ToStr pattern) {
     return raise(classes.argument_error, "format should have ASCII compatible encoding");
   }
   if (pattern->size() == 0) TRY(warn(WarningLevel::verbose, {"strftime called with empty format string"}));
-  return TRY(TRY(TimeFormatter(self, view).format(pattern->bytes())).to_string(pattern->encoding()));
+  return TRY(TimeFormatter(self, view).to_string(pattern));
 }
 
 BUILTINS {

@@ -69,12 +69,19 @@ static time_t within_system_range(Value seconds) {
          (is_negative_integer(seconds) ? -2 * cycle : cycle);
 }
 
-// [offset, whether it is daylight saving time, abbreviation] at these seconds since the epoch.
-static Value local_zone(Value seconds) {
-  follow_zone_variable();
+static Result<tm> local_fields(Value seconds) {
+  if (!is_zone_known) follow_zone_variable();
   time_t time = within_system_range(seconds);
   tm fields{};
   if (!localtime_r(&time, &fields)) return raise(classes.argument_error, "localtime error");
+  return fields;
+}
+
+static Value local_offset(Value seconds) { return Value::fixnum(TRY(local_fields(seconds)).tm_gmtoff); }
+
+// [offset, whether it is daylight saving time, abbreviation] at these seconds since the epoch.
+static Value local_zone(Value seconds) {
+  tm fields = TRY(local_fields(seconds));
   std::string_view name = fields.tm_zone ? fields.tm_zone : "";
   return array_of(Value::fixnum(fields.tm_gmtoff), Value::boolean(fields.tm_isdst > 0),
                   new_string(name, is_ascii(name) ? EncodingId::us_ascii : EncodingId::utf_8));
@@ -83,6 +90,7 @@ static Value local_zone(Value seconds) {
 BUILTINS {
   classes.time->reserved_slots = 3;
   define_primitive("clock_nanoseconds", clock_nanoseconds);
+  define_primitive("local_offset", local_offset);
   define_primitive("local_zone", local_zone);
 }
 

@@ -67,9 +67,9 @@ class Time
   def eql?(other) = Primitive.kind_of?(other, Time) && Primitive.time_instant(self) == Primitive.time_instant(other)
   def hash = Primitive.time_instant(self).hash
 
-  def floor(digits = nil) = Primitive.time_rounded(self, digits, 0)
-  def round(digits = nil) = Primitive.time_rounded(self, digits, Primitive.reduced_rational(1, 2))
-  def ceil(digits = nil) = Primitive.time_rounded(self, digits, nil)
+  def floor(digits = nil) = Primitive.time_rounded(self, digits, :floor)
+  def round(digits = nil) = Primitive.time_rounded(self, digits, :round)
+  def ceil(digits = nil) = Primitive.time_rounded(self, digits, :ceil)
 
   def utc?
     Primitive.time_instant(self)
@@ -141,7 +141,7 @@ class Time
     digits = Primitive.to_int32(digits)
     return Primitive.time_text(self, utc? ? "%FT%TZ" : "%FT%T%:z") if digits <= 0
 
-    Primitive.time_text(self, "%FT%T.%#{digits}N#{utc? ? "Z" : "%:z"}")
+    Primitive.time_text(self, utc? ? "%FT%T.%#{digits}NZ" : "%FT%T.%#{digits}N%:z")
   end
   alias iso8601 xmlschema
 
@@ -226,13 +226,14 @@ def Primitive.time_fraction_digits(time, count)
   (Primitive.time_instant(time) % 1_000_000_000 * (10**count)).div(1_000_000_000)
 end
 
-# Rounds down after adding `bias` units, or up if that is nil.
-def Primitive.time_rounded(time, digits, bias)
+def Primitive.time_rounded(time, digits, direction)
   digits = Primitive.nil?(digits) ? 0 : Primitive.to_long(digits)
   Primitive.raise(ArgumentError, "negative ndigits given") if digits < 0
-  unit = Primitive.rational(1_000_000_000, 10**digits)
-  units = Primitive.time_instant(time) / unit
-  Primitive.time_moved(time, (bias ? (units + bias).floor : units.ceil) * unit)
+  unit = 10**(9 - digits)
+  instant = Primitive.time_instant(time)
+  excess = instant % unit
+  goes_up = direction == :round ? excess * 2 >= unit : direction == :ceil && excess > 0
+  Primitive.time_moved(time, instant - excess + (goes_up ? unit : 0))
 end
 
 def Primitive.time_reverse_comparison(time, other)

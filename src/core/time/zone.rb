@@ -28,21 +28,6 @@ def Primitive.checked_utc_offset(offset)
   offset.abs < 86_400 ? offset : Primitive.raise(ArgumentError, "utc_offset out of range")
 end
 
-def Primitive.parse_utc_offset(name)
-  return unless name.ascii_only?
-  return :utc if name == "Z" || name.casecmp?("UTC")
-
-  military = "YXWVUTSRQPONZABCDEFGHIKLM".index(name) if name.size == 1
-  return (military - 12) * 3600 if military
-  return unless /\A[-+]\d\d(?:(?::[0-5]\d){0,2}|(?:[0-5]\d){1,2})\z/.match?(name)
-
-  digits = name.delete("^0-9").ljust(6, "0").to_i
-  offset = Primitive.checked_utc_offset((digits / 10_000 * 3600) + (digits / 100 % 100 * 60) + (digits % 100))
-  return offset if name.start_with?("+")
-
-  offset == 0 ? :utc : -offset
-end
-
 # [offset, whether it is daylight saving time, zone]
 def Primitive.zone_facts(time)
   seconds = Primitive.time_seconds(time)
