@@ -40,3 +40,15 @@ test "a mapped file changes with the buffer" do
     end
   end
 end
+
+test "numbers of each type keep their bits" do
+  buffer = IO::Buffer.new(16)
+  { U8: 200, S8: -100, u16: 0xFFFE, S16: -2, U32: 0xFFFF_FFFE, s32: -3, u64: (2**64) - 2, S64: -(2**63), f32: 1.5,
+    F64: -0.1, U128: (2**128) - 5, s128: -(2**100) }.each do |type, number|
+    assert_equal IO::Buffer.size_of(type), buffer.set_value(type, 0, number)
+    assert_equal number, buffer.get_value(type, 0)
+  end
+  buffer.set_values(%i[U16 u16], 0, [0x0102, 0x0102])
+  assert_equal [1, 2, 2, 1], buffer.get_string(0, 4).bytes
+  %i[u8 f16 x32 U].each { |type| assert_raises(ArgumentError) { buffer.get_value(type, 0) } }
+end

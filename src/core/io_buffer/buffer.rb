@@ -171,15 +171,21 @@ def Primitive.buffer_is?(buffer, flag) = (Primitive.get_ivar(buffer, :flags) || 
 def Primitive.buffer_clear(buffer) = Primitive.buffer_attach(buffer, nil, 0, 0, 0, nil)
 
 def Primitive.buffer_attach(buffer, memory, start, size, flags, source)
-  fields = { memory:, start:, size:, flags:, source:, is_file: false }
-  fields.each { |name, value| Primitive.set_ivar(buffer, name, value) }
+  Primitive.set_ivar(buffer, :memory, memory)
+  Primitive.set_ivar(buffer, :start, start)
+  Primitive.set_ivar(buffer, :size, size)
+  Primitive.set_ivar(buffer, :flags, flags)
+  Primitive.set_ivar(buffer, :source, source)
+  Primitive.set_ivar(buffer, :is_file, false)
   buffer
 end
 
 def Primitive.buffer_number(value, role)
   Primitive.raise(TypeError, "not an Integer") unless Primitive.kind_of?(value, Integer)
   Primitive.raise(ArgumentError, "#{role} can't be negative!") if value < 0
-  value < 1 << 64 ? value : Primitive.raise(RangeError, "bignum too big to convert into 'unsigned long'")
+  return value if Primitive.fixnum?(value) || value < 1 << 64
+
+  Primitive.raise(RangeError, "bignum too big to convert into 'unsigned long'")
 end
 
 def Primitive.warn_of_buffers
@@ -242,12 +248,15 @@ end
 
 def Primitive.buffer_bytes(buffer) = Primitive.buffer_read(buffer, 0, buffer.size)
 
-def Primitive.buffer_write(buffer, offset, bytes)
-  source = Primitive.get_ivar(buffer, :source)
-  if Primitive.buffer_is?(buffer, IO::Buffer::READONLY) || (source && Primitive.frozen?(source))
+def Primitive.check_buffer_writable(buffer, flags, source)
+  if flags&.anybits?(IO::Buffer::READONLY) || (source && Primitive.frozen?(source))
     Primitive.raise(IO::Buffer::AccessError, "Buffer is not writable!")
   end
   Primitive.raise_buffer_invalidated unless buffer.valid?
+end
+
+def Primitive.buffer_write(buffer, offset, bytes)
+  Primitive.check_buffer_writable(buffer, Primitive.get_ivar(buffer, :flags), Primitive.get_ivar(buffer, :source))
   Primitive.buffer_range(buffer, offset, bytes.bytesize)
   Primitive.memory_write(Primitive.get_ivar(buffer, :memory), (Primitive.get_ivar(buffer, :start) || 0) + offset, bytes)
 end

@@ -4,7 +4,7 @@
 class IO
   class Buffer
     def self.size_of(types)
-      (Primitive.kind_of?(types, Array) ? types : [types]).sum { |type| Primitive.buffer_type(type)[0] }
+      (Primitive.kind_of?(types, Array) ? types : [types]).sum { |type| Primitive.buffer_type_size(type) }
     end
 
     def <=>(other)
@@ -13,7 +13,10 @@ class IO
     end
 
     def get_string(offset = nil, length = nil, encoding = nil)
-      Primitive.buffer_read(self, *Primitive.buffer_range(self, offset, length)).force_encoding(encoding || Encoding::BINARY)
+      offset, length = Primitive.buffer_range(self, offset, length)
+      Primitive.raise_buffer_invalidated unless valid?
+      bytes = Primitive.memory_read(@memory, (@start || 0) + offset, length)
+      encoding ? bytes.force_encoding(encoding) : bytes
     end
 
     def set_string(string, offset = nil, length = nil, source_offset = nil)
@@ -32,29 +35,24 @@ class IO
     end
 
     def get_value(type, offset)
-      count, directive = Primitive.buffer_field(self, type, offset)
-      bytes = Primitive.buffer_read(self, offset, count)
-      return bytes.unpack1(directive) if count < 16
-
-      low, high = (type.start_with?("U", "S") ? bytes.reverse : bytes).unpack(directive)
-      (high << 64) | low
+      Primitive.buffer_field_size(size, type, offset)
+      Primitive.raise_buffer_invalidated unless valid?
+      Primitive.memory_read_number(@memory, @start + offset, type)
     end
 
     def set_value(type, offset, value)
-      count, directive = Primitive.buffer_field(self, type, offset)
-      bytes = if count == 16
-                value = Primitive.to_int(value)
-                [value, value >> 64].pack(directive).then { |all| type.start_with?("U", "S") ? all.reverse : all }
-              else
-                is_float = type.start_with?("f", "F")
-                [is_float ? Primitive.to_float(value) : Primitive.buffer_integer(value)].pack(directive)
-              end
-      offset + Primitive.buffer_write(self, offset, bytes)
+      count = Primitive.buffer_field_size(size, type, offset)
+      value = Primitive.buffer_convert(type, value)
+      Primitive.check_buffer_writable(self, @flags, @source)
+      Primitive.memory_write_number(@memory, @start + offset, type, value)
+      offset + count
     end
 
     def get_values(types, offset)
       Primitive.buffer_list(types, "buffer_types").map do |type|
-        get_value(type, offset).tap { offset += Primitive.buffer_type(type)[0] }
+        value = get_value(type, offset)
+        offset += Primitive.buffer_type_size(type)
+        value
       end
     end
 
@@ -62,13 +60,14 @@ class IO
       unless Primitive.buffer_list(types, "buffer_types").size == Primitive.buffer_list(values, "values").size
         Primitive.raise(ArgumentError, "Argument buffer_types and values should have the same length!")
       end
-      types.zip(values).inject(offset) { |at, (type, value)| set_value(type, at, value) }
+      types.size.times { |index| offset = set_value(types[index], offset, values[index]) }
+      offset
     end
 
     def each(type = :U8, offset = nil, count = nil)
       return Primitive.enumerator(self, :each, type, offset, count) unless defined?(yield)
 
-      step = Primitive.buffer_type(type)[0]
+      step = Primitive.buffer_type_size(type)
       offset, length = Primitive.buffer_range(self, offset, nil)
       (count.nil? ? length / step : Primitive.buffer_number(count, "Count")).times do |index|
         yield offset + (index * step), get_value(type, offset + (index * step))
@@ -106,29 +105,11 @@ class IO
   end
 end
 
-# The size in bytes and the directive for pack. Those of 128 bits are reversed apart if they are big-endian.
-def Primitive.buffer_types
-  { U8: [1, "C"], S8: [1, "c"], u16: [2, "S<"], U16: [2, "S>"], s16: [2, "s<"], S16: [2, "s>"],
-    u32: [4, "L<"], U32: [4, "L>"], s32: [4, "l<"], S32: [4, "l>"], u64: [8, "Q<"], U64: [8, "Q>"], s64: [8, "q<"],
-    S64: [8, "q>"], u128: [16, "Q<Q<"], U128: [16, "Q<Q<"], s128: [16, "Q<q<"], S128: [16, "Q<q<"],
-    f32: [4, "e"], F32: [4, "g"], f64: [8, "E"], F64: [8, "G"] }
-end
+def Primitive.buffer_field_size(buffer_size, type, offset)
+  count = Primitive.buffer_type_size(type)
+  return count if Primitive.buffer_number(offset, "Offset") + count <= buffer_size
 
-def Primitive.buffer_type(type)
-  types = Primitive.get_ivar(IO::Buffer, :types) || Primitive.set_ivar(IO::Buffer, :types, Primitive.buffer_types)
-  types[Primitive.check_type(type, Symbol)] || Primitive.raise(ArgumentError, "Invalid type name!")
-end
-
-def Primitive.buffer_field(buffer, type, offset)
-  field = Primitive.buffer_type(type)
-  return field if Primitive.buffer_number(offset, "Offset") + field[0] <= buffer.size
-
-  Primitive.raise(ArgumentError, "Type extends beyond end of buffer! (offset=#{offset} > size=#{buffer.size})")
-end
-
-def Primitive.buffer_integer(value)
-  value = Primitive.to_int(value)
-  value.bit_length <= 64 ? value : Primitive.raise(RangeError, "bignum too big to convert into 'unsigned long long'")
+  Primitive.raise(ArgumentError, "Type extends beyond end of buffer! (offset=#{offset} > size=#{buffer_size})")
 end
 
 def Primitive.buffer_list(list, name)

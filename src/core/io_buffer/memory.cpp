@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 
+#include "core/io_buffer/numbers.h"
 #include "core/system/system_call.h"
 #include "runtime/calls/call.h"
 
@@ -81,16 +82,33 @@ Value read_memory(Value memory, ToInt offset, ToInt count) {
   return new_string(bytes_of(memory).substr(offset, count), EncodingId::binary);
 }
 
-Value write_memory(Value memory, ToInt offset, String* text) {
+Status write_bytes(Value memory, size_t offset, std::string_view bytes) {
   if (auto* string = memory.try_as<String>()) {
     claim_unless_frozen(string);
     if (string->is_frozen() || !string->has(String::locked_flag)) TRY(check_mutable(memory));
   }
-  TRY(check_range(memory, offset, text->size()));
-  if (text->size() == 0) return Value::fixnum(0);
+  TRY(check_range(memory, offset, bytes.size()));
+  if (bytes.empty()) return success;
   char* start = memory.is<String>() ? memory.as<String>()->writable_bytes() : memory.as<Mapping>()->bytes.data();
-  std::memmove(start + offset, text->bytes().data(), text->size());
+  std::memmove(start + offset, bytes.data(), bytes.size());
+  return success;
+}
+
+Value write_memory(Value memory, ToInt offset, String* text) {
+  TRY(write_bytes(memory, offset, text->bytes()));
   return Value::fixnum(static_cast<int64_t>(text->size()));
+}
+
+Value read_number(Value memory, ToInt offset, Value name) {
+  NumberType type = TRY(NumberType::named(name));
+  TRY(check_range(memory, offset, type.size));
+  return type.decode(bytes_of(memory).data() + offset);
+}
+
+Value write_number(Value memory, ToInt offset, Value name, Value number) {
+  NumberType type = TRY(NumberType::named(name));
+  TRY(write_bytes(memory, offset, {type.encode(number).data(), type.size}));
+  return number;
 }
 
 // The mask repeats as often as it must. The operator is :&, :| or :^.
@@ -142,6 +160,8 @@ BUILTINS {
   define_primitive("memory_address", address_of);
   define_primitive("memory_read", read_memory);
   define_primitive("memory_write", write_memory);
+  define_primitive("memory_read_number", read_number);
+  define_primitive("memory_write_number", write_number);
   define_primitive("apply_mask", apply_mask);
   define_primitive("read_descriptor", read_descriptor);
   define_primitive("write_descriptor", write_descriptor);
