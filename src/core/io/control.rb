@@ -9,19 +9,7 @@ class IO
     Primitive.check_argument_count(arguments, 1, 4)
     readers, writers, errors, timeout = arguments
     seconds = timeout.nil? || timeout == Float::INFINITY ? -1 : Primitive.time_interval(timeout)
-    wanted = [readers, writers, errors].zip([READABLE, WRITABLE, PRIORITY]).flat_map do |objects, event|
-      next [] if objects.nil?
-
-      Primitive.check_type(objects, Array)
-      objects.map { |object| [object, event] }
-    end
-    streams = wanted.map do |object, event|
-      event == WRITABLE ? Primitive.io_write_half(Primitive.to_io(object)) : Primitive.to_io(object)
-    end
-    ready = Primitive.io_select(streams, wanted.map(&:last), seconds)
-    return if ready.all?(0)
-
-    [READABLE, WRITABLE, PRIORITY].map { |event| wanted.select.with_index { |_, at| ready[at] == event }.map(&:first) }
+    Primitive.io_select(readers, writers, errors, seconds)
   end
 
   def seek(offset, whence = SEEK_SET)

@@ -14,6 +14,7 @@
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
 #include "runtime/calls/block.h"
+#include "runtime/calls/call.h"
 #include "runtime/values/array.h"
 #include "system/descriptors.h"
 #include "system/packed_files.h"
@@ -201,34 +202,54 @@ static Value in_hook(Stream* stream, Block* block) {
   return stream->descriptor < 0 ? raise_exception(TRY(closed_meanwhile_error())) : result;
 }
 
-// Takes an Array of streams and one of their events, and returns an Array of the events that are ready.
-static Value select(Array* streams, Array* events, ToFloat seconds) {
+// Appends an entry for each of the objects, if there is an Array of them, and to `watched` the object and its stream.
+static Status watch(Value objects, short event, std::vector<pollfd>& entries, Array* watched) {
+  if (objects.is_nil()) return success;
+  if (!objects.is<Array>()) return raise_wrong_type(objects, "Array");
+  for (size_t index = 0; index < objects.as<Array>()->size(); index++) {
+    Value object = objects.as<Array>()->at(index);
+    Value stream = object.is<Stream>() ? object : TRY(call_primitive("to_io"_sym, object));
+    claim(stream.as_cell(), Access::write);
+    watched->push(object);
+    watched->push(event == POLLOUT ? TRY(write_half(stream.as<Stream>())) : stream);
+    entries.push_back({-1, event, 0});
+  }
+  return success;
+}
+
+static Value select(Value readers, Value writers, Value errors, ToFloat seconds) {
   Deadline deadline = deadline_after(seconds);
   std::vector<pollfd> entries;
-  for (size_t index = 0; index < streams->size(); index++) {
-    auto* stream = streams->at(index).as<Stream>();
+  Array* watched = new_array();
+  TRY(watch(readers, POLLIN, entries, watched));
+  TRY(watch(writers, POLLOUT, entries, watched));
+  TRY(watch(errors, POLLPRI, entries, watched));
+  auto open_stream = [watched](size_t index) -> Result<Stream*> {
+    auto* stream = watched->at(2 * index + 1).as<Stream>();
     claim(stream, Access::write);
     TRY(stream->check_open());
-    entries.push_back({stream->descriptor, static_cast<short>(events->at(index).as_fixnum()), 0});
-    if (entries.back().events == POLLIN && stream->has_buffered_input()) deadline = 0;
+    return stream;
+  };
+  for (size_t index = 0; index < entries.size(); index++) {
+    Stream* stream = TRY(open_stream(index));
+    entries[index].fd = stream->descriptor;
+    if (entries[index].events == POLLIN && stream->has_buffered_input()) deadline = 0;
   }
-  Array* ready = new_array(entries.size());
-  for (bool is_done = false; !is_done;) {
+  while (true) {
     long count = TRY(run_blocking([&]() -> long { return poll_until(entries.data(), entries.size(), deadline); }));
     if (count < 0) return raise_errno(errno);
-    is_done = count == 0;
+    Array* ready = nullptr;
     for (size_t index = 0; index < entries.size(); index++) {
       pollfd& entry = entries[index];
-      auto* stream = streams->at(index).as<Stream>();
-      claim(stream, Access::write);
-      TRY(stream->check_open());
-      int found = ready_events(entry.events, entry.revents | (stream->has_buffered_input() ? POLLIN : 0));
-      ready->store(index, Value::fixnum(found));
-      is_done |= found != 0;
+      int buffered = TRY(open_stream(index))->has_buffered_input() ? POLLIN : 0;
       if (entry.revents != 0) entry.fd = -1;  // It would go on reporting a hang-up that was not asked for.
+      if (ready_events(entry.events, entry.revents | buffered) == 0) continue;
+      if (!ready) ready = array_of(new_array(), new_array(), new_array());
+      size_t list = entry.events == POLLIN ? 0 : entry.events == POLLOUT ? 1 : 2;
+      ready->at(list).as<Array>()->push(watched->at(2 * index));
     }
+    if (ready || count == 0) return Value::cell_or_nil(ready);
   }
-  return ready;
 }
 
 static void define_file_constants() {
