@@ -18,7 +18,7 @@ class Members {
     members.array_ = array;
     if (array->size() <= longest_searched || uses <= 2) return members;
     members.table_ = new_table_for(array->size());
-    for (size_t index = 0; index < array->size(); index++) TRY(members.table_->add(array->at(index), Value::nil()));
+    for (size_t index = 0; index < array->size(); index++) TRY(members.table_->add_uncopied(array->at(index)));
     return members;
   }
 
@@ -43,7 +43,7 @@ class Distinct {
 
   Status add(Value element) {
     if (table_) {
-      TRY(table_->add(element, element));
+      TRY(table_->add_uncopied(element));
     } else if (!TRY(TRY(Members::of(result_, 1)).include(element))) {
       result_->push(element);
     }
@@ -53,7 +53,7 @@ class Distinct {
     for (size_t index = 0; index < array->size(); index++) TRY(add(array->at(index)));
     return success;
   }
-  [[nodiscard]] Array* result() const { return table_ ? table_->column(&Hash::Pair::value) : result_; }
+  [[nodiscard]] Array* result() const { return table_ ? table_->column(&Hash::Pair::key) : result_; }
 
  private:
   Hash* table_;

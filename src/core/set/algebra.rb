@@ -26,24 +26,21 @@ class Set
   def -(other) = Primitive.set_subtract(Primitive.dup(self), other)
 
   def &(other)
-    larger = @table
-    if Primitive.kind_of?(other, Set) && Primitive.set_table(other).size >= @table.size
-      larger = Primitive.set_table(other)
-      other = self
-    end
     result = Primitive.allocate(Primitive.class_of(self))
+    if Primitive.kind_of?(other, Set)
+      theirs = Primitive.set_table(other)
+      smaller, larger = theirs.size >= @table.size ? [@table, theirs] : [theirs, @table]
+      return Primitive.set_add_common_keys(result, smaller, larger)
+    end
     table = Primitive.set_table(result)
-    Primitive.each_member(other) { |element| Primitive.set_add(result, table, element) if larger.key?(element) }
+    Primitive.each_entry(other) { |element| Primitive.set_add(result, table, element) if @table.key?(element) }
     result
   end
 
   def ^(other)
     result = Primitive.dup(self)
-    table = Primitive.set_table(result)
-    Primitive.each_member(Primitive.kind_of?(other, Set) ? other : Primitive.set_merge(Set.new, other)) do |element|
-      Primitive.set_add(result, table, element) if Primitive.undefined?(Primitive.hash_remove(table, element))
-    end
-    result
+    other = Primitive.set_merge(Set.new, other) unless Primitive.kind_of?(other, Set)
+    Primitive.set_toggle_keys(result, Primitive.set_table(other))
   end
 
   def flatten = Primitive.set_flatten(Primitive.allocate(Primitive.class_of(self)), self)
@@ -102,7 +99,7 @@ end
 def Primitive.set_flatten(result, set)
   Primitive.guard_recursion(:flatten, set) do |recursive|
     Primitive.raise(ArgumentError, "tried to flatten recursive Set") if recursive
-    Primitive.each_member(set) do |element|
+    Primitive.hash_each_key(Primitive.set_table(set)) do |element|
       next Primitive.set_flatten(result, element) if Primitive.kind_of?(element, Set)
       Primitive.set_add(result, Primitive.set_table(result), element)
     end

@@ -22,6 +22,36 @@ static Value set_add(Value set, Hash* table, Value element) {
   return Value::boolean(TRY(table->add(element, Value::boolean(true))));
 }
 
+// These four take a Set and another's table.
+
+static Value set_add_keys(Value set, Hash* keys) {
+  Hash* table = table_of(set);
+  for (Hash::Pair pair : Iteration(keys)) TRY(set_add(set, table, pair.key));
+  return set;
+}
+
+static Value set_remove_keys(Value set, Hash* keys) {
+  Hash* table = table_of(set);
+  for (Hash::Pair pair : Iteration(keys)) TRY(table->remove(pair.key));
+  return set;
+}
+
+static Value set_toggle_keys(Value set, Hash* keys) {
+  Hash* table = table_of(set);
+  for (Hash::Pair pair : Iteration(keys)) {
+    if (TRY(table->remove(pair.key)).is_undefined()) TRY(set_add(set, table, pair.key));
+  }
+  return set;
+}
+
+static Value set_add_common_keys(Value set, Hash* keys, Hash* others) {
+  Hash* table = table_of(set);
+  for (Hash::Pair pair : Iteration(keys)) {
+    if (!TRY(others->find(pair.key)).is_undefined()) TRY(set_add(set, table, pair.key));
+  }
+  return set;
+}
+
 static Value set_check_idle(Value set, ToStr message) {
   TRY(check_mutable(set));
   claim(table_of(set), Access::write);
@@ -40,6 +70,10 @@ BUILTINS {
   set_allocator(classes.set, allocate_set);
   define_method(classes.set, "hash", hash);
   define_primitive("set_add", set_add);
+  define_primitive("set_add_keys", set_add_keys);
+  define_primitive("set_remove_keys", set_remove_keys);
+  define_primitive("set_toggle_keys", set_toggle_keys);
+  define_primitive("set_add_common_keys", set_add_common_keys);
   define_primitive("set_check_idle", set_check_idle);
 }
 

@@ -24,7 +24,7 @@ class Set
     Primitive.check_mutable(self)
     @table = {} if Primitive.hash_size(@table) > 0
     return self if Primitive.nil?(source)
-    Primitive.each_to_add(source, false) do |element|
+    Primitive.each_to_add(source) do |element|
       Primitive.set_add(self, @table, defined?(yield) ? yield(element) : element)
     end
     self
@@ -161,26 +161,21 @@ def Primitive.each_entry(source, &)
   Primitive.call_method(source, name, nil, nil, &)
 end
 
-# The same, past a subclass of Set's methods.
-def Primitive.each_member(source, &)
-  return Primitive.each_entry(source, &) unless Primitive.kind_of?(source, Set)
-  Primitive.hash_each_key(Primitive.set_table(source), &)
-end
-
-def Primitive.each_to_add(source, passes_subclass, &)
-  return Primitive.array_each(source, &) if Primitive.kind_of?(source, Array)
-  passes_subclass ? Primitive.each_member(source, &) : Primitive.each_entry(source, &)
+def Primitive.each_to_add(source, &)
+  Primitive.kind_of?(source, Array) ? Primitive.array_each(source, &) : Primitive.each_entry(source, &)
 end
 
 def Primitive.set_merge(set, source)
+  return Primitive.set_add_keys(set, Primitive.set_table(source)) if Primitive.kind_of?(source, Set)
   table = Primitive.set_table(set)
-  Primitive.each_to_add(source, true) { |element| Primitive.set_add(set, table, element) }
+  Primitive.each_to_add(source) { |element| Primitive.set_add(set, table, element) }
   set
 end
 
 def Primitive.set_subtract(set, source)
   table = Primitive.set_table(Primitive.check_mutable(set))
-  Primitive.each_member(source) { |element| Primitive.hash_remove(table, element) }
+  return Primitive.set_remove_keys(set, Primitive.set_table(source)) if Primitive.kind_of?(source, Set)
+  Primitive.each_entry(source) { |element| Primitive.hash_remove(table, element) }
   set
 end
 

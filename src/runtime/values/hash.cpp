@@ -342,7 +342,7 @@ template <class Key>
   }
 }
 
-enum class Storing : uint8_t { overwrite, keep, increment, internal };
+enum class Storing : uint8_t { overwrite, keep, keep_uncopied, increment, internal };
 
 // Whether it added the key, or for `increment` whether it could count it.
 template <Storing How, class Key>
@@ -350,7 +350,7 @@ template <Storing How, class Key>
   Table table;
   Item* item = TRY(locate_to_change(hash, key, table));
   if (item) {
-    if (How == Storing::keep) return false;
+    if (How == Storing::keep || How == Storing::keep_uncopied) return false;
     if (How == Storing::increment) {
       if (!item->value.is_fixnum() || item->value.as_fixnum() == fixnum_max) return false;
       item->value = Value::fixnum(item->value.as_fixnum() + 1);
@@ -372,7 +372,7 @@ template <Storing How, class Key>
     table = fields_of(hash);
   }
   Item added{key.code(), key.key, value};
-  if constexpr (!std::is_same_v<Key, IdenticalKey>) {
+  if constexpr (!std::is_same_v<Key, IdenticalKey> && How != Storing::keep_uncopied) {
     if (!key.key.is_frozen() && key.key.template is<String>() && class_of(key.key) == classes.string) {
       added.key = frozen_copy(key.key);
     }
@@ -450,6 +450,11 @@ Status Hash::store(Value key, Value value) {
 Result<bool> Hash::add(Value key, Value value) {
   return with_key<Access::write>(this, key,
                                  [=, this](const auto& kind) { return store_key<Storing::keep>(this, kind, value); });
+}
+
+Result<bool> Hash::add_uncopied(Value key) {
+  return with_key<Access::write>(
+      this, key, [this](const auto& kind) { return store_key<Storing::keep_uncopied>(this, kind, Value::nil()); });
 }
 
 Result<bool> Hash::increment(Value key) {

@@ -46,6 +46,8 @@ struct Hash : CellOf<CellType::hash, Basic> {
 
   // As store, but it keeps the value of a key that is there already. Returns whether it added the key.
   Result<bool> add(Value key, Value value);
+  // The same with nil, for a table that no program sees. A String key is not copied.
+  Result<bool> add_uncopied(Value key);
   // Adds one to the key's value, which starts as zero. False, having done nothing, unless that is a modest Integer.
   Result<bool> increment(Value key);
   // Removes the first entry and reads it. False if there is none.
