@@ -5,6 +5,7 @@
 #include "core/io/reader.h"
 #include "core/system/system_call.h"
 #include "loader/extension.h"
+#include "runtime/calls/inlined_builtin.h"
 
 namespace shinku {
 namespace {
@@ -52,13 +53,13 @@ struct builtin_detail::ParameterHold<StringIO*> {
 
 namespace {
 
-Result<Cursor*> cursor_of(StringIO* io) {
+[[gnu::always_inline]] inline Result<Cursor*> cursor_of(StringIO* io) {
   if (!io->cursor) return raise(classes.io_error, "uninitialized stream");
   claim(io->cursor, Access::write);
   return io->cursor.get();
 }
 
-Result<Cursor*> readable(StringIO* io) {
+[[gnu::always_inline]] inline Result<Cursor*> readable(StringIO* io) {
   return io->is_readable() ? cursor_of(io) : raise(classes.io_error, "not opened for reading");
 }
 Result<Cursor*> writable(StringIO* io) {
@@ -188,8 +189,10 @@ Value read_bytes(StringIO* io, int64_t count, Value /*buffer*/) {
 
 Value getbyte(StringIO* io) {
   Cursor* cursor = TRY(readable(io));
-  if (cursor->rest().empty()) return Value::nil();
-  return Value::fixnum(static_cast<uint8_t>(cursor->string->bytes()[cursor->position++]));
+  std::string_view rest = cursor->rest();
+  if (rest.empty()) return Value::nil();
+  cursor->position++;
+  return Value::fixnum(static_cast<uint8_t>(rest[0]));
 }
 
 Value getc(StringIO* io) {
@@ -269,12 +272,12 @@ EXTENSION("stringio") {
   define_method(klass, "pos=", set_position);
   define_method(klass, "lineno", line_number);
   define_method(klass, "lineno=", set_line_number);
-  define_method(klass, "eof?", is_eof);
+  define_method(klass, "eof?", inlined<is_eof>());
   define_method(klass, "closed_read?", is_closed_for_reading);
   define_method(klass, "closed_write?", is_closed_for_writing);
   define_method(klass, "write", write);
   define_method(klass, "truncate", truncate);
-  define_method(klass, "getbyte", getbyte);
+  define_method(klass, "getbyte", inlined<getbyte>());
   define_method(klass, "getc", getc);
   define_method(klass, "gets", read_last_line);
   define_primitive("stringio_attach", attach);

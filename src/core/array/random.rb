@@ -4,7 +4,6 @@ class Array
   def shuffle!(random: Random) = Primitive.array_shuffle(self, random)
 
   def sample(count = Primitive.undefined, random: Random)
-    random = nil if Primitive.same?(random, Random)
     count = Primitive.to_long(count) unless Primitive.undefined?(count)
     size = Primitive.array_size(self)
     return Primitive.array_at(self, size < 2 ? 0 : Primitive.random_index(random, size)) if Primitive.undefined?(count)
@@ -12,20 +11,6 @@ class Array
     drawn = Primitive.array_sample(self, count > size ? size : count, random)
     Primitive.array_size(self) < size ? drawn.first(Primitive.array_size(self)) : drawn # The generator may shrink it.
   end
-end
-
-def Primitive.array_shuffle(array, random)
-  random = nil if Primitive.same?(random, Random)
-  Primitive.check_mutable(array)
-  size = remaining = Primitive.array_size(array)
-  while remaining > 1
-    other = Primitive.random_index(random, remaining)
-    Primitive.raise(RuntimeError, "modified during shuffle") if Primitive.array_size(array) != size
-    last = Primitive.array_at(array, remaining -= 1)
-    Primitive.array_store(array, remaining, Primitive.array_at(array, other))
-    Primitive.array_store(array, other, last)
-  end
-  array
 end
 
 def Primitive.array_sample(array, count, random)

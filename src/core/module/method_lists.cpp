@@ -1,4 +1,6 @@
 // Listing the methods of modules and objects.
+#include <bit>
+
 #include "runtime/calls/builtin.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
@@ -28,17 +30,16 @@ class MethodList {
 
   void add(Module* module) {
     if (!module->methods) return;
+    seen_->reserve(std::bit_ceil(seen_->size() + module->methods->size()));
     for (auto [name, entry] : *module->methods.get()) {
-      if (!seen_->find_identical(name).is_undefined()) continue;
-      seen_->store_identical(name, entry);
-      if (is_selected(entry.as<Method>(), selection_)) names_->push(name);
+      if (seen_->add(name, entry).value && is_selected(entry.as<Method>(), selection_)) names_->push(name);
     }
   }
   [[nodiscard]] Array* names() const { return names_; }
 
  private:
   unsigned selection_;
-  Hash* seen_ = new_identity_hash();
+  Hash* seen_ = new_hash();
   Array* names_ = new_array();
 };
 

@@ -126,6 +126,12 @@ template <class Source>
 static Value draw_integer(Source& source, Value limit) {
   if (limit.is_fixnum()) [[likely]] {
     uint64_t most = limit.as_fixnum() - 1;
+    if (most - 1 < UINT32_MAX) [[likely]] {
+      uint32_t word = 0;
+      auto bound = static_cast<uint32_t>(most);
+      TRY(draw_words(source, &bound, std::clamp<size_t>(std::bit_width(bound), 1, 32), &word));
+      return Value::fixnum(word);
+    }
     uint64_t number = 0;
     TRY(draw_words(source, reinterpret_cast<uint32_t*>(&most), std::bit_width(most),
                    reinterpret_cast<uint32_t*>(&number)));
@@ -159,6 +165,19 @@ static Value random_index(Value source, Value size) {
   int64_t index = TRY(coerce_to_int(TRY(coerce_to_integer(drawn))));
   if (index >= 0 && index < size.as_fixnum()) return Value::fixnum(index);
   return raise(classes.range_error, "random number too ", index < 0 ? "small " : "big ", index);
+}
+
+static Value array_shuffle(Mutable<Array> array, Value source) {
+  size_t size = array->size();
+  for (size_t remaining = size; remaining > 1;) {
+    size_t other = TRY(random_index(source, Value::fixnum(remaining--))).as_fixnum();
+    if (array->size() != size) return raise(classes.runtime_error, "modified during shuffle");
+    TRY(check_mutable(array.value()));
+    Value last = array->at(remaining);
+    array->store(remaining, array->at(other));
+    array->store(other, last);
+  }
+  return array.value();
 }
 
 // The primitive of that name takes any other limit.
@@ -293,6 +312,7 @@ BUILTINS {
 
   define_primitive("random_float", random_float);
   define_primitive("random_integer", random_integer);
+  define_primitive("array_shuffle", array_shuffle);
   define_primitive("random_index", random_index);
 }
 
