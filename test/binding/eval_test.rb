@@ -43,7 +43,8 @@ test "the same text evaluates afresh in each scope" do
   first = ->(a, b) { binding }
   second = ->(b, a) { binding }
   third = ->(b) { binding }
-  results = Array.new(4) { [first.call(1, 2), second.call(1, 2), third.call(3)].map { _1.eval("defined?(a) && a - b") } }
+  scopes = [first.call(1, 2), second.call(1, 2), third.call(3)]
+  results = Array.new(4) { scopes.map { _1.eval("defined?(a) && a - b") } }
   assert_equal [[-1, 1, nil]] * 4, results
   assert_equal([0, 1, 2, 3], Array.new(4) { |n| Module.new { const_set(:N, n) }.module_eval("N", __FILE__, __LINE__) })
   assert_equal(%w[0 1 2 3], Array.new(4) { |n| first.call(n, n).eval("/\#{a}/o").source })

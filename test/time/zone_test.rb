@@ -40,7 +40,7 @@ test "an offset has hours, and perhaps minutes and seconds, with or without colo
   offsets = %w[+09 -0930 +09:30 +093015 -09:30:15 A Y].map { Time.at(0, in: _1).utc_offset }
   assert_equal [32_400, -34_200, 34_200, 34_215, -34_215, 3600, -43_200], offsets
   assert(%w[-00:00 Z UTC].all? { Time.at(0, in: _1).utc? })
-  ["", "+", "+9", "+09:", "+09:3", "+09:60", "+0930:15", "+09:3015", "+09:30:15:", "+24:00", "J", "09:00"].each do |name|
+  ["", "+", "+9", "+09:", "+09:3", "+09:60", "+0930:15", "+09:3015", "+09:30:15:", "+24:00", "J", "0900"].each do |name|
     assert_raises(ArgumentError) { Time.at(0, in: name) }
   end
 end
