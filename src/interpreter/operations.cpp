@@ -50,7 +50,10 @@ Value find_or_fill(Function* function, uint32_t site, Make make) {
 // An empty access makes the site megamorphic.
 void remember_access(Function* function, uint32_t site, IvarAccess access) {
   auto& cache = cache_at<IvarCache>(function->sites, IvarSite{site});
-  if (!cache.history && (cache.latest || !access)) {
+  auto is_free = [&](IvarAccess known) {
+    return !known || (access && is_outgrown(known.shape_id()) && !is_outgrown(access.shape_id()));
+  };
+  if (!cache.history && (!is_free(cache.latest) || !access)) {
     ValueBuffer* history = new_value_buffer(site_history_size);
     history->slots()[0] = Value::from_bits(cache.latest.bits());
     store_site(function, site + 1, history);
@@ -58,7 +61,8 @@ void remember_access(Function* function, uint32_t site, IvarAccess access) {
   if (access) cache.latest = access;
   if (!cache.history) return;
   Value* end = cache.history->slots() + site_history_size;
-  Value* unused = std::find(cache.history->slots(), end, Value());
+  Value* unused =
+      std::find_if(cache.history->slots(), end, [&](Value each) { return is_free(IvarAccess(each.bits())); });
   if (access && unused != end) {
     *unused = Value::from_bits(access.bits());
   } else {

@@ -7,6 +7,7 @@
 #include "interpreter/tiering.h"
 #include "jit/code_memory.h"
 #include "jit/compile_queue.h"
+#include "jit/entries.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/hooks.h"
@@ -114,6 +115,7 @@ void CompiledCode::retire() {
   Tiers::Version* version = tiers->find({function, entry_pc});
   if (version->code != this) return;
   version->code = nullptr;
+  point_known_calls_at(*version, nullptr);
   for (Site site : failed_sites) {
     uint8_t& count = tiers->failures[site];
     count = std::min(count + 1, UINT8_MAX);

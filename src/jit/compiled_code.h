@@ -44,6 +44,7 @@ struct CompiledCode : Native<CompiledCode> {
   std::vector<MachineCode::Call> calls;
   ExitTable exits;
   std::forward_list<GeneralCall> general_calls;
+  std::forward_list<ShapeSets> shape_sets;  // Of its sites.
   OriginTable origins;
 
   uint32_t exits_left = 0;       // Failed speculations until it is compiled again.
@@ -79,6 +80,7 @@ struct Tiers : Native<Tiers> {
     Site entry;
     std::unique_ptr<Version> older;
     CompiledCode* code = nullptr;
+    Entry call_entry = nullptr;  // For compiled callers that know the block which an iterator gets.
     uint16_t sample_count = 0;
     uint16_t compile_count = 0;
   };

@@ -23,7 +23,18 @@ static Value enter_iterator(Value* slots, CallInfo info, Cell* callee, Block* pa
   return (code && code->entry() ? code->entry() : interpreting_entry(function))(slots, info, callee, passed);
 }
 
+const Entry* iterator_entry_word(Function* iterator, Function* block) {
+  Tiers::Version& version = Tiers::of(block)->find_or_add({iterator, by_call});
+  if (!version.call_entry) point_known_calls_at(version, version.code);
+  return &version.call_entry;
+}
+
+void point_known_calls_at(Tiers::Version& version, const CompiledCode* code) {
+  version.call_entry = code && code->entry() ? code->entry() : enter_iterator;
+}
+
 void point_calls_at(Function* function, const CompiledCode* code) {
+  point_known_calls_at(*code->tiers->find({function, by_call}), code);
   function->entry = Tiers::of(function)->is_iterator ? enter_iterator : code->entry();
 }
 

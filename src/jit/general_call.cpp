@@ -18,11 +18,27 @@ Value call_spread(Value* slots, const GeneralCall* call, Block* block, Context* 
   return dispatch_at(call->point, {slots, call->info}, block, context, self);
 }
 
+static void fill_sets(const GeneralCall* call, const CallRecord* record) {
+  for (const auto& set : call->sets) {
+    if (set && set->meaning().method == record->method) set->offer(record);
+  }
+}
+
+[[gnu::noinline]] static Value look_up_and_call(Value* slots, const GeneralCall* call, Block* block, Context* context,
+                                                Value self) {
+  CallRecord* record = record_for_shape(shape_id_of(slots[0]), call->name, call->caller);
+  bool is_direct =
+      record->is_public || (call->point.flags.has(CallFlags::allows_private) && record->method && !record->is_refined);
+  if (!is_direct) return call_spread(slots, call, block, context, self);
+  if (slots[0].is_cell()) fill_sets(call, record);
+  return call_record(record, {slots, call->info}, block);
+}
+
+// Its usual case needs no frame.
 Value call_any_shape(Value* slots, const GeneralCall* call, Block* block, Context* context, Value self) {
-  CallRecord* record = record_for_shape(shape_id_of(slots[0]), call->name, call->point.caller());
-  if (record->is_public || (call->point.flags.has(CallFlags::allows_private) && record->method && !record->is_refined))
-    return call_record(record, {slots, call->info}, block);
-  return call_spread(slots, call, block, context, self);
+  CallRecord* record = recent_record_for_shape(shape_id_of(slots[0]), call->name, call->caller);
+  if (!record || !record->is_public || call->sets[0]) return look_up_and_call(slots, call, block, context, self);
+  return call_record(record, {slots, call->info}, block);
 }
 
 Value super_any_shape(Value* slots, const GeneralCall* call, Block* block, Context* context, Value self) {
@@ -32,6 +48,7 @@ Value super_any_shape(Value* slots, const GeneralCall* call, Block* block, Conte
     return call_spread(slots, call, block, context, self);
   CallRecord* record = record_for_shape(shape_id_of(slots[0]), running->original_name, running);
   if (!record->method || record->is_refined) return call_spread(slots, call, block, context, self);
+  if (slots[0].is_cell()) fill_sets(call, record);
   return call_record(record, {slots, call->info}, block);
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "interpreter/calls.h"
+#include "runtime/objects/shape_set.h"
 
 namespace shinku::jit {
 
 struct GeneralCall {
   Symbol name;
   CallInfo info;
+  const Method* caller;  // That of the point.
+  ShapeSets sets;        // What the code has tested before, for the calls to fill.
   CallPoint point;
 };
 

@@ -317,6 +317,19 @@ Value describe(StringScanner* self) {
 
 Value inspect_scanner(StringScanner* self) { return call_primitive("binary_if_ascii"_sym, TRY(describe(self))); }
 
+template <Value (*Read)(Scanner)>
+Value read_if_ready(Value receiver) {
+  auto* self = receiver.try_as<StringScanner>();
+  bool is_ready = self && may_access(self, Access::write) && self->string && may_access(self->string, Access::read);
+  return is_ready ? Read({{self}}) : Value::undefined();
+}
+
+// For a method that changes nothing, and cannot fail.
+template <Value (*Read)(Scanner)>
+void define_reader(Module* klass, const char* name, TypeSet result) {
+  define_method(klass, name, inlined<Read>(), {.leaf = reads(read_if_ready<Read>).or_declines(), .result = result});
+}
+
 void define_scanning(Module* klass) {
   using enum Direction;
   define_method(klass, "scan", inlined<scan<anchored, true, true>>());
@@ -332,7 +345,7 @@ void define_scanning(Module* klass) {
   define_method(klass, "getch", take_next<true>);
   define_method(klass, "get_byte", take_next<false>);
   define_method(klass, "scan_byte", inlined<scan_byte>());
-  define_method(klass, "peek_byte", inlined<peek_byte>());
+  define_reader<peek_byte>(klass, "peek_byte", types::fixnum | types::nil);
   define_method(klass, "scan_integer", scan_integer);
   define_method(klass, "peek", peek);
   define_method(klass, "unscan", unscan);
@@ -349,7 +362,7 @@ Value terminate(Scanner self) {
 }
 
 void define_position(Module* klass) {
-  for (const char* name : {"pos", "pointer"}) define_method(klass, name, inlined<position>());
+  for (const char* name : {"pos", "pointer"}) define_reader<position>(klass, name, types::fixnum);
   for (const char* name : {"pos=", "pointer="}) define_method(klass, name, inlined<set_position>());
   for (const char* name : {"beginning_of_line?", "bol?"}) define_method(klass, name, is_at_line_start);
   define_method(
@@ -357,7 +370,7 @@ void define_position(Module* klass) {
       +[](Scanner self) { return Value::fixnum(int64_t(char_index_of(self->string, self->position))); });
   define_method(klass, "reset", reset);
   define_method(klass, "terminate", terminate);
-  define_method(klass, "eos?", inlined<is_at_end>());
+  define_reader<is_at_end>(klass, "eos?", types::boolean);
   define_method(
       klass, "rest?", +[](Scanner self) { return Value::boolean(!self->rest().empty()); });
   define_method(
@@ -369,8 +382,8 @@ void define_position(Module* klass) {
 void define_last_match(Module* klass) {
   define_method(
       klass, "matched?", +[](Scanner self) { return Value::boolean(self->span_count > 0); });
-  define_method(klass, "matched", if_matched<matched>);
-  define_method(klass, "matched_size", inlined<if_matched<matched_size>>());
+  define_reader<if_matched<matched>>(klass, "matched", types::string | types::nil);
+  define_reader<if_matched<matched_size>>(klass, "matched_size", types::fixnum | types::nil);
   define_method(klass, "pre_match", if_matched<pre_match>);
   define_method(klass, "post_match", if_matched<post_match>);
   define_method(klass, "size", if_matched<group_count>);

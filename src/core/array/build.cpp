@@ -15,27 +15,39 @@ static Value literal(Module* klass, Rest elements) {
 static Value try_convert_to_array(Value, Value object) { return Value::cell_or_nil(TRY(try_coerce_to_array(object))); }
 
 // All of Array#initialize but the yielding. Returns how many elements the block has to give.
+// For an empty Array, and arguments that call for no warning. It gives how many elements the block is to make.
+static Value initialize_with_size(Mutable<Array> self, int64_t count, Value value, Value has_block) {
+  if (has_block.is_truthy()) {
+    self->reserve(count);
+    return Value::fixnum(count);
+  }
+  self->fill(0, count, value.is_undefined() ? Value::nil() : value);
+  return Value::fixnum(0);
+}
+
+static Value initialize_plainly(Mutable<Array> self, Fixnum count, Value value, Value has_block) {
+  bool is_plain = static_cast<size_t>(count) < heap::least_checked_bytes / sizeof(Value) && self->size() == 0 &&
+                  (value.is_undefined() || !has_block.is_truthy());
+  return is_plain ? initialize_with_size(self, count, value, has_block) : Value::undefined();
+}
+
 static Value array_initialize(Mutable<Array> self, Value size, Value value, Value has_block) {
-  const Value none = Value::fixnum(0);
   if (!size.is_fixnum() && !size.is_undefined() && value.is_undefined()) {
     if (Array* other = TRY(try_coerce_to_array(size))) {
       TRY(check_mutable(self.value()));
       self->replace(other);
-      return none;
+      return Value::fixnum(0);
     }
   }
   int64_t count = size.is_undefined() ? 0 : TRY(coerce_to_int(size));
   if (count < 0) return raise(classes.argument_error, "negative array size");
   TRY(check_array_size(count));
   if (self->size() != 0) self->resize(0);
-  if (!has_block.is_truthy()) {
-    self->fill(0, count, value.is_undefined() ? Value::nil() : value);
-    return none;
+  if (has_block.is_truthy()) {
+    if (size.is_undefined()) TRY(warn(WarningLevel::verbose, {"given block not used"}));
+    if (!value.is_undefined()) TRY(warn(WarningLevel::always, {"block supersedes default value argument"}));
   }
-  if (size.is_undefined()) TRY(warn(WarningLevel::verbose, {"given block not used"}));
-  if (!value.is_undefined()) TRY(warn(WarningLevel::always, {"block supersedes default value argument"}));
-  self->reserve(count);
-  return Value::fixnum(count);
+  return initialize_with_size(self, count, value, has_block);
 }
 
 // The capacity is only a hint, since a block may break long before it is used up.
@@ -160,7 +172,8 @@ BUILTINS {
   define_method(array, "transpose", transpose);
   define_method(array, "flatten", flatten);
   define_method(array, "flatten!", flatten_bang);
-  define_primitive("array_initialize", inlined<array_initialize>());
+  define_primitive("array_initialize", inlined<array_initialize>(),
+                   {.leaf = writes(initialize_plainly).or_declines(), .result = types::fixnum});
   define_primitive("array_with_capacity", inlined<array_with_capacity>(),
                    {.leaf = reads(array_with_capacity), .result = types::array});
   define_primitive("array_check_size", array_check_size);

@@ -7,5 +7,6 @@ namespace shinku {
 
 // For dup and clone.
 Status copy_finalizers(Cell* original, Cell* copy);
+bool has_finalizers(Cell* object);
 
 }  // namespace shinku

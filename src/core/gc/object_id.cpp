@@ -105,9 +105,10 @@ Value object_with_id(ToInt id) {
 
 }  // namespace
 
+bool has_finalizers(Cell* object) { return may_be_watched(object) && is_watched(object); }
+
 Status copy_finalizers(Cell* original, Cell* copy) {
-  if (!may_be_watched(original)) return success;
-  if (!is_watched(original)) return success;
+  if (!has_finalizers(original)) return success;
   TRY(call_primitive("copy_finalizers"_sym, original, copy));
   return success;
 }

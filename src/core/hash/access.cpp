@@ -23,13 +23,22 @@ static Value store(Mutable<Hash> self, Value key, Value value) {
   return value;
 }
 
-static Value get_without_proc(Hash* self, Value key) {
-  Value value = self->find(key);
-  return value.is_undefined() && !self->has(Hash::default_proc_flag) ? self->fallback.get() : value;
+static Value find_plainly(Hash* self, Value key, Value code) { return self->find_plainly(key, code); }
+
+static Value get_plainly(Hash* self, Value key, Value code) {
+  Value value = self->find_plainly(key, code);
+  if (value.is_undefined() && !self->has(Hash::default_proc_flag)) return self->fallback;
+  return value.is_unwind() ? Value::undefined() : value;
+}
+
+static Value has_plain_key(Hash* self, Value key, Value code) {
+  Value value = self->find_plainly(key, code);
+  return value.is_unwind() ? Value::undefined() : Value::boolean(!value.is_undefined());
 }
 
 static Value store_plainly(Mutable<Hash> self, Value key, Value value) {
-  return self->iterations != 0 || self->is_large_and_full() ? Value::undefined() : store(self, key, value);
+  bool is_plain = self->is_plain_key(key) && self->iterations == 0 && !self->is_large_and_full();
+  return is_plain ? store(self, key, value) : Value::undefined();
 }
 
 static Value delete_key(Mutable<Hash> self, Value key, Block* block) {
@@ -129,12 +138,13 @@ BUILTINS {
   Module* hash = classes.hash;
   set_allocator(hash, allocate_hash);
   for (const char* name : {"[]=", "store"})
-    define_method(hash, name, inlined<store>(), {Intrinsic::hash_write, writes(store_plainly).or_declines()});
+    define_method(hash, name, inlined<store>(), {.leaf = writes(store_plainly).or_declines()});
   for (const char* name : {"size", "length"}) define_method(hash, name, inlined<size>(), {Intrinsic::size});
   for (const char* name : {"key?", "has_key?", "include?", "member?"})
-    define_method(hash, name, inlined<has_key>(), {Intrinsic::hash_lookup, reads(has_key), types::boolean});
+    define_method(hash, name, inlined<has_key>(),
+                  {Intrinsic::hash_lookup, reads(has_plain_key).or_declines(), types::boolean});
   define_private_method(hash, "initialize", initialize);
-  define_method(hash, "[]", inlined<get>(), {Intrinsic::hash_read, reads(get_without_proc).or_declines()});
+  define_method(hash, "[]", inlined<get>(), {Intrinsic::hash_read, reads(get_plainly).or_declines()});
   define_method(hash, "empty?", inlined<is_empty>(), {Intrinsic::is_empty});
   define_method(hash, "dig", dig);
   define_method(hash, "delete", delete_key);
@@ -147,9 +157,10 @@ BUILTINS {
   define_method(hash, "default_proc=", set_default_proc);
   define_primitive("hash_get", inlined<get>());
   define_primitive("hash_size", inlined<size>(), {Intrinsic::size});
-  define_primitive("hash_key?", inlined<has_key>());
-  define_primitive("hash_find", inlined<hash_find>(), {Intrinsic::hash_lookup, reads(hash_find)});
-  define_primitive("hash_store", inlined<store>());
+  define_primitive("hash_key?", inlined<has_key>(),
+                   {Intrinsic::hash_lookup, reads(has_plain_key).or_declines(), types::boolean});
+  define_primitive("hash_find", inlined<hash_find>(), {Intrinsic::hash_find, reads(find_plainly)});
+  define_primitive("hash_store", inlined<store>(), {.leaf = writes(store_plainly).or_declines()});
   define_primitive("hash_add", inlined<hash_add>());
   define_primitive("hash_increment", inlined<hash_increment>());
   define_primitive("hash_remove", hash_remove);

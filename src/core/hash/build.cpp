@@ -70,8 +70,7 @@ static Value replace(Mutable<Hash> self, ToHash other) {
   return self.value();
 }
 
-// Of the same class, with the same default and instance variables.
-static Hash* duplicate(Hash* hash) {
+Hash* duplicate_hash(Hash* hash) {
   auto* copy = allocate_hash(class_of(hash)).as<Hash>();
   copy->replace(hash);
   copy_default(copy, hash);
@@ -97,7 +96,7 @@ static Value update(Mutable<Hash> self, Rest others, Block* block) {
   return self.value();
 }
 
-static Value merge(Hash* self, Rest others, Block* block) { return update({{duplicate(self)}}, others, block); }
+static Value merge(Hash* self, Rest others, Block* block) { return update({{duplicate_hash(self)}}, others, block); }
 
 static Value rehash(Hash* self) {
   TRY(check_not_iterating(self, "rehash during iteration"));
@@ -164,7 +163,7 @@ static Value compact_bang(Mutable<Hash> self) {
 }
 
 static Value compact(Hash* self) {
-  Hash* result = duplicate(self);
+  Hash* result = duplicate_hash(self);
   TRY(compact_bang({{result}}));
   return result;
 }
@@ -176,7 +175,7 @@ static Value is_ruby2_keywords_hash(Value, Value hash) {
 
 static Value ruby2_keywords_hash(Value, Value hash) {
   if (!hash.is<Hash>()) return raise_wrong_type(hash, "Hash");
-  Hash* copy = duplicate(hash.as<Hash>());
+  Hash* copy = duplicate_hash(hash.as<Hash>());
   copy->set_flag(Hash::ruby2_keywords_flag);
   return copy;
 }

@@ -27,4 +27,7 @@ inline Hash* new_hash_like(Hash* model, size_t capacity = 0) {
   return hash;
 }
 
+// Of the same class, with the same default and instance variables.
+Hash* duplicate_hash(Hash* hash);
+
 }  // namespace shinku

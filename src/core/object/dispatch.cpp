@@ -5,6 +5,8 @@
 #include "runtime/calls/call.h"
 #include "runtime/calls/foreign_frame.h"
 #include "runtime/calls/function.h"
+#include "runtime/calls/tracing.h"
+#include "runtime/modules/call_record.h"
 #include "runtime/values/array.h"
 #include "runtime/values/string.h"
 
@@ -20,10 +22,20 @@ Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
   Symbol name = given.identifier();
   if (!name) [[unlikely]]
     return call_method_missing(receiver, given.symbol(), arguments.without_first(), block, MissingReason::undefined);
+  if (flags != 0) record_for_shape(shape_id_of(receiver), name);  // For the next time.
   return send(receiver, name, arguments.without_first(), block, {.flags = flags, .cref = refining_scope(name)});
 }
 
+// Only a name that a method has had can be at hand. A chain of sends, which could use up the stack, has more arguments.
 Value send_any(Value* slots, CallInfo info, Cell*, Block* block) {
+  constexpr uint32_t most_arguments = 8;
+  if (info.bits - 1 < most_arguments && slots[1].is_symbol() && !traces_builtins()) {
+    CallRecord* record = recent_record_for_shape(shape_id_of(slots[0]), slots[1].peek_symbol());
+    if (record && record->method && !record->is_refined) {
+      slots[1] = slots[0];
+      return call_record(record, CallArguments{slots, info}.without_first(), block);
+    }
+  }
   return send_by_name({slots, info}, block, CallFlags::allows_private);
 }
 

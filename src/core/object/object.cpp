@@ -1,5 +1,6 @@
 // What every object has: identity, a class, instance variables and copies.
 #include "core/gc/finalizers.h"
+#include "core/hash/hash.h"
 #include "core/module/copy.h"
 #include "core/module/definition.h"
 #include "core/module/names.h"
@@ -120,6 +121,13 @@ Result<Cell*> allocate_copy(Value original) {
   return copy;
 }
 
+// A long Array lends its elements, which may invalidate the compiled code that calls this.
+Value copy_plain_collection(Value self) {
+  if (self.is<String>() || has_finalizers(self.as_cell())) return Value::undefined();
+  if (auto* hash = self.try_as<Hash>()) return duplicate_hash(hash);
+  return self.as<Array>()->size() < Array::least_borrowed_size ? copy_array(self.as<Array>()) : Value::undefined();
+}
+
 Value dup(Value self) {
   if (is_uncopyable(self)) return self;
   Cell* copy = TRY(allocate_copy(self));
@@ -226,7 +234,7 @@ BUILTINS {
   define_method(kernel, "instance_variable_defined?", is_instance_variable_defined, {Intrinsic::has_ivar});
   define_method(kernel, "remove_instance_variable", remove_instance_variable);
 
-  define_method(kernel, "dup", dup);
+  define_method(kernel, "dup", dup, {Intrinsic::duplicate, reads(copy_plain_collection).or_declines()});
   define_primitive("dup", dup);
   define_method(kernel, "clone", clone);
   define_private_method(kernel, "initialize_copy", initialize_copy);

@@ -35,6 +35,11 @@ static Value append(String* self, Value value) {
   return self;
 }
 
+static Value append_plainly(Value receiver, Text other) {
+  auto* self = receiver.as<String>();
+  return !needs_closer_check(self) && try_appending(self, other) ? receiver : Value::undefined();
+}
+
 // Joined apart from the receiver, which may be among them.
 static Result<String*> join_arguments(String* self, Values values, bool takes_code_points) {
   String* joined = new_string({}, self->encoding());
@@ -73,7 +78,8 @@ static Value append_as_bytes(Mutable<String> self, Rest values) {
 static Value clear(Mutable<String> self) { return changed_in_place(self, new_string({}, self->encoding())); }
 
 BUILTINS {
-  define_method(classes.string, "<<", inlined<append>());
+  define_method(classes.string, "<<", inlined<append>(),
+                {.leaf = writes(append_plainly).or_declines(), .result = types::string});
   define_method(classes.string, "concat", concat);
   define_method(classes.string, "prepend", prepend);
   define_method(classes.string, "append_as_bytes", append_as_bytes);

@@ -34,6 +34,11 @@ static std::optional<ByteSpan> span_at(String* string, int64_t index, int64_t co
   return ByteSpan{offset, std::min<size_t>(count, size - offset)};
 }
 
+static Value bytes_at(String* self, Fixnum index, Fixnum count) {
+  std::optional<ByteSpan> span = span_at(self, index, count);
+  return span ? Value(new_substring(self, *span)) : Value::nil();
+}
+
 static Value byteslice(String* self, Value selector, Optional<Value> count) {
   std::optional<ByteSpan> span;
   if (Range* range = count ? nullptr : TRY(try_coerce_to_range(selector))) {
@@ -96,8 +101,9 @@ static Value sum(String* self, Optional<ToInt> bits) {
 BUILTINS {
   define_method(classes.string, "bytesize", inlined<bytesize>(), {Intrinsic::size});
   define_method(classes.string, "getbyte", inlined<getbyte>(), {Intrinsic::string_byte});
-  define_method(classes.string, "setbyte", inlined<setbyte>());
-  define_method(classes.string, "byteslice", inlined<byteslice>());
+  define_method(classes.string, "setbyte", inlined<setbyte>(), {Intrinsic::string_store_byte});
+  define_method(classes.string, "byteslice", inlined<byteslice>(),
+                {.leaf = reads(bytes_at), .result = types::string | types::nil});
   define_method(classes.string, "bytesplice", bytesplice);
   define_method(classes.string, "sum", sum);
   define_primitive("string_bytesize", inlined<bytesize>());

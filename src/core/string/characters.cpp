@@ -77,10 +77,16 @@ void fill_with(char* bytes, size_t size, std::string_view pattern) {
 
 static Value length(String* self) { return Value::fixnum(char_count(self)); }
 
+static Value ascii_ord(String* self) {
+  std::string_view bytes = self->bytes();
+  bool is_ascii = !bytes.empty() && uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(self->encoding());
+  return is_ascii ? Value::fixnum(bytes[0]) : Value::undefined();
+}
+
 static Value ord(String* self) {
+  if (Value code = ascii_ord(self); !code.is_undefined()) return code;
   std::string_view bytes = self->bytes();
   if (bytes.empty()) return raise(classes.argument_error, "empty string");
-  if (uint8_t(bytes[0]) < 0x80 && is_ascii_compatible(self->encoding())) return Value::fixnum(bytes[0]);
   return Value::fixnum(TRY(first_code_point(bytes, self->encoding())).code);
 }
 
@@ -107,13 +113,13 @@ static Value reverse(String* self) {
 static Value reverse_bang(Mutable<String> self) { return changed_in_place(self, reverse(self).as<String>()); }
 
 BUILTINS {
-  define_method(classes.string, "length", inlined<length>());
-  define_method(classes.string, "size", inlined<length>());
-  define_method(classes.string, "ord", ord);
+  define_method(classes.string, "length", inlined<length>(), {Intrinsic::string_length, reads(length), types::fixnum});
+  define_method(classes.string, "size", inlined<length>(), {Intrinsic::string_length, reads(length), types::fixnum});
+  define_method(classes.string, "ord", ord, {.leaf = reads(ascii_ord).or_declines(), .result = types::fixnum});
   define_method(classes.string, "chr", chr);
   define_method(classes.string, "reverse", reverse);
   define_method(classes.string, "reverse!", reverse_bang);
-  define_primitive("string_length", inlined<length>());
+  define_primitive("string_length", inlined<length>(), {Intrinsic::string_length, reads(length), types::fixnum});
 }
 
 }  // namespace shinku

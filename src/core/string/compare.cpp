@@ -22,10 +22,10 @@ int compare_strings(String* left, String* right) {
   return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());
 }
 
-static Value equal_strings(String* self, String* other) { return Value::boolean(strings_equal(self, other)); }
+static Value equal_strings(Text self, Text other) { return Value::boolean(strings_equal(self, other)); }
 
 static Value equal(String* self, Value other) {
-  if (auto* string = other.try_as<String>()) return equal_strings(self, string);
+  if (auto* string = other.try_as<String>()) return equal_strings({self}, {string});
   if (!TRY(responds_to(other, "to_str"_sym))) return Value::boolean(false);
   return Value::boolean(TRY(values_equal(other, self)));
 }
@@ -97,9 +97,9 @@ static Value is_empty(String* self) { return Value::boolean(self->size() == 0); 
 
 BUILTINS {
   Module* string = classes.string;
-  define_method(string, "==", inlined<equal>(), {.leaf = reads(equal_strings), .result = types::boolean});
-  define_method(string, "===", inlined<equal>(), {.leaf = reads(equal_strings), .result = types::boolean});
-  define_method(string, "eql?", is_eql, {.leaf = reads(equal_strings), .result = types::boolean});
+  define_method(string, "==", inlined<equal>(), {Intrinsic::string_equal, reads(equal_strings), types::boolean});
+  define_method(string, "===", inlined<equal>(), {Intrinsic::string_equal, reads(equal_strings), types::boolean});
+  define_method(string, "eql?", is_eql, {Intrinsic::string_equal, reads(equal_strings), types::boolean});
   define_method(string, "hash", builtin_hash);
   define_method(string, "<=>", compare);
   define_method(string, "casecmp", casecmp);

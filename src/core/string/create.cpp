@@ -35,6 +35,8 @@ static Value replace(Mutable<String> self, ToStr other) {
   return self.value();
 }
 
+static Value copy_plain(Text self) { return copy_string(self); }
+
 static Value dup(String* self) {
   if (is_plain(self) && has_core_method(self, "initialize_copy"_sym)) return copy_string(self);
   Value slots[] = {self};
@@ -102,14 +104,14 @@ BUILTINS {
   define_private_method(string, "initialize", initialize);
   define_private_method(string, "initialize_copy", replace);
   define_method(string, "replace", replace);
-  define_method(string, "dup", dup);
-  define_method(string, "freeze", freeze);
-  define_method(string, "+@", unary_plus);
+  define_method(string, "dup", dup, {Intrinsic::duplicate, reads(copy_plain), types::string});
+  define_method(string, "freeze", freeze, {Intrinsic::freeze, {}, types::string});
+  define_method(string, "+@", unary_plus, {.leaf = reads(unary_plus), .result = types::string});
   define_method(string, "-@", unary_minus);
   define_method(string, "dedup", unary_minus);
   define_method(string, "to_s", to_s, {Intrinsic::plain_string});
   define_method(string, "to_str", to_s, {Intrinsic::plain_string});
-  define_method(string, "+", plus);
+  define_method(string, "+", plus, {.result = types::string});
   define_method(string, "*", times);
 }
 

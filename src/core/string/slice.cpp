@@ -58,11 +58,14 @@ static Result<Selection> select(String* self, Value selector, Optional<Value> co
   return span && span->count > 0 ? span : Selection();
 }
 
+static Value char_at(String* self, Fixnum index) {
+  if (static_cast<size_t>(index) < self->size() && has_single_byte_chars(self)) return new_char_at(self, index);
+  Selection span = byte_span_of(self, index, 1);
+  return span && span->count > 0 ? Value(new_substring(self, *span)) : Value::nil();
+}
+
 static Value slice(String* self, Value selector, Optional<Value> count) {
-  if (selector.is_fixnum() && !count && static_cast<size_t>(selector.as_fixnum()) < self->size() &&
-      has_single_byte_chars(self)) {
-    return new_substring(self, selector.as_fixnum(), 1);
-  }
+  if (selector.is_fixnum() && !count) return char_at(self, {selector});
   if (auto* regexp = selector.try_as<Regexp>()) return slice_by_regexp(self, regexp, count.value_or(Value::fixnum(0)));
   Selection span = TRY(select(self, selector, count));
   if (!span) return Value::nil();
@@ -144,12 +147,13 @@ static Value insert(String* self, ToInt index, ToStr other) {
 }
 
 BUILTINS {
-  define_method(classes.string, "[]", inlined<slice>());
-  define_method(classes.string, "slice", inlined<slice>());
+  BuiltinTraits slicing{.leaf = reads(char_at), .result = types::string | types::nil};
+  define_method(classes.string, "[]", inlined<slice>(), slicing);
+  define_method(classes.string, "slice", inlined<slice>(), slicing);
   define_method(classes.string, "slice!", slice_bang);
   define_method(classes.string, "[]=", store);
   define_method(classes.string, "insert", insert);
-  define_primitive("string_slice", inlined<slice>());
+  define_primitive("string_slice", inlined<slice>(), slicing);
 }
 
 }  // namespace shinku

@@ -35,9 +35,19 @@ bool prepare_to_change(Builder& b, BuiltinCall& call) {
   return true;
 }
 
-bool can_check(ParameterKind kind) {
-  return kind == ParameterKind::value || kind == ParameterKind::string || kind == ParameterKind::array;
+// None if a check of the type is not enough.
+Type type_of_parameter(ParameterKind kind) {
+  switch (kind) {
+    case ParameterKind::value: return types::any;
+    case ParameterKind::fixnum: return types::fixnum;
+    case ParameterKind::string:
+    case ParameterKind::text: return types::string;
+    case ParameterKind::array: return types::array;
+    default: return types::none;
+  }
 }
+
+bool is_only_read(ParameterKind kind) { return kind >= ParameterKind::string && kind <= ParameterKind::hash; }
 
 }  // namespace
 
@@ -48,22 +58,19 @@ Node* call_leaf(Builder& b, const BuiltinCall& call) {
     return b.box(b.call_c(Op::call_pure, leaf.function, {to_double(b, call.arguments[0])}, types::raw_double));
   std::vector<Node*> inputs{call.receiver};
   inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
-  for (size_t index = 1; index < inputs.size(); index++) {
+  for (size_t index = 0; index < inputs.size(); index++) {
     ParameterKind kind = leaf.parameters[index];
-    if (!can_check(kind)) return nullptr;
-    if (kind != ParameterKind::value)
-      b.require_type(inputs[index], kind == ParameterKind::string ? types::string : types::array);
+    if (kind == ParameterKind::text) inputs[index] = b.text_of(inputs[index]);
+    if (index > 0 && !may_be(inputs[index]->type, type_of_parameter(kind))) return nullptr;
   }
   for (size_t index = 0; index < inputs.size(); index++) {
     ParameterKind kind = leaf.parameters[index];
-    if (kind != ParameterKind::value && !is_mutable(kind)) claim(b, inputs[index], Access::read);
+    if (index > 0) b.require_type(inputs[index], type_of_parameter(kind));
+    if (is_only_read(kind)) claim(b, inputs[index], Access::read);
   }
   Op op = leaf.effect == Leaf::Effect::reads ? Op::call_reading : Op::call_writing;
   if (!leaf.may_decline) return b.call_c(op, leaf.function, inputs, call.traits.result);
-  Case quickly = [&] {
-    return b.require_type(b.call_c(op, leaf.function, inputs, call.traits.result | types::undefined), types::defined);
-  };
-  return b.usually(quickly, [&] { return call_entry(b, call.method, call); });
+  return b.require_type(b.call_c(op, leaf.function, inputs, call.traits.result | types::undefined), types::defined);
 }
 
 Node* inline_builtin(Builder& b, Method* method, const Call& given) {

@@ -8,7 +8,9 @@
 #include "jit/builder/builtins.h"
 #include "jit/builder/claims.h"
 #include "jit/builder/instructions.h"
+#include "jit/builder/shape_sets.h"
 #include "jit/builder/variables.h"
+#include "jit/entries.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/modules/module.h"
 #include "runtime/threads/ractor.h"
@@ -34,11 +36,11 @@ bool calls_alike(const CallRecord* left, const CallRecord* right, size_t record_
 
 }  // namespace
 
-const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info) {
-  return &b.code->general_calls.emplace_front(GeneralCall{point.name(), {info}, point});
+const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info, const ShapeSets& sets) {
+  return &b.code->general_calls.emplace_front(GeneralCall{point.name(), {info}, point.caller(), sets, point});
 }
 
-Node* call_generally(Builder& b, const CallPoint& point, const Call& given) {
+Node* call_generally(Builder& b, const CallPoint& point, const Call& given, const ShapeSets& sets) {
   bool catches_break = point.flags.has(CallFlags::catches_break);
   const Call& call = catches_break ? *b.frame->breaking_call : given;
   bool is_ready = !catches_break && (call.is_spread || !point.flags.has(CallFlags::splat | CallFlags::keyword_hash));
@@ -46,7 +48,7 @@ Node* call_generally(Builder& b, const CallPoint& point, const Call& given) {
   std::vector<Node*> inputs = slots_for(b, call, nullptr, info);
   size_t slot_count = inputs.size();
   inputs.insert(inputs.end(),
-                {b.address(keep_call(b, point, info)), call.block, b.frame->context, b.frame->registers[0]});
+                {b.address(keep_call(b, point, info, sets)), call.block, b.frame->context, b.frame->registers[0]});
   if (catches_break) {
     inputs.push_back(b.frame->env);
     return b.call_c(Op::call, call_catching_break, inputs, types::any, slot_count);
@@ -61,6 +63,13 @@ Node* call_generally(Builder& b, const CallPoint& point, const Call& given) {
   return b.call_c(Op::call, function, inputs, types::any, slot_count);
 }
 
+static const Entry* entry_word_for(Builder& b, Method* method, const Node* block) {
+  bool is_literal = block->op == Op::stack_block && !std::bit_cast<Cell>(block->immediate).has(Block::lambda_flag);
+  Function* literal = is_literal ? b.function_of_block(block) : nullptr;
+  return literal && Tiers::of(method->function())->is_iterator ? iterator_entry_word(method->function(), literal)
+                                                               : method->entry_word();
+}
+
 Node* call_entry(Builder& b, Method* method, const Call& call) {
   // The interpreter would have to finish the frame after each `break`.
   if (b.frame->breaking_block && !call.replacement)
@@ -72,8 +81,8 @@ Node* call_entry(Builder& b, Method* method, const Call& call) {
   if (method->kind != MethodKind::ruby)
     return b.add_call(Op::call, reinterpret_cast<uintptr_t>(method->entry), inputs, traits_of(method).result,
                       slot_count, call.replacement);
-  Node* node = b.add_call(Op::call_entry, reinterpret_cast<uintptr_t>(method->entry_word()), inputs, types::any,
-                          slot_count, call.replacement);
+  Node* node = b.add_call(Op::call_entry, reinterpret_cast<uintptr_t>(entry_word_for(b, method, call.block)), inputs,
+                          types::any, slot_count, call.replacement);
   node->calls_walker = method->function()->walks_objects();
   return node;
 }
@@ -103,8 +112,8 @@ static Node* access_attribute(Builder& b, Method* method, const Call& call) {
   if (call.shape_id == 0 || call.keywords || call.arguments.size() != (reads ? 0 : 1)) return nullptr;
   if (has_guarded_ivars(shape_at(call.shape_id).klass)) return nullptr;
   Symbol name = method->payload->as_symbol();
-  IvarAccess access = IvarAccess::for_reading(call.shape_id, name);
-  if (!access || (!reads && (access.is_absent() || (call.shape_id & 1) != 0))) return nullptr;
+  IvarAccess access = (reads ? IvarAccess::for_reading : IvarAccess::for_writing)(call.shape_id, name);
+  if (!access || !can_write_in_place(access)) return nullptr;
   claim_receiver(b, call, reads ? Access::read : Access::write);
   if (reads) return read_ivar(b, call.receiver, access, name);
   write_ivar(b, call.receiver, access, name, call.arguments[0]);
@@ -155,8 +164,31 @@ CallRecord* lookup_any(Builder& b, uint32_t shape_id, Symbol name, const Method*
   return record;
 }
 
-bool add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& point, const Call& call,
-                      const Method* after) {
+// For a site that has met too many shapes to list, most of which may still have the same method.
+static ShapeSets add_set_cases(Builder& b, std::vector<Case>& cases, const std::vector<CallRecord*>& records,
+                               const Call& call) {
+  std::vector<CallRecord*> of_cells;
+  std::ranges::copy_if(records, std::back_inserter(of_cells),
+                       [](const CallRecord* record) { return !is_told_by_type(record->receiver_shape_id()); });
+  return choose_sets(
+      b, of_cells, [](const CallRecord* record) { return ShapeSet::Meaning::of(record); },
+      [&](CallRecord* record, const ShapeSet& set) {
+        cases.emplace_back([&b, &call, &set, record] {
+          // Another thread may be changing the object, which matters only to an attribute.
+          bool reads_slot = record->shortcut == Shortcut::read_slot && !ractors_exist && call.arguments.empty();
+          b.require(has_type(call.receiver, types::cell));
+          if (reads_slot) claim(b, call.receiver, Access::read);
+          b.require(is_in_set(call.receiver, set));
+          b.constant(record->method);
+          if (!reads_slot) return invoke(b, record->method, call);
+          Symbol name = record->method->payload->as_symbol();
+          return read_ivar(b, call.receiver, IvarAccess::for_reading(record->receiver_shape_id(), name), name);
+        });
+      });
+}
+
+Remainder add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& point, const Call& call,
+                           const Method* after) {
   Node* receiver = call.receiver;
   const Method* key = after ? after : point.caller();
   std::vector<CallRecord*> records = records_in(point.cache());
@@ -173,7 +205,12 @@ bool add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& poi
       is_covered = true;
     }
   }
-  if (!is_covered) return false;
+  ShapeSets sets;
+  if (!is_covered) {
+    if (!point.flags.has(CallFlags::catches_break)) sets = add_set_cases(b, cases, records, call);
+    if (!sets[0]) return {true};
+    std::erase_if(records, [](const CallRecord* record) { return record->receiver_shape_id() != shapes::nil; });
+  }
   std::vector<std::vector<CallRecord*>> groups;
   for (CallRecord* record : records) {
     auto group =
@@ -201,7 +238,7 @@ bool add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& poi
       return invoke(b, method, specific);
     });
   }
-  return true;
+  return {!is_covered, sets};
 }
 
 Node* dispatch(Builder& b, const CallPoint& point, const Call& call) {
@@ -227,8 +264,9 @@ Node* dispatch(Builder& b, const CallPoint& point, const Call& call) {
     b.require(is_equal(running, b.constant(after)));
   }
   std::vector<Case> cases;
-  bool needs_fallback = !add_method_cases(b, cases, point, call, after) || cases.empty() || b.failures() > 1;
-  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call); }) : Case());
+  Remainder rest = add_method_cases(b, cases, point, call, after);
+  bool needs_fallback = rest.is_needed || cases.empty() || b.failures() > 1;
+  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call, rest.sets); }) : Case());
 }
 
 static void build_any_call(Builder& b, Dst result, const Call& call) {

@@ -12,12 +12,16 @@ CallRecord* lookup_any(Builder& b, uint32_t shape_id, Symbol name, const Method*
 
 // Through the site, with a case for each method that it has seen.
 Node* dispatch(Builder& b, const CallPoint& point, const Call& call);
-// False if the site has seen more than these.
-bool add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& point, const Call& call,
-                      const Method* after = nullptr);
+// What add_method_cases leaves to a general call.
+struct Remainder {
+  bool is_needed;  // The site has seen more than the cases cover.
+  ShapeSets sets;  // Those that the cases test.
+};
+Remainder add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint& point, const Call& call,
+                           const Method* after = nullptr);
 // The method is looked up at run time.
-Node* call_generally(Builder& b, const CallPoint& point, const Call& call);
-const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info);
+Node* call_generally(Builder& b, const CallPoint& point, const Call& call, const ShapeSets& sets = {});
+const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info, const ShapeSets& sets = {});
 
 // These inline what they can.
 Node* invoke(Builder& b, Method* method, const Call& call);

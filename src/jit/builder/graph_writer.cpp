@@ -119,9 +119,14 @@ Function* GraphWriter::function_of_block(const Node* block) const {
   return code == fixed_fields_.end() ? nullptr : value_of(code->second).as<Function>();
 }
 
+Node* GraphWriter::text_of(Node* string) const {
+  return string->op == Op::copy_literal && string->id >= latest_change_ ? string->inputs[0] : string;
+}
+
 Node* GraphWriter::add(Op op, Type type, std::vector<Node*> inputs, int64_t immediate) {
   Node* node = graph.new_node(op, type, std::move(inputs), immediate);
   if (!block_) return node;
+  if (op == Op::call_writing || op == Op::store_byte || node->effect() == Effect::calls) note_change();
   if (Node* folded = node->effect() == Effect::pure ? fold_value(graph, node) : nullptr) return folded;
   node->block = block_;
   block_->nodes.push_back(node);

@@ -59,6 +59,11 @@ class GraphWriter {
   Node* fixed_field(Node* object, Place place, Type type = types::any);
   void set_fixed_field(Node* object, Place place, Node* value);
   void assume_fixed_field(Node* object, Place place, Node* value) { fixed_fields_[{object, place.offset}] = value; }
+  // For code that only reads a String's text: the frozen original, if it is a copy of a literal that is still
+  // unchanged. The copy may then never be made.
+  [[nodiscard]] Node* text_of(Node* string) const;
+  // From here on, as in a loop, anything that exists may have been changed.
+  void note_change() { latest_change_ = graph.node_count(); }
   // Null unless it is known.
   Function* function_of_block(const Node* block) const;
 
@@ -86,6 +91,14 @@ class GraphWriter {
   std::map<std::pair<const Node*, uint16_t>, Node*> fixed_fields_;
   std::unordered_map<const Node*, Type> known_types_;
   std::unordered_map<const Cell*, bool> dependencies_;
+  uint32_t latest_change_ = 0;  // The id of a node.
 };
+
+inline Node* masked(GraphWriter& writer, Node* number, int64_t mask) {
+  return writer.add(Op::bit_and, types::fixnum, {number, writer.fixnum(mask)});
+}
+inline Condition lacks_bits(GraphWriter& writer, Node* number, int64_t mask) {
+  return is_equal(masked(writer, number, mask), writer.fixnum(0));
+}
 
 }  // namespace shinku::jit

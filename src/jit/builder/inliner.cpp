@@ -21,6 +21,8 @@ struct Allowance {
 constexpr Allowance for_methods[] = {{12, 24000, 16}, {40, 9000, 10}, {150, 4000, 6}};
 // A block that is not inlined, or is passed to a call that is not, forces its variables into the heap.
 constexpr Allowance for_blocks[] = {{60, 24000, 24}, {800, 12000, 16}};
+// A longer loop pays for its own call.
+constexpr size_t largest_with_loop = 60;
 constexpr size_t most_recursions = 1;
 // The first tier takes in what is hardly larger than its call, and the core's iterators with their blocks.
 constexpr Allowance first_tier_for_methods{12, 1500, 3};
@@ -55,8 +57,8 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
   if (!callee->sites || !can_compile(callee)) return false;
   const BytecodeFacts::Extent& extent = extent_of(callee);
   bool brings_block = is_block || b_.function_of_block(call.block) != nullptr;
-  // A loop pays for its own call.
-  if (!brings_block && (extent.has_loop || (extent.has_block && b_.loops.is_peeling()))) return false;
+  bool has_long_loop = extent.has_loop && (extent.instruction_count > largest_with_loop || b_.loops.is_peeling());
+  if (!brings_block && (has_long_loop || (extent.has_block && b_.loops.is_peeling()))) return false;
   size_t recursions = 0;
   for (const Activation* each = b_.frame; each; each = each->caller) recursions += each->function == callee ? 1 : 0;
   if (recursions > most_recursions && (is_block || !brings_block)) return false;

@@ -39,6 +39,7 @@ void Loops::open(uint32_t last_back_edge) {
       peeled_depth_++;
       continue;
     }
+    b_.note_change();
     Join entry;
     b_.leave_to(entry);
     b_.enter(entry);

@@ -211,13 +211,14 @@ Node* operate(Builder& b, Operator op, const Call& call, Profile operand) {
   }
   if (call.arguments.size() == 1) add_number_cases(b, cases, op, call.receiver, call.arguments[0], seen);
   if ((seen & profile::immediates) != 0) add_identity_cases(b, cases, op, call);
-  bool is_covered = add_method_cases(b, cases, point, call);
+  Remainder rest = add_method_cases(b, cases, point, call);
+  bool is_covered = !rest.is_needed;
   if (cases.empty() && is_covered && b.skip_as_unreached()) return b.nil();
   bool is_refused = overflows && !widens(op) && !(op == Operator::index && (seen & profile::fixnums) == 0) &&
                     op != Operator::index_set;
   bool needs_fallback =
       cases.empty() || !is_covered || is_refused || b.failures() > (is_partial(op) && !is_comparison(op) ? 0 : 1);
-  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call); }) : Case());
+  return b.choose(cases, needs_fallback ? Case([&] { return call_generally(b, point, call, rest.sets); }) : Case());
 }
 
 void compare_and_branch(Builder& b, Operator op, const Call& call, Small sense, Target target, Profile seen) {

@@ -86,7 +86,7 @@ void build_new_string(Builder& b, Dst to, LiteralIndex literal, ValueSite site) 
   Node* chills = b.word(is_chilled(b.frame->function->unit->image->literals[literal.index]) ? 1 : 0);
   Node* string = b[site].is_false()
                      ? b.call_c(Op::call_reading, new_string_at, b.at_instruction(), types::string)
-                     : b.call_c(Op::call_reading, copy_literal, {b.constant(b[site]), chills}, types::string);
+                     : b.call_c(Op::copy_literal, copy_literal, {b.constant(b[site]), chills}, types::string);
   b.hints.expect_shape(string, shapes::string);
   b.set(to, string);
 }
@@ -139,6 +139,7 @@ void build_stringify(Builder& b, Dst to, Src operand, CallSite) {
 
 void build_interpolate(Builder& b, Dst to, Window parts, Imm encoding) {
   std::vector<Node*> inputs = b[parts];
+  for (Node*& part : inputs) part = b.text_of(part);
   inputs.insert(inputs.end(), {b.nil(), b.word(parts.count), b.word(encoding.value)});  // There must be a slot.
   Node* string = b.call_c(Op::call, join_strings, inputs, types::string, parts.count + 1);
   b.hints.expect_shape(string, shapes::string);

@@ -7,6 +7,7 @@
 #include "jit/builder/calls.h"
 #include "jit/builder/claims.h"
 #include "jit/builder/instructions.h"
+#include "jit/builder/shape_sets.h"
 #include "jit/builder/values.h"
 #include "runtime/modules/module.h"
 #include "runtime/threads/ractor.h"
@@ -22,13 +23,55 @@ Place place_of(IvarAccess access, Symbol name) {
   return places::at(Place::Kind::ivar, access.word_offset() * sizeof(Value), name.id);
 }
 
-bool reads_alike(IvarAccess left, IvarAccess right) {
-  return left.is_absent() == right.is_absent() && left.is_inline() == right.is_inline() &&
-         left.word_offset() == right.word_offset();
+void fill_sets(const ShapeSets& sets, IvarAccess access) {
+  for (const auto& set : sets) {
+    if (set) set->offer(access);
+  }
 }
 
-// Adding a variable to the overflow buffer may have to grow it.
-bool can_write_in_place(IvarAccess access) { return access.is_inline() || !access.adds_variable(); }
+// Compiled code has claimed the object.
+Value read_and_fill_sets(Value object, const ShapeSets* sets) {
+  Symbol name = (*sets)[0]->meaning().name;
+  IvarAccess access = object.is_cell() ? IvarAccess::for_reading(shape_id_of(object), name) : IvarAccess();
+  if (!access) return get_ivar_or_nil(object, name);
+  fill_sets(*sets, access);
+  return access.is_absent() ? Value::nil() : access.read(object.as_cell());
+}
+
+Value write_and_fill_sets(Value object, const ShapeSets* sets, Value value) {
+  Symbol name = (*sets)[0]->meaning().name;
+  uint32_t shape_id = shape_id_of(object);
+  TRY(assign_ivar(object, name, value));
+  IvarAccess access = shape_id == shape_id_of(object) ? IvarAccess::for_reading(shape_id, name) : IvarAccess();
+  if (access) fill_sets(*sets, access);
+  return value;
+}
+
+bool is_megamorphic(const IvarCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
+
+// It takes the accesses that its cases cover. Null if it adds none.
+template <class Use>
+const ShapeSets* add_set_cases(Builder& b, std::vector<Case>& cases, IvarSite site, std::vector<IvarAccess>& accesses,
+                               Symbol name, Access needed, Use use) {
+  if (ractors_exist || accesses.size() < 2 || !is_megamorphic(cache_at<IvarCache>(b.frame->function->sites, site)))
+    return nullptr;
+  std::vector<IvarAccess> seen = accesses;
+  std::erase_if(seen, [](IvarAccess each) { return each.adds_variable(); });
+  auto meaning_of = [name](IvarAccess each) { return ShapeSet::Meaning::of(each, name); };
+  const ShapeSets& sets = choose_sets(b, seen, meaning_of, [&](IvarAccess example, const ShapeSet& set) {
+    std::erase_if(accesses, [&](IvarAccess each) { return each.place() == example.place() && !each.adds_variable(); });
+    cases.emplace_back([&b, &set, example, needed, use] {
+      Node* self = b.require_type(b.frame->registers[0], types::cell);
+      if (needed == Access::write) {
+        claim(b, self, needed);
+        b.require(lacks_bits(b, b.load(self, places::marks), Cell::frozen_mark));
+      }
+      b.require(is_in_set(self, set));
+      return use(example);
+    });
+  });
+  return sets[0] ? &sets : nullptr;
+}
 
 }  // namespace
 
@@ -111,11 +154,10 @@ static std::vector<IvarAccess> ivar_accesses(Builder& b, IvarSite site, Symbol n
     IvarAccess access = cache.history ? IvarAccess(cache.history->slots()[index].bits()) : cache.latest;
     if (access && shape_at(access.shape_id()).klass) accesses.push_back(access);
   }
-  bool is_megamorphic = cache.history && cache.history->has(CallCache::megamorphic_flag);
-  needs_fallback = is_megamorphic || b.failures() > 1;
+  needs_fallback = is_megamorphic(cache) || b.failures() > 1;
   uint32_t likely = b.failures() == 0 ? b.hints.likely_shape(b.frame->registers[0]) : 0;
   bool is_seen = std::ranges::count(accesses, likely, &IvarAccess::shape_id) != 0;
-  if (is_seen || (is_megamorphic && likely != 0 && shape_at(likely).klass->allocator == allocate_object)) {
+  if (is_seen || (is_megamorphic(cache) && likely != 0 && shape_at(likely).klass->allocator == allocate_object)) {
     if (IvarAccess access = (writes ? IvarAccess::for_writing : IvarAccess::for_reading)(likely, name)) {
       accesses = {access};
       needs_fallback = false;
@@ -134,11 +176,14 @@ void build_get_ivar(Builder& b, Dst to, Name operand, IvarSite site) {
   bool needs_fallback = false;
   std::vector<IvarAccess> accesses = ivar_accesses(b, site, name, false, needs_fallback);
   std::vector<Case> cases;
+  const ShapeSets* sets =
+      add_set_cases(b, cases, site, accesses, name, Access::read,
+                    [&b, self, name](IvarAccess access) { return read_ivar(b, self, access, name); });
   while (!accesses.empty()) {
     IvarAccess first = accesses[0];
     std::vector<uint32_t> shape_ids;
     std::erase_if(accesses, [&](IvarAccess each) {
-      return reads_alike(each, first) && shape_ids.emplace_back(each.shape_id()) != 0;
+      return each.place() == first.place() && shape_ids.emplace_back(each.shape_id()) != 0;
     });
     cases.emplace_back([=, &b] {
       b.require_any_shape(self, shape_ids);
@@ -147,6 +192,7 @@ void build_get_ivar(Builder& b, Dst to, Name operand, IvarSite site) {
   }
   Case generally = [&] {
     if (ractors_exist) return b.call_c(Op::call, get_ivar_at, b.at_instruction({self}));
+    if (sets) return b.call_c(Op::call_reading, read_and_fill_sets, {self, b.address(sets)});
     auto* read = +[](Value object, Value variable) { return get_ivar_or_nil(object, variable.as_symbol()); };
     return b.call_c(Op::call_reading, read, {self, b.constant(name)});
   };
@@ -161,18 +207,25 @@ void build_set_ivar(Builder& b, Name operand, Src from, IvarSite site) {
   Symbol name = b.frame->function->ivar_name(operand.index);
   bool needs_fallback = false;
   std::vector<Case> cases;
-  for (IvarAccess access : ivar_accesses(b, site, name, true, needs_fallback)) {
+  std::vector<IvarAccess> accesses = ivar_accesses(b, site, name, true, needs_fallback);
+  auto write = [&b, self, name, value](IvarAccess access) {
+    write_ivar(b, self, access, name, value);
+    return value;
+  };
+  const ShapeSets* sets = add_set_cases(b, cases, site, accesses, name, Access::write, write);
+  for (IvarAccess access : accesses) {
     cases.emplace_back([=, &b] {
       b.require(has_type(self, types::cell));
       claim(b, self, Access::write);
       b.require_shape(self, access.shape_id());
-      write_ivar(b, self, access, name, value);
-      return value;
+      return write(access);
     });
   }
   Case generally = [&] {
     if (ractors_exist) {
       b.call_c(Op::call, set_ivar_at, b.at_instruction({self, value}));
+    } else if (sets) {
+      b.call_c(Op::call, write_and_fill_sets, {self, b.address(sets), value});
     } else {
       b.call_c(Op::call, assign_ivar, {self, b.constant(name), value});
     }

@@ -11,6 +11,8 @@ void open_env(Builder& b);
 Node* method_block(Builder& b);
 Node* make_block(Builder& b, Node* code, Node* env, Node* self, Node* context, uint8_t flags = 0);
 Node* read_ivar(Builder& b, Node* object, IvarAccess access, Symbol name);
+// Adding a variable to the overflow buffer may have to grow it.
+inline bool can_write_in_place(IvarAccess access) { return access.is_inline() || !access.adds_variable(); }
 void write_ivar(Builder& b, Node* object, IvarAccess access, Symbol name, Node* value);
 
 }  // namespace shinku::jit

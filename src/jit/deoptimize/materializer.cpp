@@ -1,5 +1,6 @@
 #include "jit/deoptimize/materializer.h"
 
+#include "interpreter/operations.h"
 #include "runtime/modules/module.h"
 #include "runtime/values/array.h"
 
@@ -73,6 +74,8 @@ Value Materializer::allocate(const ObjectRecord& object, Block& room) const {
   auto header = std::bit_cast<Cell>(table.constants[object.header]);
   if (object.is(Op::block_to_proc)) return Value::nil();
   if (object.is(Op::new_array)) return new_array(object.count);
+  if (object.is(Op::copy_literal))
+    return copy_literal(read(object.fields()[0].source).as<String>(), read(object.fields()[1].source).bits() != 0);
   if (object.is(Op::stack_block)) return &(room = {{header}});
   Cell* cell = heap::allocate<Cell>(header.type, header.shape_id, object.size);
   cell->flags = header.flags;
@@ -82,7 +85,7 @@ Value Materializer::allocate(const ObjectRecord& object, Block& room) const {
 
 void Materializer::fill(size_t index, bool only_procs) const {
   const ObjectRecord& object = object_at(index);
-  if (object.is(Op::block_to_proc)) return;
+  if (object.is(Op::block_to_proc) || object.is(Op::copy_literal)) return;
   Cell* cell = objects_[index].as_cell();
   for (size_t position = 0; position < object.count; position++) {
     auto [place, source] = object.fields()[position];

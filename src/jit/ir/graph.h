@@ -46,9 +46,12 @@ enum class Test : uint8_t {
   float_equal,
   has_shape,       // (cell). immediate: the shape id.
   has_layout,      // The same, whether frozen or not.
+  in_shape_set,    // (cell). immediate: the address of a ShapeSet's words.
   no_poll_due,     // immediate: a CompiledPoll.
   no_exit_forced,  // For --jit-stress.
 };
+
+inline bool names_shape(Test test) { return test == Test::has_shape || test == Test::has_layout; }
 
 enum class Rounding : uint8_t { towards_zero, down, up };
 
@@ -65,6 +68,7 @@ struct Place {
     // These hold plain integers, which a load tags and a store untags.
     array_length,
     string_length,
+    string_flags,
     hash_size,
     shape,
     break_target,
@@ -78,7 +82,10 @@ struct Place {
   bool operator==(const Place&) const = default;
   [[nodiscard]] bool holds_integer() const { return kind >= Kind::array_length; }
   [[nodiscard]] int byte_count() const {
-    return kind == Kind::flags ? 1 : kind >= Kind::shape ? 3 : kind == Kind::hash_size ? 4 : 8;
+    return kind == Kind::flags || kind == Kind::string_flags ? 1
+           : kind >= Kind::shape                             ? 3
+           : kind == Kind::hash_size                         ? 4
+                                                             : 8;
   }
 };
 inline constexpr Place shape_place{.kind = Place::Kind::shape, .offset = Cell::shape_offset};
@@ -123,6 +130,7 @@ struct Node {
   bool calls_walker = false;       // Its callee walks objects.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
+  Type input_type = types::any;  // What is known here of the value whose type it tests.
   uint32_t id = 0;
   uint32_t size = 0;
   uint32_t origin = no_origin;

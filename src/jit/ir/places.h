@@ -22,10 +22,12 @@ inline constexpr Place array_data = at(Kind::array_data, offsetof(Array, data));
 inline constexpr Place array_length = at(Kind::array_length, offsetof(Array, length));
 inline constexpr Place string_data = at(Kind::string_data, offsetof(String, data));
 inline constexpr Place string_length = at(Kind::string_length, offsetof(String, length));
+inline constexpr Place string_flags = at(Kind::string_flags, offsetof(String, flags));
 inline constexpr Place hash_size = at(Kind::hash_size, offsetof(Hash, length));
 inline constexpr Place overflow = at(Kind::overflow, offsetof(Object, overflow));
 inline constexpr Place global = at(Kind::global, offsetof(Global, value));
 inline constexpr Place flags = at(Kind::flags, offsetof(Cell, flags));
+inline constexpr Place marks = at(Kind::flags, offsetof(Cell, marks));  // Only the frozen mark stays as loaded.
 inline constexpr Place cell_type = at(Kind::flags, offsetof(Cell, type));
 // Making the Proc is not a store that the passes see, so this may still read as null until the next call.
 inline constexpr Place block_proc = at(Kind::global, offsetof(Block, proc));

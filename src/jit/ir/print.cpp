@@ -22,12 +22,12 @@ constexpr const char* all_test_names[] = {"",
                                           "float_equal",
                                           "has_shape",
                                           "has_layout",
-
+                                          "in_shape_set",
                                           "no_poll_due",
                                           "no_exit_forced"};
-constexpr const char* all_place_names[] = {"fixed",      "ivar",         "variable",     "global",        "overflow",
-                                           "array_data", "string_data",  "array_length", "string_length", "hash_size",
-                                           "shape",      "break_target", "flags"};
+constexpr const char* all_place_names[] = {"fixed",      "ivar",        "variable",     "global",        "overflow",
+                                           "array_data", "string_data", "array_length", "string_length", "string_flags",
+                                           "hash_size",  "shape",       "break_target", "flags"};
 // Unions come before their members.
 constexpr std::pair<const char*, Type> all_type_names[] = {
     {"Any", types::any},           {"Truthy", types::truthy},

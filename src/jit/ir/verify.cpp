@@ -36,8 +36,8 @@ class Verifier {
 
   const char* check_node(const Node* node, const BasicBlock* block) const {
     if (node->block != block || (node->effect() == Effect::ends) != (node == block->terminator())) return "stray node";
-    bool needs_state =
-        node->effect() == Effect::calls || node->op == Op::guard || node->op == Op::exit || node->op == Op::claim;
+    bool needs_state = node->effect() == Effect::calls || node->op == Op::guard || node->op == Op::exit ||
+                       node->op == Op::claim || node->op == Op::store_byte;
     if (needs_state && !node->state) return "no state";
     for (const Node* input : node->inputs) {
       if (!is_available(input, block)) return "an input is not available";

@@ -83,6 +83,7 @@ class LoadEliminator {
       case Op::array_push:
         if (fact.index || (kind != Kind::array_data && kind != Kind::array_length)) return false;
         break;
+      case Op::store_byte: return kind == Kind::string_data || kind == Kind::string_flags;
       case Op::call_writing: return kind >= Kind::array_data && kind <= Kind::hash_size;
       default: return node->effect() == Effect::calls;
     }
@@ -98,8 +99,6 @@ class LoadEliminator {
     if (test == Test::has_shape) remember(object, shape_place, graph_.fixnum(shape_id));
     if (!find(facts_, object, layout_place)) remember(object, layout_place, graph_.fixnum(shape_id & ~1U));
   }
-
-  static bool tests_shape(const Node* node) { return node->test == Test::has_shape || node->test == Test::has_layout; }
 
   void visit_shape_test(Node* node) {
     const Fact* layout = find(facts_, node->inputs[0], layout_place);
@@ -165,14 +164,16 @@ class LoadEliminator {
     if (node->op == Op::claim) return visit_claim(node);
     if (node->effect() >= Effect::writes && node->op != Op::guard)
       std::erase_if(facts_, [&](const Fact& fact) { return overwrites(node, fact); });
-    if (graph_.claims_objects && node->is_allocation()) remember_access(node, Access::update);
-    if (tests_shape(node)) visit_shape_test(node);
+    if (graph_.claims_objects && (node->is_allocation() || node->op == Op::copy_literal))
+      remember_access(node, Access::update);
+    if (names_shape(node->test)) visit_shape_test(node);
     switch (node->op) {
       case Op::load: return visit_load(node, node->place(), nullptr);
       case Op::load_element: return visit_load(node, element_place, node->inputs[2]);
       case Op::store: visit_store(node); break;
       case Op::store_element: remember(node->inputs[0], element_place, node->inputs[3], node->inputs[2]); break;
       case Op::new_array: visit_new_array(node); break;
+      case Op::copy_literal: remember_shape(node, Test::has_shape, shapes::string); break;
       case Op::allocate:
         if (uint32_t shape_id = std::bit_cast<Cell>(node->immediate).shape_id)
           remember_shape(node, Test::has_shape, shape_id);
@@ -241,7 +242,7 @@ class LoadEliminator {
       open_loop(block);
     } else if (block->predecessors.size() > 1) {
       join(block);
-    } else if (tests_shape(branch) && (first->successors[0] == block) != branch->is_negated) {
+    } else if (names_shape(branch->test) && (first->successors[0] == block) != branch->is_negated) {
       remember_shape(branch->inputs[0], branch->test, branch->immediate);
     }
     order_.resize(graph_.node_count(), ~0U);

@@ -10,6 +10,11 @@ namespace shinku::jit {
 
 namespace {
 
+// An Array, a Proc or a String.
+bool is_made_of_inputs(const Node* node) {
+  return node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::copy_literal;
+}
+
 struct Candidate {
   Node* node;
   bool escapes = false;
@@ -24,12 +29,10 @@ struct Candidate {
     if (index == places.size()) places.push_back(place);
     return first_field + index;
   }
-  // An Array or a Proc, whose contents are its inputs.
-  [[nodiscard]] bool is_opaque() const { return node->op == Op::new_array || node->op == Op::block_to_proc; }
+  [[nodiscard]] bool is_opaque() const { return is_made_of_inputs(node); }
 };
 
 bool is_load(const Node* node) { return node->op == Op::load || node->op == Op::load_fixed; }
-bool tests_shape(const Node* node) { return node->test == Test::has_shape || node->test == Test::has_layout; }
 
 class AllocationRemover {
  public:
@@ -66,8 +69,8 @@ class AllocationRemover {
 
   void note_use(const Node* user, size_t position, Candidate* used) {
     if (user->op == Op::claim && position == 0) return;
-    if (position == 0 && !used->is_opaque() && (is_load(user) || user->op == Op::store || tests_shape(user))) {
-      used->field_of(tests_shape(user) ? shape_place : user->place());
+    if (position == 0 && !used->is_opaque() && (is_load(user) || user->op == Op::store || names_shape(user->test))) {
+      used->field_of(names_shape(user->test) ? shape_place : user->place());
       if (is_load(user)) used->loaded.push_back(user->place());
       return;
     }
@@ -82,7 +85,7 @@ class AllocationRemover {
   void find_escapes() {
     for (const BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) {
-        if ((!node->is_allocation() && node->op != Op::block_to_proc) || node->is_pinned) continue;
+        if ((!node->is_allocation() && !is_made_of_inputs(node)) || node->is_pinned) continue;
         removed_.push_back(candidate_of_[node->id] = &candidates_.emplace_back(Candidate{node}));
       }
     }
@@ -148,7 +151,7 @@ class AllocationRemover {
     Candidate* object = node->inputs.empty() ? nullptr : candidate(node->inputs[0]);
     if (!object) return true;
     if (node->op == Op::claim) return false;
-    if (tests_shape(node)) {
+    if (names_shape(node->test)) {
       // Only `freeze` makes an object frozen after its allocation, and that is a call.
       int64_t frozen_bit = node->test == Test::has_layout ? object->node->immediate & 1 : 0;
       node->inputs = {fields_[object->field_of(shape_place)], graph_.fixnum(node->immediate | frozen_bit)};

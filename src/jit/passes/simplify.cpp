@@ -69,7 +69,7 @@ class Simplifier {
     } else if (is_stable(condition->test)) {
       outcomes_.emplace(hash_of(condition), Outcome{block_, condition, holds});
       if (condition->test == Test::equal && holds) narrow(condition->inputs[0], type_here(condition->inputs[1]));
-    } else if (holds && !condition->inputs.empty()) {
+    } else if (holds && names_shape(condition->test)) {
       narrow(condition->inputs[0], type_of_shape(condition->immediate));
     }
   }
@@ -81,8 +81,8 @@ class Simplifier {
       if (!may_be(first, node->immediate)) return false;
       return is_subtype(first, node->immediate) ? std::optional(true) : std::nullopt;
     }
-    if (!is_stable(node->test))
-      return may_be(first, type_of_shape(node->immediate)) ? std::nullopt : std::optional(false);
+    if (names_shape(node->test) && !may_be(first, type_of_shape(node->immediate))) return false;
+    if (!is_stable(node->test)) return {};
     if (node->test == Test::equal && !may_be(first, type_here(node->inputs[1]))) return false;
     if (std::optional<bool> folded = fold_comparison(node)) return folded;
     auto [begin, end] = outcomes_.equal_range(hash_of(node));
@@ -140,6 +140,7 @@ class Simplifier {
     for (Node*& input : node->inputs) input = resolved(input);
     if (node->test != Test::none) {
       std::optional<bool> is_met = decide(node);
+      if (node->test == Test::has_type) node->input_type = type_here(node->inputs[0]);
       if (node->op == Op::guard) {
         if (is_met == false) end_with(node, Op::exit, nullptr);
         if (!is_met) learn(node, true);

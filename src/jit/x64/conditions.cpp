@@ -1,5 +1,6 @@
 // The conditions of tests, guards and branches.
 #include "jit/x64/emitter.h"
+#include "runtime/objects/shape.h"
 #include "runtime/threads/thread_state.h"
 
 namespace shinku::jit {
@@ -93,8 +94,8 @@ void Emitter::jump_if_type(const Reg64& value, Type possible, Type wanted, Label
   }
   Label stay;
   for (Type kind : staying) {
-    kind == staying.back() ? jump_if_kind(value, kind, possible, false, target)
-                           : jump_if_kind(value, kind, possible, true, stay);
+    bool is_last = kind == staying.back();
+    jump_if_kind(value, kind, possible, !is_last, is_last ? target : stay);
   }
   L(stay);
 }
@@ -106,6 +107,18 @@ void Emitter::compare_shape(const Reg64& object, uint32_t shape_id, bool ignores
   mov(eax, place);
   xor_(eax, shape_id);
   test(eax, (1U << Cell::shape_id_bits) - (ignores_frozen ? 2 : 1));
+}
+
+Emitter::Condition Emitter::test_shape_set(const Reg64& object, uintptr_t words) {
+  mov(eax, dword[object + Cell::shape_offset]);
+  and_(eax, (1U << Cell::shape_id_bits) - 2);
+  shl(eax, std::countr_zero(sizeof(Shape) / 2));
+  static_assert(std::has_single_bit(sizeof(Shape)));
+  mov(r11, reinterpret_cast<uintptr_t>(&shape_table->set_bit));
+  movzx(eax, Xbyak::AddressFrame(16)[r11 + rax]);
+  mov(r11, words);
+  bt(dword[r11], eax);
+  return if_below;
 }
 
 Emitter::Condition Emitter::emit_comparison(const Node* node) {
@@ -121,6 +134,7 @@ Emitter::Condition Emitter::emit_comparison(const Node* node) {
     case Test::has_layout:
       compare_shape(word(left, r11), node->immediate, node->test == Test::has_layout);
       return if_equal;
+    case Test::in_shape_set: return test_shape_set(word(left, r11), node->immediate);
     case Test::float_equal:
       movaps(xmm15, double_in_register(left));
       with_double(right, [this](const Xbyak::Operand& operand) { cmpeqsd(xmm15, operand); });
@@ -150,7 +164,7 @@ void Emitter::jump_if(const Node* node, bool outcome, Label& target) {
   if (node->test != Test::has_type)
     return jump_if(static_cast<Condition>(emit_comparison(node) ^ (holds ? 0 : 1)), target);
   const Node* value = node->inputs[0];
-  jump_if_type(word(value, r11), value->type, holds ? node->immediate : ~node->immediate, target);
+  jump_if_type(word(value, r11), value->type & node->input_type, holds ? node->immediate : ~node->immediate, target);
 }
 
 void Emitter::emit_test(const Node* node) {

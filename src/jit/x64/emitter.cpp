@@ -47,6 +47,22 @@ bool loop_has(const Graph& graph, const BasicBlock* header, bool (*is_wanted)(co
   return std::any_of(&graph.blocks[header->index], &graph.blocks[header->predecessors[1]->index] + 1, has_one);
 }
 
+// A block that leaves a loop goes behind it, so that an iteration runs straight through. Those that exit go last.
+std::vector<size_t> rank_for_layout(const Graph& graph) {
+  std::vector<size_t> ranks(graph.blocks.size());
+  for (const BasicBlock* block : graph.blocks) {
+    size_t& rank = ranks[block->index];
+    rank = std::max<size_t>(rank, block->index * size_t{2});
+    if (block->index != 0 && block->terminator()->op == Op::exit) rank = SIZE_MAX;
+    if (!block->is_loop_header()) continue;
+    size_t last = block->predecessors[1]->index;
+    for (size_t index = block->index; index < last; index++) {
+      if (!graph.blocks[index]->is_in_loop(block)) ranks[index] = std::max(ranks[index], last * 2 + 1);
+    }
+  }
+  return ranks;
+}
+
 // The buffer is only ever copied from.
 struct PlainMemory : Xbyak::Allocator {
   [[nodiscard]] bool useProtect() const override { return false; }
@@ -378,10 +394,9 @@ void Emitter::run() {
       emitted.push_back(block);
     }
   }
-  // Blocks that end in an exit go last.
+  std::vector<size_t> ranks = rank_for_layout(graph_);
   std::ranges::reverse(emitted);
-  std::stable_partition(emitted.begin() + 1, emitted.end(),
-                        [](const BasicBlock* block) { return block->terminator()->op != Op::exit; });
+  std::ranges::stable_sort(emitted, {}, [&](const BasicBlock* block) { return ranks[block->index]; });
   emit_prologue();
   for (size_t index = 0; index < emitted.size(); index++) {
     next_block_ = index + 1 < emitted.size() ? emitted[index + 1] : nullptr;

@@ -110,6 +110,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void jump_if(const Node* node, bool outcome, Label& target);
   void jump_if_type(const Reg64& value, Type possible, Type wanted, Label& target);
   void jump_if_kind(const Reg64& value, Type kind, Type possible, bool matches, Label& target);
+  Condition test_shape_set(const Reg64& object, uintptr_t words);
   Condition emit_comparison(const Node* node);
   void emit_test(const Node* node);
 
@@ -136,6 +137,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   void emit_load(const Node* node);
   void emit_store(const Node* node);
   void emit_store_element(const Node* node);
+  void emit_store_byte(const Node* node);
   void emit_array_push(const Node* node);
   void emit_claim(const Node* node);
   void emit_verification(const Node* node);

@@ -5,12 +5,21 @@
 #include "runtime/parallel/ownership.h"
 #include "runtime/parallel/verify_access.h"
 #include "runtime/values/array.h"
+#include "runtime/values/string.h"
 
 namespace shinku::jit {
 
 namespace {
 
+constexpr uint8_t unchangeable_marks = int{Cell::frozen_mark} | String::chilled_mark;
+
 void push_element(Array* array, Value element) { array->push(element); }
+
+bool try_owning_bytes(String* string) {
+  if (string->has_mark(unchangeable_marks)) return false;
+  string->writable_bytes();
+  return true;
+}
 
 }  // namespace
 
@@ -142,6 +151,42 @@ void Emitter::emit_store_element(const Node* node) {
   store_value(qword[element_address(node->inputs[1], node->inputs[2])], value, rax);
 }
 
+// As String::set_byte.
+void Emitter::emit_store_byte(const Node* node) {
+  Label& is_writable = new_label();
+  Label& has_range = new_label();
+  Reg64 string = word(node->inputs[0], r11);
+  test(byte[string + offsetof(Cell, marks)], unchangeable_marks | String::borrowed_mark);
+  jnz(out_of_line([this, node, &is_writable, exit = &exit_label(node)] {
+    call_preserving(reinterpret_cast<uintptr_t>(try_owning_bytes), {[&] { push_value(node->inputs[0]); }});
+    word(node->inputs[0], r11);
+    test(al, al);
+    jnz(is_writable);
+    jmp(*exit);
+  }));
+  L(is_writable);
+  constexpr int ascii = static_cast<int>(CodeRange::ascii) << String::range_shift;
+  Address flags = byte[string + offsetof(Cell, flags)];
+  test(flags, String::range_flags);
+  jnz(out_of_line([this, node, flags, &has_range] {
+    Label forget;
+    test(flags, String::range_flags & ~ascii);
+    jnz(forget, T_SHORT);
+    test(word(node->inputs[2], rax), Value::fixnum(0x80).bits() - 1);
+    jz(has_range);
+    L(forget);
+    and_(flags, static_cast<int8_t>(~String::range_flags));
+    jmp(has_range);
+  }));
+  L(has_range);
+  copy(rax, word(node->inputs[1], rax));
+  sar(rax, 1);
+  add(rax, qword[string + offsetof(String, data)]);
+  copy(r11, word(node->inputs[2], r11));
+  sar(r11, 1);
+  mov(byte[rax], r11b);
+}
+
 void Emitter::emit_array_push(const Node* node) {
   const Node* value = node->inputs[1];
   Label& done = new_label();
@@ -217,6 +262,7 @@ void Emitter::emit_memory_access(const Node* node) {
       sar(rax, 1);
       movzx(eax, byte[word(node->inputs[0], r11) + rax]);
       return lea(result_of(node), ptr[rax + rax + 1]);
+    case Op::store_byte: return emit_store_byte(node);
     case Op::array_push: return emit_array_push(node);
     case Op::claim: return emit_claim(node);
     default: return emit_load(node);

@@ -32,6 +32,14 @@ struct ToAry : Pointer<Array> {};
 struct ToHash : Pointer<Hash> {};
 struct Keywords : Pointer<Hash> {};  // Null if there are none. The builtin may keep or change the Hash.
 
+// These two are for leaves. Of a Text, a leaf uses only the bytes and the encoding.
+struct Text : Pointer<String> {};
+struct Fixnum {
+  Value value;
+
+  operator int64_t() const { return value.as_fixnum(); }
+};
+
 template <class T>
 struct Converted {
   T value;

@@ -20,12 +20,16 @@ enum class Intrinsic : uint8_t {
 
 template <class T>
 struct Mutable;
+struct Text;
+struct Fixnum;
 
 // The parameter types that compiled code can check by itself.
-enum class ParameterKind : uint8_t { other, value, string, array, hash, mutable_array, mutable_hash };
+enum class ParameterKind : uint8_t { other, value, fixnum, string, text, array, hash, mutable_array, mutable_hash };
 template <class Parameter>
 constexpr ParameterKind kind_of_parameter = std::is_same_v<Parameter, Value>            ? ParameterKind::value
+                                            : std::is_same_v<Parameter, Fixnum>         ? ParameterKind::fixnum
                                             : std::is_same_v<Parameter, String*>        ? ParameterKind::string
+                                            : std::is_same_v<Parameter, Text>           ? ParameterKind::text
                                             : std::is_same_v<Parameter, Array*>         ? ParameterKind::array
                                             : std::is_same_v<Parameter, Hash*>          ? ParameterKind::hash
                                             : std::is_same_v<Parameter, Mutable<Array>> ? ParameterKind::mutable_array

@@ -10,6 +10,7 @@
 #include "runtime/modules/module_links.h"
 #include "runtime/modules/original_methods.h"
 #include "runtime/objects/layout.h"
+#include "runtime/objects/shape_set.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/symbol.h"
@@ -88,6 +89,16 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   return record;
 }
 
+// finish_invalidations must follow.
+void fire_records(Module* module, Symbol name) {
+  CallRecord* record = first_record(module, name);
+  if (record) module->call_records->store_identical(name, Value::nil());
+  for (; record; record = record->next) {
+    ShapeSet::remove_from_all(name, record->receiver_shape_id());
+    record->start_firing();
+  }
+}
+
 bool has_fast_path(Operator op, const Module* klass) {
   if (klass == classes.integer || klass == classes.float_class) return op != Operator::index_set;
   if (klass == classes.array) return op == Operator::index || op == Operator::index_set || op == Operator::shift_left;
@@ -154,11 +165,7 @@ CallRecord* refill(size_t hash, Module* module, Symbol name) {
 void invalidate_method(Module* module, Symbol name) {
   RuntimeLock lock;
   if (has_fact(name, NameFact::looked_up)) {
-    for_each_descendant(module, [name](Module* descendant) {
-      CallRecord* record = first_record(descendant, name);
-      if (record) descendant->call_records->store_identical(name, Value::nil());
-      for (; record; record = record->next) record->start_firing();
-    });
+    for_each_descendant(module, [name](Module* descendant) { fire_records(descendant, name); });
     finish_invalidations();
   }
   std::string_view text = text_of(name);
@@ -166,6 +173,13 @@ void invalidate_method(Module* module, Symbol name) {
   for (size_t index = 0; index < operator_count; index++) {
     if (text == operator_methods[index]) check_operator(static_cast<Operator>(index), module, name);
   }
+}
+
+void forget_calls_to(Module* klass) {
+  RuntimeLock lock;
+  if (!klass->call_records) return;
+  for (auto [name, record] : *klass->call_records.get()) fire_records(klass, name.as_symbol());
+  finish_invalidations();
 }
 
 Watchpoint* operator_watchpoint(Operator op) {

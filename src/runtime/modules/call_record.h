@@ -35,14 +35,24 @@ CallRecord* refill(size_t hash, uint32_t shape_id, Symbol name, const Method* af
 CallRecord* refill(size_t hash, Module* module, Symbol name);
 }  // namespace recent_records
 
+[[gnu::always_inline]] inline size_t hash_of_lookup(uint32_t shape_id, Symbol name, const Method* after) {
+  return size_t{shape_id} * 1237 + name.id + reinterpret_cast<uintptr_t>(after) / alignof(max_align_t);
+}
+
+// Null unless it is at hand.
+[[gnu::always_inline]] inline CallRecord* recent_record_for_shape(uint32_t shape_id, Symbol name,
+                                                                  const Method* after = nullptr) {
+  CallRecord* recent = recent_records::by_shape.at(hash_of_lookup(shape_id, name, after));
+  bool matches = recent && recent->receiver_shape_id() == shape_id && recent->name == name && recent->after == after;
+  return matches ? recent : nullptr;
+}
+
 // For receivers of this shape.
 [[gnu::always_inline]] inline CallRecord* record_for_shape(uint32_t shape_id, Symbol name,
                                                            const Method* after = nullptr) {
-  size_t hash = size_t{shape_id} * 1237 + name.id + reinterpret_cast<uintptr_t>(after) / sizeof(Method);
-  CallRecord* recent = recent_records::by_shape.at(hash);
-  if (recent && recent->receiver_shape_id() == shape_id && recent->name == name && recent->after == after) [[likely]]
+  if (CallRecord* recent = recent_record_for_shape(shape_id, name, after)) [[likely]]
     return recent;
-  return recent_records::refill(hash, shape_id, name, after);
+  return recent_records::refill(hash_of_lookup(shape_id, name, after), shape_id, name, after);
 }
 
 // For all instances, whatever their shape.
@@ -68,6 +78,8 @@ CallRecord* refill(size_t hash, Module* module, Symbol name);
 
 // After a change to what the name means in this module.
 void invalidate_method(Module* module, Symbol name);
+// Makes all sites forget the direct instances of the class that they have met.
+void forget_calls_to(Module* klass);
 
 // Valid while the operator has its original meaning for the types that have fast paths.
 Watchpoint* operator_watchpoint(Operator op);

@@ -10,7 +10,8 @@ namespace shinku {
 struct ModuleLinks {
   std::vector<Module*> dependents;  // As dependents_of gives them.
   std::vector<uint32_t> shape_ids;
-  uint32_t bare_shape_id = 0;  // Unlike the rest, it is read without the global lock.
+  uint32_t bare_shape_id = 0;   // Unlike the rest, it is read without the global lock.
+  uint32_t overflow_count = 0;  // Of instances, since they were last given more slots.
   std::vector<Symbol> refined_names;
   size_t old_dependent_count = 0;  // So many of the first have survived a collection.
 };

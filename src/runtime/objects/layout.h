@@ -48,6 +48,8 @@ void assign_shape(uint32_t shape_id, Module* klass);
 void retire_shape(uint32_t shape_id);
 // Finds out how many inline slots its instances need.
 void prepare_instances(Module* klass);
+// Whether its class has since given new instances more slots, so that few objects are likely to have it.
+bool is_outgrown(uint32_t shape_id);
 
 // How to reach one variable in objects of one shape, in one word that the collector takes for a fixnum.
 class IvarAccess {
@@ -65,6 +67,7 @@ class IvarAccess {
   [[nodiscard]] uint64_t bits() const { return bits_; }
   [[nodiscard]] uint32_t shape_id() const { return bits_ >> 40; }
   [[nodiscard]] uint32_t next_shape_id() const { return bits_ >> 16 & ((1U << shape_id_bits) - 1); }
+  [[nodiscard]] uint32_t place() const { return static_cast<uint16_t>(bits_) >> 1; }
   [[nodiscard]] bool is_absent() const { return place() == absent_place; }
   [[nodiscard]] bool is_inline() const { return place() < overflow_place; }
   [[nodiscard]] bool adds_variable() const { return next_shape_id() != shape_id(); }
@@ -76,7 +79,6 @@ class IvarAccess {
 
  private:
   IvarAccess(uint32_t shape_id, uint32_t next_shape_id, std::optional<uint32_t> index);
-  [[nodiscard]] uint32_t place() const { return static_cast<uint16_t>(bits_) >> 1; }
 
   uint64_t bits_;
 };

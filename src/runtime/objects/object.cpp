@@ -7,8 +7,10 @@
 #include "heap/collector.h"
 #include "heap/world.h"
 #include "runtime/calls/function.h"
+#include "runtime/modules/call_record.h"
 #include "runtime/modules/method.h"
 #include "runtime/modules/module.h"
+#include "runtime/modules/module_links.h"
 #include "runtime/objects/cell_map.h"
 #include "runtime/objects/layout.h"
 #include "runtime/objects/variable_index.h"
@@ -166,6 +168,31 @@ CellType plain_type_of(Module* klass) {
   return CellType::plain;
 }
 
+// The last variable lies in the overflow. Whoever reads the shape first never gets too few slots for it.
+void make_room_in_instances(Module* klass, size_t variable_count) {
+  size_t words = std::clamp<size_t>(variable_count, 1, max_inline_slots + 1);
+  size_t slots = (heap::usable_size(sizeof(Basic) + words * sizeof(Value)) - sizeof(Object)) / sizeof(Value);
+  __atomic_store_n(&klass->instance_slots, slots, __ATOMIC_RELAXED);
+  __atomic_store_n(&klass->instance_shape_id, shape_id_for(klass, empty_layout(slots)), __ATOMIC_RELEASE);
+}
+
+// A class's own methods do not tell of the variables that modules and other code assign. The first few instances do.
+[[gnu::noinline]] void note_overflow(Object* object) {
+  constexpr uint32_t patience = 3;
+  constexpr size_t most_variables = 64;
+  Module* klass = object->klass;
+  if (object->type != CellType::plain || klass->allocator != allocate_object || klass->is_singleton() ||
+      klass == classes.object || klass->instance_slots >= most_variables || is_outgrown(object->shape_id))
+    return;
+  RuntimeLock lock;
+  if (++klass->links->overflow_count < patience) return;
+  klass->links->overflow_count = 0;
+  size_t count = 0;
+  for (uint32_t shape_id : klass->links->shape_ids) count = std::max<size_t>(count, shape_at(shape_id).layout->count);
+  make_room_in_instances(klass, std::clamp<size_t>(count, klass->instance_slots + 2, most_variables + 1));
+  forget_calls_to(klass);
+}
+
 }  // namespace
 
 Module* hidden_class;
@@ -191,7 +218,15 @@ void IvarAccess::write(Cell* object, Value value) const {
   }
   heap::write_barrier(holder, value.bits());
   word_of(holder, word_offset()) = value;
-  if (adds_variable()) object->change_layout(next_shape_id());
+  if (!adds_variable()) return;
+  object->change_layout(next_shape_id());
+  if (const Layout* layout = layout_of(object); layout->count == layout->inline_capacity + 2)
+    note_overflow(static_cast<Object*>(object));
+}
+
+bool is_outgrown(uint32_t shape_id) {
+  const Shape& shape = shape_at(shape_id);
+  return shape.klass && shape.layout->inline_capacity < shape.klass->instance_slots;
 }
 
 void prepare_instances(Module* klass) {
@@ -206,19 +241,16 @@ void prepare_instances(Module* klass) {
   }
   std::ranges::sort(names);
   size_t count = std::unique(names.begin(), names.end()) - names.begin() + reserved;
-  // The last one lies in the overflow.
-  size_t bytes = heap::usable_size(sizeof(Basic) + std::clamp<size_t>(count, 1, max_inline_slots + 1) * sizeof(Value));
   klass->instance_type = plain_type_of(klass);
-  klass->instance_slots = (bytes - sizeof(Object)) / sizeof(Value);
-  __atomic_store_n(&klass->instance_shape_id, shape_id_for(klass, empty_layout(klass->instance_slots)),
-                   __ATOMIC_RELEASE);
+  make_room_in_instances(klass, count);
 }
 
 Value allocate_object(Module* klass) {
   if (klass->instance_shape_id == 0) [[unlikely]]
     prepare_instances(klass);
-  size_t bytes = sizeof(Object) + klass->instance_slots * sizeof(Value);
-  return allocate_shaped<Object>(klass->instance_type, klass->instance_shape_id, bytes);
+  uint32_t shape_id = __atomic_load_n(&klass->instance_shape_id, __ATOMIC_ACQUIRE);
+  size_t slots = __atomic_load_n(&klass->instance_slots, __ATOMIC_RELAXED);
+  return allocate_shaped<Object>(klass->instance_type, shape_id, sizeof(Object) + slots * sizeof(Value));
 }
 
 Value get_ivar(Value value, Symbol name) {

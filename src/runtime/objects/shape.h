@@ -17,7 +17,7 @@ struct Shape {
     uint32_t shape_id;
   };
   Transition latest;  // The last one taken from here.
-  uint64_t padding;
+  uint16_t set_bit;   // See shape_set.h.
 };
 extern Shape* shape_table;
 constexpr uint32_t shape_id_bits = Cell::shape_id_bits;

@@ -20,8 +20,6 @@ namespace {
 constexpr size_t min_inline_capacity = 1;
 constexpr size_t blank_capacity = 3;  // For `Array.new` and `dup`, which allocate before they know the size.
 constexpr size_t at_end = SIZE_MAX;
-// Copying fewer elements costs little more than borrowing them, and spares a later write a second copy.
-constexpr size_t least_borrowed_size = 128;
 constexpr size_t least_shrunk_capacity = 2048;
 constexpr size_t most_room_per_element = 8;
 // Taking elements one by one, it looks this often.
@@ -115,7 +113,9 @@ void move_to_buffer(Array* array, size_t capacity) {
 }
 
 // A small part would keep a large buffer alive.
-bool is_worth_borrowing(size_t count, size_t whole) { return count >= least_borrowed_size && count >= whole / 8; }
+bool is_worth_borrowing(size_t count, size_t whole) {
+  return count >= Array::least_borrowed_size && count >= whole / 8;
+}
 
 // Makes sure that the elements stay as they are, so that another Array may point at them. Several readers may do it at
 // once, to the same effect.

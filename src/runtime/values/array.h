@@ -17,6 +17,8 @@ struct Array : CellOf<CellType::array, Basic> {
   enum : uint8_t { borrowed_flag = 1 };
   static constexpr size_t max_size = INT32_MAX;
   static constexpr size_t max_inline_capacity = 11;
+  // Copying fewer elements costs little more than borrowing them, and spares a later write a second copy.
+  static constexpr size_t least_borrowed_size = 128;
 
   // Extensions read the first and the last.
   size_t length;

@@ -251,13 +251,17 @@ struct GeneralKey {
   }
 };
 
+// Whether no other key is equal to it. 0.0 is eql? to -0.0.
+[[gnu::always_inline]] inline bool is_only_itself(const Hash* hash, Value key) {
+  return (!key.is_cell() && key.bits() != Value::flonum_zero_bits) || hash->has(Hash::by_identity_flag);
+}
+
 // Calls operation with the key in its fastest form.
 template <Access Needed, class Operation>
 [[gnu::always_inline]] inline auto with_key(Hash* hash, Value key, Operation operation) {
   claim(hash, Needed);
   using Outcome = decltype(operation(IdenticalKey{key}));
-  bool is_only_itself = !key.is_cell() && key.bits() != Value::flonum_zero_bits;  // 0.0 is eql? to -0.0.
-  if (is_only_itself || hash->has(Hash::by_identity_flag)) return operation(IdenticalKey{key});
+  if (is_only_itself(hash, key)) return operation(IdenticalKey{key});
   return [=]() __attribute__((noinline))->Outcome {
     if (is_plain_string(key)) return operation(StringKey{key});
     return operation(GeneralKey{key, hash_to_value(TRY(hash_of(key))), hash});
@@ -283,6 +287,16 @@ template <class Key>
 [[gnu::always_inline]] inline Value find_any(Hash* hash, Value key) {
   return with_key<Access::read>(
       hash, key, [hash](const auto& kind) __attribute__((always_inline)) { return find_key(hash, kind); });
+}
+
+[[gnu::noinline]] Value find_text(Hash* hash, Value key) { return find_key(hash, StringKey{key}); }
+
+// Nearly always, an entry with the code of an object that is hashed by identity has that very object.
+[[gnu::noinline]] Value find_object_plainly(Hash* hash, Value key) {
+  if (!is_hashed_by_identity(key)) return Unwind{};
+  Value code = IdenticalKey{key}.code();
+  Item* item = table_of(hash).search(code, [code](const Item& each) { return each.code == code; });
+  return !item ? Value::undefined() : item->key == key ? item->value : Unwind{};
 }
 
 [[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
@@ -430,6 +444,15 @@ uint64_t one_iteration() { return reinterpret_cast<uintptr_t>(&current) << 20 >>
 }  // namespace
 
 Value Hash::find(Value key) { return find_any(this, key); }
+
+Value Hash::find_plainly(Value key, Value code) {
+  if (size() == 0) return Value::undefined();
+  if (is_only_itself(this, key)) return find_key(this, IdenticalKey{key});
+  if (!code.is_nil()) return find_key(this, StringKey{key, code});
+  return is_plain_string(key) ? find_text(this, key) : find_object_plainly(this, key);
+}
+
+bool Hash::is_plain_key(Value key) const { return is_only_itself(this, key) || is_plain_string(key); }
 
 Value Hash::fetch_or_default(Value key) {
   Value value = find_any(this, key);

@@ -39,6 +39,12 @@ struct Hash : CellOf<CellType::hash, Basic> {
   Status store(Value key, Value value);  // Copies and freezes a String key.
   Value remove(Value key);               // undefined if absent.
 
+  // As find, but if that would run Ruby it gives the unwinding value, without raising. The code is nil, or else the key
+  // is a plain String and that is its builtin_hash.
+  Value find_plainly(Value key, Value code);
+  // Whether finding or storing the key surely runs no Ruby.
+  [[nodiscard]] bool is_plain_key(Value key) const;
+
   // For the runtime's own tables, whose keys are immediates or compared by identity.
   Value find_identical(Value key);
   void store_identical(Value key, Value value);

@@ -91,6 +91,11 @@ uint64_t hash_with_encoding(uint64_t code, String* string) {
   return hash_combine(code, static_cast<uint64_t>(string->encoding()));
 }
 
+bool is_hashed_by_identity(Value key) {
+  if (is_leaf(key) || key.is<String>()) return false;
+  return core_owner(record_for_shape(shape_id_of(key), "hash"_sym)->method, "hash"_sym) == classes.kernel;
+}
+
 Value builtin_hash(Value value) { return hash_to_value(hash_builtin(value)); }
 
 Result<uint64_t> hash_of(Value key) {

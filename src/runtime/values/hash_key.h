@@ -25,6 +25,9 @@ extern const uint64_t second_hash_seed;
   return fold_multiply(bits ^ hash_seed, 0xa0761d6478bd642f);
 }
 
+// Whether it is an object, but no String or number, that has Kernel's `hash`.
+bool is_hashed_by_identity(Value key);
+
 uint64_t hash_long_bytes(std::string_view bytes);
 uint64_t hash_with_encoding(uint64_t code, String* string);
 

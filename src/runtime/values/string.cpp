@@ -430,6 +430,11 @@ String* new_substring(String* string, size_t byte_offset, size_t byte_count) {
   return borrows ? borrow(part, encoding, range) : copy_of(part, encoding, range);
 }
 
+String* new_char_at(String* string, size_t byte_offset) {
+  std::string_view byte(string->bytes().data() + byte_offset, 1);
+  return copy_of(byte, string->known_encoding(), range_of_part(string, byte_offset, 1));
+}
+
 Value allocate_string(Module* klass) {
   uint32_t shape_id = klass == classes.string ? shapes::string : bare_shape_id(klass);
   String* string = new_string({}, EncodingId::binary);
@@ -496,17 +501,30 @@ bool strings_equal(String* left, String* right) {
   return success;
 }
 
-Status append_string(String* string, String* other) {
+[[gnu::always_inline]] static inline bool try_appending_in_place(String* string, String* other) {
   claim(string, Access::write);
   claim(other, Access::read);
   bool is_known_ascii = other->known_range() == CodeRange::ascii && string->known_range() != CodeRange::unknown;
   bool fits = string->known_encoding() == other->known_encoding()
                   ? other->known_range() != CodeRange::unknown
                   : is_known_ascii && is_ascii_compatible(string->known_encoding());
-  if (fits && try_append_in_place(string, {other->data, other->length},
-                                  range_of_joined(string->known_range(), other->known_range())))
-    return success;
-  return append_any_string(string, other);
+  return fits && try_append_in_place(string, {other->data, other->length},
+                                     range_of_joined(string->known_range(), other->known_range()));
+}
+
+Status append_string(String* string, String* other) {
+  return try_appending_in_place(string, other) ? success : append_any_string(string, other);
+}
+
+[[gnu::noinline]] static bool try_appending_slowly(String* string, String* other) {
+  size_t size = string->length + other->length;
+  bool has_room = size < heap::least_checked_bytes || can_hold(string, size) ||
+                  (size <= String::max_size && heap::can_allocate(size));
+  return has_room && compatible_encoding(string, other) && !append_any_string(string, other).failed;
+}
+
+bool try_appending(String* string, String* other) {
+  return try_appending_in_place(string, other) || try_appending_slowly(string, other);
 }
 
 // Null unless all the parts are valid UTF-8 or ASCII.

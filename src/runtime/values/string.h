@@ -86,6 +86,8 @@ String* new_borrowed_string(std::string_view bytes, EncodingId encoding);
 // A plain, unfrozen String of the same text.
 String* copy_string(String* string);
 String* new_substring(String* string, size_t byte_offset, size_t byte_count);
+// The same for the one byte at an offset that lies inside.
+String* new_char_at(String* string, size_t byte_offset);
 Value allocate_string(Module* klass);
 // The one frozen String of this text, as String#-@ gives it.
 String* deduplicate(String* string);
@@ -110,6 +112,8 @@ bool strings_comparable(String* left, String* right);
 bool strings_equal(String* left, String* right);
 // As String#<< with a String: it settles the encoding, or raises.
 Status append_string(String* string, String* other);
+// The same, but where that might raise it does nothing, and returns false.
+bool try_appending(String* string, String* other);
 // A new String of these Strings, starting out in this encoding.
 Value concatenate(Values parts, EncodingId encoding);
 

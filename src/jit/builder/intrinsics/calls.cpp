@@ -5,6 +5,18 @@
 
 namespace shinku::jit {
 
+// An empty one, with room in its own cell if the arguments of `new` ask for a few elements.
+static Node* make_array_for(Builder& b, const std::vector<Node*>& arguments) {
+  if (arguments.empty() || !may_be(arguments[0]->type, types::fixnum)) return make_array(b, {});
+  auto* make = +[](Value size) {
+    bool fits = size.is_fixnum() && static_cast<size_t>(size.as_fixnum()) <= Array::max_inline_capacity;
+    return new_array(fits ? size.as_fixnum() : 1);
+  };
+  Node* array = b.call_c(Op::call_reading, make, {arguments[0]}, types::array);
+  b.hints.expect_shape(array, shapes::array);
+  return array;
+}
+
 Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
   if (call.shape_id == 0) return nullptr;
   Module* metaclass = shape_at(call.shape_id).klass;
@@ -22,7 +34,7 @@ Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
   initialization.receiver = initialization.replacement =
       is_plain ? allocate(b, header_bits(klass->instance_type, shape_id),
                           sizeof(Object) + klass->instance_slots * sizeof(Value))
-               : make_array(b, {});
+               : make_array_for(b, call.arguments);
   invoke(b, initialize->method, initialization);
   return initialization.receiver;
 }
@@ -65,9 +77,7 @@ Node* intrinsics::block_given(Builder& b, const BuiltinCall& /*call*/) {
 static Function* function_of_plain_block(Builder& b, const BuiltinCall& call) {
   Function* function = b.function_of_block(call.block);
   if (!function) return nullptr;
-  b.require(
-      is_equal(b.add(Op::bit_and, types::fixnum, {b.load(call.block, places::flags), b.fixnum(Block::lambda_flag)}),
-               b.fixnum(0)));
+  b.require(lacks_bits(b, b.load(call.block, places::flags), Block::lambda_flag));
   return function;
 }
 

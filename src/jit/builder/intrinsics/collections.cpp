@@ -41,19 +41,51 @@ Node* intrinsics::string_byte(Builder& b, const BuiltinCall& call) {
   return b.add(Op::load_byte, types::fixnum, {b.load(call.receiver, places::string_data), call.arguments[0]});
 }
 
-// Whether a Hash finds it without running Ruby. That is only worth a check in a loop.
-static bool is_plain_key(Builder& b, Node* hash, Node* key) {
-  claim(b, hash, Access::read);
-  if (!may_be(key->type, types::cell)) return true;
-  if (key->is_constant()) return is_plain_string(value_of(key));
-  if (!b.is_in_loop() || b.failures() > 0) return false;
-  Case text = [&] {
-    b.require({Test::has_layout, {key}, shapes::string});
-    claim(b, key, Access::read);
-    return key;
-  };
-  b.select(has_type(key, types::cell), text, [&] { return key; });
-  return true;
+Node* intrinsics::string_store_byte(Builder& b, const BuiltinCall& call) {
+  Node* index = b.require_type(call.arguments[0], types::fixnum);
+  Node* byte = b.require_type(call.arguments[1], types::fixnum);
+  if (b.failures() > 1) return nullptr;
+  claim(b, call.receiver, Access::write);
+  b.require(is_below(index, b.load(call.receiver, places::string_length)));
+  b.add_checked(Op::store_byte, types::none, {call.receiver, index, byte});
+  return byte;
+}
+
+static Node* ascii_range(Builder& b) { return b.fixnum(static_cast<int>(CodeRange::ascii) << String::range_shift); }
+
+Node* intrinsics::string_length(Builder& b, const BuiltinCall& call) {
+  Node* byte_count = size(b, call);
+  Node* range = masked(b, b.load(call.receiver, places::string_flags), String::range_flags);
+  return b.select(
+      is_equal(range, ascii_range(b)), [&] { return byte_count; }, [&] { return call_leaf(b, call); });
+}
+
+static String* constant_text(const Node* node) {
+  return node->is_constant() && node->type == types::string && value_of(node).is_frozen() ? value_of(node).as<String>()
+                                                                                          : nullptr;
+}
+
+// Most Strings that differ do so in their sizes, or else in their first bytes.
+Node* intrinsics::string_equal(Builder& b, const BuiltinCall& call) {
+  Node* left = b.text_of(call.receiver);
+  Node* right = b.text_of(call.arguments[0]);
+  if (constant_text(left)) std::swap(left, right);
+  String* known = constant_text(right);
+  if (!known) return call_leaf(b, call);
+  claim(b, b.require_type(left, types::string), Access::read);
+  Join done;
+  Node* differs = b.graph.boolean(false);
+  b.branch_to(done, !is_equal(b.load(left, places::string_length), b.fixnum(std::ssize(known->bytes()))), {differs});
+  if (known->size() > 0) {
+    Node* first = b.add(Op::load_byte, types::fixnum, {b.load(left, places::string_data), b.fixnum(0)});
+    b.branch_to(done, !is_equal(first, b.fixnum(uint8_t(known->bytes()[0]))), {differs});
+  }
+  if (known->size() == 1 && known->is_ascii()) {
+    Node* range = masked(b, b.load(left, places::string_flags), String::range_flags);
+    b.branch_to(done, is_equal(range, ascii_range(b)), {b.graph.boolean(true)});
+  }
+  b.leave_to(done, {known->size() == 0 ? b.graph.boolean(true) : call_leaf(b, call)});
+  return b.enter_with_result(done);
 }
 
 Node* intrinsics::is_empty(Builder& b, const BuiltinCall& call) { return b.test(is_equal(size(b, call), b.fixnum(0))); }
@@ -77,21 +109,31 @@ Node* intrinsics::array_last(Builder& b, const BuiltinCall& call) { return end_o
 
 Node* intrinsics::array_pop(Builder& b, const BuiltinCall& call) { return end_of_array<true, true>(b, call); }
 
-Node* intrinsics::plain_string(Builder& /*b*/, const BuiltinCall& call) {
-  return (call.shape_id & ~1U) == shapes::string ? call.receiver : nullptr;
+Node* intrinsics::plain_string(Builder& b, const BuiltinCall& call) {
+  if (call.shape_id != 0) return (call.shape_id & ~1U) == shapes::string ? call.receiver : nullptr;
+  return b.select(
+      {Test::has_layout, {call.receiver}, shapes::string}, [&] { return call.receiver; },
+      [&] { return call_entry(b, call.method, call); });
 }
 
+// The original of a literal is no key of any Hash, not even of one that compares by identity.
 Node* intrinsics::hash_lookup(Builder& b, const BuiltinCall& call) {
-  return is_plain_key(b, call.receiver, call.arguments[0]) ? call_leaf(b, call) : nullptr;
+  BuiltinCall with_code = call;
+  Node* key = with_code.arguments[0] = b.text_of(call.arguments[0]);
+  bool is_known = constant_text(key) && is_plain_string(value_of(key));
+  with_code.arguments.push_back(is_known ? b.constant(builtin_hash(value_of(key))) : b.nil());
+  return call_leaf(b, with_code);
+}
+
+Node* intrinsics::hash_find(Builder& b, const BuiltinCall& call) {
+  Node* found = hash_lookup(b, call);
+  b.require(!is_equal(found, b.graph.constant(Value::unwind_bits)));
+  return found;
 }
 
 Node* intrinsics::hash_read(Builder& b, const BuiltinCall& call) {
   CallRecord* fallback = call.shape_id != 0 ? lookup(b, call.shape_id, "default"_sym) : nullptr;
   return fallback && fallback->method->is_core() ? hash_lookup(b, call) : nullptr;
-}
-
-Node* intrinsics::hash_write(Builder& b, const BuiltinCall& call) {
-  return b.is_in_loop() ? hash_lookup(b, call) : nullptr;
 }
 
 }  // namespace shinku::jit

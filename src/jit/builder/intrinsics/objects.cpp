@@ -77,6 +77,26 @@ Node* intrinsics::is_frozen(Builder& b, const BuiltinCall& call) {
   return shape_id != 0 ? b.constant(Value::boolean((shape_id & 1) != 0)) : call_leaf(b, call);
 }
 
+Node* intrinsics::freeze(Builder& b, const BuiltinCall& call) {
+  return (exact_shape(b, call) & 1) != 0 && call.traits.receiver == ParameterKind::string ? call.receiver : nullptr;
+}
+
+Node* intrinsics::duplicate(Builder& b, const BuiltinCall& call) {
+  uint32_t shape_id = call.shape_id & ~1U;
+  if (shape_id != shapes::string && shape_id != shapes::array && shape_id != shapes::hash) return nullptr;
+  for (Symbol name : {"initialize_dup"_sym, "initialize_copy"_sym}) {
+    CallRecord* hook = lookup(b, shape_id, name);
+    Module* home = name == "initialize_dup"_sym ? classes.kernel : shape_at(shape_id).klass;
+    if (!hook || !hook->method->is_core() || hook->method->defined_in != home ||
+        hook->method->name != hook->method->original_name)
+      return nullptr;
+  }
+  claim_receiver(b, call, Access::read);
+  Node* copy = call_leaf(b, call);
+  b.hints.expect_shape(copy, shape_id);
+  return copy;
+}
+
 Node* intrinsics::check_mutable(Builder& b, const BuiltinCall& call) {
   uint32_t shape_id = may_be(call.receiver->type, types::object | types::array) ? exact_shape(b, call) : 0;
   bool may_be_chilled = shape_id != 0 && has_ancestor(shape_at(shape_id).klass, classes.string);
