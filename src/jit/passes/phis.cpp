@@ -4,6 +4,7 @@
 
 #include "jit/ir/graph.h"
 #include "jit/passes/passes.h"
+#include "jit/passes/twin_phis.h"
 
 namespace shinku::jit {
 
@@ -35,31 +36,6 @@ std::vector<std::vector<const BasicBlock*>> boxed_uses(const Graph& graph) {
   return uses;
 }
 
-// The phis that are needed as objects, themselves or through others.
-std::vector<bool> find_shown_phis(const Graph& graph, const std::vector<std::vector<const BasicBlock*>>& uses) {
-  std::vector<bool> is_shown(graph.node_count());
-  std::vector<const Node*> pending;
-  for (const BasicBlock* block : graph.blocks) {
-    std::ranges::copy_if(block->phis, std::back_inserter(pending), [&](Node* phi) { return !uses[phi->id].empty(); });
-  }
-  while (!pending.empty()) {
-    const Node* node = pending.back();
-    pending.pop_back();
-    if (node->op != Op::phi || is_shown[node->id]) continue;
-    is_shown[node->id] = true;
-    pending.insert(pending.end(), node->inputs.begin(), node->inputs.end());
-  }
-  return is_shown;
-}
-
-// Whether another such phi takes the same value on this edge. Each would make a box of its own.
-bool has_twin(const Node* phi, size_t index, const std::vector<bool>& is_shown) {
-  return is_shown[phi->id] && phi->inputs[index]->type != types::flonum &&
-         std::ranges::any_of(phi->block->phis, [&](const Node* other) {
-           return other != phi && is_shown[other->id] && other->inputs[index] == phi->inputs[index];
-         });
-}
-
 // A Float that is no flonum has an identity, which it would lose in an unboxed phi if anything has seen it before.
 std::vector<bool> find_unboxable_phis(const Graph& graph) {
   std::vector<bool> is_unboxable(graph.node_count());
@@ -68,7 +44,6 @@ std::vector<bool> find_unboxable_phis(const Graph& graph) {
   }
   std::vector<bool> is_settled(graph.node_count());
   auto uses = boxed_uses(graph);
-  std::vector<bool> is_shown = find_shown_phis(graph, uses);
   auto is_unseen = [&](const Node* input, const BasicBlock* edge) {
     if (input->type == types::flonum) return true;
     if (input->op != Op::box_float && !is_unboxable[input->id]) return false;
@@ -83,7 +58,7 @@ std::vector<bool> find_unboxable_phis(const Graph& graph) {
       for (const Node* phi : block->phis) {
         auto edges = std::views::iota(size_t{0}, phi->inputs.size());
         auto passes = [&](size_t index) {
-          return is_unseen(phi->inputs[index], block->predecessors[index]) && !has_twin(phi, index, is_shown);
+          return is_unseen(phi->inputs[index], block->predecessors[index]) && !has_twin(phi, index);
         };
         if (!is_settled[phi->id] && (!is_unboxable[phi->id] || !std::ranges::all_of(edges, passes))) {
           is_unboxable[phi->id] = false;
