@@ -70,3 +70,4 @@ include(cmake/fuzz.cmake)
 
 file(GLOB jit_tests CONFIGURE_DEPENDS test/jit/*.cpp)
 add_program(shinku-jit-test bin SOURCES ${jit_tests} LIBRARIES ${folder_targets} core_image)
+include(cmake/profile_guided.cmake)

@@ -22,7 +22,7 @@ end
 options = { mode: Testing::Plan::MODES.keys, preset: "release", jobs: Etc.nprocessors, timeout: 120 }
 parser = OptionParser.new("usage: script/test [OPTION...] [FILE or FOLDER...]")
 parser.on("--mode NAMES", Array, "some of #{options[:mode].join(",")} (all)")
-parser.on("--preset NAME", "the build to test: release, debug, sanitizers, races or claims (release)")
+parser.on("--preset NAME", "the build to test: release, package, debug, sanitizers, races or claims (release)")
 parser.on("--ruby COMMAND", /\s*\S.*/, "run the behaviour tests on another Ruby, and build nothing")
 parser.on("--jobs COUNT", Integer, "processes at once (#{options[:jobs]})")
 parser.on("--timeout SECONDS", Integer, "for each process (#{options[:timeout]})")

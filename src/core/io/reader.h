@@ -26,7 +26,7 @@ extern const Reader* string_reader;
 template <auto Read>
 constexpr auto reading = nullptr;
 template <class Source, class... Arguments, Value (*Read)(Source*, Arguments...)>
-constexpr auto reading<Read> = +[](Value source, Arguments... arguments) __attribute__((flatten)) -> Value {
+constexpr auto reading<Read> = +[](Value source, Arguments... arguments) -> Value {
   auto* typed = source.try_as<Source>();
   if (!typed) return raise(classes.type_error, "wrong argument type ", class_of(source));
   builtin_detail::ParameterHold<Source*> hold(typed);

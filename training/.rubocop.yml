@@ -1,0 +1,1 @@
+inherit_from: ../.rubocop_exact.yml
