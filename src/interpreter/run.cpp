@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "heap/collector.h"
 #include "heap/dead_stack.h"
 #include "interpreter/claims.h"
 #include "interpreter/handlers.h"
@@ -97,6 +98,18 @@ static LoopOutcome take_back_edge(Frame* frame) {
     return {LoopOutcome::Kind::unwinding, {}};
   frame->pc += find_operand<Target>(frame->pc)->offset;
   return frame->function->budget < 0 ? consider_compiling_loop(frame) : LoopOutcome{LoopOutcome::Kind::go_on, {}};
+}
+
+// The C++ compiler may have spilled a value above the Frame, to a place that the loop never writes again. Between two
+// instructions, it needs no address in the heap but the Cursor's.
+[[gnu::noinline]] static void wipe_native_frame(Cursor at, void* frame_pointer) {
+  constexpr size_t saved_registers = 5;
+  static_assert(sizeof at == sizeof at.pc + sizeof at.registers + sizeof at.sites);
+  auto* word = reinterpret_cast<const void**>(at.registers + at.frame()->function->register_count);
+  for (; word < static_cast<const void**>(frame_pointer) - saved_registers; word++) {
+    if (heap::contains(*word) && *word != at.pc && *word != at.sites) *word = nullptr;
+  }
+  heap::clear_dead_stack();
 }
 
 static DispatchTables tables;
@@ -209,7 +222,7 @@ leaving:
   return result;
 
 looping : {
-  if (at.frame()->function->walks_objects()) heap::clear_dead_stack();
+  if (at.frame()->function->walks_objects()) wipe_native_frame(at, __builtin_frame_address(0));
   LoopOutcome outcome = take_back_edge(at.published());
   if (outcome.kind == LoopOutcome::Kind::go_on) goto reload;
   if (outcome.kind == LoopOutcome::Kind::unwinding) goto unwinding;
