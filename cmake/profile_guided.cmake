@@ -38,6 +38,9 @@ else()
   # The optimiser cannot see what assembly and the linker's options refer to.
   set_property(SOURCE src/jit/x64/stubs.cpp src/runtime/threads/native_stack.cpp src/system/older_glibc.cpp
                APPEND PROPERTY COMPILE_OPTIONS -fno-lto)
+  # Slow paths inlined into the interpreter would take its registers. Every handler that is used counts as hot.
+  set_property(SOURCE src/interpreter/run.cpp
+               APPEND PROPERTY COMPILE_OPTIONS -fno-lto --param=hot-bb-count-fraction=10000000)
 endif()
 
 file(REAL_PATH "${PROJECT_BINARY_DIR}" build_folder)
