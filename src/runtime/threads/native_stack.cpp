@@ -83,7 +83,8 @@ namespace {
 
 constexpr size_t saved_register_count = 6;
 
-// Mapping a stack costs far more than a short fiber's work, so all are kept while programs go on using them.
+// Mapping a stack costs far more than a short fiber's work, so more than this are kept while programs go on
+// using them, unless addresses or mappings may be short.
 constexpr size_t most_idle_stacks = 128;
 constexpr Deadline idle_time = 1000 * millisecond;
 
@@ -107,14 +108,17 @@ size_t most_fiber_stacks() {
   return most;
 }
 
+void unmap_fiber_stack(char* stack) {
+  munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
+  mapped_count--;
+}
+
 void trim_pool(heap::Collection /*kind*/) {
   std::lock_guard guard(pool_mutex);
   if (pool.size() <= most_idle_stacks || monotonic_now() - trimmed_at < idle_time) return;
   size_t surplus = least_pooled - std::min(least_pooled, most_idle_stacks);
-  for (char* stack : std::span(pool).first(surplus))
-    munmap(stack - stack_guard_bytes, stack_guard_bytes + fiber_stack_bytes);
+  for (char* stack : std::span(pool).first(surplus)) unmap_fiber_stack(stack);
   pool.erase(pool.begin(), pool.begin() + static_cast<ptrdiff_t>(surplus));
-  mapped_count -= surplus;
   least_pooled = pool.size();
   trimmed_at = monotonic_now();
 }
@@ -151,7 +155,9 @@ char* take_fiber_stack() {
 void return_fiber_stack(char* stack) {
   address_sanitizer::forget_frames(stack, fiber_stack_bytes);
   std::lock_guard guard(pool_mutex);
-  pool.push_back(stack);
+  static const bool has_room = heap::address_space_limit() == SIZE_MAX;
+  bool is_kept = pool.size() < most_idle_stacks || (has_room && pool.size() < most_fiber_stacks() / 2);
+  is_kept ? pool.push_back(stack) : unmap_fiber_stack(stack);
 }
 
 BUILTINS { heap::add_weak_sweeper(trim_pool); }

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "heap/machine.h"
 #include "heap/stack_probe.h"
 #include "heap/waiting.h"
 #include "runtime/threads/wakeup.h"
@@ -16,8 +17,11 @@ namespace shinku::native_threads {
 
 namespace {
 
-// Each keeps what it has touched of its stack.
-constexpr size_t most_idle = 1024;
+// Each keeps its stack's addresses, and what it has touched of them.
+size_t most_idle() {
+  static const size_t most = heap::address_space_limit() == SIZE_MAX ? 1024 : 16;
+  return most;
+}
 constexpr Deadline longest_idling = 100 * millisecond;
 
 struct PooledThread {
@@ -35,7 +39,7 @@ Pool& pool = *new Pool;
 // False if no work comes.
 bool wait_for_work(PooledThread& pooled) {
   std::unique_lock lock(pool.mutex);
-  if (pool.idle.size() >= most_idle) return false;
+  if (pool.idle.size() >= most_idle()) return false;
   pooled.wakeup.lower();
   pool.idle.push_back(&pooled);
   lock.unlock();
