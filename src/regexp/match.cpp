@@ -15,10 +15,6 @@ constexpr size_t max_stack_bytes = size_t{4} << 30;
 constexpr size_t max_memo_bytes = size_t{1} << 30;
 constexpr ptrdiff_t bytes_per_fuel = 8;
 
-static size_t memo_bytes(const Program& program, std::string_view subject) {
-  return (subject.size() + 1) * program.choice_count / 4 + 1;
-}
-
 bool Matcher::prepare() {
   if (program_.register_count > inline_registers) {
     owns_memory_ = true;
@@ -26,7 +22,7 @@ bool Matcher::prepare() {
   }
   if (program_.is_memoizing) {
     owns_memory_ = true;
-    memo_ = static_cast<uint8_t*>(std::calloc(memo_bytes(program_, text_.bytes()), 1));
+    memo_ = static_cast<uint8_t*>(std::calloc(program_.memo_bytes(text_.bytes().size()), 1));
     if (!memo_) return false;
   }
   return registers_ != nullptr;
@@ -44,7 +40,7 @@ Matcher::Result Matcher::refuel() {
   fuel_ = fuel_per_check;
   if (interrupt_.should_stop && interrupt_.should_stop(interrupt_.context)) return Result::interrupted;
   // By now it has done as much as a memoized search could have to.
-  size_t bytes = memo_bytes(program_, text_.bytes());
+  size_t bytes = program_.memo_bytes(text_.bytes().size());
   bool is_due = program_.may_memoize && checks_ * fuel_per_check / 4 > bytes && bytes <= max_memo_bytes;
   return is_due ? Result::needs_memo : Result::no_match;
 }

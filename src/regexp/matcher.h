@@ -74,7 +74,7 @@ class Matcher {
   const char* origin_;
   const char* start_ = nullptr;
   Interrupt interrupt_;
-  ptrdiff_t fuel_ = fuel_per_check;  // Backtracking and scanning use it up.
+  ptrdiff_t fuel_ = program_.first_fuel(text_.bytes().size(), fuel_per_check);  // Backtracking and scanning use it up.
   size_t checks_ = 0;
 
   Word* registers_ = own_registers_;

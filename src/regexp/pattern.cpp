@@ -116,7 +116,7 @@ Outcome Pattern::search(const Subject& subject, size_t start, Direction directio
   if (scans && size - start > program.max_bytes_to_end)
     at = SubjectText(subject.bytes, program.target).start_of_character(search.end - program.max_bytes_to_end);
   for (;; at = search.start) {
-    search.fuel = MachineSearch::fuel_per_check;
+    search.fuel = program.first_fuel(size, MachineSearch::fuel_per_check);
     MachineSearch::Result result = entry(&search, at);
     if (result == MachineSearch::no_match) return Outcome::no_match;
     if (result == MachineSearch::match) break;

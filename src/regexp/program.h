@@ -109,6 +109,12 @@ struct Program {
   mutable std::atomic<bool> was_compiled = false;
 
   ~Program();
+  [[nodiscard]] size_t memo_bytes(size_t subject_bytes) const { return (subject_bytes + 1) * choice_count / 4 + 1; }
+  // The work that a search may do before its first check. One that has needed a memo before gets to that sooner.
+  [[nodiscard]] ptrdiff_t first_fuel(size_t subject_bytes, size_t usual) const {
+    bool is_suspect = memoizing.load(std::memory_order_relaxed) != nullptr;
+    return static_cast<ptrdiff_t>(is_suspect ? std::min(usual, 4 * memo_bytes(subject_bytes)) : usual);
+  }
   [[nodiscard]] bool has_one_start() const { return start == Start::text_start || start == Start::search_start; }
 };
 
