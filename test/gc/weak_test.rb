@@ -107,3 +107,19 @@ test "ids and the variables of Strings outlive collections that most of their ne
     assert_equal(pairs.map { [round, _1.first.to_i] }, pairs.map { _1.first.instance_variable_get(:@mark) })
   end
 end
+
+test "a large WeakKeyMap keeps its values, and drops young keys, in minor collections" do
+  map = ObjectSpace::WeakKeyMap.new
+  kept = Array.new(2000) { "old #{_1}" }.each { map[_1] = [_1.dup] }
+  3.times do |round|
+    GC.start(full_mark: false)
+    100.times { map["lost #{round} #{_1}"] = Object.new }
+    map.delete(kept[round])
+    map[kept[round]] = [kept[round].dup]
+    map[kept[-1]] = [kept[-1].dup]
+  end
+  GC.start(full_mark: false)
+  assert(kept.all? { map[_1] == [_1] })
+  assert map.inspect[/size=(\d+)/, 1].to_i < 2150
+  assert_nil map.clear[kept[0]]
+end

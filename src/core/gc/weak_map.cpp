@@ -1,6 +1,10 @@
 // The table behind WeakMap (by identity, weak on both sides) and WeakKeyMap (by eql?, weak in its keys).
+#include <algorithm>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
 #include "heap/collector.h"
 #include "heap/outside.h"
@@ -11,26 +15,55 @@
 namespace shinku {
 namespace {
 
+constexpr size_t bytes_per_entry = 64;
+
 struct WeakTable;
 std::unordered_set<WeakTable*>* tables = nullptr;  // Those that have ever had an entry.
 
+struct Entry {
+  Value key;
+  Value value;  // In a WeakKeyMap, its position in `values`.
+};
+
 struct WeakTable : Native<WeakTable> {
-  using Entries = std::unordered_multimap<uint64_t, Hash::Pair>;  // By the key's hash.
+  using Entries = std::unordered_multimap<uint64_t, Entry>;  // By the key's hash.
   Entries entries;
+  // A minor collection has to look only at the entries that were stored since the last one, which have these hashes,
+  std::vector<uint64_t> recent;
+  bool has_many_recent = false;  // unless there are too many to list.
+  // A WeakKeyMap's values. The barrier tells the collector which part of a buffer has changed. Free positions form a
+  // list.
+  Field<ValueBuffer*> values;
+  Value first_free = Value::nil();
+  size_t value_count = 0;
   bool by_identity = false;
   bool is_listed = false;
-  bool has_recent_entries = false;  // Only such can die in a minor collection.
 
   ~WeakTable() {
     if (is_listed) tables->erase(this);
   }
-  void trace(Tracer& tracer) {
-    for (auto& [hash, pair] : entries) {
-      if (!by_identity) tracer.visit(pair.value);
-    }
-  }
+  void trace(Tracer& tracer) { tracer.visit(values); }
   Result<uint64_t> hash_for(Value key) const { return by_identity ? key.bits() : hash_of(key); }
   Result<Entries::iterator> find(Value key, uint64_t hash);
+
+  [[nodiscard]] Value value_of(const Entry& entry) const {
+    return by_identity ? entry.value : values->slots()[entry.value.as_fixnum()];
+  }
+  void make_room_for_value() {
+    if (!first_free.is_nil() || (values && value_count < values->capacity)) return;
+    ValueBuffer* larger = new_value_buffer(2 * value_count + 4);
+    if (values) std::copy_n(values->slots(), value_count, larger->slots());
+    values.set(this, larger);
+  }
+  Value take_position() {
+    if (first_free.is_nil()) return Value::fixnum(static_cast<int64_t>(value_count++));
+    return std::exchange(first_free, values->slots()[first_free.as_fixnum()]);
+  }
+  Entries::iterator erase(Entries::iterator entry) {
+    Value position = entry->second.value;
+    if (!by_identity) values->slots()[position.as_fixnum()] = std::exchange(first_free, position);
+    return entries.erase(entry);
+  }
 };
 
 bool is_dead(Value value) {
@@ -39,9 +72,17 @@ bool is_dead(Value value) {
 
 void sweep(heap::Collection kind) {
   for (WeakTable* table : *tables) {
-    if (kind == heap::Collection::minor && !table->has_recent_entries) continue;
-    table->has_recent_entries = false;
-    std::erase_if(table->entries, [](auto& entry) { return is_dead(entry.second.key) || is_dead(entry.second.value); });
+    if (!heap::is_live(table)) continue;
+    auto sweep_range = [table](auto entry, auto last) {
+      while (entry != last)
+        entry = is_dead(entry->second.key) || is_dead(entry->second.value) ? table->erase(entry) : std::next(entry);
+    };
+    if (std::exchange(table->has_many_recent, false) || kind == heap::Collection::major) {
+      sweep_range(table->entries.begin(), table->entries.end());
+    } else {
+      for (uint64_t hash : table->recent) std::apply(sweep_range, table->entries.equal_range(hash));
+    }
+    table->recent.clear();
   }
 }
 
@@ -79,11 +120,15 @@ Value allocate(Module* klass) {
   return table;
 }
 
-// undefined if it is absent.
-template <Value Hash::Pair::*Part>
-Value find(WeakTable* table, Value key) {
+// These two give undefined if it is absent.
+Value find_value(WeakTable* table, Value key) {
   auto entry = TRY(table->find(key, TRY(table->hash_for(key))));
-  return entry == table->entries.end() ? Value::undefined() : entry->second.*Part;
+  return entry == table->entries.end() ? Value::undefined() : table->value_of(entry->second);
+}
+
+Value find_key(WeakTable* table, Value key) {
+  auto entry = TRY(table->find(key, TRY(table->hash_for(key))));
+  return entry == table->entries.end() ? Value::undefined() : entry->second.key;
 }
 
 Value store(WeakTable* table, Value key, Value value) {
@@ -97,22 +142,33 @@ Value store(WeakTable* table, Value key, Value value) {
     // The buckets of a full table grow a little more than twofold.
     size_t buckets = table->entries.bucket_count();
     if (table->entries.size() >= buckets && !heap::can_malloc(3 * buckets * sizeof(void*))) return raise_no_memory();
-    entry = table->entries.emplace(hash, Hash::Pair{key, value});
+    if (!table->by_identity) table->make_room_for_value();
+    entry = table->entries.emplace(hash, Entry{key, table->by_identity ? value : table->take_position()});
+    heap::count_external_bytes(bytes_per_entry);
   }
-  if (!table->by_identity) heap::write_barrier(table, value.bits());
-  entry->second.value = value;
-  table->has_recent_entries = true;
+  if (table->by_identity) {
+    entry->second.value = value;
+  } else {
+    table->values->store(entry->second.value.as_fixnum(), value);
+  }
+  table->has_many_recent |= table->recent.size() > table->entries.size() / 4;
+  if (!table->has_many_recent) table->recent.push_back(hash);
   return value;
 }
 
 Value remove(WeakTable* table, Value key) {
   auto entry = TRY(table->find(key, TRY(table->hash_for(key))));
   if (entry == table->entries.end()) return Value::undefined();
-  return table->entries.extract(entry).mapped().value;
+  Value value = table->value_of(entry->second);
+  table->erase(entry);
+  return value;
 }
 
 Value clear(WeakTable* table) {
   table->entries.clear();
+  table->values.set(table, nullptr);
+  table->first_free = Value::nil();
+  table->value_count = 0;
   return table;
 }
 
@@ -121,9 +177,9 @@ Value size(WeakTable* table) { return Value::fixnum(table->entries.size()); }
 // Keys and values in turn. The room comes first, since a collection would remove entries.
 Value contents(WeakTable* table) {
   Array* result = new_array(table->entries.size() * 2);
-  for (auto& [hash, pair] : table->entries) {
-    result->push(pair.key);
-    result->push(pair.value);
+  for (auto& [hash, entry] : table->entries) {
+    result->push(entry.key);
+    result->push(table->value_of(entry));
   }
   return result;
 }
@@ -140,8 +196,8 @@ BUILTINS {
   set_allocator(weak_key_map, allocate<false>);
   define_method(weak_key_map, "[]=", store);
   define_method(weak_key_map, "clear", clear);
-  define_primitive("weak_value", find<&Hash::Pair::value>);
-  define_primitive("weak_key", find<&Hash::Pair::key>);
+  define_primitive("weak_value", find_value);
+  define_primitive("weak_key", find_key);
   define_primitive("weak_remove", remove);
   define_primitive("weak_size", size);
   define_primitive("weak_contents", contents);
