@@ -1,7 +1,9 @@
 // The figures of GC.stat. Monitors ask for a single one around each event, so that takes no Hash.
 #include <algorithm>
+#include <array>
 #include <atomic>
 
+#include "core/gc/history.h"
 #include "heap/collector.h"
 #include "heap/space.h"
 #include "runtime/calls/builtin.h"
@@ -75,20 +77,34 @@ constexpr Figure figures[] = {
     {"oldmalloc_increase_bytes_limit"},
 };
 
-Value all_figures(Value /*self*/) {
+std::span<const Symbol> figure_names() {
+  static const auto names = [] {
+    std::array<Symbol, std::size(figures)> symbols;
+    std::ranges::transform(figures, symbols.begin(), [](const Figure& figure) { return intern(figure.name); });
+    return symbols;
+  }();
+  return names;
+}
+
+// By a name, or all of them in a Hash, which is new for nil.
+Value stat(Value wanted) {
+  std::span<const Symbol> names = figure_names();
+  if (wanted.is_symbol()) {
+    size_t index = std::ranges::find(names, wanted.peek_symbol()) - names.begin();
+    if (index == names.size()) return call_primitive("raise_unknown_figure"_sym, wanted);
+    return new_integer(figures[index].read(heap::statistics()));
+  }
+  if (!wanted.is_nil() && !wanted.is<Hash>()) return raise(classes.type_error, "non-hash or symbol given");
+  Hash* result = wanted.is_nil() ? new_hash(names.size()) : wanted.as<Hash>();
+  TRY(check_mutable(result));
   heap::Statistics counts = heap::statistics();
-  Hash* result = new_hash(std::size(figures));
-  for (const Figure& figure : figures) result->store_identical(intern(figure.name), new_integer(figure.read(counts)));
+  for (size_t index = 0; index < names.size(); index++)
+    TRY(result->store(names[index], new_integer(figures[index].read(counts))));
   return result;
 }
 
-Value one_figure(Value name) {
-  const Figure* figure = std::ranges::find(figures, text_of(name.peek_symbol()), &Figure::name);
-  if (figure == std::end(figures)) return call_primitive("raise_unknown_figure"_sym, name);
-  return new_integer(figure->read(heap::statistics()));
-}
-
-Value total_time(Value /*self*/) { return new_integer(measured_time(heap::statistics())); }
+Value count(Value /*self*/) { return new_integer(collection_count()); }
+Value total_time(Value /*self*/) { return new_integer(measured_time(settled_statistics())); }
 Value is_time_measured(Value /*self*/) { return Value::boolean(ignored_since == never); }
 
 Value measure_time(Value measures) {
@@ -100,8 +116,8 @@ Value measure_time(Value measures) {
 }  // namespace
 
 BUILTINS {
-  define_primitive("collector_figures", all_figures);
-  define_primitive("collector_figure", one_figure);
+  define_primitive("collector_figure", stat);
+  define_primitive("collection_count", count);
   define_primitive("collector_time", total_time);
   define_primitive("collector_time_measured?", is_time_measured);
   define_primitive("measure_collector_time", measure_time);

@@ -9,7 +9,7 @@ module GC
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true) = Primitive.collect(full_mark)
     def enable = Primitive.set_collector_disabled(false)
     def disable = Primitive.set_collector_disabled(true)
-    def count = Primitive.collector_figure(:count)
+    def count = Primitive.collection_count
     def total_time = Primitive.collector_time
     def stress = Primitive.collector_stressed? && (@stress || true)
     def measure_total_time = Primitive.collector_time_measured?
@@ -38,11 +38,7 @@ module GC
     def latest_compact_info = { considered: {}, moved: {}, moved_up: {}, moved_down: {} }
     def verify_internal_consistency = Primitive.verify_heap
 
-    def stat(key_or_hash = nil)
-      return Primitive.collector_figure(key_or_hash) if Primitive.kind_of?(key_or_hash, Symbol)
-
-      Primitive.give_figures(Primitive.collector_figures, key_or_hash)
-    end
+    def stat(key_or_hash = nil) = Primitive.collector_figure(key_or_hash)
 
     # All sizes of cell count as one heap.
     def stat_heap(index = nil, key_or_hash = nil)
@@ -103,7 +99,7 @@ end
 
 def Primitive.latest_flags
   flags = Primitive.collection_flags(*Primitive.latest_collection)
-  flags[:gc_by] = nil if Primitive.collector_figure(:count) == 0
+  flags[:gc_by] = nil if Primitive.collection_count == 0
   flags
 end
 

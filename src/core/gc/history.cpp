@@ -1,6 +1,7 @@
 #include "core/gc/history.h"
 
 #include <ctime>
+#include <utility>
 #include <vector>
 
 #include "heap/space.h"
@@ -23,10 +24,12 @@ struct Record {
 };
 
 Record latest;
+uint64_t record_count = 0;
 std::vector<Record>* profile;  // Null unless the profiler is on.
 thread_local bool is_requesting = false;
 
 void record_collection(heap::Collection kind) {
+  record_count++;
   latest = {heap::statistics(), 0, kind == heap::Collection::major, is_requesting};
   if (!profile) return;
   timespec time;
@@ -67,6 +70,15 @@ void collect_on_request(heap::Collection kind) {
   heap::collect(kind);
   is_requesting = false;
 }
+
+const heap::Statistics& settled_statistics() {
+  static constinit thread_local heap::Statistics known{};
+  static constinit thread_local uint64_t known_records = 0;
+  if (std::exchange(known_records, record_count) != record_count) known = heap::statistics();
+  return known;
+}
+
+uint64_t collection_count() { return settled_statistics().minor_collections + settled_statistics().major_collections; }
 
 BUILTINS {
   heap::add_weak_sweeper(record_collection);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/gc/history.h"
 #include "heap/collector.h"
 #include "heap/observer.h"
 #include "runtime/calls/builtin.h"
@@ -44,8 +45,7 @@ void record(const void* cell) {
   allocation.function = frame->function;
   allocation.pc = frame->pc - frame->function->code;
   if (!allocation.method) allocation.method = frame->context->method;
-  heap::Statistics figures = heap::statistics();
-  allocation.generation = figures.minor_collections + figures.major_collections;
+  allocation.generation = collection_count();
   std::lock_guard guard(allocations->mutex);
   allocations->by_cell[cell] = allocation;
   allocations->recent.push_back(cell);
