@@ -1,5 +1,6 @@
 // Constants, class variables and back references, and the tests that `defined?` makes at run time.
 #include "runtime/modules/variables.h"
+#include "runtime/modules/call_record.h"
 
 #include "core/regexp/regexp.h"
 #include "runtime/calls/builtin.h"
@@ -114,7 +115,10 @@ static Value is_method_defined(Value context, Value receiver, Value name, Option
 static Value is_super_defined(Value context, Value self) {
   Method* method = context.as<Context>()->method;
   if (!method) return Value::boolean(false);
-  if (find_super_method(dispatch_class_of(self), method, cref_of(context))) return Value::boolean(true);
+  bool is_plain = method->defined_in && !has_fact(method->original_name, NameFact::refined);
+  Method* next = is_plain ? record_for_shape(shape_id_of(self), method->original_name, method)->method
+                          : find_super_method(dispatch_class_of(self), method, cref_of(context));
+  if (next) return Value::boolean(true);
   return responds_dynamically(self, method->original_name);
 }
 
