@@ -26,7 +26,12 @@ struct Cursor : Native<Cursor> {
     return string && position < string->size() ? string->bytes().substr(position) : std::string_view();
   }
   String* take(size_t count, EncodingId result_encoding) {
-    String* result = new_string(rest().substr(0, count), result_encoding);
+    std::string_view bytes = rest();
+    // Sharing makes the next write copy the whole String.
+    bool may_share = count >= bytes.size() && bytes.size() > position;
+    String* result =
+        may_share ? new_substring(string, position, bytes.size()) : new_string(bytes.substr(0, count), result_encoding);
+    result->set_encoding(result_encoding);
     position += result->size();
     return result;
   }
@@ -187,12 +192,22 @@ Value read_bytes(StringIO* io, int64_t count, Value /*buffer*/) {
   return cursor->take(count, count < 0 ? cursor->encoding() : EncodingId::binary);
 }
 
-Value getbyte(StringIO* io) {
-  Cursor* cursor = TRY(readable(io));
+Value take_byte(Cursor* cursor) {
   std::string_view rest = cursor->rest();
   if (rest.empty()) return Value::nil();
   cursor->position++;
   return Value::fixnum(static_cast<uint8_t>(rest[0]));
+}
+
+Value getbyte(StringIO* io) { return take_byte(TRY(readable(io))); }
+
+// Decoders call it for each byte. It declines unless this thread has claimed all that it needs already.
+Value try_getbyte(Value self) {
+  auto* io = self.try_as<StringIO>();
+  if (!io || !may_access(io, Access::read) || !io->has_read_half || !may_access(io->cursor, Access::write))
+    return Value::undefined();
+  bool is_ready = io->is_readable() && io->cursor->string && may_access(io->cursor->string, Access::read);
+  return is_ready ? take_byte(io->cursor) : Value::undefined();
 }
 
 Value getc(StringIO* io) {
@@ -277,7 +292,7 @@ EXTENSION("stringio") {
   define_method(klass, "closed_write?", is_closed_for_writing);
   define_method(klass, "write", write);
   define_method(klass, "truncate", truncate);
-  define_method(klass, "getbyte", inlined<getbyte>());
+  define_method(klass, "getbyte", getbyte, {.leaf = writes(try_getbyte).or_declines()});
   define_method(klass, "getc", getc);
   define_method(klass, "gets", read_last_line);
   define_primitive("stringio_attach", attach);

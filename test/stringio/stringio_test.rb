@@ -80,3 +80,23 @@ test "a frozen StringIO cannot be written to" do
   assert_raises(FrozenError) { io.puts("a") }
   assert_raises(FrozenError) { io.pos = 1 }
 end
+
+test "what was read stays as it is when the String changes" do
+  io = StringIO.new("é" * 2000)
+  io.getc
+  rest = io.read
+  io.rewind
+  bytes = io.read(4000)
+  io.string.tr!("é", "è")
+  io.write("x")
+  assert_equal ["é" * 1999, ("é" * 2000).b], [rest, bytes]
+end
+
+test "getbyte notices the end and closing, however often it has run" do
+  io = StringIO.new("\x01" * 5000)
+  total = 0
+  5010.times { total += io.getbyte || 100 }
+  assert_equal 6000, total
+  io.rewind
+  assert_raises(IOError) { 5000.times { _1 == 4000 ? io.close_read : io.getbyte } }
+end
