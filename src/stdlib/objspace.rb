@@ -18,7 +18,9 @@ module ObjectSpace
     sizes = Primitive.cleared_counts(sizes)
     Primitive.all_objects(BasicObject).each do |object|
       size = ObjectSpace.memsize_of(object)
-      [Primitive.object_type(object), :TOTAL].each { |key| sizes[key] = (sizes[key] || 0) + size }
+      type = Primitive.object_type(object)
+      sizes[type] = (sizes[type] || 0) + size
+      sizes[:TOTAL] = (sizes[:TOTAL] || 0) + size
     end
     sizes
   end
@@ -104,6 +106,8 @@ def Primitive.write_dump(output, file_prefix)
 end
 
 def Primitive.json_text(text)
+  return %("#{text}") if text.ascii_only? && !text.match?(/["\\\x00-\x1f\x7f]/)
+
   short = { "\n" => "\\n", "\t" => "\\t", "\r" => "\\r", "\b" => "\\b", "\f" => "\\f", '"' => '\\"', "\\" => "\\\\" }
   %("#{text.scrub.gsub(/["\\\x00-\x1f\x7f]/) { |character| short[character] || format("\\u%04x", character.ord) }}")
 end
@@ -114,16 +118,19 @@ def Primitive.object_json(object)
   return Primitive.immediate_json(object) unless Primitive.address_of(object)
 
   klass = ObjectSpace.internal_class_of(object)
+  json = %({"address":#{Primitive.json_address(object)}, "type":"#{Primitive.object_type(object)[2..]}", ) +
+         %("slot_size":#{Primitive.slot_size_of(object)}, "class":#{Primitive.json_address(klass)})
+  json << ', "frozen":true' if Primitive.frozen?(object)
+  json << ', "chilled":true' if Primitive.chilled?(object)
+  json << Primitive.json_details(object)
   references = ObjectSpace.reachable_objects_from(object).reject { |other| Primitive.same?(other, klass) }
+  json << %(, "references":[#{references.map { Primitive.json_address(it) }.join(", ")}]) unless references.empty?
   file, line, _, method, generation = Primitive.allocation_of(object)
-  fields = { address: Primitive.json_address(object), type: %("#{Primitive.object_type(object)[2..]}"),
-             slot_size: Primitive.slot_size_of(object), class: Primitive.json_address(klass),
-             frozen: Primitive.frozen?(object) || nil, chilled: Primitive.chilled?(object) || nil,
-             **Primitive.json_details(object),
-             references: ("[#{references.map { Primitive.json_address(it) }.join(", ")}]" unless references.empty?),
-             file: file && Primitive.json_text(file), line:, method: method && Primitive.json_text(method.name),
-             generation:, memsize: ObjectSpace.memsize_of(object) }
-  "{#{fields.compact.map { |name, value| %("#{name}":#{value}) }.join(", ")}}\n"
+  json << %(, "file":#{Primitive.json_text(file)}) if file
+  json << %(, "line":#{line}) if line
+  json << %(, "method":#{Primitive.json_text(method.name)}) if method
+  json << %(, "generation":#{generation}) if generation
+  json << %(, "memsize":#{ObjectSpace.memsize_of(object)}}\n)
 end
 
 def Primitive.immediate_json(value)
@@ -140,11 +147,12 @@ def Primitive.json_details(object)
   case object
   when String
     text = String.new(object)
-    { bytesize: text.bytesize, value: (Primitive.json_text(text) if text.ascii_only?), encoding: %("#{text.encoding}") }
-  when Array then { length: Primitive.array_size(object) }
-  when Hash then { size: Primitive.hash_size(object) }
-  when Module then { name: Primitive.json_text(Primitive.module_name(object)) }
-  when Float then { value: format('"%#g"', object) }
-  else {}
+    value = %(, "value":#{Primitive.json_text(text)}) if text.ascii_only?
+    %(, "bytesize":#{text.bytesize}#{value}, "encoding":"#{text.encoding}")
+  when Array then %(, "length":#{Primitive.array_size(object)})
+  when Hash then %(, "size":#{Primitive.hash_size(object)})
+  when Module then %(, "name":#{Primitive.json_text(Primitive.module_name(object))})
+  when Float then format(', "value":"%#g"', object)
+  else ""
   end
 end

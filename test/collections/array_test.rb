@@ -138,3 +138,9 @@ test "sample gives no more than is left when its argument shrinks the Array" do
   array = [1, 2, 3]
   assert_equal [], array.sample(Object.new.tap { it.define_singleton_method(:to_int) { array.clear && 2 } })
 end
+
+test "searching compares Floats and Strings by value" do
+  assert_equal [1, 2, nil], [[1.5, 0.0].index(-0.0), [1.5, 2.5, 2].index(2.0), [Float::NAN].index(0.0 / 0)]
+  assert_equal [2, 0], [["é", +"é", "é".b, "e"].count("é"), ["a"].count("a".encode("UTF-16LE"))]
+  assert_equal [1, "b"], [[0, "a"], [1, "b"]].rassoc(+"b")
+end

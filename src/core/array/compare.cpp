@@ -11,12 +11,44 @@
 
 namespace shinku {
 
+namespace {
+
+// Compares by ==, which it does not call for immediates and Strings unless it has been redefined.
+class Equality {
+ public:
+  [[gnu::always_inline]] Result<bool> operator()(Value left, Value right) {
+    if (left == right) return true;
+    if (is_core_) [[likely]] {
+      if ((left.is_fixnum() && right.is_fixnum()) || (left.is_flonum() && right.is_flonum()) || left.is_symbol())
+        return false;
+    }
+    if (is_plain_string(left) && is_plain_string(right) && has_core_strings(left)) {
+      return left.as<String>()->size() == right.as<String>()->size() &&
+             strings_equal(left.as<String>(), right.as<String>());
+    }
+    return TRY(call(left, "=="_sym, right)).is_truthy();
+  }
+
+ private:
+  bool has_core_strings(Value sample) {
+    if (!has_core_strings_) has_core_strings_ = has_core_method(sample, "=="_sym);
+    return has_core_strings_;
+  }
+
+  static inline Watchpoint* watchpoint_;
+  bool is_core_ = made_once(watchpoint_, [] { return operator_watchpoint(Operator::equal); })->is_valid();
+  bool has_core_strings_ = false;
+};
+
+}  // namespace
+
 template <class Equal>
 static Value same_elements(Array* self, Array* other, Symbol name, Equal equal) {
   Values left = self->elements();
   Values right = other->elements();
   if (left.size() != right.size()) return Value::boolean(false);
-  if (std::memcmp(left.data(), right.data(), left.size_bytes()) == 0) return Value::boolean(true);
+  if (left.data() == right.data() || std::memcmp(left.data(), right.data(), left.size_bytes()) == 0)
+    return Value::boolean(true);
   TRY(check_stack());
   RecursionGuard guard(name, self, other);
   if (guard.is_recursive()) return Value::boolean(true);
@@ -28,10 +60,7 @@ static Value same_elements(Array* self, Array* other, Symbol name, Equal equal) 
 
 static Value equals(Array* self, Value other) {
   if (other == self) return Value::boolean(true);
-  if (other.is<Array>()) {
-    return same_elements(self, other.as<Array>(), "=="_sym,
-                         [](Value left, Value right) { return elements_equal(left, right); });
-  }
+  if (other.is<Array>()) return same_elements(self, other.as<Array>(), "=="_sym, Equality());
   return Value::boolean(TRY(responds_to(other, "to_ary"_sym)) && TRY(values_equal(other, self)));
 }
 
@@ -59,33 +88,9 @@ static Value compare(Array* self, Value argument) {
   return Value::fixnum((self->size() > other->size()) - (self->size() < other->size()));
 }
 
-// elements_equal, unless a program has redefined the == that it leaves out.
-class Equality {
- public:
-  [[gnu::always_inline]] Result<bool> operator()(Value left, Value right) const {
-    if (is_core_) [[likely]]
-      return elements_equal(left, right);
-    return left == right || TRY(call(left, "=="_sym, right)).is_truthy();
-  }
-
- private:
-  static inline Watchpoint* watchpoint_;
-  bool is_core_ = made_once(watchpoint_, [] { return operator_watchpoint(Operator::equal); })->is_valid();
-};
-
-// How many leading elements are Strings that differ from this one, which takes no call to tell.
-static size_t count_other_strings(Array* array, String* target) {
-  if (!has_core_method(target, "=="_sym)) return 0;
-  Values all = array->elements();
-  auto differs = [=](Value element) {
-    return is_plain_string(element) && !strings_equal(element.as<String>(), target);
-  };
-  return std::ranges::find_if_not(all, differs) - all.begin();
-}
-
 static Value array_index(Array* self, Value target) {
-  size_t index = is_plain_string(target) ? count_other_strings(self, target.as<String>()) : 0;
-  for (Equality equal; index < self->size(); index++) {
+  Equality equal;
+  for (size_t index = 0; index < self->size(); index++) {
     if (TRY(equal(self->at(index), target))) return Value::fixnum(index);
   }
   return Value::nil();
@@ -110,9 +115,10 @@ static Value includes(Array* self, Value target) { return Value::boolean(!TRY(ar
 
 template <size_t Position>
 static Value associated(Array* self, Value target) {
+  Equality equal;
   for (size_t index = 0; index < self->size(); index++) {
     Array* entry = TRY(try_coerce_to_array(self->at(index)));
-    if (entry && entry->size() > Position && TRY(elements_equal(entry->at(Position), target))) return entry;
+    if (entry && entry->size() > Position && TRY(equal(entry->at(Position), target))) return entry;
   }
   return Value::nil();
 }

@@ -246,9 +246,8 @@ static Value compact(Array* self) {
 }
 
 static Value compact_bang(Mutable<Array> self) {
-  auto* kept = compact(self).as<Array>();
-  if (kept->size() == self->size()) return Value::nil();
-  self->splice(0, SIZE_MAX, kept->elements());
+  if (std::ranges::none_of(self->elements(), &Value::is_nil)) return Value::nil();
+  self->splice(0, SIZE_MAX, compact(self).as<Array>()->elements());
   return self.value();
 }
 

@@ -35,6 +35,8 @@ Result<int> Ordering::compare_slowly(Value left, Value right) {
   if (left.is_flonum() && right.is_flonum() && is_core(floats_, left)) {
     return (left.as_flonum() > right.as_flonum()) - (left.as_flonum() < right.as_flonum());
   }
+  if (is_plain_string(left) && right.is<String>() && is_core(strings_, left))
+    return compare_strings(left.as<String>(), right.as<String>());
   return sign_of_comparison(TRY(spaceship(left, right)), left, right);
 }
 

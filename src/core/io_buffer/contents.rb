@@ -75,7 +75,11 @@ class IO
       self
     end
 
-    def values(type = :U8, offset = nil, count = nil) = each(type, offset, count).map { |_, value| value }
+    def values(type = :U8, offset = nil, count = nil)
+      found = []
+      each(type, offset, count) { |_, value| found << value }
+      found
+    end
 
     def each_byte(offset = nil, count = nil)
       return Primitive.enumerator(self, :each_byte, offset, count) unless defined?(yield)

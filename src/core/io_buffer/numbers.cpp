@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "core/integer/arithmetic.h"
 #include "runtime/calls/builtin.h"
@@ -13,7 +14,7 @@ namespace shinku {
 
 using Bits = unsigned __int128;
 
-Result<NumberType> NumberType::named(Value name) {
+[[gnu::noinline]] static Result<NumberType> parse_type(Value name) {
   if (!name.is_symbol()) return raise_wrong_type(name, "Symbol");
   std::string_view text = text_of(name.peek_symbol());
   std::string_view bits = text.substr(!text.empty());
@@ -24,6 +25,15 @@ Result<NumberType> NumberType::named(Value name) {
     if (is_integer || (type.letter == 'f' && (size == 4 || size == 8))) return type;
   }
   return raise(classes.argument_error, "Invalid type name!");
+}
+
+Result<NumberType> NumberType::named(Value name) {
+  static constinit thread_local std::pair<Value, NumberType> latest{Value::undefined(), {}};
+  if (latest.first != name) {
+    NumberType type = TRY(parse_type(name));
+    latest = {name.as_symbol(), type};
+  }
+  return latest.second;
 }
 
 Value NumberType::decode(const char* bytes) const {

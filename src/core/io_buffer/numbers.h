@@ -7,7 +7,7 @@
 
 namespace shinku {
 
-struct NumberType {
+struct alignas(4) NumberType {
   using Bytes = std::array<char, 16>;
 
   char letter;  // u for unsigned, s for signed, or f for floating point.

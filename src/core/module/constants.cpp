@@ -138,16 +138,15 @@ Value flag_constants(Mutable<Module> self, Rest names) {
 // Keeps the first entry of each name.
 void gather(Hash* table, Hash* all) {
   if (!table) return;
-  for (auto [name, entry] : *table) {
-    if (all->find_identical(name).is_undefined()) all->store_identical(name, entry);
-  }
+  all->reserve(std::bit_ceil(all->size() + table->size()));
+  for (auto [name, entry] : *table) static_cast<void>(all->add(name, entry));
 }
 
 void gather_inherited_constants(Module* module, Hash* all) {
   gather(module->constants, all);
   for (Module* ancestor : Ancestors(module)) {
     if (ancestor == classes.object && module != classes.object) break;
-    gather(ancestor->constants, all);
+    if (ancestor != module) gather(ancestor->constants, all);
   }
 }
 
@@ -163,8 +162,7 @@ Array* public_constant_names(Hash* all) {
 
 Value constants(Module* self, Optional<Value> inherit) {
   Hash* all = new_identity_hash();
-  gather(self->constants, all);
-  if (inherits(inherit)) gather_inherited_constants(self, all);
+  inherits(inherit) ? gather_inherited_constants(self, all) : gather(self->constants, all);
   return public_constant_names(all);
 }
 

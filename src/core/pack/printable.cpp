@@ -175,8 +175,9 @@ std::string decode_quoted_printable(std::string_view& text) {
   std::string out;
   while (!text.empty()) {
     if (text[0] != '=') {
-      out += text[0];
-      text.remove_prefix(1);
+      std::string_view plain = text.substr(0, text.find('='));
+      out += plain;
+      text.remove_prefix(plain.size());
     } else if (text.starts_with("=\n") || text.starts_with("=\r\n")) {
       text.remove_prefix(text.find('\n') + 1);
     } else if (text.size() >= 3 && ascii::digit_value(text[1]) < 16 && ascii::digit_value(text[2]) < 16) {

@@ -81,9 +81,9 @@ class Unpacker {
         return emit_bytes(take(directive.is_star && end < count ? end + 1 : count).substr(0, end));
       }
       case 'b':
-      case 'B': return unpack_digits(directive, 1);
+      case 'B': return unpack_digits<1>(directive);
       case 'h':
-      case 'H': return unpack_digits(directive, 4);
+      case 'H': return unpack_digits<4>(directive);
       case 'm': return unpack_base64(directive.count == 0);
       case 'u': return emit_bytes(decode_uu(rest_));
       case 'M': return emit_bytes(decode_quoted_printable(rest_));
@@ -129,15 +129,17 @@ class Unpacker {
   }
 
   // Bits or nibbles.
-  Status unpack_digits(const Directive& directive, size_t digit_bits) {
-    size_t count = std::min(directive.count_or(SIZE_MAX), rest_.size() * 8 / digit_bits);
-    std::string_view bytes = take((count * digit_bits + 7) / 8);
+  template <size_t DigitBits>
+  Status unpack_digits(const Directive& directive) {
+    size_t count = std::min(directive.count_or(SIZE_MAX), rest_.size() * 8 / DigitBits);
+    std::string_view bytes = take((count * DigitBits + 7) / 8);
     TRY(check_string_size(count));
     String* digits = new_blank_string(count, EncodingId::us_ascii, CodeRange::ascii);
+    size_t flip = ascii::is_upper(directive.letter) ? 8 - DigitBits : 0;
+    char* out = digits->data;
     for (size_t index = 0; index < count; index++) {
-      size_t shift = index * digit_bits % 8;
-      if (ascii::is_upper(directive.letter)) shift = 8 - digit_bits - shift;
-      digits->data[index] = "0123456789abcdef"[bytes[index * digit_bits / 8] >> shift & ((1 << digit_bits) - 1)];
+      size_t shift = (index * DigitBits % 8) ^ flip;
+      out[index] = "0123456789abcdef"[bytes[index * DigitBits / 8] >> shift & ((1 << DigitBits) - 1)];
     }
     return emit(digits);
   }

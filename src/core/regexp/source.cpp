@@ -1,6 +1,7 @@
 // A Regexp as text, and text as a Regexp's source: inspect, to_s, quote and union.
 #include "core/regexp/source.h"
 
+#include <array>
 #include <cstdio>
 
 #include "core/encoding/encoding.h"
@@ -179,15 +180,31 @@ String* describe_regexp(String* source, uint32_t options) {
 Result<String*> regexp_to_string(Regexp* regexp) { return as_group(regexp, true); }
 
 String* quote_for_regexp(String* text) {
-  constexpr auto special = "[]{}()|-*.\\?+^$# \t\n\r\f\v"sv;
-  constexpr auto escaped = "[]{}()|-*.\\?+^$# tnrfv"sv;
+  static constexpr auto letters = [] {
+    std::array<char, 128> table{};
+    for (char special : "[]{}()|-*.\\?+^$# "sv) table[special] = special;
+    for (char control = '\t'; control <= '\r'; control++) table[control] = "tnvfr"[control - '\t'];
+    return table;
+  }();
   EncodingId encoding = text->is_ascii() ? EncodingId::us_ascii : text->encoding();
+  bool is_bytewise = text->is_ascii() || is_utf8(encoding);
   std::string out;
   for (std::string_view rest = text->bytes(); !rest.empty();) {
+    if (is_bytewise) {
+      auto byte = static_cast<uint8_t>(rest[0]);
+      char letter = byte < 0x80 ? letters[byte] : '\0';
+      if (letter != '\0') out += '\\';
+      out += letter != '\0' ? letter : rest[0];
+      rest.remove_prefix(1);
+      continue;
+    }
     uint32_t code = 0;
     std::string_view bytes = take_character(rest, encoding, code);
-    size_t index = code < 0x80 && !ascii::is_alnum(code) ? special.find(char(code)) : special.npos;
-    index == special.npos ? void(out += bytes) : append_ascii(out, std::string{'\\', escaped[index]}, encoding);
+    if (code < 0x80 && letters[code] != '\0') {
+      append_ascii(out, std::string{'\\', letters[code]}, encoding);
+    } else {
+      out += bytes;
+    }
   }
   return new_string(out, encoding);
 }

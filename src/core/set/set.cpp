@@ -22,6 +22,14 @@ static Value set_add(Value set, Hash* table, Value element) {
   return Value::boolean(TRY(table->add(element, Value::boolean(true))));
 }
 
+static Value set_add_elements(Value set, Array* elements) {
+  constexpr size_t most_reserved = 1 << 14;  // They may all be equal.
+  Hash* table = table_of(set);
+  if (table->size() == 0 && !set.is_frozen()) table->reserve(std::min(elements->size(), most_reserved));
+  for (size_t index = 0; index < elements->size(); index++) TRY(set_add(set, table, elements->at(index)));
+  return set;
+}
+
 // These four take a Set and another's table.
 
 static Value set_add_keys(Value set, Hash* keys) {
@@ -70,6 +78,7 @@ BUILTINS {
   set_allocator(classes.set, allocate_set);
   define_method(classes.set, "hash", hash);
   define_primitive("set_add", set_add);
+  define_primitive("set_add_elements", set_add_elements);
   define_primitive("set_add_keys", set_add_keys);
   define_primitive("set_remove_keys", set_remove_keys);
   define_primitive("set_toggle_keys", set_toggle_keys);

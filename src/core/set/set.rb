@@ -24,6 +24,7 @@ class Set
     Primitive.check_mutable(self)
     @table = {} if Primitive.hash_size(@table) > 0
     return self if Primitive.nil?(source)
+    return Primitive.set_add_elements(self, source) if !defined?(yield) && Primitive.kind_of?(source, Array)
     Primitive.each_to_add(source) do |element|
       Primitive.set_add(self, @table, defined?(yield) ? yield(element) : element)
     end
@@ -167,8 +168,9 @@ end
 
 def Primitive.set_merge(set, source)
   return Primitive.set_add_keys(set, Primitive.set_table(source)) if Primitive.kind_of?(source, Set)
+  return Primitive.set_add_elements(set, source) if Primitive.kind_of?(source, Array)
   table = Primitive.set_table(set)
-  Primitive.each_to_add(source) { |element| Primitive.set_add(set, table, element) }
+  Primitive.each_entry(source) { |element| Primitive.set_add(set, table, element) }
   set
 end
 

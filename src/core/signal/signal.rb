@@ -5,7 +5,7 @@ module Signal
   module_function
 
   def list = Primitive.signal_numbers
-  def signame(number) = Primitive.signal_numbers.key(Primitive.c_int(number))
+  def signame(number) = Primitive.signal_table.key(Primitive.c_int(number))
   def trap(signal, command = Primitive.undefined, &block) = Primitive.trap(signal, command, block)
 end
 
@@ -54,6 +54,10 @@ class Interrupt
   def initialize(message = "Interrupt") = super(Primitive.signal_named("INT"), message)
 end
 
+def Primitive.signal_table
+  Primitive.get_ivar(Signal, :numbers) || Primitive.set_ivar(Signal, :numbers, Primitive.signal_numbers.freeze)
+end
+
 def Primitive.signal_name_argument(signal)
   name = Primitive.kind_of?(signal, Symbol) ? signal.name : Primitive.try_convert(signal, String, :to_str)
   name || Primitive.raise(ArgumentError, "bad signal type #{Primitive.class_of(signal)}")
@@ -62,7 +66,7 @@ end
 def Primitive.signal_named(name)
   Primitive.raise(ArgumentError, "negative signal name: #{name}") if name.start_with?("-")
   name = name.delete_prefix("SIG")
-  Primitive.signal_numbers[name] || Primitive.raise(ArgumentError, "unsupported signal 'SIG#{name}'")
+  Primitive.signal_table[name] || Primitive.raise(ArgumentError, "unsupported signal 'SIG#{name}'")
 end
 
 def Primitive.trappable_signal(signal)

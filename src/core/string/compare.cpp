@@ -17,7 +17,9 @@ static int sign_of_difference(Number left, Number right) {
 }
 
 int compare_strings(String* left, String* right) {
-  int order = left->bytes().compare(right->bytes());
+  std::string_view first = left->bytes();
+  std::string_view second = right->bytes();
+  int order = first.data() == second.data() ? sign_of_difference(first.size(), second.size()) : first.compare(second);
   if (order != 0) return sign_of_difference(order, 0);
   return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());
 }
@@ -53,8 +55,12 @@ static std::string_view take_caseless_char(std::string_view& text, EncodingId en
 static int compare_ignoring_ascii_case(String* self, String* other, EncodingId encoding) {
   std::string_view left = self->bytes();
   std::string_view right = other->bytes();
-  if (has_single_byte_chars(self) && has_single_byte_chars(other)) {
+  auto is_bytewise = [](String* string) {
+    return has_single_byte_chars(string) || (is_utf8(string->encoding()) && string->code_range() == CodeRange::valid);
+  };
+  if (is_bytewise(self) && is_bytewise(other)) {
     for (size_t index = 0; index < std::min(left.size(), right.size()); index++) {
+      if (left[index] == right[index]) continue;
       int order = sign_of_difference(ascii::to_lower(uint8_t(left[index])), ascii::to_lower(uint8_t(right[index])));
       if (order != 0) return order;
     }

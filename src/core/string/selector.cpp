@@ -109,9 +109,9 @@ static Result<String*> without_chars(String* string, Drops drops) {
   size_t size = string->size();
   String* result = new_blank_string(size, string->encoding(), string->is_ascii() ? CodeRange::ascii : CodeRange{});
   size_t kept = 0;
-  TRY(for_each_code_point(string, [&](uint32_t code, std::string_view bytes) {
+  TRY(for_each_code_point(string, [&, out = result->data](uint32_t code, std::string_view bytes) {
     if (drops(code) || kept + bytes.size() > size) return;
-    for (char byte : bytes) result->data[kept++] = byte;
+    for (char byte : bytes) out[kept++] = byte;
   }));
   if (kept == size) return nullptr;
   result->resize(kept);

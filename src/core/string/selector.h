@@ -42,10 +42,15 @@ Status for_each_code_point(String* string, Visit visit) {
     for (const char& byte : text) visit(uint8_t(byte), std::string_view(&byte, 1));
     return success;
   }
+  EncodingId encoding = string->encoding();
+  uint8_t ascii_end = is_ascii_compatible(encoding) ? 0x80 : 0;
   while (!text.empty()) {
-    bool is_ascii_byte = uint8_t(text[0]) < 0x80 && is_ascii_compatible(string->encoding());
-    CodePoint character =
-        is_ascii_byte ? CodePoint{uint8_t(text[0]), 1} : TRY(first_code_point(text, string->encoding()));
+    if (uint8_t(text[0]) < ascii_end) {
+      visit(uint8_t(text[0]), std::string_view(text.data(), 1));
+      text.remove_prefix(1);
+      continue;
+    }
+    CodePoint character = TRY(first_code_point(text, encoding));
     visit(character.code, text.substr(0, character.bytes));
     text.remove_prefix(character.bytes);
   }

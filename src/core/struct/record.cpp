@@ -26,7 +26,7 @@ int64_t member_position(Array* members, Value name) {
 }
 
 Symbol member_variable(size_t position) {
-  static constinit Symbol known[256];
+  static constinit Symbol known[1024];
   if (position < std::size(known) && known[position]) [[likely]]
     return known[position];
   Symbol name = intern("member" + std::to_string(position));
