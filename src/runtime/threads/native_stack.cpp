@@ -155,7 +155,7 @@ char* take_fiber_stack() {
 void return_fiber_stack(char* stack) {
   address_sanitizer::forget_frames(stack, fiber_stack_bytes);
   std::lock_guard guard(pool_mutex);
-  static const bool has_room = heap::address_space_limit() == SIZE_MAX;
+  static const bool has_room = !heap::may_refuse_memory();
   bool is_kept = pool.size() < most_idle_stacks || (has_room && pool.size() < most_fiber_stacks() / 2);
   is_kept ? pool.push_back(stack) : unmap_fiber_stack(stack);
 }

@@ -19,7 +19,7 @@ namespace {
 
 // Each keeps its stack's addresses, and what it has touched of them.
 size_t most_idle() {
-  static const size_t most = heap::address_space_limit() == SIZE_MAX ? 1024 : 16;
+  static const size_t most = heap::may_refuse_memory() ? 16 : 1024;
   return most;
 }
 constexpr Deadline longest_idling = 100 * millisecond;
