@@ -90,3 +90,14 @@ test "Integers are interpolated into every kind of literal" do
   assert_equal("-12 and #{2**70}", warm_up { [-12, 2**70].then { |(small, large)| "#{small} and #{large}" } })
   assert_equal([/a7/, :a7], warm_up { 7.then { [/a#{it}/, :"a#{it}"] } })
 end
+
+test "conversions find hooks that are defined after they first failed" do
+  %i[respond_to_missing? method_missing].each do |hook|
+    klass = Class.new
+    object = Class.new(klass).new
+    assert_equal([[object], false], warm_up { [[[object]].flatten, "a" == object] }) # rubocop:disable Style/YodaCondition
+    klass.include(Module.new { define_method(:method_missing) { |name, *| name == :to_ary ? [1] : super(name) } })
+    klass.define_method(hook) { |name, *| name == :to_ary && [2] }
+    assert_equal [hook == :method_missing ? 2 : 1], [[object]].flatten
+  end
+end

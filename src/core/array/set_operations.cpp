@@ -44,13 +44,18 @@ class Distinct {
   Status add(Value element) {
     if (table_) {
       TRY(table_->add_uncopied(element));
+    } else if (element.is_symbol() || element.is_fixnum()) {
+      if (std::ranges::count(result_->elements(), element) == 0) result_->push(element);
     } else if (!TRY(TRY(Members::of(result_, 1)).include(element))) {
       result_->push(element);
     }
     return success;
   }
   Status add_all(Array* array) {
-    for (size_t index = 0; index < array->size(); index++) TRY(add(array->at(index)));
+    for (size_t index = 0; index < array->size(); index++) {
+      Value element = array->at(index);
+      if (element.is_cell() || index == 0 || element != array->at(index - 1)) TRY(add(element));
+    }
     return success;
   }
   [[nodiscard]] Array* result() const { return table_ ? table_->column(&Hash::Pair::key) : result_; }
@@ -106,7 +111,10 @@ Value union_of(Array* self, Rest others) {
 Value unite(Array* self, Value other) { return union_of(self, {{&other, 1}}); }
 
 Value array_uniq(Array* self) {
-  Distinct distinct(self->size(), 1);
+  // With no `hash` to call, a short one may be searched.
+  auto is_only_itself = [](Value each) { return each.is_symbol() || each.is_fixnum(); };
+  bool is_searched = self->size() <= longest_searched && std::ranges::all_of(self->elements(), is_only_itself);
+  Distinct distinct(self->size(), is_searched ? longest_searched : 1);
   TRY(distinct.add_all(self));
   return distinct.result();
 }

@@ -1,6 +1,7 @@
 // Array#pack.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <cstring>
 
 #include "core/pack/printable.h"
@@ -20,13 +21,18 @@ class Packer {
 
   Value run() {
     size_t format_size = format_->size();
-    while (true) {
-      Directive directive;
-      TRY(reader_.read(directive));
-      if (!directive.letter) break;
-      if (format_->size() != format_size) return raise(classes.runtime_error, "format string modified");
+    for (Directive directive;;) {
+      if (Status read = reader_.read(directive); read.failed || !directive.letter) {
+        TRY(flush());
+        TRY(read);
+        break;
+      }
       note_encoding(directive.letter);
+      if (try_holding_back(directive)) continue;
+      TRY(flush());
+      if (format_->size() != format_size) return raise(classes.runtime_error, "format string modified");
       TRY(pack(directive));
+      is_intact_ = format_->size() == format_size && !out_->is_frozen();
     }
     if (encoding_ != EncodingId::binary) out_->set_encoding(encoding_);
     if (pointed_) set_ivar(out_, pointed_strings_name(), pointed_);
@@ -73,18 +79,32 @@ class Packer {
     return add({reinterpret_cast<const char*>(&bits), size});
   }
 
-  // As many of the next items as are fixnums, which need no conversion, a batch at a time. Returns how many are left.
+  // Fixnums need no conversion, so no Ruby can tell that their bytes wait for a batch to fill.
+  [[gnu::always_inline]] bool try_holding_fixnum(const Directive& directive) {
+    Value item = items_->at(index_);
+    if (!item.is_fixnum() || held_count_ + sizeof(uint64_t) > sizeof held_) return false;
+    uint64_t bits = in_order(item.as_fixnum(), directive.size, directive.is_big_endian);
+    std::memcpy(held_ + held_count_, &bits, sizeof bits);
+    held_count_ += directive.size;
+    index_++;
+    return true;
+  }
+
+  [[gnu::always_inline]] bool try_holding_back(const Directive& directive) {
+    if (!is_intact_ || directive.count_or(0) != 1) return false;
+    if (directive.kind == Directive::Kind::integer) return try_holding_fixnum(directive);
+    if (directive.letter != 'X' || held_count_ == 0) return false;
+    held_count_--;
+    return true;
+  }
+
+  Status flush() { return held_count_ == 0 ? success : add({held_, std::exchange(held_count_, 0)}); }
+
+  // As many of the next items as are fixnums. Returns how many are left.
   Result<size_t> pack_fixnums(const Directive& directive, size_t count) {
-    constexpr size_t batch_size = 64;
-    char bytes[batch_size * sizeof(uint64_t)];
-    for (size_t taken = batch_size; taken == batch_size; count -= taken, index_ += taken) {
-      taken = 0;
-      for (Value item : clipped(items_->elements(), index_, std::min(count, batch_size))) {
-        if (!item.is_fixnum()) break;
-        uint64_t bits = in_order(item.as_fixnum(), directive.size, directive.is_big_endian);
-        std::memcpy(bytes + taken++ * directive.size, &bits, sizeof bits);
-      }
-      TRY(add({bytes, taken * directive.size}));
+    while (count > 0 && items_->at(index_).is_fixnum()) {
+      while (count > 0 && try_holding_fixnum(directive)) count--;
+      TRY(flush());
     }
     return count;
   }
@@ -218,6 +238,9 @@ class Packer {
   String* out_;
   EncodingId encoding_ = EncodingId::us_ascii;
   Array* pointed_ = nullptr;
+  bool is_intact_ = true;  // No conversion has changed the format or frozen the result.
+  size_t held_count_ = 0;
+  char held_[512];
 };
 
 Value pack(Array* self, ToStr format, Keywords keywords) {

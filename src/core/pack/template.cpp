@@ -15,7 +15,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(long) == 8);
 
 static constexpr std::string_view modifiable_letters = "sSiIlLqQjJ";
 
-static void describe_number(Directive& directive, bool has_native_size) {
+static constexpr void describe_number(Directive& directive, bool has_native_size) {
   auto set = [&](Directive::Kind kind, uint8_t size, bool is_big_endian = false) {
     directive.kind = kind;
     directive.size = size;
@@ -52,9 +52,22 @@ static void describe_number(Directive& directive, bool has_native_size) {
   directive.is_signed = ascii::is_lower(directive.letter) && directive.letter != 'n' && directive.letter != 'v';
 }
 
+constinit const std::array<Directive, 128> TemplateReader::bare_directives = [] {
+  std::array<Directive, 128> all{};
+  for (int letter = 0; letter < std::ssize(all); letter++) {
+    if (!ascii::is_alpha(letter)) continue;
+    all[letter].letter = static_cast<char>(letter);
+    describe_number(all[letter], false);
+  }
+  return all;
+}();
+
 // A copy, because converting an element may run code that changes the template.
 TemplateReader::TemplateReader(String* text, std::string_view verb)
-    : text_(text->is_frozen() ? text : copy_string(text)), rest_(text_->bytes()), verb_(verb) {}
+    : text_(text->is_frozen() ? text : copy_string(text)),
+      rest_(text_->bytes()),
+      verb_(verb),
+      is_readable_(is_ascii_compatible(text_->encoding())) {}
 
 void TemplateReader::skip_blanks() {
   while (!rest_.empty() && (ascii::is_space(rest_[0]) || rest_[0] == '#')) {
@@ -62,8 +75,8 @@ void TemplateReader::skip_blanks() {
   }
 }
 
-Status TemplateReader::read(Directive& directive) {
-  if (!is_ascii_compatible(text_->encoding())) TRY(check_ascii_compatible(text_->encoding()));
+Status TemplateReader::read_in_full(Directive& directive) {
+  if (!is_readable_) TRY(check_ascii_compatible(text_->encoding()));
   skip_blanks();
   directive = {};
   if (rest_.empty()) return success;

@@ -14,9 +14,11 @@ struct Regexp : PublicNative<Regexp, CellType::regexp> {
   size_t use_count;                                // Only extensions touch it.
   std::shared_ptr<const regexp::Pattern> pattern;  // Set once. Regexps of the same source may share it.
   double timeout = 0;                              // In seconds, or zero for Regexp.timeout.
+  String* as_text = nullptr;  // What to_s gives, frozen, once it has been asked. Threads may race to set it.
 
   void trace(Tracer& tracer) {
     tracer.visit(source);
+    tracer.visit(as_text);
     tracer.visit_interior(description);
   }
 };

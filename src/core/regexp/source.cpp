@@ -177,7 +177,17 @@ String* describe_regexp(String* source, uint32_t options) {
   return new_string(out + "/" + letters_of(options) + (options & regexp::no_encoding ? "n" : ""), shown_in);
 }
 
-Result<String*> regexp_to_string(Regexp* regexp) { return as_group(regexp, true); }
+// A Regexp that is interpolated into others is asked again and again.
+Result<String*> regexp_to_string(Regexp* regexp) {
+  String* text = __atomic_load_n(&regexp->as_text, __ATOMIC_ACQUIRE);
+  if (!text) {
+    text = TRY(as_group(regexp, true));
+    text->freeze();
+    heap::write_barrier(regexp, Value(text).bits());
+    __atomic_store_n(&regexp->as_text, text, __ATOMIC_RELEASE);
+  }
+  return copy_string(text);
+}
 
 String* quote_for_regexp(String* text) {
   static constexpr auto letters = [] {

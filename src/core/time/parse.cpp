@@ -42,9 +42,9 @@ class TimeParser {
     return true;
   }
 
-  std::string_view take_while(bool (*belongs)(char)) {
+  [[gnu::always_inline]] std::string_view take_while(bool (*belongs)(char)) {
     size_t start = at_;
-    at_ = std::find_if_not(text_.begin() + at_, text_.end(), belongs) - text_.begin();
+    while (at_ < text_.size() && belongs(text_[at_])) at_++;
     return text_.substr(start, at_ - start);
   }
 
@@ -75,7 +75,7 @@ class TimeParser {
       return raise(classes.argument_error, "two digits ", name, " is expected", after, ": ",
                    text_.substr(separator, 11));
     }
-    Value number = integer_from_digits(digits, 10);
+    Value number = Value::fixnum((digits[0] - '0') * 10 + digits[1] - '0');
     int bits = name == "mon" ? 4 : name == "mday" || name == "hour" ? 5 : 6;
     if (number.as_fixnum() >> bits != 0) return raise(classes.argument_error, name, " out of range");
     fields_->push(number);

@@ -21,7 +21,8 @@ static Value invoke_visibly(Method* method, Value receiver, CallArguments argume
 
 // Null unless a program has defined it.
 static Method* find_override(Value receiver, Symbol name) {
-  Method* method = record_for_class(dispatch_class_of(receiver), name)->method;
+  Module* klass = dispatch_class_of(receiver);
+  Method* method = klass->has(Module::plain_hooks_flag) ? nullptr : record_for_class(klass, name)->method;
   return method && !method->is_core() ? method : nullptr;
 }
 
@@ -106,6 +107,7 @@ Result<bool> responds_to(Value receiver, Symbol name, bool include_private) {
   Method* method = find_method(dispatch_class_of(receiver), name);
   if (method && method->has(unimplemented_method_flag)) return false;
   if (method && (include_private || method->visibility == Visibility::public_method)) return true;
+  if (has_plain_hooks(dispatch_class_of(receiver))) return false;
   Method* dynamic = find_override(receiver, "respond_to_missing?"_sym);
   return dynamic ? ask(dynamic, receiver, name, include_private) : false;
 }
@@ -116,6 +118,7 @@ Value call_if_possible(Value receiver, Symbol name, Values arguments) {
   if (find_method(dispatch_class_of(receiver), name)) {
     return arguments.empty() ? call(receiver, name) : send(receiver, name, make_arguments(arguments));
   }
+  if (has_plain_hooks(dispatch_class_of(receiver))) return Value::undefined();
   Method* dynamic = find_override(receiver, "respond_to_missing?"_sym);
   if (dynamic && !TRY(ask(dynamic, receiver, name, true))) return Value::undefined();
   if (!find_override(receiver, "method_missing"_sym)) return Value::undefined();

@@ -89,10 +89,15 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   return record;
 }
 
+std::array<Symbol, 3> hook_names() { return {"respond_to?"_sym, "respond_to_missing?"_sym, "method_missing"_sym}; }
+
 // finish_invalidations must follow.
 void fire_records(Module* module, Symbol name) {
   CallRecord* record = first_record(module, name);
-  if (record) module->call_records->store_identical(name, Value::nil());
+  if (!record) return;
+  module->call_records->store_identical(name, Value::nil());
+  if (std::ranges::count(hook_names(), name) != 0)
+    __atomic_fetch_and(&module->flags, ~Module::plain_hooks_flag, __ATOMIC_RELAXED);
   for (; record; record = record->next) {
     ShapeSet::remove_from_all(name, record->receiver_shape_id());
     record->start_firing();
@@ -161,6 +166,20 @@ CallRecord* refill(size_t hash, Module* module, Symbol name) {
 }
 
 }  // namespace recent_records
+
+bool look_for_plain_hooks(Module* klass) {
+  auto are_plain = [klass] {
+    return std::ranges::all_of(hook_names(), [klass](Symbol name) {
+      Method* method = record_for_class(klass, name)->method;
+      return !method || method->is_core();
+    });
+  };
+  if (!are_plain()) return false;
+  RuntimeLock lock;
+  if (!are_plain()) return false;
+  klass->add_flag_as_reader(Module::plain_hooks_flag);
+  return true;
+}
 
 void invalidate_method(Module* module, Symbol name) {
   RuntimeLock lock;

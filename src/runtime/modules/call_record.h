@@ -4,6 +4,7 @@
 #include "bytecode/instructions.h"
 #include "heap/access.h"
 #include "runtime/modules/method.h"
+#include "runtime/modules/module.h"
 #include "runtime/modules/watchpoint.h"
 #include "runtime/objects/recent_cells.h"
 
@@ -74,6 +75,12 @@ CallRecord* refill(size_t hash, Module* module, Symbol name);
     if (record->shortcut == Shortcut::logical_not) return Value::boolean(!receiver.is_truthy());
   }
   return (*record->entry)(arguments.slots, arguments.info, record->method, block);
+}
+
+// Whether a class has the core's respond_to?, respond_to_missing? and method_missing.
+bool look_for_plain_hooks(Module* klass);
+inline bool has_plain_hooks(Module* klass) {
+  return klass->has(Module::plain_hooks_flag) || look_for_plain_hooks(klass);
 }
 
 // After a change to what the name means in this module.

@@ -17,7 +17,8 @@ struct Module : Object {
     refinement_flag = 4,
     initialized_flag = 8,
     permanent_name_flag = 16,
-    core_flag = 32,  // It is there before any program or library.
+    core_flag = 32,         // It is there before any program or library.
+    plain_hooks_flag = 64,  // See has_plain_hooks.
   };
   static constexpr uint8_t singleton_mark = 0x20;  // Where extensions look for singleton_flag.
 

@@ -35,6 +35,15 @@ template <class Buffer>
 
 ValueBuffer* new_value_buffer(size_t capacity) { return new_buffer<ValueBuffer>(capacity, sizeof(Value)); }
 
+ValueBuffer* new_value_buffer_to_fill(size_t capacity, size_t count) {
+  // Clearing the rest of a mostly empty one would touch pages that may never be used.
+  if (capacity * sizeof(Value) <= heap::largest_small_size || count < capacity / 4 * 3)
+    return new_value_buffer(capacity);
+  auto* buffer = new_buffer<ValueBuffer>(capacity, sizeof(Value), heap::Contents::unspecified);
+  std::fill(buffer->slots() + count, buffer->slots() + buffer->capacity, Value());
+  return buffer;
+}
+
 ByteBuffer* new_byte_buffer(size_t capacity) { return new_buffer<ByteBuffer>(capacity, 1); }
 
 ByteBuffer* new_uncleared_byte_buffer(size_t capacity) {

@@ -17,6 +17,8 @@ struct ValueBuffer : CellOf<CellType::values> {
   }
 };
 ValueBuffer* new_value_buffer(size_t capacity);
+// The caller must fill `count` slots from the first before it allocates again.
+ValueBuffer* new_value_buffer_to_fill(size_t capacity, size_t count);
 
 struct ByteBuffer : CellOf<CellType::bytes> {
   size_t capacity;  // At least what was asked for.

@@ -92,14 +92,14 @@ void narrow(Array* array, size_t start, size_t count) {
 }
 
 // A buffer that the Array is about to take. Nothing may be allocated until then.
-[[gnu::always_inline]] inline ValueBuffer* new_buffer_for(Array* array, size_t capacity) {
-  ValueBuffer* buffer = new_value_buffer(capacity);
+[[gnu::always_inline]] inline ValueBuffer* new_buffer_for(Array* array, size_t capacity, size_t filled) {
+  ValueBuffer* buffer = new_value_buffer_to_fill(capacity, filled);
   heap::write_barrier(array, Value(buffer).bits());
   return buffer;
 }
 
 void move_to_buffer(Array* array, size_t capacity) {
-  ValueBuffer* buffer = new_buffer_for(array, std::max(capacity, array->length));
+  ValueBuffer* buffer = new_buffer_for(array, std::max(capacity, array->length), array->length);
   move_values(buffer->slots(), array->data, array->length);
   publish(array, {buffer->slots(), array->length}, buffer->capacity, false);
 }
@@ -238,9 +238,10 @@ class Splice {
     // A copy that a write has forced is seldom about to double.
     size_t wanted = is_borrowed(array_) ? length_ + length_ / 16 : grown_capacity(length_);
     size_t capacity = grows ? std::max(new_length_, wanted) : new_length_;
-    ValueBuffer* buffer = new_buffer_for(array_, capacity);
     // What grows at the front keeps room on both sides.
-    size_t room = grows && start_ < tail_ ? (buffer->capacity - new_length_) / 2 : 0;
+    bool is_centred = grows && start_ < tail_;
+    ValueBuffer* buffer = new_buffer_for(array_, capacity, is_centred ? 0 : new_length_);
+    size_t room = is_centred ? (buffer->capacity - new_length_) / 2 : 0;
     Value* data = buffer->slots() + room;
 
     move_values(data, data_, head_);

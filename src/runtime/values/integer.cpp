@@ -77,9 +77,10 @@ Value new_wide_integer(__int128 number) {
 
 Value integer_from_digits(std::string_view digits, int base) {
   int64_t small = 0;
-  if (std::from_chars(digits.begin(), digits.end(), small, base).ec != std::errc::result_out_of_range) {
-    return new_integer(small);
-  }
+  // A constant base gets a loop of its own.
+  auto parsed = base == 10 ? std::from_chars(digits.begin(), digits.end(), small)
+                           : std::from_chars(digits.begin(), digits.end(), small, base);
+  if (parsed.ec != std::errc::result_out_of_range) return new_integer(small);
   bool negative = digits.starts_with('-');
   std::string values(digits.substr(digits.find_first_not_of('0', negative)));
   for (char& digit : values) digit = static_cast<char>(ascii::digit_value(digit));
