@@ -1,8 +1,8 @@
 // Array#pack.
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <cstring>
+#include <utility>
 
 #include "core/pack/printable.h"
 #include "core/pack/template.h"
