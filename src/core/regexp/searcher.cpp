@@ -166,7 +166,9 @@ size_t Searcher::after_character(size_t byte_offset) const {
 }
 
 Result<bool> Searcher::find_next() {
-  TRY(poll());
+  // Another thread may run at a poll, and any gsub! but a very long one is to be atomic.
+  constexpr uint32_t matches_between_polls = 1 << 14;
+  if (++search_count_ % matches_between_polls == 0) TRY(poll());
   if (!TRY(find(next_offset_))) return false;
   next_offset_ = std::max(next_offset_, end());
   if (begin() == end() || end() < next_offset_) next_offset_ = after_character(next_offset_);

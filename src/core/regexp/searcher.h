@@ -47,6 +47,7 @@ class Searcher {
   regexp::Subject text_;
   regexp::Span* spans_ = own_spans_;
   size_t span_count_ = 1;
+  uint32_t search_count_ = 0;
   size_t next_offset_ = 0;
   bool has_matched_ = false;
   regexp::Span own_spans_[inline_spans];
