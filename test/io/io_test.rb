@@ -224,3 +224,22 @@ test "a descriptor that fcntl duplicates is closed on exec" do
   require "fcntl"
   File.open(__FILE__) { |file| IO.open(file.fcntl(Fcntl::F_DUPFD)) { assert it.close_on_exec? } }
 end
+
+test "copy_stream between files respects buffers, limits, offsets and appending" do
+  with_temp_dir do |dir|
+    File.write(source = "#{dir}/source", text = "0123456789" * 300_000)
+    assert_equal [text.size, text], [IO.copy_stream(source, target = "#{dir}/target"), File.read(target)]
+    File.open(source) do |input|
+      File.open(target, "w") do |output|
+        output.write("<")
+        assert_equal [3, 2, 3], [IO.copy_stream(input, output, 3), IO.copy_stream(input, output, 2, 8), input.pos]
+        input.getc
+        assert_equal [4, 8], [IO.copy_stream(input, output, 4), input.pos]
+        assert_equal [1, 0], [IO.copy_stream(input, output, 5, text.size - 1), IO.copy_stream(input, output, 0)]
+        output.write(">")
+      end
+      File.open(target, "a") { IO.copy_stream(input, _1, 2) }
+    end
+    assert_equal "<0128945679>89", File.read(target)
+  end
+end

@@ -100,6 +100,10 @@ end
 def Primitive.copy_between(input, output, length, offset)
   Primitive.io_binmode(stream = Primitive.io_check_writable(output)) if Primitive.kind_of?(output, IO)
   total = 0
+  if stream && Primitive.kind_of?(input, IO)
+    total, is_done = Primitive.io_copy_file(input, stream, length || -1, offset)
+    return total if is_done
+  end
   until total == length
     size = length && length >= 0 ? [length - total, 65_536].min : 65_536
     chunk = Primitive.read_chunk(input, size, offset && (offset + total))
