@@ -23,7 +23,8 @@ constexpr std::string_view month_names[] = {"January", "February", "March",     
 
 // What stands between the % and the conversion.
 struct Directive {
-  char padding = '\0';  // The conversion's own, unless it is set.
+  char padding = '\0';    // The conversion's own, unless it is set.
+  bool is_plain = false;  // Nothing does.
   bool unpadded = false;
   bool upper_case = false;
   bool other_case = false;
@@ -33,6 +34,9 @@ struct Directive {
 
 class TimeFormatter {
  public:
+  // Positions in a Time's view.
+  enum Field : uint8_t { year, month, day, hour, minute, second, week_day, year_day, offset };
+
   TimeFormatter(Value time, Array* view) : time_(time), view_(view) {}
 
   Result<String*> to_string(String* pattern) {
@@ -43,8 +47,6 @@ class TimeFormatter {
   }
 
  private:
-  // Positions in a Time's view.
-  enum Field : uint8_t { year, month, day, hour, minute, second, week_day, year_day, offset };
   [[nodiscard]] int64_t field(Field index) const { return view_->at(index).as_fixnum(); }
 
   Status format(std::string_view pattern) {
@@ -71,8 +73,9 @@ class TimeFormatter {
   size_t read_directive(std::string_view pattern, size_t at) {
     auto peek = [&](size_t ahead = 0) { return at + ahead < pattern.size() ? pattern[at + ahead] : '\0'; };
     directive_ = {};
-    if (ascii::is_alpha(peek()) && peek() != 'E' && peek() != 'O') return at;
-    for (; std::string_view("-^#_0").find(peek()) != std::string_view::npos; at++) {
+    directive_.is_plain = ascii::is_alpha(peek()) && peek() != 'E' && peek() != 'O';
+    if (directive_.is_plain) return at;
+    for (; peek() == '-' || peek() == '^' || peek() == '#' || peek() == '_' || peek() == '0'; at++) {
       directive_.unpadded |= peek() == '-';
       if (peek() == '-') directive_.padding = '\0';
       directive_.upper_case |= peek() == '^';
@@ -110,6 +113,11 @@ class TimeFormatter {
                       directive_.padding != '\0' ? directive_.padding : padding);
   }
   bool put_number(int64_t number, size_t width, char padding = '0') {
+    if (width == 2 && padding == '0' && directive_.is_plain && static_cast<uint64_t>(number) < 100) {
+      out_ += static_cast<char>('0' + number / 10);
+      out_ += static_cast<char>('0' + number % 10);
+      return true;
+    }
     return put_number(Value::fixnum(number), width, padding);
   }
   bool put_year(Value number) { return put_number(number, is_negative_integer(number) ? 5 : 4); }
@@ -142,6 +150,12 @@ class TimeFormatter {
 
   Result<bool> put_fraction(size_t digit_count) {
     if (directive_.width != 0) digit_count = directive_.width;
+    constexpr int64_t billion = 1'000'000'000;
+    if (Value instant = get_ivar(time_, "instant"_sym); instant.is_fixnum() && digit_count <= 9) {
+      std::string_view nine = digits_of(Value::fixnum(billion + floor_modulo(instant.as_fixnum(), billion))).substr(1);
+      out_ += nine.substr(0, digit_count);
+      return true;
+    }
     Value digits = TRY(call_primitive("time_fraction_digits"_sym, time_, new_integer(digit_count)));
     return put_signed('\0', digits_of(digits), digit_count, '0');
   }
@@ -247,12 +261,15 @@ class TimeFormatter {
 
 // It takes the view as it is, which may lack the days of the week and of the year.
 static Value format_time(Value time, String* pattern) {
-  auto* view = TRY(call_primitive("time_view"_sym, time)).as<Array>();
+  auto* view = get_ivar(time, "view"_sym).try_as<Array>();
+  if (!view) view = TRY(call_primitive("time_view"_sym, time)).as<Array>();
   return TRY(TimeFormatter(time, view).to_string(pattern));
 }
 
 static Value strftime(Value self, ToStr pattern) {
-  auto* view = TRY(call_primitive("time_whole_view"_sym, self)).as<Array>();
+  auto* view = get_ivar(self, "view"_sym).try_as<Array>();
+  if (!view || view->at(TimeFormatter::week_day).is_nil())
+    view = TRY(call_primitive("time_whole_view"_sym, self)).as<Array>();
   if (!is_ascii_compatible(pattern->encoding())) {
     return raise(classes.argument_error, "format should have ASCII compatible encoding");
   }
