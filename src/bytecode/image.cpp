@@ -1,14 +1,15 @@
 // Look-ups in a function's line table.
 #include "bytecode/image.h"
 
-#include <algorithm>
-
 namespace shinku {
 
+// A TracePoint asks at each instruction, so this binary search has no branch to mispredict.
 static const LineImage* entry_covering(const FunctionImage& function, uint32_t pc) {
-  const LineImage* after = std::upper_bound(function.lines.begin(), function.lines.end(), pc,
-                                            [](uint32_t wanted, const LineImage& entry) { return wanted < entry.pc; });
-  return after == function.lines.begin() ? nullptr : after - 1;
+  const LineImage* entry = function.lines.begin();
+  size_t count = function.lines.size();
+  if (count == 0 || pc < entry->pc) return nullptr;
+  for (; count > 1; count -= count / 2) entry += entry[count / 2].pc <= pc ? count / 2 : 0;
+  return entry;
 }
 
 int32_t FunctionImage::line_at(uint32_t pc) const {

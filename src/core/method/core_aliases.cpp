@@ -2,6 +2,7 @@
 #include "core/method/internal_methods.h"
 #include "core/method/method_object.h"
 #include "runtime/modules/module.h"
+#include "runtime/objects/recent_cells.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol.h"
 
@@ -69,6 +70,8 @@ constexpr Alias aliases[] = {
 }  // namespace
 
 Symbol shown_original_name(const Method* method) {
+  static constinit RecentCells<const Method, 64> unaliased;  // A TracePoint may ask at each call.
+  if (unaliased.at(method->original_name.id) == method) return method->original_name;
   Module* owner = method->is_core() ? method->defined_in.get() : nullptr;
   if (owner && owner->is_singleton()) owner = owner->attached->try_as<Module>();
   if (!owner || !owner->name) return method->original_name;
@@ -76,7 +79,7 @@ Symbol shown_original_name(const Method* method) {
   for (const Alias& alias : aliases) {
     if (alias.name == name && lists_word(alias.owners, owner->name->bytes())) return intern(alias.original);
   }
-  return method->original_name;
+  return unaliased.keep(method->original_name.id, method)->original_name;
 }
 
 }  // namespace shinku
