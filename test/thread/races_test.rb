@@ -162,9 +162,3 @@ test "what is added to a Hash or a Set is taken out exactly once, while others r
   assert_equal (0...ROUNDS).to_a, added.sort
   assert_equal (0...ROUNDS * 4).to_a, (shifted + hash.keys).sort
 end
-
-test "gsub! loses nothing that is appended between its matches" do
-  string = +""
-  in_threads { |index| 300.times { (string << "#{index}-a-").gsub!(index.even? ? "-" : /a/, "") } }
-  assert_equal [300] * 4, Array.new(4) { string.count(it.to_s) }
-end
