@@ -162,6 +162,7 @@ Symbol intern(std::string_view text, EncodingId encoding) {
 Value new_symbol(std::string_view text, EncodingId encoding) {
   SymbolEntry key = key_for(text, encoding);
   if (Symbol known{find(key).id}) return known;
+  symbol_table::collect_if_due();
   Symbol made = add(key, Life::unpinned);
   heap::count_external_bytes(bytes_of(key));
   return made;

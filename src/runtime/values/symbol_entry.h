@@ -32,5 +32,7 @@ inline Entry& entry_of(uint32_t id) { return chunks[index_of(id) / chunk_size][i
 size_t unpinned_bytes();
 // With the world stopped: frees the symbols that are unpinned, and makes the marked ones so.
 void free_unmarked();
+// That takes a major collection, which a small heap may never need for any other reason.
+void collect_if_due();
 
 }  // namespace shinku::symbol_table

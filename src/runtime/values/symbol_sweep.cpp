@@ -53,8 +53,11 @@ class SymbolSearch final : public WordSearch {
   std::vector<uint64_t> addresses_;
 };
 
+constexpr size_t quickly_searched_cells = 100'000;
+constexpr size_t least_due_bytes = size_t{2} << 20;
+size_t due_bytes = least_due_bytes;
+
 bool is_search_worthwhile() {
-  constexpr size_t quickly_searched_cells = 100'000;
   constexpr size_t bytes_worth_a_cell = 2;
   size_t bytes = symbol_table::unpinned_bytes();
   return bytes > 0 && heap::surviving_cell_count() < quickly_searched_cells + bytes / bytes_worth_a_cell;
@@ -66,9 +69,15 @@ void sweep(heap::Collection kind) {
   heap::search_live_words(search);
   search.mark_by_text();
   symbol_table::free_unmarked();
+  due_bytes = least_due_bytes + 2 * symbol_table::unpinned_bytes();
 }
 
 }  // namespace
+
+void symbol_table::collect_if_due() {
+  if (unpinned_bytes() < due_bytes || heap::surviving_cell_count() >= quickly_searched_cells) return;
+  if (!heap::settings().disabled && !heap::settings().defers_major) heap::collect(heap::Collection::major);
+}
 
 void initialize_symbols() { heap::add_weak_sweeper(sweep); }
 
