@@ -123,3 +123,15 @@ test "a large WeakKeyMap keeps its values, and drops young keys, in minor collec
   assert map.inspect[/size=(\d+)/, 1].to_i < 2150
   assert_nil map.clear[kept[0]]
 end
+
+test "each_object finds classes, modules, and the subclasses of one class" do
+  base = Class.new
+  subclasses = Array.new(3) { Class.new(base) }
+  mixin = Class.new(Module).new
+  assert_equal (subclasses + [base]).to_set, ObjectSpace.each_object(base.singleton_class).to_set
+  assert_equal [mixin], ObjectSpace.each_object(mixin.class).to_a
+  classes, modules = [Class, Module].map { ObjectSpace.each_object(_1).to_set }
+  assert_equal [true, false, true], [classes.include?(String), classes.include?(Kernel), modules.include?(Kernel)]
+  singleton = base.new.singleton_class
+  assert ObjectSpace.each_object(Class).include?(singleton)
+end

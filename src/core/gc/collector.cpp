@@ -103,10 +103,23 @@ static void for_each_instance(Module* module, Visit visit) {
                       heap::Collection::minor);
 }
 
+// Every class and module has a destructor, so finding them takes no walk over the heap.
+static Value all_modules(Module* klass) {
+  static auto& found = *new std::vector<Value>;  // The world is stopped.
+  if (!heap::settings().disabled) heap::collect(heap::Collection::minor);
+  found.clear();
+  heap::for_each_finalizable_cell([](Cell* cell) {
+    if (Value(cell).is<Module>() && is_visible_object(cell)) found.emplace_back(cell);
+  });
+  std::erase_if(found, [klass](Value module) { return !is_kind_of(module, klass); });
+  return array_of_unrooted(found);
+}
+
 static Value all_objects(Module* module) {
   std::vector<Value> found;
   run_alone();
   heap::StoppedWorld stopped;
+  if (has_ancestor(module, classes.module)) return all_modules(module);
   for_each_instance(module, [&](Value object, Module*) { found.push_back(object); });
   return array_of_unrooted(found);
 }

@@ -77,7 +77,7 @@ void sweep(heap::Collection kind) {
       while (entry != last)
         entry = is_dead(entry->second.key) || is_dead(entry->second.value) ? table->erase(entry) : std::next(entry);
     };
-    if (std::exchange(table->has_many_recent, false) || kind == heap::Collection::major) {
+    if (std::exchange(table->has_many_recent, false) || kind != heap::Collection::minor) {
       sweep_range(table->entries.begin(), table->entries.end());
     } else {
       for (uint64_t hash : table->recent) std::apply(sweep_range, table->entries.equal_range(hash));
