@@ -4,7 +4,7 @@
 module Process
   module_function
 
-  def pid = Primitive.posix_getpid
+  def pid = Primitive.process_id
   def ppid = Primitive.posix_getppid
   def getpgrp = Primitive.posix_getpgid(0)
   def setpgrp = Primitive.check_call(Primitive.posix_setpgid(0, 0))

@@ -1,5 +1,6 @@
 // Starting programs. launch.rb reads the arguments of spawn and exec, and leaves a plan in hidden variables.
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -253,12 +254,24 @@ static Value wait_for_child(ToInt id, ToInt flags) {
   return child.as_fixnum() > 0 ? array_of(child, Value::fixnum(status)) : child;
 }
 
+static pid_t known_process_id;
+
+// Loggers and connection pools ask at each use.
+static Value process_id(Value /*self*/) {
+  [[maybe_unused]] static int registered = [] {
+    known_process_id = getpid();
+    return pthread_atfork(nullptr, nullptr, [] { known_process_id = getpid(); });
+  }();
+  return Value::fixnum(known_process_id);
+}
+
 BUILTINS {
+  define_primitive("process_id", process_id);
   define_constants(classes.process, {SAME_NAME(WNOHANG), SAME_NAME(WUNTRACED)});
   define_global(
       "$?", [](Global*) { return get_ivar_or_nil(current_thread(), "last_status"_sym); }, nullptr);
   define_global(
-      "$$", [](Global*) { return Value::fixnum(getpid()); }, nullptr);
+      "$$", [](Global*) { return process_id(Value::nil()); }, nullptr);
   define_primitive("spawn_plan", spawn_plan);
   define_primitive("exec_plan", exec_plan);
   define_primitive("fork_process", fork_process);

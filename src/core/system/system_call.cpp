@@ -119,7 +119,6 @@ BUILTINS {
   SYSTEM_CALL(geteuid);
   SYSTEM_CALL(getgid);
   SYSTEM_CALL(getpgid);
-  SYSTEM_CALL(getpid);
   SYSTEM_CALL(getppid);
   SYSTEM_CALL(getsid);
   SYSTEM_CALL(getuid);

@@ -140,7 +140,7 @@ static Value wakeup(Thread* self) {
 }
 
 static Value pass(Value /*self*/) {
-  turns::pass();
+  if (has_other_threads()) turns::pass();
   TRY(take_interrupts(false));
   return Value::nil();
 }
