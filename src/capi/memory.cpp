@@ -62,7 +62,11 @@ void trace_roots(Tracer& tracer) {
 }
 
 void sweep(heap::Collection) {
-  for (Rescanned& entry : the_registry->rescanned) entry.collections_left -= entry.collections_left != without_end;
+  for (Rescanned& entry : the_registry->rescanned) {
+    entry.collections_left -= entry.collections_left != without_end;
+    // What it was given without the barrier may not be tenured yet.
+    if (entry.collections_left == 0 && heap::is_live(entry.cell)) heap::record_store(entry.cell, nullptr);
+  }
   std::erase_if(the_registry->rescanned,
                 [](Rescanned entry) { return entry.collections_left == 0 || !heap::is_live(entry.cell); });
 }

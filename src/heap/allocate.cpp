@@ -118,7 +118,7 @@ WaitingRun* start_block(size_t size_class) {
   if (!is_new) partial.pop_back();
   state.touched_blocks.push_back(block);
   guard.unlock();
-  space.blocks[block].is_swept = true;
+  space.blocks[block].has_new_cells = true;
   return is_new ? start_new_block(block, size_class) : sweep(block);
 }
 
@@ -131,24 +131,34 @@ void add_to_totals(Mutator& mutator) {
 // Each processor that allocates has a cache, and so a nursery, of its own.
 bool is_nursery_full(size_t more_bytes) {
   size_t others = state.allocating_threads > 1 ? std::min(state.allocating_threads, processor_count()) - 1 : 0;
-  return state.young_bytes + more_bytes > state.nursery_bytes + others * least_nursery_bytes;
+  return state.young_bytes + more_bytes > state.nursery_bytes + others * usual_nursery_bytes;
 }
 
-bool is_collection_due(size_t bytes) {
+enum class Due : uint8_t { nothing, slice, collection };
+
+// Call it under the lock.
+Due work_due(size_t more_bytes) {
+  if (state.settings.disabled) return Due::nothing;
+  if (is_nursery_full(more_bytes) || (has_outside_outgrown() && !is_major_under_way())) return Due::collection;
+  if (state.young_bytes + more_bytes <= state.next_slice_bytes) return Due::nothing;
+  return state.slices_await_minor ? Due::collection : Due::slice;
+}
+
+Due count_and_find_work(size_t bytes) {
   std::lock_guard guard(state.lock);
   add_to_totals(*this_mutator);
   if (!std::exchange(this_mutator->has_allocated, true)) state.allocating_threads++;
-  if (state.settings.disabled) return false;
-  uint32_t interval = state.settings.stress_interval;
-  if (interval != 0 && state.statistics.allocated_cells % interval == 0) return true;
-  return is_nursery_full(bytes) || has_outside_outgrown();
+  uint32_t interval = state.settings.disabled ? 0 : state.settings.stress_interval;
+  return interval != 0 && state.statistics.allocated_cells % interval == 0 ? Due::collection : work_due(bytes);
 }
 
 void collect_if_due(size_t bytes) {
   probe_stack();
-  if (!is_collection_due(bytes)) return;
-  collect_as_needed();
-  has_collected = true;
+  switch (count_and_find_work(bytes)) {
+    case Due::nothing: return;
+    case Due::slice: return continue_major();
+    case Due::collection: collect_as_needed(); has_collected = true;
+  }
 }
 
 // Whether allocation would have to stop for the next run after every few cells.
@@ -231,6 +241,7 @@ void* allocate_large(size_t bytes, Contents contents) {
   clear_blocks(first, bytes, contents);
   space.blocks[first].state = BlockState::large;
   space.blocks[first].cell_bytes = bytes;
+  space.blocks[first].has_new_cells = true;
   for (uint32_t block = first + 1; block < first + blocks_for(bytes); block++) {
     space.blocks[block].state = BlockState::large_tail;
     space.blocks[block].first_block = first;
@@ -270,7 +281,7 @@ void finalize_when_dead(Cell* cell) {
 void add_young_bytes(size_t bytes) {
   std::lock_guard guard(state.lock);
   state.young_bytes += bytes;
-  if ((is_nursery_full(0) || has_outside_outgrown()) && !state.settings.disabled) retire_runs(*this_mutator);
+  if (work_due(0) == Due::collection) retire_runs(*this_mutator);
 }
 
 void count_external_bytes(size_t bytes) {
@@ -291,11 +302,11 @@ void retire_runs(Mutator& mutator) {
 
 void classify_block(uint32_t block, Collection kind) {
   BlockInfo& info = space.blocks[block];
+  info.has_new_cells = false;
   if (info.state == BlockState::large && !space.is_marked(space.start_of(block))) {
     release_blocks(block, blocks_for(info.cell_bytes));
   }
   if (info.state != BlockState::small) return;
-  info.is_swept = false;
   size_t live_cells = 0;
   for (size_t word = 0; word < mark_words_per_block; word++) {
     if (uint64_t bits = space.marks.of_block(block)[word]) live_cells += std::popcount(bits);

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
 #include "heap/hooks.h"
+#include "heap/incremental.h"
+#include "heap/middle.h"
 #include "heap/state.h"
 
 namespace shinku::heap {
@@ -20,7 +21,7 @@ void record_stores(Cell* owner, const void* slots, size_t count) {
   size_t offset = space.offset_of(slots);
   size_t last = (offset + count * sizeof(uint64_t) - 1) / card_bytes;
   for (size_t card = offset / card_bytes; card <= last; card++)
-    __atomic_store_n(&space.cards[card], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&space.cards[card], dirty_card, __ATOMIC_RELAXED);
   Cell* buffer = cell_containing(slots);
   std::atomic_ref is_logged(space.blocks[space.block_of(buffer)].has_dirty_cards);
   if (is_logged.load(std::memory_order_relaxed) || is_logged.exchange(true)) return;
@@ -29,12 +30,12 @@ void record_stores(Cell* owner, const void* slots, size_t count) {
 
 static void drain_cards(Cell* buffer, Tracer* tracer) {
   space.blocks[space.block_of(buffer)].has_dirty_cards = false;
-  uint8_t* card = space.cards + space.offset_of(buffer) / card_bytes;
-  uint8_t* end = card + size_of(buffer) / card_bytes;
-  while ((card = static_cast<uint8_t*>(std::memchr(card, 1, end - card)))) {
-    *card = 0;
-    if (tracer) tracer->visit_words(space.start + (card - space.cards) * card_bytes, card_bytes / sizeof(uint64_t));
-  }
+  uint8_t drained = tracer && remember_cards(buffer) ? remembered_card : 0;
+  for_each_card(buffer, dirty_card, [&](uint8_t& card, const void* words) {
+    card = drained;
+    if (!tracer) return;
+    is_marking_in_slices() ? tracer->visit_words(words, card_words) : visit_young_words(words, card_words, *tracer);
+  });
 }
 
 void record_store(Cell* owner, const void* slot) { record_stores(owner, slot, 1); }
@@ -58,11 +59,22 @@ void BarrierLog::take_over(BarrierLog& other) {
   carded_buffers.insert(carded_buffers.end(), other.carded_buffers.begin(), other.carded_buffers.end());
 }
 
+static void trace_logged_cell(Cell* cell, Tracer& tracer) {
+  size_t earlier_entries = tracer.size();
+  trace_cell(cell, size_of(cell), tracer);
+  remember_cell(cell);
+  // A buffer may outlive the owner under which its stores were logged.
+  for (uintptr_t entry : tracer.entries().subspan(earlier_entries)) {
+    if ((entry & Tracer::tags) == Tracer::owned_tag && holds_only_words(cell_of_entry(entry)))
+      remember_cell(cell_of_entry(entry));
+  }
+}
+
 void drain_barrier_log(Tracer* tracer) {
   auto drain = [tracer](BarrierLog& log) {
     for (Cell* cell : log.cells) {
       cell->set_mark(Cell::unlogged_mark);
-      if (tracer) trace_cell(cell, size_of(cell), *tracer);
+      if (tracer) trace_logged_cell(cell, *tracer);
     }
     for (Cell* buffer : log.carded_buffers) drain_cards(buffer, tracer);
     log.cells.clear();

@@ -34,7 +34,8 @@ Statistics statistics();
 
 void initialize();
 
-enum class Collection : uint8_t { minor, major };
+// Only sweepers meet `middle`: a minor collection that also frees old cells which are not yet tenured.
+enum class Collection : uint8_t { minor, middle, major };
 void collect(Collection kind);
 // Whether the old generation has outgrown its plan.
 bool is_major_due();
@@ -45,6 +46,8 @@ void add_roots(void (*trace)(Tracer&));
 void add_weak_sweeper(void (*sweep)(Collection));
 // For sweepers: whether the cell outlives this collection.
 bool is_live(const Cell* cell);
+// For sweepers: whether only a major one can free the cell.
+bool is_tenured(const Cell* cell);
 // For sweepers: how many do, and a search of those and the roots. It takes about as long as marking them did.
 size_t surviving_cell_count();
 void search_live_words(WordSearch& search);

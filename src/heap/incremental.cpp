@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "heap/middle.h"
+#include "heap/plan.h"
+
 namespace shinku::heap {
 
 namespace {
@@ -9,41 +12,52 @@ namespace {
 struct Slices {
   Tracer pending;
   Totals totals;
+  bool has_caught_up = false;  // A slice has run out of work since the last minor collection.
+  int tries_at_finishing = 0;
 };
 Slices* slices;
+
+void swap_marks() { std::swap(space.marks, space.spare_marks); }
 
 }  // namespace
 
 bool is_marking_in_slices() { return slices != nullptr; }
 
 void start_slices() {
+  forget_remembered();
   slices = new Slices;
-  clear_bitmap(space.slice_marks);
 }
 
-void abandon_slices() { delete std::exchange(slices, nullptr); }
-
-void note_for_slices(Tracer& logged) {
-  std::vector<uintptr_t> entries(logged.size());
-  logged.take_oldest(entries.data(), entries.size());
-  for (uintptr_t entry : entries) {
-    logged.push(entry);
-    slices->pending.push(entry);
-  }
+void abandon_slices() {
+  if (slices) clear_bitmap(space.spare_marks);
+  delete std::exchange(slices, nullptr);
 }
 
-std::optional<Totals> run_slice(size_t most_cells) {
-  std::swap(space.marks, space.slice_marks);
+void note_for_slices(const Tracer& logged) {
+  for (uintptr_t entry : logged.entries()) slices->pending.push(entry);
+}
+
+bool run_slice(Deadline deadline) {
+  swap_marks();
+  mark_from(slices->pending, Pass::old, slices->totals, deadline);
+  swap_marks();
+  return slices->has_caught_up = slices->pending.is_empty();
+}
+
+std::optional<Totals> try_finishing_slices() {
+  swap_marks();
   trace_global_roots(slices->pending);
   trace_stacks(slices->pending);
-  mark_slice(slices->pending, most_cells, slices->totals);
+  if (std::exchange(slices->has_caught_up, false) || is_major_overdue()) {
+    mark_from(slices->pending, Pass::old, slices->totals, deadline_for_finishing(slices->tries_at_finishing++));
+  }
   if (!slices->pending.is_empty()) {
-    std::swap(space.marks, space.slice_marks);
+    swap_marks();
     return std::nullopt;
   }
   space.survivors = space.marks;
   Totals totals = slices->totals;
-  abandon_slices();
+  delete std::exchange(slices, nullptr);
   return totals;
 }
 

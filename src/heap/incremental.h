@@ -1,8 +1,8 @@
-// A major collection of a large heap, in slices that each follow a minor collection. Private to this folder.
+// Marking for a major collection in slices, between which the program runs. Private to this folder.
 //
-// After a minor collection every live cell is old, and no old cell is freed before the last slice. The slices mark in
-// a bitmap of their own. What the program stores between them reaches them through the barrier's log, and each starts
-// from the roots again, so a slice that runs out of work has marked everything that lives.
+// The slices mark only old cells, in a bitmap of their own, and no old cell is freed meanwhile. Each minor collection
+// passes on its roots and what the barrier has logged. Right after one, every live cell is old, so a slice that runs
+// out of work then has marked everything that lives.
 #pragma once
 
 #include <optional>
@@ -14,9 +14,12 @@ namespace shinku::heap {
 bool is_marking_in_slices();
 void start_slices();
 void abandon_slices();
-// The tracer holds what the barrier has logged, and is left as it is.
-void note_for_slices(Tracer& logged);
-// If this slice was the last, the heap has its marks, and these are their totals.
-std::optional<Totals> run_slice(size_t most_cells);
+// The tracer holds what the barrier has logged.
+void note_for_slices(const Tracer& logged);
+// Returns whether it has run out of work.
+bool run_slice(Deadline deadline);
+// Call it at the end of each minor collection's marking. If that finishes the slices, the heap has their marks, and
+// these are the totals.
+std::optional<Totals> try_finishing_slices();
 
 }  // namespace shinku::heap

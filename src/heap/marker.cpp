@@ -1,9 +1,11 @@
 // Marking. A mark that stays set makes its cell old. One thread starts, and calls for help only if the work proves
 // long, since marking together takes an atomic instruction for each cell.
 #include <algorithm>
+#include <span>
 
 #include "heap/helper_thread.h"
 #include "heap/hooks.h"
+#include "heap/incremental.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
 
@@ -11,42 +13,43 @@ namespace shinku::heap {
 
 namespace {
 
-constexpr size_t cells_marked_alone = 20'000;
-constexpr size_t cells_between_offers = 256;
+// Effort is counted in entries taken from the tracer. Reading this many bytes of a cell is about as much.
+constexpr size_t bytes_per_effort = 64;
+constexpr size_t most_unweighed_bytes = 256;
+constexpr ptrdiff_t effort_per_step = 1024;
+constexpr size_t least_steps = 8;
+constexpr size_t steps_alone = 48;
 constexpr size_t most_markers = 8;
 // A large buffer of values is marked piece by piece, so that markers can share it and a slice can stop inside it.
 constexpr size_t piece_bytes = 4096;
 constexpr uintptr_t piece_tag = Tracer::tags;
 
-enum class Manner : uint8_t { alone, together, in_slices };
-
 // Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
-template <Manner How>
+template <Pass Kind, bool IsShared>
 class Marker {
  public:
-  Marker(Tracer& tracer, Collection kind, Totals& totals)
-      : tracer_(tracer), revisits_buffers_(kind == Collection::minor || How == Manner::in_slices), totals_(totals) {}
+  static void step(Tracer& tracer, Totals& totals) { Marker(tracer, totals).run(); }
 
-  // Until the tracer is empty, or about so many cells are marked.
-  void drain(size_t most_cells) {
+ private:
+  static constexpr size_t queue_length = 16;
+
+  Marker(Tracer& tracer, Totals& totals) : tracer_(tracer), totals_(totals) {}
+
+  [[gnu::always_inline]] void run() {
     Cell* queue[queue_length];
     size_t taken = 0;
     size_t done = 0;
     size_t marked_bytes = 0;
     size_t promoted_bytes = 0;
-    pieces_cost_ = 0;
     while (true) {
-      while (taken < done + queue_length && taken + pieces_cost_ < most_cells && !tracer_.is_empty()) {
+      for (; taken < done + queue_length && effort_left_ > 0 && !tracer_.is_empty(); effort_left_--) {
         if (Cell* cell = take(tracer_.pop())) queue[taken++ % queue_length] = cell;
       }
       if (taken == done) break;
       Cell* cell = queue[done++ % queue_length];
       size_t bytes = space.blocks[space.block_of(cell)].cell_bytes;
       marked_bytes += bytes;
-      if (!cell->has_mark(Cell::unlogged_mark)) {
-        cell->set_mark(Cell::unlogged_mark);
-        promoted_bytes += bytes;
-      }
+      if (promote(cell)) promoted_bytes += bytes;
       trace(cell, bytes);
     }
     totals_.cells += done;
@@ -54,61 +57,73 @@ class Marker {
     totals_.promoted_bytes += promoted_bytes;
   }
 
- private:
-  static constexpr size_t queue_length = 16;
-  static constexpr size_t words_per_cell = 8;
-
   [[gnu::always_inline]] static bool mark(const Cell* cell) {
     size_t offset = space.offset_of(cell);
-    return How == Manner::together ? space.marks.set_atomically(offset) : space.marks.set(offset);
+    return IsShared ? space.marks.set_atomically(offset) : space.marks.set(offset);
+  }
+
+  // Whether it was young. Between minor collections, an old cell without this mark is in the barrier's log.
+  [[gnu::always_inline]] static bool promote(Cell* cell) {
+    if (Kind == Pass::old || cell->has_mark(Cell::unlogged_mark)) return false;
+    cell->set_mark(Cell::unlogged_mark);
+    return true;
   }
 
   [[gnu::always_inline]] void trace(Cell* cell, size_t bytes) {
-    if (bytes <= largest_small_size || !holds_only_words(cell)) [[likely]]
+    if (bytes <= most_unweighed_bytes || !holds_only_words(cell)) [[likely]]
       return trace_cell(cell, bytes, tracer_);
+    if (bytes <= largest_small_size) return read_words(cell, bytes);
     for (size_t end = bytes; end > 0; end -= piece_bytes)
       tracer_.push((reinterpret_cast<uintptr_t>(cell) + end - piece_bytes) | piece_tag);
+  }
+
+  [[gnu::always_inline]] void read_words(const void* words, size_t bytes) {
+    effort_left_ -= static_cast<ptrdiff_t>(bytes / bytes_per_effort);
+    size_t count = bytes / sizeof(uint64_t);
+    Kind == Pass::minor ? visit_young_words(words, count, tracer_) : tracer_.visit_words(words, count);
   }
 
   // The cell, if it is newly marked and still to be traced.
   [[gnu::always_inline]] Cell* take(uintptr_t entry) {
     Cell* cell = cell_of_entry(entry);
-    // A buffer that waited for a later slice may have been dropped since, and point to cells that have been freed.
-    if (How == Manner::in_slices && (entry & Tracer::tags) != piece_tag && !space.survivors.test(space.offset_of(cell)))
+    // It may be young, or the entry may come from a dropped buffer and point to a cell that has been freed.
+    if (Kind == Pass::old && (entry & Tracer::tags) != piece_tag && !space.survivors.test(space.offset_of(cell)))
       return nullptr;
     if ((entry & Tracer::conservative_tag) != 0) [[unlikely]] {
-      (entry & Tracer::tags) == piece_tag ? take_piece(cell) : take_conservative(cell);
+      (entry & Tracer::tags) == piece_tag ? read_words(cell, piece_bytes) : take_conservative(cell, tracer_, totals_);
     } else if (mark(cell)) {
       __builtin_prefetch(cell);
       __builtin_prefetch(reinterpret_cast<char*>(cell) + 3 * granule);
       return cell;
-    } else if (revisits_buffers_ && (entry & Tracer::owned_tag) != 0) {
-      trace(cell, size_of(cell));
+    } else if (Kind != Pass::major && (entry & Tracer::owned_tag) != 0) {
+      trace(cell, size_of(cell));  // Stores to a marked buffer show only in its owner.
     }
     return nullptr;
   }
 
-  [[gnu::noinline]] void take_piece(const void* words) {
-    tracer_.visit_words(words, piece_bytes / sizeof(uint64_t));
-    pieces_cost_ += piece_bytes / sizeof(uint64_t) / words_per_cell;
-  }
-
-  [[gnu::noinline]] void take_conservative(Cell* cell) {
+  [[gnu::noinline]] static void take_conservative(Cell* cell, Tracer& tracer, Totals& totals) {
     if (mark(cell)) {
-      cell->set_mark(Cell::unlogged_mark);
-      totals_.cells++;
-      totals_.bytes += size_of(cell);
+      promote(cell);
+      totals.cells++;
+      totals.bytes += size_of(cell);
     } else if (!cell->has_mark(Cell::scratch_mark)) {
       return;
     }
-    trace_ambiguous_cell(cell, tracer_);
+    trace_ambiguous_cell(cell, tracer);
   }
 
   Tracer& tracer_;
-  bool revisits_buffers_;   // Stores to one that is marked show only in its owner.
-  size_t pieces_cost_ = 0;  // In cells.
   Totals& totals_;
+  ptrdiff_t effort_left_ = effort_per_step;
 };
+
+using Step = void (*)(Tracer&, Totals&);
+
+template <bool IsShared>
+Step step_for(Pass pass) {
+  if (pass == Pass::minor) return Marker<Pass::minor, IsShared>::step;
+  return pass == Pass::major ? Marker<Pass::major, IsShared>::step : Marker<Pass::old, IsShared>::step;
+}
 
 // The collecting thread and its helpers. A helper counts only while it holds work, so a late one delays nobody.
 class Crew {
@@ -119,14 +134,17 @@ class Crew {
     while (helper_count_ < wanted && start_helper_thread("shinku-gc", serve, this)) helper_count_++;
   }
 
-  void finish(Tracer& tracer, Collection kind, Totals& totals) {
+  void mark(Tracer& tracer, Step step, Totals& totals, Deadline deadline) {
     std::unique_lock lock(mutex_);
-    kind_ = kind;
+    step_ = step;
     totals_ = &totals;
+    deadline_ = deadline;
     work(tracer, lock);
     while (busy_count_ > 0 || !parcels_.empty()) {
       if (!take_parcel(tracer, lock)) wait_for_change(lock);
     }
+    for (uintptr_t entry : left_over_) tracer.push(entry);
+    left_over_.clear();
   }
 
  private:
@@ -172,14 +190,15 @@ class Crew {
 
   void work(Tracer& tracer, Lock& lock) {
     Totals own;
-    Marker<Manner::together> marker(tracer, kind_, own);
     share_count_ = ++busy_count_ + parcels_.size();
     lock.unlock();
-    while (!tracer.is_empty()) {
+    while (!tracer.is_empty() && !deadline_.has_passed()) {
       if (tracer.size() > 1 && share_count_.load(std::memory_order_relaxed) <= helper_count_) offer_half(tracer);
-      marker.drain(cells_between_offers);
+      step_(tracer, own);
     }
     lock.lock();
+    left_over_.resize(left_over_.size() + tracer.size());
+    tracer.take_oldest(left_over_.data() + left_over_.size() - tracer.size(), tracer.size());
     share_count_ = --busy_count_ + parcels_.size();
     *totals_ = {totals_->cells + own.cells, totals_->bytes + own.bytes, totals_->promoted_bytes + own.promoted_bytes};
     if (busy_count_ == 0) announce_change();
@@ -187,11 +206,13 @@ class Crew {
 
   std::mutex mutex_;
   std::vector<std::vector<uintptr_t>> parcels_;
+  std::vector<uintptr_t> left_over_;  // At the deadline.
   size_t helper_count_ = 0;
   size_t busy_count_ = 0;
   std::atomic<size_t> share_count_ = 0;  // Busy markers and waiting parcels.
   std::atomic<uint32_t> changes_ = 0;
-  Collection kind_ = Collection::minor;
+  Step step_ = nullptr;
+  Deadline deadline_;
   Totals* totals_ = nullptr;
 };
 
@@ -199,18 +220,28 @@ Crew* crew;
 
 }  // namespace
 
-Totals mark_from(Tracer& tracer, Collection kind) {
-  Totals totals;
-  Marker<Manner::alone>(tracer, kind, totals).drain(processor_count() > 1 ? cells_marked_alone : SIZE_MAX);
-  if (!tracer.is_empty()) {
-    if (!crew) crew = new Crew;
-    crew->finish(tracer, kind, totals);
+// Most of such words point to old cells, whose marks are spread over far more memory than the blocks' flags.
+void visit_young_words(const void* words, size_t count, Tracer& tracer) {
+  const auto first = reinterpret_cast<uint64_t>(space.start);
+  const size_t span = space.bytes;
+  const BlockInfo* blocks = space.blocks;
+  for (uint64_t word : std::span(static_cast<const uint64_t*>(words), count)) {
+    uint64_t offset = word - first;
+    if (offset % 8 == 0 && offset < span && blocks[offset / block_bytes].has_new_cells) tracer.push(word);
   }
-  return totals;
 }
 
-void mark_slice(Tracer& tracer, size_t most_cells, Totals& totals) {
-  Marker<Manner::in_slices>(tracer, Collection::major, totals).drain(most_cells);
+void mark_from(Tracer& tracer, Pass pass, Totals& totals, Deadline deadline) {
+  Step step_alone = step_for<false>(pass);
+  size_t most_steps = processor_count() == 1                        ? SIZE_MAX
+                      : is_marking_in_slices() && pass == Pass::old ? least_steps
+                                                                    : steps_alone;
+  for (size_t steps = 1; steps <= most_steps; steps++) {
+    step_alone(tracer, totals);
+    if (tracer.is_empty() || (steps >= least_steps && deadline.has_passed())) return;
+  }
+  if (!crew) crew = new Crew;
+  crew->mark(tracer, step_for<true>(pass), totals, deadline);
 }
 
 void forget_marking_helpers() { crew = nullptr; }

@@ -33,6 +33,7 @@ constexpr size_t most_bytes_to_clear = size_t{8} << 20;
 
 // A heap that outgrows this takes huge pages, which spare it most page faults and misses of the TLB.
 constexpr size_t small_heap_bytes = size_t{24} << 20;
+constexpr size_t blocks_per_huge_page = (size_t{2} << 20) / block_bytes;
 
 // One bit for each free block below the frontier. Taking the lowest keeps the nursery in the same memory.
 std::vector<uint64_t> free_map;
@@ -45,7 +46,7 @@ struct Range {
   Reservation reservation;
 };
 constexpr size_t bitmap_scale = granule * 8;
-enum RangeIndex : uint8_t { cells, marks, spare_marks, slice_marks, blocks, cards };
+enum RangeIndex : uint8_t { cells, marks, spare_marks, tenured, blocks, cards };
 std::array<Range, 6> ranges{
     {{1}, {bitmap_scale}, {bitmap_scale}, {bitmap_scale}, {block_bytes / sizeof(BlockInfo)}, {card_bytes}}};
 size_t usable_bytes = 0;
@@ -124,7 +125,7 @@ void reserve_space() {
   space.start = ranges[cells].reservation.start();
   space.survivors = space.marks = bitmap(marks);
   space.spare_marks = bitmap(spare_marks);
-  space.slice_marks = bitmap(slice_marks);
+  space.tenured = bitmap(tenured);
   space.blocks = reinterpret_cast<BlockInfo*>(ranges[blocks].reservation.start());
   space.cards = reinterpret_cast<uint8_t*>(ranges[cards].reservation.start());
   if (!make_usable(2 * margin_bytes)) exit_for_lack_of_memory();
@@ -176,20 +177,21 @@ void release_blocks(uint32_t first, uint32_t count) {
   space.blocks_in_use -= count;
 }
 
-void return_free_pages(size_t bytes_to_keep) {
-  size_t blocks_to_keep = bytes_to_keep / block_bytes;
-  uint32_t length = 0;
-  for (uint32_t block = 0; block <= space.frontier; block++) {
-    bool is_spare = block < space.frontier && is_free(block) && space.blocks[block].is_dirty;
-    if (is_spare && blocks_to_keep > 0) {
-      blocks_to_keep--;
-    } else if (is_spare) {
-      length++;
-    } else if (length > 0) {
-      drop_pages(block - length, length);
-      length = 0;
+bool return_free_pages(size_t bytes_to_keep, Deadline deadline) {
+  auto is_spare = [](uint32_t block) { return is_free(block) && space.blocks[block].is_dirty; };
+  size_t blocks_to_keep = space.blocks_in_use + bytes_to_keep / block_bytes;
+  for (uint32_t end = space.frontier; end > 0 && dirty_block_count > blocks_to_keep;) {
+    if (!is_spare(end - 1)) {
+      end--;
+      continue;
     }
+    uint32_t first = end - 1;
+    while (first % blocks_per_huge_page != 0 && is_spare(first - 1)) first--;
+    drop_pages(first, end - first);
+    end = first;
+    if (deadline.has_passed()) return false;
   }
+  return true;
 }
 
 size_t dirty_heap_bytes() { return dirty_block_count * block_bytes; }
@@ -215,13 +217,10 @@ Cell* cell_containing(const void* address) {
 Cell* find_allocated_cell(uintptr_t address) {
   size_t offset = address - reinterpret_cast<uintptr_t>(space.start);
   if (offset >= space.frontier * block_bytes) return nullptr;
-  const BlockInfo& info = space.blocks[offset / block_bytes];
-  if (info.state == BlockState::free) return nullptr;
+  if (space.blocks[offset / block_bytes].state == BlockState::free) return nullptr;
   Cell* cell = cell_containing(space.start + offset);
-  size_t cell_offset = space.offset_of(cell);
-  if (space.survivors.test(cell_offset)) return cell;
-  bool is_fresh = info.state != BlockState::small || info.is_swept;
-  return is_fresh && cell->type != CellType{} ? cell : nullptr;
+  if (space.survivors.test(space.offset_of(cell))) return cell;
+  return space.blocks[space.block_of(cell)].has_new_cells && cell->type != CellType{} ? cell : nullptr;
 }
 
 }  // namespace shinku::heap

@@ -2,14 +2,19 @@
 // Private to this folder.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "heap/allocate.h"
+#include "heap/deadline.h"
 
 namespace shinku::heap {
 
 constexpr size_t block_bytes = size_t{32} << 10;
 constexpr size_t card_bytes = 512;
+constexpr size_t card_words = card_bytes / sizeof(uint64_t);
+constexpr uint8_t dirty_card = 1;
+constexpr uint8_t remembered_card = 2;  // It has been dirty since cells were last tenured.
 constexpr size_t mark_words_per_block = block_bytes / granule / 64;
 
 enum class BlockState : uint8_t { free, small, large, large_tail };
@@ -20,15 +25,16 @@ struct BlockInfo {
     uint32_t reciprocal;   // small: divides an offset by cell_bytes.
     uint32_t first_block;  // large_tail
   };
-  // Its unmarked cells were zeroed since the last collection, so a type in their header is real.
-  bool is_swept;
+  // It has been allocated in since the last collection. Only then is a type in an unmarked cell's header real.
+  bool has_new_cells;
   bool has_dirty_cards;
   BlockState state;
-  uint8_t size_class : 6;
+  uint8_t size_class : 5;
+  bool has_middle_cells : 1;
   bool is_dirty : 1;           // Its pages may hold something other than zeros.
   bool has_lasting_cells : 1;  // The last major collection left it broken up.
 };
-static_assert(sizeof(BlockInfo) == 16);
+static_assert(sizeof(BlockInfo) == 16 && size_class_count <= 32);
 
 // One bit for each granule of the range.
 struct Bitmap {
@@ -50,6 +56,12 @@ struct Bitmap {
     return (__atomic_load_n(word, __ATOMIC_RELAXED) & mask) == 0 &&
            (__atomic_fetch_or(word, mask, __ATOMIC_RELAXED) & mask) == 0;
   }
+  // Clears the whole word.
+  void clear_around(size_t offset) { words[offset / granule / 64] = 0; }
+  void clear_block(uint32_t block) { std::fill_n(of_block(block), mark_words_per_block, 0); }
+  void copy_block(Bitmap from, uint32_t block) {
+    std::copy_n(from.of_block(block), mark_words_per_block, of_block(block));
+  }
   [[nodiscard]] uint64_t* of_block(uint32_t block) const { return words + block * mark_words_per_block; }
 
  private:
@@ -63,9 +75,9 @@ struct Space {
   uint32_t frontier;  // No block from here on has been used.
   uint32_t blocks_in_use;
   Bitmap marks;
-  Bitmap spare_marks;  // During a major collection: the marks from before it.
-  Bitmap slice_marks;  // Those of a major collection that goes in slices.
+  Bitmap spare_marks;  // A major collection marks in it, and the two then change places.
   Bitmap survivors;    // Whichever of these says what survived the last collection.
+  Bitmap tenured;
   uint8_t* cards;
 
   [[nodiscard]] size_t offset_of(const void* address) const { return static_cast<const char*>(address) - start; }
@@ -90,7 +102,8 @@ void clear_blocks(uint32_t first, size_t bytes, Contents contents);
 void map_pages(uint32_t block);
 void release_blocks(uint32_t first, uint32_t count);
 // Gives the pages of free blocks back to the system, apart from the lowest ones, which are taken first.
-void return_free_pages(size_t bytes_to_keep);
+// Returns whether it has finished.
+bool return_free_pages(size_t bytes_to_keep, Deadline deadline);
 // Of the blocks that have been written to, and not given back.
 size_t dirty_heap_bytes();
 void clear_bitmap(Bitmap bitmap);

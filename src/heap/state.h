@@ -1,17 +1,18 @@
 // What allocation, the barrier and the collector tell each other. Private to this folder.
 #pragma once
 
-#include <chrono>
+#include <cstring>
 #include <mutex>
 
 #include "heap/collector.h"
+#include "heap/deadline.h"
 #include "heap/space.h"
 #include "heap/tracer.h"
 #include "heap/world.h"
 
 namespace shinku::heap {
 
-constexpr size_t least_nursery_bytes = size_t{4} << 20;
+constexpr size_t usual_nursery_bytes = size_t{4} << 20;
 
 // The old cells that have been stored into since the last collection.
 struct BarrierLog {
@@ -36,19 +37,34 @@ struct Mutator {
 };
 extern constinit thread_local Mutator* this_mutator;
 
+// Of what has been marked.
+struct Totals {
+  size_t cells = 0;
+  size_t bytes = 0;
+  size_t promoted_bytes = 0;
+};
+
+struct Middle {
+  std::vector<uint32_t> blocks;
+  std::vector<Cell*> finalizable;
+  BarrierLog remembered;  // The tenured cells that may point to it.
+  Totals tenured;
+  size_t tenured_set_aside_bytes;
+};
+
 struct State {
   Settings settings;
   Statistics statistics;
   size_t young_bytes;  // Handed out since the last collection, with external memory.
   size_t nursery_bytes;
-  size_t major_threshold;
-  size_t old_growth;  // How far that lies above what the last major collection left.
-  std::chrono::steady_clock::time_point end_of_major;
-  std::chrono::steady_clock::duration slicing_time;  // Of the major collection that is under way.
-  size_t set_aside_bytes;                            // Free, but not to be used before the next major collection.
-  bool skips_minors;                     // While they would promote most of the nursery, only for it to die when old.
+  size_t next_slice_bytes = SIZE_MAX;    // The young_bytes at which a slice of a major collection is due.
+  bool slices_await_minor;               // They have run out of work, and can only finish after one.
+  Clock::duration slicing_time;          // Since the last major collection finished marking.
+  size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
+  std::vector<uint32_t> unswept_blocks;
   std::vector<uint32_t> partial_blocks[size_class_count];
+  Middle middle;
   BarrierLog orphaned_log;  // Of the threads that have ended.
   size_t allocating_threads;
   std::vector<Cell*> young_finalizable;
@@ -69,17 +85,16 @@ void retire_runs(Mutator& mutator);
 void classify_block(uint32_t block, Collection kind);
 // Collects whichever generation is due, unless another thread gets there first.
 void collect_as_needed();
+// Runs the slice that is due, likewise.
+void continue_major();
+bool is_major_under_way();
 
-// Of what has been marked.
-struct Totals {
-  size_t cells = 0;
-  size_t bytes = 0;
-  size_t promoted_bytes = 0;
-};
-// Marks all that the tracer's entries reach.
-Totals mark_from(Tracer& tracer, Collection kind);
-// Marks about so many cells, all of them old, and leaves the rest in the tracer.
-void mark_slice(Tracer& tracer, size_t most_cells, Totals& totals);
+// `old` marks in a bitmap of its own, and only cells that have survived a collection.
+enum class Pass : uint8_t { minor, major, old };
+// Marks what the tracer's entries reach, and adds it to the totals. What it has no time for stays in the tracer.
+void mark_from(Tracer& tracer, Pass pass, Totals& totals, Deadline deadline = no_deadline);
+// Like visit_words, but may leave out old cells.
+void visit_young_words(const void* words, size_t count, Tracer& tracer);
 
 void forget_marking_helpers();
 
@@ -95,6 +110,15 @@ void verify_marks();
 
 // With the world stopped, or for a thread that ends.
 void adopt_finalizable(Mutator& mutator);
+
+// Calls visit(card, words) for the cards of a large buffer that are in this state.
+template <class Visit>
+void for_each_card(const Cell* buffer, uint8_t wanted, Visit visit) {
+  uint8_t* card = space.cards + space.offset_of(buffer) / card_bytes;
+  uint8_t* end = card + size_of(buffer) / card_bytes;
+  for (; (card = static_cast<uint8_t*>(std::memchr(card, wanted, end - card))); card++)
+    visit(*card, space.start + (card - space.cards) * card_bytes);
+}
 
 inline Cell* cell_of_entry(uintptr_t entry) { return reinterpret_cast<Cell*>(entry & ~Tracer::tags); }
 

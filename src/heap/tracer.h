@@ -1,6 +1,8 @@
 // How the runtime tells the heap what a cell refers to. Marking and verifying both use it.
 #pragma once
 
+#include <span>
+
 #include "heap/cell.h"
 
 namespace shinku {
@@ -49,6 +51,7 @@ class Tracer {
   // A cell's address, with these tags.
   enum : uintptr_t { owned_tag = 1, conservative_tag = 2, tags = 3 };
   uintptr_t pop() { return *--top_; }
+  [[nodiscard]] std::span<const uintptr_t> entries() const { return {bottom_, top_}; }
   void take_oldest(uintptr_t* entries, size_t count);
   [[gnu::always_inline]] void push(uintptr_t entry) {
     if (top_ == limit_) [[unlikely]]

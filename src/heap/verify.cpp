@@ -14,8 +14,8 @@ static void check_reference(const Cell* from, const Cell* to) {
 }
 
 void verify_marks() {
-  Bitmap visited = space.spare_marks;
-  clear_bitmap(visited);
+  std::vector<uint64_t> visited_words(space.frontier * mark_words_per_block);
+  Bitmap visited{visited_words.data()};
   Tracer pending;
   Tracer children;
   auto check_children = [&](const Cell* from) {

@@ -25,12 +25,22 @@ struct Entry {
   Value value;  // In a WeakKeyMap, its position in `values`.
 };
 
+// The entries that a collection has to look at.
+struct Suspects {
+  std::vector<uint64_t> hashes;
+  bool are_all = false;  // Once there are too many to list.
+
+  void add(uint64_t hash, size_t entry_count) {
+    are_all |= hashes.size() > entry_count / 4;
+    if (!are_all) hashes.push_back(hash);
+  }
+};
+
 struct WeakTable : Native<WeakTable> {
   using Entries = std::unordered_multimap<uint64_t, Entry>;  // By the key's hash.
   Entries entries;
-  // A minor collection has to look only at the entries that were stored since the last one, which have these hashes,
-  std::vector<uint64_t> recent;
-  bool has_many_recent = false;  // unless there are too many to list.
+  Suspects recent;     // Stored since the last collection.
+  Suspects untenured;  // Earlier ones, which a middle collection may free.
   // A WeakKeyMap's values. The barrier tells the collector which part of a buffer has changed. Free positions form a
   // list.
   Field<ValueBuffer*> values;
@@ -70,19 +80,33 @@ bool is_dead(Value value) {
   return value.is_cell() ? !heap::is_live(value.as_cell()) : value.is_symbol() && !symbol_exists(value.peek_symbol());
 }
 
+bool is_tenured(Value value) { return !value.is_cell() || heap::is_tenured(value.as_cell()); }
+
+void sweep_table(WeakTable* table, heap::Collection kind) {
+  auto sweep_range = [=](auto entry, auto last) {
+    while (entry != last) {
+      auto [key, value] = entry->second;
+      if (is_dead(key) || is_dead(value)) {
+        entry = table->erase(entry);
+        continue;
+      }
+      if (kind != heap::Collection::major && !(is_tenured(key) && is_tenured(value)))
+        table->untenured.add(entry->first, table->entries.size());
+      ++entry;
+    }
+  };
+  Suspects recent = std::exchange(table->recent, {});
+  Suspects untenured = kind == heap::Collection::minor ? Suspects{} : std::exchange(table->untenured, {});
+  if (kind == heap::Collection::major || recent.are_all || untenured.are_all)
+    return sweep_range(table->entries.begin(), table->entries.end());
+  for (const Suspects* suspects : {&recent, &untenured}) {
+    for (uint64_t hash : suspects->hashes) std::apply(sweep_range, table->entries.equal_range(hash));
+  }
+}
+
 void sweep(heap::Collection kind) {
   for (WeakTable* table : *tables) {
-    if (!heap::is_live(table)) continue;
-    auto sweep_range = [table](auto entry, auto last) {
-      while (entry != last)
-        entry = is_dead(entry->second.key) || is_dead(entry->second.value) ? table->erase(entry) : std::next(entry);
-    };
-    if (std::exchange(table->has_many_recent, false) || kind != heap::Collection::minor) {
-      sweep_range(table->entries.begin(), table->entries.end());
-    } else {
-      for (uint64_t hash : table->recent) std::apply(sweep_range, table->entries.equal_range(hash));
-    }
-    table->recent.clear();
+    if (heap::is_live(table)) sweep_table(table, kind);
   }
 }
 
@@ -151,8 +175,7 @@ Value store(WeakTable* table, Value key, Value value) {
   } else {
     table->values->store(entry->second.value.as_fixnum(), value);
   }
-  table->has_many_recent |= table->recent.size() > table->entries.size() / 4;
-  if (!table->has_many_recent) table->recent.push_back(hash);
+  table->recent.add(hash, table->entries.size());
   return value;
 }
 

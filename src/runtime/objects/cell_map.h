@@ -1,4 +1,4 @@
-// A map from cells that does not keep them alive. Most die young, so new entries have a table of their own, which a
+// A map from cells that does not keep them alive. Most die young, so each generation has a table of its own, which a
 // collection empties at once. It has no lock.
 #pragma once
 
@@ -16,9 +16,10 @@ class CellMap {
  public:
   // Null if it is absent. The pointer lasts until the next change.
   T* find(const Cell* cell) {
-    if (auto found = young_.find(cell); found != young_.end()) return &found.value();
-    auto found = old_.find(cell);
-    return found == old_.end() ? nullptr : &found.value();
+    for (Table* table : {&young_, &middle_, &old_}) {
+      if (auto found = table->find(cell); found != table->end()) return &found.value();
+    }
+    return nullptr;
   }
 
   // The cell must be absent.
@@ -26,7 +27,7 @@ class CellMap {
 
   template <class Visit>
   void each(Visit visit) {
-    for (const Table* table : {&young_, &old_}) {
+    for (const Table* table : {&young_, &middle_, &old_}) {
       for (const auto& [cell, value] : *table) visit(cell, value);
     }
   }
@@ -37,13 +38,15 @@ class CellMap {
     auto move_survivors = [&](const Table& table) {
       for (const auto& [cell, value] : table) {
         if (heap::is_live(cell)) {
-          add_to(old_, cell, value);
+          bool is_old = kind == heap::Collection::major || (kind == heap::Collection::middle && heap::is_tenured(cell));
+          add_to(is_old ? old_ : middle_, cell, value);
         } else {
           forget(value);
         }
       }
     };
     if (kind == heap::Collection::major) move_survivors(std::exchange(old_, new_table(least_buckets)));
+    if (kind != heap::Collection::minor) move_survivors(std::exchange(middle_, new_table(least_buckets)));
     move_survivors(young_);
     bool is_too_large = young_.size() < young_.bucket_count() / 8 && young_.bucket_count() > least_buckets;
     if (is_too_large) {
@@ -84,6 +87,7 @@ class CellMap {
 
   uint64_t last_seed_ = 0;
   Table young_ = new_table(least_buckets);
+  Table middle_ = new_table(least_buckets);
   Table old_ = new_table(least_buckets);
 };
 

@@ -122,9 +122,9 @@ bool is_worth_borrowing(size_t count, size_t whole) {
 void lend(Array* array) {
   if (Watchpoint* watchpoint = no_borrowing_watchpoint(); watchpoint->is_valid()) watchpoint->fire();
   if (is_borrowed(array)) return;
-  // What was stored lately has been logged under the Array, which may now let go of the buffer.
+  // What was stored has been logged under the Array, which may now let go of the buffer.
   Cell* buffer = heap::cell_containing(array->data);
-  if (!array->has_mark(Cell::unlogged_mark)) heap::write_barrier(buffer, Value(buffer).bits());
+  heap::write_barrier(buffer, Value(buffer).bits());
   __atomic_store_n(&array->capacity, array->length, __ATOMIC_RELAXED);
   array->add_flag_as_reader(Array::borrowed_flag);
 }

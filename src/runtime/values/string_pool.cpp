@@ -1,6 +1,7 @@
 // The pool of deduplicated frozen Strings. It holds them weakly, and a minor collection looks only at the new ones.
 #include <tsl/robin_set.h>
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -52,7 +53,7 @@ class StringPool {
     std::lock_guard lock(mutex_);
     size_t old_bucket_count = entries_.bucket_count();
     auto [entry, is_new] = entries_.insert({string, hash});
-    if (is_new) young_.push_back({string, hash});
+    if (is_new) recent_.push_back({string, hash});
     if (entries_.bucket_count() != old_bucket_count) heap::expect_doubling(entries_.bucket_count() * bucket_bytes);
     return entry->string;
   }
@@ -62,12 +63,18 @@ class StringPool {
       for (auto entry = entries_.begin(); entry != entries_.end();) {
         entry = heap::is_live(entry->string) ? std::next(entry) : entries_.erase(entry);
       }
+      recent_.clear();
     } else {
-      for (const PoolEntry& entry : young_) {
-        if (!heap::is_live(entry.string)) entries_.erase(Identity{entry});
-      }
+      auto is_dropped = [&](const PoolEntry& entry) {
+        if (heap::is_live(entry.string))
+          return collection == heap::Collection::middle && heap::is_tenured(entry.string);
+        entries_.erase(Identity{entry});
+        return true;
+      };
+      auto first = recent_.begin() + (collection == heap::Collection::minor ? middle_count_ : 0);
+      recent_.erase(std::remove_if(first, recent_.end(), is_dropped), recent_.end());
     }
-    young_.clear();
+    middle_count_ = std::ssize(recent_);
   }
 
  private:
@@ -75,7 +82,8 @@ class StringPool {
 
   std::mutex mutex_;
   tsl::robin_set<PoolEntry, EntryHash, EntryEquality> entries_{256};
-  std::vector<PoolEntry> young_;
+  std::vector<PoolEntry> recent_;  // The middle generation, then the young.
+  ptrdiff_t middle_count_ = 0;
 };
 
 StringPool& pool() {

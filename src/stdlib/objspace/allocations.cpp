@@ -58,7 +58,7 @@ void sweep(heap::Collection kind) {
     if (is_dead(cell)) allocations->by_cell.erase(cell);
   }
   allocations->recent.clear();
-  if (kind == heap::Collection::major)
+  if (kind != heap::Collection::minor)
     std::erase_if(allocations->by_cell, [&](auto& entry) { return is_dead(entry.first); });
 }
 
