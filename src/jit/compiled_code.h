@@ -10,6 +10,7 @@
 #include "interpreter/calls.h"
 #include "jit/back_end.h"
 #include "jit/general_call.h"
+#include "runtime/values/hash.h"
 
 namespace shinku::jit {
 
@@ -45,6 +46,7 @@ struct CompiledCode : Native<CompiledCode> {
   ExitTable exits;
   std::forward_list<GeneralCall> general_calls;
   std::forward_list<ShapeSets> shape_sets;  // Of its sites.
+  std::forward_list<KeySite> key_sites;
   OriginTable origins;
 
   uint32_t exits_left = 0;       // Failed speculations until it is compiled again.

@@ -101,3 +101,27 @@ test "conversions find hooks that are defined after they first failed" do
     assert_equal [hook == :method_missing ? 2 : 1], [[object]].flatten
   end
 end
+
+test "records are made with any arguments" do
+  point = Struct.new(:x, :y)
+  named = Struct.new(:x, :y, keyword_init: true)
+  listed = Struct.new(:x, :y, keyword_init: false)
+  pair = Data.define(:x, :y)
+  made = warm_up do
+    [point.new(1, 2), point.new(1), point.new(x: 1, y: 2), point.new(y: 2, x: 1), named.new(x: 1, y: 2), named.new,
+     listed.new(x: 1, y: 2), pair.new(1, 2), pair.new(x: 1, y: 2), pair.new(y: 2, x: 1)]
+      .map { [it.x, it.y, it.frozen?] }
+  end
+  assert_equal [[1, 2, false], [1, nil, false], *[[1, 2, false]] * 3, [nil, nil, false], [{ x: 1, y: 2 }, nil, false],
+                *[[1, 2, true]] * 3], made
+  make = -> { pair.new(1, 2).y }
+  warm_up(&make)
+  pair.define_method(:initialize) { |x:, y:| super(x:, y: y * 10) }
+  assert_equal 20, make.call
+end
+
+test "a constant key moves from one place to another" do
+  read = ->(hash) { [hash[:a], hash["a"]] }
+  hashes = [{ a: 1, "a" => 2 }, { "a" => 2, a: 1 }, { b: 0, c: 0, a: 1 }, { a: 0, b: 0 }.tap(&:shift)]
+  assert_equal([[1, 2], [1, 2], [1, nil], [nil, nil]], warm_up { hashes.map(&read) })
+end

@@ -23,16 +23,16 @@ static Value store(Mutable<Hash> self, Value key, Value value) {
   return value;
 }
 
-static Value find_plainly(Hash* self, Value key, Value code) { return self->find_plainly(key, code); }
+static Value find_plainly(Hash* self, Value key, KeySite* site) { return self->find_plainly(key, site); }
 
-static Value get_plainly(Hash* self, Value key, Value code) {
-  Value value = self->find_plainly(key, code);
+static Value get_plainly(Hash* self, Value key, KeySite* site) {
+  Value value = self->find_plainly(key, site);
   if (value.is_undefined() && !self->has(Hash::default_proc_flag)) return self->fallback;
   return value.is_unwind() ? Value::undefined() : value;
 }
 
-static Value has_plain_key(Hash* self, Value key, Value code) {
-  Value value = self->find_plainly(key, code);
+static Value has_plain_key(Hash* self, Value key, KeySite* site) {
+  Value value = self->find_plainly(key, site);
   return value.is_unwind() ? Value::undefined() : Value::boolean(!value.is_undefined());
 }
 

@@ -48,7 +48,13 @@ static Value initialize(Value self, Rest arguments) {
 static bool gives_each_member(CallArguments arguments, Array* members) {
   if (arguments.count() != members->size() || arguments.info.has(CallInfo::keyword_hash)) return false;
   if (!arguments.info.has(CallInfo::keyword_names)) return true;
-  return std::ranges::equal(arguments.slots[arguments.count() + 1].as<Array>()->elements(), members->elements());
+  return names_each_member(arguments.slots[arguments.count() + 1].as<Array>(), arguments.count(), members);
+}
+
+static Array* variables_for(Module* klass, size_t argument_count, Array* keywords) {
+  Array* members = find_members(klass);
+  bool is_in_order = members && names_each_member(keywords ? keywords : members, argument_count, members);
+  return is_in_order ? member_variables(members->size()) : nullptr;
 }
 
 static Value data_new(Value self, CallArguments arguments, Block* block) {
@@ -89,7 +95,7 @@ BUILTINS {
   define_record_methods(classes.data);
   define_private_method(classes.data, "initialize", initialize);
   define_method(classes.data, "with", with);
-  define_primitive("data_new", data_new);
+  define_primitive("data_new", data_new, {.intrinsic = Intrinsic::new_frozen_record, .variables_for = variables_for});
 }
 
 }  // namespace shinku

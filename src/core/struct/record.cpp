@@ -12,10 +12,15 @@
 
 namespace shinku {
 
-Result<Array*> members_of(Module* klass) {
+Array* find_members(Module* klass) {
   for (; klass; klass = klass->superclass) {
     if (auto* members = get_ivar(klass, "members"_sym).try_as<Array>()) return members;
   }
+  return nullptr;
+}
+
+Result<Array*> members_of(Module* klass) {
+  if (Array* members = find_members(klass)) return members;
   return raise(classes.type_error, "uninitialized struct");
 }
 
@@ -32,6 +37,12 @@ Symbol member_variable(size_t position) {
   Symbol name = intern("member" + std::to_string(position));
   if (position < std::size(known)) known[position] = name;
   return name;
+}
+
+Array* member_variables(size_t count) {
+  Array* names = new_array(count);
+  for (size_t position = 0; position < count; position++) names->push(member_variable(position));
+  return names;
 }
 
 // Fills a new record's inline slots and changes its shape once. False, having done nothing, for any other.

@@ -18,7 +18,14 @@ Result<int64_t> find_member(Array* members, Value key);
 Value coerce_to_member_name(Value key);
 
 Symbol member_variable(size_t position);
+Array* member_variables(size_t count);
+// The same as members_of, but null where that raises.
+Array* find_members(Module* klass);
 inline Value member_value(Value record, size_t position) { return get_ivar_or_nil(record, member_variable(position)); }
+// Whether a call has nothing but a keyword for each member, in order.
+inline bool names_each_member(Array* keywords, size_t argument_count, Array* members) {
+  return argument_count == members->size() && std::ranges::equal(keywords->elements(), members->elements());
+}
 Value member_values(Value record);  // A new Array.
 // Sets the first `count` members: to the values, and to nil once those run out.
 void set_members(Cell* record, size_t count, Values values);

@@ -41,6 +41,15 @@ static Value initialize(Value self, CallArguments arguments, Block*) {
   return Value::nil();
 }
 
+static Array* variables_for(Module* klass, size_t argument_count, Array* keywords) {
+  Array* members = find_members(klass);
+  if (!members) return nullptr;
+  Value setting = keyword_init(klass);
+  bool is_in_order = keywords ? !setting.is_false() && names_each_member(keywords, argument_count, members)
+                              : !setting.is_true() && argument_count <= members->size();
+  return is_in_order ? member_variables(members->size()) : nullptr;
+}
+
 static Result<size_t> existing_member(Value self, Value key) {
   Array* members = TRY(members_of_record(self));
   bool is_name = key.is_symbol() || key.is<String>();
@@ -104,7 +113,8 @@ BUILTINS {
   define_record_methods(klass);
   for (const char* name : {"size", "length"}) define_method(klass, name, size);
   for (const char* name : {"to_a", "values"}) define_method(klass, name, member_values);
-  define_private_method(klass, "initialize", initialize);
+  define_private_method(klass, "initialize", initialize,
+                        {.intrinsic = Intrinsic::fill_record, .variables_for = variables_for});
   define_method(klass, "[]", get);
   define_method(klass, "[]=", set);
   define_method(klass, "dig", dig);

@@ -43,6 +43,7 @@ Type type_of_parameter(ParameterKind kind) {
     case ParameterKind::string:
     case ParameterKind::text: return types::string;
     case ParameterKind::array: return types::array;
+    case ParameterKind::key_site: return types::raw_word;
     default: return types::none;
   }
 }
@@ -78,7 +79,7 @@ Node* inline_builtin(Builder& b, Method* method, const Call& given) {
   Intrinsic intrinsic = call.traits.intrinsic;
   if (intrinsic == Intrinsic::none && !call.traits.leaf.function) return nullptr;
   // An exit would run the instruction again, and that is a `new` whose object exists already.
-  if (call.replacement && intrinsic != Intrinsic::do_nothing) return nullptr;
+  if (call.replacement && intrinsic != Intrinsic::do_nothing && intrinsic != Intrinsic::fill_record) return nullptr;
   const IntrinsicRow& row = rows[static_cast<size_t>(intrinsic)];
   if (row.passes_on) return row.build(b, call);
   if (call.keywords || (call.block != b.no_block() && !(call.traits.takes_block && intrinsic != Intrinsic::none)))

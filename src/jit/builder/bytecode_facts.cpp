@@ -100,8 +100,22 @@ BitSet BytecodeFacts::assigned_in(Loop loop) const {
 
 BytecodeFacts::Extent BytecodeFacts::extent_of(const Function* function, uint32_t start, uint32_t end) {
   Extent extent;
+  std::vector<bool> is_target(end - start + 1);
+  bool is_reached = true;
   for (const Code* pc = function->code + start; pc < function->code + end; pc += info_at(pc).length) {
     Opcode opcode = opcode_at(pc);
+    size_t offset = pc - function->code - start;
+    extent.full_count++;
+    if (!is_reached && !is_target[offset] && opcode != Opcode::case_target) continue;
+    Flow flow = info_at(pc).flow;
+    std::optional<Profile> seen = find_operand<Profile>(pc);
+    std::optional<Target> target = find_operand<Target>(pc);
+    uint8_t ways = target && seen ? profile_at(function->sites, *seen) : UINT8_MAX;
+    bool jumps = target && target->offset > 0 && (opcode == Opcode::case_target ? ways : ways & profile::taken) != 0;
+    if (jumps) is_target[std::min<size_t>(offset + target->offset, end - start)] = true;
+    // Code may follow a switch's table too.
+    is_reached = flow == Flow::next || opcode == Opcode::case_target ||
+                 (flow == Flow::branch && (ways & profile::not_taken) != 0);
     extent.instruction_count++;
     extent.has_loop |= opcode == Opcode::loop;
     extent.has_block |= opcode == Opcode::make_block && !function->sites[find_operand<ValueSite>(pc)->index].is_false();

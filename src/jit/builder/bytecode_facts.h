@@ -14,7 +14,8 @@ class BytecodeFacts {
     uint32_t back_edge;
   };
   struct Extent {
-    size_t instruction_count = 0;
+    size_t instruction_count = 0;  // Of those that have run, since the others become exits.
+    size_t full_count = 0;
     bool has_loop = false;
     bool has_block = false;  // A literal that has been reached.
     bool yields = false;

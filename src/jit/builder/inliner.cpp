@@ -62,8 +62,11 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
   size_t recursions = 0;
   for (const Activation* each = b_.frame; each; each = each->caller) recursions += each->function == callee ? 1 : 0;
   if (recursions > most_recursions && (is_block || !brings_block)) return false;
+  // What has not run yet may do so later.
+  size_t size =
+      b_.request.includes_unreached ? extent.full_count : std::max(extent.instruction_count, extent.full_count / 4);
   auto allows = [&](const Allowance& limit) {
-    return extent.instruction_count * (1 + call.rival_count / 2) <= limit.callee_size &&
+    return size * (1 + call.rival_count / 2) <= limit.callee_size &&
            b_.graph.node_count() - b_.loops.peeled_node_count() <= limit.graph_size && b_.frame->depth < limit.depth;
   };
   bool is_allowed = brings_block ? std::ranges::any_of(for_blocks, allows) : std::ranges::any_of(for_methods, allows);

@@ -29,7 +29,18 @@ std::vector<Type> kinds_of(Type part, Type possible) {
 
 }  // namespace
 
+// An exit is rare, so a short jump to an earlier jump there will do. An application's speed depends on its code's size.
 void Emitter::jump_if(Condition condition, Label& target) {
+  if (auto exit = exit_jumps_.find(&target); exit != exit_jumps_.end()) {
+    constexpr int short_jump_opcode = 0x70;
+    size_t& latest = exit->second[condition];
+    auto distance = static_cast<ptrdiff_t>(latest - (getSize() + 2));
+    if (latest != 0 && distance >= INT8_MIN) {
+      db(short_jump_opcode | condition);
+      return db(static_cast<uint8_t>(distance));
+    }
+    latest = getSize();
+  }
   switch (static_cast<int>(condition)) {
     case if_below: return jb(target);
     case if_above_equal: return jae(target);
@@ -51,13 +62,13 @@ void Emitter::jump_if_kind(const Reg64& value, Type kind, Type possible, bool ma
     Label& not_a_cell = matches ? other : target;
     if (!is_subtype(possible, types::cell | types::false_value)) {
       test(value.cvt8(), 7);
-      jnz(not_a_cell);
+      jump_if(if_not_equal, not_a_cell);
     }
     if (kind == types::cell || may_be(possible, types::false_value)) test(value, value);
     if (kind == types::cell) {
       condition = if_not_equal;
     } else {
-      if (may_be(possible, types::false_value)) jz(not_a_cell);
+      if (may_be(possible, types::false_value)) jump_if(if_equal, not_a_cell);
       CellType type = kind == types::string  ? CellType::string
                       : kind == types::array ? CellType::array
                                              : CellType::boxed_float;

@@ -201,7 +201,8 @@ void Emitter::call_preserving(uintptr_t function, std::initializer_list<std::fun
   for (const auto& push_argument : push_arguments) push_argument();
   for (size_t count = push_arguments.size(); count < stub_arguments; count++) push(rax);
   mov(rax, function);
-  call_address(reinterpret_cast<uintptr_t>(shinku_preserving_stub));
+  bool has_doubles = std::ranges::any_of(double_registers, [this](Register each) { return file_[each]; });
+  call_address(reinterpret_cast<uintptr_t>(has_doubles ? shinku_preserving_stub : shinku_word_preserving_stub));
 }
 
 // A slot stays put from one exit to the next, so that their records can be shared.
@@ -216,6 +217,7 @@ Xbyak::Label& Emitter::exit_label(const Node* node) {
   Label*& label = exit_labels_[exit];
   if (label) return *label;
   label = &new_label();
+  exit_jumps_[label] = {};
   deferred_.emplace_back([this, label, exit] {
     start_origin(no_origin);
     L(*label);

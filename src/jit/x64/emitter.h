@@ -18,6 +18,7 @@ constexpr Register first_double_register = 16;
 // stubs.cpp describes these.
 extern "C" void shinku_exit_stub();
 extern "C" void shinku_preserving_stub();
+extern "C" void shinku_word_preserving_stub();
 extern "C" void shinku_tier_up_stub();
 
 class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
@@ -162,6 +163,7 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   Label epilogue_;
   Label exit_;
   std::unordered_map<uint32_t, Label*> exit_labels_;
+  std::unordered_map<const Label*, std::array<size_t, 16>> exit_jumps_;  // By condition: where the latest one is.
   std::unordered_map<uint64_t, Label*> constant_labels_;
   std::deque<std::function<void()>> deferred_;
 };

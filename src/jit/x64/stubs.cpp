@@ -3,6 +3,7 @@
 //
 // shinku_exit_stub: the exit's offset was pushed before the call, and rax holds the result of a call, if any.
 // shinku_preserving_stub: calls the function in rax with four words that were pushed, first to last, and pops them.
+// shinku_word_preserving_stub: the same, for where no register holds a double.
 // shinku_tier_up_stub: calls shinku_consider_tier_up, and keeps every register but rax.
 asm(R"(
   .intel_syntax noprefix
@@ -34,7 +35,10 @@ asm(R"(
   movsd \name, [rsp + shinku_offset]
   .endm
 
-  .macro shinku_open_stub name
+  .macro shinku_skip name
+  .endm
+
+  .macro shinku_open_stub name, double_action=shinku_save_double
   .globl \name
   .type \name, @function
 \name:
@@ -42,7 +46,7 @@ asm(R"(
   mov rbp, rsp
   sub rsp, 256
   and rsp, -16
-  shinku_each_register shinku_save_word, shinku_save_double
+  shinku_each_register shinku_save_word, \double_action
   .endm
 
   shinku_open_stub shinku_exit_stub
@@ -55,16 +59,20 @@ asm(R"(
   ret 8
   .size shinku_exit_stub, . - shinku_exit_stub
 
-  shinku_open_stub shinku_preserving_stub
+  .macro shinku_preserving name, save_double, restore_double
+  shinku_open_stub \name, \save_double
   mov rdi, [rbp + 40]
   mov rsi, [rbp + 32]
   mov rdx, [rbp + 24]
   mov rcx, [rbp + 16]
   call rax
-  shinku_each_register shinku_restore_word, shinku_restore_double
+  shinku_each_register shinku_restore_word, \restore_double
   leave
   ret 32
-  .size shinku_preserving_stub, . - shinku_preserving_stub
+  .size \name, . - \name
+  .endm
+  shinku_preserving shinku_preserving_stub, shinku_save_double, shinku_restore_double
+  shinku_preserving shinku_word_preserving_stub, shinku_skip, shinku_skip
 
   shinku_open_stub shinku_tier_up_stub
   mov rdi, [rbp]

@@ -6,6 +6,7 @@
 
 #include "runtime/calls/builtin_traits.h"
 #include "runtime/calls/frame.h"
+#include "runtime/calls/optional.h"
 #include "runtime/errors/errors.h"
 #include "runtime/modules/module.h"
 #include "runtime/objects/coerce.h"
@@ -50,8 +51,6 @@ using ToInt = Converted<int64_t>;
 using ToFloat = Converted<double>;
 using ToSymbol = Converted<Symbol>;
 
-template <class Parameter>
-using Optional = std::optional<Parameter>;
 struct Rest : Values {};
 
 namespace builtin_detail {

@@ -22,9 +22,21 @@ template <class T>
 struct Mutable;
 struct Text;
 struct Fixnum;
+struct KeySite;
 
 // The parameter types that compiled code can check by itself.
-enum class ParameterKind : uint8_t { other, value, fixnum, string, text, array, hash, mutable_array, mutable_hash };
+enum class ParameterKind : uint8_t {
+  other,
+  value,
+  fixnum,
+  string,
+  text,
+  array,
+  hash,
+  mutable_array,
+  mutable_hash,
+  key_site
+};
 template <class Parameter>
 constexpr ParameterKind kind_of_parameter = std::is_same_v<Parameter, Value>            ? ParameterKind::value
                                             : std::is_same_v<Parameter, Fixnum>         ? ParameterKind::fixnum
@@ -34,6 +46,7 @@ constexpr ParameterKind kind_of_parameter = std::is_same_v<Parameter, Value>    
                                             : std::is_same_v<Parameter, Hash*>          ? ParameterKind::hash
                                             : std::is_same_v<Parameter, Mutable<Array>> ? ParameterKind::mutable_array
                                             : std::is_same_v<Parameter, Mutable<Hash>>  ? ParameterKind::mutable_hash
+                                            : std::is_same_v<Parameter, KeySite*>       ? ParameterKind::key_site
                                                                                         : ParameterKind::other;
 
 // A function that neither raises nor runs Ruby, so that compiled code may call it with no frame and keep what it knows.
@@ -79,6 +92,9 @@ struct BuiltinTraits {
   Intrinsic intrinsic = Intrinsic::none;
   Leaf leaf;
   TypeSet result = types::any;  // Whatever the arguments.
+  // For the intrinsics of records: the variables that a call's arguments go to, in order. Null if it is not that
+  // simple.
+  Array* (*variables_for)(Module* klass, size_t argument_count, Array* keywords) = nullptr;
 
   // The signature gives these.
   ParameterKind receiver = ParameterKind::other;

@@ -217,10 +217,11 @@ struct StringKey {
   [[nodiscard]] Value code() const { return hashed; }
   [[gnu::always_inline]] Result<Item*> locate(const Table& table) const {
     return table.search(
-        hashed, [this](const Item& item) __attribute__((always_inline)) {
-          Value other = item.key;
-          return item.code == hashed && (other == key || (other.is<String>() && equals(other.as<String>())));
-        });
+        hashed, [this](const Item& item) __attribute__((always_inline)) { return matches(item); });
+  }
+  [[nodiscard, gnu::always_inline]] bool matches(const Item& item) const {
+    Value other = item.key;
+    return item.code == hashed && (other == key || (other.is<String>() && equals(other.as<String>())));
   }
   [[nodiscard, gnu::always_inline]] bool equals(String* other) const {
     auto* own = key.as<String>();
@@ -289,7 +290,20 @@ template <class Key>
       hash, key, [hash](const auto& kind) __attribute__((always_inline)) { return find_key(hash, kind); });
 }
 
-[[gnu::noinline]] Value find_text(Hash* hash, Value key) { return find_key(hash, StringKey{key}); }
+template <class Key>
+[[gnu::always_inline]] inline Value find_at(const Table& table, const Key& key, KeySite* site) {
+  Item* item = key.locate(table).value;
+  if (!item) return Value::undefined();
+  // Storing what is there already would take the line from other processors.
+  if (auto position = static_cast<uint32_t>(item - table.items());
+      site && site->position.load(std::memory_order_relaxed) != position)
+    site->position.store(position, std::memory_order_relaxed);
+  return item->value;
+}
+
+[[gnu::noinline]] Value find_identical_at(Hash* hash, Value key, KeySite* site) {
+  return find_at(fields_of(hash), IdenticalKey{key}, site);
+}
 
 // Nearly always, an entry with the code of an object that is hashed by identity has that very object.
 [[gnu::noinline]] Value find_object_plainly(Hash* hash, Value key) {
@@ -297,6 +311,18 @@ template <class Key>
   Value code = IdenticalKey{key}.code();
   Item* item = table_of(hash).search(code, [code](const Item& each) { return each.code == code; });
   return !item ? Value::undefined() : item->key == key ? item->value : Unwind{};
+}
+
+[[gnu::noinline]] Value find_any_plainly(Hash* hash, Value key, KeySite* site) {
+  claim(hash, Access::read);
+  if (is_only_itself(hash, key)) return hash->find_identical(key);
+  if (!is_plain_string(key)) return find_object_plainly(hash, key);
+  StringKey text = site ? StringKey{key, site->code} : StringKey{key};
+  Table table = table_of(hash);
+  if (uint32_t position = site ? site->position.load(std::memory_order_relaxed) : UINT32_MAX; position < table.bound) {
+    if (const Item& item = table.items()[position]; text.matches(item)) return item.value;
+  }
+  return find_at(table, text, site);
 }
 
 [[gnu::noinline]] void grow(Hash* hash, size_t capacity) {
@@ -445,11 +471,15 @@ uint64_t one_iteration() { return reinterpret_cast<uintptr_t>(&current) << 20 >>
 
 Value Hash::find(Value key) { return find_any(this, key); }
 
-Value Hash::find_plainly(Value key, Value code) {
-  if (size() == 0) return Value::undefined();
-  if (is_only_itself(this, key)) return find_key(this, IdenticalKey{key});
-  if (!code.is_nil()) return find_key(this, StringKey{key, code});
-  return is_plain_string(key) ? find_text(this, key) : find_object_plainly(this, key);
+Value Hash::find_plainly(Value key, KeySite* site) {
+  if (!may_access(this, Access::read)) [[unlikely]]
+    return find_any_plainly(this, key, site);
+  if (length == 0) return Value::undefined();
+  if (site) {
+    uint32_t position = site->position.load(std::memory_order_relaxed);
+    if (position < bound && items_of(entries)[position].key == key) return items_of(entries)[position].value;
+  }
+  return is_only_itself(this, key) ? find_identical_at(this, key, site) : find_any_plainly(this, key, site);
 }
 
 bool Hash::is_plain_key(Value key) const { return is_only_itself(this, key) || is_plain_string(key); }

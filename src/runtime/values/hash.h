@@ -2,9 +2,17 @@
 // Only this file's functions and the JIT touch the fields. They claim it, but never check for frozen.
 #pragma once
 
+#include <atomic>
+
 #include "runtime/objects/buffer.h"
 
 namespace shinku {
+
+// What compiled code keeps for a lookup of a constant key.
+struct KeySite {
+  Value code;                      // The builtin_hash, if it is a String.
+  std::atomic<uint32_t> position;  // Where it was last found.
+};
 
 struct Hash : CellOf<CellType::hash, Basic> {
   enum : uint8_t { by_identity_flag = 1, default_proc_flag = 2, ruby2_keywords_flag = 4 };
@@ -39,9 +47,8 @@ struct Hash : CellOf<CellType::hash, Basic> {
   Status store(Value key, Value value);  // Copies and freezes a String key.
   Value remove(Value key);               // undefined if absent.
 
-  // As find, but if that would run Ruby it gives the unwinding value, without raising. The code is nil, or else the key
-  // is a plain String and that is its builtin_hash.
-  Value find_plainly(Value key, Value code);
+  // As find, but if that would run Ruby it gives the unwinding value, without raising. The site may be null.
+  Value find_plainly(Value key, KeySite* site);
   // Whether finding or storing the key surely runs no Ruby.
   [[nodiscard]] bool is_plain_key(Value key) const;
 

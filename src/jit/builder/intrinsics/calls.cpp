@@ -5,40 +5,6 @@
 
 namespace shinku::jit {
 
-// An empty one, with room in its own cell if the arguments of `new` ask for a few elements.
-static Node* make_array_for(Builder& b, const std::vector<Node*>& arguments) {
-  if (arguments.empty() || !may_be(arguments[0]->type, types::fixnum)) return make_array(b, {});
-  auto* make = +[](Value size) {
-    bool fits = size.is_fixnum() && static_cast<size_t>(size.as_fixnum()) <= Array::max_inline_capacity;
-    return new_array(fits ? size.as_fixnum() : 1);
-  };
-  Node* array = b.call_c(Op::call_reading, make, {arguments[0]}, types::array);
-  b.hints.expect_shape(array, shapes::array);
-  return array;
-}
-
-Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
-  if (call.shape_id == 0) return nullptr;
-  Module* metaclass = shape_at(call.shape_id).klass;
-  auto* klass = metaclass->is_singleton() ? metaclass->attached->try_as<Module>() : nullptr;
-  bool is_plain = klass && klass->allocator == allocate_object && klass->instance_shape_id != 0;
-  if (!is_plain && klass != classes.array) return nullptr;
-  uint32_t shape_id = is_plain ? klass->instance_shape_id : shapes::array;
-  CallRecord* initialize = lookup(b, shape_id, "initialize"_sym);
-  // What is left of `new` could not start again once the object exists.
-  bool is_direct =
-      initialize && (initialize->method->kind == MethodKind::ruby || initialize->method->kind == MethodKind::builtin);
-  if (!is_direct) return nullptr;
-  Call initialization = call;
-  initialization.shape_id = shape_id;
-  initialization.receiver = initialization.replacement =
-      is_plain ? allocate(b, header_bits(klass->instance_type, shape_id),
-                          sizeof(Object) + klass->instance_slots * sizeof(Value))
-               : make_array_for(b, call.arguments);
-  invoke(b, initialize->method, initialization);
-  return initialization.receiver;
-}
-
 static Node* call_by_name(Builder& b, const Call& call, bool must_be_public) {
   if (call.shape_id == 0 || call.arguments.size() <= (call.keywords ? call.keywords->size() : 0)) return nullptr;
   Symbol name = symbol_in(call.arguments[0]);

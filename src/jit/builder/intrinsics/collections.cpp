@@ -118,11 +118,14 @@ Node* intrinsics::plain_string(Builder& b, const BuiltinCall& call) {
 
 // The original of a literal is no key of any Hash, not even of one that compares by identity.
 Node* intrinsics::hash_lookup(Builder& b, const BuiltinCall& call) {
-  BuiltinCall with_code = call;
-  Node* key = with_code.arguments[0] = b.text_of(call.arguments[0]);
-  bool is_known = constant_text(key) && is_plain_string(value_of(key));
-  with_code.arguments.push_back(is_known ? b.constant(builtin_hash(value_of(key))) : b.nil());
-  return call_leaf(b, with_code);
+  BuiltinCall with_site = call;
+  Node* key = with_site.arguments[0] = b.text_of(call.arguments[0]);
+  bool is_text = constant_text(key) && is_plain_string(value_of(key));
+  KeySite* site =
+      is_text || (key->is_constant() && key->type == types::symbol) ? &b.code->key_sites.emplace_front() : nullptr;
+  if (is_text) site->code = builtin_hash(value_of(key));
+  with_site.arguments.push_back(b.address(site));
+  return call_leaf(b, with_site);
 }
 
 Node* intrinsics::hash_find(Builder& b, const BuiltinCall& call) {
