@@ -7,7 +7,7 @@ FLOATS = [0.0, -0.0, 1.5, -2.5, 1e-300, 1e300, 2.0**53, 2.0**62, Float::INFINITY
 
 def outcome
   yield.inspect
-rescue ZeroDivisionError, FloatDomainError => e
+rescue ZeroDivisionError, RangeError => e
   e.class
 end
 
@@ -65,4 +65,16 @@ test "a Float keeps its value when a loop leaves the immediate range" do
     smallest = value if value < smallest
   end
   assert_equal [1.0, 2.0**-1000], [value, smallest]
+end
+
+test "checks that known ranges seem to spare" do
+  sources = ["(n & 0xffff) * (n & 0xff) - 7", "(n & (2**61 - 1)) + (n & (2**61))", "(n & (2**62 - 1)) + 1",
+             "(n & 3) << (n & 63)", "n < 2**62 - 2 ? n + 2 : 0", "n > -(2**62) ? n - 2 : 0", "[1, 2, 3][n % 4]",
+             "n < 3 ? [1, 2, 3][n] : 0", "(n | 1) + (n ^ 2)", "(n >> 1) * 2 + (n / 3)"]
+  sources.each do |source|
+    fresh = -> { eval("->(n) { #{source} }") } # rubocop:disable Security/Eval, Style/EvalWithLocation
+    code = fresh.call
+    warm_up { [0, 1, 2].map(&code) }
+    assert_equal EDGES.map { |n| outcome { fresh.call.call(n) } }, EDGES.map { |n| outcome { code.call(n) } }, source
+  end
 end

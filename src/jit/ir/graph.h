@@ -148,6 +148,7 @@ struct Node {
   [[nodiscard]] bool is_allocation() const { return op >= Op::allocate && op <= Op::new_array; }
   [[nodiscard]] bool is_native_call() const { return op >= Op::call_pure && op <= Op::call_block; }
   [[nodiscard]] bool has_result() const { return effect() <= Effect::reads || is_native_call(); }
+  [[nodiscard]] bool may_widen() const { return op >= Op::add && op <= Op::shift_left && type != types::fixnum; }
   [[nodiscard]] int64_t fixnum() const { return immediate >> 1; }
 
   // Visits a reference to each value that its exit names, removed allocations among them.

@@ -10,8 +10,7 @@ namespace {
 
 // A collection makes every new object old.
 bool may_collect(const Node* node) {
-  bool may_widen = node->op >= Op::add && node->op <= Op::shift_left && !node->state;
-  return may_widen || node->test == Test::no_poll_due || node->is_native_call() || node->op == Op::allocate ||
+  return node->may_widen() || node->test == Test::no_poll_due || node->is_native_call() || node->op == Op::allocate ||
          node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::box_float ||
          node->op == Op::array_push || node->op == Op::store_byte || node->op == Op::claim;
 }

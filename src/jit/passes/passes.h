@@ -26,6 +26,8 @@ void remove_allocations(Graph& graph);
 void eliminate_stores(Graph& graph);
 // Boxes a float where it is needed, and not at all for an exit.
 void sink_boxes(Graph& graph);
+// Removes the checks of bounds and of overflow that the Integers' ranges make needless.
+void remove_range_checks(Graph& graph);
 void remove_dead_code(Graph& graph);
 // Makes one node of a guard for a Float and the unboxing after it.
 void fuse_float_guards(Graph& graph);

@@ -16,6 +16,7 @@ Value box_bits(uint64_t bits) { return box_float(std::bit_cast<double>(bits)); }
 // The tagged result is then in rax at `done`.
 void Emitter::finish_on_overflow(const Node* node, Label& done) {
   if (node->state) return jo(exit_label(node));
+  if (!node->may_widen()) return;
   jo(out_of_line([this, node, &done] {
     auto* widen = node->op == Op::add        ? add_integers
                   : node->op == Op::subtract ? subtract_integers
@@ -34,6 +35,12 @@ void Emitter::emit_sum(const Node* node) {
   bool adds = node->op == Op::add;
   if (adds && (left->is_constant() || file_.find(right) == result.getIdx())) std::swap(left, right);
   bool is_small = is_immediate(right);
+  if (!node->state && !node->may_widen() && (adds || is_small)) {
+    Reg64 first = word(left, rax);
+    if (!is_small) return lea(result, ptr[first + word(right, r11) - 1]);
+    if (int64_t amount = adds ? right->immediate - 1 : 1 - right->immediate; fits_immediate(amount))
+      return lea(result, ptr[first + amount]);
+  }
   if (!is_small) lea(r11, ptr[word(right, r11) - 1]);
   auto apply = [this, is_small, amount = right->immediate - 1](const Reg64& target, bool adding) {
     if (is_small) return adding ? add(target, amount) : sub(target, amount);
@@ -63,24 +70,23 @@ void Emitter::emit_product(const Node* node) {
   const Node* right = node->inputs[1];
   bool shifts = node->op == Op::shift_left;
   if (!shifts && left->is_constant()) std::swap(left, right);
-  lea(rax, ptr[word(left, rax) - 1]);
   if (right->is_constant()) {
+    lea(rax, ptr[word(left, rax) - 1]);
     int64_t factor = shifts ? int64_t{1} << (right->fixnum() & 63) : right->fixnum();
     fits_immediate(factor) ? imul(rax, rax, static_cast<int>(factor)) : imul(rax, constant_word(factor));
   } else {
-    mov(r11, word(right, r11));
-    sar(r11, 1);
+    mov(shifts ? r11 : rax, word(right, r11));
+    sar(shifts ? r11 : rax, 1);
     if (shifts) {
-      push(rax);
       xor_(eax, eax);
       bts(rax, r11);
-      pop(r11);
     }
+    lea(r11, ptr[word(left, r11) - 1]);
     imul(rax, r11);
   }
   Label& done = new_label();
   finish_on_overflow(node, done);
-  if (node->state) return lea(result_of(node), ptr[rax + 1]);
+  if (!node->may_widen()) return lea(result_of(node), ptr[rax + 1]);
   inc(rax);
   L(done);
   mov(result_of(node), rax);
@@ -157,9 +163,8 @@ void Emitter::emit_bitwise(const Node* node) {
   Reg64 result = result_of(node);
   if (left->is_constant() || file_.find(right) == result.getIdx()) std::swap(left, right);
   auto apply = [&](const auto& operand) {
-    node->op == Op::bit_and  ? and_(result, operand)
-    : node->op == Op::bit_or ? or_(result, operand)
-                             : xor_(result, operand);
+    if (node->op == Op::bit_and) return and_(result, operand);
+    return node->op == Op::bit_or ? or_(result, operand) : xor_(result, operand);
   };
   copy(result, word(left, result));
   if (is_immediate(right)) return apply(static_cast<uint32_t>(right->immediate - (node->op == Op::bit_xor ? 1 : 0)));
