@@ -30,11 +30,10 @@ void record_stores(Cell* owner, const void* slots, size_t count) {
 
 static void drain_cards(Cell* buffer, Tracer* tracer) {
   space.blocks[space.block_of(buffer)].has_dirty_cards = false;
-  uint8_t drained = tracer && remember_cards(buffer) ? remembered_card : 0;
+  uint8_t drained = tracer && (remember_cards(buffer) || note_cards_for_slices(buffer)) ? remembered_card : 0;
   for_each_card(buffer, dirty_card, [&](uint8_t& card, const void* words) {
     card = drained;
-    if (!tracer) return;
-    is_marking_in_slices() ? tracer->visit_words(words, card_words) : visit_young_words(words, card_words, *tracer);
+    if (tracer) visit_young_words(words, card_words, *tracer);
   });
 }
 

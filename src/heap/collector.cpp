@@ -50,12 +50,13 @@ Outcome mark(Collection kind) {
   auto before_roots = processor_time();
   trace_global_roots(tracer);
   trace_stacks(tracer);
-  started += processor_time() - before_roots;
+  auto log_time = before_roots - started;
+  started = processor_time();
   Totals totals;
   mark_from(tracer, kind == Collection::minor ? Pass::minor : Pass::major, totals);
   count_survivors(totals, kind);
   space.survivors = space.marks;
-  return {old_bytes, totals.promoted_bytes, processor_time() - started};
+  return {old_bytes, totals.promoted_bytes, processor_time() - started + log_time, log_time};
 }
 
 void finalize_dead(std::vector<Cell*>& cells) {
@@ -82,7 +83,7 @@ void announce(CollectionPhase phase) {
 }
 
 void schedule_slice() {
-  state.next_slice_bytes = is_major_under_way() ? state.young_bytes + bytes_between_slices : SIZE_MAX;
+  state.next_slice_bytes = is_major_under_way() ? state.young_bytes + bytes_between_slices() : SIZE_MAX;
 }
 
 void finish_minor(const Outcome& outcome) {
@@ -135,7 +136,7 @@ void collect_while_stopped(Collection kind) {
   }
   state.touched_blocks.clear();
   state.young_bytes = 0;
-  state.slices_await_minor = false;
+  state.has_sliced = state.slices_await_minor = false;
   schedule_slice();
   state.allocating_threads = 0;
   for (Mutator* mutator : state.mutators) mutator->has_allocated = false;
@@ -152,6 +153,7 @@ void run_slice_while_stopped() {
   } else if (run_slice(deadline_for_slice())) {
     state.slices_await_minor = true;
   }
+  state.has_sliced = true;
   schedule_slice();
   Clock::duration pause = Clock::now() - started;
   state.slicing_time += pause;
@@ -196,7 +198,7 @@ void collect_as_needed() {
   if (count != collection_count()) return;
   bool is_stressed = state.settings.stress_interval != 0;
   // Large allocations, and stress, can bring one collection after another with no slice between them.
-  if (is_major_under_way() && (is_stressed || state.next_slice_bytes == bytes_between_slices)) continue_major();
+  if (is_major_under_way() && (is_stressed || !state.has_sliced)) continue_major();
   bool is_due = !state.settings.defers_major && !is_major_under_way() &&
                 (is_major_due() || has_outside_outgrown() || (is_stressed && count % stressed_minors_per_major == 0));
   if (is_due && choose_slices()) start_slices();

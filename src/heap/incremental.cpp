@@ -1,5 +1,6 @@
 #include "heap/incremental.h"
 
+#include <set>
 #include <utility>
 
 #include "heap/middle.h"
@@ -11,6 +12,7 @@ namespace {
 
 struct Slices {
   Tracer pending;
+  std::set<Cell*> carded_buffers;  // Their cards wait until last, as the same ones are often dirtied again.
   Totals totals;
   bool has_caught_up = false;  // A slice has run out of work since the last minor collection.
   int tries_at_finishing = 0;
@@ -18,6 +20,25 @@ struct Slices {
 Slices* slices;
 
 void swap_marks() { std::swap(space.marks, space.spare_marks); }
+
+void take_cards() {
+  for (Cell* buffer : std::exchange(slices->carded_buffers, {})) {
+    for_each_card(buffer, remembered_card, [&](uint8_t& card, const void* words) {
+      card = 0;
+      slices->pending.push(reinterpret_cast<uintptr_t>(words) | card_tag | piece_tag);
+    });
+  }
+}
+
+// Returns whether it has run out of work.
+bool mark_pending(Deadline deadline) {
+  mark_from(slices->pending, Pass::old, slices->totals, deadline);
+  if (slices->pending.is_empty() && !slices->carded_buffers.empty()) {
+    take_cards();
+    mark_from(slices->pending, Pass::old, slices->totals, deadline);
+  }
+  return slices->pending.is_empty();
+}
 
 }  // namespace
 
@@ -29,7 +50,9 @@ void start_slices() {
 }
 
 void abandon_slices() {
-  if (slices) clear_bitmap(space.spare_marks);
+  if (!slices) return;
+  take_cards();
+  clear_bitmap(space.spare_marks);
   delete std::exchange(slices, nullptr);
 }
 
@@ -37,21 +60,26 @@ void note_for_slices(const Tracer& logged) {
   for (uintptr_t entry : logged.entries()) slices->pending.push(entry);
 }
 
+bool note_cards_for_slices(Cell* buffer) {
+  // One that is not marked yet will be read whole.
+  if (!slices || !space.spare_marks.test(space.offset_of(buffer))) return false;
+  slices->carded_buffers.insert(buffer);
+  return true;
+}
+
 bool run_slice(Deadline deadline) {
   swap_marks();
-  mark_from(slices->pending, Pass::old, slices->totals, deadline);
+  slices->has_caught_up = mark_pending(deadline);
   swap_marks();
-  return slices->has_caught_up = slices->pending.is_empty();
+  return slices->has_caught_up;
 }
 
 std::optional<Totals> try_finishing_slices() {
   swap_marks();
   trace_global_roots(slices->pending);
   trace_stacks(slices->pending);
-  if (std::exchange(slices->has_caught_up, false) || is_major_overdue()) {
-    mark_from(slices->pending, Pass::old, slices->totals, deadline_for_finishing(slices->tries_at_finishing++));
-  }
-  if (!slices->pending.is_empty()) {
+  bool may_finish = std::exchange(slices->has_caught_up, false) || is_major_overdue();
+  if (!may_finish || !mark_pending(deadline_for_finishing(slices->tries_at_finishing++))) {
     swap_marks();
     return std::nullopt;
   }

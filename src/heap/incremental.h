@@ -16,6 +16,8 @@ void start_slices();
 void abandon_slices();
 // The tracer holds what the barrier has logged.
 void note_for_slices(const Tracer& logged);
+// Whether the buffer's dirty cards are to be left as remembered_card.
+bool note_cards_for_slices(Cell* buffer);
 // Returns whether it has run out of work.
 bool run_slice(Deadline deadline);
 // Call it at the end of each minor collection's marking. If that finishes the slices, the heap has their marks, and

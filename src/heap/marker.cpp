@@ -19,10 +19,8 @@ constexpr size_t most_unweighed_bytes = 256;
 constexpr ptrdiff_t effort_per_step = 1024;
 constexpr size_t least_steps = 8;
 constexpr size_t steps_alone = 48;
+constexpr size_t most_parcel_entries = 4096;
 constexpr size_t most_markers = 8;
-// A large buffer of values is marked piece by piece, so that markers can share it and a slice can stop inside it.
-constexpr size_t piece_bytes = 4096;
-constexpr uintptr_t piece_tag = Tracer::tags;
 
 // Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
 template <Pass Kind, bool IsShared>
@@ -90,7 +88,7 @@ class Marker {
     if (Kind == Pass::old && (entry & Tracer::tags) != piece_tag && !space.survivors.test(space.offset_of(cell)))
       return nullptr;
     if ((entry & Tracer::conservative_tag) != 0) [[unlikely]] {
-      (entry & Tracer::tags) == piece_tag ? read_words(cell, piece_bytes) : take_conservative(cell, tracer_, totals_);
+      (entry & Tracer::tags) == piece_tag ? take_piece(entry) : take_conservative(cell, tracer_, totals_);
     } else if (mark(cell)) {
       __builtin_prefetch(cell);
       __builtin_prefetch(reinterpret_cast<char*>(cell) + 3 * granule);
@@ -99,6 +97,10 @@ class Marker {
       trace(cell, size_of(cell));  // Stores to a marked buffer show only in its owner.
     }
     return nullptr;
+  }
+
+  [[gnu::always_inline]] void take_piece(uintptr_t entry) {
+    read_words(cell_of_entry(entry & ~card_tag), (entry & card_tag) != 0 ? card_bytes : piece_bytes);
   }
 
   [[gnu::noinline]] static void take_conservative(Cell* cell, Tracer& tracer, Totals& totals) {
@@ -155,6 +157,7 @@ class Crew {
     Lock lock(mutex_);
     while (true) {
       if (!take_parcel(tracer, lock)) wait_for_change(lock);
+      while (!tracer.is_empty()) left_over_.push_back(tracer.pop());
     }
   }
 
@@ -178,10 +181,14 @@ class Crew {
     return true;
   }
 
-  // The oldest entries lead to the most work.
-  void offer_half(Tracer& tracer) {
-    std::vector<uintptr_t> parcel(tracer.size() / 2);
-    tracer.take_oldest(parcel.data(), parcel.size());
+  // The oldest entries lead to the most work, but taking them moves all the others.
+  void offer_some(Tracer& tracer) {
+    std::vector<uintptr_t> parcel(std::min(tracer.size() / 2, most_parcel_entries));
+    if (parcel.size() < most_parcel_entries) {
+      tracer.take_oldest(parcel.data(), parcel.size());
+    } else {
+      for (uintptr_t& entry : parcel) entry = tracer.pop();
+    }
     std::lock_guard guard(mutex_);
     parcels_.push_back(std::move(parcel));
     share_count_++;
@@ -193,12 +200,10 @@ class Crew {
     share_count_ = ++busy_count_ + parcels_.size();
     lock.unlock();
     while (!tracer.is_empty() && !deadline_.has_passed()) {
-      if (tracer.size() > 1 && share_count_.load(std::memory_order_relaxed) <= helper_count_) offer_half(tracer);
+      if (tracer.size() > 1 && share_count_.load(std::memory_order_relaxed) <= helper_count_) offer_some(tracer);
       step_(tracer, own);
     }
     lock.lock();
-    left_over_.resize(left_over_.size() + tracer.size());
-    tracer.take_oldest(left_over_.data() + left_over_.size() - tracer.size(), tracer.size());
     share_count_ = --busy_count_ + parcels_.size();
     *totals_ = {totals_->cells + own.cells, totals_->bytes + own.bytes, totals_->promoted_bytes + own.promoted_bytes};
     if (busy_count_ == 0) announce_change();
@@ -206,7 +211,7 @@ class Crew {
 
   std::mutex mutex_;
   std::vector<std::vector<uintptr_t>> parcels_;
-  std::vector<uintptr_t> left_over_;  // At the deadline.
+  std::vector<uintptr_t> left_over_;  // By helpers, at the deadline.
   size_t helper_count_ = 0;
   size_t busy_count_ = 0;
   std::atomic<size_t> share_count_ = 0;  // Busy markers and waiting parcels.

@@ -18,6 +18,8 @@ constexpr auto slice_time = 2ms;
 constexpr auto pause_time = 5ms;  // For work that cannot be spread over slices, or is not worth it.
 constexpr size_t most_cells_without_minors = 2'000'000;
 
+constexpr size_t least_bytes_between_slices = size_t{64} << 10;
+constexpr size_t most_bytes_between_slices = size_t{512} << 10;
 constexpr size_t least_nursery_bytes = size_t{2} << 20;
 constexpr size_t most_nursery_bytes = size_t{32} << 20;
 constexpr size_t least_middle_growth = size_t{1} << 20;
@@ -83,9 +85,12 @@ size_t balanced_growth(size_t grown_bytes, double time_share) {
 
 size_t least_growth() { return std::max(old.kept_bytes / 4, least_old_growth); }
 
-// The largest nursery that could have been marked in time. If nearly all survives, a long pause gains nothing.
+// The largest nursery that could have been marked in time. If nearly all survives, a long pause gains nothing,
+// except that it finds the same cards dirty fewer times.
 size_t nursery_for_short_pause(const Outcome& outcome) {
-  Seconds allowed = outcome.promoted_bytes > state.young_bytes / 4 * 3 ? slice_time : pause_time;
+  Seconds allowed = outcome.promoted_bytes > state.young_bytes / 4 * 3
+                        ? std::min<Seconds>(slice_time + outcome.log_time, pause_time)
+                        : pause_time;
   double ratio = allowed / std::max<Seconds>(outcome.marking_time, 1us);
   return static_cast<size_t>(static_cast<double>(state.young_bytes) * ratio);
 }
@@ -116,7 +121,8 @@ Fate plan_after_middle(size_t bytes_before, Clock::duration cost) {
   size_t grown_bytes = bytes_before - std::min(bytes_before, middle.kept_bytes);
   size_t kept_bytes = middle_bytes();
   bool was_useful = kept_bytes + grown_bytes / 3 < bytes_before;
-  middle.count_to_skip = was_useful ? 0 : std::min(middle.count_to_skip * 2 + 1, most_middles_to_skip);
+  size_t backoff = kept_bytes < bytes_before ? 2 : 4;
+  middle.count_to_skip = was_useful ? 0 : std::min((middle.count_to_skip + 1) * backoff - 1, most_middles_to_skip);
   size_t balanced = std::min(balanced_growth(grown_bytes, middle.meter.take_share(cost)), 2 * middle.growth);
   middle.growth =
       std::clamp((middle.growth + balanced) / 2, least_middle_growth, std::min(old.growth, most_middle_growth));
@@ -183,6 +189,13 @@ bool is_major_overdue() {
 
 Deadline deadline_for_middle(const Outcome& outcome) {
   return {std::max(outcome.started + pause_time, outcome.marked + slice_time)};
+}
+
+// They come closer together once the heap has grown more than it should meanwhile.
+size_t bytes_between_slices() {
+  size_t allowed = old.growth / 8;
+  size_t grown = old.bytes_at_start == 0 ? 0 : state.statistics.surviving_bytes - old.bytes_at_start;
+  return std::max(most_bytes_between_slices * allowed / std::max(grown, allowed), least_bytes_between_slices);
 }
 
 Deadline deadline_for_slice() {

@@ -6,8 +6,6 @@
 namespace shinku::heap {
 
 constexpr size_t small_old_bytes = size_t{8} << 20;
-// While a major collection goes in slices, one runs each time that the program has allocated this much.
-constexpr size_t bytes_between_slices = size_t{512} << 10;
 
 // What a collection has found.
 struct Outcome {
@@ -15,6 +13,7 @@ struct Outcome {
   size_t promoted_bytes;
   // In processor time, and without the roots, which take as long whatever the size of the nursery.
   Clock::duration marking_time;
+  Clock::duration log_time;  // The part of that which went on the barrier's log.
   Clock::time_point started;
   Clock::time_point marked;
 };
@@ -38,6 +37,8 @@ bool choose_slices();
 // The program has outrun the slices.
 bool is_major_overdue();
 Deadline deadline_for_middle(const Outcome& outcome);
+// How much the program may allocate.
+size_t bytes_between_slices();
 Deadline deadline_for_slice();
 Deadline deadline_for_finishing(int earlier_tries);
 // Of the free blocks' pages, after a major collection.

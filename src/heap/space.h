@@ -14,7 +14,7 @@ constexpr size_t block_bytes = size_t{32} << 10;
 constexpr size_t card_bytes = 512;
 constexpr size_t card_words = card_bytes / sizeof(uint64_t);
 constexpr uint8_t dirty_card = 1;
-constexpr uint8_t remembered_card = 2;  // It has been dirty since cells were last tenured.
+constexpr uint8_t remembered_card = 2;  // It was dirty, and the slices or a middle collection have yet to see it.
 constexpr size_t mark_words_per_block = block_bytes / granule / 64;
 
 enum class BlockState : uint8_t { free, small, large, large_tail };

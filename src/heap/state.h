@@ -58,6 +58,7 @@ struct State {
   size_t young_bytes;  // Handed out since the last collection, with external memory.
   size_t nursery_bytes;
   size_t next_slice_bytes = SIZE_MAX;    // The young_bytes at which a slice of a major collection is due.
+  bool has_sliced;                       // Since the last collection.
   bool slices_await_minor;               // They have run out of work, and can only finish after one.
   Clock::duration slicing_time;          // Since the last major collection finished marking.
   size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
@@ -89,6 +90,10 @@ void collect_as_needed();
 void continue_major();
 bool is_major_under_way();
 
+// A large buffer of values is marked piece by piece, so that markers can share it and a slice can stop inside it.
+constexpr size_t piece_bytes = 4096;
+constexpr uintptr_t piece_tag = Tracer::tags;
+constexpr uintptr_t card_tag = 8;  // With piece_tag: the piece is one card.
 // `old` marks in a bitmap of its own, and only cells that have survived a collection.
 enum class Pass : uint8_t { minor, major, old };
 // Marks what the tracer's entries reach, and adds it to the totals. What it has no time for stays in the tracer.
