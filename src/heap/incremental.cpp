@@ -15,7 +15,6 @@ struct Slices {
   std::set<Cell*> carded_buffers;  // Their cards wait until last, as the same ones are often dirtied again.
   Totals totals;
   bool has_caught_up = false;  // A slice has run out of work since the last minor collection.
-  int tries_at_finishing = 0;
 };
 Slices* slices;
 
@@ -25,7 +24,7 @@ void take_cards() {
   for (Cell* buffer : std::exchange(slices->carded_buffers, {})) {
     for_each_card(buffer, remembered_card, [&](uint8_t& card, const void* words) {
       card = 0;
-      slices->pending.push(reinterpret_cast<uintptr_t>(words) | card_tag | piece_tag);
+      slices->pending.push(entry_for_card(words));
     });
   }
 }
@@ -79,7 +78,7 @@ std::optional<Totals> try_finishing_slices() {
   trace_global_roots(slices->pending);
   trace_stacks(slices->pending);
   bool may_finish = std::exchange(slices->has_caught_up, false) || is_major_overdue();
-  if (!may_finish || !mark_pending(deadline_for_finishing(slices->tries_at_finishing++))) {
+  if (!may_finish || !mark_pending(plan_finishing())) {
     swap_marks();
     return std::nullopt;
   }

@@ -22,6 +22,25 @@ constexpr size_t steps_alone = 48;
 constexpr size_t most_parcel_entries = 4096;
 constexpr size_t most_markers = 8;
 
+template <class IsWanted>
+[[gnu::always_inline]] inline void visit_words_if(const void* words, size_t count, Tracer& tracer, IsWanted is_wanted) {
+  const auto first = reinterpret_cast<uint64_t>(space.start);
+  const size_t span = space.bytes;
+  for (uint64_t word : std::span(static_cast<const uint64_t*>(words), count)) {
+    if (uint64_t offset = word - first; offset % 8 == 0 && offset < span && is_wanted(offset)) tracer.push(word);
+  }
+}
+
+// In so tight a loop, the cache misses on the marks overlap.
+[[gnu::noinline]] void visit_unmarked_words(const void* words, size_t count, Tracer& tracer) {
+  visit_words_if(words, count, tracer, [marks = space.marks](size_t offset) { return !marks.test(offset); });
+}
+
+void push_pieces(const Cell* buffer, size_t bytes, Tracer& tracer) {
+  for (size_t end = bytes; end > 0; end -= piece_bytes)
+    tracer.push((reinterpret_cast<uintptr_t>(buffer) + end - piece_bytes) | piece_tag);
+}
+
 // Cells wait in a short queue between the stack and their turn, which hides the cache miss on their header.
 template <Pass Kind, bool IsShared>
 class Marker {
@@ -71,14 +90,13 @@ class Marker {
     if (bytes <= most_unweighed_bytes || !holds_only_words(cell)) [[likely]]
       return trace_cell(cell, bytes, tracer_);
     if (bytes <= largest_small_size) return read_words(cell, bytes);
-    for (size_t end = bytes; end > 0; end -= piece_bytes)
-      tracer_.push((reinterpret_cast<uintptr_t>(cell) + end - piece_bytes) | piece_tag);
+    push_pieces(cell, bytes, tracer_);
   }
 
   [[gnu::always_inline]] void read_words(const void* words, size_t bytes) {
     effort_left_ -= static_cast<ptrdiff_t>(bytes / bytes_per_effort);
     size_t count = bytes / sizeof(uint64_t);
-    Kind == Pass::minor ? visit_young_words(words, count, tracer_) : tracer_.visit_words(words, count);
+    Kind == Pass::minor ? visit_young_words(words, count, tracer_) : visit_unmarked_words(words, count, tracer_);
   }
 
   // The cell, if it is newly marked and still to be traced.
@@ -111,6 +129,9 @@ class Marker {
     } else if (!cell->has_mark(Cell::scratch_mark)) {
       return;
     }
+    // This pass distrusts every entry anyway.
+    if (Kind == Pass::old && size_of(cell) > largest_small_size && holds_only_words(cell))
+      return push_pieces(cell, size_of(cell), tracer);
     trace_ambiguous_cell(cell, tracer);
   }
 
@@ -227,13 +248,8 @@ Crew* crew;
 
 // Most of such words point to old cells, whose marks are spread over far more memory than the blocks' flags.
 void visit_young_words(const void* words, size_t count, Tracer& tracer) {
-  const auto first = reinterpret_cast<uint64_t>(space.start);
-  const size_t span = space.bytes;
-  const BlockInfo* blocks = space.blocks;
-  for (uint64_t word : std::span(static_cast<const uint64_t*>(words), count)) {
-    uint64_t offset = word - first;
-    if (offset % 8 == 0 && offset < span && blocks[offset / block_bytes].has_new_cells) tracer.push(word);
-  }
+  visit_words_if(words, count, tracer,
+                 [blocks = space.blocks](size_t offset) { return blocks[offset / block_bytes].has_new_cells; });
 }
 
 void mark_from(Tracer& tracer, Pass pass, Totals& totals, Deadline deadline) {

@@ -23,7 +23,7 @@ void trace_remembered(Tracer& tracer) {
     holds_only_words(cell) ? tracer.visit_interior(cell) : trace_cell(cell, size_of(cell), tracer);
   }
   for (Cell* buffer : state.middle.remembered.carded_buffers) {
-    for_each_card(buffer, remembered_card, [&](uint8_t&, const void* words) { tracer.visit_words(words, card_words); });
+    for_each_card(buffer, remembered_card, [&](uint8_t&, const void* words) { tracer.push(entry_for_card(words)); });
   }
 }
 
@@ -60,6 +60,8 @@ size_t middle_bytes() {
 }
 
 bool try_marking_middle(Deadline deadline) {
+  constexpr size_t most_remembered_cells = 30'000;  // Tracing these does not stop at the deadline.
+  if (state.middle.remembered.cells.size() > most_remembered_cells) return false;
   std::vector<uint64_t> earlier;
   for (uint32_t block : state.middle.blocks)
     earlier.insert(earlier.end(), space.tenured.of_block(block), space.tenured.of_block(block + 1));

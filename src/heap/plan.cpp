@@ -18,10 +18,11 @@ constexpr auto slice_time = 2ms;
 constexpr auto pause_time = 5ms;  // For work that cannot be spread over slices, or is not worth it.
 constexpr size_t most_cells_without_minors = 2'000'000;
 
-constexpr size_t least_bytes_between_slices = size_t{64} << 10;
+constexpr size_t least_bytes_between_slices = size_t{32} << 10;
 constexpr size_t most_bytes_between_slices = size_t{512} << 10;
 constexpr size_t least_nursery_bytes = size_t{2} << 20;
 constexpr size_t most_nursery_bytes = size_t{32} << 20;
+constexpr size_t most_surviving_nursery_bytes = size_t{10} << 20;
 constexpr size_t least_middle_growth = size_t{1} << 20;
 constexpr size_t most_middle_growth = size_t{8} << 20;
 constexpr size_t least_old_growth = size_t{2} << 20;
@@ -52,6 +53,7 @@ class Meter {
 struct {
   Meter meter;
   size_t last_balanced_bytes = least_nursery_bytes;
+  Seconds least_time{};  // For marking the smallest one.
 } nursery;
 
 struct {
@@ -71,6 +73,7 @@ struct {
   size_t growth = small_old_bytes;
   size_t head_start = 0;      // Slices begin this much earlier, as the heap grows while they run.
   size_t bytes_at_start = 0;  // Of the slices.
+  int tries_at_finishing = 0;
   bool skips_minors = false;  // While they would promote most of the nursery, only for it to die when old.
 } old;
 
@@ -88,11 +91,12 @@ size_t least_growth() { return std::max(old.kept_bytes / 4, least_old_growth); }
 // The largest nursery that could have been marked in time. If nearly all survives, a long pause gains nothing,
 // except that it finds the same cards dirty fewer times.
 size_t nursery_for_short_pause(const Outcome& outcome) {
-  Seconds allowed = outcome.promoted_bytes > state.young_bytes / 4 * 3
-                        ? std::min<Seconds>(slice_time + outcome.log_time, pause_time)
-                        : pause_time;
+  bool mostly_survives = outcome.promoted_bytes > state.young_bytes / 4 * 3;
+  Seconds allowed = mostly_survives ? std::min<Seconds>(slice_time + outcome.log_time, pause_time) : pause_time;
+  allowed = std::max(allowed, nursery.least_time * 1.5);
   double ratio = allowed / std::max<Seconds>(outcome.marking_time, 1us);
-  return static_cast<size_t>(static_cast<double>(state.young_bytes) * ratio);
+  auto bytes = static_cast<size_t>(static_cast<double>(state.young_bytes) * ratio);
+  return mostly_survives ? std::min(bytes, most_surviving_nursery_bytes) : bytes;
 }
 
 }  // namespace
@@ -108,6 +112,8 @@ void make_first_plan() { state.nursery_bytes = least_nursery_bytes; }
 void plan_after_minor(const Outcome& outcome) {
   size_t balanced = balanced_growth(state.young_bytes, nursery.meter.take_share(outcome.marked - outcome.started));
   if (state.young_bytes < state.nursery_bytes / 2) return;  // It came early, for another reason.
+  // It fades, so that the smallest size gets another try.
+  nursery.least_time = state.nursery_bytes == least_nursery_bytes ? outcome.marking_time : nursery.least_time * 0.99;
   // One long pause may only mean that the processor was taken away.
   size_t wanted = (state.nursery_bytes + std::min(balanced, std::exchange(nursery.last_balanced_bytes, balanced))) / 2;
   size_t most = std::min(state.statistics.surviving_bytes / 2, old.growth);
@@ -149,6 +155,7 @@ void plan_after_major(const Outcome& outcome) {
                      kept_bytes > small_old_bytes * 4 && state.young_bytes >= least_nursery_bytes &&
                      old.kept_cells < most_cells_without_minors;
   state.nursery_bytes = old.skips_minors ? old.growth * 3 / 2 : std::min(state.nursery_bytes, most_nursery_bytes);
+  old.tries_at_finishing = 0;
   middle.kept_bytes = 0;
 }
 
@@ -191,11 +198,13 @@ Deadline deadline_for_middle(const Outcome& outcome) {
   return {std::max(outcome.started + pause_time, outcome.marked + slice_time)};
 }
 
-// They come closer together once the heap has grown more than it should meanwhile.
+// They come closer together once the heap has grown more than it should meanwhile, or it has changed too much for
+// them to finish.
 size_t bytes_between_slices() {
   size_t allowed = old.growth / 8;
   size_t grown = old.bytes_at_start == 0 ? 0 : state.statistics.surviving_bytes - old.bytes_at_start;
-  return std::max(most_bytes_between_slices * allowed / std::max(grown, allowed), least_bytes_between_slices);
+  size_t bytes = most_bytes_between_slices * allowed / std::max(grown, allowed);
+  return std::max(bytes / (1 + 2 * old.tries_at_finishing), least_bytes_between_slices);
 }
 
 Deadline deadline_for_slice() {
@@ -203,7 +212,8 @@ Deadline deadline_for_slice() {
 }
 
 // Each try gets longer, so that one succeeds.
-Deadline deadline_for_finishing(int earlier_tries) {
+Deadline plan_finishing() {
+  int earlier_tries = old.tries_at_finishing++;
   return is_major_overdue() ? no_deadline : Deadline::after(slice_time + earlier_tries * 250us);
 }
 

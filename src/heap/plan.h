@@ -40,7 +40,8 @@ Deadline deadline_for_middle(const Outcome& outcome);
 // How much the program may allocate.
 size_t bytes_between_slices();
 Deadline deadline_for_slice();
-Deadline deadline_for_finishing(int earlier_tries);
+// Call it once for each try at finishing the slices.
+Deadline plan_finishing();
 // Of the free blocks' pages, after a major collection.
 size_t free_bytes_to_keep();
 

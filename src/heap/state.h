@@ -94,6 +94,7 @@ bool is_major_under_way();
 constexpr size_t piece_bytes = 4096;
 constexpr uintptr_t piece_tag = Tracer::tags;
 constexpr uintptr_t card_tag = 8;  // With piece_tag: the piece is one card.
+inline uintptr_t entry_for_card(const void* words) { return reinterpret_cast<uintptr_t>(words) | card_tag | piece_tag; }
 // `old` marks in a bitmap of its own, and only cells that have survived a collection.
 enum class Pass : uint8_t { minor, major, old };
 // Marks what the tracer's entries reach, and adds it to the totals. What it has no time for stays in the tracer.

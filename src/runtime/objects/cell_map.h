@@ -45,7 +45,10 @@ class CellMap {
         }
       }
     };
-    if (kind == heap::Collection::major) move_survivors(std::exchange(old_, new_table(least_buckets)));
+    if (kind == heap::Collection::major) {
+      if (middle_.size() > old_.size()) std::swap(middle_, old_);
+      erase_dead(old_, forget);
+    }
     if (kind != heap::Collection::minor) move_survivors(std::exchange(middle_, new_table(least_buckets)));
     move_survivors(young_);
     bool is_too_large = young_.size() < young_.bucket_count() / 8 && young_.bucket_count() > least_buckets;
@@ -76,6 +79,19 @@ class CellMap {
     Table table(bucket_count, CellHash{last_seed_ += golden_ratio});
     table.max_load_factor(0.75);  // Its buckets are large, so at the default of a half it would waste much memory.
     return table;
+  }
+
+  template <class Forget>
+  static void erase_dead(Table& table, Forget forget) {
+    for (auto entry = table.begin(); entry != table.end();) {
+      if (heap::is_live(entry->first)) {
+        ++entry;
+        continue;
+      }
+      forget(entry->second);
+      entry = table.erase(entry);
+    }
+    if (table.size() < table.bucket_count() / 8) table.rehash(least_buckets);
   }
 
   static T& add_to(Table& table, const Cell* cell, T value) {
