@@ -71,7 +71,8 @@ end
 
 test "once the space for compiled code is full, methods are interpreted" do
   source = <<~'RUBY'
-    body = "x = x * 3 % 1001 + STEPS.size\n" * 200
+    def mix(x) = x * x * 3 % 1001 + STEPS.size
+    body = "x = mix(x)\n" * 200
     STEPS = [1]
     expected = eval("x = 1\n#{body}")
     refused = 1.step.find do |number|
