@@ -107,7 +107,7 @@ if system(*IN_CONTAINER, "mount -t tmpfs none /sys/fs/cgroup", err: File::NULL)
   test "memory outside the heap counts against that limit" do
     source = <<~RUBY
       require "zlib"
-      streams = Array.new(600) { Zlib::Deflate.new << Random.bytes(100_000) }
+      streams = Array.new(450) { Zlib::Deflate.new << Random.bytes(100_000) }
       begin; "x" * 120_000_000; rescue NoMemoryError => e; p e.class; end
     RUBY
     assert_equal "NoMemoryError\n", run_in_group(source, "memory.max": 256 * MIB)
