@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "heap/middle.h"
+#include "heap/outside.h"
 
 namespace shinku::heap {
 
@@ -33,7 +34,7 @@ constexpr uint64_t stressed_minors_per_middle = 3;
 
 // One percent of the time is worth this many percent of the memory.
 constexpr double memory_per_time = 5;
-constexpr size_t bytes_outside_heap = size_t{24} << 20;  // In a typical application.
+constexpr size_t bytes_of_code = size_t{10} << 20;  // Resident, of the executable and its libraries.
 
 // What share of the time goes on one kind of collection.
 class Meter {
@@ -82,9 +83,12 @@ bool is_stressed() { return state.settings.stress_interval != 0; }
 // Letting a generation grow by G costs G / footprint of the memory, and (time of a collection) * (rate of growth) / G
 // of the time. This is the G with the least weighted sum.
 size_t balanced_growth(size_t grown_bytes, double time_share) {
-  auto footprint = static_cast<double>(old.kept_bytes + bytes_outside_heap);
+  auto footprint = static_cast<double>(dirty_heap_bytes() + outside_bytes() + bytes_of_code);
   return static_cast<size_t>(std::sqrt(memory_per_time * time_share * static_cast<double>(grown_bytes) * footprint));
 }
+
+// Half of what has become old since the last major collection is taken to be alive.
+size_t likely_live(size_t kept, size_t now) { return (kept + now) / 2; }
 
 size_t least_growth() { return std::max(old.kept_bytes / 4, least_old_growth); }
 
@@ -116,8 +120,8 @@ void plan_after_minor(const Outcome& outcome) {
   nursery.least_time = state.nursery_bytes == least_nursery_bytes ? outcome.marking_time : nursery.least_time * 0.99;
   // One long pause may only mean that the processor was taken away.
   size_t wanted = (state.nursery_bytes + std::min(balanced, std::exchange(nursery.last_balanced_bytes, balanced))) / 2;
-  size_t most = std::min(state.statistics.surviving_bytes / 2, old.growth);
-  most = std::clamp(most, usual_nursery_bytes, most_nursery_bytes);
+  size_t most = std::clamp(likely_live(old.kept_bytes, state.statistics.surviving_bytes) / 2, usual_nursery_bytes,
+                           most_nursery_bytes);
   if (most > usual_nursery_bytes) most = std::clamp(heap_target() / 16, usual_nursery_bytes, most);
   state.nursery_bytes = std::max(
       std::min({wanted, most, state.nursery_bytes * 3 / 2, nursery_for_short_pause(outcome)}), least_nursery_bytes);
@@ -142,6 +146,8 @@ Fate plan_after_middle(size_t bytes_before, Clock::duration cost) {
 void plan_after_major(const Outcome& outcome) {
   size_t taken_bytes = outcome.old_bytes_before + state.set_aside_bytes + (old.skips_minors ? state.young_bytes : 0);
   size_t grown_bytes = taken_bytes - std::min(taken_bytes, old.kept_bytes);
+  // Once most of the growth is garbage, as after booting, middle collections deserve another try.
+  if (state.statistics.surviving_bytes < old.kept_bytes + grown_bytes / 2) middle.count_to_skip = 0;
   size_t kept_bytes = old.kept_bytes = state.statistics.surviving_bytes;
   old.kept_cells = state.statistics.surviving_cells;
   old.last_cost = Clock::now() - outcome.started + std::exchange(state.slicing_time, {});
@@ -182,8 +188,8 @@ bool is_major_due() {
 }
 
 bool choose_slices() {
-  // Half of what has become old since the last one is taken to be alive.
-  Seconds likely_cost = old.last_cost * (old.kept_cells + state.statistics.surviving_cells) / (2 * old.kept_cells + 1);
+  Seconds likely_cost =
+      old.last_cost * likely_live(old.kept_cells, state.statistics.surviving_cells) / (old.kept_cells + 1);
   bool is_long = is_stressed() ? state.statistics.major_collections % 2 == 1 : likely_cost > pause_time;
   if (!is_long || old.skips_minors) return false;
   old.bytes_at_start = state.statistics.surviving_bytes;
