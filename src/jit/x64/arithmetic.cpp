@@ -44,7 +44,11 @@ void Emitter::emit_sum(const Node* node) {
   if (!is_small) lea(r11, ptr[word(right, r11) - 1]);
   auto apply = [this, is_small, amount = right->immediate - 1](const Reg64& target, bool adding) {
     if (is_small) return adding ? add(target, amount) : sub(target, amount);
-    adding ? add(target, r11) : sub(target, r11);
+    if (adding) {
+      add(target, r11);
+    } else {
+      sub(target, r11);
+    }
   };
   Reg64 first = word(left, rax);
   if (node->state && first == result) {
@@ -73,7 +77,11 @@ void Emitter::emit_product(const Node* node) {
   if (right->is_constant()) {
     lea(rax, ptr[word(left, rax) - 1]);
     int64_t factor = shifts ? int64_t{1} << (right->fixnum() & 63) : right->fixnum();
-    fits_immediate(factor) ? imul(rax, rax, static_cast<int>(factor)) : imul(rax, constant_word(factor));
+    if (fits_immediate(factor)) {
+      imul(rax, rax, static_cast<int>(factor));
+    } else {
+      imul(rax, constant_word(factor));
+    }
   } else {
     mov(shifts ? r11 : rax, word(right, r11));
     sar(shifts ? r11 : rax, 1);
@@ -232,9 +240,17 @@ void Emitter::emit_float_to_fixnum(const Node* node) {
     xorps(xmm15, xmm15);
     cvtsi2sd(xmm15, rax);
     with_double(node->inputs[0], [this](const Xbyak::Operand& exact) { ucomisd(xmm15, exact); });
-    rounding == Rounding::down ? seta(r11b) : setb(r11b);
+    if (rounding == Rounding::down) {
+      seta(r11b);
+    } else {
+      setb(r11b);
+    }
     movzx(r11d, r11b);
-    rounding == Rounding::down ? sub(rax, r11) : add(rax, r11);
+    if (rounding == Rounding::down) {
+      sub(rax, r11);
+    } else {
+      add(rax, r11);
+    }
   }
   add(rax, rax);
   jo(exit_label(node));
@@ -251,7 +267,11 @@ void Emitter::emit_float_operator(const Node* node) {
   with_double(right, [&, target = Xmm(work - first_double_register)](const Xbyak::Operand& operand) {
     if (node->op == Op::float_add) return addsd(target, operand);
     if (node->op == Op::float_subtract) return subsd(target, operand);
-    node->op == Op::float_multiply ? mulsd(target, operand) : divsd(target, operand);
+    if (node->op == Op::float_multiply) {
+      mulsd(target, operand);
+    } else {
+      divsd(target, operand);
+    }
   });
   emit_move({result}, {work});
 }
@@ -266,7 +286,11 @@ void Emitter::emit_float_function(const Node* node) {
     return sqrtsd(result, result);
   }
   movsd(xmm15, constant_word(node->op == Op::float_negate ? sign_bit : ~sign_bit));
-  node->op == Op::float_negate ? xorps(result, xmm15) : andps(result, xmm15);
+  if (node->op == Op::float_negate) {
+    xorps(result, xmm15);
+  } else {
+    andps(result, xmm15);
+  }
 }
 
 void Emitter::emit_arithmetic(const Node* node) {

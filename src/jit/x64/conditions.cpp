@@ -163,7 +163,11 @@ Emitter::Condition Emitter::emit_comparison(const Node* node) {
       bool is_swapped = left->is_constant();
       if (is_swapped) std::swap(left, right);
       Reg64 first = word(left, rax);
-      is_immediate(right) ? cmp(first, right->immediate) : cmp(first, word(right, r11));
+      if (is_immediate(right)) {
+        cmp(first, right->immediate);
+      } else {
+        cmp(first, word(right, r11));
+      }
       if (node->test == Test::equal) return if_equal;
       if (node->test == Test::less) return is_swapped ? if_greater : if_less;
       return is_swapped ? if_above : if_below;

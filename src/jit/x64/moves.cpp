@@ -54,9 +54,17 @@ void Emitter::emit_move(Location to, Location from) {
     Reg64 target(to.in_register);
     if (is_double(from)) return movq(target, xmm(from));
     if (is_in_register) return mov(target, Reg64(from.in_register));
-    from.constant ? mov(target, from.constant->immediate) : mov(target, memory(from));
+    if (from.constant) {
+      mov(target, from.constant->immediate);
+    } else {
+      mov(target, memory(from));
+    }
   } else if (is_in_register) {
-    is_double(from) ? movsd(memory(to), xmm(from)) : mov(memory(to), Reg64(from.in_register));
+    if (is_double(from)) {
+      movsd(memory(to), xmm(from));
+    } else {
+      mov(memory(to), Reg64(from.in_register));
+    }
   } else if (from.constant && is_immediate(from.constant)) {
     mov(memory(to), from.constant->immediate);
   } else {
@@ -94,7 +102,11 @@ Xbyak::Reg64 Emitter::word(const Node* value, const Reg64& scratch) {
 }
 
 void Emitter::store_value(const Address& to, const Node* value, const Reg64& scratch) {
-  is_immediate(value) ? mov(to, value->immediate) : mov(to, word(value, scratch));
+  if (is_immediate(value)) {
+    mov(to, value->immediate);
+  } else {
+    mov(to, word(value, scratch));
+  }
 }
 
 void Emitter::push_value(const Node* value) { push(word(value, rax)); }
@@ -106,7 +118,11 @@ Xbyak::Xmm Emitter::double_in_register(const Node* value) {
 }
 
 void Emitter::with_double(const Node* value, const std::function<void(const Xbyak::Operand&)>& use) {
-  value->is_constant() ? use(constant_word(value->immediate)) : use(double_in_register(value));
+  if (value->is_constant()) {
+    use(constant_word(value->immediate));
+  } else {
+    use(double_in_register(value));
+  }
 }
 
 }  // namespace shinku::jit

@@ -226,7 +226,11 @@ class RegexpEmitter : RegexpReader {
 
   // An indirect jump of its own is easier to predict.
   void jump_to_failure(uint32_t index) {
-    plan_.top_before(index) == RegexpPlan::unknown ? jmp(qword[rsp]) : jmp(failure_at(index));
+    if (plan_.top_before(index) == RegexpPlan::unknown) {
+      jmp(qword[rsp]);
+    } else {
+      jmp(failure_at(index));
+    }
   }
 
   void emit_run(uint32_t index, Label& fail) {
@@ -234,7 +238,11 @@ class RegexpEmitter : RegexpReader {
     match_characters(index, run.low, fail);
     if (run.flag && run.high != unbounded) return match_up_to(index, run.high - run.low);
     mov(bound_, at_);
-    run.high == unbounded ? match_all(index) : match_up_to(index, run.high - run.low);
+    if (run.high == unbounded) {
+      match_all(index);
+    } else {
+      match_up_to(index, run.high - run.low);
+    }
     use_fuel_for_run();
     if (run.flag) return;
     Label& test_next = new_label();

@@ -130,7 +130,11 @@ void RegexpReader::jump_by_byte(const ByteSet& bytes, bool if_member, Label& tar
   size_t place = std::ranges::find(table_sets_, possible(bytes)) - table_sets_.begin();
   if (place == table_sets_.size()) table_sets_.push_back(possible(bytes));
   test(byte[tables_ + rax + place / 8 * 256], 1 << place % 8);
-  if_member ? jnz(target) : jz(target);
+  if (if_member) {
+    jnz(target);
+  } else {
+    jz(target);
+  }
 }
 
 void RegexpReader::jump_unless_next(const ByteSet& bytes, Label& otherwise) {
@@ -367,7 +371,11 @@ void RegexpReader::match_word_boundary(uint32_t index, Label& fail) {
   xor_(count_, count_);
   for (bool is_before : {true, false}) {
     Label& counted = new_label();
-    is_before ? cmp(at_, qword[search_ + offsetof(Search, begin)]) : cmp(at_, end_);
+    if (is_before) {
+      cmp(at_, qword[search_ + offsetof(Search, begin)]);
+    } else {
+      cmp(at_, end_);
+    }
     je(counted);
     movzx(eax, byte[at_ - size_t{is_before}]);
     if (!instruction.flag) jump_by_byte(beyond_ascii, true, decode);
@@ -376,7 +384,11 @@ void RegexpReader::match_word_boundary(uint32_t index, Label& fail) {
     L(counted);
   }
   cmp(count_, 1);
-  Anchor(instruction.operand) == Anchor::word_boundary ? jne(fail) : je(fail);
+  if (Anchor(instruction.operand) == Anchor::word_boundary) {
+    jne(fail);
+  } else {
+    je(fail);
+  }
   L(done);
 }
 
