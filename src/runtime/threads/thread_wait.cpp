@@ -184,7 +184,12 @@ Result<int> wait_for_descriptor(int descriptor, int events, double timeout_secon
 
 int poll_until(pollfd* entries, size_t count, Deadline deadline) {
   int result = 0;
-  auto is_over = [&] { return (result = ::poll(entries, count, 0)) != 0 || monotonic_now() >= deadline; };
+  // Each try is a system call, so it gives way after each: the other end may be waiting for this processor.
+  auto is_over = [&] {
+    if ((result = ::poll(entries, count, 0)) != 0 || monotonic_now() >= deadline) return true;
+    sched_yield();
+    return false;
+  };
   spin_or_sleep(is_over, [&] {
     timespec left = to_timespec(std::max<int64_t>(deadline - monotonic_now(), 0));
     result = ppoll(entries, count, deadline == never ? nullptr : &left, nullptr);
