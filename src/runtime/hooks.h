@@ -41,6 +41,8 @@ bool visit_compiled_frames(const void* return_address, const void* frame_pointer
                            bool (*visit)(const FrameView&, void* data), void* data);
 // The same for finding only the Env of the innermost user code there. False if there is no such code.
 bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env);
+// Whether the JIT made the code at this address.
+bool is_compiled_code(const void* address);
 
 // Defined in syntax/:
 

@@ -60,6 +60,8 @@ FrameView capture_compiled_frame(const FrameView& view) {
   return whole;
 }
 
+bool is_compiled_code(const void* address) { return jit::code_memory::contains(address); }
+
 bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env) {
   return !visit_records(return_address, frame_pointer,
                         [&](const jit::CompiledFrame& compiled, const jit::FrameRecord& frame) {

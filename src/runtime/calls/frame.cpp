@@ -23,9 +23,9 @@ struct NativeFrame {
 
 extern "C" const char __executable_start[], etext[];
 
-bool is_in_shared_library(const void* code) {
-  dl_find_object library;
-  return (code < __executable_start || code >= etext) && _dl_find_object(const_cast<void*>(code), &library) == 0;
+// Such code may keep no frame pointers.
+bool is_foreign_code(const void* code) {
+  return (code < __executable_start || code >= etext) && !is_compiled_code(code);
 }
 
 FrameView view_of(Frame* frame) {
@@ -46,7 +46,7 @@ template <class VisitNative, class VisitLinked>
     uintptr_t limit = frame ? reinterpret_cast<uintptr_t>(frame) : start.stack_base;
     const ForeignFrame* foreign = as_foreign(frame);
     while (native && native->caller > native && reinterpret_cast<uintptr_t>(native->caller) < limit) {
-      if (foreign && is_in_shared_library(native->return_address)) break;
+      if (foreign && is_foreign_code(native->return_address)) break;
       if (!visit_native(native->return_address, native->caller)) return;
       native = native->caller;
     }
