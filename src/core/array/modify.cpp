@@ -172,7 +172,7 @@ static Result<Extent> extent_to_fill(Array* array, Value start, Value length) {
   TRY(check_mutable(array));
   if (extent.count < 0) return Extent{};
   if (extent.count > largest_index - extent.start) return raise(classes.argument_error, "argument too big");
-  TRY(check_array_size(extent.start + extent.count));
+  if (size_t end = extent.start + extent.count; end > array->capacity) TRY(check_array_size(end));
   return extent;
 }
 

@@ -21,7 +21,7 @@ Result<Selection> positions_of_range(Range* range, size_t size, bool raises) {
 Status replace_span(String* string, ByteSpan span, String* other) {
   EncodingId encoding = TRY(check_compatible(string, other));
   TRY(check_mutable(string));
-  TRY(check_string_size(string->size() + other->size()));
+  if (other->size() > span.count) TRY(check_string_growth(string, string->size() + other->size() - span.count));
   // Whole characters in the place of whole characters spare the next caller a scan.
   bool stays_valid = string->known_range() == CodeRange::valid && other->code_range() == CodeRange::valid &&
                      string->encoding() == other->encoding();

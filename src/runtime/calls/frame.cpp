@@ -1,6 +1,5 @@
 #include "runtime/calls/frame.h"
 
-#include <dlfcn.h>
 #include <atomic>
 
 #include "heap/collector.h"
