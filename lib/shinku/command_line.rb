@@ -43,12 +43,14 @@ module Shinku
       private
 
       def take_pack_options(arguments)
-        globs = { includes: "--pack-include", excludes: "--pack-exclude" }.transform_values do |name|
-          raise Error, "#{name} needs a glob: #{name}=GLOB" if arguments.intersect?([name, "#{name}="])
+        globs = { includes: "--pack-include", excludes: "--pack-exclude", writable: "--pack-writable" }
+        globs = globs.to_h do |key, name|
+          kind = key == :writable ? "folder" : "glob"
+          raise Error, "#{name} needs a #{kind}: #{name}=#{kind.upcase}" if arguments.intersect?([name, "#{name}="])
 
           given, rest = arguments.partition { _1.start_with?("#{name}=") }
           arguments.replace(rest)
-          given.map { _1.delete_prefix("#{name}=").force_encoding(Encoding::UTF_8) }
+          [key, given.map { _1.delete_prefix("#{name}=").force_encoding(Encoding::UTF_8) }]
         end
         [arguments.delete("--pack-list"), globs]
       end

@@ -6,9 +6,11 @@ require "shinku/compiler"
 require_relative "packer/archive"
 require_relative "packer/bundle"
 require_relative "packer/elf"
+require_relative "packer/libraries"
 require_relative "packer/progress"
 require_relative "packer/report"
 require_relative "packer/selection"
+require_relative "packer/writable"
 
 module Shinku
   # Makes one executable of the VM, a program, the standard library and the program's gems.
@@ -19,13 +21,15 @@ module Shinku
     # Of our own library and the default gems, what serves only to build or install gems.
     TOOLING = %r{/lib/(?:shinku/mkmf|stdlib/bundler/(?:man|templates))}
 
-    def initialize(script, output, includes: [], excludes: [])
+    def initialize(script, output, includes: [], excludes: [], writable: [])
       @globs = { includes:, excludes: }
       @selections = {}
       @script = File.realpath(script)
       @output = File.expand_path(output)
       @folder = File.dirname(@script)
       @folder = File.dirname(@folder) if %w[bin exe].include?(File.basename(@folder)) && gemfile_above?
+      @is_rails = Selection.rails?(@folder)
+      @writable = Writable.new(@folder, writable, @is_rails)
       @archive = Archive.new
       @progress = Progress.new
     end
@@ -34,10 +38,14 @@ module Shinku
       @progress.start("Finding the files")
       bundle = add_program
       add_library
-      @archive.add_text("#{ROOT}/start", [main, *bundle.load_path].join("\0"))
+      # Rails and Rake look for their files in the current folder.
+      @archive.add_text("#{ROOT}/start", [main, (APP if @is_rails), *bundle.load_path].join("\0"))
       precompile
+      libraries = Libraries.new(@archive)
+      libraries.link { @progress.say _1 }
+      @writable.mark(@archive)
       write
-      $stdout.write(Report.new(@output, @archive, bundle, left_out).to_s)
+      $stdout.write(Report.new(@output, @archive, bundle, libraries, left_out).to_s)
     ensure
       @progress.finish
     end
@@ -62,6 +70,7 @@ module Shinku
         @archive.add_folder("#{ROOT}/#{folder}", "#{prefix}/#{folder}") { TOOLING.match?(_1.b.delete_prefix(prefix.b)) }
       end
       @archive.add_file("#{ROOT}/include/ruby/config.h", "#{prefix}/include/ruby/config.h") # RubyGems reads it.
+      @archive.add_text("#{ROOT}/bin/ruby", "", Archive::FILE | 0o111) # Starting it starts the executable.
     end
 
     def main = "#{APP}#{@script.delete_prefix(@folder.chomp("/"))}"
@@ -92,7 +101,7 @@ module Shinku
 
     # A file that does not compile may be a template, and raises if it is ever loaded. The program's own must compile.
     def precompile
-      entries = @archive.files.select { _1.path.end_with?(".rb") || _1.path == main }
+      entries = @archive.files.select { _1.path.end_with?(".rb", ".rake", "/Rakefile") || _1.path == main }
       @progress.each("Compiling", entries) do |entry|
         entry.code = Compiler.stored_code(entry.read.force_encoding(Encoding::UTF_8), entry.path, entry.path == main)
       rescue SyntaxError, ArgumentError, LoadError => e

@@ -4,6 +4,7 @@
 #include "capi/binaries.h"
 #include "capi/frame.h"
 #include "capi/globals.h"
+#include "capi/packed_libraries.h"
 #include "capi/wrappers.h"
 #include "loader/core_image.h"
 #include "program/identity.h"
@@ -14,7 +15,6 @@
 #include "runtime/parallel/turns.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol_entry.h"
-#include "system/packed_files.h"
 
 using namespace shinku;
 using namespace shinku::capi;
@@ -63,12 +63,12 @@ void prepare_api() {
 
 VALUE load(String* path) {
   prepare_api();
-  const char* file = new_string(packed::system_path(path->c_string()))->c_string();
+  const char* file = new_string(readable_path(path->c_string()))->c_string();
   BinaryFacts facts = examine_binary(file);
   if (facts.problem) refuse(path, facts.problem);
   invocation().is_unaware = !facts.claims_objects;
   // Binding everything now turns a function that we lack into an error that names it.
-  void* library = dlopen(file, RTLD_NOW | RTLD_GLOBAL);
+  void* library = open_library(path->c_string(), RTLD_NOW | RTLD_GLOBAL);
   if (!library) refuse(path, dlerror());
   std::string_view name = path->bytes().substr(path->bytes().rfind('/') + 1);
   void* initialize = dlsym(library, format_message({"Init_", name.substr(0, name.find('.'))})->c_string());
@@ -104,7 +104,7 @@ int rb_feature_provided(const char* feature, const char** loading) {
 
 void* rb_ext_resolve_symbol(const char* feature, const char* symbol) {
   auto* path = primitive("extension_path", {text(feature)}).try_as<String>();
-  void* library = path ? dlopen(packed::system_path(path->c_string()).c_str(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  void* library = path ? open_library(path->c_string(), RTLD_LAZY | RTLD_NOLOAD) : nullptr;
   return library ? dlsym(library, symbol) : nullptr;
 }
 

@@ -14,7 +14,7 @@
 #include "runtime/errors/warnings.h"
 #include "runtime/values/array.h"
 #include "runtime/values/string.h"
-#include "system/packed_files.h"
+#include "system/packed_paths.h"
 
 namespace shinku {
 
@@ -66,14 +66,18 @@ static void complete_options(CompileOptions& options, String* path) {
   options.check_regexp = check_regexp;
 }
 
-static const UnitImage* find_packed_code(const CompileOptions& options, CompileResult& result) {
+// Other text may be compiled under a packed file's name, as a Binding does to add a variable.
+static const UnitImage* find_packed_code(std::string_view source, const CompileOptions& options,
+                                         CompileResult& result) {
   const packed::File* file = packed::find(options.path).value_or(nullptr);
-  return file && !options.coverage.any() ? restore_code(file->code(), key_of_options(options), result) : nullptr;
+  bool is_its_source = file && (source.data() == file->contents().data() || source == file->contents());
+  return is_its_source && !options.coverage.any() ? restore_code(file->code(), key_of_options(options), result)
+                                                  : nullptr;
 }
 
 // Null if the result has an error.
 static Result<Unit*> compile_or_reuse(String* source, CompileOptions& options, CompileResult& result) {
-  if (const UnitImage* stored = find_packed_code(options, result)) return new_unit(stored);
+  if (const UnitImage* stored = find_packed_code(source->bytes(), options, result)) return new_unit(stored);
   std::optional<CacheEntry> entry = CacheEntry::find(source->bytes(), options);
   if (const UnitImage* stored = entry ? entry->read(result) : nullptr) return new_unit(stored);
   std::optional<RecentEval> recent = RecentEval::find(source->bytes(), options);

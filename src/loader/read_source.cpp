@@ -8,7 +8,8 @@
 #include "runtime/calls/builtin.h"
 #include "runtime/threads/thread_state.h"
 #include "system/descriptors.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
+#include "system/packed_paths.h"
 
 namespace shinku {
 
@@ -39,7 +40,9 @@ Result<String*> read_source(String* path) {
   if (const packed::File* file = packed::find(path->bytes()).value_or(nullptr)) {
     return new_borrowed_string(file->contents(), EncodingId::utf_8);
   }
-  auto open_file = [&] { return result_or_errno(open(path->c_string(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)); };
+  auto open_file = [&] {
+    return result_or_errno(file_calls::openat(AT_FDCWD, path->c_string(), O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0));
+  };
   auto descriptor = static_cast<int>(with_free_descriptors(open_file).as_fixnum());
   if (lacks_descriptors(-descriptor)) return raise_errno(-descriptor, {path});
   if (descriptor < 0) return raise_unloadable(path);

@@ -12,7 +12,9 @@
 #include <unordered_set>
 
 #include "runtime/calls/builtin.h"
+#include "runtime/values/array.h"
 #include "runtime/values/string.h"
+#include "system/packed_files.h"
 #include "text/ascii.h"
 
 namespace shinku {
@@ -33,12 +35,20 @@ std::string folded(std::string_view name) {
 
 class Listing {
  public:
-  bool may_hold(const char* folder, std::string_view name) {
+  // A packed folder that is not writable never changes.
+  explicit Listing(std::string_view path) {
+    const packed::File* folder = packed::file_at(path);
+    is_packed_ = folder && folder->is_folder() && !folder->is_writable();
+    for (std::string_view rest = is_packed_ ? folder->contents() : ""; !rest.empty();) add(packed::take_name(rest));
+  }
+
+  bool may_hold(const char* folder, const std::string& folded_name) {
+    if (is_packed_) return names_.contains(folded_name);
     if (searches_to_skip_ > 0) return searches_to_skip_-- > 0;
     struct stat status {};
     bool is_known = stat(folder, &status) == 0 && (version_of(status) == version_ || read(folder, status));
     if (!is_known) searches_to_skip_ = searches_before_listing * searches_before_listing;
-    return !is_known || names_.contains(folded(name));
+    return !is_known || names_.contains(folded_name);
   }
 
  private:
@@ -47,33 +57,47 @@ class Listing {
     return {status.st_dev, status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   }
 
+  void add(std::string_view name) {
+    names_.insert(folded(name));
+    if (name.ends_with(".rbc")) names_.insert(folded(name.substr(0, name.size() - 1)));
+  }
+
   bool read(const char* path, const struct stat& status) {
     if (status.st_ctime > time(nullptr) - seconds_to_settle || status.st_size > most_folder_bytes) return false;
     std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path), closedir);
     if (!folder) return false;
     names_.clear();
-    while (const dirent* entry = readdir(folder.get())) names_.insert(folded(entry->d_name));
+    while (const dirent* entry = readdir(folder.get())) add(entry->d_name);
     version_ = version_of(status);
     return true;
   }
 
+  bool is_packed_;
   int searches_to_skip_ = searches_before_listing;
   Version version_;
   std::unordered_set<std::string> names_;
 };
 
-// False only if the folder surely has no such file. It judges by the first part of the name.
-Value may_hold(String* folder, String* name) {
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+};
+
+// The index of the next folder that may have the file or its compiled form, or nil. It judges by the name's first part.
+Value next_folder_for(String* name, Array* folders, ToInt start) {
   Hold lock;
-  static auto& listings = *new std::unordered_map<std::string, Listing>;
-  std::string_view first = name->bytes().substr(0, name->bytes().find('/'));
-  if (!is_ascii(first)) return Value::boolean(true);
-  auto& [path, listing] = *listings.try_emplace(std::string(folder->bytes())).first;
-  return Value::boolean(listing.may_hold(path.c_str(), first));
+  static auto& listings = *new std::unordered_map<std::string, Listing, TextHash, std::equal_to<>>;
+  std::string first = folded(name->bytes().substr(0, name->bytes().find('/')));
+  for (int64_t index = start; index < static_cast<int64_t>(folders->size()); index++) {
+    std::string_view path = folders->at(index).as<String>()->bytes();
+    auto known = listings.find(path);
+    if (known == listings.end()) known = listings.try_emplace(std::string(path), path).first;
+    if (!is_ascii(first) || known->second.may_hold(known->first.c_str(), first)) return Value::fixnum(index);
+  }
+  return Value::nil();
 }
 
 }  // namespace
 
-BUILTINS { define_primitive("may_hold?", may_hold); }
+BUILTINS { define_primitive("next_folder_for", next_folder_for); }
 
 }  // namespace shinku

@@ -14,8 +14,9 @@ def Primitive.run_command_line(arguments)
   Primitive.initialize_global(:$0, arguments.shift)
   Primitive.install_default_signal_handlers
   options = { load_path: [], libraries: [], features: {}, categories: {} }
-  return Primitive.run_packed_program(arguments, options) if Primitive.packed?
+  return Primitive.run_packed_program(arguments, options) if Primitive.packed? && !Primitive.started_as_ruby?
 
+  Primitive.prepare_packed_ruby(options) if Primitive.packed?
   Primitive.parse_options(arguments, options)
   Primitive.parse_rubyopt(options)
   return $stdout.write(options[:print]) if options[:print]
@@ -89,7 +90,7 @@ def Primitive.apply_options(options)
   Primitive.set_frozen_string_literals(options[:features]["frozen-string-literal"])
   Primitive.locate_literals(true) if options[:locates_literals]
   Primitive.enable_code_cache unless options[:features]["cache"] == false
-  Primitive.set_up_load_path(options[:load_path])
+  Primitive.set_up_load_path(options[:load_path], options[:bundle_path] || [])
   Primitive.offer_gems(options[:features]) unless options[:features]["gems"] == false
   Primitive.set_up_line_loop(options) if options[:n] || options[:p] || options[:l] || options[:a]
   Primitive.configure_threads(options["gvl"], options["thread-stress"], options["thread-stats"])

@@ -43,6 +43,7 @@ def Primitive.long_usage = <<~TEXT
                              and its gems
     --pack-include=GLOB, --pack-exclude=GLOB, --pack-list
                              Choose that folder's files, or only show them
+    --pack-writable=FOLDER   Send what is written there to the working folder
     --gvl                    Run one thread at a time, as CRuby does
     --thread-stats           Say how much threads waited for each other, and why
     --no-jit                 Only interpret
@@ -238,7 +239,7 @@ def Primitive.parse_long_option(argument, arguments, options)
     (options[:watchers] ||= {})[name] = value.empty? ? nil : value
     options[:features]["jit"] = false if name == "profile-instructions"
   when "compile", "pack" then options[:builder] = name
-  when "pack-include", "pack-exclude", "pack-list"
+  when "pack-include", "pack-exclude", "pack-writable", "pack-list"
     (options[:builder_arguments] ||= []) << argument
     options[:builder] ||= "pack"
   when "dump-only" then options[name] = value

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 # Finding and loading files. A feature is a name as `require` takes it; $LOADED_FEATURES holds the paths.
+# A compiled x.rbc is the same feature as x.rb, and the tables here know it by that name.
 module Kernel
   module_function
 
@@ -26,13 +27,14 @@ end
 
 def $LOAD_PATH.resolve_feature_path(feature)
   path = Primitive.find_feature(Primitive.path(feature))
-  [path.end_with?(".rb") ? :rb : :so, path] if path
+  [path.end_with?(".rb", ".rbc") ? :rb : :so, path] if path
 end
 
-def Primitive.set_up_load_path(folders)
+def Primitive.set_up_load_path(folders, bundle)
   $LOAD_PATH.concat(folders)
-  extra = Primitive.getenv("RUBYLIB") unless Primitive.packed?
+  extra = Primitive.getenv("RUBYLIB") if !Primitive.packed? || Primitive.started_as_ruby?
   $LOAD_PATH.concat(extra.split(":") - [""]) if extra
+  $LOAD_PATH.concat(bundle)
   prefix = Primitive.installation_folder
   places = Primitive.packed? ? [] : %w[site_ruby vendor_ruby]
   [*places.flat_map { ["#{it}/4.0.0", "#{it}/4.0.0/#{RUBY_PLATFORM}", it] }, "shinku", "stdlib"].each do |place|
@@ -62,20 +64,26 @@ end
 
 def Primitive.explicit_path?(name) = name.start_with?("/", "./", "../", "~")
 
-def Primitive.find_file(name)
+def Primitive.source_name(path) = path.end_with?(".rbc") ? path.delete_suffix("c") : path
+
+# The first folder that has either name wins.
+def Primitive.find_file(name, compiled = nil)
   if Primitive.explicit_path?(name)
     path = File.expand_path(name)
-    return Primitive.loadable?(path) ? path : nil
+    return Primitive.loadable?(path) ? path : compiled && Primitive.find_file(compiled)
   end
-  folder = Primitive.expanded_load_path.find do |candidate|
-    Primitive.may_hold?(candidate, name) && Primitive.loadable?("#{candidate}/#{name}")
+  folders = Primitive.expanded_load_path
+  index = -1
+  while (index = Primitive.next_folder_for(name, folders, index + 1))
+    folder = folders[index]
+    return File.expand_path(name, folder) if Primitive.loadable?("#{folder}/#{name}")
+    return File.expand_path(compiled, folder) if compiled && Primitive.loadable?("#{folder}/#{compiled}")
   end
-  File.expand_path(name, folder) if folder
 end
 
 # The names that the feature may have: as Ruby, and as an extension. Either may be nil.
 def Primitive.feature_names(feature)
-  return [feature, nil] if feature.end_with?(".rb")
+  return [Primitive.source_name(feature), nil] if feature.end_with?(".rb", ".rbc")
 
   ["#{feature}.rb", "#{feature.delete_suffix(".so").delete_suffix(".o")}.so"]
 end
@@ -83,7 +91,7 @@ end
 # A built-in extension has its bare name for a path.
 def Primitive.find_feature(feature)
   ruby, extension = Primitive.feature_names(feature)
-  path = Primitive.find_file(ruby)
+  path = feature.end_with?(".rbc") ? Primitive.find_file(feature) : Primitive.find_file(ruby, "#{ruby}c")
   path && Primitive.shim_for(path) != :built_in ? path : extension && Primitive.find_extension(extension)
 end
 
@@ -109,7 +117,8 @@ def Primitive.feature_index
 end
 
 def Primitive.index_feature(index, path)
-  (index[File.basename(path).b] ||= []) << path
+  name = Primitive.source_name(path)
+  (index[File.basename(name).b] ||= []) << name
   real_path = Primitive.table_of(Kernel, :real_features)[path]
   index[real_path] = true if real_path
 end
@@ -161,7 +170,7 @@ def Primitive.require(feature)
   return Primitive.as_main_ractor { Primitive.require(feature) } if Primitive.other_ractor
 
   ruby, extension = Primitive.feature_names(feature)
-  return false if Primitive.loaded?(ruby) || (Primitive.loaded?(extension) && !Primitive.find_file(ruby))
+  return false if Primitive.loaded?(ruby) || (Primitive.loaded?(extension) && !Primitive.find_file(ruby, "#{ruby}c"))
 
   unless (path = Primitive.find_feature_or_gem(feature))
     return false if Primitive.loaded?(feature) || Primitive.encoding_library?(feature)
@@ -170,10 +179,11 @@ def Primitive.require(feature)
     Primitive.raise_load_error("cannot load such file -- #{feature}", feature)
   end
   real_path = path.start_with?("/") ? Primitive.real_path(path) : path
-  Primitive.while_loading(path) do
-    next false if Primitive.loaded?(path) || Primitive.feature_index[real_path] == true
+  name = Primitive.source_name(path)
+  Primitive.while_loading(name) do
+    next false if Primitive.loaded?(name) || Primitive.feature_index[real_path] == true
 
-    path.end_with?(".rb") ? Primitive.run_required_file(path, real_path) : Primitive.load_native(path)
+    path.end_with?(".rb", ".rbc") ? Primitive.run_required_file(path, real_path) : Primitive.load_native(path)
     Primitive.add_feature(path, real_path)
     true
   end
@@ -181,6 +191,8 @@ end
 
 # A program may supply a file's code, as Bootsnap does.
 def Primitive.load_source(path, real_path)
+  return Primitive.run_file(path, real_path, nil) if path.end_with?(".rbc")
+
   Primitive.keep_script_lines(path, real_path) if Object.const_defined?(:SCRIPT_LINES__)
   sequences = Primitive.get_ivar(Kernel, :instruction_sequences)
   supplied = sequences.load_iseq(path) if sequences.respond_to?(:load_iseq)

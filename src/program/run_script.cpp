@@ -17,7 +17,7 @@
 #include "runtime/calls/tracing.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/values/string.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
 
 namespace shinku {
 
@@ -59,11 +59,9 @@ static Value run_main_script(String* source, String* path, Value from_command_li
                              ToInt first_line) {
   auto [unit, data_offset] = TRY(compile_main_script(source, path, from_command_line, line_switches, first_line));
   unit->set_flag(Unit::main_script_flag);
-  if (char* real_path = from_command_line.is_truthy() ? nullptr : realpath(path->c_string(), nullptr)) {
+  if (char* real_path = from_command_line.is_truthy() ? nullptr : file_calls::realpath(path->c_string(), nullptr)) {
     unit->real_path.set(unit, new_string(real_path));
     free(real_path);
-  } else if (packed::is_present()) {
-    unit->real_path.set(unit, unit->path);
   }
   if (data_offset && find_primitive("define_data"_sym)) {
     TRY(call_primitive("define_data"_sym, path, Value::fixnum(static_cast<int64_t>(*data_offset))));

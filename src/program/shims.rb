@@ -19,6 +19,7 @@ def Primitive.shim_for(path)
   if Primitive.packed? && path == "#{Primitive.installation_folder}/lib/stdlib/#{name}"
     return "shinku/packed/#{name}" if %w[bundler.rb rubygems.rb].include?(name)
   end
+  return "shinku/packed/bootsnap" if Primitive.packed? && name == "bootsnap.rb" && defined?(Bootsnap.setup)
   return "shims/bundle_exec" if name == "exec.rb" && path.end_with?("/bundler/cli/exec.rb")
 
   gem, versions, file, shim = Primitive.shim_row(name)

@@ -1,12 +1,10 @@
-// The files that --pack has appended to this executable. They appear under /.packed, read-only, to the core's own
-// file operations: each of those asks `find` before it asks the system. docs/packing.md gives the format.
+// The files that --pack has appended to this executable. packed_paths.h gives them their place among the system's
+// files, and docs/packing.md gives the format.
 #pragma once
 
 #include <sys/stat.h>
 
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 
 namespace shinku::packed {
@@ -25,32 +23,29 @@ struct File {
   int64_t modified;
 
   [[nodiscard]] bool is_folder() const { return S_ISDIR(mode); }
+  // Whether the working folder may replace this file, or add to this folder.
+  [[nodiscard]] bool is_writable() const { return (mode & S_IWUSR) != 0; }
   [[nodiscard]] std::string_view path() const;
   // A folder has the names in it, in order and each with a NUL after it.
   [[nodiscard]] std::string_view contents() const;
-  // Moves the position past it. Empty at the end.
-  std::string_view next_name(size_t& position) const;
-  // As store_code gives it, or empty.
+  // As store_code gives it, or empty. A library or a program has the packed libraries that it needs, listed likewise.
   [[nodiscard]] std::string_view code() const;
 
   void describe(struct statx& facts) const;
-  [[nodiscard]] bool permits(int access) const;
+  // False, with errno set, if it fails.
+  [[nodiscard]] bool write_to(int descriptor) const;
+  // A descriptor of a sealed copy in memory, so that all of IO works on it, or -1.
+  [[nodiscard]] int open() const;
+  // One such descriptor that stays open, by whose name in /proc the dynamic loader and other programs know the file.
+  [[nodiscard]] int lasting_descriptor() const;
 };
 
 bool is_present();
-// Nothing if the path is the system's business. Null, with errno set, if it is ours and names no file.
-std::optional<const File*> find(std::string_view path);
-
-// As the system call, with what `find` has given.
-int open(const File* file, int flags);
-
-// Null unless the program has entered one.
-const File* working_folder();
-// As chdir and fchdir, for any folder.
-int enter_folder(const char* path);
-int enter_open_folder(int descriptor);
-
-// A name under which the dynamic loader can open the file, whether it is packed or not.
-std::string system_path(const char* path);
+// The path is absolute, and has no dots or spare slashes.
+const File* file_at(std::string_view path);
+// Removes the first name from a list.
+std::string_view take_name(std::string_view& names);
+// Moves it above the numbers that a shell's redirections use.
+int out_of_the_way(int descriptor);
 
 }  // namespace shinku::packed

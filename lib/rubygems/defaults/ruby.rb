@@ -11,6 +11,9 @@ module Gem
     def extension_api_version = ruby_api_version
   end
 
+  # So that `require` finds a gem that has only compiled files.
+  suffixes.insert(suffixes.index(".rb") + 1, ".rbc")
+
   # A program in our own bin/ finds the executable beside itself, so that the whole can be moved. RubyGems then also
   # reads past the shell lines of the launchers there.
   pre_install do |installer|

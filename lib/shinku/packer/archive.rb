@@ -10,13 +10,16 @@ module Shinku
       ROW_BYTES = 64
       FILE = 0o100444
       FOLDER = 0o40555
+      WRITABLE = 0o200
 
-      # It has a source, which is the path of a file, or else a text. That of a folder is an Array of names.
+      # It has a text, or else a source, which is the path of a file. The text of a folder is an Array of names.
       Entry = Struct.new(:path, :mode, :modified, :source, :text, :code) do
-        def read
-          return File.binread(source) if source
+        def folder? = mode.allbits?(FOLDER)
 
-          mode == FOLDER ? listing : text.b
+        def read
+          return File.binread(source) unless text
+
+          folder? ? listing : text.b
         end
 
         def listing = text.sort.map { "#{_1}\0" }.join
@@ -26,8 +29,10 @@ module Shinku
         @entries = {}
       end
 
-      def files = @entries.values.reject { _1.mode == FOLDER }
-      def add_text(path, text) = add(Entry.new(path, FILE, 0, nil, text))
+      def entries = @entries.values
+      def files = entries.reject(&:folder?)
+      def add_text(path, text, mode = FILE) = add(Entry.new(path, mode, 0, nil, text))
+      def add_empty_folder(path) = folder(path)
 
       def add_file(path, source)
         status = File.stat(source)
@@ -67,7 +72,10 @@ module Shinku
 
       def add(entry)
         is_listed = @entries.key?(entry.path) || entry.path == ROOT
-        folder(File.dirname(entry.path)).text << File.basename(entry.path).b unless is_listed
+        above = folder(File.dirname(entry.path)) unless is_listed
+        raise Error, "#{above.source} must be a folder" if above && !above.folder?
+
+        above&.text&.push(File.basename(entry.path).b)
         @entries[entry.path] = entry
       end
 

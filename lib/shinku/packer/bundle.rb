@@ -5,7 +5,9 @@ module Shinku
     # The gems of a program: those of its Gemfile, or else those that come with Ruby.
     class Bundle
       # Folders at the top of a gem that serve only its making.
-      SCAFFOLDING = %w[test spec tmp ports sig doc docs].freeze
+      SCAFFOLDING = %w[test spec tmp sig doc docs].freeze
+      # Those that mostly do, but may hold libraries and programs too.
+      NATIVE_FOLDERS = %w[ext ports].freeze
       # Those that come with Ruby to work on source, which no program is likely to want.
       SOURCE_TOOLS = %w[rbs rdoc repl_type_completor typeprof].freeze
 
@@ -86,10 +88,20 @@ module Shinku
       def unwanted?(gem, path, source)
         top, rest = path.split("/", 2)
         return false if gem.raw_require_paths.any? { _1.split("/").first == top }
+        return File.file?(source) && !runs?(gem, source) if rest && NATIVE_FOLDERS.include?(top)
 
-        is_native_source = top == "ext" && rest && File.file?(source) && !rest.end_with?(".rb")
-        top.start_with?(".") || SCAFFOLDING.include?(top) || is_native_source
+        top.start_with?(".") || SCAFFOLDING.include?(top)
       end
+
+      # Of what lies among an extension's sources. The extension itself is packed from where it was installed.
+      def runs?(gem, source)
+        return true if source.end_with?(".rb")
+        return !installed_extensions(gem).include?(File.basename(source)) if source.b.match?(/\.so(?:\.\d+)*\z/n)
+
+        File.executable?(source) && !source.start_with?("#{gem.full_gem_path}/ports/")
+      end
+
+      def installed_extensions(gem) = Dir.glob("**/*.so", base: gem.extension_dir).map { File.basename(_1) }
     end
   end
 end

@@ -10,7 +10,7 @@ module Shinku
         "JCodings" => "MIT", "robin-map" => "MIT", "Unicode data" => "Unicode-3.0", "Xbyak" => "BSD-3-Clause",
         "xxHash" => "BSD-2-Clause"
       }.freeze
-      C_LIBRARY = /\A(?:lib(?:c|m|dl|pthread|rt)\.so|ld-linux)/
+      C_LIBRARY = /\A(?:lib(?:c|m|dl|pthread|resolv|rt|util|ruby)\.so|ld-linux)/
       WIDTH = 100
 
       MOST_PATHS = 12
@@ -32,7 +32,8 @@ module Shinku
         end.join
       end
 
-      def initialize(output, archive, bundle, left_out)
+      def initialize(output, archive, bundle, libraries, left_out)
+        @libraries = libraries
         @left_out = left_out
         @output = output
         @files = archive.files
@@ -53,11 +54,10 @@ module Shinku
       private
 
       def libraries
-        binaries = @files.select { _1.path.end_with?(".so") }.to_h { [File.basename(_1.path), _1.read] }
-        binaries["the VM"] = File.binread(RbConfig.ruby)
-        binaries = binaries.select { Elf.elf?(_2) }.transform_values { Elf.new(_1) }
-        needs = binaries.flat_map { |name, elf| elf.needed_libraries.grep_v(C_LIBRARY).map { [_1, name] } }
-        [["glibc #{binaries.values.filter_map(&:glibc_version).max.join(".")} or later", "the VM"], *needs.sort]
+        machine = Elf.read(RbConfig.ruby)
+        needs = (@libraries.system_needs + machine.needed_libraries.map { [_1, "the VM"] }).uniq
+        glibc = [machine.glibc_version, *@libraries.glibc_versions].max
+        [["glibc #{glibc.join(".")} or later", "the VM"], *needs.reject { C_LIBRARY.match?(_1.first) }.sort]
       end
 
       def licences

@@ -10,10 +10,13 @@ module Shinku
       KEY_NAME = /\.(?:key|p12|pfx|jks|keystore|ppk)\z|\Aid_(?:rsa|dsa|ecdsa|ed25519)\z|\A\.env(?:\.|\z)/i
       PRIVATE_KEY = /^-----BEGIN [A-Z0-9 ]*PRIVATE KEY/n
       RAILS_STATE = %r{\A(?:log|tmp|storage)/|\.(?:log|sqlite3(?:-wal|-shm|-journal)?)\z}
+      RAILS_PUBLIC = %r{\Apublic/(?:.*/)?\.(?:well-known|vite|[\w-]*manifest[\w-]*\.json)\z}
       READ_BY_OTHERS = 0o044
 
       # By reason, the paths that have been left out so far.
       attr_reader :left_out
+
+      def self.rails?(folder) = File.file?("#{folder}/config/application.rb")
 
       # The globs are relative to the folder. One without a slash matches at any depth.
       def initialize(folder, includes: [], excludes: [])
@@ -23,7 +26,7 @@ module Shinku
         @leading_to_included = @included.flat_map { folders_above(_1) }.to_set
         @git = GitIgnore.new(folder)
         @docker = DockerIgnore.new(folder)
-        @is_rails = File.file?("#{folder}/config/application.rb")
+        @is_rails = Selection.rails?(folder)
         @reasons = {}
         @left_out = Hash.new { |all, reason| all[reason] = [] }
       end
@@ -82,7 +85,7 @@ module Shinku
       end
 
       def convention(path)
-        return "hidden" if File.basename(path).start_with?(".")
+        return "hidden" if File.basename(path).start_with?(".") && !(@is_rails && RAILS_PUBLIC.match?(path.b))
         return ".gitignore" if real_path_of(File.dirname(path)) == File.dirname(path) && @git.names?(path)
         return ".dockerignore" if @docker.names?(path)
 

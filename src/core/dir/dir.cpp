@@ -7,14 +7,15 @@
 #include "core/system/system_call.h"
 #include "heap/collector.h"
 #include "system/descriptors.h"
-#include "system/packed_files.h"
+#include "system/packed_paths.h"
 
 namespace shinku {
 
 struct Directory : Native<Directory> {
   DIR* stream = nullptr;
   const packed::File* packed = nullptr;  // In place of a stream.
-  size_t position = 0;                   // In its contents.
+  std::vector<std::string> names;        // Its own, as they were when the first was read.
+  size_t position = 0;
   bool is_initialized = false;
 
   ~Directory() {
@@ -39,16 +40,17 @@ static Value close_directory(Directory* directory) {
 // Takes a path or a descriptor, and returns zero or minus errno.
 static Value open_directory(Directory* directory, Value target) {
   if (directory->is_initialized) TRY(close_directory(directory));
-  if (auto folder = target.is_fixnum() ? std::nullopt : packed::find(target.as<String>()->bytes())) {
-    if (!*folder || !(*folder)->is_folder()) return Value::fixnum(*folder ? -ENOTDIR : -errno);
-    directory->packed = *folder;
+  packed::Place place(target.is_fixnum() ? "" : target.as<String>()->c_string());
+  if (!place.system_path()) {
+    if (!place.file() || !place.file()->is_folder()) return Value::fixnum(place.file() ? -ENOTDIR : -errno);
+    directory->packed = place.file();
     directory->position = 0;
     directory->is_initialized = true;
     return Value::fixnum(0);
   }
   Value result = with_free_descriptors([&] {
     directory->stream =
-        target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum())) : opendir(target.as<String>()->c_string());
+        target.is_fixnum() ? fdopendir(static_cast<int>(target.as_fixnum())) : opendir(place.system_path());
     return result_or_errno(directory->stream ? 0 : -1);
   });
   directory->is_initialized = directory->stream != nullptr;
@@ -57,7 +59,10 @@ static Value open_directory(Directory* directory, Value target) {
 
 // Empty at the end.
 static Result<std::string_view> next_name(Directory* directory) {
-  if (directory->packed) return directory->packed->next_name(directory->position);
+  if (directory->packed) {
+    if (directory->position == 0) directory->names = packed::names_in(directory->packed);
+    return directory->position < directory->names.size() ? directory->names[directory->position++] : std::string_view();
+  }
   DIR* stream = TRY(stream_of(directory));
   errno = 0;
   const dirent* entry = readdir(stream);

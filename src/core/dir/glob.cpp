@@ -13,7 +13,8 @@
 #include "core/system/system_call.h"
 #include "runtime/values/array.h"
 #include "system/descriptors.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
+#include "system/packed_paths.h"
 
 namespace shinku {
 namespace {
@@ -36,7 +37,7 @@ struct FolderEntry {
 
 // Negative if there is no such folder, or no way into it. A lack of descriptors must not pass for an empty folder.
 Result<int> open_folder(int base, const char* path, int flags) {
-  auto open_it = [&] { return result_or_errno(openat(base, path, flags | O_DIRECTORY | O_CLOEXEC)); };
+  auto open_it = [&] { return result_or_errno(file_calls::openat(base, path, flags | O_DIRECTORY | O_CLOEXEC, 0)); };
   auto descriptor = static_cast<int>(with_free_descriptors(open_it).as_fixnum());
   if (lacks_descriptors(-descriptor)) return raise_errno(-descriptor, {std::string_view(path)});
   if (descriptor < 0) errno = -descriptor;
@@ -49,7 +50,7 @@ struct Glob {
   bool sorts;
   EncodingId encoding;
   Array* results;
-  std::string base_path;                      // Its path and a slash, for packed files.
+  std::string base_path;  // For a base under /.packed, which has no descriptor: its path and a slash.
   mutable std::vector<std::string> warnings;  // Of what could not be looked at.
 
   void note_failure(std::string_view action, std::string_view path) const {
@@ -74,9 +75,8 @@ struct Glob {
     return end;
   }
 
-  [[nodiscard]] std::optional<const packed::File*> find_packed(const std::string& path) const {
-    if (!packed::is_present()) return std::nullopt;
-    return path.starts_with('/') ? packed::find(path) : base >= 0 ? std::nullopt : packed::find(base_path + path);
+  [[nodiscard]] std::string whole(const std::string& path) const {
+    return path.starts_with('/') ? path : base_path + path;
   }
 
   [[nodiscard]] size_t find(std::string_view pattern, std::string_view characters, size_t start = 0) const {
@@ -110,22 +110,21 @@ struct Glob {
 
   // DT_UNKNOWN if there is no such file.
   [[nodiscard]] unsigned char type_of(const std::string& path, bool follows_links) const {
-    if (auto file = find_packed(path)) return *file ? IFTODT((*file)->mode) : 0;
-    struct stat status;
-    if (fstatat(base, path.c_str(), &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
-      return IFTODT(status.st_mode);
+    struct statx facts;
+    if (file_calls::statx(base, whole(path).c_str(), follows_links ? 0 : AT_SYMLINK_NOFOLLOW, STATX_TYPE, &facts) == 0)
+      return IFTODT(facts.stx_mode);
     note_failure(follows_links ? "do_stat: " : "do_lstat: ", path);
     return DT_UNKNOWN;
   }
 
   Status list(const std::string& folder, std::vector<FolderEntry>& entries) const {
-    if (auto file = find_packed(folder.empty() ? "." : folder)) {
-      for (size_t position = 0; *file && (*file)->is_folder() && position < (*file)->contents().size();) {
-        entries.push_back({std::string((*file)->next_name(position)), DT_UNKNOWN});
-      }
+    std::string path = whole(folder.empty() ? "." : folder);
+    if (auto file = base == AT_FDCWD || path.starts_with('/') ? packed::find(path) : std::nullopt) {
+      if (!*file || !(*file)->is_folder()) return success;
+      for (std::string& name : packed::names_in(*file)) entries.push_back({std::move(name), DT_UNKNOWN});
       return success;
     }
-    int descriptor = TRY(open_folder(base, folder.empty() ? "." : folder.c_str(), O_RDONLY));
+    int descriptor = TRY(open_folder(base, path.c_str(), O_RDONLY));
     DIR* stream = descriptor < 0 ? nullptr : fdopendir(descriptor);
     if (!stream) {
       note_failure("", folder);
@@ -204,9 +203,10 @@ static Value glob(String* pattern, ToInt flags, Value base, Value sorts) {
   Glob glob{AT_FDCWD, static_cast<int>(flags & usable_flags), sorts.is_truthy(), pattern->encoding(), new_array()};
   bool opens_base = base.is<String>() && !pattern->bytes().starts_with('/');
   if (base.is_fixnum()) glob.base = static_cast<int>(base.as_fixnum());
-  if (opens_base) {
-    glob.base = TRY(open_folder(AT_FDCWD, base.as<String>()->c_string(), O_PATH));
+  if (opens_base && packed::Place(base.as<String>()->c_string()).is_ours()) {
     glob.base_path.append(base.as<String>()->bytes()).append("/");
+  } else if (opens_base) {
+    glob.base = TRY(open_folder(AT_FDCWD, base.as<String>()->c_string(), O_PATH));
   }
   // A folder's name for itself is "/" when paths start from a base.
   if (!base.is_nil() && glob.base >= 0 && pattern->bytes() == "**/") glob.add("/");

@@ -13,7 +13,8 @@
 #include "core/system/system_call.h"
 #include "runtime/objects/recursion.h"
 #include "runtime/values/array.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
+#include "system/packed_paths.h"
 #include "system/path_text.h"
 
 namespace shinku {
@@ -107,8 +108,7 @@ static Value join(Value /*self*/, Rest parts) {
 }
 
 static Result<String*> current_folder() {
-  if (const packed::File* entered = packed::working_folder()) return new_external_string(entered->path());
-  char* folder = getcwd(nullptr, 0);
+  char* folder = file_calls::getcwd(nullptr, 0);
   if (!folder) return raise_errno(errno, {"getcwd"});
   String* result = new_external_string(folder);
   free(folder);
@@ -171,19 +171,15 @@ static bool is_surely_real(String* path) {
 
 // These two return minus errno if they fail.
 static Value resolve_path(String* path) {
-  if (auto file = packed::find(path->bytes())) {
-    return *file ? new_string((*file)->path(), path->encoding()) : result_or_errno(-1);
-  }
-  if (is_surely_real(path)) return copy_string(path);
+  if (!packed::Place(path->c_string()).is_ours() && is_surely_real(path)) return copy_string(path);
   char real[PATH_MAX];
-  if (!realpath(path->c_string(), real)) return result_or_errno(-1);
+  if (!file_calls::realpath(path->c_string(), real)) return result_or_errno(-1);
   return new_string(real, path->is_ascii() && !is_ascii(real) ? default_external_encoding() : path->encoding());
 }
 
 static Value read_link(String* path) {
-  if (auto file = packed::find(path->bytes())) return Value::fixnum(*file ? -EINVAL : -errno);
   char target[PATH_MAX];
-  ssize_t size = readlink(path->c_string(), target, sizeof target);
+  ssize_t size = file_calls::readlink(path->c_string(), target, sizeof target);
   return size < 0 ? result_or_errno(-1) : new_external_string({target, static_cast<size_t>(size)});
 }
 

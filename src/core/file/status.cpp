@@ -9,7 +9,7 @@
 #include "core/io/stream.h"
 #include "core/system/system_call.h"
 #include "runtime/values/array.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
 
 namespace shinku {
 
@@ -57,11 +57,8 @@ static Result<bool> examine(Value file, bool follows_links, Facts& facts) {
     TRY(stream->check_open());
     return statx(stream->descriptor, "", AT_EMPTY_PATH, wanted, &facts) == 0;
   }
-  if (auto found = packed::find(file.as<String>()->bytes())) {
-    if (*found) (*found)->describe(facts);
-    return *found != nullptr;
-  }
-  return statx(AT_FDCWD, file.as<String>()->c_string(), follows_links ? 0 : AT_SYMLINK_NOFOLLOW, wanted, &facts) == 0;
+  return file_calls::statx(AT_FDCWD, file.as<String>()->c_string(), follows_links ? 0 : AT_SYMLINK_NOFOLLOW, wanted,
+                           &facts) == 0;
 }
 
 static Value io_or_path(Value file) {
@@ -158,8 +155,7 @@ static Value is_symlink(Value /*self*/, Value file) {
 }
 
 static bool has_access(String* path, int access, int flags) {
-  if (auto file = packed::find(path->bytes())) return *file && (*file)->permits(access);
-  return faccessat(AT_FDCWD, path->c_string(), access, flags) == 0;
+  return file_calls::faccessat(AT_FDCWD, path->c_string(), access, flags) == 0;
 }
 
 template <int Access, int Flags>
@@ -198,7 +194,7 @@ static Value set_file_times(String* path, Value accessed, Value modified, Value 
     *next++ = parts ? timespec{TRY(coerce_to_int(parts->at(0))), parts->at(1).as_fixnum()} : timespec{0, UTIME_NOW};
   }
   return result_or_errno(
-      utimensat(AT_FDCWD, path->c_string(), times, follows_links.is_truthy() ? 0 : AT_SYMLINK_NOFOLLOW));
+      file_calls::set_times(path->c_string(), times, follows_links.is_truthy() ? 0 : AT_SYMLINK_NOFOLLOW));
 }
 
 static void define_fields() {

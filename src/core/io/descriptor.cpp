@@ -17,14 +17,13 @@
 #include "runtime/calls/call.h"
 #include "runtime/values/array.h"
 #include "system/descriptors.h"
-#include "system/packed_files.h"
+#include "system/file_calls.h"
 
 namespace shinku {
 
 static Value open_file(String* path, ToInt flags, ToInt permissions) {
   auto open = [=, name = std::string(path->bytes())]() -> long {
-    if (auto file = packed::find(name)) return packed::open(*file, static_cast<int>(flags));
-    return ::open(name.c_str(), static_cast<int>(flags) | O_CLOEXEC, permissions.value);
+    return file_calls::openat(AT_FDCWD, name.c_str(), static_cast<int>(flags) | O_CLOEXEC, permissions.value);
   };
   return with_free_descriptors([&] { return offload(open, [](long opened) { ::close(static_cast<int>(opened)); }); });
 }

@@ -63,6 +63,7 @@ def Primitive.with_plan(arguments, uses_shell = true)
   Primitive.follow_child_redirections(Primitive.get_ivar(plan, :redirections))
   search_path = Primitive.plan_environment(plan, changes || {})
   Primitive.set_ivar(plan, :program, Primitive.find_program(Primitive.get_ivar(plan, :program), search_path))
+  Primitive.adapt_plan_to_pack(plan) if Primitive.packed?
   yield plan
 ensure
   Primitive.get_ivar(plan, :opened).each { |descriptor| Primitive.posix_close(descriptor) } if plan

@@ -11,6 +11,7 @@
 #include "core/encoding/encoding.h"
 #include "runtime/calls/call.h"
 #include "runtime/modules/variables.h"
+#include "system/file_calls.h"
 
 namespace shinku {
 
@@ -99,6 +100,8 @@ static Value any_system_call(Value /*self*/, Rest arguments) {
   return result == -1 ? raise_errno(errno, {"syscall"}) : new_integer(result);
 }
 
+#define FILE_CALL(name) define_primitive("posix_" #name, system_call_detail::Wrapper<&file_calls::name>::builtin())
+
 BUILTINS {
   define_module_function(classes.kernel, "syscall", any_system_call);
   define_primitive("c_unsigned", c_unsigned);
@@ -106,8 +109,8 @@ BUILTINS {
   define_primitive("c_string", c_string);
   define_primitive("c_int", c_int);
   SYSTEM_CALL(access);
-  SYSTEM_CALL(chmod);
-  SYSTEM_CALL(chown);
+  FILE_CALL(chmod);
+  FILE_CALL(chown);
   SYSTEM_CALL(chroot);
   SYSTEM_CALL(close);
   SYSTEM_CALL(dup2);
@@ -125,15 +128,15 @@ BUILTINS {
   SYSTEM_CALL(initgroups);
   SYSTEM_CALL(isatty);
   SYSTEM_CALL(kill);
-  SYSTEM_CALL(lchmod);
-  SYSTEM_CALL(lchown);
-  SYSTEM_CALL(link);
+  FILE_CALL(lchmod);
+  FILE_CALL(lchown);
+  FILE_CALL(link);
   SYSTEM_CALL(lseek);
-  SYSTEM_CALL(mkdir);
-  SYSTEM_CALL(mkfifo);
+  FILE_CALL(mkdir);
+  FILE_CALL(mkfifo);
   SYSTEM_CALL(posix_fadvise);
-  SYSTEM_CALL(rename);
-  SYSTEM_CALL(rmdir);
+  FILE_CALL(rename);
+  FILE_CALL(rmdir);
   SYSTEM_CALL(setegid);
   SYSTEM_CALL(seteuid);
   SYSTEM_CALL(setgid);
@@ -144,11 +147,11 @@ BUILTINS {
   SYSTEM_CALL(setreuid);
   SYSTEM_CALL(setsid);
   SYSTEM_CALL(setuid);
-  SYSTEM_CALL(symlink);
+  FILE_CALL(symlink);
   SYSTEM_CALL(sysconf);
-  SYSTEM_CALL(truncate);
+  FILE_CALL(truncate);
   SYSTEM_CALL(umask);
-  SYSTEM_CALL(unlink);
+  FILE_CALL(unlink);
 }
 
 }  // namespace shinku

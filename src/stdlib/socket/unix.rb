@@ -64,7 +64,8 @@ def Primitive.abstract_socket_name?(path) = path.empty? || path.getbyte(0) == 0
 def Primitive.open_unix_socket(socket, path)
   name = Primitive.try_convert(path, String, :to_str)
   path = name && Primitive.abstract_socket_name?(name) ? name : Primitive.path(name || path)
-  address = Primitive.pack_unix_address(path)
+  real = Primitive.writable_path(path) unless Primitive.abstract_socket_name?(path)
+  address = Primitive.pack_unix_address(real && path.start_with?("/") ? real : path)
   Primitive.close_on_failure(Primitive.socket_create(socket, Socket::AF_UNIX, Socket::SOCK_STREAM)) do
     Primitive.check_socket_call(yield(address), "connect") { path.include?("\0") ? path.inspect : path }
   end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "../../test_helper"
-require "fileutils"
+require_relative "packing"
 
 TOOL = {
   "main.rb" => <<~'RUBY',
@@ -23,22 +23,6 @@ TOOL = {
   RUBY
   "data/wörter.txt" => "apple\npear\n", "data/empty" => "", "data/template.rb" => "<%= broken %>", ".env" => "SECRET=1"
 }.freeze
-
-def write_files(folder, files)
-  files.each do |name, text|
-    FileUtils.mkdir_p(File.dirname("#{folder}/#{name}"))
-    File.write("#{folder}/#{name}", text)
-  end
-end
-
-# Returns what it prints, from an empty folder and with no environment but the one given.
-def run_packed(program, *arguments, env: {})
-  with_temp_dir do |empty|
-    output = IO.popen(env, [program, *arguments], chdir: empty, unsetenv_others: true, err: %i[child out], &:read)
-    assert_equal [], Dir.children(empty)
-    output.force_encoding(Encoding::UTF_8)
-  end
-end
 
 with_temp_dir do |folder|
   program = "#{folder}/tool"
@@ -73,6 +57,9 @@ with_temp_dir do |folder|
       "File.open($0) { _1.seek(8) && [_1.read(5), _1.size == File.size($0)] }" => ['"csv"', true],
       'File.write($0, "") rescue $!.class' => Errno::EROFS,
       'File.read("/.packed/app/.env") rescue $!.class' => Errno::ENOENT,
+      'Dir.mkdir("/.packed/app/new") rescue $!.class' => Errno::EROFS,
+      "File.delete($0) rescue $!.class" => Errno::EROFS,
+      "TOPLEVEL_BINDING.dup.then { _1.local_variable_set(:added, 1) + _1.eval('added') }" => 2,
       "Dir.children($0) rescue $!.class" => Errno::ENOTDIR }.each do |code, expected|
       assert_equal expected.inspect.b, evaluated["print((#{code}).inspect)"].b, code
     end
