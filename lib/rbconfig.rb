@@ -64,11 +64,14 @@ module RbConfig
 
   # Replaces each $(name) and ${name} in the String itself.
   def self.expand(text, config = CONFIG)
+    return text unless text.include?("$")
+
     expanded = text.gsub(/\$\$|\$\((\w+)\)|\$\{(\w+)\}/) do |reference|
       name = Regexp.last_match(1) || Regexp.last_match(2)
       next "$" unless name
 
-      config[name] ? expand(config[name].dup, config.except(name)) : reference
+      value = config[name] or next reference
+      value.include?("$") ? expand(value.dup, config.except(name)) : value
     end
     expanded == text ? text : text.replace(expanded)
   end

@@ -21,7 +21,8 @@ namespace shinku {
 
 namespace {
 
-constexpr int searches_before_listing = 8;
+constexpr int searches_before_listing = 4;
+constexpr int searches_before_retrying = 64;
 constexpr off_t most_folder_bytes = 64 << 10;
 // Two changes closer together than this may leave the same time, on some file systems.
 constexpr time_t seconds_to_settle = 3;
@@ -47,7 +48,7 @@ class Listing {
     if (searches_to_skip_ > 0) return searches_to_skip_-- > 0;
     struct stat status {};
     bool is_known = stat(folder, &status) == 0 && (version_of(status) == version_ || read(folder, status));
-    if (!is_known) searches_to_skip_ = searches_before_listing * searches_before_listing;
+    if (!is_known) searches_to_skip_ = searches_before_retrying;
     return !is_known || names_.contains(folded_name);
   }
 

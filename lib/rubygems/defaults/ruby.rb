@@ -11,8 +11,18 @@ module Gem
     def extension_api_version = ruby_api_version
   end
 
-  # So that `require` finds a gem that has only compiled files.
-  suffixes.insert(suffixes.index(".rb") + 1, ".rbc")
+  # A gem that has only compiled files is found by its name. Another suffix would slow the search for all the others.
+  singleton_class.prepend(Module.new do
+    def try_activate(path)
+      return true if super
+
+      feature = path.delete_suffix(".rb").delete_suffix(".rbc")
+      names = [feature.b.partition("/").first, feature.b.tr("/", "-")]
+      found = Gem::Specification.stubs.find { names.include?(_1.name) && _1.contains_requirable_file?("#{feature}.rbc") }
+      found&.to_spec&.activate
+      !found.nil?
+    end
+  end)
 
   # A program in our own bin/ finds the executable beside itself, so that the whole can be moved. RubyGems then also
   # reads past the shell lines of the launchers there.
@@ -24,6 +34,11 @@ module Gem
     installer.instance_variable_set(:@env_shebang, false) if is_bundler && installer.load_relative_enabled?
     true # A hook that returns false cancels the installation.
   end
+end
+
+# With a packed bundle, `require` activates no gem, so nothing asks which default gem a file belongs to.
+if RbConfig::TOPDIR == "/.packed" && File.exist?("/.packed/specifications.rb")
+  Gem::Specification.singleton_class.prepend(Module.new { def load_defaults = nil })
 end
 
 # The one that stood in for RubyGems' own.

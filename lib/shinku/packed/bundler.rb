@@ -10,8 +10,8 @@ Bundler.singleton_class.prepend(Module.new do
 
   def require(*wanted)
     wanted = wanted.empty? ? [:default] : wanted.flatten.map(&:to_sym)
-    Shinku::Packed::BUNDLE.each do |name, (groups, features)|
-      next unless groups&.intersect?(wanted)
+    Shinku::Packed::BUNDLE&.each do |name, (groups, features)|
+      next unless groups.intersect?(wanted)
 
       features ||= [[name, name.tr("-", "/")].find { $LOAD_PATH.resolve_feature_path(_1) }].compact
       features.each { Kernel.require(_1 == true ? name : _1) }

@@ -29,10 +29,9 @@ module Shinku
       # The block gets the folder of a gem that is the user's own, and a file in it, and says whether to leave that out.
       def add_to(archive, &)
         @gems.each { add_gem(archive, _1, &) }
-        named = @definition ? @definition.requested_dependencies.select(&:should_include?) : []
-        bundle = named.to_h { [_1.name, [_1.groups, _1.autorequire]] }
-        @specifications.each { bundle[_1.name] ||= nil } if @definition
-        archive.add_text("#{ROOT}/bundle", Marshal.dump(bundle))
+        named = @definition&.requested_dependencies&.select(&:should_include?)
+        archive.add_text("#{ROOT}/bundle", Marshal.dump(named&.to_h { [_1.name, [_1.groups, _1.autorequire]] }))
+        archive.add_text("#{ROOT}/specifications.rb", specifications_as_ruby) if @definition
       end
 
       private
@@ -81,8 +80,24 @@ module Shinku
           library = "#{place}/#{gem.raw_require_paths.first}"
           archive.add_folder(library, gem.extension_dir) { _1.end_with?(".log", ".out") }
         end
-        specification = Gem::Specification.load(gem.loaded_from).dup.tap { _1.extensions = [] }
-        archive.add_text("#{home}/specifications/#{gem.full_name}.gemspec", specification.to_ruby_for_cache)
+        archive.add_text(specification_path(gem), specification_text(gem))
+      end
+
+      def specification_path(gem)
+        "#{home}/specifications/#{"default/" unless @gems.include?(gem)}#{gem.full_name}.gemspec"
+      end
+
+      def specification_text(gem)
+        Gem::Specification.load(gem.loaded_from).dup.tap { _1.extensions = [] }.to_ruby_for_cache
+      end
+
+      # One compiled file loads much sooner than RubyGems finds and evaluates one for each gem.
+      def specifications_as_ruby
+        defaults = Gem::Specification.default_stubs.to_h { [_1.name, _1] }
+        rows = @specifications.filter_map { @gems.include?(_1) ? _1 : defaults[_1.name] }.map do |gem|
+          "#{specification_path(gem).dump} => (\n#{specification_text(gem)}),\n"
+        end
+        "Shinku::Packed::SPECIFICATIONS = {\n#{rows.join}}.freeze\n"
       end
 
       def unwanted?(gem, path, source)

@@ -6,10 +6,10 @@
 def Primitive.packed_ruby = "/.packed/bin/ruby"
 
 def Primitive.adapt_plan_to_pack(plan)
-  folder = Primitive.adapt_folder(plan)
   program = Primitive.get_ivar(plan, :program).b
+  path = program.empty? ? program : File.absolute_path(program, Primitive.get_ivar(plan, :folder)&.b).b
+  folder = Primitive.adapt_folder(plan)
   name, *words = Primitive.get_ivar(plan, :arguments).map(&:b)
-  path = program.empty? || !folder ? program : File.absolute_path(program, folder)
   if Primitive.for_packed_ruby?(path)
     words.unshift(path) unless path == Primitive.packed_ruby
     program = Primitive.hand_over_ruby(plan, folder)

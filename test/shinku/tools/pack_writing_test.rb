@@ -76,6 +76,7 @@ with_temp_dir do |root|
       assert_values(program, folder,
                     "`echo a > log/x; echo b > '/.packed/app/tmp/y z'; cat /.packed/app/log/x`" => "a\n",
                     'IO.popen(["cat", "/.packed/app/tmp/y z"], &:read)' => "b\n",
+                    'spawn("./Rakefile", chdir: "/")' => Errno::ENOENT,
                     'IO.popen(["cat", "x"], chdir: "/.packed/app/log", &:read)' => "a\n",
                     %q(IO.popen([RbConfig.ruby, "-e", "print Dir.pwd, File.read('log/x')"], &:read)) =>
                       "/.packed/appa\n",
