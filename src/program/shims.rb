@@ -21,6 +21,7 @@ def Primitive.shim_for(path)
   end
   return "shinku/packed/bootsnap" if Primitive.packed? && name == "bootsnap.rb" && defined?(Bootsnap.setup)
   return "shims/bundle_exec" if name == "exec.rb" && path.end_with?("/bundler/cli/exec.rb")
+  return "shinku/hmac" if name == "hmac.rb" && path.end_with?("/openssl/hmac.rb")
 
   gem, versions, file, shim = Primitive.shim_row(name)
   shim if gem && Primitive.file_of_gem?(path, gem, versions, file)
