@@ -89,3 +89,13 @@ test "globals can be aliased and traced" do
   $first = 3
   assert_equal [[2], 3], [seen, $second]
 end
+
+test "instance variables keep their order and values, in whichever order they are set" do
+  classes = Array.new(2) { Class.new }
+  (%i[@a @b @c @d @e].permutation.to_a * 2).product(classes) do |names, klass|
+    object = klass.new
+    names.each { object.instance_variable_set(_1, _1) }
+    assert_equal [klass, names], [object.class, object.instance_variables]
+    assert_equal names, (names.map { object.instance_variable_get(_1) })
+  end
+end

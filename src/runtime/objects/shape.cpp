@@ -142,15 +142,27 @@ uint32_t shape_id_for(Module* klass, Layout* layout) {
   return shape_id;
 }
 
+// For a shape that has several. An entry is right if the shape that it names now says so.
+static uint32_t find_transition(uint32_t shape_id, Symbol name) {
+  static constinit uint32_t recent[4096];
+  RuntimeLock lock;
+  const Shape& shape = shape_at(shape_id);
+  uint32_t& entry = recent[(shape_id / 2 * 61 + name.id) % std::size(recent)];
+  const Shape& known = shape_at(entry);
+  if (entry != 0 && known.klass == shape.klass && known.layout->parent == shape.layout && known.layout->name == name)
+    return entry;
+  if (shape.layout->count == max_layout_variables) return 0;
+  if (shape.klass->links->shape_ids.size() >= most_shapes_per_class) return 0;
+  return entry = shape_id_for(shape.klass, shape.layout->with(name));
+}
+
 uint32_t shape_id_after_adding(uint32_t shape_id, Symbol name) {
   Shape& shape = shape_at(shape_id);
   Shape::Transition latest;
   __atomic_load(&shape.latest, &latest, __ATOMIC_ACQUIRE);
   if (latest.name != name) {
-    RuntimeLock lock;
-    if (shape.layout->count == max_layout_variables) return 0;
-    if (shape.klass->links->shape_ids.size() >= most_shapes_per_class) return 0;
-    latest = {name, shape_id_for(shape.klass, shape.layout->with(name))};
+    latest = {name, find_transition(shape_id, name)};
+    if (latest.shape_id == 0) return 0;
     __atomic_store(&shape.latest, &latest, __ATOMIC_RELEASE);
   }
   return latest.shape_id | (shape_id & 1);
