@@ -27,8 +27,7 @@ static void fill_sets(const GeneralCall* call, const CallRecord* record) {
 [[gnu::noinline]] static Value look_up_and_call(Value* slots, const GeneralCall* call, Block* block, Context* context,
                                                 Value self) {
   CallRecord* record = record_for_shape(shape_id_of(slots[0]), call->name, call->caller);
-  bool is_direct =
-      record->is_public || (call->point.flags.has(CallFlags::allows_private) && record->method && !record->is_refined);
+  bool is_direct = record->is_callable(call->point.flags.has(CallFlags::allows_private));
   if (!is_direct) return call_spread(slots, call, block, context, self);
   if (slots[0].is_cell()) fill_sets(call, record);
   return call_record(record, {slots, call->info}, block);

@@ -14,6 +14,11 @@ namespace shinku {
 
 namespace {
 
+[[gnu::always_inline]] inline Value call_without_name(CallRecord* record, CallArguments arguments, Block* block) {
+  arguments.slots[1] = arguments.slots[0];
+  return call_record(record, arguments.without_first(), block);
+}
+
 Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
   if (arguments.positional_count() == 0) return raise(classes.argument_error, "no method name given");
   TRY(check_stack());
@@ -22,7 +27,8 @@ Value send_by_name(CallArguments arguments, Block* block, uint16_t flags) {
   Symbol name = given.identifier();
   if (!name) [[unlikely]]
     return call_method_missing(receiver, given.symbol(), arguments.without_first(), block, MissingReason::undefined);
-  if (flags != 0) record_for_shape(shape_id_of(receiver), name);  // For the next time.
+  CallRecord* record = record_for_shape(shape_id_of(receiver), name);
+  if (record->is_callable(flags != 0) && !traces_builtins()) return call_without_name(record, arguments, block);
   return send(receiver, name, arguments.without_first(), block, {.flags = flags, .cref = refining_scope(name)});
 }
 
@@ -31,10 +37,7 @@ Value send_any(Value* slots, CallInfo info, Cell*, Block* block) {
   constexpr uint32_t most_arguments = 8;
   if (info.bits - 1 < most_arguments && slots[1].is_symbol() && !traces_builtins()) {
     CallRecord* record = recent_record_for_shape(shape_id_of(slots[0]), slots[1].peek_symbol());
-    if (record && record->method && !record->is_refined) {
-      slots[1] = slots[0];
-      return call_record(record, CallArguments{slots, info}.without_first(), block);
-    }
+    if (record && record->is_callable(true)) return call_without_name(record, {slots, info}, block);
   }
   return send_by_name({slots, info}, block, CallFlags::allows_private);
 }

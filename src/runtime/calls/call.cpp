@@ -95,9 +95,8 @@ MissingReason last_missing_reason() { return static_cast<MissingReason>(current.
 Value send(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller) {
   TRY(check_stack());  // Builtins can recurse through here with no Ruby frame between.
   CallRecord* record = record_for_class(dispatch_class_of(receiver), name);
-  bool is_callable =
-      record->is_public || (record->method && !record->is_refined && (caller.flags & CallFlags::allows_private) != 0);
-  if (!is_callable || traces_builtins()) return send_carefully(receiver, name, arguments, block, caller);
+  if (!record->is_callable((caller.flags & CallFlags::allows_private) != 0) || traces_builtins())
+    return send_carefully(receiver, name, arguments, block, caller);
   arguments.slots[0] = receiver;
   return (*record->entry)(arguments.slots, arguments.info, record->method, block);
 }

@@ -27,6 +27,10 @@ struct CallRecord : CellOf<CellType::call_record, Watchpoint> {
 
   // It becomes `fired`, which is no shape's id, so one comparison checks both the receiver and the record.
   [[nodiscard]] uint32_t receiver_shape_id() const { return header_number(); }
+  // Whether a caller can use it without a look at its own scope.
+  [[nodiscard]] bool is_callable(bool allows_private) const {
+    return is_public || (allows_private && method && !is_refined);
+  }
 };
 
 namespace recent_records {
