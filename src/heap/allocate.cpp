@@ -109,13 +109,26 @@ WaitingRun* start_new_block(uint32_t block, size_t size_class) {
   return run;
 }
 
+// Whether the rest of the nursery fits in free blocks whose pages are in use anyway.
+bool has_blocks_to_spare() {
+  size_t nursery_left = state.nursery_bytes - std::min(state.nursery_bytes, state.young_bytes);
+  return dirty_heap_bytes() > (space.blocks_in_use + 1) * block_bytes + nursery_left;
+}
+
+// Null if a new block is better. Short runs are slow to allocate in, and so are used only to save memory.
+std::vector<uint32_t>* blocks_to_reuse(size_t size_class) {
+  auto& [roomy, broken_up] = state.partial_blocks[size_class];
+  if (!roomy.empty()) return &roomy;
+  return broken_up.empty() || has_blocks_to_spare() ? nullptr : &broken_up;
+}
+
 // Only choosing the block needs the lock.
 WaitingRun* start_block(size_t size_class) {
   std::unique_lock guard(state.lock);
-  std::vector<uint32_t>& partial = state.partial_blocks[size_class];
-  bool is_new = partial.empty();
-  uint32_t block = is_new ? acquire_blocks(block_bytes) : partial.back();
-  if (!is_new) partial.pop_back();
+  std::vector<uint32_t>* partial = blocks_to_reuse(size_class);
+  bool is_new = !partial;
+  uint32_t block = is_new ? acquire_blocks(block_bytes) : partial->back();
+  if (!is_new) partial->pop_back();
   state.touched_blocks.push_back(block);
   guard.unlock();
   space.blocks[block].has_new_cells = true;
@@ -212,6 +225,13 @@ bool make_room_for(size_t bytes) {
   return fits();
 }
 
+void label_tail(uint32_t first, uint32_t from, uint32_t end) {
+  for (uint32_t block = from; block < end; block++) {
+    space.blocks[block].state = BlockState::large_tail;
+    space.blocks[block].first_block = first;
+  }
+}
+
 [[gnu::noinline]] void* refill_slowly(size_t size_class) {
   clear_dead_stack();
   collect_if_due(0);
@@ -242,12 +262,29 @@ void* allocate_large(size_t bytes, Contents contents) {
   space.blocks[first].state = BlockState::large;
   space.blocks[first].cell_bytes = bytes;
   space.blocks[first].has_new_cells = true;
-  for (uint32_t block = first + 1; block < first + blocks_for(bytes); block++) {
-    space.blocks[block].state = BlockState::large_tail;
-    space.blocks[block].first_block = first;
-  }
+  label_tail(first, first + 1, first + blocks_for(bytes));
   count_allocated(*this_mutator, 1, static_cast<int64_t>(bytes));
   return observed(space.start_of(first));
+}
+
+bool try_growing_large(Cell* cell, size_t bytes) {
+  uint32_t first = space.block_of(cell);
+  if (space.blocks[first].state != BlockState::large || is_major_under_way()) return false;
+  bytes = usable_size(bytes);
+  size_t old_bytes = space.blocks[first].cell_bytes;
+  uint32_t old_end = first + blocks_for(old_bytes);
+  uint32_t count = blocks_for(bytes) - blocks_for(old_bytes);
+  std::unique_lock guard(state.lock);
+  if (!try_acquiring_blocks(old_end, count)) return false;
+  // No minor collection will count an old cell again.
+  if (space.is_marked(cell)) state.statistics.surviving_bytes += bytes - old_bytes;
+  if (space.tenured.test(space.offset_of(cell))) state.middle.tenured.bytes += bytes - old_bytes;
+  guard.unlock();
+  if (count != 0) clear_blocks(old_end, count * block_bytes, Contents::unspecified);
+  label_tail(first, old_end, old_end + count);
+  space.blocks[first].cell_bytes = bytes;
+  count_allocated(*this_mutator, 0, static_cast<int64_t>(bytes - old_bytes));
+  return true;
 }
 
 void shrink_large(Cell* cell, size_t bytes) {
@@ -314,13 +351,14 @@ void classify_block(uint32_t block, Collection kind) {
   if (live_cells == 0) return release_blocks(block, 1);
   size_t free_bytes = used_bytes_of(info) - live_cells * info.cell_bytes;
   if (free_bytes < block_bytes / least_free_share) return;
+  bool is_broken_up = (kind == Collection::minor && info.has_lasting_cells) || has_short_runs(block, free_bytes);
   // What breaks up a block of the nursery is mostly dead soon after. The next major collection clears it away.
-  if (kind == Collection::minor && !info.has_lasting_cells && has_short_runs(block, free_bytes)) {
+  if (kind == Collection::minor && !info.has_lasting_cells && is_broken_up) {
     state.set_aside_bytes += free_bytes;
     return;
   }
-  if (kind == Collection::major) info.has_lasting_cells = has_short_runs(block, free_bytes);
-  state.partial_blocks[info.size_class].push_back(block);
+  if (kind == Collection::major) info.has_lasting_cells = is_broken_up;
+  state.partial_blocks[info.size_class][is_broken_up].push_back(block);
 }
 
 Statistics statistics() {

@@ -41,6 +41,8 @@ void* refill_and_allocate(size_t size_class);
 // A cell that is never traced may do without zeros, which spares writing to pages that it may never use.
 enum class Contents : uint8_t { zeros, unspecified };
 void* allocate_large(size_t bytes, Contents contents = Contents::zeros);
+// Lengthens a cell that is never traced, if it is large and the blocks after it are free. The new bytes hold anything.
+bool try_growing_large(Cell* cell, size_t bytes);
 // Gives back the end of a large cell. Nothing may point there any more.
 void shrink_large(Cell* cell, size_t bytes);
 

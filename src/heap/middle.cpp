@@ -89,8 +89,10 @@ bool is_tenured(const Cell* cell) {
 }
 
 void sweep_middle() {
-  for (auto& partial : state.partial_blocks)
-    std::erase_if(partial, [](uint32_t block) { return space.blocks[block].has_middle_cells; });
+  for (auto& lists : state.partial_blocks) {
+    for (auto& partial : lists)
+      std::erase_if(partial, [](uint32_t block) { return space.blocks[block].has_middle_cells; });
+  }
   state.set_aside_bytes = state.middle.tenured_set_aside_bytes;
   for (uint32_t block : std::exchange(state.middle.blocks, {})) {
     space.blocks[block].has_middle_cells = false;

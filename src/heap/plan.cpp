@@ -33,7 +33,7 @@ constexpr size_t most_middles_to_skip = 32;
 constexpr uint64_t stressed_minors_per_middle = 3;
 
 // One percent of the time is worth this many percent of the memory.
-constexpr double memory_per_time = 5;
+constexpr double memory_per_time = 3;
 constexpr size_t bytes_of_code = size_t{10} << 20;  // Resident, of the executable and its libraries.
 
 // What share of the time goes on one kind of collection.
@@ -71,7 +71,7 @@ struct {
   Seconds last_cost{};
   size_t kept_cells = 0;
   size_t kept_bytes = 0;
-  size_t growth = small_old_bytes;
+  size_t growth = small_old_bytes / 2;
   size_t head_start = 0;      // Slices begin this much earlier, as the heap grows while they run.
   size_t bytes_at_start = 0;  // Of the slices.
   int tries_at_finishing = 0;

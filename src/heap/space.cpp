@@ -84,6 +84,13 @@ uint32_t find_free_run(uint32_t count) {
   return space.frontier - length;
 }
 
+void take_blocks(uint32_t first, uint32_t count) {
+  space.frontier = std::max(space.frontier, first + count);
+  free_map.resize(space.frontier / 64 + 1);
+  for (uint32_t block = first; block < first + count; block++) free_map[block / 64] &= ~(uint64_t{1} << (block % 64));
+  space.blocks_in_use += count;
+}
+
 void drop_pages(uint32_t first, uint32_t count) {
   madvise(space.start_of(first), count * block_bytes, MADV_DONTNEED);
   for (BlockInfo& info : std::span(space.blocks + first, count)) {
@@ -141,11 +148,18 @@ uint32_t acquire_blocks(size_t bytes) {
     report_exhaustion();
     break;
   }
-  space.frontier = std::max(space.frontier, first + count);
-  free_map.resize(space.frontier / 64 + 1);
-  for (uint32_t block = first; block < first + count; block++) free_map[block / 64] &= ~(uint64_t{1} << (block % 64));
-  space.blocks_in_use += count;
+  take_blocks(first, count);
   return first;
+}
+
+bool try_acquiring_blocks(uint32_t first, uint32_t count) {
+  for (uint32_t block = first; block < std::min(first + count, space.frontier); block++) {
+    if (!is_free(block)) return false;
+  }
+  if ((size_t{space.blocks_in_use} + count) * block_bytes > heap_limit()) return false;
+  if (!make_usable((size_t{first} + count) * block_bytes + margin_bytes)) return false;
+  take_blocks(first, count);
+  return true;
 }
 
 void clear_blocks(uint32_t first, size_t bytes, Contents contents) {

@@ -97,6 +97,8 @@ size_t heap_target();
 bool has_room_for(size_t bytes);
 // The first of a run of blocks. Call it under the heap's lock, and then clear_blocks, which needs none.
 uint32_t acquire_blocks(size_t bytes);
+// The same for these very blocks, if they are free and within the heap's limit.
+bool try_acquiring_blocks(uint32_t first, uint32_t count);
 void clear_blocks(uint32_t first, size_t bytes, Contents contents);
 // Spares a clean block its page faults, which cost more one by one. Call it before clear_blocks.
 void map_pages(uint32_t block);

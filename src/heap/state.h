@@ -64,7 +64,7 @@ struct State {
   size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> unswept_blocks;
-  std::vector<uint32_t> partial_blocks[size_class_count];
+  std::vector<uint32_t> partial_blocks[size_class_count][2];  // Those with long runs, and those with short ones.
   Middle middle;
   BarrierLog orphaned_log;  // Of the threads that have ended.
   size_t allocating_threads;

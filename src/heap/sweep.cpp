@@ -42,7 +42,9 @@ void start_sweeping() {
   phase = Phase::blocks;
   state.set_aside_bytes = 0;
   tenure();  // Empties its list of blocks, which may now be freed.
-  for (auto& partial : state.partial_blocks) partial.clear();
+  for (auto& lists : state.partial_blocks) {
+    for (auto& partial : lists) partial.clear();
+  }
   for (uint32_t block = 0; block < space.frontier; block++) {
     BlockInfo& info = space.blocks[block];
     if (info.state == BlockState::small || info.state == BlockState::large) state.unswept_blocks.push_back(block);

@@ -37,3 +37,18 @@ end
 test "a complaint about $; names the alias that was used" do
   assert_match "value of $fields must", run_ruby("-e", "alias $fields $;\n$fields = 1")[1]
 end
+
+test "join takes the encoding of its first part, unless a later one needs its own" do
+  describe = ->(text) { [text.b, text.encoding, text.ascii_only?, text.valid_encoding?] }
+  assert_equal describe.("a→b"), describe.(["a", "b".b].join("→"))
+  assert_equal describe.("a"), describe.(["a"].join("→"))
+  assert_equal describe.("b"), describe.(["", "b".b].join)
+  assert_equal describe.("a,b".b), describe.(["a".b, "b"].join(","))
+  assert_equal describe.("a\xFFb".b), describe.(%w[a b].join("\xFF".b))
+  assert_equal describe.("é"), describe.(["\xC3", "\xA9"].join)
+end
+
+test "interpolation writes Integers of any length and sign" do
+  numbers = (0..19).flat_map { [10**_1, (10**_1) - 1, -(10**_1)] } + [(2**62) - 1, -(2**62)]
+  200.times { numbers.each { |number| assert_equal ["é", number.to_s, "."].join, "é#{number}." } }
+end

@@ -111,3 +111,15 @@ test "long Strings that reuse memory show nothing of what it held" do
   assert_equal "#{"a" * 100_000}#{"\0" * 400_000}", ["a" * 100_000].pack("a*@500000")
   assert_equal 1.5, Float("#{" " * 100_000}1.5".byteslice(1..-1).dup << "0")
 end
+
+test "long Strings that grow side by side keep their bytes, and those of their copies" do
+  texts = Array.new(3) { +"" }
+  copies = Array.new(40) do |round|
+    texts.each_with_index { |text, index| text << ((index + 97).chr * 20_000 * (index + 1)) }
+    GC.start(full_mark: round % 4 == 0) if round.even?
+    texts[0] << texts[0] if round == 20
+    texts[1].dup if round % 10 == 0
+  end
+  assert_equal ["a" * 1_220_000, "b" * 1_600_000, "c" * 2_400_000], texts
+  assert_equal [1, 11, 21, 31].map { "b" * 40_000 * _1 }, copies.compact
+end

@@ -68,6 +68,10 @@ Value join_array(Array* array, String* separator) {
         (element.is<String>() ? element.as<String>()->size() : guess_for_others) + (separator ? separator->size() : 0);
     if (size > most_reserved) break;
   }
+  auto* first = first_other.is_undefined() && size <= most_reserved ? array->at(0).try_as<String>() : nullptr;
+  if (first && first->encoding() == EncodingId::utf_8) {
+    if (String* text = try_joining_utf8(array->elements(), separator)) return text;
+  }
   // CRuby also measures the parts first, and stops at one that is no String once it has asked that for to_str.
   if (first_other.is_plain()) TRY(try_coerce_to_string(first_other));
   Joiner joiner(separator, std::min(size, most_reserved));

@@ -50,6 +50,12 @@ ByteBuffer* new_uncleared_byte_buffer(size_t capacity) {
   return new_buffer<ByteBuffer>(capacity, 1, heap::Contents::unspecified);
 }
 
+bool try_growing_byte_buffer(ByteBuffer* buffer, size_t capacity) {
+  if (!heap::try_growing_large(buffer, sizeof(ByteBuffer) + capacity)) return false;
+  buffer->capacity = heap::size_of(buffer) - sizeof(ByteBuffer);
+  return true;
+}
+
 void shrink_byte_buffer(ByteBuffer* buffer, size_t capacity) {
   if (sizeof(ByteBuffer) + buffer->capacity <= heap::largest_small_size) return;
   heap::shrink_large(buffer, sizeof(ByteBuffer) + capacity);

@@ -28,6 +28,8 @@ struct ByteBuffer : CellOf<CellType::bytes> {
 ByteBuffer* new_byte_buffer(size_t capacity);
 // The same, but its bytes need not start as zero.
 ByteBuffer* new_uncleared_byte_buffer(size_t capacity);
+// To a larger capacity, without moving. The new bytes hold anything.
+bool try_growing_byte_buffer(ByteBuffer* buffer, size_t capacity);
 // Gives what it can beyond this capacity back to the heap. Nothing may point there any more.
 void shrink_byte_buffer(ByteBuffer* buffer, size_t capacity);
 

@@ -147,14 +147,27 @@ void move_bytes(String* string, size_t size, size_t capacity) {
   set_size(string, size);
 }
 
+// Not if it has lost its front, as a queue does, since moving leaves that behind.
+bool try_growing_in_place(String* string, size_t capacity) {
+  if (string->length < heap::largest_small_size || is_borrowed(string)) return false;
+  auto* buffer = static_cast<ByteBuffer*>(heap::cell_containing(string->data));
+  if (string->data != buffer->bytes() || !try_growing_byte_buffer(buffer, capacity + 1)) return false;
+  point_at(string, buffer);
+  return true;
+}
+
+[[gnu::noinline]] void grow(String* string, size_t needed) {
+  // One that is lent between appends would double for nothing each time.
+  bool is_exact = is_borrowed(string) || needed <= inline_capacity_of(string);
+  size_t capacity = is_exact ? needed : grown_capacity(string->length, needed);
+  if (!try_growing_in_place(string, capacity)) move_bytes(string, string->length, capacity);
+}
+
 // For a change that adds `extra` bytes.
 [[gnu::always_inline]] inline void make_room(String* string, size_t extra) {
   claim(string, Access::write);
   size_t needed = string->length + extra;
-  if (can_hold(string, needed)) return;
-  // One that is lent between appends would double for nothing each time.
-  bool is_exact = is_borrowed(string) || needed <= inline_capacity_of(string);
-  move_bytes(string, string->length, is_exact ? needed : grown_capacity(string->length, needed));
+  if (!can_hold(string, needed)) grow(string, needed);
 }
 
 // The bytes, or a copy if they are the String's own and so about to move.
@@ -527,33 +540,55 @@ bool try_appending(String* string, String* other) {
   return try_appending_in_place(string, other) || try_appending_slowly(string, other);
 }
 
-// Null unless all the parts are valid UTF-8 or ASCII.
-static String* try_concatenating_utf8(Values parts) {
-  size_t size = 0;
+static size_t digit_count(int64_t number) {
+  size_t count = number < 0 ? 2 : 1;
+  for (uint64_t rest = std::abs(number); rest >= 10; rest /= 10) count++;
+  return count;
+}
+
+// Joins its code range to that one. False unless it is valid UTF-8 or ASCII.
+[[gnu::always_inline]] static inline bool is_utf8_part(String* string, CodeRange& range) {
+  if (!string || !may_access(string, Access::read)) return false;
+  if (string->known_range() == CodeRange::ascii) return true;
+  range = range_of_joined(range, string->code_range());
+  return (string->known_encoding() == EncodingId::utf_8 || string->known_range() == CodeRange::ascii) &&
+         is_sound(range);
+}
+
+[[gnu::always_inline]] static inline String* try_joining(Values parts, String* separator) {
   CodeRange range = CodeRange::ascii;
+  if (separator && !is_utf8_part(separator, range)) return nullptr;
+  std::string_view between = separator ? std::string_view(separator->data, separator->length) : "";
+  size_t size = between.size() * (parts.size() - 1);
   for (Value part : parts) {
-    auto* string = part.try_as<String>();
-    if (!string || !may_access(string, Access::read)) return nullptr;
-    if (string->known_range() != CodeRange::ascii) {
-      range = range_of_joined(range, string->code_range());
-      if (string->known_encoding() != EncodingId::utf_8 || !is_sound(range)) return nullptr;
-    }
-    size += string->length;
+    if (!part.is_fixnum() && !is_utf8_part(part.try_as<String>(), range)) return nullptr;
+    size += part.is_fixnum() ? digit_count(part.as_fixnum()) : part.as<String>()->length;
   }
   if (size >= heap::least_checked_bytes) return nullptr;
   String* result = allocate_unfilled(size, size, flags_of(EncodingId::utf_8, range));
   char* next = result->data;
-  for (Value part : parts) {
-    std::string_view bytes(part.as<String>()->data, part.as<String>()->length);
+  auto add = [&](std::string_view bytes) __attribute__((always_inline)) {
     copy_bytes(next, bytes);
     next += bytes.size();
+  };
+  for (const Value& part : parts) {
+    if (&part != parts.data()) add(between);
+    if (part.is_fixnum()) {
+      next = std::to_chars(next, result->data + size, part.as_fixnum()).ptr;
+    } else {
+      add({part.as<String>()->data, part.as<String>()->length});
+    }
   }
   return result;
 }
 
+String* try_joining_utf8(Values parts, String* separator) {
+  return try_joining(parts, parts.size() > 1 ? separator : nullptr);
+}
+
 // Compiled code leaves a fixnum as it is.
 Value concatenate(Values parts, EncodingId encoding) {
-  if (String* result = encoding == EncodingId::utf_8 ? try_concatenating_utf8(parts) : nullptr) return result;
+  if (String* result = encoding == EncodingId::utf_8 ? try_joining(parts, nullptr) : nullptr) return result;
   size_t size = 0;
   char digits[std::numeric_limits<int64_t>::digits10 + 2];
   auto digits_of = [&](Value number) {

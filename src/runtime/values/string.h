@@ -114,6 +114,8 @@ bool strings_equal(String* left, String* right);
 Status append_string(String* string, String* other);
 // The same, but where that might raise it does nothing, and returns false.
 bool try_appending(String* string, String* other);
+// A new UTF-8 String of these Strings and fixnums. Null unless it is short, and they are all valid UTF-8 or ASCII.
+String* try_joining_utf8(Values parts, String* separator);
 // A new String of these Strings, starting out in this encoding.
 Value concatenate(Values parts, EncodingId encoding);
 
