@@ -88,6 +88,12 @@ VALUE rb_obj_encoding(VALUE object) {
 }
 
 VALUE rb_enc_associate_index(VALUE object, int index) {
+  // Parsers make each String as binary, and then say what it is.
+  if (auto* string = object.try_as<String>(); string && index == int(EncodingId::utf_8)) {
+    ok(check_mutable(object));
+    string->set_encoding(EncodingId::utf_8);
+    return object;
+  }
   rb_check_frozen(object);
   if (!rb_enc_from_index(index)) fail(classes.encoding_error, "encoding index out of bound: ", index);
   if (rb_enc_get_index(object) == index) return object;

@@ -24,6 +24,7 @@ long length_of(const char* text) {
 // With no bytes given, they are zero.
 String* make(const char* bytes, long length, EncodingId encoding) {
   size_t size = checked_size(length);
+  if (bytes && min_char_length(encoding) == 1) return new_string({bytes, size}, encoding);
   String* string = new_blank_string(size + min_char_length(encoding) - 1, encoding);
   string->length = size;
   if (bytes) memcpy(string->data, bytes, size);

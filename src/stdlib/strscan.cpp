@@ -133,11 +133,12 @@ Value initialize_copy(StringScanner* self, StringScanner* original) {
   size_t start = self->position;
   auto base = int64_t(self->has_fixed_anchor ? 0 : start);
   if (!TRY(search_after(regexp, self->string, base, start, direction, spans))) return -1;
+  int64_t end = spans[0].end + base;
   for (Span& span : std::span(spans, count)) {
     if (span.begin >= 0) span = {span.begin + base, span.end + base};
   }
   self->record_match(count);
-  return spans[0].end;
+  return end;
 }
 
 Result<int64_t> find_text(Scanner self, String* text, Direction direction) {

@@ -1,16 +1,18 @@
 #include "runtime/calls/call_info.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
 
 namespace shinku {
 
-// With room for self before them, and for keywords or their names after.
+// With room for self before them, and for keywords or their names after. The caller fills them before it allocates.
 static Value* new_argument_slots(size_t count) {
-  ValueBuffer* buffer = new_value_buffer(count + 2);
+  ValueBuffer* buffer = new_value_buffer_to_fill(count + 2, count + 1);
   buffer->set_mark(Cell::scratch_mark);
+  buffer->slots()[0] = Value::nil();
   return buffer->slots();
 }
 
@@ -41,7 +43,7 @@ CallArguments CallArguments::with_keyword_hash() const {
 CallArguments make_arguments(Values positional, Hash* keywords) {
   auto count = static_cast<uint32_t>(positional.size());
   Value* slots = new_argument_slots(count);
-  std::ranges::copy(positional, slots + 1);
+  if (count != 0) std::memcpy(slots + 1, positional.data(), positional.size_bytes());
   if (!keywords || keywords->size() == 0) return {slots, {count}};
   slots[count + 1] = keywords;
   return {slots, {(count + 1) | CallInfo::keyword_hash}};

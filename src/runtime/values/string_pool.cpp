@@ -8,6 +8,7 @@
 #include "heap/collector.h"
 #include "heap/outside.h"
 #include "runtime/objects/shape.h"
+#include "runtime/threads/thread_state.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/string.h"
 
@@ -43,14 +44,14 @@ struct EntryEquality {
 class StringPool {
  public:
   String* find(String* text, uint32_t hash) {
-    std::lock_guard lock(mutex_);
+    auto lock = lock_if_parallel();
     auto found = entries_.find(PoolEntry{text, hash});
     return found == entries_.end() ? nullptr : found->string;
   }
 
   // Returns the String that is in the pool afterwards.
   String* add(String* string, uint32_t hash) {
-    std::lock_guard lock(mutex_);
+    auto lock = lock_if_parallel();
     size_t old_bucket_count = entries_.bucket_count();
     auto [entry, is_new] = entries_.insert({string, hash});
     if (is_new) recent_.push_back({string, hash});
@@ -79,6 +80,10 @@ class StringPool {
 
  private:
   static constexpr size_t bucket_bytes = sizeof(PoolEntry) + alignof(PoolEntry);
+
+  std::unique_lock<std::mutex> lock_if_parallel() {
+    return current.is_parallel ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  }
 
   std::mutex mutex_;
   tsl::robin_set<PoolEntry, EntryHash, EntryEquality> entries_{256};
