@@ -86,6 +86,7 @@ module Shinku
       def start_watching(option, argument)
         case option
         when "profile" then Profiler.start(argument)
+        when "profile-wall" then Profiler.start(argument, wall: true)
         when "profile-allocations" then Profiler.start(argument, allocations: true)
         when "profile-instructions" then InstructionProfile.start
         when "debugger" then Debugger.start(argument)

@@ -5,7 +5,7 @@ module Kernel
   module_function
 
   def exit(status = true) = Primitive.exit(status)
-  def exit!(status = false) = Primitive.exit_now(Primitive.exit_status(status))
+  def exit!(status = false) = Primitive.exit_at_once(Primitive.exit_status(status))
   def abort(message = Primitive.undefined) = Primitive.abort(message)
 
   def at_exit(&handler)
@@ -17,7 +17,7 @@ end
 
 module Process
   def self.exit(status = true) = Primitive.exit(status)
-  def self.exit!(status = false) = Primitive.exit_now(Primitive.exit_status(status))
+  def self.exit!(status = false) = Primitive.exit_at_once(Primitive.exit_status(status))
   def self.abort(message = Primitive.undefined) = Primitive.abort(message)
 end
 
@@ -79,6 +79,7 @@ rescue Exception => e
 end
 
 def Primitive.end_watchers(error)
+  Primitive.tell_process_watcher(:exit)
   Primitive.get_ivar(Kernel, :watcher_endings)&.reverse_each do |ending|
     ending.call
   rescue Exception => e

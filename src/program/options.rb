@@ -33,8 +33,9 @@ def Primitive.long_usage = <<~TEXT
                              Say where a literal that cannot change was made
     --debugger[=SOCKET]      Debug at the console, or wait for an editor on a
                              Unix socket
-    --profile[=FILE]         Show where the time goes; FILE.html is a flame
-                             graph, FILE.json for speedscope
+    --profile[=FILE]         Show where processor time goes; FILE.html is a
+                             flame graph, FILE.json for speedscope
+    --profile-wall[=FILE]    The same for wall time, with waiting
     --profile-allocations[=FILE], --profile-instructions
                              Count objects made, or bytecode run
     --compile FILE [-o OUT]  Write the file's bytecode, which runs without the
@@ -235,7 +236,7 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "jit-stress", "jit-stats", "jit-perf", "gc-verify", "gvl", "thread-stats", "thread-stress"
     options[name] = true
   when "gc-stress" then options[name] = equals.empty? ? 1 : Primitive.number_option(name, value, 1)
-  when "profile", "profile-allocations", "profile-instructions", "debugger"
+  when "profile", "profile-wall", "profile-allocations", "profile-instructions", "debugger"
     (options[:watchers] ||= {})[name] = value.empty? ? nil : value
     options[:features]["jit"] = false if name == "profile-instructions"
   when "compile", "pack" then options[:builder] = name

@@ -1,7 +1,10 @@
-// Shinku::Sampler, under lib/shinku/profiler.rb. It weighs stacks by nanoseconds or by allocations.
+// Shinku::Sampler, under lib/shinku/profiler/session.rb. It weighs stacks by allocations, or by nanoseconds of the
+// wall's clock or of each thread's own.
 //
-// A helper thread signals each running thread every 5 ms, and the handler adds that thread's stack to the tree.
-// A thread that waits gets no signal: it adds its stack when the wait is over.
+// A thread gets a signal every 5 ms of that clock, and the handler adds its stack to the tree. A thread that waits gets
+// none: for wall time, it adds its stack when the wait is over.
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -10,7 +13,6 @@
 #include <utility>
 
 #include "heap/collector.h"
-#include "heap/helper_thread.h"
 #include "heap/observer.h"
 #include "heap/waiting.h"
 #include "heap/world.h"
@@ -21,7 +23,9 @@
 #include "runtime/threads/thread.h"
 #include "runtime/threads/wait_observer.h"
 #include "runtime/values/array.h"
+#include "system/result.h"
 #include "tools/call_tree.h"
+#include "tools/sample_clock.h"
 
 namespace shinku {
 
@@ -29,15 +33,21 @@ namespace {
 
 using Kind = StackEntry::Kind;
 
-// On a virtual machine, waking the helper and delivering its signal take about 70 microseconds.
-constexpr std::chrono::nanoseconds interval = std::chrono::milliseconds(5);
+int64_t processor_now() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::nanoseconds(std::chrono::seconds(time.tv_sec)).count() + time.tv_nsec;
+}
 
 struct Session {
+  bool measures_wall;
   CallTree tree;
-  Deadline start = monotonic_now();
+  Deadline start = measures_wall ? monotonic_now() : -sample_interval.count();
   // These have no header yet when they are observed, so the next collection tells their classes.
   std::vector<std::pair<uint32_t, const Cell*>> unclassified;
   bool is_over = false;
+
+  [[nodiscard]] int64_t now() const { return measures_wall ? monotonic_now() : processor_now(); }
 };
 Session* session;
 std::atomic_flag is_locked;
@@ -79,25 +89,26 @@ void open_account(Deadline since) {
 }
 
 void on_tick(int /*number*/, siginfo_t* /*info*/, void* context) {
-  if (holds_lock || !current.thread || current_thread()->state != Thread::State::running) return;
+  if (holds_lock || !current.thread) return;
+  bool is_running = current_thread()->state == Thread::State::running;
   SessionLock lock;
-  if (!SessionLock::is_recording()) return;
+  if (!SessionLock::is_recording() || (session->measures_wall && !is_running)) return;
   const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   auto read = [&](int name) { return static_cast<uintptr_t>(registers[name]); };
-  Deadline now = monotonic_now();
-  open_account(now - interval.count());
+  int64_t now = session->now();
+  open_account(now - sample_interval.count());
   uint32_t node = add_own_stack(session->tree, {read(REG_RIP), read(REG_RSP), read(REG_RBP)});
-  if (heap::is_collecting()) node = session->tree.child_of(node, activity("(collecting garbage)"));
+  if (is_running && heap::is_collecting()) node = session->tree.child_of(node, activity("(collecting garbage)"));
   session->tree.add_weight(node, std::max<int64_t>(now - std::exchange(accounted_until, now), 0));
 }
 
 void after_wait(Deadline start) {
   SessionLock lock;
-  if (!SessionLock::is_recording()) return;
+  if (!SessionLock::is_recording() || !session->measures_wall) return;
   open_account(start);
   int64_t duration = std::max<int64_t>(monotonic_now() - std::max(start, accounted_until), 0);
   accounted_until += duration;
-  if ((unrecorded_waiting += duration) < interval.count()) return;
+  if ((unrecorded_waiting += duration) < sample_interval.count()) return;
   uint32_t node = session->tree.child_of(add_own_stack(session->tree, here()), activity("(waiting)"));
   session->tree.add_weight(node, std::exchange(unrecorded_waiting, 0));
 }
@@ -130,18 +141,6 @@ void trace_session(Tracer& tracer) {
   session->tree.trace(tracer);
 }
 
-[[gnu::no_sanitize("thread")]] void signal_if_running(ThreadState* state) {
-  const auto* thread = static_cast<Thread*>(state->thread);
-  if (thread && thread->state == Thread::State::running) tgkill(getpid(), thread->native_id, SIGPROF);
-}
-
-void tick(void* number) {
-  while (session_number == reinterpret_cast<uintptr_t>(number)) {
-    heap::for_each_thread(signal_if_running);
-    std::this_thread::sleep_for(interval);
-  }
-}
-
 // The handler stays, as a signal may still be on its way at the end.
 bool start_clock() {
   struct sigaction action {};
@@ -149,8 +148,8 @@ bool start_clock() {
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigfillset(&action.sa_mask);
   sigaction(SIGPROF, &action, nullptr);
-  if (!start_helper_thread("shinku-profiler", tick, reinterpret_cast<void*>(uintptr_t{session_number}))) return false;
-  wait_observer = after_wait;
+  if (!start_sample_clock(session->measures_wall)) return false;
+  if (session->measures_wall) wait_observer = after_wait;
   return true;
 }
 
@@ -166,37 +165,56 @@ void forget_session_in_child() {
   session = nullptr;
 }
 
-Value start(Value /*self*/, Value counts_allocations) {
+// The measure is :processor, :wall or :allocations. Primitive.tell_process_watcher calls the watcher.
+Value start(Value /*self*/, Value measure, Value watcher) {
+  bool counts_allocations = measure == "allocations"_sym;
   run_alone();
   if (session) return raise(classes.runtime_error, "the profiler is running already");
   jit::start_sampling();
   {
     SessionLock lock;
-    session = new Session;
+    session = new Session{measure == "wall"_sym};
     session_number++;
+    open_account(session->now());
   }
-  if (!session->tree.has_memory() || (!counts_allocations.is_truthy() && !start_clock())) {
+  if (!session->tree.has_memory() || (!counts_allocations && !start_clock())) {
     discard_session();
     return raise(classes.runtime_error, "the profiler got no memory or no thread");
   }
-  if (counts_allocations.is_truthy()) heap::set_allocation_observer(on_allocation);
+  if (counts_allocations) heap::set_allocation_observer(on_allocation);
+  set_ivar(classes.kernel, "process_watcher"_sym, watcher);
   return Value::nil();
 }
 
-// nil if it is not running.
 Value stop(Value /*self*/) {
   run_alone();
-  if (!session) return Value::nil();
+  set_ivar(classes.kernel, "process_watcher"_sym, Value::nil());
+  if (!session) return new_array();
   {
     SessionLock lock;
     session->is_over = true;
     session_number++;
   }
+  stop_sample_clock();
   wait_observer = nullptr;
   heap::set_allocation_observer(nullptr);
-  Array* described = describe_call_tree(session->tree);
+  // Describing walks the heap, which a child that ends at once is spared.
+  Array* described = session->tree.nodes().size() > 1 ? describe_call_tree(session->tree) : new_array();
   discard_session();
   return described;
+}
+
+// The descriptor of a file in memory that every write appends to, or nil.
+Value shared_file(Value /*self*/) {
+  int descriptor = memfd_create("shinku-profile", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (descriptor < 0) return Value::nil();
+  fcntl(descriptor, F_SETFL, O_APPEND);
+  return Value::fixnum(descriptor);
+}
+
+// Writing fails from then on, in every process.
+Value seal(Value /*self*/, ToInt descriptor) {
+  return result_or_errno(fcntl(static_cast<int>(descriptor), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW));
 }
 
 }  // namespace
@@ -207,6 +225,8 @@ EXTENSION("shinku/sampler") {
   pthread_atfork(nullptr, nullptr, forget_session_in_child);
   define_singleton_method(sampler, "start", start);
   define_singleton_method(sampler, "stop", stop);
+  define_singleton_method(sampler, "shared_file", shared_file);
+  define_singleton_method(sampler, "seal", seal);
   return success;
 }
 

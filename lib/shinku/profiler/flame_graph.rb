@@ -19,8 +19,9 @@ module Shinku
         indexes = Hash.new { |known, frame| known[frame] = known.size }
         nodes = []
         @profile.each_node { |node, above| nodes << [indexes[node.frame], above.size, node.weight] }
-        frames = indexes.keys.map { [_1.label, _1.path] }
-        { title: @profile.title, allocations: @profile.allocations?, frames:, nodes: }
+        frames = indexes.keys.map { [_1.label, _1.path, _1.library] }
+        processes = @profile.threads.to_h { [_1.frame.label, @profile.process_of(_1)] }.to_a
+        { title: @profile.title, measure: @profile.measure_name, processes:, frames:, nodes: }
       end
     end
   end

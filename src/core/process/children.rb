@@ -35,7 +35,9 @@ module Process
   class << self
     def _fork
       Primitive.raise(Ractor::IsolationError, "can not fork from non-main Ractors") if Primitive.other_ractor
-      Primitive.check_call(Primitive.fork_process, "fork(2)")
+      child = Primitive.check_call(Primitive.fork_process, "fork(2)")
+      Primitive.tell_process_watcher(:fork) if child == 0
+      child
     end
 
     def fork(&) = Primitive.fork(&)
@@ -74,6 +76,7 @@ module Process
     Primitive.boolean_argument(keeps_folder, :nochdir) unless keeps_folder.nil?
     Primitive.boolean_argument(keeps_streams, :noclose) unless keeps_streams.nil?
     Primitive.exit_now(0) if Primitive.check_call(Primitive.fork_process, "daemon") > 0
+    Primitive.tell_process_watcher(:daemon)
     Primitive.posix_setsid
     Primitive.posix_chdir("/") unless keeps_folder
     unless keeps_streams
@@ -87,6 +90,18 @@ module Kernel
   module_function
 
   def fork(&) = Primitive.fork(&)
+end
+
+# The profiler follows forks. Its failure must not become the program's.
+def Primitive.tell_process_watcher(event)
+  Primitive.get_ivar(Kernel, :process_watcher)&.call(event)
+rescue Exception => e
+  Primitive.report_exception(e)
+end
+
+def Primitive.exit_at_once(status)
+  Primitive.tell_process_watcher(:exit)
+  Primitive.exit_now(status)
 end
 
 def Primitive.fork

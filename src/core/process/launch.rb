@@ -5,7 +5,7 @@ module Kernel
   module_function
 
   def spawn(*arguments) = Primitive.with_plan(arguments) { |plan| Primitive.spawn_plan(plan) }
-  def exec(*arguments) = Primitive.with_plan(arguments) { |plan| Primitive.exec_plan(plan) }
+  def exec(*arguments) = Primitive.exec(arguments)
 
   def system(*arguments)
     options = Primitive.take_launch_options(arguments)
@@ -36,7 +36,14 @@ end
 
 module Process
   def self.spawn(*arguments) = Primitive.with_plan(arguments) { |plan| Primitive.spawn_plan(plan) }
-  def self.exec(*arguments) = Primitive.with_plan(arguments) { |plan| Primitive.exec_plan(plan) }
+  def self.exec(*arguments) = Primitive.exec(arguments)
+end
+
+def Primitive.exec(arguments)
+  Primitive.with_plan(arguments) do |plan|
+    Primitive.tell_process_watcher(:exec)
+    Primitive.exec_plan(plan)
+  end
 end
 
 def Primitive.hash_unless_text(value)

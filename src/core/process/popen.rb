@@ -28,7 +28,7 @@ end
 def Primitive.end_piped_child
   Primitive.flush_streams
 ensure
-  Primitive.exit_now(0)
+  Primitive.exit_at_once(0)
 end
 
 # With no command it forks, and returns nil in the child.

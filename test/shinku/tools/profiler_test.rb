@@ -17,9 +17,9 @@ end
 
 def share_under(shares, name) = shares.sum { |stack, share| stack.include?(name) ? share : 0 }
 
-def profiled(program, *options)
+def profiled(program, option = "--profile")
   with_temp_dir do |folder|
-    _, errors, status = run_ruby("--profile=#{folder}/p.json", *options, "-e", program)
+    _, errors, status = run_ruby("#{option}=#{folder}/p.json", "-e", program)
     yield "#{folder}/p.json", errors, status
   end
 end
@@ -49,7 +49,7 @@ test "it tells 70% from 30% in two inlined methods" do
   end
 end
 
-test "it sees waiting, collection, core methods, C extensions and other threads" do
+test "wall time has waiting, collection, core methods, C extensions and other threads" do
   program = <<~RUBY
     #{BUSY}
     require "zlib"
@@ -62,12 +62,44 @@ test "it sees waiting, collection, core methods, C extensions and other threads"
     busy(0.4) { 20_000.times { Zlib.adler32(part) } }
     Thread.new { Thread.current.name = "worker"; busy(0.2) { rand } }.join
   RUBY
-  profiled(program) do |path|
+  profiled(program, "--profile-wall") do |path|
     shares = shares_in(path)
     assert shares[["<main>", "Object#doze", "Kernel#sleep", "(waiting)"]] > 1, shares
     ["(collecting garbage)", "String#sum", "Zlib.adler32"].each { assert share_under(shares, _1) > 1, _1 }
     assert share_under(shares_in(path, "thread worker"), "Object#busy") > 80
   end
+end
+
+test "processor time leaves out idle threads, and has work that is done without the lock" do
+  program = <<~RUBY
+    #{BUSY}
+    require "zlib"
+    Thread.new { Thread.current.name = "idle"; sleep }
+    def doze = sleep(0.4)
+    text = Random.bytes(1_000_000)
+    doze
+    busy(0.3) { Zlib.deflate(text) }
+    busy(0.3) { 10.times { GC.start } }
+  RUBY
+  profiled(program) do |path|
+    shares = shares_in(path)
+    assert share_under(shares, "Object#doze") < 5
+    ["Zlib.deflate", "(collecting garbage)"].each { assert_in_delta 50, share_under(shares, _1), 25 }
+    totals = JSON.parse(File.read(path))["profiles"].to_h { _1.values_at("name", "endValue") }
+    assert totals.fetch("thread idle", 0) < totals["main thread"] / 10
+  end
+end
+
+test "with gems, the summary says what each takes, and lists the program's own methods" do
+  program = <<~RUBY
+    #{BUSY}
+    eval("def serve = busy(0.2) { 100_000.times { rand }; yield }", nil, "/x/gems/web-app-1.2-x86_64-linux/lib/a.rb")
+    eval("def _a_b__123456789_80 = 100_000.times { rand }", nil, "/x/views/posts/show.erb")
+    serve { _a_b__123456789_80 }
+  RUBY
+  _, errors, = run_ruby("--profile", "-e", program)
+  assert_match(/ gem\n.* s  web-app\n.*method of the program\n.*%  posts.show.erb  /m, errors)
+  refute errors.partition("of the program").last.include?("Object#serve")
 end
 
 test "with no file it prints the top methods and lines" do
@@ -87,9 +119,61 @@ test "a program that raises or is interrupted still writes its profile" do
   end
 end
 
-test "a forked child neither disturbs nor replaces the profile" do
-  profiled("#{BUSY}def child = busy(0.1) { rand }\nProcess.wait(fork { child })\nbusy(0.1) { rand }") do |path, errors|
-    assert_equal ["", 0], [errors, share_under(shares_in(path), "Object#child")]
+def children_in(path) = JSON.parse(File.read(path))["profiles"].map { _1["name"] }.grep(/of process \d+\z/)
+
+test "forked children are in their parent's profile, however they end" do
+  program = <<~RUBY
+    #{BUSY}
+    def child = busy(0.1) { rand }
+    def parent = busy(0.1) { rand }
+    parent
+    fork { child }
+    fork { child; exit!(0) }
+    fork { Process.wait(fork { child }); child; Process.kill(:TERM, $$); sleep }
+    fork { child; exec "true" }
+    (child; exit) unless fork
+    IO.popen("-") { _1 ? _1.read : child }
+    Process.waitall
+  RUBY
+  profiled(program) do |path, errors|
+    assert_equal ["", 0, ["p.json"]],
+                 [errors, share_under(shares_in(path), "Object#child"), Dir.children(File.dirname(path))]
+    assert_equal 7, children_in(path).size
+    children_in(path).each do |name|
+      assert share_under(shares_in(path, name), "Object#child") > 50
+      assert_equal 0, share_under(shares_in(path, name), "Object#parent")
+    end
+  end
+end
+
+def await_file(glob)
+  sleep 0.02 until (found = Dir.glob(glob).first)
+  found
+end
+
+test "a child that outlives its parent writes its own profile, and a daemon the one that was asked for" do
+  program = "#{BUSY}reader, writer = IO.pipe; fork { writer.close; reader.read; busy(0.1) { rand } }"
+  profiled(program) do |path|
+    own = await_file("#{File.dirname(path)}/p-*.json")
+    assert_equal ["main thread of process #{own[/(\d+)\.json/, 1]}"], children_in(own)
+    assert_equal [], children_in(path)
+  end
+  profiled("#{BUSY}Process.daemon(true, true); busy(0.1) { rand }") do |path|
+    assert share_under(shares_in(await_file(path)), "Object#busy") > 50
+  end
+end
+
+test "no sample's signal reaches a program that a child has become" do
+  profiled("200.times { Process.wait(fork { exec 'true' }); exit 1 unless $?.success? }") do |_, errors, status|
+    assert status.success?, errors
+  end
+end
+
+test "a profiled block follows a fork too" do
+  with_temp_dir do |folder|
+    program = "#{BUSY}Shinku::Profiler.profile(ARGV[0]) { Process.wait(fork { busy(0.1) { rand } }) }; fork { 1 }"
+    assert_equal ["", ""], run_ruby("-e", program, "#{folder}/p.json").first(2)
+    assert_equal [1, ["p.json"]], [children_in("#{folder}/p.json").size, Dir.children(folder)]
   end
 end
 
@@ -101,7 +185,7 @@ end
 
 test "a block can be profiled, and gives its value" do
   with_temp_dir do |folder|
-    assert_equal 0, Shinku::Profiler.profile("#{folder}/p.json") { sleep 0.05 }
+    assert_equal 0, Shinku::Profiler.profile("#{folder}/p.json", wall: true) { sleep 0.05 }
     assert share_under(shares_in("#{folder}/p.json"), "(waiting)") > 50
     assert_raises(RuntimeError, "the profiler is running already") do
       Shinku::Profiler.profile("#{folder}/p.txt") { Shinku::Profiler.profile { nil } }
