@@ -10,7 +10,7 @@ test "every primitive that the core library calls is defined" do
   native = sources("cpp")
   patterns = [/define_primitive\(\s*"(.+?)"/, /\bname == "(.+?)"/]
   defined = ruby.scan(/def Primitive\.(\w+[?!]?)/).flatten + patterns.flat_map { native.scan(it).flatten }
-  defined += native.scan(/SYSTEM_CALL\((\w+)\)/).map { "posix_#{it.first}" }
+  defined += native.scan(/(?:SYSTEM|FILE)_CALL\((\w+)\)/).map { "posix_#{it.first}" }
   called = ruby.scan(/Primitive\.(\w+[?!]?)/) + native.scan(/\b(?:call_ruby_)?primitive\(\s*"(.+?)"/)
   assert called.size > 1000
   assert_equal [], called.flatten.uniq - defined
