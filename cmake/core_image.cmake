@@ -20,7 +20,7 @@ add_custom_command(
 
 # Stored bytecode is good for every build that has the same compiler, which is known by all that goes into it.
 file(GLOB_RECURSE compiler_files CONFIGURE_DEPENDS src/text/* src/regexp/* src/bytecode/* src/compiler/*
-     src/core/binding/compile_source.* src/core/loader/stored_code.* gems.tsv)
+     src/loader/pipeline.* src/loader/stored_code.* gems.tsv)
 set(compiler_identity "${PROJECT_BINARY_DIR}/generated/compiler.identity")
 add_custom_command(
   OUTPUT "${compiler_identity}"
