@@ -62,6 +62,7 @@ include(cmake/library.cmake)
 add_program(shinku bin SOURCES src/main.cpp LIBRARIES ${folder_targets} core_image)
 add_dependencies(shinku library)
 target_link_options(shinku PRIVATE LINKER:--wrap=arc4random,--wrap=_dl_find_object)
+target_link_options(shinku PRIVATE LINKER:--build-id) # Native code is for the build that has this id.
 add_custom_command(TARGET shinku POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink shinku bin/ruby VERBATIM)
 include(cmake/extension_api.cmake)
 include(cmake/install.cmake)

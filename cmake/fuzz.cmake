@@ -5,7 +5,8 @@ if(NOT LIBFUZZER OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 set(parsers "src/(regexp/.*|text/(conversion/.*|transcode)|compiler/ripper/.*|core/(marshal/load|pack/.*\
-|string/format.*|time/(strftime|parse)|numeric/(parse|scanner))|loader/(stored_code|compiled_file))[.]cpp")
+|string/format.*|time/(strftime|parse)|numeric/(parse|scanner))|loader/(stored_code|compiled_file)\
+|jit/native/archive)[.]cpp")
 file(GLOB_RECURSE parser_sources RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cpp)
 list(FILTER parser_sources INCLUDE REGEX "${parsers}")
 add_library(covered_parsers OBJECT EXCLUDE_FROM_ALL ${parser_sources})

@@ -13,18 +13,23 @@ module Shinku
         -> { explaining_failure(&finish) if Process.pid == pid }
       end
 
-      # For --compile and --pack. The arguments may hold the options that start with --pack-.
+      # For --compile and --pack. The arguments may hold --native and the options that start with --pack-. The block
+      # gives the native code for a training and a script.
       def build(option, arguments)
         explaining_failure do
           is_listing, globs = take_pack_options(arguments) if option == "pack"
+          training = take_training(arguments)
           script, output = files_in(option, arguments)
           next Packer.new(script, output, **globs).list if is_listing
-          raise Error, "#{output} is the source: name another file with -o" if File.identical?(script, output)
 
+          refuse_overwriting(output, source: script, training:)
           refuse_compiled(script) if option == "compile"
           Shinku.check_writable(output)
           source = File.binread(script).force_encoding(Encoding::UTF_8)
-          option == "pack" ? Packer.new(script, output, **globs).pack : compile(source, script, output)
+          native_code = training ? yield(training, script) : ""
+          next compile(source, script, output, native_code) if option == "compile"
+
+          Packer.new(script, output, **globs).pack(native_code, training)
         end
       end
 
@@ -55,6 +60,14 @@ module Shinku
         [arguments.delete("--pack-list"), globs]
       end
 
+      def take_training(arguments)
+        given, rest = arguments.partition { _1.match?(/\A--native(=|\z)/) }
+        arguments.replace(rest)
+        raise Error, "--native needs a file from --train: --native=FILE" if given.intersect?(%w[--native --native=])
+
+        given.last&.delete_prefix("--native=")
+      end
+
       def files_in(option, arguments)
         _, output = arguments.slice!(arguments.index("-o"), 2) if arguments[...-1].include?("-o")
         raise Error, "usage: shinku --#{option} FILE [-o OUTPUT]" if arguments.size != 1 || arguments == ["-o"]
@@ -63,13 +76,18 @@ module Shinku
         [script, output || "#{script.delete_suffix(File.extname(script))}#{".rbc" if option == "compile"}"]
       end
 
+      def refuse_overwriting(output, **inputs)
+        role, = inputs.find { |_, path| path && File.identical?(path, output) }
+        raise Error, "#{output} is the #{role}: name another file with -o" if role
+      end
+
       def refuse_compiled(path)
         raise Error, "#{path} is compiled: name its source" if path.end_with?(".rbc")
       end
 
-      def compile(source, script, output)
+      def compile(source, script, output, native_code)
         require "shinku/compiler"
-        bytes = Compiler.compiled_file(source, script)
+        bytes = Compiler.compiled_file(source, script, native_code)
         Shinku.replace_file(output) { _1.write(bytes) }
       end
 

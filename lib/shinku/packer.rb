@@ -34,12 +34,15 @@ module Shinku
       @progress = Progress.new
     end
 
-    def pack
+    # The training itself is left out, as it has paths of this machine.
+    def pack(native_code = "", training = nil)
+      @training = training
       @progress.start("Finding the files")
       bundle = add_program
       add_library
       # Rails and Rake look for their files in the current folder.
       @archive.add_text("#{ROOT}/start", [main, (APP if @is_rails), *bundle.load_path].join("\0"))
+      @archive.add_text("#{ROOT}/native", native_code) unless native_code.empty?
       precompile
       libraries = Libraries.new(@archive)
       libraries.link { @progress.say _1 }
@@ -83,8 +86,9 @@ module Shinku
       selection = selection_of(@folder)
       @archive.add_folder(APP, @folder) do |source|
         next false if source == @script
+        next true if [@output, *@training].any? { File.identical?(source, _1) }
 
-        File.identical?(source, @output) || bundle.installed_in?(source) || selection.leave_out?(source)
+        bundle.installed_in?(source) || selection.leave_out?(source)
       end
       @archive.add_file(main, @script)
       bundle

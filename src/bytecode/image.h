@@ -176,6 +176,7 @@ struct UnitImage {
   static constexpr uint32_t expected_magic = 0x554b4853;  // "SHKU"
   uint32_t magic;
   uint32_t byte_count;  // With the padding.
+  uint64_t digest;      // Of all that decides how it runs, so neither its path nor its lines.
   Slice<char> path;
   Slice<NameImage> names;
   Slice<LiteralImage> literals;

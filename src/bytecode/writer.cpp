@@ -1,6 +1,9 @@
 // Lays out an image: each table of fixed-size records first, then what their slices point to.
 #include "bytecode/writer.h"
 
+#include <xxhash.h>
+
+#include <array>
 #include <cstring>
 #include <span>
 
@@ -98,9 +101,39 @@ uint32_t UnitWriter::add_function() {
   return functions_.size() - 1;
 }
 
+uint64_t UnitWriter::digest(std::string_view path) const {
+  uint64_t digest = 0;
+  auto add = [&](const auto& items) {
+    digest = XXH3_64bits_withSeed(items.data(), std::span(items).size_bytes(), digest);
+  };
+  auto add_numbers = [&](auto... numbers) { add(std::array{static_cast<uint64_t>(numbers)...}); };
+  for (const auto& [text, encoding] : names_) {
+    digest += static_cast<uint64_t>(encoding);
+    add(text);
+  }
+  for (const LiteralDraft& literal : literals_) {
+    add_numbers(literal.kind, literal.bits, literal.flags);
+    if (literal.kind == LiteralKind::string && literal.bytes == path) continue;  // As __FILE__ is.
+    add_numbers(literal.encoding);
+    add(literal.bytes);
+    add(literal.elements);
+  }
+  for (const FunctionDraft& function : functions_) {
+    const FunctionImage& image = function.image;
+    add_numbers(image.parent, image.kind, image.flags, image.register_count, image.local_count, image.env_slot_count,
+                image.parameters.required, image.parameters.optional, image.parameters.post, image.parameters.flags);
+    add(function.code);
+    for (const KeywordImage& keyword : function.keywords) add_numbers(keyword.name, keyword.required);
+    for (const HandlerImage& each : function.handlers)
+      add_numbers(each.start, each.end, each.target, each.register_index, each.kind);
+  }
+  return digest;
+}
+
 std::vector<uint8_t> UnitWriter::write(std::string_view path) const {
   Layout layout;
   layout.reserve(sizeof(UnitImage), image_alignment);
+  layout.at<UnitImage>(0).digest = digest(path);
   layout.fill_slice(offsetof(UnitImage, path), path);
 
   size_t offset = layout.reserve_slice<NameImage>(offsetof(UnitImage, names), names_.size());

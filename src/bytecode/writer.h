@@ -42,6 +42,8 @@ class UnitWriter {
   [[nodiscard]] std::vector<uint8_t> write(std::string_view path) const;
 
  private:
+  [[nodiscard]] uint64_t digest(std::string_view path) const;
+
   std::vector<std::pair<std::string, EncodingId>> names_;
   std::vector<LiteralDraft> literals_;
   std::deque<FunctionDraft> functions_;

@@ -29,11 +29,6 @@ void ensure_history(const CallPoint& point) {
   store_site(point.function, point.site.index + 1, history);
 }
 
-void give_up_caching(const CallPoint& point) {
-  ensure_history(point);
-  point.cache().history->set_flag(CallCache::megamorphic_flag);
-}
-
 void remember(const CallPoint& point, CallRecord* record) {
   CallCache& cache = point.cache();
   if (cache.latest && cache.latest->is_valid()) ensure_history(point);
@@ -236,6 +231,22 @@ bool is_cacheable(const CallPoint& point, const CallRecord* record) {
                    point.flags.has(CallFlags::splat | CallFlags::keyword_hash);
   if (!takes_any && point.count != (takes_one ? 1 : 0)) return false;
   return point.flags.has(CallFlags::super_call) || is_visible(record->method, {.flags = point.flags.bits});
+}
+
+void give_up_caching(const CallPoint& point) {
+  ensure_history(point);
+  point.cache().history->set_flag(CallCache::megamorphic_flag);
+}
+
+void expect_receiver(const CallPoint& point, uint32_t shape_id, const Method* running) {
+  bool is_super = point.flags.has(CallFlags::super_call);
+  if (is_super && (!running || !running->defined_in || running->defined_in->is_refinement() ||
+                   !has_ancestor(shape_at(shape_id).klass, running->defined_in)))
+    return;
+  const Method* after = is_super ? running : point.caller();
+  if (find_cached(point.cache(), shape_id, after)) return;
+  CallRecord* record = record_for_shape(shape_id, is_super ? running->original_name : point.name(), after);
+  if (is_cacheable(point, record)) remember(point, record);
 }
 
 bool is_megamorphic(const CallCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }

@@ -29,6 +29,10 @@ CallPoint call_point_at(Function* function, const Code* pc);
 // Whether every call from this site to this shape may go straight to the record's method.
 bool is_cacheable(const CallPoint& point, const CallRecord* record);
 bool is_megamorphic(const CallCache& cache);
+// The site becomes megamorphic.
+void give_up_caching(const CallPoint& point);
+// As if a call had had such a receiver. A super needs the method that is running.
+void expect_receiver(const CallPoint& point, uint32_t shape_id, const Method* running);
 
 // slots holds the receiver and the arguments as the instruction has them. context and self are the caller's.
 Value call_at(const CallPoint& point, Value* slots, Block* block, Context* context, Value self);

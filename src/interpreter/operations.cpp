@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "runtime/calls/block.h"
+#include "runtime/calls/builtin.h"
 #include "runtime/errors/errors.h"
+#include "runtime/modules/constants.h"
 #include "runtime/modules/module.h"
 #include "runtime/modules/recent_constants.h"
 #include "runtime/objects/coerce.h"
@@ -112,7 +114,7 @@ Value cached_constant(Function* function, const Code* pc, Value key, Lookup look
   if (cache && cache->key.is_undefined() && !other_ractor()) cache = cache->value.as<ConstantCache>();
   if (cache && cache->key == key && cache->watchpoint->is_valid()) return cache->value;
   Symbol name = name_at(function, pc);
-  bool varies = cache && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
+  bool varies = cache && !cache->key.is_nil() && (cache->key != key || cache->has(ConstantCache::varying_key_flag));
   if (ConstantCache* recent = varies && !ractors_exist ? recent_constant(key, name) : nullptr) {
     if (!cache->has(ConstantCache::varying_key_flag)) store_site(function, site_at(pc), recent);
     return recent->value;
@@ -130,6 +132,76 @@ Value cached_constant(Function* function, const Code* pc, Value key, Lookup look
 }
 
 }  // namespace
+
+static bool is_made_quietly(const UnitImage* unit, uint32_t index) {
+  const LiteralImage& literal = unit->literals[index];
+  return literal.kind != LiteralKind::rational && literal.kind != LiteralKind::imaginary &&
+         std::ranges::all_of(literal.elements, [&](uint32_t element) {
+           const LiteralImage& end = unit->literals[element];
+           if (literal.kind == LiteralKind::range) return end.kind == LiteralKind::immediate && (end.bits & 1) != 0;
+           return is_made_quietly(unit, element);
+         });
+}
+
+bool can_fill_quietly(const Function* function, const Code* pc) {
+  return opcode_at(pc) != Opcode::load_literal ||
+         is_made_quietly(function->unit->image, find_operand<LiteralIndex>(pc)->index);
+}
+
+void fill_quietly(Function* function, const Code* pc) {
+  if (!function->sites[site_at(pc)].is_false() || !can_fill_quietly(function, pc)) return;
+  auto fill = [&](Value value) { store_site(function, site_at(pc), value); };
+  switch (opcode_at(pc)) {
+    case Opcode::load_literal:
+      if (load_literal_at(function, pc).is_unwind()) end_unwinding();
+      return;
+    case Opcode::new_string: return static_cast<void>(new_string_at(function, pc));
+    case Opcode::make_block:
+    case Opcode::load_function: return static_cast<void>(child_function_at(function, pc));
+    case Opcode::get_global:
+    case Opcode::set_global: return fill(global_named(name_at(function, pc)));
+    case Opcode::primitive:
+    case Opcode::primitive_with_block: return fill(find_primitive(name_at(function, pc)));
+    case Opcode::get_constant:
+    case Opcode::get_scoped_constant:
+      return fill(new_constant_cache(heap::allocate<Watchpoint>(CellType::watchpoint), Value::nil(), Value::nil()));
+    default: return;
+  }
+}
+
+ConstantCache* settle_constant_at(Function* function, const Code* pc, Value key) {
+  Symbol name = name_at(function, pc);
+  Watchpoint* watchpoint = constant_watchpoint(name);
+  Value value = ractors_exist ? Value::undefined() : settled_constant(key, name);
+  if (value.is_undefined()) return nullptr;
+  ConstantCache* cache = new_constant_cache(watchpoint, key, value);
+  auto* earlier = function->sites[site_at(pc)].as<ConstantCache>();
+  bool is_outdated = !earlier || (!earlier->watchpoint->is_valid() && !earlier->has(ConstantCache::varying_key_flag));
+  if (is_outdated) store_site(function, site_at(pc), cache);
+  return cache;
+}
+
+void expect_self(Function* function, const Code* pc, uint32_t shape_id) {
+  if (shape_id == 0) return remember_access(function, site_at(pc), IvarAccess());
+  if (find_access(cache_at<IvarCache>(function->sites, IvarSite{site_at(pc)}), shape_id)) return;
+  bool reads = opcode_at(pc) == Opcode::get_ivar;
+  const Shape& shape = shape_at(shape_id);
+  // Only an Object has slots.
+  if (!reads && shape.layout == empty_layout(0) && shape.klass->allocator != allocate_object) return;
+  IvarAccess access = (reads ? IvarAccess::for_reading : IvarAccess::for_writing)(shape_id, ivar_name_at(function, pc));
+  if (access) remember_access(function, site_at(pc), access);
+}
+
+std::vector<IvarAccess> accesses_in(const IvarCache& cache) {
+  std::vector<IvarAccess> accesses;
+  for (size_t index = 0; index < (cache.history ? site_history_size : 1); index++) {
+    IvarAccess access = cache.history ? IvarAccess(cache.history->slots()[index].bits()) : cache.latest;
+    if (access && shape_at(access.shape_id()).klass) accesses.push_back(access);
+  }
+  return accesses;
+}
+
+bool is_megamorphic(const IvarCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
 
 Value load_literal_at(Function* function, const Code* pc) {
   return find_or_fill(function, site_at(pc),

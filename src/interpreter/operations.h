@@ -2,6 +2,8 @@
 // takes plain words.
 #pragma once
 
+#include <vector>
+
 #include "runtime/calls/frame.h"
 #include "runtime/calls/sites.h"
 #include "runtime/modules/variables.h"
@@ -22,6 +24,20 @@ Value get_scoped_constant_at(Function* function, const Code* pc, Value scope);
 Value to_block_at(Function* function, const Code* pc, Value value, Context* context);
 // Which case_target applies, as a fixnum: one more than the last if none does.
 Value switch_index_at(Function* function, const Code* pc, Value value);
+
+// These fill a site as running its instruction would, but run no Ruby.
+// False for a literal that takes some to make.
+bool can_fill_quietly(const Function* function, const Code* pc);
+// For a literal, a block, a global or a primitive. A constant's site only notes that it was reached.
+void fill_quietly(Function* function, const Code* pc);
+// A new cache, or null if the lookup takes more than that. The key is the Cref or the Module.
+ConstantCache* settle_constant_at(Function* function, const Code* pc, Value key);
+// For an instance variable. With a shape id of zero, the site becomes megamorphic.
+void expect_self(Function* function, const Code* pc, uint32_t shape_id);
+
+// The shapes that an instance variable's site has seen.
+std::vector<IvarAccess> accesses_in(const IvarCache& cache);
+bool is_megamorphic(const IvarCache& cache);
 
 // The scope that decides what a constant's name means.
 Cref* constant_scope_of(Cref* cref);

@@ -35,6 +35,8 @@ struct MachineCode {
   std::vector<Call> calls;  // Those that may run Ruby, in order.
   ExitTable exits;
   OriginTable origins;
+  std::vector<Reference> references;  // Only of portable code.
+  std::vector<Reference> exit_references;
 };
 
 // It may run on any thread.

@@ -8,6 +8,7 @@
 #include "jit/code_memory.h"
 #include "jit/compile_queue.h"
 #include "jit/entries.h"
+#include "jit/native/record.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
 #include "runtime/hooks.h"
@@ -56,10 +57,13 @@ bool has_loop(const Function* function) {
 
 }  // namespace
 
-CompiledCode* CompiledCode::create(Tiers* tiers, Site entry) {
+uint64_t key_of(Site site) { return native::key_of(site.first) ^ site.second * 0xd6e8feb86659fd93; }
+
+CompiledCode* CompiledCode::create(Tiers* tiers, const Occasion& occasion) {
   CompiledCode* code = Native::create(hidden_class);
-  code->function.set(code, entry.first);
-  code->entry_pc = entry.second;
+  code->function.set(code, occasion.function);
+  code->entry_pc = occasion.pc;
+  code->expected_callee = occasion.callee;
   code->tiers.set(code, tiers);
   code->references.set(code, new_array());
   code->handle_index = unused_handle_index();
@@ -91,9 +95,35 @@ void CompiledCode::depend_on(Watchpoint* watchpoint) {
   watchpoint->add_dependent(handle);
 }
 
+const GeneralCall* CompiledCode::add_general_call(const CallPoint& point, uint32_t info, const ShapeSets& sets) {
+  return &general_calls.emplace_front(GeneralCall{point.name(), {info}, point.caller(), sets, point});
+}
+
+KeySite* CompiledCode::add_key_site(Value key) {
+  KeySite* site = &key_sites.emplace_front();
+  if (key.is_cell()) site->code = builtin_hash(key);
+  return site;
+}
+
+// Replacing code takes time in proportion to its size, and native code has no profile at hand to start from.
+void CompiledCode::allow_exits() {
+  constexpr size_t bytes_per_exit = 256;
+  constexpr size_t bytes_per_native_exit = 16;
+  constexpr size_t without_jit = 10'000;  // No better code is to come.
+  size_t usual = std::max<size_t>(10, memory.size() / (is_native ? bytes_per_native_exit : bytes_per_exit));
+  size_t doublings = std::clamp((tiers->find({function, entry_pc})->compile_count - 1) / 2, 0, 10);
+  exits_left = (options.stress ? 2 : options.is_enabled ? usual : std::max(usual, without_jit)) << doublings;
+  unwindings_left = options.stress ? exits_left : std::max(exits_left, 100U << doublings);
+}
+
 bool CompiledCode::install() {
   std::shared_ptr<Job> finished = std::move(job);
-  MachineCode& code = finished->code;
+  if (!install(finished->code)) return false;
+  report_compilation(this, *finished);
+  return true;
+}
+
+bool CompiledCode::install(MachineCode& code) {
   if (is_invalid || code.bytes.empty()) return false;
   heap::StoppedWorld stopped;  // Its page is not executable meanwhile.
   memory = code_memory::add(code.bytes, code.links);
@@ -106,7 +136,8 @@ bool CompiledCode::install() {
   exits.words.shrink_to_fit();
   exits.constants.shrink_to_fit();
   origins = std::move(code.origins);
-  report_installation(this, *finished);
+  allow_exits();
+  report_installation(this);
   return true;
 }
 
@@ -115,9 +146,10 @@ void CompiledCode::retire() {
   Tiers::Version* version = tiers->find({function, entry_pc});
   if (version->code != this) return;
   version->code = nullptr;
+  version->has_native_failed |= is_native && (exits_left == 0 || unwindings_left == 0);
   point_known_calls_at(*version, nullptr);
   for (Site site : failed_sites) {
-    uint8_t& count = tiers->failures[site];
+    uint8_t& count = tiers->failures[key_of(site)];
     count = std::min(count + 1, UINT8_MAX);
   }
   if (function->entry == entry()) function->entry = interpreting_entry(function);

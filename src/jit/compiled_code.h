@@ -10,6 +10,7 @@
 #include "interpreter/calls.h"
 #include "jit/back_end.h"
 #include "jit/general_call.h"
+#include "jit/occasion.h"
 #include "runtime/values/hash.h"
 
 namespace shinku::jit {
@@ -19,11 +20,10 @@ struct Tiers;
 
 // An instruction of some function.
 using Site = std::pair<Function*, uint32_t>;
-// Stands for a function's start, where a Site says how code is entered.
-constexpr uint32_t by_call = no_index;
-
 // Stands for the call there, where a Site says what has failed: it often unwinds.
 inline Site unwinding_at(Site call) { return {call.first, call.second | 1U << 31}; }
+// The same in every process.
+uint64_t key_of(Site site);
 
 struct CompiledCode : Native<CompiledCode> {
   static constexpr Guard guard = Guard::none;
@@ -37,6 +37,7 @@ struct CompiledCode : Native<CompiledCode> {
   Graph::Callee expected_callee = Graph::Callee::method;
   bool is_invalid = false;
   bool is_second_tier = false;
+  bool is_native = false;  // It was linked from an archive.
 
   std::shared_ptr<Job> job;  // Until it is installed.
   std::span<uint8_t> memory;
@@ -56,7 +57,7 @@ struct CompiledCode : Native<CompiledCode> {
   std::atomic<uint32_t> sample_count = 0;  // See tier_up.h.
   std::atomic<std::clock_t> time_of_first_sample = 0;
 
-  static CompiledCode* create(Tiers* tiers, Site entry);
+  static CompiledCode* create(Tiers* tiers, const Occasion& occasion);
   static CompiledCode* of_frame(const uint64_t* frame_pointer) {
     return std::bit_cast<CompiledCode*>(*(frame_pointer - code_word));
   }
@@ -67,10 +68,17 @@ struct CompiledCode : Native<CompiledCode> {
   [[nodiscard]] Entry entry() const { return reinterpret_cast<Entry>(memory.data()); }
   void keep(Value value);
   void depend_on(Watchpoint* watchpoint);
-  // Takes the job's result. False if it cannot be used.
+  const GeneralCall* add_general_call(const CallPoint& point, uint32_t info, const ShapeSets& sets);
+  // For a Symbol or a frozen String.
+  KeySite* add_key_site(Value key);
+  // These are false if the code cannot be used. The first takes the job's result.
   bool install();
+  bool install(MachineCode& code);
   // Nothing enters it any more. Frames that are in it go on.
   void retire();
+
+ private:
+  void allow_exits();
 };
 
 // What the JIT knows of one function. An iterator is compiled once for each block that it is hot with, and those
@@ -85,15 +93,20 @@ struct Tiers : Native<Tiers> {
     Entry call_entry = nullptr;  // For compiled callers that know the block which an iterator gets.
     uint16_t sample_count = 0;
     uint16_t compile_count = 0;
+    uint8_t link_count = 0;  // The tries at native code.
+    bool has_native_failed = false;
   };
   Field<Function*> function;
   std::atomic<Version*> newest;  // The list is read without the global lock.
-  // How many versions have been retired with an exit here.
-  std::map<Site, uint8_t> failures;
+  // How many versions have been retired with an exit here, by the Site's key.
+  std::map<uint64_t, uint8_t> failures;
   bool is_iterator = false;
-  bool is_hot = false;  // Its versions go to the second tier.
+  bool is_next_sample_early = false;  // It is only for another try at native code.
+  bool is_hot = false;                // Its versions go to the second tier.
 
   static Tiers* of(Function* function);
+  // Those that its version belongs to.
+  static Tiers* of(const Occasion& occasion) { return of(occasion.block ? occasion.block : occasion.function); }
   ~Tiers() { delete newest; }
   void trace(Tracer& tracer);
 

@@ -9,6 +9,7 @@ namespace shinku::jit {
 
 struct CompiledCode;
 struct Job;
+struct Occasion;
 
 struct Options {
   bool is_enabled;
@@ -26,6 +27,7 @@ extern Options options;
 struct Statistics {
   uint64_t functions;
   uint64_t loops;
+  uint64_t loaded;
   uint64_t second_tier;
   uint64_t code_bytes;
   uint64_t exit_table_bytes;
@@ -38,7 +40,12 @@ struct Statistics {
 extern Statistics statistics;
 
 bool is_dumped(const Function* function);
-void report_installation(const CompiledCode* code, const Job& job);
+void report_installation(const CompiledCode* code);
+void report_compilation(const CompiledCode* code, const Job& job);
+// In these two, there is no problem if all went well.
+void report_linking(const Occasion& occasion, const char* problem);
+void report_training(const Occasion& occasion, const char* problem);
+void report_code_of_other_build();
 void report_exit(Function* function, uint32_t pc, bool is_failure);
 
 }  // namespace shinku::jit

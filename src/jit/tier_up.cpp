@@ -54,7 +54,7 @@ bool shinku_consider_tier_up(const uint64_t* frame_pointer) {
   if (earlier == 0) code->time_of_first_sample = std::clock();
   if (earlier >= (options.stress ? stress_samples : hot_samples)) {
     code->sample_count = 0;
-    if (std::clock() - code->time_of_first_sample < hot_window) promote(code);
+    if (std::clock() - code->time_of_first_sample < hot_window && options.is_enabled) promote(code);
   }
   return code->is_invalid;
 }

@@ -6,9 +6,14 @@
 #include <algorithm>
 #include <chrono>
 
+#include "interpreter/operations.h"
 #include "jit/builder/build.h"
 #include "jit/compile_queue.h"
 #include "jit/entries.h"
+#include "jit/native/library.h"
+#include "jit/native/linking.h"
+#include "jit/native/profile.h"
+#include "jit/native/training.h"
 #include "jit/precompile.h"
 #include "jit/reports.h"
 #include "jit/sampling.h"
@@ -30,7 +35,10 @@ constexpr int32_t budget_while_compiling = 50;
 constexpr uint16_t patient_compile_count = 8;
 constexpr size_t builder_stack_bytes = size_t{96} << 10;
 
-int32_t usual_budget() { return options.stress ? stress_budget : hot_budget; }
+// Training samples more often, so that it meets what a longer run would find hot. It compiles no sooner for that.
+int samples_per_budget() { return native::is_training() && !options.stress ? 10 : 1; }
+
+int32_t usual_budget() { return options.stress ? stress_budget : hot_budget / samples_per_budget(); }
 
 // Its hot block would be inlined, so a function need not be called often itself.
 void warm_enclosing_function(Function* block) {
@@ -39,22 +47,21 @@ void warm_enclosing_function(Function* block) {
   enclosing->budget = std::min(enclosing->budget, 0);
 }
 
-void start_compiling(Tiers* tiers, Tiers::Version& version, Graph::Callee callee, Function* block,
-                     bool is_requested = false) {
+void start_compiling(Tiers::Version& version, const Occasion& occasion, bool is_requested = false) {
   auto start = std::chrono::steady_clock::now();
-  CompiledCode* code = CompiledCode::create(tiers, version.entry);
-  code->expected_callee = callee;
-  code->exits_left = (options.stress ? 2U : 10U) << std::min<int>(version.compile_count / 2, 10);
-  code->unwindings_left = code->exits_left * (options.stress ? 1 : 10);
+  Tiers* tiers = Tiers::of(occasion);
+  native::restore_tiers(tiers);
+  CompiledCode* code = CompiledCode::create(tiers, occasion);
   code->job = std::make_shared<Job>();
   code->job->owner = code;
   code->job->graph->records_origins = options.dumps_anything() || has_sampled();
   code->depend_on(untraced_watchpoint());
-  if (Watchpoint* serial = serial_watchpoint()) code->depend_on(serial);
+  Watchpoint* serial = serial_watchpoint();
+  if (serial) code->depend_on(serial);
   // Stress must try both kinds on code that runs only a few times.
   code->is_second_tier = tiers->is_hot || (options.stress && code->handle_index % 2 == 0);
   bool includes_unreached = is_requested || version.compile_count >= patient_compile_count;
-  build_graph(*code->job->graph, {code, block, includes_unreached, code->is_second_tier});
+  build_graph(*code->job->graph, {code, occasion, includes_unreached, !serial});
   code->job->is_dumped = std::ranges::any_of(code->job->graph->origins, is_dumped, &Origin::function);
   heap::write_barrier(tiers, Value(code).bits());
   version.code = code;
@@ -74,22 +81,31 @@ bool is_worth_compiling(Tiers::Version& version, const Function* block) {
   int doublings = std::clamp(version.compile_count - 2 * patient_compile_count, 0, 15);
   version.sample_count = std::min(version.sample_count + 1, UINT16_MAX);
   // One sample of an iterator may be any of its blocks.
-  return has_room_to_build() && !is_backlogged() && untraced_watchpoint() &&
-         version.sample_count >= (block ? 2 : 1 << doublings) && version.sample_count >= 1 << doublings;
+  return !is_backlogged() && untraced_watchpoint() &&
+         version.sample_count / samples_per_budget() >= std::max(block ? 2 : 1, 1 << doublings);
+}
+
+Occasion occasion_in(Context* context, Site entry, Graph::Callee callee) {
+  return {entry.first, entry.second, callee, nullptr, constant_scope_of(context->cref), nullptr, context->method};
 }
 
 // The code for this way in, if it is ready. Otherwise it brings that nearer.
-CompiledCode* take_sample(Site entry, Graph::Callee callee, const Block* passed) {
+CompiledCode* take_sample(Occasion occasion, const Block* passed, bool is_first) {
   RuntimeLock lock;
-  Function* function = entry.first;
+  Function* function = occasion.function;
   function->budget = usual_budget();
   if (!can_compile(function)) return nullptr;
-  Function* block = Tiers::of(function)->is_iterator ? specializing_block(passed) : nullptr;
-  Tiers* tiers = Tiers::of(block ? block : function);
-  Tiers::Version& version = tiers->find_or_add(entry);
-  if (!version.code && is_worth_compiling(version, block)) {
-    if (version.compile_count == 0) warm_enclosing_function(function);
-    start_compiling(tiers, version, callee, block);
+  bool is_early = std::exchange(Tiers::of(function)->is_next_sample_early, false) || is_first;
+  occasion.block = Tiers::of(function)->is_iterator ? specializing_block(passed) : nullptr;
+  if (occasion.block) occasion.block_scope = constant_scope_of(passed->context->cref);
+  Tiers::Version& version = Tiers::of(occasion)->find_or_add({function, occasion.pc});
+  if (native::is_training()) native::note_occasion(occasion);
+  if (!version.code && has_room_to_build()) {
+    native::try_linking(version, occasion);
+    if (!version.code && !is_early && options.is_enabled && is_worth_compiling(version, occasion.block)) {
+      if (version.compile_count == 0) warm_enclosing_function(function);
+      start_compiling(version, occasion);
+    }
   }
   CompiledCode* code = version.code;
   if (!code) return nullptr;
@@ -98,15 +114,18 @@ CompiledCode* take_sample(Site entry, Graph::Callee callee, const Block* passed)
     return nullptr;
   }
   if (code->job && !code->install()) version.code = nullptr;
-  return version.code && code->expected_callee == callee ? code : nullptr;
+  return version.code && code->expected_callee == occasion.callee ? code : nullptr;
 }
 
-// False until the function has used up a budget, since it also starts with none.
-bool has_warmed_up(Function* function) {
-  if (options.is_enabled && function->has(Function::counted_flag)) return true;
+// A function starts with no budget. Only native code is worth looking for then.
+enum class Sample : uint8_t { none, first, later };
+
+Sample next_sample(Function* function) {
+  bool is_first = !function->has(Function::counted_flag);
+  if (!is_first && (options.is_enabled || native::has_archives() || native::is_training())) return Sample::later;
   function->add_flag_as_reader(Function::counted_flag);
   function->budget = usual_budget();
-  return false;
+  return is_first && native::may_have_code(function) ? Sample::first : Sample::none;
 }
 
 }  // namespace
@@ -120,7 +139,7 @@ bool compile_now(Function* function, bool is_block) {
   if (version.code && !version.code->job && version.code->is_second_tier) return true;
   if (!has_room_to_build()) return false;
   tiers->is_hot = true;
-  start_compiling(tiers, version, is_block ? Graph::Callee::lambda : Graph::Callee::method, nullptr, true);
+  start_compiling(version, {function, by_call, is_block ? Graph::Callee::lambda : Graph::Callee::method}, true);
   if (!version.code->install()) version.code = nullptr;
   if (version.code) point_calls_at(function, version.code);
   return version.code != nullptr;
@@ -130,9 +149,13 @@ bool compile_now(Function* function, bool is_block) {
 
 bool consider_compiling(Function* function, Cell* callee, Block* block) {
   using namespace jit;
-  if (!has_warmed_up(function)) return false;
+  Sample sample = next_sample(function);
+  if (sample == Sample::none) return false;
   RuntimeLock lock;
-  CompiledCode* code = take_sample({function, by_call}, kind_of_callee(callee), block);
+  Context* context =
+      callee->type == CellType::method ? static_cast<Method*>(callee) : static_cast<Block*>(callee)->context;
+  CompiledCode* code =
+      take_sample(occasion_in(context, {function, by_call}, kind_of_callee(callee)), block, sample == Sample::first);
   if (code) point_calls_at(function, code);
   return code != nullptr;
 }
@@ -142,7 +165,10 @@ LoopOutcome consider_compiling_loop(Frame* frame) {
   Function* function = frame->function;
   Site header{function, frame->pc - function->code};
   Graph::Callee callee = (frame->flags & Frame::lambda_flag) != 0 ? Graph::Callee::lambda : Graph::Callee::proc;
-  CompiledCode* code = has_warmed_up(function) ? take_sample(header, callee, frame->passed_block) : nullptr;
+  Sample sample = next_sample(function);
+  CompiledCode* code = sample == Sample::none ? nullptr
+                                              : take_sample(occasion_in(frame->context, header, callee),
+                                                            frame->passed_block, sample == Sample::first);
   // A Binding that has copied the registers needs the interpreter to keep them in step.
   if (!code || frame->flags > Frame::flag_mask) return {LoopOutcome::Kind::go_on, {}};
   return enter_at_loop(code, frame);

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "jit/native/library.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/function.h"
 #include "runtime/objects/buffer.h"
@@ -60,10 +61,11 @@ void point_at(const Slice<char>& slice, std::string_view text) {
 
 std::string stand_in_path(std::string_view source) { return "(compiled " + std::to_string(checksum_of(source)) + ")"; }
 
-Result<String*> write_compiled_file(std::string_view source, const CompileResult& result) {
+Result<String*> write_compiled_file(std::string_view source, const CompileResult& result,
+                                    std::string_view native_code) {
   std::string_view text = source.substr(0, result.data_offset.value_or(source.size()));
   std::string_view data = source.substr(text.size());
-  std::string body = store_code(result, compiler_key());
+  std::string body = std::string(native_code) + store_code(result, compiler_key());
   Header header{.version = format_version, .inverted_version = ~format_version, .code_size = body.size()};
   body += TRY(apply_zlib("compress", text, 2 * text.size() + 64))->bytes();
   header.compressed_size = body.size() - header.code_size;
@@ -105,6 +107,8 @@ Result<CompiledFile> CompiledFile::read(String* file, String* path) {
   CompiledFile parts;
   parts.path_ = path;
   parts.code_ = body.substr(0, header.code_size);
+  parts.native_code_ = parts.code_.substr(0, jit::native::Archive::size_at(parts.code_));
+  parts.code_.remove_prefix(parts.native_code_.size());
   parts.compressed_source_ = body.substr(header.code_size, header.compressed_size);
   parts.source_size_ = header.source_size;
   parts.data_offset_ = bytes.size() - header.data_size;
@@ -112,6 +116,7 @@ Result<CompiledFile> CompiledFile::read(String* file, String* path) {
 }
 
 Unit* CompiledFile::restore(CompileResult& result) const {
+  if (jit::native::Archive::is_whole(native_code_)) jit::native::add_archive(native_code_);
   char* copy = new_byte_buffer(code_.size() + path_->size())->bytes();
   std::string_view path(copy + code_.copy(copy, code_.size()), path_->size());
   path_->bytes().copy(copy + code_.size(), path.size());

@@ -9,7 +9,7 @@ namespace shinku {
 
 // The result is from compiling the source under this path, which no literal of the source can equal.
 std::string stand_in_path(std::string_view source);
-Result<String*> write_compiled_file(std::string_view source, const CompileResult& result);
+Result<String*> write_compiled_file(std::string_view source, const CompileResult& result, std::string_view native_code);
 
 class CompiledFile {
  public:
@@ -26,6 +26,7 @@ class CompiledFile {
 
  private:
   String* path_ = nullptr;
+  std::string_view native_code_;
   std::string_view code_;
   std::string_view compressed_source_;
   size_t source_size_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/native/training.h"
 #include "loader/code_cache.h"
 #include "loader/compiled_file.h"
 #include "loader/coverage.h"
@@ -116,6 +117,7 @@ Result<CompiledSource> compile_source(String* source, String* path, CompileOptio
   CompileResult result;
   Unit* unit = TRY(make_unit(source, path, options, result));
   if (unit) unit->path.set(unit, path);
+  if (unit && jit::native::is_training()) jit::native::note_source(unit, source->bytes());
   if (unit && keeps_sources) unit->source.set(unit, copy_string(source));
   if (!warns) result.warnings.clear();
   if (unit && options.coverage.any())

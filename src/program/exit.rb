@@ -97,6 +97,7 @@ def Primitive.shut_down(error)
   Primitive.end_other_threads
   last_error = Primitive.end_watchers(last_error) # First, or they would watch the libraries that explain the error.
   Primitive.report_last_exception(error)
+  Primitive.finish_training
   Primitive.run_all_finalizers
   Primitive.flush_streams
   Primitive.free_all_extension_data

@@ -59,7 +59,8 @@ end
 
 def Primitive.run_builder(arguments, options)
   Primitive.apply_options(options)
-  Shinku::CommandLine.build(options[:builder], [*options[:builder_arguments], *arguments])
+  arguments = [*options[:builder_arguments], *("--native=#{options["native"]}" if options["native"]), *arguments]
+  Shinku::CommandLine.build(options[:builder], arguments) { |path, script| Primitive.native_code_for(path, script) }
 end
 
 # Profilers and the debugger. shut_down ends them.
@@ -99,6 +100,10 @@ def Primitive.apply_options(options)
                           options["jit-stats"], options["jit-perf"])
   dumps = options.values_at("dump-ir", "dump-ir-passes", "dump-asm")
   Primitive.configure_jit_dumps(*dumps, options["dump-only"] || "") if dumps.any?
+  unless options[:builder]
+    Primitive.start_training(options["train"]) if options["train"]
+    Primitive.use_training(options["native"]) if options["native"] && !options["train"]
+  end
   Primitive.load_rubygems_for_bundler
 end
 

@@ -45,9 +45,12 @@ def Primitive.long_usage = <<~TEXT
     --pack-include=GLOB, --pack-exclude=GLOB, --pack-list
                              Choose that folder's files, or only show them
     --pack-writable=FOLDER   Send what is written there to the working folder
+    --train=FILE             Run, and add what the JIT learned to the file
+    --native=FILE            Use that file's machine code, or store it in the
+                             output of --compile or --pack
     --gvl                    Run one thread at a time, as CRuby does
     --thread-stats           Say how much threads waited for each other, and why
-    --no-jit                 Only interpret
+    --no-jit                 Compile nothing while running
     --jit-stats, --jit-perf  Say what was compiled and why it was left; write a
                              map for perf
     --dump=WHAT              Print ast, bytecode, ir, ir-passes or asm;
@@ -213,7 +216,8 @@ def Primitive.parse_long_option(argument, arguments, options)
   if name.start_with?("enable-", "disable-")
     name, _, value = name.partition("-")
   elsif equals.empty? &&
-        %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump dump-only].include?(name)
+        %w[enable disable encoding external-encoding internal-encoding backtrace-limit dump dump-only
+           train native].include?(name)
     value = arguments.shift || Primitive.reject_option("missing argument for --#{name}")
   end
   case name
@@ -243,6 +247,8 @@ def Primitive.parse_long_option(argument, arguments, options)
   when "pack-include", "pack-exclude", "pack-writable", "pack-list"
     (options[:builder_arguments] ||= []) << argument
     options[:builder] ||= "pack"
+  when "train", "native"
+    options[name] = value.empty? ? Primitive.reject_option("missing argument for --#{name}") : value
   when "dump-only" then options[name] = value
   when "dump" then value.split(",").each { |what| Primitive.choose_dump(options, what) }
   else

@@ -20,6 +20,7 @@ def Primitive.prepare_pack(options)
   start = Primitive.read_script_file("#{Primitive.installation_folder}/start").force_encoding(Encoding::UTF_8)
   main, folder, *options[:bundle_path] = start.split("\0", -1)
   options[:features]["cache"] = false
+  Primitive.add_packed_native_code("#{Primitive.installation_folder}/native")
   Primitive.set_ivar(Kernel, :has_other_default_gems, false)
   Object.autoload(:Bundler, "bundler")
   $LOADED_FEATURES << "bundler/setup.rb"

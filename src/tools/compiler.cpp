@@ -9,14 +9,14 @@ namespace shinku {
 using Mode = CompileOptions::Mode;
 
 // The bytes of its .rbc file. A mistake is reported under the source's own path.
-static Value compiled_file(Value /*self*/, String* source, String* path) {
+static Value compiled_file(Value /*self*/, String* source, String* path, String* native_code) {
   CompileResult result;
   CompileOptions options{.mode = Mode::main_script};
   TRY(compile_for_later(source, path, options, result));
   std::string stand_in = stand_in_path(source->bytes());
   options.path = stand_in;
   TRY(run_compiler(source, options, result));
-  return TRY(write_compiled_file(source->bytes(), result));
+  return TRY(write_compiled_file(source->bytes(), result, native_code->bytes()));
 }
 
 // What a packed program runs in place of this source.

@@ -101,7 +101,7 @@ module Fuzz
     known = Dir.glob("#{cache}/*")
     check_loading(path)
     entry, = Dir.glob("#{cache}/*") - known
-    seeds = [File.binread(entry), Shinku::Compiler.compiled_file(LOADED, path)]
+    seeds = [File.binread(entry), Shinku::Compiler.compiled_file(LOADED, path, "")]
     target("bytecode", seeds, LoadError, SyntaxError) do |bytes|
       File.binwrite(entry, bytes)
       check_loading(path)
@@ -110,6 +110,16 @@ module Fuzz
       bytes[56, 8] = xxh3(bytes[64..])
       bytes[16, 8] = xxh3(bytes[24, 40])
       File.binwrite("#{path}c", bytes)
+      check_loading("#{path}c")
+    end
+    add_training_target(path)
+  end
+
+  # The input takes the place of the native code in an .rbc file, which must run whatever that is.
+  def self.add_training_target(path)
+    system(RbConfig.ruby, "--train=#{path}.training", "-e", "1000.times { _1.to_s }", exception: true)
+    target("training", [File.binread("#{path}.training")]) do |bytes|
+      File.binwrite("#{path}c", Shinku::Compiler.compiled_file(LOADED, path, bytes))
       check_loading("#{path}c")
     end
   end

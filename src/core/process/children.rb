@@ -75,7 +75,7 @@ module Process
   def daemon(keeps_folder = nil, keeps_streams = nil)
     Primitive.boolean_argument(keeps_folder, :nochdir) unless keeps_folder.nil?
     Primitive.boolean_argument(keeps_streams, :noclose) unless keeps_streams.nil?
-    Primitive.exit_now(0) if Primitive.check_call(Primitive.fork_process, "daemon") > 0
+    Primitive.exit_at_once(0, is_watched: false) if Primitive.check_call(Primitive.fork_process, "daemon") > 0
     Primitive.tell_process_watcher(:daemon)
     Primitive.posix_setsid
     Primitive.posix_chdir("/") unless keeps_folder
@@ -99,8 +99,10 @@ rescue Exception => e
   Primitive.report_exception(e)
 end
 
-def Primitive.exit_at_once(status)
-  Primitive.tell_process_watcher(:exit)
+def Primitive.exit_at_once(status, is_watched: true)
+  Primitive.tell_process_watcher(:exit) if is_watched
+  Primitive.finish_training
+ensure
   Primitive.exit_now(status)
 end
 

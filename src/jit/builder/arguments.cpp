@@ -54,6 +54,15 @@ static void require_no_keywords(Builder& b, Node* last_element) {
        meeting([&] { return is_less(b.load(last_element, places::flags), b.fixnum(Hash::ruby2_keywords_flag)); })});
 }
 
+// The list may be null.
+static Array* longer_list(Builder& b, Array* list, Value name) {
+  Value recorded = b.recorder ? b.recorder->try_step(StepKind::longer_list, {list, name}) : Value::undefined();
+  if (!recorded.is_undefined()) return recorded.as<Array>();
+  Array* longer = new_array(list ? list->elements() : Values());
+  longer->push(name);
+  return value_of(b.constant(longer)).as<Array>();
+}
+
 Node* dispatch_spread(Builder& b, const CallPoint& point, const Call& call) {
   Value profile = b[*find_operand<ValueSite>(b.instruction())];
   if (profile.is_false() && b.skip_as_unreached()) return b.nil();
@@ -82,12 +91,10 @@ Node* dispatch_spread(Builder& b, const CallPoint& point, const Call& call) {
         require_no_keywords(b, spread.arguments.back());
       if (pairs.empty() && spread.arguments.size() == 1 && may_keep_lone_array(point))
         b.require(!has_type(spread.arguments[0], types::array));
-      if (!pairs.empty()) spread.keywords = new_array();
       for (size_t index = 0; index < pairs.size(); index += 2) {
-        spread.keywords->push(value_of(pairs[index]));
+        spread.keywords = longer_list(b, index == 0 ? nullptr : spread.keywords, value_of(pairs[index]));
         spread.arguments.push_back(pairs[index + 1]);
       }
-      if (spread.keywords) b.constant(spread.keywords);
       return dispatch(b, point, spread);
     });
   }

@@ -57,7 +57,9 @@ static void take_case(Builder& b, uint32_t index) {
 // The cases are in the order of their keys' bits.
 static void search_cases(Builder& b, Node* value, std::span<const std::pair<Node*, uint32_t>> cases, Join& unmatched) {
   Join rest;
-  if (cases.size() > longest_linear_search) {
+  auto is_symbol = [](const auto& each) { return each.first->type == types::symbol; };
+  // Another process has its Symbols in another order.
+  if (cases.size() > longest_linear_search && !(b.recorder && std::ranges::any_of(cases, is_symbol))) {
     size_t half = cases.size() / 2;
     b.branch_to(rest, !is_less(value, cases[half].first));
     search_cases(b, value, cases.first(half), unmatched);
@@ -78,7 +80,9 @@ void build_switch_literal(Builder& b, Src operand, Imm count, LiteralIndex liter
     return jump_to(b, b.frame->next_pc + (no_match + 1) * info_of(Opcode::case_target).length);
   if (b[seen] == 0 && b.skip_as_unreached()) return;
   Node* value = b[operand];
-  Values keys = value_of(b.constant(b.frame->function->unit->literal(literal.index))).as<Array>()->elements();
+  Value table = b.frame->function->unit->literal(literal.index);
+  b.code->keep(table);
+  Values keys = table.as<Array>()->elements();
   std::vector<std::pair<Node*, uint32_t>> by_bits;
   std::vector<std::pair<Node*, uint32_t>> by_index{{b.fixnum(no_match + 1), no_match + 1}};
   for (uint32_t index = 0; index < no_match; index++) {
@@ -109,7 +113,7 @@ void build_case_target(Builder& b, Target target, Profile) { build_jump(b, targe
 
 void build_load_once(Builder& b, Dst to, Target target, ValueSite site) {
   if (b[site].is_false()) return b.exit();
-  b.set(to, b.constant(b[site]));
+  b.set(to, b.constant_at(site));
   build_jump(b, target);
 }
 

@@ -5,13 +5,18 @@
 
 namespace shinku::jit {
 
+namespace native {
+class Recorder;
+}
+
 struct BuildRequest {
-  CompiledCode* code;  // It says what to compile, and gets the references and the dependencies.
-  Function* block;     // That of every call, if the function is an iterator.
+  CompiledCode* code;  // It has the tier, and gets the references and the dependencies.
+  const Occasion& occasion;
   bool includes_unreached;
-  // Otherwise it inlines little and peels no loop, and the code counts what that costs. See tier_up.h.
-  bool is_second_tier;
+  bool claims_objects;
+  native::Recorder* recorder = nullptr;  // For portable code, which is to run in other processes.
 };
+
 void build_graph(Graph& graph, const BuildRequest& request);
 
 // False for a scope with thousands of variables.

@@ -8,8 +8,16 @@
 
 namespace shinku::jit {
 
+Node* Builder::constant_at(ValueSite site) {
+  Value value = (*this)[site];
+  if (value.is_cell() || opcode_at(instruction()) == Opcode::load_once)
+    record(StepKind::site, {frame->function}, frame->pc);
+  return constant(value);
+}
+
 std::vector<Node*> Builder::at_instruction(std::initializer_list<Node*> rest) {
-  std::vector<Node*> inputs{constant(frame->function), address(instruction())};
+  std::vector<Node*> inputs{constant(frame->function),
+                            address(explained(instruction(), StepKind::instruction, {frame->function}, frame->pc))};
   inputs.insert(inputs.end(), rest);
   return inputs;
 }
@@ -39,7 +47,7 @@ FrameState* Builder::state_during_call(Node* replacement) {
 }
 
 uint8_t Builder::failures() const {
-  auto found = code->tiers->failures.find({frame->function, frame->checkpoint});
+  auto found = code->tiers->failures.find(key_of({frame->function, frame->checkpoint}));
   return found == code->tiers->failures.end() ? 0 : found->second;
 }
 

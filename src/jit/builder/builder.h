@@ -15,9 +15,11 @@ namespace shinku::jit {
 
 class Builder : public GraphWriter {
  public:
-  Builder(Graph& graph, const BuildRequest& request) : GraphWriter(graph, request.code), request(request) {}
+  Builder(Graph& graph, const BuildRequest& request)
+      : GraphWriter(graph, request.code, request.recorder), request(request) {}
 
   const BuildRequest& request;
+  Activation* root = nullptr;
   Activation* frame = nullptr;
   size_t effect_count = 0;  // Of what an exit could not do a second time.
   Hints hints;
@@ -36,6 +38,8 @@ class Builder : public GraphWriter {
   uint8_t operator[](Profile seen) const { return profile_at(frame->function->sites, seen); }
   void set(Dst to, Node* value) { frame->registers[to.index] = value; }
   [[nodiscard]] const Code* instruction() const { return frame->function->code + frame->pc; }
+  // What the current instruction's site holds, which is not false.
+  Node* constant_at(ValueSite site);
   // The first two arguments of the functions in interpreter/operations.h, and then these.
   std::vector<Node*> at_instruction(std::initializer_list<Node*> rest = {});
 

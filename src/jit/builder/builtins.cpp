@@ -55,6 +55,7 @@ bool is_only_read(ParameterKind kind) { return kind >= ParameterKind::string && 
 Node* call_leaf(Builder& b, const BuiltinCall& call) {
   const Leaf& leaf = call.traits.leaf;
   if (call.arguments.size() + 1 != leaf.parameter_count) return nullptr;
+  b.explained(leaf.function, StepKind::leaf, {call.method});
   if (leaf.effect == Leaf::Effect::computes)
     return b.box(b.call_c(Op::call_pure, leaf.function, {to_double(b, call.arguments[0])}, types::raw_double));
   std::vector<Node*> inputs{call.receiver};

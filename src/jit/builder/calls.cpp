@@ -37,7 +37,8 @@ bool calls_alike(const CallRecord* left, const CallRecord* right, size_t record_
 }  // namespace
 
 const GeneralCall* keep_call(Builder& b, const CallPoint& point, uint32_t info, const ShapeSets& sets) {
-  return &b.code->general_calls.emplace_front(GeneralCall{point.name(), {info}, point.caller(), sets, point});
+  return b.explained(b.code->add_general_call(point, info, sets), StepKind::general_call,
+                     {point.function, sets[0], sets[1]}, uint64_t{info} << 32 | (point.pc - point.function->code));
 }
 
 Node* call_generally(Builder& b, const CallPoint& point, const Call& given, const ShapeSets& sets) {
@@ -55,7 +56,7 @@ Node* call_generally(Builder& b, const CallPoint& point, const Call& given, cons
   }
   bool is_operator = info_at(point.pc).op.has_value();
   auto* function = is_ready && !is_operator ? call_spread : call_as_written;
-  if (is_ready && is_megamorphic(point.cache())) {
+  if (is_ready && (sets[0] || is_megamorphic(point.cache()))) {
     function = point.flags.has(CallFlags::super_call) ? super_any_shape
                : is_operator                          ? operate_on_any_shape
                                                       : call_any_shape;
@@ -66,8 +67,9 @@ Node* call_generally(Builder& b, const CallPoint& point, const Call& given, cons
 static const Entry* entry_word_for(Builder& b, Method* method, const Node* block) {
   bool is_literal = block->op == Op::stack_block && !std::bit_cast<Cell>(block->immediate).has(Block::lambda_flag);
   Function* literal = is_literal ? b.function_of_block(block) : nullptr;
-  return literal && Tiers::of(method->function())->is_iterator ? iterator_entry_word(method->function(), literal)
-                                                               : method->entry_word();
+  if (!literal || !Tiers::of(method->function())->is_iterator)
+    return b.explained(method->entry_word(), StepKind::entry_word, {method});
+  return b.explained(iterator_entry_word(method->function(), literal), StepKind::iterator_entry, {method, literal});
 }
 
 Node* call_entry(Builder& b, Method* method, const Call& call) {
@@ -91,6 +93,7 @@ Node* invoke_block(Builder& b, Node* block, const Call& given) {
   Call call = given;
   call.receiver = b.fixed_field(block, places::block_self);
   if (Function* function = b.function_of_block(block)) {
+    b.fixed_field(block, places::block_code);
     Activation callee{function, b.fixed_field(block, places::block_context), b.fixed_field(block, places::block_env),
                       call.block};
     callee.running_block = block;
@@ -135,6 +138,7 @@ Node* invoke(Builder& b, Method* method, const Call& call) {
   Node* result = nullptr;
   switch (method->kind) {
     case MethodKind::ruby:
+      b.record(StepKind::body, {method});
       result = b.inliner.try_inlining({method->function(), b.constant(method), b.no_block(), call.block}, call);
       break;
     case MethodKind::attr_reader:
@@ -142,7 +146,9 @@ Node* invoke(Builder& b, Method* method, const Call& call) {
     case MethodKind::block:
       if (ractors_exist && !is_callable_anywhere(method->payload->as<Block>())) break;
       if (Function* function = method->function()) {
-        Node* env = b.constant(method->payload->as<Block>()->env);
+        b.record(StepKind::body, {method});
+        b.record(StepKind::payload, {method});
+        Node* env = b.fixed_field(b.constant(method->payload), places::block_env);
         result = invoke_block(
             b, make_block(b, b.constant(function), env, call.receiver, b.constant(method), Block::lambda_flag), call);
       }
@@ -164,6 +170,11 @@ CallRecord* lookup_any(Builder& b, uint32_t shape_id, Symbol name, const Method*
   return record;
 }
 
+// Portable code is made long after it last ran, and a later definition may have taken all that a site knew.
+static bool has_forgotten(const Builder& b, const CallCache& cache) {
+  return b.recorder && cache.latest && records_in(cache).empty();
+}
+
 // For a site that has met too many shapes to list, most of which may still have the same method.
 static ShapeSets add_set_cases(Builder& b, std::vector<Case>& cases, const std::vector<CallRecord*>& records,
                                const Call& call) {
@@ -173,6 +184,7 @@ static ShapeSets add_set_cases(Builder& b, std::vector<Case>& cases, const std::
   return choose_sets(
       b, of_cells, [](const CallRecord* record) { return ShapeSet::Meaning::of(record); },
       [&](CallRecord* record, const ShapeSet& set) {
+        if (b.recorder) b.recorder->note_set(set, record);
         cases.emplace_back([&b, &call, &set, record] {
           // Another thread may be changing the object, which matters only to an attribute.
           bool reads_slot = record->shortcut == Shortcut::read_slot && !ractors_exist && call.arguments.empty();
@@ -193,12 +205,14 @@ Remainder add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint
   const Method* key = after ? after : point.caller();
   std::vector<CallRecord*> records = records_in(point.cache());
   std::erase_if(records, [key](const CallRecord* record) { return record->after != key; });
-  bool is_covered = !is_megamorphic(point.cache());
+  size_t unnamed_count =
+      std::erase_if(records, [&](const CallRecord* record) { return !b.can_name(record->receiver_shape_id()); });
+  bool is_covered = !is_megamorphic(point.cache()) && unnamed_count == 0 && !has_forgotten(b, point.cache());
   uint32_t likely =
       b.failures() == 0 || receiver->is_constant() ? b.hints.likely_shape(receiver) : certain_shape(receiver);
   bool is_seen =
       std::ranges::any_of(records, [=](const CallRecord* record) { return record->receiver_shape_id() == likely; });
-  if (likely != 0 && (is_seen || (!is_covered && !after))) {
+  if (likely != 0 && (is_seen || (!is_covered && !after && b.can_name(likely)))) {
     CallRecord* record = record_for_shape(likely, after ? after->original_name : point.name(), key);
     if (is_cacheable(point, record)) {
       records = {record};
@@ -229,7 +243,11 @@ Remainder add_method_cases(Builder& b, std::vector<Case>& cases, const CallPoint
       bool is_settled = receiver->is_constant() && value_of(receiver).is_cell() && group[0]->klass->is_singleton() &&
                         dispatch_class_of(value_of(receiver)) == group[0]->klass &&
                         method->kind != MethodKind::attr_reader && method->kind != MethodKind::attr_writer;
-      if (!is_settled) b.require_any_shape(receiver, shape_ids);
+      if (is_settled) {
+        b.record(StepKind::dispatch_class, {value_of(receiver)});
+      } else {
+        b.require_any_shape(receiver, shape_ids);
+      }
       Call specific = call;
       specific.rival_count = rival_count;
       if (group.size() == 1 || group[0]->word_offset != 0) specific.shape_id = shape_ids[0];
@@ -252,7 +270,7 @@ Node* dispatch(Builder& b, const CallPoint& point, const Call& call) {
     };
     return b.choose({given}, b.failures() > 0 ? Case([&] { return call_generally(b, point, call); }) : Case());
   }
-  if (records_in(cache).empty() && !is_megamorphic(cache))
+  if (records_in(cache).empty() && !is_megamorphic(cache) && !has_forgotten(b, cache))
     return b.skip_as_unreached() ? b.nil() : call_generally(b, point, call);
   const Method* after = nullptr;
   if (point.flags.has(CallFlags::super_call)) {
@@ -260,6 +278,10 @@ Node* dispatch(Builder& b, const CallPoint& point, const Call& call) {
     after = running->is_constant()              ? value_of(running).as<Method>()
             : cache.latest && b.failures() == 0 ? cache.latest->after
                                                 : nullptr;
+    if (after && b.recorder && !running->is_constant()) {
+      bool is_expected = b.frame->context == b.root->context && after == b.request.occasion.running;
+      if (!is_expected || b.recorder->try_step(StepKind::running_method).is_undefined()) after = nullptr;
+    }
     if (!after) return call_generally(b, point, call);
     b.require(is_equal(running, b.constant(after)));
   }
@@ -299,6 +321,7 @@ void build_call_general(Builder& b, Dst result, Src receiver, Arguments argument
                         CallSite, LiteralIndex, ValueSite) {
   Array* keywords =
       flags.has(CallFlags::keyword_names) ? call_point_at(b.frame->function, b.instruction()).keyword_names() : nullptr;
+  if (keywords) b.record(StepKind::site, {b.frame->function}, b.frame->pc);
   build_any_call(b, result,
                  {b[receiver], b[arguments], flags.has(CallFlags::has_block) ? b[block] : b.no_block(), keywords});
 }
@@ -321,6 +344,7 @@ static Node* run_primitive(Builder& b, Arguments arguments, Node* block, Name na
     b.exit(ExitReason::handover);
     return b.nil();
   }
+  b.record(StepKind::primitive, {symbol});
   Call call{b.nil(), b[arguments], block};
   if (method->kind != MethodKind::builtin) return invoke(b, method, call);
   if (!call.arguments.empty()) {

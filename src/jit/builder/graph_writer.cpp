@@ -12,6 +12,8 @@ namespace {
 
 constexpr uint32_t not_placed = UINT32_MAX;
 
+}  // namespace
+
 Type type_of_value(Value value) {
   if (!value.is_cell()) return type_of_bits(value.bits());
   return value.is<String>()  ? types::string
@@ -19,8 +21,6 @@ Type type_of_value(Value value) {
          : value.is_float()  ? types::boxed_float
                              : types::object;
 }
-
-}  // namespace
 
 std::optional<bool> GraphWriter::decide(const Condition& condition) const {
   std::optional<bool> holds;
@@ -136,12 +136,16 @@ Node* GraphWriter::add(Op op, Type type, std::vector<Node*> inputs, int64_t imme
 Node* GraphWriter::constant(Value value) {
   size_t fresh_id = graph.node_count();
   Node* node = graph.constant(value.bits(), type_of_value(value));
-  if (node->id == fresh_id) code->keep(value);
+  if (node->id != fresh_id) return node;
+  code->keep(value);
+  if (recorder) recorder->note_constant(value);
   return node;
 }
 
 void GraphWriter::depend_on(Watchpoint* watchpoint) {
-  if (dependencies_.try_emplace(watchpoint).second) code->depend_on(watchpoint);
+  if (!dependencies_.try_emplace(watchpoint).second) return;
+  code->depend_on(watchpoint);
+  if (recorder) recorder->note_dependency(watchpoint);
 }
 
 Node* GraphWriter::test(const Condition& condition) {
@@ -163,6 +167,7 @@ void GraphWriter::store(Node* object, Place place, Node* value) {
 Node* GraphWriter::fixed_field(Node* object, Place place, Type type) {
   if (auto known = fixed_fields_.find({object, place.offset}); known != fixed_fields_.end()) return known->second;
   if (object->is_constant() && value_of(object).is_cell()) {
+    record(StepKind::field, {value_of(object)}, place.offset);
     return constant(*reinterpret_cast<const Value*>(std::bit_cast<const char*>(object->immediate) + place.offset));
   }
   return add(Op::load_fixed, type, {object}, std::bit_cast<int64_t>(place));

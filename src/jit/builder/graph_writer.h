@@ -6,6 +6,7 @@
 
 #include "jit/compiled_code.h"
 #include "jit/ir/places.h"
+#include "jit/native/recorder.h"
 
 namespace shinku::jit {
 
@@ -33,14 +34,23 @@ inline Condition is_less(Node* left, Node* right) { return {Test::less, {left, r
 inline Condition is_below(Node* left, Node* right) { return {Test::below, {left, right}}; }
 inline Value value_of(const Node* constant) { return Value::from_bits(constant->immediate); }
 
+Type type_of_value(Value value);
+// The same, but alike for all Floats.
+inline Type broad_type_of(Value value) { return value.is_float() ? types::floating : type_of_value(value); }
+
+using native::StepKind;
+using Operands = native::Recorder::Operands;
+using ShapeId = native::Recorder::ShapeId;
 using Case = std::function<Node*()>;
 
 class GraphWriter {
  public:
-  GraphWriter(Graph& graph, CompiledCode* code) : graph(graph), code(code) {}
+  GraphWriter(Graph& graph, CompiledCode* code, native::Recorder* recorder)
+      : graph(graph), code(code), recorder(recorder) {}
 
   Graph& graph;
-  CompiledCode* const code;  // It gets the references and the dependencies.
+  CompiledCode* const code;          // It gets the references and the dependencies.
+  native::Recorder* const recorder;  // Null unless the code is portable.
 
   Node* add(Op op, Type type, std::vector<Node*> inputs = {}, int64_t immediate = 0);
   Node* constant(Value value);
@@ -49,9 +59,21 @@ class GraphWriter {
   Node* nil() { return constant(Value::nil()); }
   Node* no_block() { return graph.boolean(false); }
   Node* word(uint64_t bits) { return graph.constant(bits, types::raw_word); }
-  Node* address(const void* pointer) { return word(reinterpret_cast<uintptr_t>(pointer)); }
+  Node* address(const void* pointer) { return graph.address(reinterpret_cast<uintptr_t>(pointer)); }
   Node* box(Node* number) { return add(Op::box_float, types::floating, {number}); }
   void depend_on(Watchpoint* watchpoint);
+
+  // Portable code needs these for each cell that is taken from the heap, each fact that is read there, and each
+  // address. See native/recorder.h.
+  void record(StepKind kind, Operands operands, uint64_t number = 0) const {
+    if (recorder) recorder->step(kind, operands, number);
+  }
+  template <class T>
+  T* explained(T* pointer, StepKind kind, Operands operands, uint64_t number = 0) const {
+    if (recorder) recorder->explain(reinterpret_cast<const void*>(pointer), kind, operands, number);
+    return pointer;
+  }
+  [[nodiscard]] bool can_name(uint32_t shape_id) const { return !recorder || recorder->can_name(shape_id); }
 
   Node* load(Node* object, Place place);
   void store(Node* object, Place place, Node* value);

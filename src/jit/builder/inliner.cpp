@@ -7,6 +7,7 @@
 #include "jit/builder/builder.h"
 #include "jit/builder/variables.h"
 #include "jit/builder/walk.h"
+#include "jit/native/profile.h"
 
 namespace shinku::jit {
 
@@ -34,6 +35,7 @@ constexpr Allowance first_tier_for_blocks{200, 1500, 9};
 const BytecodeFacts& Inliner::facts_of(Function* function) {
   if (!function->sites) prepare_sites(function);
   b_.constant(function);
+  b_.record(StepKind::activation, {function});
   return facts_.try_emplace(function, function).first->second;
 }
 
@@ -47,6 +49,7 @@ Activation& Inliner::begin_activation(Activation given) {
 }
 
 const BytecodeFacts::Extent& Inliner::extent_of(Function* function) {
+  native::restore_profile(function, nullptr);
   if (!function->sites) prepare_sites(function);
   auto [known, is_new] = extents_.try_emplace(function);
   if (is_new) known->second = BytecodeFacts::extent_of(function, 0, function->image->code.size());
@@ -70,7 +73,7 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
            b_.graph.node_count() - b_.loops.peeled_node_count() <= limit.graph_size && b_.frame->depth < limit.depth;
   };
   bool is_allowed = brings_block ? std::ranges::any_of(for_blocks, allows) : std::ranges::any_of(for_methods, allows);
-  if (!is_allowed || b_.request.is_second_tier) return is_allowed;
+  if (!is_allowed || b_.code->is_second_tier) return is_allowed;
   bool is_iterator = brings_block && callee->is_core();
   missed_chance_ = !allows(is_block      ? first_tier_for_blocks
                            : is_iterator ? first_tier_for_iterators
@@ -79,6 +82,8 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
 }
 
 Node* Inliner::try_inlining(Activation callee, const Call& call) {
+  const Context* context = callee.context->is_constant() ? value_of(callee.context).as<Context>() : nullptr;
+  native::restore_profile(callee.function, context ? context->method.get() : nullptr);
   if (!b_.is_reachable() || !is_worth_inlining(callee.function, call, callee.running_block != nullptr)) return nullptr;
   std::optional<std::vector<Node*>> registers =
       bind(b_, callee.function, call, callee.running_block && !callee.is_lambda);

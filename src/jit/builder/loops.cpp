@@ -31,8 +31,8 @@ void Loops::open(uint32_t last_back_edge) {
         b_.frame->loop_headers.contains(loop.back_edge))
       continue;
     bool wants_peeling = loop.back_edge != last_back_edge && is_worth_peeling(loop);
-    b_.frame->wants_peeling = !b_.request.is_second_tier && (wants_peeling || loop.back_edge == last_back_edge);
-    if (wants_peeling && b_.request.is_second_tier) {
+    b_.frame->wants_peeling = !b_.code->is_second_tier && (wants_peeling || loop.back_edge == last_back_edge);
+    if (wants_peeling && b_.code->is_second_tier) {
       b_.frame->loop_headers[loop.back_edge] = nullptr;
       b_.frame->peeling_start = b_.graph.node_count();
       b_.frame->is_peeled = true;

@@ -45,7 +45,7 @@ bool Unwinder::handles_unwinding() const {
 
 void Unwinder::follow_unwinding(Node* call) {
   call->reason = handles_unwinding() ? ExitReason::call : ExitReason::plain_call;
-  bool is_usual = b_.code->tiers->failures.contains(unwinding_at({b_.frame->function, b_.frame->pc}));
+  bool is_usual = b_.code->tiers->failures.contains(key_of(unwinding_at({b_.frame->function, b_.frame->pc})));
   if (!b_.is_reachable() || call->reason != ExitReason::call || !is_usual) return;
   call->goes_on_unwinding = true;
   call->type |= unwinding()->type;

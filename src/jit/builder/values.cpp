@@ -78,15 +78,17 @@ void build_move(Builder& b, Dst to, Src from) { b.set(to, b[from]); }
 void build_load_immediate(Builder& b, Dst to, Imm bits) { b.set(to, b.constant(Value::from_bits(bits.value))); }
 
 void build_load_literal(Builder& b, Dst to, LiteralIndex, ValueSite site) {
-  if (!b[site].is_false()) return b.set(to, b.constant(b[site]));
-  if (!b.skip_as_unreached()) b.set(to, b.call_c(Op::call, load_literal_at, b.at_instruction()));
+  bool is_reached = !b[site].is_false();
+  if (is_reached && (!b.recorder || can_fill_quietly(b.frame->function, b.instruction())))
+    return b.set(to, b.constant_at(site));
+  if (is_reached || !b.skip_as_unreached()) b.set(to, b.call_c(Op::call, load_literal_at, b.at_instruction()));
 }
 
 void build_new_string(Builder& b, Dst to, LiteralIndex literal, ValueSite site) {
   Node* chills = b.word(is_chilled(b.frame->function->unit->image->literals[literal.index]) ? 1 : 0);
   Node* string = b[site].is_false()
                      ? b.call_c(Op::call_reading, new_string_at, b.at_instruction(), types::string)
-                     : b.call_c(Op::copy_literal, copy_literal, {b.constant(b[site]), chills}, types::string);
+                     : b.call_c(Op::copy_literal, copy_literal, {b.constant_at(site), chills}, types::string);
   b.hints.expect_shape(string, shapes::string);
   b.set(to, string);
 }

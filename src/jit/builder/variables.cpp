@@ -47,8 +47,6 @@ Value write_and_fill_sets(Value object, const ShapeSets* sets, Value value) {
   return value;
 }
 
-bool is_megamorphic(const IvarCache& cache) { return cache.history && cache.history->has(CallCache::megamorphic_flag); }
-
 // It takes the accesses that its cases cover. Null if it adds none.
 template <class Use>
 const ShapeSets* add_set_cases(Builder& b, std::vector<Case>& cases, IvarSite site, std::vector<IvarAccess>& accesses,
@@ -59,6 +57,7 @@ const ShapeSets* add_set_cases(Builder& b, std::vector<Case>& cases, IvarSite si
   std::erase_if(seen, [](IvarAccess each) { return each.adds_variable(); });
   auto meaning_of = [name](IvarAccess each) { return ShapeSet::Meaning::of(each, name); };
   const ShapeSets& sets = choose_sets(b, seen, meaning_of, [&](IvarAccess example, const ShapeSet& set) {
+    b.explained(set.words(), StepKind::variable_set, {ShapeId{example.shape_id()}, name});
     std::erase_if(accesses, [&](IvarAccess each) { return each.place() == example.place() && !each.adds_variable(); });
     cases.emplace_back([&b, &set, example, needed, use] {
       Node* self = b.require_type(b.frame->registers[0], types::cell);
@@ -70,7 +69,7 @@ const ShapeSets* add_set_cases(Builder& b, std::vector<Case>& cases, IvarSite si
       return use(example);
     });
   });
-  return sets[0] ? &sets : nullptr;
+  return sets[0] ? b.explained(&sets, StepKind::sets, {sets[0], sets[1]}) : nullptr;
 }
 
 }  // namespace
@@ -142,18 +141,14 @@ Node* read_ivar(Builder& b, Node* object, IvarAccess access, Symbol name) {
 void write_ivar(Builder& b, Node* object, IvarAccess access, Symbol name, Node* value) {
   b.store(access.is_inline() ? object : b.load(object, places::overflow), place_of(access, name), value);
   if (!access.adds_variable()) return;
-  b.store(object, shape_place, b.fixnum(access.next_shape_id()));
+  b.store(object, shape_place, b.graph.shape_id(access.next_shape_id()));
   b.hints.expect_shape(object, access.next_shape_id());
 }
 
 static std::vector<IvarAccess> ivar_accesses(Builder& b, IvarSite site, Symbol name, bool writes,
                                              bool& needs_fallback) {
   const auto& cache = cache_at<IvarCache>(b.frame->function->sites, site);
-  std::vector<IvarAccess> accesses;
-  for (size_t index = 0; index < (cache.history ? site_history_size : 1); index++) {
-    IvarAccess access = cache.history ? IvarAccess(cache.history->slots()[index].bits()) : cache.latest;
-    if (access && shape_at(access.shape_id()).klass) accesses.push_back(access);
-  }
+  std::vector<IvarAccess> accesses = accesses_in(cache);
   needs_fallback = is_megamorphic(cache) || b.failures() > 1;
   uint32_t likely = b.failures() == 0 ? b.hints.likely_shape(b.frame->registers[0]) : 0;
   bool is_seen = std::ranges::count(accesses, likely, &IvarAccess::shape_id) != 0;
@@ -163,7 +158,9 @@ static std::vector<IvarAccess> ivar_accesses(Builder& b, IvarSite site, Symbol n
       needs_fallback = false;
     }
   }
-  auto is_guarded = [](IvarAccess access) { return has_guarded_ivars(shape_at(access.shape_id()).klass); };
+  auto is_guarded = [&](IvarAccess access) {
+    return has_guarded_ivars(shape_at(access.shape_id()).klass) || !b.can_name(access.next_shape_id());
+  };
   needs_fallback |= std::erase_if(accesses, is_guarded) != 0;
   if (writes) needs_fallback |= std::erase_if(accesses, std::not_fn(can_write_in_place)) != 0;
   if (accesses.empty() && !needs_fallback) needs_fallback = ractors_exist || !b.skip_as_unreached();
@@ -238,7 +235,10 @@ void build_get_global(Builder& b, Dst to, Name, ValueSite site) {
   auto* global = b[site].as<Global>();
   if (!global && b.skip_as_unreached()) return;
   if (!global || !global->is_valid() || global->value->is_undefined()) {
-    if (global && !global->getter && intent(b) != Intent::none) claim(b, b.constant(global), Access::update);
+    if (global && !global->getter && intent(b) != Intent::none) {
+      b.record(StepKind::global, {global->name});
+      claim(b, b.constant(global), Access::update);
+    }
     return b.set(to, b.call_c(Op::call, get_global_at, b.at_instruction()));
   }
   b.depend_on(global);
@@ -257,24 +257,59 @@ void build_set_global(Builder& b, Name, Src from, ValueSite site) {
   }
 }
 
-static void read_constant(Builder& b, Dst to, ValueSite site, Node* key, const Case& generally) {
-  auto* cache = b[site].as<ConstantCache>();
-  if (!cache || !cache->watchpoint->is_valid()) {
-    if (!b.skip_as_unreached()) b.set(to, generally());
-    return;
+// The scope that the key is or is likely to be. False if there is no telling.
+static Value likely_key(Builder& b, const Node* key, const ConstantCache* cache) {
+  if (key->is_constant()) return value_of(key).is_cell() ? value_of(key) : Value();
+  if (opcode_at(b.instruction()) == Opcode::get_scoped_constant) {
+    auto* scope = cache->key.try_as<Module>();
+    return scope && (!b.recorder || b.recorder->can_name(scope)) ? scope : nullptr;
   }
-  if (cache->key.is_undefined()) return b.set(to, generally());  // Only the main Ractor may read it.
+  // Any other context that is not known is that of the iterator's block.
+  bool is_own = b.frame->context == b.root->context;
+  Cref* scope = is_own ? b.request.occasion.scope : b.request.occasion.block_scope;
+  if (scope) b.record(is_own ? StepKind::scope : StepKind::block_scope, {});
+  return scope;
+}
+
+// The site's own cache, or else a new one. Null if the constant must be looked up each time.
+static ConstantCache* current_cache(Builder& b, const Node* key, ConstantCache* cache) {
+  if (!b.recorder && cache->watchpoint->is_valid()) return cache;
+  Value scope = likely_key(b, key, cache);
+  if (!scope.is<Module>() && !scope.is<Cref>()) return nullptr;
+  if (!b.recorder) return settle_constant_at(b.frame->function, b.instruction(), scope);
+  return b.recorder->try_step(StepKind::constant, {b.frame->function, scope}, b.frame->pc).try_as<ConstantCache>();
+}
+
+static Node* value_in(Builder& b, ConstantCache* cache) {
+  if (!b.recorder) return b.constant(cache->value);
+  Place place = places::fixed(offsetof(ConstantCache, value));
+  Type type = broad_type_of(cache->value);
+  Symbol name = b.frame->function->unit->symbol(find_operand<Name>(b.instruction())->index);
+  bool may_be_data = may_be(type, types::fixnum | types::floating | types::symbol) && !b.recorder->may_fold(name);
+  return may_be_data ? b.add(Op::load_fixed, type, {b.constant(cache)}, std::bit_cast<int64_t>(place))
+                     : b.fixed_field(b.constant(cache), place);
+}
+
+static void read_constant(Builder& b, Dst to, ValueSite site, Node* key, const Case& generally) {
+  auto* seen = b[site].as<ConstantCache>();
+  if (!seen && b.skip_as_unreached()) return;
+  ConstantCache* cache = seen ? current_cache(b, key, seen) : nullptr;
+  // With no key, only the main Ractor may read it.
+  if (!cache || cache->key.is_undefined()) return b.set(to, generally());
   Case cached = [&] {
     b.require(is_equal(key, b.constant(cache->key)));
     b.depend_on(cache->watchpoint);
-    return b.constant(cache->value);
+    return value_in(b, cache);
   };
-  b.set(to, b.choose({cached}, b.failures() > 0 || cache->has(ConstantCache::varying_key_flag) ? generally : Case()));
+  b.set(to, b.choose({cached}, b.failures() > 0 || seen->has(ConstantCache::varying_key_flag) ? generally : Case()));
 }
 
 void build_get_constant(Builder& b, Dst to, Name, ValueSite site) {
   Node* scope = b.fixed_field(b.frame->context, places::context_cref);
-  if (scope->is_constant()) scope = b.constant(constant_scope_of(value_of(scope).as<Cref>()));
+  if (scope->is_constant() && value_of(scope).as<Cref>()->has(Cref::from_block_eval)) {
+    b.record(StepKind::constant_scope, {value_of(scope)});
+    scope = b.constant(constant_scope_of(value_of(scope).as<Cref>()));
+  }
   read_constant(b, to, site, scope,
                 [&] { return b.call_c(Op::call, get_constant_at, b.at_instruction({b.frame->context})); });
 }
@@ -284,14 +319,18 @@ void build_get_scoped_constant(Builder& b, Dst to, Src scope, Name, ValueSite si
                 [&] { return b.call_c(Op::call, get_scoped_constant_at, b.at_instruction({b[scope]})); });
 }
 
+static Node* child_function(Builder& b, Child child) {
+  b.record(StepKind::child, {b.frame->function}, child.index);
+  return b.constant(child_function_at(b.frame->function, b.instruction()));
+}
+
 void build_load_context(Builder& b, Dst context) { b.set(context, b.frame->context); }
 
 void build_load_env(Builder& b, Dst env) { b.set(env, b.frame->env); }
 
-void build_load_function(Builder& b, Dst function, Child, ValueSite) {
-  b.set(function, b.constant(child_function_at(b.frame->function, b.instruction())));
+void build_load_function(Builder& b, Dst function, Child child, ValueSite) {
+  b.set(function, child_function(b, child));
 }
-
 void build_load_block(Builder& b, Dst block) { b.set(block, method_block(b)); }
 
 void build_load_passed_block(Builder& b, Dst block) { b.set(block, b.frame->passed_block); }
@@ -305,10 +344,9 @@ Node* make_block(Builder& b, Node* code, Node* env, Node* self, Node* context, u
   return block;
 }
 
-void build_make_block(Builder& b, Dst to, BlockStorage, Child, ValueSite site) {
+void build_make_block(Builder& b, Dst to, BlockStorage, Child child, ValueSite site) {
   if (b[site].is_false() && b.skip_as_unreached()) return;
-  Node* function = b.constant(child_function_at(b.frame->function, b.instruction()));
-  Node* block = make_block(b, function, b.frame->env, b.frame->registers[0], b.frame->context);
+  Node* block = make_block(b, child_function(b, child), b.frame->env, b.frame->registers[0], b.frame->context);
   b.unwinder.note_block(block);
   b.set(to, block);
 }
@@ -321,7 +359,10 @@ void build_to_block(Builder& b, Dst to, Src operand, ValueSite site) {
   // With a context, it depends on refinements.
   if (seen && !seen->context && symbol_of_block(seen) && value == b.constant(seen->self)) {
     CallRecord* record = lookup(b, shapes::symbol, "to_proc"_sym);
-    if (record && record->method->is_core()) return b.set(to, b.constant(seen));
+    if (record && record->method->is_core()) {
+      b.record(StepKind::symbol_block, {seen->self});
+      return b.set(to, b.constant(seen));
+    }
   }
   Case of_proc = [&] {
     b.require_shape(value, shapes::proc);

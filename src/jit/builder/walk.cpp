@@ -7,8 +7,8 @@
 #include "jit/builder/instructions.h"
 #include "jit/builder/operators.h"
 #include "jit/builder/variables.h"
+#include "jit/native/profile.h"
 #include "jit/reports.h"
-#include "runtime/parallel/turns.h"
 
 namespace shinku::jit {
 
@@ -29,7 +29,8 @@ static void wipe_words(Builder& b, Node* address, size_t first, size_t count) {
 static void enter_by_call(Builder& b, Activation& root) {
   Node* slots = b.add(Op::parameter, types::raw_word, {}, 0);
   Node* callee = b.add(Op::parameter, types::object, {}, 2);
-  root.passed_block = b.add(Op::parameter, types::object | (b.request.block ? types::none : types::false_value), {}, 3);
+  root.passed_block =
+      b.add(Op::parameter, types::object | (b.request.occasion.block ? types::none : types::false_value), {}, 3);
   bool is_method = b.code->expected_callee == Graph::Callee::method;
   root.context = is_method ? callee : b.fixed_field(callee, places::block_context);
   root.env = is_method ? b.no_block() : b.fixed_field(callee, places::block_env);
@@ -46,8 +47,8 @@ static void enter_at_loop(Builder& b, Activation& root) {
   Node* frame = b.add(Op::parameter, types::raw_word, {}, 0);
   root.context = b.fixed_field(frame, places::fixed(offsetof(Frame, context)));
   root.env = b.fixed_field(frame, places::fixed(offsetof(Frame, env)));
-  root.passed_block =
-      b.fixed_field(frame, places::fixed(offsetof(Frame, passed_block)), b.request.block ? types::object : types::any);
+  root.passed_block = b.fixed_field(frame, places::fixed(offsetof(Frame, passed_block)),
+                                    b.request.occasion.block ? types::object : types::any);
   root.next_pc = b.code->entry_pc;
   root.facts->live_before(root.next_pc).for_each([&](size_t index) {
     root.registers[index] = b.fixed_field(frame, places::fixed(sizeof(Frame) + index * sizeof(Value)));
@@ -65,6 +66,14 @@ static void enter_label(Builder& b) {
   std::vector<Node*> joined = b.enter(label->second);
   if (b.is_reachable()) b.frame->registers = std::move(joined);
   b.frame->labels.erase(label);
+}
+
+// Portable code for a loop ends with it. What follows may name things that do not exist until then.
+static bool is_past_entered_loop(const Builder& b) {
+  if (!b.recorder || b.frame != b.root || b.code->entry_pc == by_call) return false;
+  return std::ranges::none_of(b.frame->facts->loops, [&](BytecodeFacts::Loop loop) {
+    return loop.header <= b.code->entry_pc && loop.back_edge >= b.frame->pc;
+  });
 }
 
 static void build_instruction(Builder& b) {
@@ -95,9 +104,10 @@ void walk(Builder& b) {
       frame.checkpoint = frame.pc;
       frame.state_at_checkpoint = nullptr;
     }
+    if (b.is_reachable() && is_past_entered_loop(b)) b.exit(ExitReason::handover);
     follows_block = b.is_reachable() && opcode_at(b.instruction()) == Opcode::make_block;
     constexpr size_t forced_exit_spacing = 5;
-    if (b.is_reachable() && options.stress && b.graph.node_count() % forced_exit_spacing == 0)
+    if (b.is_reachable() && options.stress && !b.recorder && b.graph.node_count() % forced_exit_spacing == 0)
       b.guard({Test::no_exit_forced}, ExitReason::handover);
     if (b.is_reachable() || opcode_at(b.instruction()) == Opcode::loop) build_instruction(b);
   }
@@ -111,8 +121,11 @@ bool can_compile(const Function* function) {
 
 void build_graph(Graph& graph, const BuildRequest& request) {
   Builder b(graph, request);
-  b.graph.claims_objects = !serial_watchpoint();
+  b.graph.claims_objects = request.claims_objects;
+  b.graph.is_portable = request.recorder != nullptr;
+  native::restore_profile(b.code->function, request.occasion.running);
   Activation& root = b.inliner.begin_activation({b.code->function});
+  b.root = &root;
   root.is_lambda = b.code->expected_callee == Graph::Callee::lambda;
   b.start_block();
   if (b.code->entry_pc == by_call) {
@@ -120,7 +133,8 @@ void build_graph(Graph& graph, const BuildRequest& request) {
   } else {
     enter_at_loop(b, root);
   }
-  if (b.request.block) b.assume_fixed_field(root.passed_block, places::block_code, b.constant(b.request.block));
+  if (b.request.occasion.block)
+    b.assume_fixed_field(root.passed_block, places::block_code, b.constant(b.request.occasion.block));
   walk(b);
 }
 

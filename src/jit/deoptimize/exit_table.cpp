@@ -4,14 +4,19 @@
 
 namespace shinku::jit {
 
-uint32_t ExitTableWriter::add_constant(uint64_t bits) {
-  auto [known, is_new] = constants_.try_emplace(bits, table_.constants.size());
-  if (is_new) table_.constants.push_back(bits);
+uint32_t ExitTableWriter::add_constant(uint64_t bits, std::optional<Reference::Form> form) {
+  auto [known, is_new] = constants_.try_emplace({bits, form}, table_.constants.size());
+  if (!is_new) return known->second;
+  table_.constants.push_back(bits);
+  uint32_t offset = known->second * sizeof bits;
+  if (form)
+    references_.push_back({form == Reference::Form::shape_id ? offset + uint32_t{Cell::shape_offset} : offset, *form});
   return known->second;
 }
 
 Source ExitTableWriter::source_of(const Node* value) {
-  if (value->is_constant()) return Source{Source::Kind::constant, value->is_double(), add_constant(value->immediate)};
+  if (value->is_constant())
+    return Source{Source::Kind::constant, value->is_double(), add_constant(value->immediate, form_of(value))};
   return value->is_removed ? Source{Source::Kind::object, false, value->id} : locate(value);
 }
 
@@ -29,7 +34,7 @@ uint32_t ExitTableWriter::add_record(const Record& record, const std::vector<Ent
 
 uint32_t ExitTableWriter::add_frame(const FrameState* state) {
   ActivationRecord activation{.caller = state->caller ? add_frame(state->caller) : 0,
-                              .function = add_constant(std::bit_cast<uint64_t>(state->function)),
+                              .function = add_constant(std::bit_cast<uint64_t>(state->function), Reference::Form::word),
                               .is_lambda = state->is_lambda ? 1U : 0U};
   for (size_t index = 0; index < FrameState::first_register; index++)
     activation.fixed[index] = source_of(state->values[index]);
@@ -48,8 +53,9 @@ uint32_t ExitTableWriter::add_object(const Snapshot* snapshot) {
   std::vector<ObjectRecord::Entry> entries;
   entries.reserve(snapshot->fields.size());
   for (const auto& [place, value] : snapshot->fields) entries.push_back({place, source_of(value)});
-  return add_record(ObjectRecord{object->id, static_cast<uint32_t>(object->op), object->size,
-                                 add_constant(object->immediate), static_cast<uint32_t>(entries.size())},
+  uint32_t header = add_constant(object->op == Op::copy_literal ? 0 : object->immediate, Reference::Form::shape_id);
+  return add_record(ObjectRecord{object->id, static_cast<uint32_t>(object->op), object->size, header,
+                                 static_cast<uint32_t>(entries.size())},
                     entries);
 }
 

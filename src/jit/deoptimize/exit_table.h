@@ -2,7 +2,10 @@
 // frames are. It is a list of records in 32-bit words, and equal records are stored once.
 #pragma once
 
+#include <map>
+
 #include "jit/ir/graph.h"
+#include "jit/ir/reference.h"
 
 namespace shinku::jit {
 
@@ -90,7 +93,8 @@ struct ExitTable {
 
 class ExitTableWriter {
  public:
-  explicit ExitTableWriter(ExitTable& table) : table_(table) {}
+  // The references are those among the table's constants.
+  ExitTableWriter(ExitTable& table, std::vector<Reference>& references) : table_(table), references_(references) {}
   virtual ~ExitTableWriter() = default;
 
   // The offset of its ExitRecord.
@@ -101,14 +105,15 @@ class ExitTableWriter {
   virtual Source locate(const Node* value) = 0;
 
   Source source_of(const Node* value);
-  uint32_t add_constant(uint64_t bits);
+  uint32_t add_constant(uint64_t bits, std::optional<Reference::Form> form);
   uint32_t add_frame(const FrameState* state);
   uint32_t add_object(const Snapshot* snapshot);
   template <class Record, class Entry>
   uint32_t add_record(const Record& record, const std::vector<Entry>& entries);
 
   ExitTable& table_;
-  std::unordered_map<uint64_t, uint32_t> constants_;
+  std::vector<Reference>& references_;
+  std::map<std::pair<uint64_t, std::optional<Reference::Form>>, uint32_t> constants_;
   std::unordered_map<std::string, uint32_t> records_;
 };
 

@@ -128,10 +128,24 @@ Node* Graph::new_phi(BasicBlock* block, Type type, std::vector<Node*> inputs) {
   return phi;
 }
 
-Node* Graph::constant(uint64_t bits, Type type) {
-  Node*& known = constants_[type == types::raw_double ? 2 : type == types::raw_word ? 1 : 0][bits];
-  if (!known) known = new_node(Op::constant, type ? type : type_of_bits(bits), {}, static_cast<int64_t>(bits));
+Node* Graph::constant_in(size_t table, uint64_t bits, Type type, Meaning meaning) {
+  Node*& known = constants_[table][bits];
+  if (known) return known;
+  known = new_node(Op::constant, type ? type : type_of_bits(bits), {}, static_cast<int64_t>(bits));
+  known->meaning = meaning;
   return known;
+}
+
+Node* Graph::constant(uint64_t bits, Type type) {
+  return constant_in(type == types::raw_double ? 2 : type == types::raw_word ? 1 : 0, bits, type, Meaning::plain);
+}
+
+Node* Graph::address(uintptr_t address) {
+  return constant_in(3, address, types::raw_word, address != 0 ? Meaning::address : Meaning::plain);
+}
+
+Node* Graph::shape_id(uint32_t shape_id) {
+  return constant_in(4, Value::fixnum(shape_id).bits(), types::fixnum, Meaning::shape_id);
 }
 
 Node* Graph::boolean(bool truth) { return constant(Value::boolean(truth).bits()); }

@@ -118,16 +118,20 @@ enum class ExitReason : uint8_t {
   plain_call,   // The same, where none of the frames has anything to do about an unwinding.
 };
 
+// Beside cells and Symbols, which their types tell, these constants have other bits in another process.
+enum class Meaning : uint8_t { plain, address, shape_id };
+
 struct Node {
   Op op;
   Test test = Test::none;
   bool is_negated = false;
-  bool is_pinned = false;          // An allocation that reflection may reach.
-  bool is_removed = false;         // An allocation that only snapshots describe.
-  bool needs_barrier = true;       // A store.
-  bool is_counted = false;         // A call or a loop's poll that the second tier would make cheaper.
-  bool goes_on_unwinding = false;  // A call whose unwinding the graph handles itself.
-  bool calls_walker = false;       // Its callee walks objects.
+  bool is_pinned = false;            // An allocation that reflection may reach.
+  bool is_removed = false;           // An allocation that only snapshots describe.
+  bool needs_barrier = true;         // A store.
+  bool is_counted = false;           // A call or a loop's poll that the second tier would make cheaper.
+  bool goes_on_unwinding = false;    // A call whose unwinding the graph handles itself.
+  bool calls_walker = false;         // Its callee walks objects.
+  Meaning meaning = Meaning::plain;  // Of a constant.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
   Type input_type = types::any;  // What is known here of the value whose type it tests.
@@ -203,6 +207,7 @@ class Graph {
 
   bool claims_objects = false;
 
+  bool is_portable = false;  // Its code is for native/, and so says where it holds bits of this process's.
   bool records_origins = false;
   std::vector<Origin> origins;
   uint32_t origin = no_origin;  // That of new nodes.
@@ -219,6 +224,8 @@ class Graph {
   Node* constant(uint64_t bits, Type type = types::none);
   Node* fixnum(int64_t number) { return constant(static_cast<uint64_t>(number) << 1 | 1); }
   Node* boolean(bool truth);
+  Node* address(uintptr_t address);
+  Node* shape_id(uint32_t shape_id);  // As a fixnum.
   Node* raw_double(double number) { return constant(std::bit_cast<uint64_t>(number), types::raw_double); }
 
   [[nodiscard]] size_t node_count() const { return nodes_.size(); }
@@ -235,11 +242,13 @@ class Graph {
   void analyze();
 
  private:
+  Node* constant_in(size_t table, uint64_t bits, Type type, Meaning meaning);
+
   std::deque<Node> nodes_;
   std::deque<BasicBlock> block_store_;
   std::deque<FrameState> states_;
   std::deque<Snapshot> snapshots_;
-  std::unordered_map<uint64_t, Node*> constants_[3];  // Tagged, words and doubles.
+  std::unordered_map<uint64_t, Node*> constants_[5];  // Tagged, words, doubles, addresses and shape ids.
 };
 
 // The text form, which test/jit/ can read back.

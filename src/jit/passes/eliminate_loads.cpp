@@ -96,8 +96,8 @@ class LoadEliminator {
   }
 
   void remember_shape(Node* object, Test test, uint32_t shape_id) {
-    if (test == Test::has_shape) remember(object, shape_place, graph_.fixnum(shape_id));
-    if (!find(facts_, object, layout_place)) remember(object, layout_place, graph_.fixnum(shape_id & ~1U));
+    if (test == Test::has_shape) remember(object, shape_place, graph_.shape_id(shape_id));
+    if (!find(facts_, object, layout_place)) remember(object, layout_place, graph_.shape_id(shape_id & ~1U));
   }
 
   void visit_shape_test(Node* node) {
@@ -105,7 +105,7 @@ class LoadEliminator {
     const Fact* known = node->test == Test::has_shape ? find(facts_, node->inputs[0], shape_place) : layout;
     if (!known && layout && layout->value->fixnum() != (node->immediate & ~1)) known = layout;
     if (known) {
-      node->inputs = {known->value, graph_.fixnum(node->immediate)};
+      node->inputs = {known->value, graph_.shape_id(node->immediate)};
       node->test = Test::equal;
       node->immediate = 0;
     } else if (node->op == Op::guard && !node->is_negated) {

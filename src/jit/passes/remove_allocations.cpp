@@ -110,6 +110,7 @@ class AllocationRemover {
 
   Node* initial_value(const Node* allocation, Place place) {
     if (!place.holds_integer()) return graph_.boolean(false);
+    if (place == shape_place) return graph_.shape_id(std::bit_cast<Cell>(allocation->immediate).shape_id);
     uint64_t header = static_cast<uint64_t>(allocation->immediate) >> (place.offset * 8);
     return graph_.fixnum(static_cast<int64_t>(header & ((uint64_t{1} << place.byte_count() * 8) - 1)));
   }
@@ -154,7 +155,7 @@ class AllocationRemover {
     if (names_shape(node->test)) {
       // Only `freeze` makes an object frozen after its allocation, and that is a call.
       int64_t frozen_bit = node->test == Test::has_layout ? object->node->immediate & 1 : 0;
-      node->inputs = {fields_[object->field_of(shape_place)], graph_.fixnum(node->immediate | frozen_bit)};
+      node->inputs = {fields_[object->field_of(shape_place)], graph_.shape_id(node->immediate | frozen_bit)};
       node->test = Test::equal;
       node->immediate = 0;
       return true;

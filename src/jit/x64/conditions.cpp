@@ -114,9 +114,9 @@ void Emitter::jump_if_type(const Reg64& value, Type possible, Type wanted, Label
 // The state shares the shape id's word. It is zero until objects are claimed.
 void Emitter::compare_shape(const Reg64& object, uint32_t shape_id, bool ignores_frozen) {
   Address place = dword[object + Cell::shape_offset];
-  if (!graph_.claims_objects && !ignores_frozen) return cmp(place, shape_id);
+  if (!graph_.claims_objects && !ignores_frozen) return with_shape_id(shape_id, [&](uint32_t id) { cmp(place, id); });
   mov(eax, place);
-  xor_(eax, shape_id);
+  with_shape_id(shape_id, [&](uint32_t id) { xor_(eax, id); });
   test(eax, (1U << Cell::shape_id_bits) - (ignores_frozen ? 2 : 1));
 }
 
@@ -125,9 +125,9 @@ Emitter::Condition Emitter::test_shape_set(const Reg64& object, uintptr_t words)
   and_(eax, (1U << Cell::shape_id_bits) - 2);
   shl(eax, std::countr_zero(sizeof(Shape) / 2));
   static_assert(std::has_single_bit(sizeof(Shape)));
-  mov(r11, reinterpret_cast<uintptr_t>(&shape_table->set_bit));
-  movzx(eax, Xbyak::AddressFrame(16)[r11 + rax]);
-  mov(r11, words);
+  load_reference(r11, reinterpret_cast<uintptr_t>(shape_table));
+  movzx(eax, Xbyak::AddressFrame(16)[r11 + rax + offsetof(Shape, set_bit)]);
+  load_reference(r11, words);
   bt(dword[r11], eax);
   return if_below;
 }

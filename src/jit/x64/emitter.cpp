@@ -77,7 +77,7 @@ Xbyak::Allocator* plain_memory() {
 
 Emitter::Emitter(const Graph& graph, const CompiledCode* owner, MachineCode& code)
     : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, plain_memory()),
-      ExitTableWriter(code.exits),
+      ExitTableWriter(code.exits, code.exit_references),
       graph_(graph),
       owner_(owner),
       code_(code),
@@ -109,7 +109,7 @@ void Emitter::lay_out_frame() {
 
 void Emitter::call_address(uintptr_t target) {
   if (!code_memory::is_near(target)) {
-    mov(r11, target);
+    load_reference(r11, target);
     return call(r11);
   }
   db(call_opcode);
@@ -149,10 +149,10 @@ void Emitter::start_origin(uint32_t origin) {
 void Emitter::emit_prologue() {
   code_.origins.origins = graph_.origins;
   start_origin(graph_.origins.empty() ? no_origin : 1);
-  mov(r8, reinterpret_cast<uintptr_t>(owner_));
+  load_reference(r8, reinterpret_cast<uintptr_t>(owner_));
   if (!graph_.is_loop_entry) {
     Label& slowly = out_of_line([this] {
-      mov(rax, reinterpret_cast<uintptr_t>(enter_slowly));
+      load_reference(rax, reinterpret_cast<uintptr_t>(enter_slowly));
       jmp(rax);
     });
     if (graph_.expected_callee == Graph::Callee::proc && graph_.expected_call == 0) {
@@ -200,7 +200,7 @@ void Emitter::call_preserving(uintptr_t function, std::initializer_list<std::fun
   constexpr size_t stub_arguments = 4;
   for (const auto& push_argument : push_arguments) push_argument();
   for (size_t count = push_arguments.size(); count < stub_arguments; count++) push(rax);
-  mov(rax, function);
+  load_reference(rax, function);
   bool has_doubles = std::ranges::any_of(double_registers, [this](Register each) { return file_[each]; });
   call_address(reinterpret_cast<uintptr_t>(has_doubles ? shinku_preserving_stub : shinku_word_preserving_stub));
 }
@@ -304,10 +304,11 @@ void Emitter::emit_call(const Node* node) {
     call(qword[rax + offsetof(Executable, entry)]);
   } else if (node->op != Op::call_entry) {
     call_address(node->immediate);
-  } else if (int64_t distance = node->immediate - node->inputs[node->size + 1]->immediate; fits_immediate(distance)) {
+  } else if (int64_t distance = node->immediate - node->inputs[node->size + 1]->immediate;
+             fits_immediate(distance) && !graph_.is_portable) {
     call(qword[rdx + distance]);  // From the method.
   } else {
-    mov(rax, node->immediate);
+    load_reference(rax, node->immediate);
     call(qword[rax]);
   }
   finish_call(node);

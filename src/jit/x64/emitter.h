@@ -104,7 +104,13 @@ class Emitter : Xbyak::CodeGenerator, ExitTableWriter {
   }
   void copy(const Reg64& to, const Reg64& from);
   static bool fits_immediate(int64_t number) { return number == static_cast<int32_t>(number); }
-  static bool is_immediate(const Node* value) { return value->is_constant() && fits_immediate(value->immediate); }
+  [[nodiscard]] bool is_immediate(const Node* value) const {
+    return value->is_constant() && fits_immediate(value->immediate) && !(graph_.is_portable && form_of(value));
+  }
+  // Portable code has room for any bits in their place, and notes where that is.
+  void load_reference(const Reg64& to, uint64_t bits, Reference::Form form = Reference::Form::word);
+  // For an instruction that ends in the id.
+  void with_shape_id(uint32_t shape_id, const std::function<void(uint32_t)>& emit);
 
   // conditions.cpp
   void jump_if(Condition condition, Label& target);

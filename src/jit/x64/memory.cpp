@@ -38,11 +38,12 @@ void Emitter::allocate_into_rax(size_t bytes, uint64_t header) {
   add(r11, heap::class_sizes[size_class]);
   mov(thread_local_word(&run.next), r11);
   L(done);
-  mov(r11, header);
+  uint32_t shape_id = std::bit_cast<Cell>(header).shape_id;
+  with_shape_id(shape_id, [&](uint64_t id) { mov(r11, static_cast<uint32_t>(header) | id << Cell::shape_offset * 8); });
   if (graph_.claims_objects) or_(r11, thread_local_word(&new_cell_header));
   mov(qword[rax], r11);
-  if (uint32_t shape_id = std::bit_cast<Cell>(header).shape_id) {
-    mov(r11, Value(shape_at(shape_id).klass).bits());
+  if (shape_id != 0) {
+    load_reference(r11, Value(shape_at(shape_id).klass).bits());
     mov(qword[rax + offsetof(Basic, klass)], r11);
   }
 }
@@ -87,13 +88,14 @@ void Emitter::jump_if_barrier(const Reg64& object, const Node* value, Label& tar
 // It keeps the state, which another thread may be changing unless the cell has been claimed.
 void Emitter::store_shape_id(const Reg64& object, Place place, uint32_t shape_id) {
   Xbyak::RegExp address = object + place.offset;
-  if (!graph_.claims_objects) return mov(dword[address], shape_id);
   if (place == shape_place) {
+    if (!graph_.claims_objects) return with_shape_id(shape_id, [&](uint32_t id) { mov(dword[address], id); });
     mov(eax, dword[address]);
     and_(eax, ~0U << shape_id_bits);
-    or_(eax, shape_id);
+    with_shape_id(shape_id, [&](uint32_t id) { or_(eax, id); });
     return mov(dword[address], eax);
   }
+  if (!graph_.claims_objects) return mov(dword[address], shape_id);
   mov(Xbyak::AddressFrame(16)[address], static_cast<uint16_t>(shape_id));
   mov(byte[address + 2], shape_id >> 16);
 }
@@ -242,7 +244,7 @@ void Emitter::emit_verification(const Node* node) {
 }
 
 void Emitter::emit_memory_access(const Node* node) {
-  if (verifies_access) emit_verification(node);
+  if (verifies_access && !graph_.is_portable) emit_verification(node);
   switch (node->op) {
     case Op::allocate: allocate_into_rax(node->size, node->immediate); return mov(result_of(node), rax);
     case Op::stack_block:

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/x64/emitter.h"
+#include "runtime/objects/shape.h"
 
 namespace shinku::jit {
 
@@ -35,6 +36,20 @@ Xbyak::Address Emitter::constant_word(uint64_t bits) {
   return qword[rip + *label];
 }
 
+void Emitter::load_reference(const Reg64& to, uint64_t bits, Reference::Form form) {
+  if (!graph_.is_portable) return mov(to, bits);
+  mov(to, INT64_MAX);
+  rewrite(getSize() - sizeof bits, bits, sizeof bits);
+  code_.references.push_back({static_cast<uint32_t>(getSize() - sizeof bits), form});
+}
+
+void Emitter::with_shape_id(uint32_t shape_id, const std::function<void(uint32_t)>& emit) {
+  if (!graph_.is_portable || shape_id < shapes::first_free) return emit(shape_id);
+  emit(INT32_MAX);
+  rewrite(getSize() - sizeof shape_id, shape_id, sizeof shape_id);
+  code_.references.push_back({static_cast<uint32_t>(getSize() - sizeof shape_id), Reference::Form::shape_id});
+}
+
 void Emitter::copy(const Reg64& to, const Reg64& from) {
   if (to != from) mov(to, from);
 }
@@ -54,11 +69,9 @@ void Emitter::emit_move(Location to, Location from) {
     Reg64 target(to.in_register);
     if (is_double(from)) return movq(target, xmm(from));
     if (is_in_register) return mov(target, Reg64(from.in_register));
-    if (from.constant) {
-      mov(target, from.constant->immediate);
-    } else {
-      mov(target, memory(from));
-    }
+    if (!from.constant) return mov(target, memory(from));
+    if (auto form = form_of(from.constant)) return load_reference(target, from.constant->immediate, *form);
+    mov(target, from.constant->immediate);
   } else if (is_in_register) {
     if (is_double(from)) {
       movsd(memory(to), xmm(from));

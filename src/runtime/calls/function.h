@@ -35,7 +35,7 @@ struct Executable : Cell {
 struct FunctionTiers;
 
 struct Function : CellOf<CellType::function, Executable> {
-  enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2, counted_flag = 4 };
+  enum : uint8_t { ruby2_keywords_flag = 1, primitive_flag = 2, counted_flag = 4, restored_flag = 8 };
   static constexpr uint8_t code_marks = 0x70;
   const FunctionImage* image;
   const Code* code;

@@ -26,13 +26,19 @@ Holders find_holders(Module* module, Symbol name) {
   return holders;
 }
 
+// Null unless there is exactly one.
+ConstantCache* cached_holder(Module* module, Symbol name) {
+  if (ConstantCache* known = recent_constant(module, name)) return known;
+  Watchpoint* watchpoint = constant_watchpoint(name);
+  auto [nearest, farthest] = find_holders(module, name);
+  return nearest && nearest == farthest ? keep_constant(watchpoint, module, name, nearest) : nullptr;
+}
+
 // Null if there is none.
 Result<Module*> find_only_holder(Module* module, Symbol name) {
   TRY(check_class_variable_access(module, name));
-  if (ConstantCache* known = recent_constant(module, name)) return known->value.as<Module>();
-  Watchpoint* watchpoint = constant_watchpoint(name);
+  if (ConstantCache* known = cached_holder(module, name)) return known->value.as<Module>();
   auto [nearest, farthest] = find_holders(module, name);
-  if (nearest && nearest == farthest) keep_constant(watchpoint, module, name, nearest);
   if (nearest == farthest) return nearest;
   return raise(classes.runtime_error, "class variable ", name, " of ", nearest, " is overtaken by ", farthest);
 }
@@ -45,6 +51,11 @@ Result<Module*> class_variable_owner_of(Cref* cref) {
   }
   if (!cref->parent) return raise(classes.runtime_error, "class variable access from toplevel");
   return cref->module.get();
+}
+
+ConstantCache* settle_class_variable(Cref* cref, Symbol name) {
+  bool is_plain = cref->parent && cref->module && !cref->module->is_singleton() && !cref->has(Cref::from_block_eval);
+  return is_plain && !ractors_exist ? cached_holder(cref->module, name) : nullptr;
 }
 
 bool has_class_variable(Module* module, Symbol name) { return find_holders(module, name).nearest != nullptr; }

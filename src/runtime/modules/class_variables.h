@@ -16,6 +16,10 @@ void for_each_class_variable_holder(Module* module, Visit visit) {
   for (Module* ancestor : Ancestors(module)) visit(ancestor);
 }
 
+struct ConstantCache;
+// Its value is the module that holds the variable. Null unless that is plain to see from this scope.
+ConstantCache* settle_class_variable(Cref* cref, Symbol name);
+
 bool has_class_variable(Module* module, Symbol name);
 // Raises NameError if it is absent.
 Value fetch_class_variable(Module* module, Symbol name);

@@ -21,13 +21,14 @@ Constant* own_constant(Module* module, Symbol name) {
 
 namespace {
 
-enum class Autoloads : bool { count, run };
+// With `stop`, any autoload ends the search, even one that has given up.
+enum class Autoloads : uint8_t { count, run, stop };
 
 // Null if the module has no such constant, or its autoload gives none.
 Result<Constant*> usable_constant(Module* module, Symbol name, Autoloads autoloads) {
   Constant* constant = own_constant(module, name);
   Value autoload = constant ? constant->autoload : Value();
-  if (!autoload.is_truthy()) return constant;
+  if (!autoload.is_truthy() || autoloads == Autoloads::stop) return constant;
   if (TRY(call_primitive("autoload_pending?"_sym, autoload)).is_truthy()) {
     if (autoloads == Autoloads::count) return constant;
     TRY(call_primitive("run_autoload"_sym, module, name, autoload));
@@ -76,10 +77,14 @@ bool is_in_core_code() {
   return is_core;
 }
 
+bool is_cacheable(const Constant* constant) {
+  return !constant->has(Constant::deprecated_flag) && !constant->autoload->is_truthy();
+}
+
 Result<ConstantLookup> use(FoundConstant found, Symbol name, bool is_lexical) {
   Constant* constant = found.constant;
   if (other_ractor() && !is_in_core_code()) TRY(check_constant_read(found.owner, name, constant->value, is_lexical));
-  ConstantLookup lookup{constant->value, !constant->has(Constant::deprecated_flag) && !constant->autoload->is_truthy()};
+  ConstantLookup lookup{constant->value, is_cacheable(constant)};
   TRY(warn_if_deprecated(found, name));
   return lookup;
 }
@@ -142,6 +147,15 @@ Result<ConstantLookup> lookup_scoped_constant(Value scope, Symbol name) {
   FoundConstant found = TRY(load_constant(module, name, ConstantSearch::scoped));
   if (found.constant && !found.constant->has(Constant::private_flag)) return use(found, name, false);
   return ConstantLookup{TRY(report_missing_constant(module, name, found.owner)), false};
+}
+
+Value settled_constant(Value key, Symbol name) {
+  auto* scope = key.try_as<Module>();
+  Constant* constant = (scope ? search_module(scope, name, ConstantSearch::scoped, Autoloads::stop)
+                              : search_lexically(key.as<Cref>(), name, Autoloads::stop))
+                           .value.constant;
+  bool is_settled = constant && is_cacheable(constant) && !(scope && constant->has(Constant::private_flag));
+  return is_settled ? constant->value.get() : Value::undefined();
 }
 
 Value peek_constant(Cref* cref, Symbol name) {

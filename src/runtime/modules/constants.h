@@ -23,6 +23,9 @@ Result<FoundConstant> load_constant(Module* scope, Symbol name, ConstantSearch s
 // It counts an autoload that has yet to run.
 Result<FoundConstant> find_constant(Module* scope, Symbol name, ConstantSearch search);
 
+// What `Name` in a Cref, or `scope::Name` in a Module, gives without running any Ruby. Undefined unless that may be
+// cached.
+Value settled_constant(Value key, Symbol name);
 Status warn_if_deprecated(FoundConstant found, Symbol name);
 // Calls const_missing. private_owner is the module that has the constant but hides it, if that is the reason.
 Value report_missing_constant(Module* scope, Symbol name, Module* private_owner = nullptr);

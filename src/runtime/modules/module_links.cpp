@@ -41,6 +41,7 @@ void add_dependent(Module* module, Module* dependent) {
   ModuleLinks& links = *module->links;
   if (links.dependents.size() == links.old_dependent_count) with_young_dependents.push_back(module);
   links.dependents.push_back(dependent);
+  links.added_dependent_count++;
 }
 
 void destroy_links(Module* module) {

@@ -13,7 +13,8 @@ struct ModuleLinks {
   uint32_t bare_shape_id = 0;   // Unlike the rest, it is read without the global lock.
   uint32_t overflow_count = 0;  // Of instances, since they were last given more slots.
   std::vector<Symbol> refined_names;
-  size_t old_dependent_count = 0;  // So many of the first have survived a collection.
+  size_t added_dependent_count = 0;  // The dead ones too.
+  size_t old_dependent_count = 0;    // So many of the first have survived a collection.
 };
 
 // Registers the sweeper that drops dead dependents.

@@ -48,6 +48,8 @@ void assign_shape(uint32_t shape_id, Module* klass);
 void retire_shape(uint32_t shape_id);
 // Finds out how many inline slots its instances need.
 void prepare_instances(Module* klass);
+// New instances get room for this many variables from now on.
+void enlarge_instances(Module* klass, size_t variable_count);
 // Whether its class has since given new instances more slots, so that few objects are likely to have it.
 bool is_outgrown(uint32_t shape_id);
 

@@ -189,8 +189,7 @@ void make_room_in_instances(Module* klass, size_t variable_count) {
   klass->links->overflow_count = 0;
   size_t count = 0;
   for (uint32_t shape_id : klass->links->shape_ids) count = std::max<size_t>(count, shape_at(shape_id).layout->count);
-  make_room_in_instances(klass, std::clamp<size_t>(count, klass->instance_slots + 2, most_variables + 1));
-  forget_calls_to(klass);
+  enlarge_instances(klass, std::clamp<size_t>(count, klass->instance_slots + 2, most_variables + 1));
 }
 
 }  // namespace
@@ -222,6 +221,11 @@ void IvarAccess::write(Cell* object, Value value) const {
   object->change_layout(next_shape_id());
   if (const Layout* layout = layout_of(object); layout->count == layout->inline_capacity + 2)
     note_overflow(static_cast<Object*>(object));
+}
+
+void enlarge_instances(Module* klass, size_t variable_count) {
+  make_room_in_instances(klass, variable_count);
+  forget_calls_to(klass);
 }
 
 bool is_outgrown(uint32_t shape_id) {

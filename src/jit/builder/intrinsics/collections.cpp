@@ -71,7 +71,8 @@ Node* intrinsics::string_equal(Builder& b, const BuiltinCall& call) {
   Node* right = b.text_of(call.arguments[0]);
   if (constant_text(left)) std::swap(left, right);
   String* known = constant_text(right);
-  if (!known) return call_leaf(b, call);
+  if (!known || (b.recorder && !b.recorder->is_literal(known))) return call_leaf(b, call);
+  b.record(StepKind::text_start, {known});
   claim(b, b.require_type(left, types::string), Access::read);
   Join done;
   Node* differs = b.graph.boolean(false);
@@ -121,9 +122,9 @@ Node* intrinsics::hash_lookup(Builder& b, const BuiltinCall& call) {
   BuiltinCall with_site = call;
   Node* key = with_site.arguments[0] = b.text_of(call.arguments[0]);
   bool is_text = constant_text(key) && is_plain_string(value_of(key));
-  KeySite* site =
-      is_text || (key->is_constant() && key->type == types::symbol) ? &b.code->key_sites.emplace_front() : nullptr;
-  if (is_text) site->code = builtin_hash(value_of(key));
+  KeySite* site = nullptr;
+  if (is_text || (key->is_constant() && key->type == types::symbol))
+    site = b.explained(b.code->add_key_site(value_of(key)), StepKind::key_site, {is_text ? value_of(key) : Value()});
   with_site.arguments.push_back(b.address(site));
   return call_leaf(b, with_site);
 }

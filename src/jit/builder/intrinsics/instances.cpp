@@ -8,9 +8,11 @@
 namespace shinku::jit {
 
 // Null unless the receiver is known.
-static Module* class_called(const Call& call) {
+static Module* class_called(Builder& b, const Call& call) {
   Module* metaclass = call.shape_id != 0 ? shape_at(call.shape_id).klass : nullptr;
-  return metaclass && metaclass->is_singleton() ? metaclass->attached->try_as<Module>() : nullptr;
+  Module* klass = metaclass && metaclass->is_singleton() ? metaclass->attached->try_as<Module>() : nullptr;
+  if (klass) b.record(StepKind::attached, {metaclass});
+  return klass;
 }
 
 static bool has_plain_instances(const Module* klass) {
@@ -36,7 +38,7 @@ static Node* make_array_for(Builder& b, const std::vector<Node*>& arguments) {
 }
 
 Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
-  Module* klass = class_called(call);
+  Module* klass = class_called(b, call);
   bool is_plain = has_plain_instances(klass);
   if (!is_plain && klass != classes.array) return nullptr;
   uint32_t shape_id = is_plain ? klass->instance_shape_id : shapes::array;
@@ -54,12 +56,13 @@ Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
 }
 
 // How a new object of this shape gets the call's variables, one after another. Empty unless all find a slot.
-static std::vector<std::pair<Symbol, IvarAccess>> plan_record(const BuiltinCall& call, uint32_t shape_id) {
+static std::vector<std::pair<Symbol, IvarAccess>> plan_record(Builder& b, const BuiltinCall& call, uint32_t shape_id) {
+  b.record(StepKind::record_variables, {call.method, shape_at(shape_id).klass, call.keywords}, call.arguments.size());
   Array* names = call.traits.variables_for(shape_at(shape_id).klass, call.arguments.size(), call.keywords);
   std::vector<std::pair<Symbol, IvarAccess>> steps;
   for (Value name : names ? names->elements() : Values()) {
     IvarAccess access = IvarAccess::for_writing(shape_id, name.as_symbol());
-    if (!access || !access.is_inline()) return {};
+    if (!access || !access.is_inline() || !b.can_name(access.next_shape_id())) return {};
     steps.emplace_back(name.as_symbol(), access);
     shape_id = access.next_shape_id();
   }
@@ -68,7 +71,7 @@ static std::vector<std::pair<Symbol, IvarAccess>> plan_record(const BuiltinCall&
 
 Node* intrinsics::fill_record(Builder& b, const BuiltinCall& call) {
   if (call.replacement != call.receiver) return nullptr;
-  auto steps = plan_record(call, call.shape_id);
+  auto steps = plan_record(b, call, call.shape_id);
   for (size_t index = 0; index < steps.size(); index++) {
     auto [name, access] = steps[index];
     write_ivar(b, call.receiver, access, name, index < call.arguments.size() ? call.arguments[index] : b.nil());
@@ -77,11 +80,11 @@ Node* intrinsics::fill_record(Builder& b, const BuiltinCall& call) {
 }
 
 Node* intrinsics::new_frozen_record(Builder& b, const BuiltinCall& call) {
-  Module* klass = class_called(call);
+  Module* klass = class_called(b, call);
   if (!has_plain_instances(klass)) return nullptr;
   CallRecord* initialize = lookup(b, klass->instance_shape_id, "initialize"_sym);
   if (!initialize || !initialize->method->is_core()) return nullptr;
-  auto steps = plan_record(call, klass->instance_shape_id);
+  auto steps = plan_record(b, call, klass->instance_shape_id);
   if (steps.empty()) return nullptr;
   uint32_t shape_id = steps.back().second.next_shape_id() | 1;
   Node* record = allocate_instance(b, shape_id);

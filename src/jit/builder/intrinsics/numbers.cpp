@@ -54,7 +54,8 @@ Node* intrinsics::float_power(Builder& b, const BuiltinCall& call) {
   if (call.arguments[0] == b.fixnum(2)) return operate_on_doubles(b, Operator::multiply, base, base);
   Node* exponent = to_double(b, call.arguments[0]);
   b.require(!Condition{Test::float_less, {base, b.raw_double(0)}});
-  return b.box(b.call_c<double(double, double)>(Op::call_pure, std::pow, {base, exponent}, types::raw_double));
+  auto* power = +[](double x, double y) { return std::pow(x, y); };
+  return b.box(b.call_c(Op::call_pure, power, {base, exponent}, types::raw_double));
 }
 
 Node* intrinsics::square_root(Builder& b, const BuiltinCall& call) {

@@ -14,7 +14,8 @@ Node* intrinsics::identical(Builder& b, const BuiltinCall& call) {
 static uint32_t settle_shape(Builder& b, Node* value, uint32_t certain = 0) {
   if (certain != 0) return certain;
   uint32_t shape_id = b.failures() == 0 ? b.hints.likely_shape(value) : certain_shape(value);
-  if (shape_id != 0) b.require_shape(value, shape_id);
+  if (shape_id == 0 || !b.can_name(shape_id)) return 0;
+  b.require_shape(value, shape_id);
   return shape_id;
 }
 
@@ -22,11 +23,17 @@ Node* intrinsics::class_of(Builder& b, const BuiltinCall& call) {
   uint32_t shape_id = settle_shape(b, call.receiver, call.shape_id);
   if (shape_id == 0) return b.call_c(Op::call_reading, shinku::class_of, {call.receiver}, types::object);
   Module* klass = shape_at(shape_id).klass;
+  if (klass->is_singleton()) b.record(StepKind::real_class, {klass});
   while (klass->is_singleton()) klass = klass->superclass;
   return b.constant(klass);
 }
 
 // A class's superclasses never change, unlike the modules among its ancestors.
+static bool inherits(Builder& b, uint32_t shape_id, Module* superclass) {
+  b.record(StepKind::inherits, {shape_at(shape_id).klass, superclass});
+  return has_ancestor(shape_at(shape_id).klass, superclass);
+}
+
 static Node* test_ancestry(Builder& b, Node* value, Node* ancestor, uint32_t certain_shape) {
   auto* known = ancestor->is_constant() ? value_of(ancestor).try_as<Module>() : nullptr;
   if (known == classes.float_class) return b.test(has_type(value, types::floating));
@@ -34,7 +41,7 @@ static Node* test_ancestry(Builder& b, Node* value, Node* ancestor, uint32_t cer
   if (known == classes.string) return b.test(has_type(value, types::string));
   if (known == classes.array) return b.test(has_type(value, types::array));
   uint32_t shape_id = known && known->is_class() ? settle_shape(b, value, certain_shape) : 0;
-  if (shape_id != 0) return b.constant(Value::boolean(has_ancestor(shape_at(shape_id).klass, known)));
+  if (shape_id != 0) return b.constant(Value::boolean(inherits(b, shape_id, known)));
   auto* search = +[](Value object, Value module) {
     return module.is<Module>() ? Value::boolean(is_kind_of(object, module.as<Module>())) : Value::nil();
   };
@@ -78,7 +85,7 @@ Node* intrinsics::is_frozen(Builder& b, const BuiltinCall& call) {
 }
 
 Node* intrinsics::freeze(Builder& b, const BuiltinCall& call) {
-  return (exact_shape(b, call) & 1) != 0 && call.traits.receiver == ParameterKind::string ? call.receiver : nullptr;
+  return (exact_shape(b, call) & 1) != 0 ? call.receiver : nullptr;
 }
 
 Node* intrinsics::duplicate(Builder& b, const BuiltinCall& call) {
@@ -99,7 +106,7 @@ Node* intrinsics::duplicate(Builder& b, const BuiltinCall& call) {
 
 Node* intrinsics::check_mutable(Builder& b, const BuiltinCall& call) {
   uint32_t shape_id = may_be(call.receiver->type, types::object | types::array) ? exact_shape(b, call) : 0;
-  bool may_be_chilled = shape_id != 0 && has_ancestor(shape_at(shape_id).klass, classes.string);
+  bool may_be_chilled = shape_id != 0 && inherits(b, shape_id, classes.string);
   if (shape_id == 0 || (shape_id & 1) != 0 || may_be_chilled) return nullptr;
   claim_with_shape(b, call.receiver, Access::write, shape_id);
   return call.receiver;

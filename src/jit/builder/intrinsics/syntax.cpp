@@ -35,12 +35,11 @@ Node* intrinsics::splat_keywords(Builder& b, const BuiltinCall& call) {
 }
 
 Node* intrinsics::get_class_variable(Builder& b, const BuiltinCall& call) {
-  if (!call.receiver->is_constant() || ractors_exist) return nullptr;
-  Module* scope = value_of(call.receiver).as<Context>()->cref->module;
-  bool is_plain =
-      scope && !scope->is_singleton() && !value_of(call.receiver).as<Context>()->cref->has(Cref::from_block_eval);
-  ConstantCache* known = is_plain ? recent_constant(scope, symbol_in(call.arguments[0])) : nullptr;
-  if (!known || !value_of(call.receiver).as<Context>()->cref->parent) return nullptr;
+  if (!call.receiver->is_constant()) return nullptr;
+  auto* cref = value_of(b.fixed_field(call.receiver, places::context_cref)).as<Cref>();
+  ConstantCache* known = settle_class_variable(cref, symbol_in(call.arguments[0]));
+  if (!known) return nullptr;
+  b.record(StepKind::class_variables, {cref, symbol_in(call.arguments[0])});
   b.depend_on(known->watchpoint);
   Node* table = b.constant(known->value.as<Module>()->class_variables.get());
   claim_as_intended(b, table, call.arguments[0]);

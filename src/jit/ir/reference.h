@@ -1,0 +1,29 @@
+// Where portable code, or its exit table, holds bits that are right for this process alone.
+#pragma once
+
+#include <optional>
+
+#include "jit/ir/graph.h"
+
+namespace shinku::jit {
+
+struct Reference {
+  enum class Form : uint8_t {
+    word,          // Eight bytes: a cell, a Symbol or an address.
+    shape_id,      // Four bytes.
+    shape_fixnum,  // The same as a fixnum, in eight.
+  };
+
+  uint32_t offset;  // In bytes.
+  Form form;
+};
+
+// None if the constant is the same in every process.
+inline std::optional<Reference::Form> form_of(const Node* constant) {
+  if (constant->meaning == Meaning::shape_id) return Reference::Form::shape_fixnum;
+  if (constant->meaning == Meaning::address || may_be(constant->type, types::cell | types::symbol))
+    return Reference::Form::word;
+  return {};
+}
+
+}  // namespace shinku::jit
