@@ -4,10 +4,13 @@ require "fileutils"
 require "net/http"
 require "open3"
 require_relative "../../script/support/project"
+require_relative "client"
 
 # A scaffolded Rails app in production, on SQLite and without bootsnap, and the Ruby that runs it.
 class RailsApp
   POSTS = 20
+  PATHS = ["/posts", "/posts.json",
+           *(1..POSTS).flat_map { ["/posts/#{_1}", "/posts/#{_1}/edit", "/posts/#{_1}.json"] }].freeze
   GEMFILE = <<~RUBY
     source Gem.sources.first.uri.to_s
     gem "rails", "~> 8.1.0"
@@ -20,7 +23,7 @@ class RailsApp
 
   # `ruby` is a command's words. Its gems go where its Bundler puts them.
   def initialize(ruby, folder)
-    @ruby = [ruby.first.include?("/") ? File.expand_path(ruby.first) : ruby.first, *ruby.drop(1)]
+    @ruby = ruby
     @folder = folder
     @bin = IO.popen([*ruby, "-rrbconfig", "-e", "print RbConfig::CONFIG['bindir']"], &:read)
   end
@@ -47,19 +50,21 @@ class RailsApp
 
   # Puma serves on loopback until the block ends. With no workers it is one process; otherwise they divide the threads.
   def serve(threads, workers = 0)
-    @port = TCPServer.open("127.0.0.1", 0) { _1.addr[1] }
-    sizes = { "WEB_CONCURRENCY" => workers.to_s, "RAILS_MAX_THREADS" => threads.fdiv([workers, 1].max).ceil.to_s }
-    @server = spawn(environment.merge(sizes), *@ruby, "bin/rails", "server", "-b", "127.0.0.1", "-p", @port.to_s,
-                    chdir: @folder, %i[out err] => "#{@folder}/server.log")
-    wait_for_server
-    begin
+    with_server([*@ruby, "bin/rails"], threads, workers) do
+      wait_for_server
       record_pages
       yield
-    ensure
-      Process.kill(:INT, @server)
-      Process.wait(@server)
     end
   end
+
+  def train(path, threads) = with_server([*@ruby, "--train=#{path}", "bin/rails"], threads) { yield connect }
+
+  def pack(output, *options)
+    ruby("--pack", "bin/rails", "--pack-include=public/assets", *options, "-o", output)
+  end
+
+  # Starts the server, from a packed executable if one is given, and yields a Client as soon as it listens.
+  def start(threads, packed = nil) = with_server(packed ? [packed] : [*@ruby, "bin/rails"], threads) { yield connect }
 
   # Eight connections ask for the pages in turn. Gives the count of responses, and aborts if one is wrong or missing.
   def apply_load(seconds, delay_ms = 0)
@@ -86,6 +91,30 @@ class RailsApp
     ENVIRONMENT.merge("PATH" => "#{@bin}:#{ENV.fetch("PATH")}", "BUNDLE_GEMFILE" => "#{@folder}/Gemfile")
   end
 
+  def with_server(command, threads, workers = 0)
+    @port = TCPServer.open("127.0.0.1", 0) { _1.addr[1] }
+    sizes = { "WEB_CONCURRENCY" => workers.to_s, "RAILS_MAX_THREADS" => threads.fdiv([workers, 1].max).ceil.to_s }
+    @server = spawn(environment.merge(sizes), *command, "server", "-b", "127.0.0.1", "-p", @port.to_s,
+                    chdir: @folder, %i[out err] => "#{@folder}/server.log")
+    yield
+  ensure
+    Process.kill(:INT, @server) && Process.wait(@server) if @server
+  end
+
+  def connect
+    Client.new(TCPSocket.new("127.0.0.1", @port), PATHS)
+  rescue Errno::ECONNREFUSED
+    wait_a_moment
+    retry
+  end
+
+  def wait_a_moment
+    return sleep(0.005) unless Process.wait(@server, Process::WNOHANG)
+
+    @server = nil
+    abort "The server exited:\n#{server_log}"
+  end
+
   def execute(*command) = Open3.capture2e(environment, *command, chdir: @folder)
   def install = execute(*@ruby, "-S", "bundle", "install", "--local").last.success? || ruby("-S", "bundle", "install")
   def ruby(*arguments) = run(*@ruby, *arguments)
@@ -99,15 +128,13 @@ class RailsApp
   def wait_for_server
     Net::HTTP.get("127.0.0.1", "/up", @port)
   rescue Errno::ECONNREFUSED
-    abort "The server exited:\n#{server_log}" if Process.wait(@server, Process::WNOHANG)
-    sleep 0.2
+    wait_a_moment
     retry
   end
 
   # What the idle server answers is what it must answer under load, apart from the token that each page gets anew.
   def record_pages
-    members = (1..POSTS).flat_map { ["/posts/#{_1}", "/posts/#{_1}/edit", "/posts/#{_1}.json"] }
-    pages = ["/posts", "/posts.json", *members].map do |path|
+    pages = PATHS.map do |path|
       "#{path}\0#{Net::HTTP.get_response("127.0.0.1", path, @port).tap(&:value).body}\0"
     end
     File.binwrite("#{@folder}/pages", pages.join)

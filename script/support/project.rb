@@ -15,5 +15,8 @@ module Project
   end
 
   # The words of an option that names a program and its flags. A bare path needs no quoting, even with spaces in it.
-  def self.command(text) = File.file?(text) ? [text] : text.shellsplit
+  def self.command(text)
+    program, *flags = File.file?(text) ? [text] : text.shellsplit
+    [program.include?("/") ? File.expand_path(program) : program, *flags]
+  end
 end
