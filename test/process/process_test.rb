@@ -90,3 +90,9 @@ test "the child of popen ends with its block, even after an error" do
   assert_equal "inside", IO.popen("-") { |io| io ? io.read : print("inside") || raise(IOError) }
   assert $?.success?
 end
+
+test "starting a program leaves the last match as it was" do
+  "ab" =~ /b/
+  system("true  a")
+  assert_equal ["\n", "a"], [`echo;`, Regexp.last_match.pre_match]
+end

@@ -59,6 +59,7 @@ def Primitive.take_launch_options(arguments)
 end
 
 def Primitive.with_plan(arguments, uses_shell = true)
+  match = Primitive.last_match # It is the caller's, and reading the command would replace it.
   options = Primitive.take_launch_options(arguments)
   changes = Primitive.hash_unless_text(arguments.first)
   arguments.shift if changes
@@ -71,6 +72,7 @@ def Primitive.with_plan(arguments, uses_shell = true)
   search_path = Primitive.plan_environment(plan, changes || {})
   Primitive.set_ivar(plan, :program, Primitive.find_program(Primitive.get_ivar(plan, :program), search_path))
   Primitive.adapt_plan_to_pack(plan) if Primitive.packed?
+  Primitive.set_last_match(match)
   yield plan
 ensure
   Primitive.get_ivar(plan, :opened).each { |descriptor| Primitive.posix_close(descriptor) } if plan

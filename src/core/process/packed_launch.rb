@@ -67,23 +67,26 @@ def Primitive.adapt_words(plan, words, folder)
   end
 end
 
-# The new names have nothing in them that the shell would split or expand.
 def Primitive.adapt_shell_command(plan, command, folder)
-  command.gsub(%r{'/\.packed/[^']*'|"/\.packed/[^"]*"|/\.packed/(?:\\.|[^\s'"`;&|<>()\\])*}n) do |text|
-    before = Primitive.last_match.pre_match[/[^;&|(`\n]*\z/n]
-    path = text.start_with?("/") ? text.gsub(/\\(.)/n, '\1') : text[1...-1]
-    next Primitive.hand_over_ruby(plan, folder) if path == Primitive.packed_ruby
+  pieces = command.split(%r{('/\.packed/[^']*'|"/\.packed/[^"]*"|/\.packed/(?:\\.|[^\s'"`;&|<>()\\])*)}n)
+  pieces.each_with_index.map do |text, index|
+    index.even? ? text : Primitive.adapt_shell_word(plan, text, pieces.first(index).join[/[^;&|(`\n]*\z/n], folder)
+  end.join
+end
 
-    is_command = before.match?(/\A\s*(?:(?:exec|\w+=\S*)\s+)*\z/n)
-    next "#{Primitive.hand_over_ruby(plan, folder)} #{text}" if is_command && Primitive.for_packed_ruby?(path)
-    next text if before.include?(Primitive.packed_ruby) && !before.match?(/[<>]\s*\z/n)
+# `before` is the command so far. The new name has nothing in it that the shell would split or expand.
+def Primitive.adapt_shell_word(plan, text, before, folder)
+  path = text.start_with?("/") ? text.gsub(/\\(.)/n, '\1') : text[1...-1]
+  return Primitive.hand_over_ruby(plan, folder) if path == Primitive.packed_ruby
 
-    copy = is_command ? Primitive.hand_over_copy_of_program(plan, path) : Primitive.hand_over_copy(plan, path)
-    next copy if copy
-    next text unless Primitive.writable_path(path)
+  is_command = before.match?(/\A\s*(?:(?:exec|\w+=\S*)\s+)*\z/n)
+  return "#{Primitive.hand_over_ruby(plan, folder)} #{text}" if is_command && Primitive.for_packed_ruby?(path)
+  return text if before.include?(Primitive.packed_ruby) && !before.match?(/[<>]\s*\z/n)
 
-    text.sub("/.packed/app") { Primitive.inherit(plan, Primitive.inherited_working_folder) }
-  end
+  copy = is_command ? Primitive.hand_over_copy_of_program(plan, path) : Primitive.hand_over_copy(plan, path)
+  return copy || text if copy || !Primitive.writable_path(path)
+
+  text.sub("/.packed/app", Primitive.inherit(plan, Primitive.inherited_working_folder))
 end
 
 # These return the child's name for it, or nil if it has none.

@@ -87,6 +87,8 @@ with_temp_dir do |root|
                   "IO.popen([{ 'PATH' => '#{gem}/exe' }, 'shell'], &:read)" => "shell\n",
                   "IO.popen(['cat', '/.packed/app/data/wört 1'], &:read)" => "text",
                   %q(`cat "/.packed/app/data/wört 1" /.packed/app/data/wört\\\\ 1`) => "texttext",
+                  "'ab' =~ /b/; eval('`#{gem}/exe/shell`', TOPLEVEL_BINDING) + `#{gem}/exe/shell` + $`" =>
+                    "shell\nshell\na",
                   "spawn('#{gem}/exe/none')" => Errno::ENOENT, "spawn('#{gem}/lib/word.rb')" => Errno::EACCES)
     assert_equal "42 g", run_packed(program, "exec '#{gem}/libexec/tool', 'g'")
   end
