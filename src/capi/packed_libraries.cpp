@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -74,6 +75,24 @@ int examine_versioned(int /*version*/, const char* path, struct stat* status) {
   return examine<Flags>(path, status);
 }
 
+// What is read-only never changes, so any quiet file will do in its place.
+int watch(int notifier, const char* path, uint32_t events) {
+  packed::Place place(path);
+  if (place.system_path()) return inotify_add_watch(notifier, place.system_path(), events);
+  if (!place.file()) return -1;
+  std::string stand_in = place.file()->is_folder() ? packed::stand_in_for(place.file()) : readable_path(path);
+  return inotify_add_watch(notifier, stand_in.c_str(), events);
+}
+
+void* replacement_for(std::string_view name);
+
+// As ffi and Fiddle find functions. The last call is a jump, so that the loader still sees which library is asking.
+void* find_symbol(void* library, const char* name) {
+  void* replacement = library == RTLD_NEXT ? nullptr : replacement_for(name);
+  if (replacement && dlsym(library, name) == dlsym(RTLD_DEFAULT, name)) return replacement;
+  return dlsym(library, name);
+}
+
 void* replacement_for(std::string_view name) {
   constexpr auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
   static const auto& functions =
@@ -84,6 +103,8 @@ void* replacement_for(std::string_view name) {
                                              {"fopen", address(open_stream)},
                                              {"opendir", address(open_folder)},
                                              {"dlopen", address(open_library)},
+                                             {"dlsym", address(find_symbol)},
+                                             {"inotify_add_watch", address(watch)},
                                              {"stat", address(&examine<0>)},
                                              {"lstat", address(&examine<AT_SYMLINK_NOFOLLOW>)},
                                              {"__xstat", address(&examine_versioned<0>)},

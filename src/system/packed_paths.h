@@ -2,6 +2,7 @@
 // parts of /.packed/app that the packer has marked as writable. docs/packing.md has the rules.
 #pragma once
 
+#include <cerrno>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,7 @@ namespace shinku::packed {
 class Place {
  public:
   explicit Place(const char* path) : system_path_(path) {
-    if (is_present()) resolve(path);
+    if (is_present() && path) resolve(path);
   }
   Place(const Place&) = delete;
 
@@ -37,7 +38,7 @@ class Place {
 
   const char* system_path_;
   bool is_ours_ = false;
-  int error_ = 0;
+  int error_ = EFAULT;
   const File* file_ = nullptr;
   const File* folder_above_ = nullptr;  // The nearest in the archive, if it is writable and the archive lacks the file.
   std::string writable_path_;

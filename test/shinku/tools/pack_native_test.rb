@@ -8,9 +8,11 @@ SOURCES = {
   "middle.c" => "int deep(void); int middle(void) { return deep() + 2; }",
   "tool.c" => %(#include <stdio.h>\nint middle(void); int main(int n, char** w) { printf("%d %s", middle(), w[1]); }),
   "native.c" => <<~'C'
+    #define _GNU_SOURCE 1
     #include <dlfcn.h>
     #include <ruby.h>
     #include <stdio.h>
+    #include <sys/inotify.h>
     #include <sys/stat.h>
     int middle(void);
     static VALUE answer(VALUE self) { return INT2FIX(middle()); }
@@ -28,7 +30,12 @@ SOURCES = {
       void* library = dlopen(StringValueCStr(path), RTLD_LAZY);
       return library ? INT2FIX(((int (*)(void))dlsym(library, StringValueCStr(name)))()) : Qnil;
     }
+    static VALUE watch(VALUE self, VALUE path) {
+      int (*add)(int, const char*, uint32_t) = dlsym(RTLD_DEFAULT, "inotify_add_watch");
+      return add(inotify_init(), StringValueCStr(path), IN_CREATE) > 0 ? Qtrue : Qfalse;
+    }
     void Init_native(void) {
+      rb_define_global_function("c_watch", watch, 1);
       rb_define_global_function("answer", answer, 0);
       rb_define_global_function("c_size", size, 1);
       rb_define_global_function("c_copy", copy, 2);
@@ -73,6 +80,7 @@ with_temp_dir do |root|
                'c_copy("/.packed/app/out/copy", "plain") && File.read("plain")' => "text",
                'c_copy("plain", "/.packed/app/data/new")' => Errno::EROFS,
                "c_call('#{gem}/lib/plugin.so', 'plugin')" => 40, "c_call('#{gem}/lib/none.so', '')" => nil,
+               '%w[data none].map { c_watch("/.packed/app/#{_1}") }' => [true, false],
                "c_call('libc.so.6', 'getpid') == $$" => true }
     assert_values(program, folder, values.transform_keys { "require 'native'; #{_1}" })
     assert_equal "text", File.read("#{folder}/out/copy")
