@@ -1,5 +1,7 @@
-// printf into a String. The C library does all but PRIsVALUE.
+// printf for extensions. The C library does all but PRIsVALUE and plain decimal numbers.
 #include <algorithm>
+#include <charconv>
+#include <climits>
 
 #include "capi/api.h"
 #include "ruby/encoding.h"
@@ -97,7 +99,59 @@ class Conversion {
   bool is_value_;
 };
 
+// Null unless the conversion is %d or %ld with at most a zero and a width, and it fits.
+char* print_decimal(char* next, char* end, const char*& format, va_list arguments) {
+  bool pads_with_zeros = *format == '0';
+  format += pads_with_zeros;
+  int width = *format == '*' ? va_arg(arguments, int) : *format >= '1' && *format <= '9' ? *format - '0' : 0;
+  format += *format == '*' || width != 0;
+  bool is_long = *format == 'l';
+  format += is_long;
+  if (*format++ != 'd' || width < 0) return nullptr;
+  long number = is_long ? va_arg(arguments, long) : va_arg(arguments, int);
+  char digits[24];
+  std::string_view text(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  ptrdiff_t padding = std::max<ptrdiff_t>(width - std::ssize(text), 0);
+  if (padding + std::ssize(text) >= end - next) return nullptr;
+  if (number < 0 && pads_with_zeros) {
+    *next++ = '-';
+    text.remove_prefix(1);
+  }
+  for (; padding > 0; padding--) *next++ = pads_with_zeros ? '0' : ' ';
+  return std::ranges::copy(text, next).out;
+}
+
+// The C library takes several times as long, which shows in strftime and its kin. Negative for any other format.
+int try_printing_decimals(char* text, size_t size, const char* format, va_list arguments) {
+  if (size == 0 || size > INT_MAX) return -1;
+  char* end = text + size;
+  for (char* next = text; next && next != end;) {
+    if (*format == '%') {
+      next = print_decimal(next, end, ++format, arguments);
+    } else if ((*next++ = *format++) == '\0') {
+      return static_cast<int>(next - text - 1);
+    }
+  }
+  return -1;
+}
+
 }  // namespace
+
+int ruby_vsnprintf(char* text, size_t size, const char* format, va_list arguments) {
+  va_list copy;
+  va_copy(copy, arguments);
+  int length = try_printing_decimals(text, size, format, copy);
+  va_end(copy);
+  return length >= 0 ? length : vsnprintf(text, size, format, arguments);
+}
+
+int ruby_snprintf(char* text, size_t size, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int length = ruby_vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return length;
+}
 
 VALUE rb_str_vcatf(VALUE string, const char* format, va_list given) {
   String* result = modifiable(as_string(rb_str_to_str(string)));

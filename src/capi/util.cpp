@@ -33,16 +33,6 @@ size_t strlcat(char* target, const char* source, size_t size) {
 }
 #endif
 
-int ruby_vsnprintf(char* text, size_t size, const char* format, va_list arguments) {
-  return vsnprintf(text, size, format, arguments);
-}
-int ruby_snprintf(char* text, size_t size, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vsnprintf(text, size, format, arguments);
-  va_end(arguments);
-  return length;
-}
 unsigned long ruby_strtoul(const char* text, char** end, int base) { return strtoul(text, end, base); }
 
 // Unlike C's, it takes no "inf" or "nan", and no locale changes it.

@@ -47,6 +47,12 @@ static VALUE describe(VALUE self, VALUE object) {
   return rb_sprintf("%-3d|%5.1f|%" PRIsVALUE "|%+" PRIsVALUE, 7, 2.25, object, object);
 }
 
+static VALUE print_number(VALUE self, VALUE size, VALUE format, VALUE width, VALUE number) {
+  char text[64] = "";
+  int length = ruby_snprintf(text, NUM2INT(size), StringValueCStr(format), NUM2INT(width), NUM2LONG(number));
+  return rb_assoc_new(INT2FIX(length), rb_str_new_cstr(text));
+}
+
 static VALUE append_cleanup(VALUE log) { return rb_ary_push(log, ID2SYM(rb_intern("cleanup"))); }
 static VALUE with_cleanup(VALUE self, VALUE log) { return rb_ensure(rb_yield, Qnil, append_cleanup, log); }
 static VALUE intercept(VALUE self, VALUE log) {
