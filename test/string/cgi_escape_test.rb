@@ -18,3 +18,10 @@ test "HTML" do
   assert_equal "<br>&lt;a&gt;", CGI.escapeElement("<br><a>", "A")
   assert_equal "&lt;br&gt;<a>", CGI.unescapeElement("&lt;br&gt;&lt;a&gt;", ["A"])
 end
+
+test "escapeHTML finds a character at any place in text of any length" do
+  entities = { "&" => "&amp;", "<" => "&lt;", ">" => "&gt;", '"' => "&quot;", "'" => "&#39;" }
+  entities.to_a.product([0, 1, 14, 15, 16, 17, 31, 32, 40], [0, 1, 15, 16, 20]) do |(character, entity), before, after|
+    assert_equal ("a" * before) + entity + ("b" * after), CGI.escapeHTML(("a" * before) + character + ("b" * after))
+  end
+end

@@ -1,7 +1,9 @@
 // CGI's escaping, byte by byte. escape.rb checks the arguments and settles the encodings.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <string>
 
 #include "loader/extension.h"
@@ -30,6 +32,20 @@ size_t copy_byte(std::string_view input, std::string& output) {
   return 1;
 }
 
+// How much of the start certainly has nothing to escape.
+size_t plain_prefix_size(std::string_view text) {
+  using Chunk [[gnu::vector_size(16)]] = char;
+  for (size_t done = 0; done < text.size(); done += sizeof(Chunk)) {
+    if (text.size() < sizeof(Chunk)) return 0;
+    Chunk chunk;
+    std::memcpy(&chunk, text.data() + std::min(done, text.size() - sizeof(Chunk)), sizeof chunk);
+    auto found = std::bit_cast<std::array<uint64_t, 2>>((chunk == '&') | (chunk == '<') | (chunk == '>') |
+                                                        (chunk == '"') | (chunk == '\''));
+    if ((found[0] | found[1]) != 0) return done;
+  }
+  return text.size();
+}
+
 Value escape_html(String* text) {
   static constexpr auto entity_of = [] {
     std::array<std::string_view, 256> all{};
@@ -39,8 +55,8 @@ Value escape_html(String* text) {
     return all;
   }();
   std::string_view input = text->bytes();
-  size_t size = 0;
-  for (uint8_t byte : input) size += std::max<size_t>(entity_of[byte].size(), 1);
+  size_t size = plain_prefix_size(input);
+  for (uint8_t byte : input.substr(size)) size += std::max<size_t>(entity_of[byte].size(), 1);
   if (size == input.size()) return copy_string(text);
   TRY(check_string_size(size));
   String* result = new_blank_string(size, text->encoding());
