@@ -240,10 +240,11 @@ class Splice {
     size_t capacity = grows ? std::max(new_length_, wanted) : new_length_;
     // What grows at the front keeps room on both sides.
     bool is_centred = grows && start_ < tail_;
-    ValueBuffer* buffer = new_buffer_for(array_, capacity, is_centred ? 0 : new_length_);
+    ValueBuffer* buffer = new_buffer_for(array_, capacity, new_length_);
     size_t room = is_centred ? (buffer->capacity - new_length_) / 2 : 0;
     Value* data = buffer->slots() + room;
 
+    clear_values(buffer->slots(), std::min(room, new_length_));
     move_values(data, data_, head_);
     clear_values(data + head_, start_ - head_);
     move_values(data + start_, values_.data(), values_.size());
