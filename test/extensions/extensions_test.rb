@@ -55,6 +55,14 @@ test "numbers and formats" do
   assert_equal "7  |  2.2|a|:a", Sample.describe(:a)
 end
 
+test "ruby_snprintf pads numbers, and cuts what does not fit" do
+  formats = ["%*ld", "%0*ld", "<%0*ld>", "%d:%02ld", "%3d %12ld", "%+*ld%%"]
+  formats.product([1, 5, 6, 64], [-6, 0, 5], [0, 42, -42, -(2**63)]) do |format, size, width, number|
+    whole = format(format.delete("l"), width, number)
+    assert_equal [whole.size, whole[0, size - 1]], Sample.print_number(size, format, width, number)
+  end
+end
+
 test "every kind of jump crosses C, which can stop it and send it on" do
   %i[with_cleanup intercept].zip([:cleanup, true]) do |name, entry|
     log = []

@@ -140,6 +140,7 @@ void Init_sample(void) {
   DEFINE(add, 2);
   DEFINE(widen, 1);
   DEFINE(describe, 1);
+  DEFINE(print_number, 4);
   DEFINE(with_cleanup, 1);
   DEFINE(intercept, 1);
   DEFINE(first_above, 2);
