@@ -10,6 +10,7 @@
 #include "heap/machine.h"
 #include "heap/observer.h"
 #include "heap/outside_growth.h"
+#include "heap/plan.h"
 #include "heap/stack_probe.h"
 #include "heap/state.h"
 #include "heap/world.h"
@@ -339,7 +340,7 @@ void retire_runs(Mutator& mutator) {
 
 void classify_block(uint32_t block, Collection kind) {
   BlockInfo& info = space.blocks[block];
-  info.has_new_cells = false;
+  bool had_new_cells = std::exchange(info.has_new_cells, false);
   if (info.state == BlockState::large && !space.is_marked(space.start_of(block))) {
     release_blocks(block, blocks_for(info.cell_bytes));
   }
@@ -352,8 +353,9 @@ void classify_block(uint32_t block, Collection kind) {
   size_t free_bytes = used_bytes_of(info) - live_cells * info.cell_bytes;
   if (free_bytes < block_bytes / least_free_share) return;
   bool is_broken_up = (kind == Collection::minor && info.has_lasting_cells) || has_short_runs(block, free_bytes);
-  // What breaks up a block of the nursery is mostly dead soon after. The next major collection clears it away.
-  if (kind == Collection::minor && !info.has_lasting_cells && is_broken_up) {
+  // What has just broken up a block of the nursery is mostly dead by the next middle collection.
+  bool will_clear = kind == Collection::minor && had_new_cells && !info.has_lasting_cells && !do_survivors_last();
+  if (is_broken_up && will_clear) {
     state.set_aside_bytes += free_bytes;
     return;
   }

@@ -32,9 +32,8 @@ constexpr size_t most_middles_between_tenurings = 32;  // The remembered cells a
 constexpr size_t most_middles_to_skip = 32;
 constexpr uint64_t stressed_minors_per_middle = 3;
 
-// One percent of the time is worth this many percent of the memory.
+// One percent of the time is worth this many percent of the memory, not counting code, which processes share.
 constexpr double memory_per_time = 3;
-constexpr size_t bytes_of_code = size_t{10} << 20;  // Resident, of the executable and its libraries.
 
 // What share of the time goes on one kind of collection.
 class Meter {
@@ -83,7 +82,7 @@ bool is_stressed() { return state.settings.stress_interval != 0; }
 // Letting a generation grow by G costs G / footprint of the memory, and (time of a collection) * (rate of growth) / G
 // of the time. This is the G with the least weighted sum.
 size_t balanced_growth(size_t grown_bytes, double time_share) {
-  auto footprint = static_cast<double>(dirty_heap_bytes() + outside_bytes() + bytes_of_code);
+  auto footprint = static_cast<double>(dirty_heap_bytes() + outside_bytes());
   return static_cast<size_t>(std::sqrt(memory_per_time * time_share * static_cast<double>(grown_bytes) * footprint));
 }
 
@@ -169,6 +168,8 @@ bool is_middle_due() {
   if (is_stressed()) return collection_count() % stressed_minors_per_middle == 0;
   return middle_bytes() > middle.kept_bytes + middle.growth;
 }
+
+bool do_survivors_last() { return middle.count_to_skip != 0; }
 
 bool should_skip_middle() {
   bool skips =

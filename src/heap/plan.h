@@ -32,6 +32,8 @@ void plan_after_major(const Outcome& outcome);
 bool is_middle_due();
 // Ask once each time that it is due. While little of it dies, it is mostly tenured without being marked.
 bool should_skip_middle();
+// Whether little of the middle generation has died lately, as while a program boots.
+bool do_survivors_last();
 // Whether the major collection that starts now is to go in slices.
 bool choose_slices();
 // The program has outrun the slices.

@@ -61,7 +61,7 @@ struct State {
   bool has_sliced;                       // Since the last collection.
   bool slices_await_minor;               // They have run out of work, and can only finish after one.
   Clock::duration slicing_time;          // Since the last major collection finished marking.
-  size_t set_aside_bytes;                // Free, but not to be used before the next major collection.
+  size_t set_aside_bytes;                // Free, but not to be used before the next middle collection.
   std::vector<uint32_t> touched_blocks;  // Those that may hold young cells.
   std::vector<uint32_t> unswept_blocks;
   std::vector<uint32_t> partial_blocks[size_class_count][2];  // Those with long runs, and those with short ones.
