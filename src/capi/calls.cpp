@@ -3,6 +3,7 @@
 #include "core/binding/evaluate.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/call.h"
+#include "runtime/calls/tracing.h"
 #include "runtime/modules/call_record.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
@@ -15,10 +16,18 @@ namespace {
 
 constexpr Caller public_caller{.flags = 0};
 
-VALUE send_from_c(Value receiver, Symbol name, CallArguments arguments, Block* block, const Caller& caller = {}) {
+[[gnu::always_inline]] inline VALUE send_from_c(Value receiver, Symbol name, CallArguments arguments, Block* block,
+                                                const Caller& caller = {}) {
   if (invocation().lends_block && !block) block = invocation().block;
   invocation().lends_block = false;
-  return run_ruby([&] { return send(receiver, name, arguments, block, caller); });
+  return run_ruby([&]() __attribute__((always_inline))->Value {
+    CallRecord* record = record_for_shape(shape_id_of(receiver), name);
+    if (!record->is_callable((caller.flags & CallFlags::allows_private) != 0) || traces_builtins())
+      return send(receiver, name, arguments, block, caller);
+    TRY(check_stack());
+    arguments.slots[0] = receiver;
+    return call_record(record, arguments, block);
+  });
 }
 
 VALUE send_from_c(Value receiver, Symbol name, Values values, int keywords, Block* block, const Caller& caller = {}) {

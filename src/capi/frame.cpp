@@ -29,7 +29,8 @@ void propagate(Unwind) {
   __builtin_longjmp(running_frame().landing, 1);
 }
 
-[[gnu::noinline]] Value guarded(Body body) {
+template <class Run>
+[[gnu::noinline]] static Value run_guarded(Run body) {
   // Whoever catches here needs room to go on.
   if (ruby_stack_check() && !current_thread()->in_system_call) return raise_stack_overflow();
   void* landing[5];
@@ -43,6 +44,12 @@ void propagate(Unwind) {
   }
   running_frame().landing = outer;
   return result;
+}
+
+Value guarded(Body body) { return run_guarded(body); }
+
+static Value guarded(VALUE (*function)(VALUE), VALUE argument) {
+  return run_guarded([=]() -> Value { return function(argument); });
 }
 
 // What rb_errinfo gives. Unlike $!, it knows nothing of what Ruby is rescuing.
@@ -180,7 +187,7 @@ bool is_rescued(va_list error_classes) {
 }  // namespace
 
 VALUE rb_protect(VALUE (*body)(VALUE), VALUE argument, int* state) {
-  Value result = guarded([&] { return body(argument); });
+  Value result = guarded(body, argument);
   int tag = result.is_unwind() ? suspend_unwinding() : 0;
   if (state) *state = tag;
   return tag == 0 ? result : nil;
@@ -195,7 +202,7 @@ void rb_jump_tag(int state) {
 }
 
 VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), VALUE cleanup_argument) {
-  Value result = guarded([&] { return body(argument); });
+  Value result = guarded(body, argument);
   UnwindReason reason = current.unwinding;
   auto clean_up = [&] { return cleanup(cleanup_argument); };
   result.is_unwind() && reason.kind == UnwindKind::raise ? ok(handle(reason.value, clean_up)) : clean_up();
@@ -205,7 +212,7 @@ VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE), V
 
 VALUE rb_vrescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE, VALUE), VALUE handler_argument,
                   va_list error_classes) {
-  Value result = guarded([&] { return body(argument); });
+  Value result = guarded(body, argument);
   if (!result.is_unwind()) return result;
   if (!is_rescued(error_classes)) propagate();
   Value exception = current.unwinding.value;
