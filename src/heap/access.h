@@ -18,8 +18,9 @@ extern constinit thread_local uint8_t denied_accesses[UINT8_MAX + 1];
 // The header of a cell that this thread makes, but for its other fields.
 extern constinit thread_local uint64_t new_cell_header;
 
+// An object becomes readable without a word to its readers, so this load is all that orders theirs.
 [[gnu::always_inline]] inline bool may_access(const Cell* cell, Access access) {
-  return (denied_accesses[__atomic_load_n(&cell->state, __ATOMIC_RELAXED)] & static_cast<uint8_t>(access)) == 0;
+  return (denied_accesses[__atomic_load_n(&cell->state, __ATOMIC_ACQUIRE)] & static_cast<uint8_t>(access)) == 0;
 }
 
 // Makes sure that the thread has this access until its next safepoint. It may wait for other threads.

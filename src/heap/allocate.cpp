@@ -100,11 +100,11 @@ WaitingRun* start_new_block(uint32_t block, size_t size_class) {
   if (std::exchange(has_had_block[size_class], true)) map_pages(block);
   clear_blocks(block, block_bytes, Contents::zeros);
   BlockInfo& info = space.blocks[block];
-  info.state = BlockState::small;
   info.has_lasting_cells = false;
   info.size_class = size_class;
   info.cell_bytes = class_sizes[size_class];
   info.reciprocal = grids[size_class].reciprocal;
+  publish(info.state, BlockState::small);
   auto* run = reinterpret_cast<WaitingRun*>(space.start_of(block));
   run->bytes = used_bytes_of(info);
   return run;
@@ -228,8 +228,8 @@ bool make_room_for(size_t bytes) {
 
 void label_tail(uint32_t first, uint32_t from, uint32_t end) {
   for (uint32_t block = from; block < end; block++) {
-    space.blocks[block].state = BlockState::large_tail;
     space.blocks[block].first_block = first;
+    publish(space.blocks[block].state, BlockState::large_tail);
   }
 }
 
@@ -260,8 +260,8 @@ void* allocate_large(size_t bytes, Contents contents) {
   state.touched_blocks.push_back(first);
   guard.unlock();
   clear_blocks(first, bytes, contents);
-  space.blocks[first].state = BlockState::large;
   space.blocks[first].cell_bytes = bytes;
+  publish(space.blocks[first].state, BlockState::large);
   space.blocks[first].has_new_cells = true;
   label_tail(first, first + 1, first + blocks_for(bytes));
   count_allocated(*this_mutator, 1, static_cast<int64_t>(bytes));

@@ -31,7 +31,7 @@ struct Cell {
 
   // These two store the state again, as a narrower store would stall the next load. So they need write access.
   void freeze() {
-    marks |= frozen_mark;
+    __atomic_store_n(&marks, marks | frozen_mark, __ATOMIC_RELEASE);  // Any thread that sees this may read the rest.
     shape_and_state() |= 1;
   }
   void change_layout(uint32_t unfrozen_id) {
@@ -64,6 +64,12 @@ static_assert(sizeof(Cell) == 8);
 constexpr uint64_t header_bits(CellType type, uint32_t shape_id = 0, uint16_t flags = 0) {
   return static_cast<uint8_t>(type) | (shape_id & 1) * Cell::frozen_mark << 8 | uint32_t{flags} << 16 |
          uint64_t{shape_id} << 32;
+}
+
+// A store for threads that read with no lock or claim. All that they reach through the value is then complete.
+template <class T>
+[[gnu::always_inline]] inline void publish(T& place, T value) {
+  __atomic_store(&place, &value, __ATOMIC_RELEASE);
 }
 
 // A word refers to a cell only if its low three bits are clear.

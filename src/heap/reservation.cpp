@@ -11,8 +11,12 @@ namespace shinku::heap {
 namespace {
 
 constexpr int usual_flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-// The system maps things next to the C library, and so never this far from it.
-constexpr uintptr_t remote_distance = uintptr_t{1} << 44;
+
+// The system maps things next to the C library, and so never an eighth of the address space below it.
+uintptr_t remote_address() {
+  auto library = reinterpret_cast<uintptr_t>(&munmap);
+  return library - std::bit_ceil(library) / 8;
+}
 
 char* aligned(uintptr_t address) { return std::bit_cast<char*>(address + -address % Reservation::alignment); }
 
@@ -26,7 +30,7 @@ bool map_exactly(char* start, size_t bytes) {
 
 // Even a mapping that cannot be used counts against `ulimit -v`, so there is one only if no remote range can be had.
 Reservation::Reservation(size_t bytes) {
-  static uintptr_t remote_end = reinterpret_cast<uintptr_t>(&munmap) - remote_distance;
+  static uintptr_t remote_end = remote_address();
   start_ = aligned(remote_end -= bytes + alignment);
   if (extend(1)) return;
   void* memory = mmap(nullptr, bytes + alignment, PROT_NONE, usual_flags, -1, 0);

@@ -1,6 +1,7 @@
 #include "heap/space.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <bit>
 #include <cstdio>
@@ -91,9 +92,13 @@ void take_blocks(uint32_t first, uint32_t count) {
   space.blocks_in_use += count;
 }
 
+// A page may be larger than a block. Those that share one with a block outside the run stay as they are.
 void drop_pages(uint32_t first, uint32_t count) {
-  madvise(space.start_of(first), count * block_bytes, MADV_DONTNEED);
-  for (BlockInfo& info : std::span(space.blocks + first, count)) {
+  uint32_t blocks_per_page = blocks_for(getpagesize());
+  uint32_t end = (first + count) / blocks_per_page * blocks_per_page;
+  first += -first % blocks_per_page;
+  if (first >= end || madvise(space.start_of(first), (end - first) * block_bytes, MADV_DONTNEED) != 0) return;
+  for (BlockInfo& info : std::span(space.blocks + first, space.blocks + end)) {
     if (info.is_dirty) dirty_block_count--;
     info.is_dirty = false;
   }
@@ -231,7 +236,9 @@ Cell* cell_containing(const void* address) {
 Cell* find_allocated_cell(uintptr_t address) {
   size_t offset = address - reinterpret_cast<uintptr_t>(space.start);
   if (offset >= space.frontier * block_bytes) return nullptr;
-  if (space.blocks[offset / block_bytes].state == BlockState::free) return nullptr;
+  // For log_cells_in_use, a stale word may point into a block that another thread is starting.
+  if (std::atomic_ref(space.blocks[offset / block_bytes].state).load(std::memory_order_acquire) == BlockState::free)
+    return nullptr;
   Cell* cell = cell_containing(space.start + offset);
   if (space.survivors.test(space.offset_of(cell))) return cell;
   return space.blocks[space.block_of(cell)].has_new_cells && cell->type != CellType{} ? cell : nullptr;

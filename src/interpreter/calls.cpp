@@ -36,7 +36,7 @@ void remember(const CallPoint& point, CallRecord* record) {
   if (!cache.history) return;
   for (size_t index = 0; index < site_history_size; index++) {
     auto* known = cache.history->slots()[index].as<CallRecord>();
-    if (!known || !known->is_valid()) return cache.history->store(index, record);
+    if (!known || !known->is_valid()) return cache.history->publish(index, record);
   }
   give_up_caching(point);
 }

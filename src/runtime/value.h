@@ -209,6 +209,11 @@ class Field {
     heap::write_barrier(owner, std::bit_cast<uint64_t>(value));
     value_ = value;
   }
+  // For a field that other threads read without a claim.
+  void publish(Cell* owner, T value) {
+    heap::write_barrier(owner, std::bit_cast<uint64_t>(value));
+    shinku::publish(value_, value);
+  }
 
  private:
   T value_;

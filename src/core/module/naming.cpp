@@ -34,7 +34,7 @@ static bool is_constant_path(String* name) {
 static void rename(Module* module, String* name, Hash* renamed) {
   renamed->store_identical(module, module);
   if (name) name->freeze();
-  module->name.set(module, name);
+  module->name.publish(module, name);
   if (!module->constants) return;
   for (auto [key, entry] : *module->constants.get()) {
     auto* inner = entry.as<Constant>()->value->try_as<Module>();

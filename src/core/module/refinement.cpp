@@ -79,7 +79,7 @@ Status use_in(Context* context, Value value) {
     for (Value refinement : list_in(ancestors[index].as<Module>(), "refinements"_sym)) activate(active, refinement);
   }
   Cref* cref = copy_cref(context->cref);
-  cref->refinements.set(cref, active);
+  cref->refinements.publish(cref, active);
   context->cref.set(context, cref);
   return success;
 }
@@ -121,7 +121,7 @@ Status import_method(Module* refinement, Module* source, Method* method, Cref* s
   }
   Method* copy = transplant_method(method, method->name);
   Cref* cref = copy_cref(method->cref);
-  cref->refinements.set(cref, scope->refinements);
+  cref->refinements.publish(cref, scope->refinements);
   copy->cref.set(copy, cref);
   copy->visibility = method->visibility;
   return add_method(refinement, copy);

@@ -59,7 +59,7 @@ Entry interpreting_entry(const Function* function) {
 
 Symbol Unit::symbol(uint32_t name_index) {
   Symbol& known = symbols[name_index];
-  if (!known) known = intern(text_of(image->names[name_index].text), image->names[name_index].encoding);
+  if (!known) publish(known, intern(text_of(image->names[name_index].text), image->names[name_index].encoding));
   return known;
 }
 
@@ -80,7 +80,7 @@ Function* Unit::function(uint32_t function_index) {
   function->env_slot_count = source.env_slot_count;
   function->index = function_index;
   function->unit.set(function, this);
-  functions->store(function_index, function);
+  functions->publish(function_index, function);
   return function;
 }
 

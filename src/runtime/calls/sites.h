@@ -57,7 +57,7 @@ template <class Cache, class Site>
 }
 inline void store_site(Function* function, uint32_t index, Value value) {
   heap::write_barrier(function, value.bits());
-  function->sites[index] = value;
+  publish(function->sites[index], value);
 }
 
 // Clears every function's instance variable sites, the only places that hold a shape id but not its class.

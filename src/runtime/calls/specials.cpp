@@ -60,7 +60,7 @@ ValueBuffer* new_copy() {
     ValueBuffer* first = first_copy(home);
     copy->store(next_slot, Value::cell_or_nil(first));
     if (!current.is_parallel) {
-      home->specials.set(home, copy);
+      home->specials.publish(home, copy);
       return copy;
     }
     if (replace_atomically(home, &home->specials, first, copy)) return copy;

@@ -56,7 +56,7 @@ void splice_into(Module* host, Module* target, Array* incoming, Side side, Value
     }
   }
   chain->freeze();  // So that any thread may read it.
-  host->chain.set(host, chain);
+  host->chain.publish(host, chain);
   for (Value module : added->elements()) invalidate_names_of(module.as<Module>(), host);
 }
 

@@ -71,7 +71,7 @@ CallRecord* find_record(Module* module, uint32_t shape_id, Symbol name, const Me
   Method* method = shape_id != any_shape   ? find_record(module, any_shape, name, after)->method
                    : after == &core_caller ? search_original_method(module, name)
                                            : search_method(module, name, after);
-  if (!module->call_records) module->call_records.set(module, new_runtime_table());
+  if (!module->call_records) module->call_records.publish(module, new_runtime_table());
   auto* record = heap::allocate<CallRecord>(CellType::call_record, shape_id);
   record->method = method;
   record->klass = module;

@@ -79,7 +79,7 @@ Status set_class_variable(Module* module, Symbol name, Value value) {
   // Claiming the module would get in the way of all who use its instance variables.
   if (is_new || holder->is_frozen()) TRY(check_mutable(holder));
 
-  if (!holder->class_variables) holder->class_variables.set(holder, new_identity_hash());
+  if (!holder->class_variables) holder->class_variables.publish(holder, new_identity_hash());
   holder->class_variables->store_identical(name, value);
   if (is_new) invalidate_constant(name);
   return success;

@@ -96,7 +96,7 @@ Value peek(Constant* constant) {
 
 void set_name(Module* module, String* name) {
   name->freeze();
-  module->name.set(module, name);
+  module->name.publish(module, name);
 }
 
 // Only set while const_missing runs, whose caller keeps it alive.
@@ -198,7 +198,7 @@ Constant* store_constant(Module* module, Symbol name, Value value, uint8_t flags
     constant->path.set(constant, frame.function->unit->path);
     constant->line = frame.line();
   }
-  if (!module->constants) module->constants.set(module, new_runtime_table());
+  if (!module->constants) module->constants.publish(module, new_runtime_table());
   module->constants->store_identical(name, constant);
   invalidate_constant(name);
   if (auto* inner = value.try_as<Module>()) name_module(inner, module, name);
@@ -239,7 +239,7 @@ Status assign_constant(Module* module, Symbol name, Value value) {
 }
 
 Result<Module*> definee_of(Cref* cref) {
-  if (!cref->module) cref->module.set(cref, TRY(singleton_class_of(cref->instance)));
+  if (!cref->module) cref->module.publish(cref, TRY(singleton_class_of(cref->instance)));
   return cref->module.get();
 }
 

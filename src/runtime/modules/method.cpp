@@ -117,7 +117,7 @@ void install_method(Module* module, Method* method) {
   keep_original_method(module, method->name);
   method->owner.set(method, module);
   if (!method->defined_in) method->defined_in.set(method, module);
-  if (!module->methods) module->methods.set(module, new_runtime_table());
+  if (!module->methods) module->methods.publish(module, new_runtime_table());
   module->methods->store_identical(method->name, method);
   invalidate_method(module, method->name);
 }

@@ -1,5 +1,7 @@
 #include "runtime/modules/watchpoint.h"
 
+#include <atomic>
+
 #include "runtime/hooks.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/threads/ractor.h"
@@ -33,6 +35,7 @@ static Hash* constant_watchpoints;
 Watchpoint* constant_watchpoint(Symbol name) {
   auto find = [name] {
     Value known = made_once(constant_watchpoints, new_runtime_table)->find_identical(name);
+    std::atomic_thread_fence(std::memory_order_acquire);  // The caller's lookup must not be older than the watchpoint.
     return known.is_cell() && known.as<Watchpoint>()->is_valid() ? known.as<Watchpoint>() : nullptr;
   };
   if (Watchpoint* known = find()) return known;

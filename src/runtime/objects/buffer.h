@@ -15,6 +15,10 @@ struct ValueBuffer : CellOf<CellType::values> {
     heap::write_barrier(this, value.bits(), slots() + index);
     slots()[index] = value;
   }
+  void publish(size_t index, Value value) {
+    heap::write_barrier(this, value.bits(), slots() + index);
+    shinku::publish(slots()[index], value);
+  }
 };
 ValueBuffer* new_value_buffer(size_t capacity);
 // The caller must fill `count` slots from the first before it allocates again.

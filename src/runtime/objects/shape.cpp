@@ -1,6 +1,7 @@
 // The tree of layouts and the table of shapes.
 #include "runtime/objects/shape.h"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -86,6 +87,8 @@ uint32_t take_shape_id() {
 void fill_shape(uint32_t shape_id, Module* klass, Layout* layout) {
   make_shape_table();
   *published(&shape_at(shape_id)) = {klass, layout, {}, 0};
+  // The id goes into headers and sites with plain stores.
+  std::atomic_thread_fence(std::memory_order_release);
   if (layout == empty_layout(0) && klass->links->bare_shape_id == 0)
     __atomic_store_n(&klass->links->bare_shape_id, shape_id & ~1U, __ATOMIC_RELEASE);
   klass->links->shape_ids.push_back(shape_id & ~1U);
@@ -114,7 +117,10 @@ Layout* Layout::with(Symbol variable) { return child_of(this, variable, Storage:
 Layout* empty_layout(uint32_t inline_capacity) {
   static Layout roots[max_inline_slots + 1];
   Layout& root = roots[inline_capacity];
-  if (!root.root) root = {nullptr, &root, {}, 0, static_cast<uint8_t>(inline_capacity), Layout::Storage::slots};
+  if (!__atomic_load_n(&root.root, __ATOMIC_ACQUIRE)) {
+    __atomic_store_n(&root.inline_capacity, inline_capacity, __ATOMIC_RELAXED);
+    publish(root.root, &root);
+  }
   return &root;
 }
 

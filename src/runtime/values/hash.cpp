@@ -8,6 +8,7 @@
 #include <atomic>
 #include <optional>
 
+#include "heap/processor.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/call.h"
 #include "runtime/errors/errors.h"
@@ -142,6 +143,11 @@ bool is_runtime_table(const Hash* hash) {
   return __atomic_load_n(&hash->state, __ATOMIC_RELAXED) == runtime_table_state;
 }
 
+// Only a runtime table is read while it changes. Other Hashes are spared the fence where that is an instruction.
+[[gnu::always_inline]] inline void order_for_readers(const Hash* hash) {
+  if (processor::keeps_memory_order || is_runtime_table(hash)) std::atomic_thread_fence(std::memory_order_release);
+}
+
 // A runtime table has no entries while its storage is being replaced.
 [[gnu::noinline]] Table table_of_slowly(const Hash* hash) {
   if (!is_runtime_table(hash)) {
@@ -187,12 +193,12 @@ Table duplicated(const Table& old) {
 
 void adopt(Hash* hash, const Table& table, uint32_t length) {
   hash->entries.set(hash, nullptr);
-  std::atomic_thread_fence(std::memory_order_release);
+  order_for_readers(hash);
   hash->index.set(hash, table.index);
   hash->first = table.first;
   hash->bound = table.bound;
   hash->length = length;
-  std::atomic_thread_fence(std::memory_order_release);
+  order_for_readers(hash);
   hash->entries.set(hash, table.entries);
 }
 
@@ -421,7 +427,7 @@ template <Storing How, class Key>
   heap::write_barrier(table.entries, added.key.bits(), &place->key);
   heap::write_barrier(table.entries, value.bits(), &place->value);
   table.append(added);
-  std::atomic_thread_fence(std::memory_order_release);
+  order_for_readers(hash);
   hash->bound = table.bound;
   hash->length++;
   return true;
@@ -537,6 +543,7 @@ Value Hash::find_identical(Value key) { return find_key(this, IdenticalKey{key})
 void Hash::store_identical(Value key, Value value) {
   RuntimeLock lock(is_runtime_table(this));
   claim(this, Access::write);
+  order_for_readers(this);  // The value is complete before it replaces another.
   static_cast<void>(store_key<Storing::internal>(this, IdenticalKey{key}, value));
 }
 
