@@ -12,9 +12,8 @@ include(cmake/prism.cmake)
 include(cmake/text_tables.cmake)
 include(cmake/folders.cmake)
 
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  set(foreign_back_ends x64)
-endif()
+set(foreign_back_ends x64 arm64)
+list(REMOVE_ITEM foreign_back_ends ${processor})
 
 add_folder(text SOURCES ${text_tables})
 add_folder(regexp)
@@ -36,6 +35,13 @@ add_folder(capi)
 # These passes merge the handlers' computed gotos into one, which the processor then predicts badly.
 set_source_files_properties(src/interpreter/run.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+
+# See spill_area in heap/processor.h.
+if(processor STREQUAL arm64)
+  foreach(register RANGE 8 15)
+    set_property(SOURCE src/interpreter/run.cpp APPEND PROPERTY COMPILE_OPTIONS -ffixed-d${register})
+  endforeach()
+endif()
 
 # With a guard around each handler's temporaries, every interpreted call would take 32 KB of stack.
 set_property(SOURCE src/interpreter/run.cpp APPEND PROPERTY COMPILE_OPTIONS
@@ -72,3 +78,4 @@ include(cmake/fuzz.cmake)
 file(GLOB jit_tests CONFIGURE_DEPENDS test/jit/*.cpp)
 add_program(shinku-jit-test bin SOURCES ${jit_tests} LIBRARIES ${folder_targets} core_image)
 include(cmake/profile_guided.cmake)
+include(cmake/emulation.cmake)

@@ -1,6 +1,12 @@
 # Compiles the Ruby half of the core library with shinku-image, and wraps the result in an object file.
-file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
-add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
+if(CMAKE_CROSSCOMPILING)
+  # The image is the same for every processor. script/build makes the host's tool first.
+  set(image_tool "${PROJECT_SOURCE_DIR}/build/tools/shinku-image")
+else()
+  set(image_tool shinku-image)
+  file(GLOB image_tool_sources CONFIGURE_DEPENDS src/compiler/tool/*.cpp)
+  add_program(shinku-image tools SOURCES ${image_tool_sources} LIBRARIES text bytecode compiler prism)
+endif()
 
 # The files run in this order: boot/ first, since the rest is written with what it defines.
 file(GLOB_RECURSE core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/*.rb)
@@ -13,8 +19,8 @@ list(TRANSFORM core_files PREPEND "${PROJECT_SOURCE_DIR}/src/" OUTPUT_VARIABLE c
 set(core_image "${PROJECT_BINARY_DIR}/generated/core.image")
 add_custom_command(
   OUTPUT "${core_image}"
-  COMMAND shinku-image "${core_image}" "${PROJECT_SOURCE_DIR}/src" ${core_files}
-  DEPENDS shinku-image ${core_paths}
+  COMMAND "${image_tool}" "${core_image}" "${PROJECT_SOURCE_DIR}/src" ${core_files}
+  DEPENDS "${image_tool}" ${core_paths}
   COMMENT "Compiling the core library"
   VERBATIM)
 

@@ -15,7 +15,7 @@ target_link_options(shinku PRIVATE ${synonyms})
 # mkmf links its trial programs with this linker script, so that have_func finds exactly what exists.
 add_custom_command(
   TARGET shinku POST_BUILD
-  COMMAND "${CMAKE_NM}" --dynamic --defined-only bin/shinku
+  COMMAND "${CMAKE_NM}" --dynamic --defined-only $<TARGET_FILE:shinku>
           | sed -n -E "s/.* ((rb_|ruby_|RUBY_|shinku_|[oO]nig|strlc).*)/PROVIDE(\\1 = main);/p" > lib/exports.ld
   VERBATIM)
 
@@ -30,7 +30,7 @@ foreach(gem IN LISTS gems_to_compile)
   add_custom_command(
     OUTPUT extensions/${gem}.stamp
     COMMAND "${BUILD_RUBY}" "${PROJECT_SOURCE_DIR}/script/build-extension" "${PROJECT_BINARY_DIR}" ${gem}
-            ${CMAKE_C_COMPILER_LAUNCHER} "${CMAKE_C_COMPILER}"
+            ${CMAKE_C_COMPILER_LAUNCHER} "${CMAKE_C_COMPILER}" -ffp-contract=off
     COMMAND "${CMAKE_COMMAND}" -E touch extensions/${gem}.stamp
     DEPENDS ${extension_inputs} gems.tsv script/build-extension
     COMMENT "Compiling the extensions of ${gem}"

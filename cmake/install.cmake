@@ -5,7 +5,8 @@ endif()
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/include"
         DESTINATION . USE_SOURCE_PERMISSIONS MESSAGE_NEVER
-        PATTERN shinku-jit-test EXCLUDE)
+        REGEX "/bin/shinku(-jit-test)?(-${processor})?$" EXCLUDE)
+install(PROGRAMS $<TARGET_FILE:shinku> DESTINATION bin RENAME shinku)
 install(FILES man/shinku.1 DESTINATION share/man/man1)
 
 # The licences of what is linked into the executable, and of RubyGems. The other gems have theirs in lib/gems/.

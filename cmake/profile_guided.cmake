@@ -36,7 +36,7 @@ else()
   target_compile_options(prism PRIVATE -Wno-missing-profile) # The linker leaves out some of its files.
 
   # The optimiser cannot see what assembly and the linker's options refer to.
-  set_property(SOURCE src/jit/x64/stubs.cpp src/runtime/threads/native_stack.cpp src/system/older_glibc.cpp
+  set_property(SOURCE src/jit/${processor}/stubs.cpp src/runtime/threads/switch_stack.cpp src/system/older_glibc.cpp
                APPEND PROPERTY COMPILE_OPTIONS -fno-lto)
   # Slow paths inlined into the interpreter would take its registers. Every handler that is used counts as hot.
   set_property(SOURCE src/interpreter/run.cpp

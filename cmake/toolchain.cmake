@@ -1,6 +1,14 @@
 # Compiler and linker settings, and the system libraries that every program links.
 include(CheckLinkerFlag)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(processor x64)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(processor arm64)
+else()
+  message(FATAL_ERROR "Shinku runs on x86-64 and arm64, not on ${CMAKE_SYSTEM_PROCESSOR}.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -35,6 +43,10 @@ target_compile_options(settings INTERFACE
   -fno-plt -ftls-model=local-exec
   # A fused multiply-add rounds once where Ruby rounds twice.
   -ffp-contract=off)
+if(processor STREQUAL arm64)
+  # Bytes compare as they do on x86-64, and our own return addresses are not signed.
+  target_compile_options(settings INTERFACE -fsigned-char -mbranch-protection=none -Wno-psabi)
+endif()
 
 foreach(linker mold lld)
   check_linker_flag(CXX -fuse-ld=${linker} HAVE_LINKER_${linker})

@@ -7,6 +7,7 @@ module RbConfig
 
   major, minor, teeny = RUBY_VERSION.split(".")
   cpu, os = RUBY_PLATFORM.split("-", 2)
+  vendor = cpu == "x86_64" ? "pc" : "unknown"
 
   # As a Makefile would have them, with references to each other.
   MAKEFILE_CONFIG = {
@@ -20,8 +21,8 @@ module RbConfig
 
     "arch" => RUBY_PLATFORM, "sitearch" => "$(arch)",
     **%w[build host target].flat_map do |role|
-      [[role, "#{cpu}-pc-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", "pc"], ["#{role}_os", "#{os}-gnu"],
-       ["#{role}_alias", ""]]
+      [[role, "#{cpu}-#{vendor}-#{os}-gnu"], ["#{role}_cpu", cpu], ["#{role}_vendor", vendor],
+       ["#{role}_os", "#{os}-gnu"], ["#{role}_alias", ""]]
     end.to_h,
     "build_alias" => "", "host_alias" => "", "target_alias" => "",
     "target_os" => os, "CROSS_COMPILING" => "no", "configure_args" => "",

@@ -7,6 +7,7 @@ module Test
   # Not a StandardError, so that a bare `rescue` in the code under test cannot swallow it.
   class Failure < Exception; end # rubocop:disable Lint/InheritException
 
+  @skipped = (ENV["TEST_SKIPPED"] || "").split("\n")
   @passed = 0
   @failed = 0
   @assertions = 0
@@ -14,6 +15,8 @@ module Test
 
   class << self
     def run(name)
+      return if @skipped.include?(name)
+
       before = @assertions
       yield
       raise Failure, "the test asserts nothing" if @assertions == before

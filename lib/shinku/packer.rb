@@ -116,7 +116,7 @@ module Shinku
     end
 
     def write
-      machine = Elf.new(File.binread(RbConfig.ruby)).without_symbols
+      machine = Elf.new(File.binread(Elf::RUNNING)).without_symbols
       Shinku.replace_file(@output, 0o777) { |file| @archive.write(file, machine, @progress) }
       @progress.finish
     end

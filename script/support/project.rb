@@ -8,6 +8,12 @@ module Project
 
   def self.build_folder(preset = "release") = File.join(ROOT, preset == "release" ? "build" : "build-#{preset}")
 
+  # Only a cross build has compilers of its own.
+  def self.use_compilers_of(build_folder)
+    compilers = File.expand_path("compilers", build_folder)
+    ENV["PATH"] = "#{compilers}:#{ENV.fetch("PATH")}" if File.directory?(compilers)
+  end
+
   def self.cache(*names)
     home = ENV.fetch("XDG_CACHE_HOME", "")
     home = File.join(Dir.home, ".cache") unless File.absolute_path?(home)

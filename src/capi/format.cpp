@@ -12,10 +12,10 @@ using namespace shinku::capi;
 
 namespace {
 
-// The text of one conversion, with the numbers of any * put in.
+// The text of one conversion, with the numbers of any * put in. On arm64, a va_list passed by value would be a copy.
 class Conversion {
  public:
-  Conversion(const char*& at, va_list arguments) {
+  Conversion(const char*& at, va_list& arguments) {
     while (*at && strchr("-+ #0'", *at)) add(*at++);
     take_number(at, arguments, width_);
     if (width_ < 0) add('-');
@@ -26,7 +26,7 @@ class Conversion {
     at += is_value_;
   }
 
-  void append_to(String* result, va_list arguments) {
+  void append_to(String* result, va_list& arguments) {
     if (is_value_) return append_value(result, va_arg(arguments, VALUE));
     if (strchr("diouxX", type_)) {
       if (length_ >= wide) return print(result, "l", va_arg(arguments, long));
@@ -53,7 +53,7 @@ class Conversion {
   }
   [[nodiscard]] bool has(char flag) const { return strchr(flags_, flag) != nullptr; }
 
-  static void take_number(const char*& at, va_list arguments, int& number) {
+  static void take_number(const char*& at, va_list& arguments, int& number) {
     if (*at == '*') {
       at++;
       number = va_arg(arguments, int);
@@ -100,7 +100,7 @@ class Conversion {
 };
 
 // Null unless the conversion is %d or %ld with at most a zero and a width, and it fits.
-char* print_decimal(char* next, char* end, const char*& format, va_list arguments) {
+char* print_decimal(char* next, char* end, const char*& format, va_list& arguments) {
   bool pads_with_zeros = *format == '0';
   format += pads_with_zeros;
   int width = *format == '*' ? va_arg(arguments, int) : *format >= '1' && *format <= '9' ? *format - '0' : 0;
@@ -122,7 +122,7 @@ char* print_decimal(char* next, char* end, const char*& format, va_list argument
 }
 
 // The C library takes several times as long, which shows in strftime and its kin. Negative for any other format.
-int try_printing_decimals(char* text, size_t size, const char* format, va_list arguments) {
+int try_printing_decimals(char* text, size_t size, const char* format, va_list& arguments) {
   if (size == 0 || size > INT_MAX) return -1;
   char* end = text + size;
   for (char* next = text; next && next != end;) {

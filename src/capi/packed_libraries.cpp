@@ -53,14 +53,13 @@ int examine_at(int base, const char* path, struct stat* status, int flags) {
   struct statx facts {};
   place.file()->describe(facts);
   timespec time{facts.stx_mtime.tv_sec, 0};
-  *status = {.st_ino = facts.stx_ino,
-             .st_nlink = facts.stx_nlink,
-             .st_mode = facts.stx_mode,
-             .st_size = static_cast<off_t>(facts.stx_size),
-             .st_blksize = facts.stx_blksize,
-             .st_atim = time,
-             .st_mtim = time,
-             .st_ctim = time};
+  *status = {};  // Its members' order depends on the processor.
+  status->st_ino = facts.stx_ino;
+  status->st_nlink = facts.stx_nlink;
+  status->st_mode = facts.stx_mode;
+  status->st_size = static_cast<off_t>(facts.stx_size);
+  status->st_blksize = facts.stx_blksize;
+  status->st_atim = status->st_mtim = status->st_ctim = time;
   return 0;
 }
 
@@ -130,6 +129,13 @@ void* replacement_for(std::string_view name) {
   return found == functions.end() ? nullptr : found->second;
 }
 
+// Those that put a symbol's address in a word.
+#if defined(__x86_64__)
+constexpr uint64_t address_relocations[] = {R_X86_64_JUMP_SLOT, R_X86_64_GLOB_DAT, R_X86_64_64};
+#elif defined(__aarch64__)
+constexpr uint64_t address_relocations[] = {R_AARCH64_JUMP_SLOT, R_AARCH64_GLOB_DAT, R_AARCH64_ABS64};
+#endif
+
 class LoadedLibrary {
  public:
   explicit LoadedLibrary(const dl_phdr_info& info)
@@ -187,8 +193,7 @@ class LoadedLibrary {
     const auto* symbols = table<Elf64_Sym>(DT_SYMTAB);
     const auto* names = table<char>(DT_STRTAB);
     for (const Elf64_Rela& each : std::span(table<Elf64_Rela>(relocations), tag(size) / sizeof(Elf64_Rela))) {
-      uint32_t type = ELF64_R_TYPE(each.r_info);
-      if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) continue;
+      if (std::ranges::count(address_relocations, ELF64_R_TYPE(each.r_info)) == 0) continue;
       const Elf64_Sym& symbol = symbols[ELF64_R_SYM(each.r_info)];
       void* replacement = symbol.st_shndx == SHN_UNDEF ? replacement_for(names + symbol.st_name) : nullptr;
       if (replacement && each.r_addend == 0 && is_data(each.r_offset)) *at<void*>(base_ + each.r_offset) = replacement;

@@ -5,6 +5,7 @@
 #include "heap/stack_probe.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/errors/crash_report.h"
+#include "runtime/threads/interrupted_registers.h"
 #include "runtime/threads/native_stack.h"
 #include "runtime/threads/thread.h"
 
@@ -32,9 +33,7 @@ bool leave_extension(const void* address, mcontext_t& machine) {
   uintptr_t stack = std::min(landing, current.stack_floor) - stack_reserve_bytes / 16;
   while (current.holds && reinterpret_cast<uintptr_t>(current.holds) < landing) current.holds = current.holds->outer;
   current.frame = reinterpret_cast<Frame*>(frame);
-  machine.gregs[REG_RSP] = static_cast<greg_t>(stack / 16 * 16 - sizeof(void*));
-  machine.gregs[REG_RBP] = 0;
-  machine.gregs[REG_RIP] = reinterpret_cast<greg_t>(raise_overflow);
+  divert(machine, raise_overflow, stack);
   return true;
 }
 

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <chrono>
 
+#include "heap/processor.h"
+
 namespace shinku {
 
 // False if the condition still fails after some tens of microseconds. Whoever is to make it hold may be waiting for
@@ -16,7 +18,7 @@ bool spin_until(Condition holds) {
   constexpr std::chrono::microseconds longest(50);
   for (int spin = 0; spin < spins_before_yielding; spin++) {
     if (holds()) return true;
-    __builtin_ia32_pause();
+    processor::pause();
   }
   for (auto end = std::chrono::steady_clock::now() + longest; !holds(); sched_yield()) {
     if (std::chrono::steady_clock::now() >= end) return false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "heap/processor.h"
 #include "interpreter/observe.h"
 #include "runtime/hooks.h"
 #include "runtime/parallel/runtime_lock.h"
@@ -15,12 +16,10 @@ namespace {
 constinit thread_local Opcode previous;
 constinit thread_local uint64_t previous_start;
 
-uint64_t read_clock() { return __builtin_ia32_rdtsc(); }
-
 }  // namespace
 
 void count_instruction(Opcode opcode) {
-  uint64_t now = read_clock();
+  uint64_t now = processor::read_ticks();
   InstructionCounts* counts = __atomic_load_n(&instruction_counts, __ATOMIC_RELAXED);
   if (counts && previous_start != 0) {
     auto first = static_cast<size_t>(previous);
@@ -28,7 +27,7 @@ void count_instruction(Opcode opcode) {
     __atomic_fetch_add(&counts->ticks[first], now - previous_start, __ATOMIC_RELAXED);
   }
   previous = opcode;
-  previous_start = read_clock();
+  previous_start = processor::read_ticks();
 }
 
 uint64_t ticks_of_measuring() {
@@ -36,9 +35,9 @@ uint64_t ticks_of_measuring() {
   constexpr int readings = 100;
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < rounds; round++) {
-    uint64_t start = read_clock();
-    for (int reading = 1; reading < readings; reading++) read_clock();
-    least = std::min(least, (read_clock() - start) / readings);
+    uint64_t start = processor::read_ticks();
+    for (int reading = 1; reading < readings; reading++) processor::read_ticks();
+    least = std::min(least, (processor::read_ticks() - start) / readings);
   }
   return least;
 }

@@ -4,6 +4,7 @@
 
 #include "heap/collector.h"
 #include "heap/dead_stack.h"
+#include "heap/processor.h"
 #include "interpreter/claims.h"
 #include "interpreter/handlers.h"
 #include "interpreter/hooks.h"
@@ -102,11 +103,11 @@ static LoopOutcome take_back_edge(Frame* frame) {
 
 // The C++ compiler may have spilled a value above the Frame, to a place that the loop never writes again. Between two
 // instructions, it needs no address in the heap but the Cursor's.
-[[gnu::noinline]] static void wipe_native_frame(Cursor at, void* frame_pointer) {
-  constexpr size_t saved_registers = 5;
+[[gnu::noinline]] static void wipe_native_frame(Cursor at, void* frame_pointer, void* frame_end) {
   static_assert(sizeof at == sizeof at.pc + sizeof at.registers + sizeof at.sites);
-  auto* word = reinterpret_cast<const void**>(at.registers + at.frame()->function->register_count);
-  for (; word < static_cast<const void**>(frame_pointer) - saved_registers; word++) {
+  auto [word, end] =
+      processor::spill_area(at.registers + at.frame()->function->register_count, frame_pointer, frame_end);
+  for (; word < end; word++) {
     if (heap::contains(*word) && *word != at.pc && *word != at.sites) *word = nullptr;
   }
   heap::clear_dead_stack();
@@ -137,6 +138,9 @@ Value interpret(Value* slots, CallInfo info, Cell* callee, Block* block) {
     auto* body = static_cast<Block*>(callee);
     function = callee->type == CellType::method ? static_cast<Method*>(callee)->payload->as<Function>()
                                                 : static_cast<Function*>(body->code);
+    // Another thread gives it sites before a budget, but this one may see them in the other order.
+    if (!processor::keeps_memory_order && !function->sites) [[unlikely]]
+      prepare_sites(function);
     if (--function->budget < 0) [[unlikely]] {
       if (!function->sites) prepare_sites(function);
       if (consider_compiling(function, callee, block)) return function->entry(slots, info, callee, block);
@@ -222,7 +226,7 @@ leaving:
   return result;
 
 looping : {
-  if (at.frame()->function->walks_objects()) wipe_native_frame(at, __builtin_frame_address(0));
+  if (at.frame()->function->walks_objects()) wipe_native_frame(at, __builtin_frame_address(0), __builtin_dwarf_cfa());
   LoopOutcome outcome = take_back_edge(at.published());
   if (outcome.kind == LoopOutcome::Kind::go_on) goto reload;
   if (outcome.kind == LoopOutcome::Kind::unwinding) goto unwinding;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "heap/processor.h"
 #include "heap/tracer.h"
 #include "jit/code_memory.h"
 #include "jit/sampling.h"
@@ -39,6 +40,10 @@ void release(T* memory, size_t count) {
   return *reinterpret_cast<const uintptr_t*>(address);
 }
 
+uintptr_t return_address_of(uintptr_t frame) {
+  return processor::without_signature(word_at(frame + sizeof(uintptr_t)));
+}
+
 bool is_compiled(uintptr_t address) { return jit::code_memory::contains(reinterpret_cast<const void*>(address)); }
 
 bool is_own_code(uintptr_t address) {
@@ -57,14 +62,13 @@ class StackWalk {
     if (low >= base_ || low + stack_reserve_bytes < current.stack_floor || base_ - low > main_stack_bytes()) return {};
     uintptr_t frame = position_.frame_pointer;
     if (is_compiled(position_.instruction)) add({Kind::compiled, position_.instruction, 0});
-    // A function that has no frame, or none yet, has its return address on top.
-    if (is_frame_above(frame, low + sizeof(uintptr_t))) add_return(word_at(low), frame);
+    if (is_frame_above(frame, low + sizeof(uintptr_t))) add_return(unsaved_return_address(), frame);
     while (count_ < deepest_stack) {
       if (!is_frame_above(frame, low)) frame = find_frame_above(low);
       if (frame == 0) break;
       uintptr_t caller = word_at(frame);
       low = frame + 2 * sizeof(uintptr_t);
-      if (is_frame_above(caller, low)) add_return(word_at(frame + sizeof(uintptr_t)), caller);
+      if (is_frame_above(caller, low)) add_return(return_address_of(frame), caller);
       frame = caller;
     }
     add_linked_below(base_);
@@ -80,10 +84,17 @@ class StackWalk {
     return frame >= low && frame <= base_ - 2 * sizeof(uintptr_t) && frame % sizeof(uintptr_t) == 0;
   }
 
+  // That of a function that has no frame, or none yet. It is on top of the stack, unless a register has it.
+  [[nodiscard]] uintptr_t unsaved_return_address() const {
+    if (position_.link == 0) return word_at(position_.stack_pointer);
+    bool is_stale = is_compiled(position_.instruction) || position_.link == return_address_of(position_.frame_pointer);
+    return is_stale ? 0 : position_.link;
+  }
+
   // A C library need not keep frame pointers, which breaks the chain.
   [[nodiscard]] uintptr_t find_frame_above(uintptr_t low) const {
     for (uintptr_t frame = low; is_frame_above(frame, low); frame += sizeof(uintptr_t)) {
-      if (is_frame_above(word_at(frame), frame + 1) && is_own_code(word_at(frame + sizeof(uintptr_t)))) return frame;
+      if (is_frame_above(word_at(frame), frame + 1) && is_own_code(return_address_of(frame))) return frame;
     }
     return 0;
   }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/objects/id_index.h"
+#include "runtime/threads/interrupted_registers.h"
 #include "runtime/value.h"
 
 namespace shinku {
@@ -64,11 +65,6 @@ class CallTree {
 };
 
 // Where a thread has been stopped.
-struct NativePosition {
-  uintptr_t instruction;
-  uintptr_t stack_pointer;
-  uintptr_t frame_pointer;
-};
 // The node for this thread's stack. It is safe at any instruction, as it reads nothing but that stack.
 uint32_t add_own_stack(CallTree& tree, NativePosition position);
 

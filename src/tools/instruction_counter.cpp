@@ -1,4 +1,5 @@
 // Shinku::InstructionCounter, under lib/shinku/instruction_profile.rb.
+#include "heap/processor.h"
 #include "interpreter/instruction_counts.h"
 #include "loader/extension.h"
 #include "runtime/calls/builtin.h"
@@ -18,7 +19,7 @@ uint64_t start_ticks;
 Value start(Value /*self*/) {
   counts = new InstructionCounts{};
   start_time = monotonic_now();
-  start_ticks = __builtin_ia32_rdtsc();
+  start_ticks = processor::read_ticks();
   count_instructions_in(counts);
   return Value::nil();
 }
@@ -27,7 +28,7 @@ Value start(Value /*self*/) {
 Value stop(Value /*self*/) {
   count_instructions_in(nullptr);
   double tick =
-      static_cast<double>(monotonic_now() - start_time) / static_cast<double>(__builtin_ia32_rdtsc() - start_ticks);
+      static_cast<double>(monotonic_now() - start_time) / static_cast<double>(processor::read_ticks() - start_ticks);
   uint64_t overhead = ticks_of_measuring();
   Array* rows = new_array();
   for (size_t opcode = 0; counts && opcode < opcode_count; opcode++) {

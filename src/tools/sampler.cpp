@@ -93,11 +93,9 @@ void on_tick(int /*number*/, siginfo_t* /*info*/, void* context) {
   bool is_running = current_thread()->state == Thread::State::running;
   SessionLock lock;
   if (!SessionLock::is_recording() || (session->measures_wall && !is_running)) return;
-  const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-  auto read = [&](int name) { return static_cast<uintptr_t>(registers[name]); };
   int64_t now = session->now();
   open_account(now - sample_interval.count());
-  uint32_t node = add_own_stack(session->tree, {read(REG_RIP), read(REG_RSP), read(REG_RBP)});
+  uint32_t node = add_own_stack(session->tree, position_of(static_cast<ucontext_t*>(context)->uc_mcontext));
   if (is_running && heap::is_collecting()) node = session->tree.child_of(node, activity("(collecting garbage)"));
   session->tree.add_weight(node, std::max<int64_t>(now - std::exchange(accounted_until, now), 0));
 }

@@ -4,6 +4,7 @@ module Shinku
   class Packer
     # The little that packing must know of a 64-bit executable or shared library.
     class Elf
+      RUNNING = "/proc/self/exe"
       MAGIC = "\x7fELF\x02\x01".b.freeze
       Segment = Struct.new(:type, :offset, :address, :bytes)
       LOADED = 1

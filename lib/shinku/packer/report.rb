@@ -54,7 +54,7 @@ module Shinku
       private
 
       def libraries
-        machine = Elf.read(RbConfig.ruby)
+        machine = Elf.read(Elf::RUNNING)
         needs = (@libraries.system_needs + machine.needed_libraries.map { [_1, "the VM"] }).uniq
         glibc = [machine.glibc_version, *@libraries.glibc_versions].max
         [["glibc #{glibc.join(".")} or later", "the VM"], *needs.reject { C_LIBRARY.match?(_1.first) }.sort]

@@ -13,8 +13,9 @@ module Testing
     SUMMARY = /^(\d+) passed, (\d+) failed\n/
     ENVIRONMENT = { "LANG" => "C.UTF-8", "LC_ALL" => nil, "LC_CTYPE" => nil, "RUBYOPT" => nil, "RUBYLIB" => nil }.freeze
 
-    def self.for_test_file(file, ruby, flags)
-      new([ruby, *flags, file], "TEST_RUBY" => ruby, "TEST_RUBY_FLAGS" => flags.join(" "))
+    def self.for_test_file(file, ruby, flags, skipped: [])
+      new([ruby, *flags, file],
+          "TEST_RUBY" => ruby, "TEST_RUBY_FLAGS" => flags.join(" "), "TEST_SKIPPED" => skipped.join("\n"))
     end
 
     def initialize(command, environment = {})

@@ -6,6 +6,8 @@ require_relative "../workers"
 require_relative "plan"
 
 SHOWN_LINES = 60
+TIMEOUT = 120
+EMULATED_TIMEOUT = 900
 
 def report(job, result)
   lines = result.output.lines(chomp: true)
@@ -19,15 +21,17 @@ def find_executable(name)
     abort "script/test: #{name} is not a program"
 end
 
-options = { mode: Testing::Plan::MODES.keys, preset: "release", jobs: Etc.nprocessors, timeout: 120 }
+options = { mode: Testing::Plan::MODES.keys, preset: "release", jobs: Etc.nprocessors }
 parser = OptionParser.new("usage: script/test [OPTION...] [FILE or FOLDER...]")
 parser.on("--mode NAMES", Array, "some of #{options[:mode].join(",")} (all)")
-parser.on("--preset NAME", "the build to test: release, package, debug, sanitizers, races or claims (release)")
+parser.on("--preset NAME", "the build to test: release, package, debug, sanitizers, races, claims or arm64 (release)")
 parser.on("--ruby COMMAND", /\s*\S.*/, "run the behaviour tests on another Ruby, and build nothing")
 parser.on("--jobs COUNT", Integer, "processes at once (#{options[:jobs]})")
-parser.on("--timeout SECONDS", Integer, "for each process (#{options[:timeout]})")
+parser.on("--timeout SECONDS", Integer, "for each process (#{TIMEOUT}, or #{EMULATED_TIMEOUT} under emulation)")
 begin
   plan = Testing::Plan.new(parser.parse(ARGV, into: options))
+  emulates = options[:preset].start_with?("arm64")
+  options[:timeout] ||= emulates ? EMULATED_TIMEOUT : TIMEOUT
   unknown_modes = options[:mode] - Testing::Plan::MODES.keys
   raise OptionParser::InvalidArgument, "--mode #{unknown_modes.join(",")}" unless unknown_modes.empty?
 
@@ -41,6 +45,11 @@ if options[:ruby]
   jobs = plan.jobs_for_other_ruby(find_executable(executable), *flags)
 else
   exit 1 if plan.needs_shinku? && !system(File.join(Project::ROOT, "script/build"), options[:preset])
+  if emulates
+    plan.leave_out_for_emulation
+    Project.use_compilers_of(Project.build_folder(options[:preset]))
+    ENV["TEST_EMULATOR"] = find_executable("qemu-aarch64")
+  end
   jobs = plan.jobs_for_shinku(File.join(Project.build_folder(options[:preset]), "bin"), options[:mode])
 end
 abort "script/test: found no tests to run" if jobs.empty?

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "yaml"
 require_relative "job"
 
 module Testing
@@ -15,6 +16,15 @@ module Testing
 
     def initialize(paths)
       @paths = paths.empty? ? [test_folder] : paths.map { File.realpath(_1) }
+      @skipped = {}
+    end
+
+    # The scripts' tests run on the host, so they would show nothing new.
+    def leave_out_for_emulation
+      YAML.load_file(test_folder("emulation.yml")).each_value do |names_by_file|
+        names_by_file.each { |file, names| (@skipped[test_folder(file)] ||= []).concat(names || []) }
+      end
+      @files = files - files_in("script") - @skipped.select { |_, names| names.empty? }.keys
     end
 
     def jobs_for_shinku(bin_folder, modes)
@@ -43,7 +53,7 @@ module Testing
 
     def files_in(name) = files.select { within?(_1, test_folder(name)) }
     def behaviour_files = files - files_in("shinku") - files_in("script")
-    def jobs_on(ruby, flags, files) = files.map { Job.for_test_file(_1, ruby, flags) }
+    def jobs_on(ruby, flags, files) = files.map { Job.for_test_file(_1, ruby, flags, skipped: @skipped.fetch(_1, [])) }
 
     def jit_pass_jobs(bin_folder)
       program = File.join(bin_folder, "shinku-jit-test")

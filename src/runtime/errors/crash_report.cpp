@@ -10,8 +10,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "heap/processor.h"
 #include "runtime/calls/function.h"
 #include "runtime/errors/backtrace.h"
+#include "runtime/threads/interrupted_registers.h"
 #include "runtime/threads/thread_state.h"
 #include "runtime/values/string.h"
 #include "runtime/values/symbol.h"
@@ -41,22 +43,22 @@ bool is_on_stack(uintptr_t frame, uintptr_t above) {
   return frame >= above && frame < current.stack_base && frame % 8 == 0;
 }
 
-void print_native_frames(const mcontext_t& machine) {
-  print_native_frame(machine.gregs[REG_RIP]);
-  uintptr_t above = machine.gregs[REG_RSP];
-  uintptr_t frame = machine.gregs[REG_RBP];
+void print_native_frames(NativePosition position) {
+  print_native_frame(position.instruction);
+  uintptr_t above = position.stack_pointer;
+  uintptr_t frame = position.frame_pointer;
   for (int count = 0; count < most_frames && is_on_stack(frame, above); count++) {
     const auto* words = reinterpret_cast<const uintptr_t*>(frame);
-    print_native_frame(words[1]);
+    print_native_frame(processor::without_signature(words[1]));
     above = frame + 1;
     frame = words[0];
   }
 }
 
-void print_ruby_frames(const mcontext_t& machine) {
-  uintptr_t frame = machine.gregs[REG_RBP];
+void print_ruby_frames(NativePosition native) {
+  uintptr_t frame = native.frame_pointer;
   StackPosition position{current.frame,
-                         is_on_stack(frame, machine.gregs[REG_RSP]) ? reinterpret_cast<void*>(frame) : nullptr,
+                         is_on_stack(frame, native.stack_pointer) ? reinterpret_cast<void*>(frame) : nullptr,
                          current.stack_base};
   int count = 0;
   walk_frames(
@@ -81,10 +83,10 @@ void report(int number, siginfo_t* fault, void* context) {
       "maintainers, with this text, the output of `shinku -v`, and the smallest program that shows it. Say whether it\n"
       "goes away with --no-jit or --gvl. `addr2line -Cife FILE OFFSET` names a native frame.\n");
   print("\n%s\n", "Native backtrace:");
-  print_native_frames(machine);
+  print_native_frames(position_of(machine));
   if (current.thread) {
     print("\n%s\n", "Ruby backtrace:");
-    print_ruby_frames(machine);
+    print_ruby_frames(position_of(machine));
   }
   ::raise(number);
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "heap/processor.h"
 #include "runtime/parallel/thread_statistics.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
@@ -102,7 +103,7 @@ bool spin_for_lock(Deadline duration, GivesUp gives_up) {
       ask_interval = std::min(ask_interval * 2, longest_ask_interval);
     }
     if (now - start >= spin_before_yielding) sched_yield();
-    for (int spin = 0; spin < 4; spin++) __builtin_ia32_pause();
+    for (int spin = 0; spin < 4; spin++) processor::pause();
     now = monotonic_now();
   }
   if (now != start || streak == 0) this_worker.add_waste(now - start + cost_of_taking);

@@ -17,6 +17,7 @@
 #include <optional>
 #include <utility>
 
+#include "heap/processor.h"
 #include "heap/waiting.h"
 #include "runtime/calls/function.h"
 #include "runtime/modules/misses.h"
@@ -116,7 +117,8 @@ bool is_held(const Cell* cell) {
 // Other kinds of cell give the lowest bit of their shape id another meaning, or have members that freezing leaves
 // alone.
 bool is_immutable(const Cell* cell) {
-  return is_ruby_type(cell->type) && !is_native_type(cell->type) && cell->is_frozen();
+  return is_ruby_type(cell->type) && !is_native_type(cell->type) &&
+         (__atomic_load_n(&cell->marks, __ATOMIC_ACQUIRE) & Cell::frozen_mark) != 0;
 }
 
 // The changes that need no lock. False if this is not one.
@@ -428,7 +430,7 @@ void ownership::pause(bool may_decline) {
       guard.unlock();
       if (!spin_until(std::not_fn(is_asked))) worker.wakeup.sleep_until(monotonic_now() + time_between_asks);
       constexpr int lingering_spins = 16;
-      for (int spin = 0; spin < lingering_spins; spin++) __builtin_ia32_pause();
+      for (int spin = 0; spin < lingering_spins; spin++) processor::pause();
       guard.lock();
       if (monotonic_now() - start > millisecond && !is_asked()) break;
     }

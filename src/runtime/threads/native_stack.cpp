@@ -16,47 +16,6 @@
 #include "runtime/calls/builtin.h"
 #include "runtime/threads/wakeup.h"
 
-#ifndef __x86_64__
-#error "Switching stacks is written for x86-64 only."
-#endif
-
-asm(R"(
-  .pushsection .text
-  .globl shinku_call_on_stack, shinku_switch_stack
-  .type shinku_call_on_stack, @function
-shinku_call_on_stack:
-  .cfi_startproc
-  .cfi_undefined rip
-  push %rbp
-  push %rbx
-  mov %rsp, %rbx
-  test %rdx, %rdx
-  cmovnz %rdx, %rsp
-  and $-16, %rsp
-  xor %ebp, %ebp
-  call *%rsi
-  mov %rbx, %rsp
-  pop %rbx
-  pop %rbp
-  ret
-  .cfi_endproc
-  .size shinku_call_on_stack, . - shinku_call_on_stack
-
-  .type shinku_switch_stack, @function
-shinku_switch_stack:
-  .irp register, rbp, rbx, r12, r13, r14, r15
-  push %\register
-  .endr
-  mov %rsp, (%rdi)
-  mov %rsi, %rsp
-  .irp register, r15, r14, r13, r12, rbx, rbp
-  pop %\register
-  .endr
-  ret
-  .size shinku_switch_stack, . - shinku_switch_stack
-  .popsection
-)");
-
 namespace shinku {
 
 constexpr size_t megabyte = size_t{1} << 20;
@@ -80,8 +39,6 @@ size_t thread_stack_bytes() {
 }
 
 namespace {
-
-constexpr size_t saved_register_count = 6;
 
 // Mapping a stack costs far more than a short fiber's work, so more than this are kept while programs go on
 // using them, unless addresses or mappings may be short.
@@ -161,14 +118,5 @@ void return_fiber_stack(char* stack) {
 }
 
 BUILTINS { heap::add_weak_sweeper(trim_pool); }
-
-void* prepare_stack(char* stack_base, void (*entry)()) {
-  auto* top = reinterpret_cast<uintptr_t*>(stack_base);
-  *--top = 0;  // The entry's return address.
-  *--top = reinterpret_cast<uintptr_t>(entry);
-  top -= saved_register_count;
-  std::fill_n(top, saved_register_count, 0);
-  return top;
-}
 
 }  // namespace shinku

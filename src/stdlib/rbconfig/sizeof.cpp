@@ -19,6 +19,13 @@ struct Named {
   Number number;
 };
 
+// As extensions have it. Shinku's own is signed everywhere.
+#if defined(__aarch64__)
+constexpr bool has_signed_char = false;
+#else
+constexpr bool has_signed_char = true;
+#endif
+
 #define SIZE(type) \
   { #type, sizeof(type) }
 #define LIMIT(name) \
@@ -34,7 +41,8 @@ static constexpr Named<__int128> sizes[] = {
     SIZE(wint_t), SIZE(wctrans_t), SIZE(wctype_t), {"_Bool", sizeof(bool)}, SIZE(long double), SIZE(float _Complex),
     SIZE(double _Complex), SIZE(long double _Complex),};
 static constexpr Named<__int128> integer_limits[] = {
-    {"FIXNUM_MAX", LONG_MAX >> 1}, {"FIXNUM_MIN", LONG_MIN >> 1}, {"FLT_ROUNDS", 1}, LIMIT(CHAR_MAX), LIMIT(CHAR_MIN),
+    {"FIXNUM_MAX", LONG_MAX >> 1}, {"FIXNUM_MIN", LONG_MIN >> 1}, {"FLT_ROUNDS", 1},
+    {"CHAR_MAX", has_signed_char ? SCHAR_MAX : UCHAR_MAX}, {"CHAR_MIN", has_signed_char ? SCHAR_MIN : 0},
     LIMIT(SCHAR_MAX), LIMIT(SCHAR_MIN), LIMIT(UCHAR_MAX), LIMIT(WCHAR_MAX), LIMIT(WCHAR_MIN), LIMIT(SHRT_MAX),
     LIMIT(SHRT_MIN), LIMIT(USHRT_MAX), LIMIT(INT_MAX), LIMIT(INT_MIN), LIMIT(UINT_MAX), LIMIT(LONG_MAX),
     LIMIT(LONG_MIN), LIMIT(ULONG_MAX), LIMIT(LLONG_MAX), LIMIT(LLONG_MIN), LIMIT(ULLONG_MAX), LIMIT(INT8_MAX),

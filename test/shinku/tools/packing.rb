@@ -12,8 +12,8 @@ end
 
 # Returns what it prints, with no environment but the one given.
 def run_packed_in(folder, program, *arguments, env: {})
-  IO.popen(env, [program, *arguments], chdir: folder, unsetenv_others: true, err: %i[child out], &:read)
-    .force_encoding(Encoding::UTF_8)
+  IO.popen(env, [*ENV.fetch("TEST_EMULATOR", nil), program, *arguments],
+           chdir: folder, unsetenv_others: true, err: %i[child out], &:read).force_encoding(Encoding::UTF_8)
 end
 
 # From an empty folder, which must stay so.
