@@ -17,6 +17,7 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr auto slice_time = 2ms;
 constexpr auto pause_time = 5ms;  // For work that cannot be spread over slices, or is not worth it.
+constexpr auto quick_succession = 50ms;
 constexpr size_t most_cells_without_minors = 2'000'000;
 
 constexpr size_t least_bytes_between_slices = size_t{32} << 10;
@@ -39,7 +40,8 @@ constexpr double memory_per_time = 3;
 class Meter {
  public:
   // If one with this cost had just ended.
-  [[nodiscard]] double share(Seconds cost) const { return cost / (Clock::now() - last_); }
+  [[nodiscard]] double share(Seconds cost) const { return cost / time_since_last(); }
+  [[nodiscard]] Seconds time_since_last() const { return Clock::now() - last_; }
   double take_share(Seconds cost) {
     double result = share(cost);
     last_ = Clock::now();
@@ -74,6 +76,7 @@ struct {
   size_t head_start = 0;      // Slices begin this much earlier, as the heap grows while they run.
   size_t bytes_at_start = 0;  // Of the slices.
   int tries_at_finishing = 0;
+  bool comes_often = false;   // Allocation brought on the last two in quick succession.
   bool skips_minors = false;  // While they would promote most of the nursery, only for it to die when old.
 } old;
 
@@ -150,6 +153,7 @@ void plan_after_major(const Outcome& outcome) {
   size_t kept_bytes = old.kept_bytes = state.statistics.surviving_bytes;
   old.kept_cells = state.statistics.surviving_cells;
   old.last_cost = Clock::now() - outcome.started + std::exchange(state.slicing_time, {});
+  old.comes_often = grown_bytes > old.growth / 2 && old.meter.time_since_last() < quick_succession;
   size_t room = heap_target() - std::min(heap_target(), kept_bytes);
   size_t growth = std::max(balanced_growth(grown_bytes, old.meter.take_share(old.last_cost)), least_growth());
   old.growth = std::max(std::min({growth, std::max(kept_bytes, small_old_bytes), room / 3}), least_old_growth);
@@ -224,6 +228,10 @@ Deadline plan_finishing() {
   return is_major_overdue() ? no_deadline : Deadline::after(slice_time + earlier_tries * 250us);
 }
 
-size_t free_bytes_to_keep() { return old.growth + std::min(state.nursery_bytes, old.growth); }
+// Large cells overshoot every plan, and would fault their pages in again after each collection.
+size_t free_bytes_to_keep() {
+  size_t planned = old.growth + std::min(state.nursery_bytes, old.growth);
+  return old.comes_often ? std::max(planned, std::min(most_nursery_bytes, heap_target() / 16)) : planned;
+}
 
 }  // namespace shinku::heap
