@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <climits>
 #include <csignal>
 #include <string>
 #include <vector>
@@ -104,6 +106,15 @@ class Launch {
     return {errno, program_name_};
   }
 
+  // Gives a descriptor a number that no redirection mentions.
+  [[nodiscard]] int move_aside(int descriptor) const {
+    int highest = highest_target_;
+    for (const Redirection& each : redirections_) highest = std::max(highest, each.source);
+    int moved = highest < INT_MAX ? fcntl(descriptor, F_DUPFD_CLOEXEC, highest + 1) : -1;
+    close(descriptor);
+    return moved;
+  }
+
   Unwind raise_failure(Failure failure) const { return raise_errno(failure.number, {part(failure.subject)}); }
 
   // For an exec that fails: this process goes on with the descriptors that it had.
@@ -195,17 +206,50 @@ sigset_t block_signals() {
   return earlier;
 }
 
+// An emulator such as qemu-user makes a fork of vfork. So until a child has been seen to share this process's memory,
+// it also reports its failure through a pipe.
+constinit std::atomic<bool> children_share_memory = false;
+
+class FailurePipe {
+ public:
+  explicit FailurePipe(const Launch& launch) {
+    int ends[2];
+    if (children_share_memory || pipe2(ends, O_CLOEXEC) != 0) return;
+    reading_ = launch.move_aside(ends[0]);
+    writing_ = launch.move_aside(ends[1]);
+  }
+  FailurePipe(const FailurePipe&) = delete;
+
+  void send(const Failure& failure) const { [[maybe_unused]] auto size = write(writing_, &failure, sizeof failure); }
+
+  // It waits until the child has started its program or failed.
+  void receive_and_close(Failure& failure) const {
+    if (writing_ >= 0) close(writing_);
+    if (reading_ < 0) return;
+    [[maybe_unused]] auto size = children_share_memory ? 0 : read(reading_, &failure, sizeof failure);
+    close(reading_);
+  }
+
+ private:
+  int reading_ = -1;
+  int writing_ = -1;
+};
+
 // Unlike fork, vfork takes no longer for a large heap.
 [[gnu::noinline]] pid_t start_child(Launch& launch, Failure& failure) {
   sigset_t earlier = block_signals();
+  FailurePipe pipe(launch);
   pid_t child = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
   if (child == 0) {
-    remove_signal_handlers();  // NOLINT(clang-analyzer-unix.Vfork)
+    children_share_memory = true;  // NOLINT(clang-analyzer-unix.Vfork)
+    remove_signal_handlers();
     pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
     failure = launch.run();
+    pipe.send(failure);
     _exit(127);
   }
   if (child < 0) failure = {errno, "name"_sym};
+  pipe.receive_and_close(failure);
   pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
   return child;
 }
