@@ -1,6 +1,25 @@
-# The tests that cannot pass under qemu-user, by the reason. A file with no names is left out whole.
+# The tests that cannot pass under qemu-user, by the reason. The start of a name will do, and a file with no names is
+# left out whole.
 "They run an emulator or a debugger for x86-64, or filter system calls":
+  shinku/tools/inside_test.rb:
+    - native_break stops only in gdb
   shinku/machines_test.rb:
     - compiled code runs on the oldest x86-64 processors
     - it interprets where memory may not become executable
     - close_others works without close_range
+
+"qemu 7.2 aborts if a child that was forked among threads starts a thread":
+  extensions/extensions_test.rb:
+    - a forked child can use an extension that other threads were in
+  process/fork_test.rb:
+
+"qemu ignores limits on memory, and its own memory counts as the program's":
+  shinku/exhaustion_test.rb:
+    - under a memory cap
+    - it sizes itself from the limits of its control group
+    - memory outside the heap counts against that limit
+    - it collects sooner under memory.high
+  shinku/limits_test.rb:
+    - running out of
+  shinku/machines_test.rb:
+    - little is mapped that is not used

@@ -15,7 +15,7 @@ module Test
 
   class << self
     def run(name)
-      return if @skipped.include?(name)
+      return if name.start_with?(*@skipped)
 
       before = @assertions
       yield

@@ -11,7 +11,7 @@ def fresh_installation
   prefix = Test.temporary_path
   at_exit { Test.remove_tree(prefix) }
   system(ruby_executable, "#{__dir__}/../../../script/install-library", prefix, exception: true)
-  FileUtils.cp("#{built}/bin/shinku", "#{prefix}/bin")
+  FileUtils.cp(Dir["#{built}/bin/shinku{,-arm64}"], "#{prefix}/bin")
   File.symlink("shinku", "#{prefix}/bin/ruby")
   Dir.glob("lib/{stdlib,gems/*/gems/*}", base: prefix).each do |library|
     Dir.glob("#{library}/**/*.so", base: built).each do |extension|
