@@ -12,6 +12,13 @@
   extensions/extensions_test.rb:
     - a forked child can use an extension that other threads were in
   process/fork_test.rb:
+  shinku/tools/flame_graph_test.rb:
+    - it folds gems, and shows the thread or the process that is chosen
+  shinku/tools/profiler_test.rb:
+    - forked children are in their parent's profile
+    - a child that outlives its parent
+    - no sample's signal reaches a program that a child has become
+    - a profiled block follows a fork too
 
 "qemu ignores limits on memory, and its own memory counts as the program's":
   shinku/exhaustion_test.rb:
@@ -23,3 +30,7 @@
     - running out of
   shinku/machines_test.rb:
     - little is mapped that is not used
+
+"A packed program starts itself, with no launcher":
+  shinku/tools/pack_writing_test.rb:
+    - other programs get what it has written
