@@ -61,8 +61,8 @@ void watch_outside_memory() {
   add_young_bytes(growth);
 }
 
-bool has_outside_outgrown() {
-  size_t growth = measured_bytes - std::min(measured_bytes.load(), baseline_bytes.load());
+bool has_outside_outgrown(size_t times) {
+  size_t growth = (measured_bytes - std::min(measured_bytes.load(), baseline_bytes.load())) / times;
   return growth > least_growth && !needs_baseline && growth > allowed_growth();
 }
 

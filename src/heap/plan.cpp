@@ -7,6 +7,7 @@
 
 #include "heap/middle.h"
 #include "heap/outside.h"
+#include "heap/outside_growth.h"
 
 namespace shinku::heap {
 
@@ -202,7 +203,8 @@ bool choose_slices() {
 }
 
 bool is_major_overdue() {
-  return state.statistics.surviving_bytes > old.kept_bytes + 2 * old.growth + 2 * most_nursery_bytes;
+  return has_outside_outgrown(2) ||
+         state.statistics.surviving_bytes > old.kept_bytes + 2 * old.growth + 2 * most_nursery_bytes;
 }
 
 Deadline deadline_for_middle(const Outcome& outcome) {
