@@ -1,10 +1,10 @@
 # The tests that cannot pass under qemu-user, by the reason. The start of a name will do, and a file with no names is
 # left out whole.
-"They run an emulator or a debugger for x86-64, or filter system calls":
+"They run an emulator or a debugger, which would get the launcher, or filter system calls":
   shinku/tools/inside_test.rb:
     - native_break stops only in gdb
   shinku/machines_test.rb:
-    - compiled code runs on the oldest x86-64 processors
+    - compiled code runs on the oldest processors
     - it interprets where memory may not become executable
     - close_others works without close_range
 
@@ -23,9 +23,12 @@
 "qemu ignores limits on memory, and its own memory counts as the program's":
   shinku/exhaustion_test.rb:
     - under a memory cap
+    - once the space for compiled code is full
     - it sizes itself from the limits of its control group
     - memory outside the heap counts against that limit
     - it collects sooner under memory.high
+  shinku/memory_test.rb:
+    - abandoned fibers take bounded memory
   shinku/limits_test.rb:
     - running out of
   shinku/machines_test.rb:

@@ -10,8 +10,10 @@ HOT_OUTPUT = IO.popen([ruby_executable, "--no-jit", "-e", HOT], &:read)
 
 def output_of(*command, **) = IO.popen(command, err: %i[child out], **, &:read)
 
-test "compiled code runs on the oldest x86-64 processors" do
-  assert_equal HOT_OUTPUT, output_of("qemu-x86_64", "-cpu", "kvm64", ruby_executable, "-e", HOT)
+test "compiled code runs on the oldest processors" do
+  cpu = RUBY_PLATFORM[/\w+/]
+  model = { "x86_64" => "kvm64", "aarch64" => "cortex-a53" }.fetch(cpu)
+  assert_equal HOT_OUTPUT, output_of("qemu-#{cpu}", "-cpu", model, ruby_executable, "-e", HOT)
 end
 
 with_temp_dir do |folder|
