@@ -53,6 +53,7 @@ module Shinku
       end
 
       def allocations? = @measure == :allocations
+      def wall? = @measure == :wall
       def measure_name = allocations? ? "allocations" : "#{@measure} time"
       def threads = @root.children.values.select { _1.weight.positive? }
       def process_of(thread) = @process_ids[thread]

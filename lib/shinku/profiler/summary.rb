@@ -64,7 +64,7 @@ module Shinku
         amounts = threads.first(THREADS).map { "#{@profile.amount(_1.weight)} in #{_1.frame.label}" }
         others = threads.drop(THREADS)
         amounts << "#{@profile.amount(others.sum(&:weight))} in #{others.size} more" if others.any?
-        "Profile of #{@profile.title}, in #{@profile.measure_name}: #{amounts.join(", ")}\n"
+        "#{@profile.wall? ? "Wall-time profile" : "Profile"} of #{@profile.title}: #{amounts.join(", ")}\n"
       end
 
       def methods_table = table("   self   total  method", @own) { |frame, _| method_row(frame) }
