@@ -47,7 +47,10 @@ class Listing {
     if (is_packed_) return names_.contains(folded_name);
     if (searches_to_skip_ > 0) return searches_to_skip_-- > 0;
     struct stat status {};
-    bool is_known = stat(folder, &status) == 0 && (version_of(status) == version_ || read(folder, status));
+    bool exists = stat(folder, &status) == 0;
+    // The system knows no packed folder.
+    if (!exists && errno == ENOENT && !packed::is_present()) return false;
+    bool is_known = exists && (version_of(status) == version_ || read(folder, status));
     if (!is_known) searches_to_skip_ = searches_before_retrying;
     return !is_known || names_.contains(folded_name);
   }
