@@ -11,7 +11,7 @@ install(FILES man/shinku.1 DESTINATION share/man/man1)
 
 # The licences of what is linked into the executable, and of RubyGems. The other gems have theirs in lib/gems/.
 set(licences share/doc/shinku/licences)
-foreach(package libgmp-dev libstdc++-12-dev libxbyak-dev libxxhash-dev robin-map-dev)
+foreach(package libgmp-dev libstdc++-12-dev lib${assembler}-dev libxxhash-dev robin-map-dev)
   string(REGEX REPLACE "(-12)?-dev$" "" name ${package})
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES "${notice}" DESTINATION ${licences} RENAME ${name}.txt OPTIONAL)

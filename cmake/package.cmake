@@ -5,6 +5,7 @@ set(CPACK_PACKAGE_FILE_NAME shinku-${PROJECT_VERSION})
 if(processor STREQUAL arm64)
   string(APPEND CPACK_PACKAGE_FILE_NAME -arm64)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libcapstone4) # For --dump=asm.
 else()
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS libzydis4.0) # For --dump=asm.
 endif()

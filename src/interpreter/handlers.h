@@ -327,7 +327,7 @@ HANDLER op_binary(Cursor& at, Dst result, Src lhs, Right rhs, Profile seen, Call
   Value value;
   if constexpr (Op == Operator::index) {
     if (Array* array = plain_array(left, ~1U); is_within(array, right)) [[likely]] {
-      note(at[seen], profile::array);
+      note(at[seen], profile_of_read(array));
       return at.set(result, array->data[right.as_fixnum()]);
     }
   }

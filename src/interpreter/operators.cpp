@@ -16,7 +16,7 @@ static Value apply_to_array(Operator op, const Value* operands, uint8_t& seen) {
   if ((op != Operator::index && op != Operator::index_set) || !operands[1].is_fixnum()) return Value::undefined();
   int64_t given = operands[1].as_fixnum();
   size_t index = given < 0 ? array->size() + given : given;
-  note(seen, static_cast<size_t>(given) < array->size() ? profile::array : profile::array | profile::overflow);
+  note(seen, profile_of_read(array) | (static_cast<size_t>(given) < array->size() ? 0 : profile::overflow));
   if (op == Operator::index) return array->at(index);
   if (index > array->size() || index == Array::max_size) return Value::undefined();
   array->store(index, operands[2]);

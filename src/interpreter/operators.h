@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytecode/instructions.h"
+#include "runtime/calls/sites.h"
 #include "runtime/values/integer.h"
 
 namespace shinku {
@@ -74,6 +75,10 @@ template <class Number>
 [[gnu::always_inline]] inline bool is_equal_by_identity(Value lhs, Value rhs) {
   auto is_special = [](Value value) { return (value.bits() & 7) == 4 || value.is_false(); };
   return is_special(lhs) || (lhs.is_fixnum() && is_special(rhs));
+}
+
+[[gnu::always_inline]] inline uint8_t profile_of_read(const Cell* array) {
+  return profile::array | (array->shape_id & 1) * profile::frozen_array;
 }
 
 // Written only when it changes, so that threads do not fight over the cache line.

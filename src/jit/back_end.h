@@ -1,4 +1,4 @@
-// Between the JIT and the part of it that knows a processor, which is x64/ alone.
+// Between the JIT and the parts of it that make machine code: lowering/, and under that x64/ or arm64/.
 //
 // Compiled code keeps a frame pointer. The word below it holds the CompiledCode, which keeps that alive while it runs,
 // and in code that was entered at a loop the next word holds the interpreter's Frame.
@@ -9,12 +9,6 @@
 #include "runtime/calls/call_info.h"
 
 namespace shinku::jit {
-
-#if defined(__x86_64__)
-constexpr bool has_back_end = true;
-#else
-constexpr bool has_back_end = false;
-#endif
 
 struct CompiledCode;
 enum : uint32_t { code_word = 1, loop_frame_word = 2 };
@@ -43,6 +37,8 @@ struct MachineCode {
 MachineCode generate_code(const Graph& graph, const CompiledCode* owner);
 // Changes the code at the return address of a call so that it always exits.
 void force_exit_at(std::span<uint8_t> code, MachineCode::Call call, uint32_t exit_offset);
+// After code has been written or changed, and before any thread runs it.
+void publish_code(std::span<uint8_t> code);
 std::string disassemble(std::span<const uint8_t> code, size_t start);
 
 // Compiled code calls the rest.

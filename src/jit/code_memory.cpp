@@ -11,6 +11,7 @@
 #include <map>
 
 #include "heap/machine.h"
+#include "jit/back_end.h"
 
 namespace shinku::jit::code_memory {
 
@@ -91,7 +92,10 @@ bool contains(const void* address) {
 }
 
 Writable::Writable(std::span<uint8_t> code) : code_(code) { protect(PROT_READ | PROT_WRITE); }
-Writable::~Writable() { protect(PROT_READ | PROT_EXEC); }
+Writable::~Writable() {
+  protect(PROT_READ | PROT_EXEC);
+  publish_code(code_);
+}
 
 void Writable::protect(int access) const {
   size_t before = reinterpret_cast<uintptr_t>(code_.data()) % getpagesize();

@@ -68,7 +68,7 @@ void Job::run() {
   auto start = std::chrono::steady_clock::now();
   optimize(*graph, options.stress, is_dumped && options.dumps_passes ? &optimized_ir : nullptr);
   if (is_dumped && options.dumps_ir) optimized_ir += print_graph(*graph);
-  if constexpr (has_back_end) code = generate_code(*graph, owner);
+  code = generate_code(*graph, owner);
   graph.reset();
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   is_done = true;

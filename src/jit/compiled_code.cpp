@@ -205,9 +205,7 @@ void finish_invalidations() {
     if (found == handles.targets.end() || found->second->calls.empty()) continue;
     jit::CompiledCode* code = found->second;
     jit::code_memory::Writable writable(code->memory);
-    if constexpr (jit::has_back_end) {
-      for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(code->memory, call, code->exit_offset);
-    }
+    for (jit::MachineCode::Call call : code->calls) jit::force_exit_at(code->memory, call, code->exit_offset);
   }
   if (has_other_threads()) request_reload_of_all_threads();
 }

@@ -60,7 +60,7 @@ std::string list_machine_code(const CompiledCode* code, size_t instruction_bytes
     std::string heading = heading_of(code->origins.find(stretches[index].origin));
     if (heading != last_heading) text += heading + "\n";
     last_heading = heading;
-    if constexpr (has_back_end) text += disassemble(code->memory.first(end), stretches[index].offset);
+    text += disassemble(code->memory.first(end), stretches[index].offset);
   }
   return text;
 }

@@ -88,14 +88,12 @@ void add_to_perf_map(const CompiledCode* code) {
 }
 
 Value configure(Value is_enabled, Value stress, Value prints_statistics, Value writes_perf_map) {
-  options.is_enabled = has_back_end && is_enabled.is_truthy() && code_memory::is_allowed();
+  options.is_enabled = is_enabled.is_truthy() && code_memory::is_allowed();
   if (options.is_enabled) code_memory::reserve();
   options.stress = stress.is_truthy();
   options.prints_statistics = prints_statistics.is_truthy();
   options.writes_perf_map = writes_perf_map.is_truthy();
-  if constexpr (has_back_end) {
-    if (options.is_enabled) regexp::use_machine_code(generate_regexp_code, options.stress);
-  }
+  if (options.is_enabled) regexp::use_machine_code({generate_regexp_code, publish_code}, options.stress);
   return Value::nil();
 }
 

@@ -64,7 +64,7 @@ void start_compiling(Tiers::Version& version, const Occasion& occasion, bool is_
   build_graph(*code->job->graph, {code, occasion, includes_unreached, !serial});
   code->job->is_dumped = std::ranges::any_of(code->job->graph->origins, is_dumped, &Origin::function);
   heap::write_barrier(tiers, Value(code).bits());
-  version.code = code;
+  publish(version.code, code);
   version.compile_count = std::min(version.compile_count + 1, UINT16_MAX);
   version.sample_count = 0;
   statistics.building_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -1,6 +1,7 @@
 #include "regexp/machine_code.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -9,16 +10,16 @@ namespace {
 
 constexpr size_t bytes_per_heat = 128;
 constexpr size_t most_code_bytes = size_t{16} << 20;
-constexpr size_t page_bytes = 4096;
 // A search that needs more may be far from linear.
 constexpr ptrdiff_t most_fuel_per_byte = 64;
 
-MachineCodeGenerator generator;
+BackEnd back_end;
 size_t heat_to_compile = 1000;
 std::atomic<size_t> code_bytes;
 
 // Each program has pages of its own, so no other thread can be running what is about to become writable.
 void install(const Program& program, std::span<const uint8_t> code) {
+  size_t page_bytes = getpagesize();
   size_t size = (code.size() + page_bytes - 1) / page_bytes * page_bytes;
   if (code.empty() || code_bytes + size > most_code_bytes) return;
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -28,6 +29,7 @@ void install(const Program& program, std::span<const uint8_t> code) {
     munmap(memory, size);
     return;
   }
+  back_end.publish({static_cast<uint8_t*>(memory), code.size()});
   code_bytes += program.machine_code_bytes = size;
   program.machine_code.store(memory, std::memory_order_release);
 }
@@ -65,19 +67,19 @@ const char* skip_hopeless_starts(MachineSearch* search, const char* at) {
   return at && !program.prefix.empty() ? text.find(program.prefix, at) : at;
 }
 
-void use_machine_code(MachineCodeGenerator generate, bool at_once) {
-  generator = generate;
+void use_machine_code(BackEnd given, bool at_once) {
+  back_end = given;
   if (at_once) heat_to_compile = 1;
 }
 
 // Threads may lose each other's counts, but only one compiles.
 MachineEntry warm_up(const Program& program, size_t subject_bytes) {
   size_t heat = program.heat.load(std::memory_order_relaxed);
-  if (heat >= heat_to_compile || !generator) return nullptr;
+  if (heat >= heat_to_compile || !back_end.generate) return nullptr;
   heat += 1 + subject_bytes / bytes_per_heat;
   program.heat.store(heat, std::memory_order_relaxed);
   if (heat < heat_to_compile || program.was_compiled.exchange(true)) return nullptr;
-  install(program, generator(program));
+  install(program, back_end.generate(program));
   return reinterpret_cast<MachineEntry>(program.machine_code.load());
 }
 

@@ -39,9 +39,12 @@ inline bool has_text_to_look_for(const Program& program) {
   return !program.required.empty() || program.prefix.size() > 1;
 }
 
-// The generator returns nothing for a program that it cannot compile. The code must run at any address.
-using MachineCodeGenerator = std::vector<uint8_t> (*)(const Program&);
-void use_machine_code(MachineCodeGenerator, bool at_once);
+struct BackEnd {
+  // It gives nothing for a program that it cannot compile. The code must run at any address.
+  std::vector<uint8_t> (*generate)(const Program&);
+  void (*publish)(std::span<uint8_t> code);  // Before any thread runs it.
+};
+void use_machine_code(BackEnd, bool at_once);
 
 // Counts a search over this many bytes, and compiles the program once that is worth it. Null until then.
 MachineEntry warm_up(const Program&, size_t subject_bytes);

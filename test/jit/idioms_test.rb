@@ -125,3 +125,13 @@ test "a constant key moves from one place to another" do
   hashes = [{ a: 1, "a" => 2 }, { "a" => 2, a: 1 }, { b: 0, c: 0, a: 1 }, { a: 0, b: 0 }.tap(&:shift)]
   assert_equal([[1, 2], [1, 2], [1, nil], [nil, nil]], warm_up { hashes.map(&read) })
 end
+
+test "Array.new with a size, and reading an Array that turns out to be frozen" do
+  make = ->(size, value) { [Array.new(size), Array.new(size, value)] }
+  assert_equal([[nil, nil], %w[a a]], warm_up { make.call(2, "a") })
+  assert_equal [[[], []], [[nil] * 300, [1] * 300], [[nil], [:a]]], [[0, 1], [300, 1], [1.5, :a]].map { make.call(*_1) }
+  assert_raises(ArgumentError) { make.call(-1, 0) }
+  swap = ->(pair) { pair[0] = pair[1] }
+  warm_up { swap.call([1, 2]) }
+  warm_up { assert_raises(FrozenError) { swap.call([1, 2].freeze) }.class }
+end

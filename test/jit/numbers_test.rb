@@ -78,3 +78,25 @@ test "checks that known ranges seem to spare" do
     assert_equal EDGES.map { |n| outcome { fresh.call.call(n) } }, EDGES.map { |n| outcome { code.call(n) } }, source
   end
 end
+
+test "shifts of a constant, and divisions of what cannot be negative" do
+  sources = ["1 << (n & 127)", "-1 << (n & 63)", "5 << n % 64", "n << 1", "n >> (n & 63)", "(n & (2**62 - 1)) / 7",
+             "(n & (2**62 - 1)) % 10", "(n & 0xffff) % ((n & 7) + 1)", "n % (2**61 + 1)", "-9 / ((n & 3) + 2)"]
+  sources.each do |source|
+    fresh = -> { eval("->(n) { #{source} }") } # rubocop:disable Security/Eval, Style/EvalWithLocation
+    numbers = [*55..64, *EDGES]
+    expected = numbers.map { |n| outcome { fresh.call.call(n) } }
+    numbers.zip(expected) do |n, result|
+      code = fresh.call
+      warm_up(600) { code.call(3) }
+      assert_equal result, outcome { code.call(n) }, "#{source} with #{n}"
+    end
+  end
+end
+
+test "the square root of either zero is positive" do
+  root = ->(number) { Math.sqrt(number) }
+  warm_up { root.call(2.0) }
+  assert_equal(%w[0.0 0.0], warm_up { [0.0, -0.0].map { root.call(_1).to_s } })
+  assert_raises(Math::DomainError) { root.call(-1.0) }
+end

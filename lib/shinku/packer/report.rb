@@ -7,8 +7,8 @@ module Shinku
       # What is linked into the VM.
       LINKED = {
         "GMP" => "LGPL-3.0-or-later", "libstdc++" => "GPL-3.0-or-later WITH GCC-exception-3.1", "Prism" => "MIT",
-        "JCodings" => "MIT", "robin-map" => "MIT", "Unicode data" => "Unicode-3.0", "Xbyak" => "BSD-3-Clause",
-        "xxHash" => "BSD-2-Clause"
+        "JCodings" => "MIT", "robin-map" => "MIT", "Unicode data" => "Unicode-3.0", "xxHash" => "BSD-2-Clause",
+        **(RUBY_PLATFORM.start_with?("aarch64") ? { "AsmJit" => "Zlib" } : { "Xbyak" => "BSD-3-Clause" })
       }.freeze
       C_LIBRARY = /\A(?:lib(?:c|m|dl|pthread|resolv|rt|util|ruby)\.so|ld-linux)/
       WIDTH = 100

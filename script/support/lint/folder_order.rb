@@ -8,6 +8,7 @@ module Lint
                capi].freeze
     # These make no Ruby objects, which lets the image compiler and the regexp engine link without a runtime.
     RESTRICTED = { "regexp" => %w[text], "compiler" => %w[text bytecode] }.freeze
+    BACK_ENDS = { "xbyak" => "x64", "Zydis" => "x64", "asmjit" => "arm64", "capstone" => "arm64" }.freeze
     INCLUDE = /^\s*#\s*include\s*["<]([^">]+)[">]/
 
     def self.folder_of(path) = path[%r{\Asrc/([^/]+)/}, 1]
@@ -32,8 +33,8 @@ module Lint
       elsif ORDER.include?(parts.first) && !allowed.include?(parts.first)
         is_above = ORDER.index(parts.first) > ORDER.index(allowed.first)
         "#{allowed.first}/ may not include #{header}#{", which is above it" if is_above}"
-      elsif %w[xbyak Zydis].include?(parts.first) && !path.start_with?("src/jit/x64/")
-        "only jit/x64/ may include #{header}"
+      elsif (back_end = BACK_ENDS[parts.first]) && !path.start_with?("src/jit/#{back_end}/")
+        "only jit/#{back_end}/ may include #{header}"
       end
     end
     private_class_method :problem_with

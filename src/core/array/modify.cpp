@@ -226,14 +226,7 @@ static Value rotate(Array* self, Optional<ToInt> count) {
 static Value rotate_bang(Array* self, Optional<ToInt> count) {
   claim_unless_frozen(self);
   TRY(check_mutable(self));
-  Value room[64];
-  Values all = self->elements();
-  if (all.size() <= std::size(room)) {
-    std::ranges::rotate_copy(all, all.begin() + rotation_split(all, count), room);
-    self->splice(0, SIZE_MAX, {room, all.size()});
-  } else {
-    self->splice(0, SIZE_MAX, rotate(self, count).as<Array>()->elements());
-  }
+  self->rotate(rotation_split(self->elements(), count));
   return self;
 }
 

@@ -48,7 +48,7 @@ static void require_no_keywords(Builder& b, Node* last_element) {
     return Case([=, &b] { return b.require(condition()), last_element; });
   };
   b.choose(
-      {meeting([&] { return !has_type(last_element, types::object); }), meeting([&] {
+      {meeting([&] { return !has_type(last_element, types::cell); }), meeting([&] {
          return !is_equal(b.load(last_element, places::cell_type), b.fixnum(static_cast<int64_t>(CellType::hash)));
        }),
        meeting([&] { return is_less(b.load(last_element, places::flags), b.fixnum(Hash::ruby2_keywords_flag)); })});

@@ -55,7 +55,10 @@ Node* operate_on_fixnums(Builder& b, Operator op, Node* left, Node* right, bool 
   b.require(has_type(left, types::fixnum));
   b.require(has_type(right, types::fixnum));
   if (op == Operator::divide || op == Operator::modulo) b.require(is_less(b.fixnum(0), right));
-  if (op >= Operator::shift_left && op <= Operator::index) b.require(is_below(right, b.fixnum(shift_limit)));
+  // With a limit that fits its number, as in `1 << bit`, a shift needs no other check.
+  bool shifts_constant = op == Operator::shift_left && left->is_constant() && !may_overflow && b.failures() == 0;
+  int64_t limit = shift_limit - (shifts_constant ? std::bit_width<uint64_t>(std::abs(left->fixnum())) : 0);
+  if (op >= Operator::shift_left && op <= Operator::index) b.require(is_below(right, b.fixnum(limit)));
   auto plain = [&](Op kind) { return b.add(kind, types::fixnum, {left, right}); };
   auto checked = [&](Op kind) {
     return may_overflow ? b.add(kind, types::fixnum | types::object, {left, right})
@@ -205,12 +208,13 @@ Node* operate(Builder& b, Operator op, const Call& call, Profile operand) {
   if ((seen & profile::array) != 0) {
     cases.emplace_back([&] {
       b.require(has_type(call.receiver, types::cell));
-      b.require({op == Operator::index ? Test::has_layout : Test::has_shape, {call.receiver}, shapes::array});
+      bool may_be_frozen = op == Operator::index && (seen & profile::frozen_array) != 0;
+      b.require({may_be_frozen ? Test::has_layout : Test::has_shape, {call.receiver}, shapes::array});
       return operate_on_array(b, op, call, overflows);
     });
   }
   if (call.arguments.size() == 1) add_number_cases(b, cases, op, call.receiver, call.arguments[0], seen);
-  if ((seen & profile::immediates) != 0) add_identity_cases(b, cases, op, call);
+  if (op != Operator::index && (seen & profile::immediates) != 0) add_identity_cases(b, cases, op, call);
   Remainder rest = add_method_cases(b, cases, point, call);
   bool is_covered = !rest.is_needed;
   if (cases.empty() && is_covered && b.skip_as_unreached()) return b.nil();

@@ -292,8 +292,10 @@ static Node* value_in(Builder& b, ConstantCache* cache) {
 
 static void read_constant(Builder& b, Dst to, ValueSite site, Node* key, const Case& generally) {
   auto* seen = b[site].as<ConstantCache>();
-  if (!seen && b.skip_as_unreached()) return;
-  ConstantCache* cache = seen ? current_cache(b, key, seen) : nullptr;
+  // One that has just changed may well change again. A restored profile's cache has no key.
+  bool is_known = seen && (b.recorder || seen->watchpoint->is_valid() || seen->key.is_nil());
+  if (!is_known && b.skip_as_unreached()) return;
+  ConstantCache* cache = is_known ? current_cache(b, key, seen) : nullptr;
   // With no key, only the main Ractor may read it.
   if (!cache || cache->key.is_undefined()) return b.set(to, generally());
   Case cached = [&] {

@@ -8,9 +8,7 @@ uint32_t ExitTableWriter::add_constant(uint64_t bits, std::optional<Reference::F
   auto [known, is_new] = constants_.try_emplace({bits, form}, table_.constants.size());
   if (!is_new) return known->second;
   table_.constants.push_back(bits);
-  uint32_t offset = known->second * sizeof bits;
-  if (form)
-    references_.push_back({form == Reference::Form::shape_id ? offset + uint32_t{Cell::shape_offset} : offset, *form});
+  if (form) references_.push_back({static_cast<uint32_t>(known->second * sizeof bits), *form});
   return known->second;
 }
 
@@ -53,7 +51,7 @@ uint32_t ExitTableWriter::add_object(const Snapshot* snapshot) {
   std::vector<ObjectRecord::Entry> entries;
   entries.reserve(snapshot->fields.size());
   for (const auto& [place, value] : snapshot->fields) entries.push_back({place, source_of(value)});
-  uint32_t header = add_constant(object->op == Op::copy_literal ? 0 : object->immediate, Reference::Form::shape_id);
+  uint32_t header = add_constant(object->op == Op::copy_literal ? 0 : object->immediate, Reference::Form::header);
   return add_record(ObjectRecord{object->id, static_cast<uint32_t>(object->op), object->size, header,
                                  static_cast<uint32_t>(entries.size())},
                     entries);

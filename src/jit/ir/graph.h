@@ -130,11 +130,12 @@ struct Node {
   bool needs_barrier = true;         // A store.
   bool is_counted = false;           // A call or a loop's poll that the second tier would make cheaper.
   bool goes_on_unwinding = false;    // A call whose unwinding the graph handles itself.
+  bool has_natural_input = false;    // A division whose dividend is not negative.
   bool calls_walker = false;         // Its callee walks objects.
   Meaning meaning = Meaning::plain;  // Of a constant.
   ExitReason reason = ExitReason::speculation;
   Type type = types::none;
-  Type input_type = types::any;  // What is known here of the value whose type it tests.
+  Type input_type = types::any;  // What is known here of the value whose type it tests, or that it stores.
   uint32_t id = 0;
   uint32_t size = 0;
   uint32_t origin = no_origin;

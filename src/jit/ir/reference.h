@@ -12,7 +12,12 @@ struct Reference {
     word,          // Eight bytes: a cell, a Symbol or an address.
     shape_id,      // Four bytes.
     shape_fixnum,  // The same as a fixnum, in eight.
+    header,        // A cell's, which holds one.
   };
+
+  static size_t size_of(Form form) { return form == Form::shape_id ? 4 : 8; }
+  // Where a shape id lies in such bits.
+  static int shift_of(Form form) { return form == Form::header ? 32 : form == Form::shape_fixnum ? 1 : 0; }
 
   uint32_t offset;  // In bytes.
   Form form;

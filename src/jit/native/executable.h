@@ -6,7 +6,7 @@
 
 namespace shinku::jit::native {
 
-// It differs between processors too. The back end uses nothing that only some processors of a kind have.
+// It differs between processors too. Portable code uses nothing that only some processors of a kind have.
 uint64_t build_identity();
 uintptr_t executable_start();
 // None if the address lies elsewhere.

@@ -50,7 +50,7 @@ void try_linking(Tiers::Version& version, const Occasion& occasion) {
   report_linking(occasion, problem);
   if (!problem) {
     heap::write_barrier(tiers, Value(code).bits());
-    version.code = code;
+    publish(version.code, code);
   } else if (version.link_count < std::size(early_budgets)) {
     occasion.function->budget = early_budgets[version.link_count];
     Tiers::of(occasion.function)->is_next_sample_early = true;

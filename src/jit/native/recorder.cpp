@@ -173,12 +173,13 @@ std::vector<uint64_t> Recorder::finish(MachineCode& machine_code) {
   std::vector<Relocation> relocations;
   auto relocate = [&](uint8_t* bytes, Reference reference, bool is_in_exits) {
     uint64_t bits = 0;
-    size_t size = Relocation::size_of(reference.form);
+    size_t size = Reference::size_of(reference.form);
     std::memcpy(&bits, bytes + reference.offset, size);
-    auto shape_id = static_cast<uint32_t>(reference.form == Reference::Form::shape_fixnum ? bits >> 1 : bits);
+    int shift = Reference::shift_of(reference.form);
     bool is_word = reference.form == Reference::Form::word;
-    if (!is_word && shape_id < shapes::first_free) return;
-    auto [index, rest] = is_word ? locate(bits) : std::pair<StepIndex, uint64_t>(index_of_shape(shape_id), 0);
+    if (!is_word && bits >> shift < shapes::first_free) return;
+    auto [index, rest] =
+        is_word ? locate(bits) : std::pair(index_of_shape(bits >> shift), bits % (uint64_t{1} << shift));
     std::memcpy(bytes + reference.offset, &rest, size);
     relocations.push_back({reference.offset, index, reference.form, is_in_exits});
   };

@@ -82,11 +82,10 @@ const char* StoredVersion::link(CompiledCode* code, const Occasion& occasion, bo
   for (Relocation each : record_.take_list<Relocation>()) {
     uint8_t* place =
         (each.is_in_exits ? reinterpret_cast<uint8_t*>(made.exits.constants.data()) : made.bytes.data()) + each.offset;
-    uint64_t result = taker.results[each.step];
     uint64_t bits = 0;
-    std::memcpy(&bits, place, Relocation::size_of(each.form));
-    bits += each.form == Reference::Form::shape_fixnum ? Value::fixnum(static_cast<int64_t>(result)).bits() : result;
-    std::memcpy(place, &bits, Relocation::size_of(each.form));
+    std::memcpy(&bits, place, Reference::size_of(each.form));
+    bits += taker.results[each.step] << Reference::shift_of(each.form);
+    std::memcpy(place, &bits, Reference::size_of(each.form));
   }
   for (StoredLink each : record_.take_list<StoredLink>()) {
     made.links.push_back({each.offset, taker.results[each.step] + each.addend});

@@ -12,8 +12,6 @@ struct Relocation {
   StepIndex step;
   Reference::Form form;
   bool is_in_exits;
-
-  static size_t size_of(Reference::Form form) { return form == Reference::Form::shape_id ? 4 : 8; }
 };
 
 struct StoredLink {

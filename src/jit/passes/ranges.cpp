@@ -147,6 +147,7 @@ class RangeFinder {
     } else if (node->op == Op::load && node->place().holds_integer()) {
       narrow(node, tagged({0, heap::largest_size}));
     } else if (node->op >= Op::add && node->op <= Op::bit_xor && node->type == types::fixnum) {
+      node->has_natural_input = numbers_of(node->inputs[0]).low >= 0;
       std::optional<Interval> numbers = numbers_computed_by(node);
       if (!numbers) return true;
       narrow(node, tagged(*numbers));

@@ -150,7 +150,8 @@ class Simplifier {
       if (is_met && node->op == Op::test) node->replacement = graph_.boolean(*is_met);
     }
     if (node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push) {
-      node->needs_barrier &= may_be(type_here(node->inputs.back()), types::cell);
+      node->input_type = type_here(node->inputs.back());
+      node->needs_barrier &= may_be(node->input_type, types::cell);
     }
     if (node->op == Op::box_float) node->replacement = fold_value(graph_, node);
     if (node->effect() == Effect::pure && !node->replacement && is_stable(node->test)) {

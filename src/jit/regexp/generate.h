@@ -1,4 +1,4 @@
-// Machine code for hot regexps, as regexp/machine_code.h wants it. The back end defines this.
+// Machine code for hot regexps, as regexp/machine_code.h wants it.
 #pragma once
 
 #include "regexp/machine_code.h"

@@ -222,7 +222,11 @@ class Allocator {
     }
     block_ = block;
     position_ = spans_[block->index].start;
-    if (block->is_loop_header()) clear_for_loop(block);
+    if (block->is_loop_header()) {
+      clear_for_loop(block);
+    } else if (is_reached_through_loop(from, block)) {
+      clear_idle_values();
+    }
     size_t edge = block->predecessor_index(from);
     for (const Node* phi : block->phis) {
       bool is_used_in_loop = block->is_loop_header() && first_use_from(phi, position_) <= end_of_loop(block);
@@ -236,6 +240,22 @@ class Allocator {
     if (block->is_loop_header()) load_for_loop(block);
     result_.block_starts[block->index] = file_;
     has_start_[block->index] = true;
+  }
+
+  [[nodiscard]] bool is_reached_through_loop(const BasicBlock* from, const BasicBlock* join) const {
+    return std::ranges::any_of(join->predecessors, [&](const BasicBlock* other) {
+      for (; other && other->index > from->index; other = other->dominator) {
+        if (other->is_loop_header()) return true;
+      }
+      return false;
+    });
+  }
+
+  // The loop gives up the registers of these, and would only have to load them again on its way out.
+  void clear_idle_values() {
+    for (Register each = 0; each < static_cast<Register>(register_count); each++) {
+      if (file_[each] && first_use_from(file_[each], position_) > spans_[block_->index].end) evict(each);
+    }
   }
 
   void clear_for_loop(const BasicBlock* header) {

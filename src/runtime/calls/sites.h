@@ -15,10 +15,11 @@ enum : uint8_t {
   // What an operator saw on its fast paths. Anything else is in its call site.
   fixnums = 1 << 2,
   floats = 1 << 3,
-  mixed = 1 << 4,       // A fixnum and a Float, in either order.
-  array = 1 << 5,       // With a fixnum index, or pushed to.
-  immediates = 1 << 6,  // Compared by identity.
-  overflow = 1 << 7,    // The result was no fixnum, or the index was out of bounds.
+  mixed = 1 << 4,             // A fixnum and a Float, in either order.
+  array = 1 << 5,             // With a fixnum index, or pushed to.
+  immediates = 1 << 6,        // Compared by identity.
+  frozen_array = immediates,  // For `[]`, which compares nothing.
+  overflow = 1 << 7,          // The result was no fixnum, or the index was out of bounds.
 };
 }
 

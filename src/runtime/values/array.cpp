@@ -276,6 +276,13 @@ Array* new_array(Values elements) {
   return array;
 }
 
+Array* new_filled_array(size_t count, Value value) {
+  Array* array = allocate_with_capacity(count);
+  fill_values(array->data, count, value);
+  array->length = count;
+  return array;
+}
+
 Array* copy_array(Array* array, size_t start, size_t count) {
   Values all = array->elements();
   Values part = clipped(all, start, count);
@@ -391,13 +398,30 @@ void Array::fill(size_t start, size_t count, Value value) {
   length = std::max(length, end);
 }
 
+// The barrier must see where each cell goes, in a buffer that it watches.
+template <class Reorder>
+[[gnu::always_inline]] static inline void reorder_elements(Array* array, Reorder reorder) {
+  array->own_elements();
+  bool is_watched = array->needs_barrier() && !is_inline(array, array->data) &&
+                    std::ranges::any_of(array->elements(), &Value::is_cell);
+  Array* reordered = is_watched ? new_array(array->elements()) : array;
+  reorder(std::span(reordered->data, reordered->length));
+  if (is_watched) array->splice(0, SIZE_MAX, reordered->elements());
+}
+
 void Array::reverse() {
-  own_elements();
-  if (!needs_barrier() || is_inline(this, data)) return std::reverse(data, data + length);
-  // The barrier must see where each element goes.
-  Array* copy = new_array(elements());
-  std::reverse(copy->data, copy->data + copy->length);
-  splice(0, SIZE_MAX, copy->elements());
+  reorder_elements(this, [](std::span<Value> all) { std::ranges::reverse(all); });
+}
+
+void Array::rotate(size_t split) {
+  reorder_elements(this, [split](std::span<Value> all) {
+    Value room[64];
+    if (split > std::size(room))
+      return static_cast<void>(std::rotate(all.data(), &all[split], all.data() + all.size()));
+    move_values(room, all.data(), split);
+    move_values(all.data(), all.data() + split, all.size() - split);
+    move_values(all.data() + all.size() - split, room, split);
+  });
 }
 
 }  // namespace shinku

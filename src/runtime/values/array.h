@@ -69,6 +69,8 @@ struct Array : CellOf<CellType::array, Basic> {
   // Sets count elements from start, growing as store does.
   void fill(size_t start, size_t count, Value value);
   void reverse();
+  // The element at the split comes first.
+  void rotate(size_t split);
 
   void store_slowly(size_t index, Value value);
   void push_slowly(Value value);
@@ -77,6 +79,7 @@ struct Array : CellOf<CellType::array, Basic> {
 // Empty, with room for this many.
 Array* new_array(size_t capacity = 0);
 Array* new_array(Values elements);
+Array* new_filled_array(size_t count, Value value);
 template <class... Elements>
 Array* array_of(Elements... elements) {
   const Value all[] = {Value(elements)...};

@@ -37,6 +37,19 @@ static Node* make_array_for(Builder& b, const std::vector<Node*>& arguments) {
   return array;
 }
 
+// What the core's `initialize` makes of a size and a value. Null for any other call.
+static Node* make_filled_array(Builder& b, const Call& call) {
+  const std::vector<Node*>& arguments = call.arguments;
+  if (arguments.empty() || arguments.size() > 2 || call.keywords || call.block != b.no_block() || b.failures() > 0)
+    return nullptr;
+  b.require(is_below(b.require_type(arguments[0], types::fixnum), b.fixnum(heap::least_checked_bytes / sizeof(Value))));
+  auto* make = +[](Value size, Value value) { return new_filled_array(size.as_fixnum(), value); };
+  Node* array =
+      b.call_c(Op::call_reading, make, {arguments[0], arguments.size() > 1 ? arguments[1] : b.nil()}, types::array);
+  b.hints.expect_shape(array, shapes::array);
+  return array;
+}
+
 Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
   Module* klass = class_called(b, call);
   bool is_plain = has_plain_instances(klass);
@@ -47,6 +60,10 @@ Node* intrinsics::instantiate(Builder& b, const BuiltinCall& call) {
   bool is_direct =
       initialize && (initialize->method->kind == MethodKind::ruby || initialize->method->kind == MethodKind::builtin);
   if (!is_direct) return nullptr;
+  bool is_arrays_own =
+      !is_plain && initialize->method->is_core() && initialize->method->original_name == initialize->name;
+  if (Node* filled = is_arrays_own && initialize->method->defined_in == klass ? make_filled_array(b, call) : nullptr)
+    return filled;
   Call initialization = call;
   initialization.shape_id = shape_id;
   initialization.receiver = initialization.replacement =

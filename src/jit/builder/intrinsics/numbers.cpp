@@ -60,7 +60,13 @@ Node* intrinsics::float_power(Builder& b, const BuiltinCall& call) {
 
 Node* intrinsics::square_root(Builder& b, const BuiltinCall& call) {
   Node* number = to_double(b, call.arguments[0]);
-  b.require(!Condition{Test::float_less, {number, b.raw_double(0)}});
+  if (b.failures() == 0) {
+    b.require({Test::float_less, {b.raw_double(0), number}});
+  } else {
+    b.require(!Condition{Test::float_less, {number, b.raw_double(0)}});
+    number =
+        b.add(Op::float_add, types::raw_double, {number, b.raw_double(0)});  // The root of -0.0 is positive in Ruby.
+  }
   return b.box(b.add(Op::float_sqrt, types::raw_double, {number}));
 }
 
