@@ -353,26 +353,35 @@ void build_make_block(Builder& b, Dst to, BlockStorage, Child child, ValueSite s
   b.set(to, block);
 }
 
+// The site may have seen another scope, or come from a training.
+static void require_no_refinements(Builder& b) {
+  Node* scope = b.fixed_field(b.frame->context, places::context_cref);
+  b.require(has_type(b.fixed_field(scope, places::fixed(offsetof(Cref, refinements))), types::false_value));
+}
+
 void build_to_block(Builder& b, Dst to, Src operand, ValueSite site) {
   Node* value = b[operand];
   if (value->op == Op::block_to_proc) return b.set(to, value->inputs[0]);
   if (value == b.nil()) return b.set(to, b.no_block());
+  Case generally = [&] {
+    return b.call_c(Op::call, to_block_at, b.at_instruction({value, b.frame->context}),
+                    types::object | types::false_value);
+  };
   auto* seen = b[site].as<Block>();
-  // With a context, it depends on refinements.
   if (seen && !seen->context && symbol_of_block(seen) && value == b.constant(seen->self)) {
     CallRecord* record = lookup(b, shapes::symbol, "to_proc"_sym);
     if (record && record->method->is_core()) {
-      b.record(StepKind::symbol_block, {seen->self});
-      return b.set(to, b.constant(seen));
+      Case unrefined = [&] {
+        require_no_refinements(b);
+        b.record(StepKind::symbol_block, {seen->self});
+        return b.constant(seen);
+      };
+      return b.set(to, b.choose({unrefined}, b.failures() > 0 ? generally : Case()));
     }
   }
   Case of_proc = [&] {
     b.require_shape(value, shapes::proc);
     return b.fixed_field(value, places::proc_block, types::object);
-  };
-  Case generally = [&] {
-    return b.call_c(Op::call, to_block_at, b.at_instruction({value, b.frame->context}),
-                    types::object | types::false_value);
   };
   b.set(to, b.choose({of_proc}, b.failures() > 0 || seen ? generally : Case()));
 }

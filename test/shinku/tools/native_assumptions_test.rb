@@ -61,6 +61,8 @@ assumption "what super reaches",
            ["", "B.include(Module.new { def m(**) = 2 })", "B.prepend(Module.new { def m(...) = super + 3 })"],
            "B.new.m(k: i)", before: "class A; def m(k: 0) = k; end; class B < A; def m(...) = super + 10; end"
 assumption "refinements", ["", "module R; refine(Integer) { def succ = 0 }; end; using R"], "i.succ"
+assumption "the refinements of a Symbol's block", ["", "using R"], "[i].map(&:succ)",
+           before: "module R; refine(Integer) { def succ = 0 }; end"
 assumption "tracing", ["$n = 0; $trace = nil", "$n = 0; $trace = TracePoint.new(:call) { $n += 1 }"],
            "$trace&.enable if i == 600; $n + i"
 assumption "literals that take Ruby to make, or are made once", ["$x = 1", "$x = 2"],
