@@ -29,11 +29,16 @@
     - it collects sooner under memory.high
   shinku/memory_test.rb:
     - abandoned fibers take bounded memory
+  shinku/options_test.rb:
+    - --gc-stress collects at every allocation
   shinku/limits_test.rb:
     - running out of
   shinku/machines_test.rb:
     - little is mapped that is not used
 
-"A packed program starts itself, with no launcher":
+"A packed program starts itself, or another program for arm64, with no launcher":
+  shinku/tools/pack_native_test.rb:
+    - packed programs and scripts start
+    - RbConfig.ruby is a Ruby with the pack's library and gems
   shinku/tools/pack_writing_test.rb:
     - other programs get what it has written

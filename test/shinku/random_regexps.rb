@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Prints what random expressions find in random subjects, a line for each expression: random_regexps.rb SEED COUNT
-# The last line is the size of the executable memory that no file backs.
+# The last line is the growth of the executable memory that no file backs.
 class RandomRegexps
   CHARACTERS = ["a", "b", "c", "A", "ab", "abc", "abcabcabc", "0", " ", "\\n", "é", "ß", "語", ".", "\\w", "\\W", "\\d",
                 "\\s", "\\S", "[ab]", "[^a]", "[^\\n]", "[a-cé]", "[^é0]", "\\p{L}", "[[:upper:]]", "\\X", "\\R"].freeze
@@ -72,12 +72,17 @@ rescue Regexp::TimeoutError
   :timeout
 end
 
+def code_bytes
+  maps = File.readlines("/proc/self/maps").grep(/ r-xp .* 0 *$/)
+  maps.sum { |line| line[/\S+/].split("-").map(&:hex).reverse.inject(:-) }
+end
+
 require "strscan"
+code_bytes_before = code_bytes
 $VERBOSE = nil
 random = RandomRegexps.new(Integer(ARGV[0]))
 Integer(ARGV[1]).times do
   regexp = random.regexp
   p [regexp, *Array.new(12) { random.subject.then { findings(regexp, _1, random.start_in(_1)) } }]
 end
-code_maps = File.readlines("/proc/self/maps").grep(/ r-xp .* 0 *$/)
-p(code_maps.sum { |line| line[/\S+/].split("-").map(&:hex).reverse.inject(:-) })
+p code_bytes - code_bytes_before

@@ -24,7 +24,7 @@ std::string disassemble(std::span<const uint8_t> code, size_t start) {
   for (cs_insn line{}; decode(decoder, &next, &rest, &offset, &line);) {
     char address[32];
     std::snprintf(address, sizeof address, "%6zx  ", size_t{line.address});
-    text += std::string(address) + line.mnemonic + " " + line.op_str + "\n";
+    text += std::string(address) + line.mnemonic + (line.op_str[0] != 0 ? " " : "") + line.op_str + "\n";
   }
   return text;
 }

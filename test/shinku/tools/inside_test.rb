@@ -38,7 +38,7 @@ end
 
 test "the graph is printed after each pass on request, and machine code under its source" do
   assert_match(/-- after building\n.*-- after \w+\n/m, dump("--dump=ir-passes", "--dump-only=scale"))
-  assert_match(/^; scale app.rb:2  def scale\(factor\) = factor \* 37\n(?: .*\n)*.* imul /,
+  assert_match(/^; scale app.rb:2  def scale\(factor\) = factor \* 37\n(?: .*\n)*.* i?mul /,
                dump("--dump=asm", "--dump-only=scale"))
 end
 

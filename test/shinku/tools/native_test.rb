@@ -34,7 +34,7 @@ test "a packed program carries it too, but not the training" do
   Trained.open("#!/usr/bin/env shinku --no-jit --jit-stats\n#{SHAPES}") do |app|
     expected, = app.shinku("--train=app.training", "main.rb")
     assert app.shinku("--pack", "main.rb", "--native=app.training", "-o", "app").last.success?
-    output = IO.popen(["#{app.folder}/app", { err: %i[child out] }], &:read)
+    output = IO.popen([*ENV.fetch("TEST_EMULATOR", nil), "#{app.folder}/app", { err: %i[child out] }], &:read)
     assert output.start_with?(expected)
     assert Trained.statistics_in(output)[:loaded] >= 2
     refute File.binread("#{app.folder}/app").include?(File.realpath(app.folder))
