@@ -11,6 +11,8 @@
 "qemu 7.2 aborts if a child that was forked among threads starts a thread":
   extensions/extensions_test.rb:
     - a forked child can use an extension that other threads were in
+  jit/frames_test.rb:
+    - a forked child runs and changes compiled code alone
   process/fork_test.rb:
   shinku/tools/flame_graph_test.rb:
     - it folds gems, and shows the thread or the process that is chosen
