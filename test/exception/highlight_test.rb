@@ -44,6 +44,7 @@ test "a file that has changed is not shown" do
 end
 
 test "a missing end is narrowed down" do
+  ENV["SYNTAX_SUGGEST_TIMEOUT"] = "60" # One second is too little for an emulator.
   with_temp_dir do |folder|
     File.write("#{folder}/open.rb", "def greet\n  if true\n    puts 1\nend\n")
     assert_match "Unmatched keyword, missing `end' ?", run_ruby("#{folder}/open.rb")[1]

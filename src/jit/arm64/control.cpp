@@ -61,14 +61,18 @@ void Assembler::jump(Label target) { encoder_->b(Encoder::label_of(target)); }
 
 void Assembler::jump(const Operand& target) { encoder_->br(encoder_->in_register(target, x16)); }
 
-void Assembler::jump_if(Flags flags, Label target) { encoder_->b(Encoder::condition(flags), Encoder::label_of(target)); }
+void Assembler::jump_if(Flags flags, Label target) {
+  encoder_->b(Encoder::condition(flags), Encoder::label_of(target));
+}
 
 void Assembler::move_if(Flags flags, Register to, const Operand& from) {
   a64::GpX target = Encoder::word_register(to);
   encoder_->csel(target, encoder_->in_register(from, x16), target, Encoder::condition(flags));
 }
 
-void Assembler::set_if(Flags flags, Register to) { encoder_->cset(Encoder::word_register(to), Encoder::condition(flags)); }
+void Assembler::set_if(Flags flags, Register to) {
+  encoder_->cset(Encoder::word_register(to), Encoder::condition(flags));
+}
 
 void Assembler::open_frame(std::span<const Register> saved, uint32_t word_count) {
   Encoder& a = *encoder_;
@@ -88,7 +92,9 @@ void Assembler::close_frame_and_return() {
   encoder_->ret(x30);
 }
 
-void Assembler::push(const Operand& from) { encoder_->str(encoder_->in_register(from, x16), a64::ptr_pre(sp, -stack_alignment)); }
+void Assembler::push(const Operand& from) {
+  encoder_->str(encoder_->in_register(from, x16), a64::ptr_pre(sp, -stack_alignment));
+}
 
 void Assembler::pop(const Operand& to) {
   Encoder& a = *encoder_;
@@ -137,7 +143,8 @@ void publish_code(std::span<uint8_t> code) {
   __builtin___clear_cache(reinterpret_cast<char*>(code.data()), reinterpret_cast<char*>(code.data() + code.size()));
   auto membarrier = [](int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; };
   if (!has_other_threads() || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE)) return;
-  if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE)) membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+  if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE))
+    membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
 }
 
 }  // namespace shinku::jit

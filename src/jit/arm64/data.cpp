@@ -46,7 +46,9 @@ void Assembler::load_address(Register to, const Memory& from) {
   a.add_number(target, from.index != no_register ? target : base, from.offset);
 }
 
-void Assembler::load_address(Register to, Label label) { encoder_->adr(Encoder::word_register(to), Encoder::label_of(label)); }
+void Assembler::load_address(Register to, Label label) {
+  encoder_->adr(Encoder::word_register(to), Encoder::label_of(label));
+}
 
 void Assembler::apply(Operation operation, Register to, Register left, const Operand& right) {
   Encoder& a = *encoder_;
@@ -99,7 +101,9 @@ void Assembler::apply_to_doubles(Op op, Register to, Register left, const Operan
 
 void Assembler::apply_to_double(Op op, Register to, Register from) {
   using Inst = a64::Inst;
-  encoder_->emit(op == Op::float_sqrt ? Inst::kIdFsqrt_v : op == Op::float_negate ? Inst::kIdFneg_v : Inst::kIdFabs_v,
+  encoder_->emit(op == Op::float_sqrt     ? Inst::kIdFsqrt_v
+                 : op == Op::float_negate ? Inst::kIdFneg_v
+                                          : Inst::kIdFabs_v,
                  Encoder::double_register(to), Encoder::double_register(from));
 }
 
@@ -111,7 +115,9 @@ void Assembler::convert_to_double(Register to, Register from) {
 void Assembler::round(const Operand& from, Rounding rounding) {
   Encoder& a = *encoder_;
   a64::VecD number = a.in_double_register(from, a64::d24);
-  rounding == Rounding::down ? a.fcvtms(x10, number) : rounding == Rounding::up ? a.fcvtps(x10, number) : a.fcvtzs(x10, number);
+  rounding == Rounding::down ? a.fcvtms(x10, number)
+  : rounding == Rounding::up ? a.fcvtps(x10, number)
+                             : a.fcvtzs(x10, number);
   a.fcmp(number, number);
   move_if(Flags::overflow, processor::scratch, INT64_MIN);
 }

@@ -77,7 +77,8 @@ a64::Mem Assembler::Encoder::address(Memory memory) {
   }
   int64_t offset = memory.offset;
   bool is_scaled = offset >= 0 && offset % memory.bytes == 0 && offset / memory.bytes < 4096;
-  if (is_scaled || (offset >= -unscaled_reach && offset < unscaled_reach)) return a64::ptr(base, static_cast<int32_t>(offset));
+  if (is_scaled || (offset >= -unscaled_reach && offset < unscaled_reach))
+    return a64::ptr(base, static_cast<int32_t>(offset));
   // Only a plain base has an offset so large that this needs x17 too.
   add_number(x17, base, offset);
   return a64::ptr(x17);
