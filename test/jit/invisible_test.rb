@@ -78,3 +78,50 @@ end
 test "two variables that leave a loop with one NaN hold the same object" do
   assert_equal [true], Array.new(ROUNDS) { follow(0.0) }.uniq
 end
+
+# Each compares only when it is told to stop, which compiled code has not seen and so leaves to the interpreter.
+module HeldTwice
+  def self.from_before_loop(zero, stops)
+    first = zero / zero
+    carried = first
+    rounds = 0
+    while (rounds += 1) < 5
+      return first.equal?(carried) if stops
+
+      carried += 1.0 if rounds > 2
+    end
+  end
+
+  def self.after_branch(zero, keeps, stops)
+    first = zero / zero
+    chosen = keeps ? first : first + 1.0
+    stops ? first.equal?(chosen) : chosen.nan?
+  end
+
+  def self.stored_on_one_path(zero, list, stops)
+    number = zero / zero
+    list[0] = number if list
+    number.equal?(list[0]) if stops
+  end
+
+  def self.from_last_round(zero, stops)
+    current = zero / zero
+    previous = 1.0
+    rounds = 0
+    while (rounds += 1) < 6
+      return previous.equal?(current) if stops && rounds == 5
+
+      previous = current
+      current += 1.0 if rounds < 3
+    end
+  end
+end
+
+test "a NaN that is held twice is one object after an exit" do
+  calls = { from_before_loop: [[]], after_branch: [[true], [false]], stored_on_one_path: [[[]], [nil]],
+            from_last_round: [[]] }
+  calls.each do |name, choices|
+    (10 * ROUNDS).times { HeldTwice.send(name, 0.0, *choices[_1 % choices.size], false) }
+    assert HeldTwice.send(name, 0.0, *choices.first, true), name
+  end
+end

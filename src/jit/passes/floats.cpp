@@ -36,17 +36,32 @@ std::vector<BasicBlock*> homes_of_boxes(const Graph& graph) {
   return homes;
 }
 
+// The blocks that can follow this one without a back edge, itself among them.
+std::vector<bool> blocks_after(const Graph& graph, const BasicBlock* start) {
+  std::vector<bool> follows(graph.blocks.size());
+  follows[start->index] = true;
+  for (const BasicBlock* block : std::span(graph.blocks).subspan(start->index)) {
+    for (const BasicBlock* next : block->successors) {
+      if (follows[block->index] && next->index > block->index) follows[next->index] = true;
+    }
+  }
+  return follows;
+}
+
 }  // namespace
 
 void sink_boxes(Graph& graph) {
   std::vector<BasicBlock*> homes = homes_of_boxes(graph);
   // An exit makes the box itself, unless one may have been made before it: a second would be another object.
   std::vector<bool> is_made_first(graph.node_count());
+  std::vector<std::vector<bool>> after(graph.blocks.size());
   for (BasicBlock* block : graph.blocks) {
     for (const Node* node : block->nodes) {
       node->for_each_exit_value([&](const Node* value) {
         const BasicBlock* home = homes[value->id];
-        if (home && home->dominates(block)) is_made_first[value->id] = true;
+        if (!home) return;
+        if (after[home->index].empty()) after[home->index] = blocks_after(graph, home);
+        if (after[home->index][block->index]) is_made_first[value->id] = true;
       });
     }
   }

@@ -15,11 +15,12 @@ namespace {
 std::vector<bool> find_idle_phis(const Graph& graph) {
   std::vector<bool> is_idle(graph.node_count());
   std::vector<bool> is_used(graph.node_count());
+  Twins twins(graph);
   for (const BasicBlock* block : graph.blocks) {
     for (const Node* phi : block->phis) {
       is_idle[phi->id] = may_be(phi->type, types::floating) && is_subtype(phi->type, types::floating | types::nil);
       for (size_t index = 0; is_idle[phi->id] && index < phi->inputs.size(); index++)
-        is_idle[phi->id] = !has_twin(phi, index);
+        is_idle[phi->id] = !twins.has_twin(phi, index);
     }
     for (const Node* node : block->nodes) {
       for (const Node* input : node->inputs) is_used[input->id] = true;

@@ -44,6 +44,7 @@ std::vector<bool> find_unboxable_phis(const Graph& graph) {
   }
   std::vector<bool> is_settled(graph.node_count());
   auto uses = boxed_uses(graph);
+  Twins twins(graph);
   auto is_unseen = [&](const Node* input, const BasicBlock* edge) {
     if (input->type == types::flonum) return true;
     if (input->op != Op::box_float && !is_unboxable[input->id]) return false;
@@ -58,7 +59,7 @@ std::vector<bool> find_unboxable_phis(const Graph& graph) {
       for (const Node* phi : block->phis) {
         auto edges = std::views::iota(size_t{0}, phi->inputs.size());
         auto passes = [&](size_t index) {
-          return is_unseen(phi->inputs[index], block->predecessors[index]) && !has_twin(phi, index);
+          return is_unseen(phi->inputs[index], block->predecessors[index]) && !twins.has_twin(phi, index);
         };
         if (!is_settled[phi->id] && (!is_unboxable[phi->id] || !std::ranges::all_of(edges, passes))) {
           is_unboxable[phi->id] = false;
