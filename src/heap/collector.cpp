@@ -1,6 +1,7 @@
 // The steps of a collection, and the choice among its kinds.
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <utility>
 
 #include "heap/hooks.h"
@@ -160,12 +161,20 @@ void run_slice_while_stopped() {
   state.statistics.nanoseconds += std::chrono::nanoseconds(pause).count();
 }
 
+// malloc gives back the top of its heap once 128 KB are free there, so a library such as zlib would fault its state in
+// at each call. Freeing a mapped chunk raises that to twice its size. mallopt would stop it from rising further.
+void raise_trim_threshold() {
+  void* volatile chunk = std::malloc(size_t{512} << 10);
+  std::free(chunk);
+}
+
 }  // namespace
 
 void (*collection_observer)(CollectionPhase);
 
 void initialize() {
   reserve_space();
+  raise_trim_threshold();
   keep_spare_memory();
   make_first_plan();
 }
