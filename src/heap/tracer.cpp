@@ -23,6 +23,10 @@ void Tracer::grow() {
   limit_ = bottom_ + capacity;
 }
 
+void Tracer::visit_one_by_one(std::span<const uint64_t> words) {
+  for (uint64_t word : words) visit_word(word);
+}
+
 void Tracer::take_oldest(uintptr_t* entries, size_t count) {
   std::copy_n(bottom_, count, entries);
   top_ = std::copy(bottom_ + count, top_, bottom_);

@@ -1,6 +1,7 @@
 // How the runtime tells the heap what a cell refers to. Marking and verifying both use it.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "heap/cell.h"
@@ -30,7 +31,7 @@ class Tracer {
 
   // A tagged value, or the start of a cell. Null and addresses outside the heap are ignored.
   [[gnu::always_inline]] void visit_word(uint64_t word) {
-    if (uint64_t offset = word - first_; offset % 8 == 0 && offset < span_) push(word);
+    if (is_within(word - first_, span_)) push(word);
   }
   // A Value, a pointer to a cell or a Field of either.
   template <class Reference>
@@ -38,8 +39,17 @@ class Tracer {
     static_assert(sizeof(Reference) == sizeof(uint64_t));
     visit_word(*reinterpret_cast<const uint64_t*>(&reference));
   }
-  void visit_words(const void* words, size_t count) {
-    for (size_t index = 0; index < count; index++) visit_word(static_cast<const uint64_t*>(words)[index]);
+  // It takes no branch on a word, since nothing predicts which ones are cells.
+  [[gnu::always_inline]] void visit_words(const void* words, size_t count) {
+    std::span all(static_cast<const uint64_t*>(words), count);
+    if (count > static_cast<size_t>(limit_ - top_)) [[unlikely]]
+      return visit_one_by_one(all);
+    uintptr_t* top = top_;
+    for (const uint64_t first = first_, span = span_; uint64_t word : all) {
+      *top = word;
+      top += is_within(word - first, span);
+    }
+    top_ = top;
   }
   // An address anywhere inside a live buffer, or outside the heap. Stores to the buffer count as stores to its owner.
   void visit_interior(const void* address);
@@ -60,6 +70,9 @@ class Tracer {
   }
 
  private:
+  // Whether it is also a multiple of 8.
+  static bool is_within(uint64_t offset, uint64_t span) { return std::rotr(offset, 3) < (span + 7) / 8; }
+  void visit_one_by_one(std::span<const uint64_t> words);
   void grow();
 
   uint64_t first_;
