@@ -49,8 +49,13 @@ bool is_borrowed(const Array* array) { return array->has(Array::borrowed_flag); 
   }
 }
 
-// Two at a time, which -O2 would not think of.
+// A few take the same steps whatever their count, which is hard to predict. More go two at a time.
 void fill_values(Value* slots, size_t count, Value value) {
+  if (count - 1 < Array::max_inline_capacity) {
+#pragma GCC unroll 16
+    for (size_t index = 0; index < Array::max_inline_capacity; index++) slots[std::min(index, count - 1)] = value;
+    return;
+  }
   const Value pair[] = {value, value};
   for (size_t index = 0; index + 2 <= count; index += 2) std::memcpy(slots + index, pair, sizeof pair);
   if (count % 2 != 0) slots[count - 1] = value;
@@ -325,6 +330,10 @@ void Array::own_elements() {
 void Array::splice(size_t start, size_t count, Values values) {
   claim(this, Access::write);
   if (start == 0 && count == 0 && values.size() == 1 && unshift_in_place(this, values[0])) return;
+  if (count == values.size() && count <= length && start <= length - count && !is_borrowed(this)) {
+    heap::write_barrier(this, data + start, count);
+    return move_values(data + start, values.data(), count);
+  }
   if (!needs_barrier() && splice_in_place(this, start, count, values)) return;
   if (start != at_end && overlap(values, {data, length})) values = new_array(values)->elements();
   Splice(this, start, count, values).run();
