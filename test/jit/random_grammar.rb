@@ -74,12 +74,14 @@ module RandomGrammar
     "box.instance_exec(E) { |x| @left + x }", "binding.local_variable_get(:c)", "(E.to_i / -2)", "E.floor",
     "box.instance_variable_get(:@right)", "(E.to_i % -5)", "guarded { break E if C; E }",
     "apart(E) { |x| break x if C; E }",
-    "-> { begin; return E if C; E; ensure; S; end }.call", "($! ? 1 : 0)", "E.to_i.succ", "(~E.to_i)"
+    "-> { begin; return E if C; E; ensure; S; end }.call", "($! ? 1 : 0)", "E.to_i.succ", "(~E.to_i)",
+    "(text[E.to_i & 3] || \"z\").ord",
+    "(case text[E.to_i & 1] when \"a\", \"c\" then E when \"ab\", nil then N else 3 end)"
   ].freeze
   CONDITIONS = [
     "(E < E)", "(E >= N)", "(E == E)", "(E != N)", "E.to_i.even?", "(C && C)", "(C || C)", "(!C)", "E.is_a?(Float)",
     "list.any? { |x| x == E }", "table.key?(E.to_i & 3)", "box.instance_of?(Box)", "E.respond_to?(:nan?)", "E.zero?",
-    "(Integer === E)", "(1..9).cover?(E)"
+    "(Integer === E)", "(1..9).cover?(E)", "(text[E.to_i & 1] == \"b\")", "(list != nil && C)"
   ].freeze
   STATEMENTS = [
     "V = tame(E)", "V = tame(V + E)", "V, V = V, tame(E)", "S; S", "S; S; S", "if C then S else S end",
@@ -95,7 +97,8 @@ module RandomGrammar
     "box = KINDS[E.to_i % 9].new(V)", "poke(:d, tame(E)) { }", "text << (E.to_i % 26 + 97) if text.size < 9",
     "table.each { |key, x| V = tame(x + key) }", "table.delete(E.to_i & 3)", "V, *, V = list", "list = list.rotate",
     "I = 0; begin; S; check(E); rescue IndexError; retry if (I += 1) < 2; end",
-    "box.define_singleton_method(:sum) { @left * 2 } if C && C && C"
+    "box.define_singleton_method(:sum) { @left * 2 } if C && C && C", "list[1, 1] = [tame(E)]", "list.rotate!(1)",
+    "text.each_char { |char| V = tame(V + char.ord) }", "3.times { |j| 2.times { |i| V = list[i] if C }; S }"
   ].freeze
 
   PATTERNS = {

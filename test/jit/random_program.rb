@@ -44,7 +44,7 @@ class RandomProgram
 
   def source(number) = <<~RUBY
     def run#{number}(a, b)
-      c = 1; d = 2; @e = 3; list = [a, b, 4]; table = {}; text = +""; kept = box = Box.new(a, b)
+      c = 1; d = 2; @e = 3; list = [a, b, 4]; table = {}; text = +"a"; kept = box = Box.new(a, b)
       #{@body}
       [a, b, c, d, @e, list, table, text, box.sum, kept.left, kept.equal?(box)]
     end

@@ -12,3 +12,11 @@ def warm_up(rounds = 1500)
   end
   first
 end
+
+# The same, after which this top-level method has the code that only the hottest ones get.
+def warm_up_fully(name, &)
+  result = warm_up(20, &)
+  precompile(Object, name) if respond_to?(:precompile, true)
+  assert_equal result, warm_up(2, &)
+  result
+end

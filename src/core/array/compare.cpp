@@ -151,7 +151,7 @@ static Value delete_all(Array* self, Value target, Block* block) {
 
 BUILTINS {
   Module* array = classes.array;
-  define_method(array, "==", equals);
+  define_method(array, "==", equals, {Intrinsic::collection_equal});
   define_method(array, "eql?", is_eql);
   define_method(array, "hash", hash);
   define_method(array, "<=>", compare);

@@ -44,6 +44,14 @@ static Value replace_part(Array* self, int64_t start, int64_t count, Value value
   return value;
 }
 
+static Value replace_part_plainly(Mutable<Array> self, Fixnum start, Fixnum count, Array* replacement) {
+  bool is_plain = static_cast<size_t>(start) <= self->size() && count >= 0 &&
+                  self->size() + replacement->size() < heap::least_checked_bytes / sizeof(Value);
+  if (!is_plain) return Value::undefined();
+  self->splice(start, count, replacement->elements());
+  return replacement;
+}
+
 static Value assign(Mutable<Array> self, Value index, Value second, Optional<Value> third) {
   if (third) {
     int64_t start = TRY(coerce_to_int(index));
@@ -208,15 +216,14 @@ static Value reverse(Array* self) {
 }
 
 // Where the first element of the rotated Array is now.
-static size_t rotation_split(Values all, Optional<ToInt> count) {
-  int64_t split = count ? count->value : 1;
+static size_t rotation_split(Values all, int64_t split) {
   if (static_cast<size_t>(split) < all.size()) return split;
   return all.empty() ? 0 : floor_modulo(split, static_cast<int64_t>(all.size()));
 }
 
 static Value rotate(Array* self, Optional<ToInt> count) {
   Values all = self->elements();
-  size_t split = rotation_split(all, count);
+  size_t split = rotation_split(all, count ? count->value : 1);
   Array* result = new_array(all.size());
   result->append(all.subspan(split));
   result->append(all.first(split));
@@ -226,8 +233,13 @@ static Value rotate(Array* self, Optional<ToInt> count) {
 static Value rotate_bang(Array* self, Optional<ToInt> count) {
   claim_unless_frozen(self);
   TRY(check_mutable(self));
-  self->rotate(rotation_split(self->elements(), count));
+  self->rotate(rotation_split(self->elements(), count ? count->value : 1));
   return self;
+}
+
+static Value rotate_by(Mutable<Array> self, Fixnum count) {
+  self->rotate(rotation_split(self->elements(), count));
+  return self.value();
 }
 
 static Value compact(Array* self) {
@@ -254,7 +266,7 @@ BUILTINS {
   Module* array = classes.array;
   for (const char* name : {"push", "append"}) define_method(array, name, inlined<push>(), {Intrinsic::array_push});
   for (const char* name : {"unshift", "prepend"}) define_method(array, name, unshift);
-  define_method(array, "[]=", inlined<assign>(), {Intrinsic::array_store});
+  define_method(array, "[]=", inlined<assign>(), {Intrinsic::array_store, writes(replace_part_plainly).or_declines()});
   define_method(array, "<<", inlined<push_one>(), {Intrinsic::array_push});
   define_method(array, "insert", insert);
   define_method(array, "concat", concat);
@@ -269,7 +281,7 @@ BUILTINS {
   define_method(array, "reverse", reverse);
   define_method(array, "reverse!", reverse_bang);
   define_method(array, "rotate", rotate);
-  define_method(array, "rotate!", inlined<rotate_bang>());
+  define_method(array, "rotate!", inlined<rotate_bang>(), {.leaf = writes(rotate_by)});
   define_method(array, "compact", compact);
   define_method(array, "compact!", compact_bang);
   define_primitive("array_push", inlined<push_one>(), {Intrinsic::array_push});

@@ -111,7 +111,7 @@ static Value inspect_hash(Hash* self) {
 BUILTINS {
   Module* klass = classes.hash;
   for (const char* name : {"value?", "has_value?"}) define_method(klass, name, has_value);
-  define_method(klass, "==", equals);
+  define_method(klass, "==", equals, {Intrinsic::collection_equal});
   define_method(klass, "eql?", is_eql);
   define_method(klass, "hash", hash);
   define_method(klass, "<=", is_subset<false>);

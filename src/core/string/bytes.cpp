@@ -106,7 +106,7 @@ BUILTINS {
                 {.leaf = reads(bytes_at), .result = types::string | types::nil});
   define_method(classes.string, "bytesplice", bytesplice);
   define_method(classes.string, "sum", sum);
-  define_primitive("string_bytesize", inlined<bytesize>());
+  define_primitive("string_bytesize", inlined<bytesize>(), {Intrinsic::size});
   define_primitive("string_getbyte", inlined<getbyte>());
 }
 

@@ -115,7 +115,7 @@ static Value reverse_bang(Mutable<String> self) { return changed_in_place(self, 
 BUILTINS {
   define_method(classes.string, "length", inlined<length>(), {Intrinsic::string_length, reads(length), types::fixnum});
   define_method(classes.string, "size", inlined<length>(), {Intrinsic::string_length, reads(length), types::fixnum});
-  define_method(classes.string, "ord", ord, {.leaf = reads(ascii_ord).or_declines(), .result = types::fixnum});
+  define_method(classes.string, "ord", ord, {Intrinsic::string_ord, reads(ascii_ord).or_declines(), types::fixnum});
   define_method(classes.string, "chr", chr);
   define_method(classes.string, "reverse", reverse);
   define_method(classes.string, "reverse!", reverse_bang);

@@ -80,9 +80,10 @@ Value divide(String* self, Block* block) {
 }
 
 // For each_char: the character at an offset, or nil at the end.
-Value char_at(String* self, ToInt offset) {
+// The offset lies inside.
+template <class Offset>
+Value char_at(String* self, Offset offset) {
   std::string_view text = self->bytes();
-  if (static_cast<size_t>(offset) >= text.size()) return Value::nil();
   return new_substring(self, offset, char_length(text.begin() + offset, text.end(), self->encoding()));
 }
 
@@ -167,7 +168,7 @@ BUILTINS {
   define_method(classes.string, "grapheme_clusters", divide<cluster_length, true>);
   define_method(classes.string, "lines", lines);
   define_primitive("string_copy", copy);
-  define_primitive("string_char_at", char_at);
+  define_primitive("string_char_at", char_at<ToInt>, {Intrinsic::string_char, reads(char_at<Fixnum>), types::string});
   define_primitive("string_codepoints", codepoints);
   define_primitive("string_grapheme_clusters", divide<cluster_length, true>);
   define_primitive("string_lines", lines);

@@ -17,7 +17,8 @@ class String
 
     text = Primitive.string_copy(self)
     offset = 0
-    while (char = Primitive.string_char_at(text, offset))
+    while offset < Primitive.string_bytesize(text)
+      char = Primitive.string_char_at(text, offset)
       offset += Primitive.string_bytesize(char)
       yield char
     end

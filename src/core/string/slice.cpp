@@ -147,7 +147,7 @@ static Value insert(String* self, ToInt index, ToStr other) {
 }
 
 BUILTINS {
-  BuiltinTraits slicing{.leaf = reads(char_at), .result = types::string | types::nil};
+  BuiltinTraits slicing{Intrinsic::string_char, reads(char_at), types::string | types::nil};
   define_method(classes.string, "[]", inlined<slice>(), slicing);
   define_method(classes.string, "slice", inlined<slice>(), slicing);
   define_method(classes.string, "slice!", slice_bang);

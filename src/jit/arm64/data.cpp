@@ -26,6 +26,9 @@ void Assembler::move_acquiring(Register to, const Memory& byte) {
   encoder_->ldarb(Encoder::word_register(to).w(), a64::ptr(x17));
 }
 
+// Left to the processor, until it can be measured on one.
+void Assembler::prefetch(const Memory& /*place*/) {}
+
 bool Assembler::can_store(const Operand& /*from*/) const { return true; }
 
 void Assembler::store(const Memory& to, const Operand& from) {

@@ -31,8 +31,9 @@ struct Activation {
   std::map<uint32_t, Join> labels;
   std::map<uint32_t, BasicBlock*> loop_headers;  // By back edge. Null during a first iteration that is peeled.
   uint32_t restarted_loop = UINT32_MAX;          // The back edge from which the walk has just gone back.
-  size_t peeling_start = 0;                      // How many nodes there were then.
-  bool is_peeled = false;                        // In either copy of such a loop.
+  size_t iteration_start = 0;                    // How many nodes there were when it last did so, or began to peel.
+  bool is_peeled = false;                        // In any copy of such a loop.
+  size_t iterations_to_unroll = 0;               // How many more the loop's body is to hold.
   bool wants_peeling = false;                    // In a loop that the second tier would peel.
   Join returns;
   Node* breaking_block = nullptr;  // The literal whose `break` ends the call at pc.

@@ -4,8 +4,10 @@
 
 #include "interpreter/operations.h"
 #include "jit/builder/builder.h"
+#include "jit/builder/claims.h"
 #include "jit/builder/instructions.h"
 #include "jit/builder/operators.h"
+#include "jit/builder/strings.h"
 
 namespace shinku::jit {
 
@@ -74,6 +76,18 @@ static void search_cases(Builder& b, Node* value, std::span<const std::pair<Node
   b.leave_to(unmatched);
 }
 
+// It goes on behind this with any value but a String of one ASCII character.
+static void search_chars(Builder& b, Node* value, std::span<const std::pair<Node*, uint32_t>> cases, Join& unmatched) {
+  Join other;
+  b.branch_to(other, !has_type(value, types::string));
+  claim(b, value, Access::read);
+  b.branch_to(other, !Condition{Test::has_layout, {value}, shapes::string});
+  b.branch_to(other, !is_equal(b.load(value, places::string_length), b.fixnum(1)));
+  b.branch_to(other, !is_known_ascii(b, value));
+  search_cases(b, byte_at(b, value, b.fixnum(0)), cases, unmatched);
+  b.enter(other);
+}
+
 void build_switch_literal(Builder& b, Src operand, Imm count, LiteralIndex literal, ValueSite, Profile seen) {
   uint32_t no_match = count.value;
   if (!uses_fast_paths(b, Operator::case_equal))
@@ -84,15 +98,18 @@ void build_switch_literal(Builder& b, Src operand, Imm count, LiteralIndex liter
   b.code->keep(table);
   Values keys = table.as<Array>()->elements();
   std::vector<std::pair<Node*, uint32_t>> by_bits;
+  std::vector<std::pair<Node*, uint32_t>> by_char;
   std::vector<std::pair<Node*, uint32_t>> by_index{{b.fixnum(no_match + 1), no_match + 1}};
   for (uint32_t index = 0; index < no_match; index++) {
     if (keys[index].is_cell()) {
       by_index.emplace_back(b.fixnum(index), index);
+      if (auto* text = keys[index].try_as<String>(); text && text->size() == 1 && text->is_ascii())
+        by_char.emplace_back(b.fixnum(text->bytes()[0]), index);
     } else {
       by_bits.emplace_back(b.constant(keys[index]), index);
     }
   }
-  for (auto* cases : {&by_bits, &by_index})
+  for (auto* cases : {&by_bits, &by_char, &by_index})
     std::ranges::sort(*cases, {}, [](const auto& each) { return each.first->immediate; });
   Join unmatched;
   search_cases(b, value, by_bits, unmatched);
@@ -102,6 +119,7 @@ void build_switch_literal(Builder& b, Src operand, Imm count, LiteralIndex liter
     b.guard(is_immediate, ExitReason::speculation);
   } else {
     b.branch_to(unmatched, is_immediate);
+    if (!by_char.empty()) search_chars(b, value, by_char, unmatched);
     search_cases(b, b.call_c(Op::call_reading, switch_index_at, b.at_instruction({value}), types::fixnum), by_index,
                  unmatched);
     b.enter(unmatched);

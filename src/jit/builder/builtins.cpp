@@ -86,7 +86,8 @@ Node* inline_builtin(Builder& b, Method* method, const Call& given) {
   if (call.keywords || (call.block != b.no_block() && !(call.traits.takes_block && intrinsic != Intrinsic::none)))
     return nullptr;
   if (call.arguments.size() < row.fewest_arguments || call.arguments.size() > row.most_arguments) return nullptr;
-  if (is_mutable(call.traits.receiver) && !prepare_to_change(b, call)) return nullptr;
+  bool changes = is_mutable(call.traits.receiver) || is_mutable(call.traits.leaf.parameters[0]);
+  if (changes && !prepare_to_change(b, call)) return nullptr;
   return row.build(b, call);
 }
 

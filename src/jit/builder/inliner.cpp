@@ -25,6 +25,8 @@ constexpr Allowance for_blocks[] = {{60, 24000, 24}, {800, 12000, 16}};
 // A longer loop pays for its own call.
 constexpr size_t largest_with_loop = 60;
 constexpr size_t most_recursions = 1;
+constexpr size_t most_deep_recursions = 4;
+constexpr size_t largest_graph_for_deep_recursion = 2500;
 // The first tier takes in what is hardly larger than its call, and the core's iterators with their blocks.
 constexpr Allowance first_tier_for_methods{12, 1500, 3};
 constexpr Allowance first_tier_for_iterators{60, 1500, 8};
@@ -64,7 +66,9 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
   if (!brings_block && (has_long_loop || (extent.has_block && b_.loops.is_peeling()))) return false;
   size_t recursions = 0;
   for (const Activation* each = b_.frame; each; each = each->caller) recursions += each->function == callee ? 1 : 0;
-  if (recursions > most_recursions && (is_block || !brings_block)) return false;
+  bool is_graph_small = !is_block && b_.graph.node_count() <= largest_graph_for_deep_recursion;
+  if (recursions > (is_graph_small ? most_deep_recursions : most_recursions) && (is_block || !brings_block))
+    return false;
   // What has not run yet may do so later.
   size_t size =
       b_.request.includes_unreached ? extent.full_count : std::max(extent.instruction_count, extent.full_count / 4);

@@ -1,5 +1,6 @@
 #include "jit/builder/loops.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "jit/builder/builder.h"
@@ -13,6 +14,8 @@ namespace {
 
 constexpr size_t most_peeled_instructions = 400;
 constexpr size_t most_peeled_depth = 2;
+constexpr size_t most_unrolled_nodes = 400;
+constexpr size_t most_unrolled_iterations = 4;
 
 }  // namespace
 
@@ -34,11 +37,14 @@ void Loops::open(uint32_t last_back_edge) {
     b_.frame->wants_peeling = !b_.code->is_second_tier && (wants_peeling || loop.back_edge == last_back_edge);
     if (wants_peeling && b_.code->is_second_tier) {
       b_.frame->loop_headers[loop.back_edge] = nullptr;
-      b_.frame->peeling_start = b_.graph.node_count();
+      b_.frame->iteration_start = b_.graph.node_count();
       b_.frame->is_peeled = true;
       peeled_depth_++;
       continue;
     }
+    // If a hoisted guard fails, it counts against the header.
+    if (b_.code->is_second_tier && b_.failures() == 0) b_.guard({Test::before_loop}, ExitReason::speculation);
+    b_.frame->state_at_checkpoint = nullptr;
     b_.note_change();
     Join entry;
     b_.leave_to(entry);
@@ -52,15 +58,28 @@ void Loops::open(uint32_t last_back_edge) {
   }
 }
 
+size_t Loops::repeat(Target header) {
+  b_.frame->next_pc = b_.frame->pc + header.offset;
+  b_.frame->restarted_loop = b_.frame->pc;
+  return b_.graph.node_count() - std::exchange(b_.frame->iteration_start, b_.graph.node_count());
+}
+
 // A loop that has no header yet was peeled, or entered in the middle. The walk then goes back and builds it.
 void Loops::close(Target header) {
-  uint32_t back_edge = b_.frame->pc;
-  auto found = b_.frame->loop_headers.extract(back_edge);
+  size_t& to_unroll = b_.frame->iterations_to_unroll;
+  if (b_.is_reachable() && to_unroll > 0) {
+    to_unroll--;
+    peeled_nodes_ += repeat(header);
+    return;
+  }
+  to_unroll = 0;
+  auto found = b_.frame->loop_headers.extract(b_.frame->pc);
   BasicBlock* header_block = found ? found.mapped() : nullptr;
   if (b_.is_reachable() && !header_block) {
-    if (found) peeled_nodes_ += b_.graph.node_count() - b_.frame->peeling_start;
-    b_.frame->next_pc = back_edge + header.offset;
-    b_.frame->restarted_loop = back_edge;
+    size_t node_count = repeat(header);
+    if (!found) return;
+    peeled_nodes_ += node_count;
+    to_unroll = std::clamp<size_t>(most_unrolled_nodes / (node_count + 1), 1, most_unrolled_iterations) - 1;
     return;
   }
   if (std::exchange(b_.frame->is_peeled, false)) peeled_depth_--;

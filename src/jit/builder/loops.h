@@ -1,5 +1,5 @@
 // Opens and closes loops. The second tier peels the first iteration off a small one: the passes then know the types of
-// its variables and what never changes, and so need not move code.
+// its variables and what never changes. A very small one is also unrolled, so that several iterations share a poll.
 #pragma once
 
 #include "jit/builder/activation.h"
@@ -16,11 +16,13 @@ class Loops {
   void close(Target header);
 
   [[nodiscard]] bool is_peeling() const { return peeled_depth_ > 0; }
-  // These do not count against inlining, so that both copies of a loop inline alike.
+  // These do not count against inlining, so that all copies of a loop inline alike.
   [[nodiscard]] size_t peeled_node_count() const { return peeled_nodes_; }
 
  private:
   bool is_worth_peeling(BytecodeFacts::Loop loop);
+  // Makes the walk go back to the header, and gives the count of nodes in the iteration that has ended.
+  size_t repeat(Target header);
 
   Builder& b_;
   size_t peeled_depth_ = 0;

@@ -99,10 +99,10 @@ void walk(Builder& b) {
       b.graph.origin = b.graph.origins.size();
     }
     enter_label(b);
-    if (b.is_reachable() && !follows_block) b.loops.open(std::exchange(frame.restarted_loop, UINT32_MAX));
     if (!follows_block) {
       frame.checkpoint = frame.pc;
       frame.state_at_checkpoint = nullptr;
+      if (b.is_reachable()) b.loops.open(std::exchange(frame.restarted_loop, UINT32_MAX));
     }
     if (b.is_reachable() && is_past_entered_loop(b)) b.exit(ExitReason::handover);
     follows_block = b.is_reachable() && opcode_at(b.instruction()) == Opcode::make_block;
@@ -122,6 +122,7 @@ bool can_compile(const Function* function) {
 void build_graph(Graph& graph, const BuildRequest& request) {
   Builder b(graph, request);
   b.graph.claims_objects = request.claims_objects;
+  b.graph.is_second_tier = b.code->is_second_tier;
   b.graph.is_portable = request.recorder != nullptr;
   native::restore_profile(b.code->function, request.occasion.running);
   Activation& root = b.inliner.begin_activation({b.code->function});

@@ -76,6 +76,10 @@ Value Materializer::allocate(const ObjectRecord& object, Block& room) const {
   if (object.is(Op::new_array)) return new_array(object.count);
   if (object.is(Op::copy_literal))
     return copy_literal(read(object.fields()[0].source).as<String>(), read(object.fields()[1].source).bits() != 0);
+  if (object.is(Op::new_char)) {
+    auto byte = static_cast<char>(read(object.fields()[0].source).as_fixnum());
+    return new_string({&byte, 1});
+  }
   if (object.is(Op::stack_block)) return &(room = {{header}});
   Cell* cell = heap::allocate<Cell>(header.type, header.shape_id, object.size);
   cell->flags = header.flags;
@@ -85,7 +89,7 @@ Value Materializer::allocate(const ObjectRecord& object, Block& room) const {
 
 void Materializer::fill(size_t index, bool only_procs) const {
   const ObjectRecord& object = object_at(index);
-  if (object.is(Op::block_to_proc) || object.is(Op::copy_literal)) return;
+  if (object.is(Op::block_to_proc) || object.is(Op::copy_literal) || object.is(Op::new_char)) return;
   Cell* cell = objects_[index].as_cell();
   for (size_t position = 0; position < object.count; position++) {
     auto [place, source] = object.fields()[position];

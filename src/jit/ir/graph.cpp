@@ -100,6 +100,17 @@ Type type_of_bits(uint64_t bits) {
   return value.is_true() ? types::true_value : types::undefined;
 }
 
+bool Node::may_write(Place field) const {
+  using Kind = Place::Kind;
+  switch (op) {
+    case Op::store: return field.kind == place().kind && (field.kind == Kind::shape || field == place());
+    case Op::array_push: return field.kind == Kind::array_data || field.kind == Kind::array_length;
+    case Op::store_byte: return field.kind == Kind::string_data || field.kind == Kind::string_flags;
+    case Op::call_writing: return field.kind >= Kind::array_data && field.kind <= Kind::hash_size;
+    default: return effect() == Effect::calls;
+  }
+}
+
 bool BasicBlock::is_in_loop(const BasicBlock* header) const {
   const BasicBlock* around = loop;
   while (around && around != header) around = around->outer_loop;

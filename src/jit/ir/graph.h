@@ -49,6 +49,7 @@ enum class Test : uint8_t {
   in_shape_set,    // (cell). immediate: the address of a ShapeSet's words.
   no_poll_due,     // immediate: a CompiledPoll.
   no_exit_forced,  // For --jit-stress.
+  before_loop,     // It always holds, and lends its state to the guards that hoist_invariants puts in its place.
 };
 
 inline bool names_shape(Test test) { return test == Test::has_shape || test == Test::has_layout; }
@@ -82,10 +83,11 @@ struct Place {
   bool operator==(const Place&) const = default;
   [[nodiscard]] bool holds_integer() const { return kind >= Kind::array_length; }
   [[nodiscard]] int byte_count() const {
-    return kind == Kind::flags || kind == Kind::string_flags ? 1
-           : kind >= Kind::shape                             ? 3
-           : kind == Kind::hash_size                         ? 4
-                                                             : 8;
+    return kind == Kind::flags          ? 1
+           : kind == Kind::string_flags ? 2
+           : kind >= Kind::shape        ? 3
+           : kind == Kind::hash_size    ? 4
+                                        : 8;
   }
 };
 inline constexpr Place shape_place{.kind = Place::Kind::shape, .offset = Cell::shape_offset};
@@ -154,6 +156,8 @@ struct Node {
   [[nodiscard]] bool is_native_call() const { return op >= Op::call_pure && op <= Op::call_block; }
   [[nodiscard]] bool has_result() const { return effect() <= Effect::reads || is_native_call(); }
   [[nodiscard]] bool may_widen() const { return op >= Op::add && op <= Op::shift_left && type != types::fixnum; }
+  // In any object. The stores of elements do not count.
+  [[nodiscard]] bool may_write(Place field) const;
   [[nodiscard]] int64_t fixnum() const { return immediate >> 1; }
 
   // Visits a reference to each value that its exit names, removed allocations among them.
@@ -200,6 +204,7 @@ class Graph {
   std::vector<BasicBlock*> blocks;
 
   bool walks_objects = false;  // One of its functions does.
+  bool is_second_tier = false;
 
   // How the code is entered: at a loop of an interpreted frame, or else by a call with this CallInfo.
   bool is_loop_entry = false;

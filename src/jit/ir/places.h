@@ -1,6 +1,7 @@
 // The places of the runtime's fields.
 #pragma once
 
+#include "heap/allocate.h"
 #include "jit/ir/graph.h"
 #include "runtime/calls/block.h"
 #include "runtime/modules/method.h"
@@ -44,6 +45,9 @@ inline constexpr Place block_context = fixed(offsetof(Block, context));
 inline constexpr Place proc_block = fixed(offsetof(Proc, block));
 inline constexpr Place context_method = fixed(offsetof(Context, method));
 inline constexpr Place context_cref = fixed(offsetof(Context, cref));
+
+// Those of what Op::new_char makes.
+inline constexpr uint16_t char_flags = String::ascii_utf8_flags | heap::size_class_of(sizeof(String));
 
 constexpr Place variable(size_t slot) { return at(Kind::variable, sizeof(Env) + slot * sizeof(Value)); }
 

@@ -24,7 +24,8 @@ constexpr const char* all_test_names[] = {"",
                                           "has_layout",
                                           "in_shape_set",
                                           "no_poll_due",
-                                          "no_exit_forced"};
+                                          "no_exit_forced",
+                                          "before_loop"};
 constexpr const char* all_place_names[] = {"fixed",      "ivar",        "variable",     "global",        "overflow",
                                            "array_data", "string_data", "array_length", "string_length", "string_flags",
                                            "hash_size",  "shape",       "break_target", "flags"};

@@ -111,6 +111,7 @@ class Emitter : Assembler, ExitTableWriter {
   void store_shape_id(Register object, Place place, uint32_t shape_id);
   void allocate_into_scratch(size_t bytes, uint64_t header);
   void emit_new_array(const Node* node);
+  void emit_new_char(const Node* node);
   void emit_load(const Node* node);
   void emit_store(const Node* node);
   void emit_store_byte(const Node* node);

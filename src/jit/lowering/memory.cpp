@@ -1,5 +1,6 @@
 // Allocation, loads, and stores with their barriers.
 #include "heap/allocate.h"
+#include "jit/ir/places.h"
 #include "jit/lowering/emitter.h"
 #include "runtime/calls/block.h"
 #include "runtime/modules/module.h"
@@ -14,6 +15,8 @@ namespace shinku::jit {
 namespace {
 
 constexpr uint8_t unchangeable_marks = int{Cell::frozen_mark} | String::chilled_mark;
+// Free blocks are taken in order, so this lies in one that is soon to be cleared.
+constexpr int prefetch_distance = 64 << 10;
 
 void push_element(Array* array, Value element) { array->push(element); }
 
@@ -41,6 +44,7 @@ void Emitter::allocate_into_scratch(size_t bytes, uint64_t header) {
   load_address(other_scratch, memory_at(scratch, heap::class_sizes[size_class]));
   store(thread_local_at(&run.next), other_scratch);
   bind(done);
+  if (graph_.is_second_tier) prefetch(memory_at(scratch, prefetch_distance));
   uint32_t shape_id = std::bit_cast<Cell>(header).shape_id;
   move(other_scratch,
        {header, shape_id_operand(shape_id).form ? std::optional(Reference::Form::header) : std::nullopt});
@@ -62,6 +66,17 @@ void Emitter::emit_new_array(const Node* node) {
   for (size_t index = 0; index < length; index++)
     store_through(memory_at(scratch, sizeof(Array) + index * sizeof(Value)), operand(node->inputs[index]),
                   other_scratch);
+  move(result_of(node), scratch);
+}
+
+void Emitter::emit_new_char(const Node* node) {
+  allocate_into_scratch(sizeof(String),
+                        header_bits(CellType::string, shapes::string, places::char_flags) | String::indirect_mark << 8);
+  store(memory_at(scratch, offsetof(String, length)), 1);
+  load_address(other_scratch, memory_at(scratch, offsetof(String, inline_bytes)));
+  store(memory_at(scratch, offsetof(String, data)), other_scratch);
+  untag(other_scratch, node->inputs[0]);
+  store(memory_at(scratch, offsetof(String, inline_bytes)), other_scratch);
   move(result_of(node), scratch);
 }
 
@@ -244,6 +259,7 @@ void Emitter::emit_memory_access(const Node* node) {
       load_address(result, frame_word(block_words_[node]));
       store_through({result}, node->immediate, scratch);
       return store(memory_at(result, offsetof(Block, proc)), 0);
+    case Op::new_char: return emit_new_char(node);
     case Op::new_array: return emit_new_array(node);
     case Op::block_to_proc: call_in_place(proc_or_nil, {operand(node->inputs[0])}); return move(result, scratch);
     case Op::store: return emit_store(node);

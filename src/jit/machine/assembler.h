@@ -83,6 +83,8 @@ class Assembler {
   void load_address(Register to, Label label);
   // No later load comes before this one.
   void move_acquiring(Register to, const Memory& byte);
+  // Into the second-level cache. Any address will do.
+  void prefetch(const Memory& place);
 
   // Adding and subtracting set the flags. `to` is the same as `right` only if the order makes no difference. A shift's
   // count is below 64, and in a register of its own.

@@ -22,6 +22,7 @@ constexpr Place access_place(Access access) {
   return {.kind = Kind::flags, .offset = 0, .name = static_cast<uint8_t>(access)};
 }
 constexpr Place element_place{.kind = Kind::array_data, .offset = 0};
+constexpr Place first_byte_place{.kind = Kind::string_data, .offset = 0};
 
 struct Fact {
   Node* object;
@@ -69,25 +70,14 @@ class LoadEliminator {
   }
 
   [[nodiscard]] bool overwrites(const Node* node, const Fact& fact) const {
-    Kind kind = fact.place.kind;
-
-    switch (node->op) {
-      case Op::store:
-        if (kind != node->place().kind || (kind != Kind::shape && fact.place != node->place())) return false;
-        break;
-      case Op::store_element: {
-        const Node* index = resolved(node->inputs[2]);
-        if (!fact.index || (fact.index != index && fact.index->is_constant() && index->is_constant())) return false;
-        break;
-      }
-      case Op::array_push:
-        if (fact.index || (kind != Kind::array_data && kind != Kind::array_length)) return false;
-        break;
-      case Op::store_byte: return kind == Kind::string_data || kind == Kind::string_flags;
-      case Op::call_writing: return kind >= Kind::array_data && kind <= Kind::hash_size;
-      default: return node->effect() == Effect::calls;
+    if (node->op == Op::store_element) {
+      const Node* index = resolved(node->inputs[2]);
+      if (!fact.index || (fact.index != index && fact.index->is_constant() && index->is_constant())) return false;
+    } else if (!node->may_write(fact.place) || (node->op == Op::array_push && fact.index)) {
+      return false;
     }
-    return may_alias(resolved(node->inputs[0]), fact.object);
+    bool writes_first_input = node->op == Op::store || node->op == Op::store_element || node->op == Op::array_push;
+    return !writes_first_input || may_alias(resolved(node->inputs[0]), fact.object);
   }
 
   void remember(Node* object, Place place, Node* value, Node* index = nullptr) {
@@ -140,6 +130,21 @@ class LoadEliminator {
     }
   }
 
+  void visit_new_char(Node* string) {
+    remember_shape(string, Test::has_shape, shapes::string);
+    remember(string, places::string_length, graph_.fixnum(1));
+    remember(string, places::string_flags, graph_.fixnum(places::char_flags));
+    remember(string, first_byte_place, string->inputs[0]);
+  }
+
+  bool visit_load_byte(Node* node) {
+    const Node* data = node->inputs[0];
+    bool is_first = data->op == Op::load && node->inputs[1] == graph_.fixnum(0);
+    const Fact* known = is_first ? find(facts_, data->inputs[0], first_byte_place) : nullptr;
+    if (known) node->replacement = known->value;
+    return !known;
+  }
+
   void remember_access(Node* object, Access access) {
     for (Access each : {Access::read, Access::write, Access::update}) {
       if (each <= access && !find(facts_, object, access_place(each))) remember(object, access_place(each), object);
@@ -170,6 +175,8 @@ class LoadEliminator {
     switch (node->op) {
       case Op::load: return visit_load(node, node->place(), nullptr);
       case Op::load_element: return visit_load(node, element_place, node->inputs[2]);
+      case Op::load_byte: return visit_load_byte(node);
+      case Op::new_char: visit_new_char(node); break;
       case Op::store: visit_store(node); break;
       case Op::store_element: remember(node->inputs[0], element_place, node->inputs[3], node->inputs[2]); break;
       case Op::new_array: visit_new_array(node); break;

@@ -11,8 +11,8 @@ namespace {
 // A collection makes every new object old.
 bool may_collect(const Node* node) {
   return node->may_widen() || node->test == Test::no_poll_due || node->is_native_call() || node->op == Op::allocate ||
-         node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::box_float ||
-         node->op == Op::array_push || node->op == Op::store_byte || node->op == Op::claim;
+         node->op == Op::new_char || node->op == Op::new_array || node->op == Op::block_to_proc ||
+         node->op == Op::box_float || node->op == Op::array_push || node->op == Op::store_byte || node->op == Op::claim;
 }
 
 void drop_barriers(const BasicBlock* block) {

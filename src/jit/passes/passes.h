@@ -20,6 +20,8 @@ void unbox_idle_phis(Graph& graph);
 void thread_jumps(Graph& graph);
 // Keeps the contents of fields, and the shapes of objects, in registers between calls.
 void eliminate_loads(Graph& graph);
+// Moves the guards and loads that are the same in every iteration ahead of their loop.
+void hoist_invariants(Graph& graph);
 // Escape analysis: an object that only its own loads, stores and exits see is not made.
 void remove_allocations(Graph& graph);
 // Removes stores that nothing can see before the next, and the barriers of stores into new objects.

@@ -1,5 +1,4 @@
-// The order of the passes. There is no code motion out of loops: the builder peels a loop's first iteration, after
-// which value numbering and load elimination find what is invariant.
+// The order of the passes.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -17,7 +16,8 @@ namespace {
 constexpr Pass passes[] = {PASS(simplify),          PASS(remove_trivial_phis), PASS(unbox_phis),
                            PASS(thread_jumps),      PASS(eliminate_loads),     PASS(remove_allocations),
                            PASS(eliminate_stores),  PASS(sink_boxes),          PASS(remove_dead_code),
-                           PASS(fuse_float_guards), PASS(unbox_idle_phis),     PASS(remove_range_checks)};
+                           PASS(fuse_float_guards), PASS(unbox_idle_phis),     PASS(remove_range_checks),
+                           PASS(hoist_invariants)};
 #undef PASS
 
 // Removing one object often frees another that it held, but rarely more than this many deep.
@@ -62,8 +62,8 @@ void optimize(Graph& graph, bool verifies, std::string* log) {
     run({remove_allocations});
     if (count_allocations(graph) == before) break;
   }
-  run({remove_trivial_phis, simplify, remove_dead_code, thread_jumps, unbox_phis, simplify, remove_range_checks,
-       unbox_idle_phis, sink_boxes, eliminate_stores, remove_dead_code, fuse_float_guards});
+  run({remove_trivial_phis, hoist_invariants, simplify, remove_dead_code, thread_jumps, unbox_phis, simplify,
+       remove_range_checks, unbox_idle_phis, sink_boxes, eliminate_stores, remove_dead_code, fuse_float_guards});
 }
 
 }  // namespace shinku::jit

@@ -96,12 +96,14 @@ class RangeFinder {
   [[nodiscard]] Interval range_of_phi(const Node* phi) const {
     Interval range = range_in(block_->predecessors[0], phi->inputs[0]);
     if (block_->is_loop_header()) {
-      const Node* step = phi->inputs[1];
-      bool counts = (step->op == Op::add || step->op == Op::subtract) && step->state && step->inputs[0] == phi &&
-                    step->inputs[1]->is_constant();
-      if (!counts) return {};
-      bool rises = (step->op == Op::add) == (step->inputs[1]->fixnum() > 0);
-      return rises ? Interval{range.low, INT64_MAX} : Interval{INT64_MIN, range.high};
+      for (const Node* step = phi->inputs[1]; step != phi; step = step->inputs[0]) {
+        bool counts =
+            (step->op == Op::add || step->op == Op::subtract) && step->state && step->inputs[1]->is_constant();
+        if (!counts) return {};
+        bool rises = (step->op == Op::add) == (step->inputs[1]->fixnum() > 0);
+        range = rises ? Interval{range.low, INT64_MAX} : Interval{INT64_MIN, range.high};
+      }
+      return range;
     }
     for (size_t index = 1; index < phi->inputs.size(); index++) {
       Interval other = range_in(block_->predecessors[index], phi->inputs[index]);

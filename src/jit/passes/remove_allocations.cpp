@@ -12,7 +12,8 @@ namespace {
 
 // An Array, a Proc or a String.
 bool is_made_of_inputs(const Node* node) {
-  return node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::copy_literal;
+  return node->op == Op::new_array || node->op == Op::block_to_proc || node->op == Op::copy_literal ||
+         node->op == Op::new_char;
 }
 
 struct Candidate {

@@ -53,6 +53,8 @@ void Assembler::load_address(Register to, Label label) {
 // The processor keeps all loads in order.
 void Assembler::move_acquiring(Register to, const Memory& byte) { move(to, byte); }
 
+void Assembler::prefetch(const Memory& place) { encoder_->prefetcht1(encoder_->address(place)); }
+
 void Assembler::apply(Operation operation, Register to, Register left, const Operand& right) {
   Encoder& x = *encoder_;
   Xbyak::Reg64 target = Encoder::word_register(to);

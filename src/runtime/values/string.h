@@ -25,6 +25,8 @@ struct String : CellOf<CellType::string, Basic> {
     encoding_flags = 0x7f << encoding_shift,
     locked_flag = 0x4000,  // Changing it raises. It comes with chilled_mark, which makes every change look here.
   };
+  static constexpr uint16_t ascii_utf8_flags =
+      static_cast<int>(EncodingId::utf_8) << encoding_shift | static_cast<int>(CodeRange::ascii) << range_shift;
   static constexpr size_t max_size = heap::largest_size - 64;
 
   size_t length;

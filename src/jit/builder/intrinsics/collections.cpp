@@ -1,5 +1,6 @@
-// The intrinsics of Array, String and Hash.
+// The intrinsics of Array and Hash, and those that String shares with them.
 #include "jit/builder/intrinsics/intrinsics.h"
+#include "jit/builder/strings.h"
 #include "runtime/values/hash_key.h"
 
 namespace shinku::jit {
@@ -35,61 +36,12 @@ static Node* end_of_array(Builder& b, const BuiltinCall& call) {
       is_empty, [&] { return b.nil(); }, present);
 }
 
-Node* intrinsics::string_byte(Builder& b, const BuiltinCall& call) {
-  claim(b, call.receiver, Access::read);
-  b.require(is_below(b.require_type(call.arguments[0], types::fixnum), b.load(call.receiver, places::string_length)));
-  return b.add(Op::load_byte, types::fixnum, {b.load(call.receiver, places::string_data), call.arguments[0]});
-}
-
-Node* intrinsics::string_store_byte(Builder& b, const BuiltinCall& call) {
-  Node* index = b.require_type(call.arguments[0], types::fixnum);
-  Node* byte = b.require_type(call.arguments[1], types::fixnum);
-  if (b.failures() > 1) return nullptr;
-  claim(b, call.receiver, Access::write);
-  b.require(is_below(index, b.load(call.receiver, places::string_length)));
-  b.add_checked(Op::store_byte, types::none, {call.receiver, index, byte});
-  return byte;
-}
-
-static Node* ascii_range(Builder& b) { return b.fixnum(static_cast<int>(CodeRange::ascii) << String::range_shift); }
-
-Node* intrinsics::string_length(Builder& b, const BuiltinCall& call) {
-  Node* byte_count = size(b, call);
-  Node* range = masked(b, b.load(call.receiver, places::string_flags), String::range_flags);
-  return b.select(
-      is_equal(range, ascii_range(b)), [&] { return byte_count; }, [&] { return call_leaf(b, call); });
-}
-
-static String* constant_text(const Node* node) {
-  return node->is_constant() && node->type == types::string && value_of(node).is_frozen() ? value_of(node).as<String>()
-                                                                                          : nullptr;
-}
-
-// Most Strings that differ do so in their sizes, or else in their first bytes.
-Node* intrinsics::string_equal(Builder& b, const BuiltinCall& call) {
-  Node* left = b.text_of(call.receiver);
-  Node* right = b.text_of(call.arguments[0]);
-  if (constant_text(left)) std::swap(left, right);
-  String* known = constant_text(right);
-  if (!known || (b.recorder && !b.recorder->is_literal(known))) return call_leaf(b, call);
-  b.record(StepKind::text_start, {known});
-  claim(b, b.require_type(left, types::string), Access::read);
-  Join done;
-  Node* differs = b.graph.boolean(false);
-  b.branch_to(done, !is_equal(b.load(left, places::string_length), b.fixnum(std::ssize(known->bytes()))), {differs});
-  if (known->size() > 0) {
-    Node* first = b.add(Op::load_byte, types::fixnum, {b.load(left, places::string_data), b.fixnum(0)});
-    b.branch_to(done, !is_equal(first, b.fixnum(uint8_t(known->bytes()[0]))), {differs});
-  }
-  if (known->size() == 1 && known->is_ascii()) {
-    Node* range = masked(b, b.load(left, places::string_flags), String::range_flags);
-    b.branch_to(done, is_equal(range, ascii_range(b)), {b.graph.boolean(true)});
-  }
-  b.leave_to(done, {known->size() == 0 ? b.graph.boolean(true) : call_leaf(b, call)});
-  return b.enter_with_result(done);
-}
-
 Node* intrinsics::is_empty(Builder& b, const BuiltinCall& call) { return b.test(is_equal(size(b, call), b.fixnum(0))); }
+
+Node* intrinsics::collection_equal(Builder& b, const BuiltinCall& call) {
+  Symbol conversion = call.traits.receiver == ParameterKind::array ? "to_ary"_sym : "to_hash"_sym;
+  return surely_lacks(b, call.arguments[0], conversion) ? b.graph.boolean(false) : nullptr;
+}
 
 Node* intrinsics::array_at(Builder& b, const BuiltinCall& call) {
   return operate_on_array(b, Operator::index, call, b.failures() > 0);
@@ -100,6 +52,7 @@ Node* intrinsics::array_push(Builder& b, const BuiltinCall& call) {
 }
 
 Node* intrinsics::array_store(Builder& b, const BuiltinCall& call) {
+  if (call.arguments.size() == 3) return call_leaf(b, call);
   // The core library fills Arrays by storing at their end.
   return operate_on_array(b, Operator::index_set, call, !call.method->defined_in || b.failures() > 0);
 }
@@ -109,13 +62,6 @@ Node* intrinsics::array_first(Builder& b, const BuiltinCall& call) { return end_
 Node* intrinsics::array_last(Builder& b, const BuiltinCall& call) { return end_of_array<true>(b, call); }
 
 Node* intrinsics::array_pop(Builder& b, const BuiltinCall& call) { return end_of_array<true, true>(b, call); }
-
-Node* intrinsics::plain_string(Builder& b, const BuiltinCall& call) {
-  if (call.shape_id != 0) return (call.shape_id & ~1U) == shapes::string ? call.receiver : nullptr;
-  return b.select(
-      {Test::has_layout, {call.receiver}, shapes::string}, [&] { return call.receiver; },
-      [&] { return call_entry(b, call.method, call); });
-}
 
 // The original of a literal is no key of any Hash, not even of one that compares by identity.
 Node* intrinsics::hash_lookup(Builder& b, const BuiltinCall& call) {

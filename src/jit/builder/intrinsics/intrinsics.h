@@ -16,6 +16,9 @@ namespace intrinsics {
 #include "runtime/calls/intrinsics.def"
 }  // namespace intrinsics
 
+// Whether the value is an immediate that does not respond to this method.
+bool surely_lacks(Builder& b, const Node* value, Symbol name);
+
 // None unless the node is a constant Symbol.
 inline Symbol symbol_in(const Node* node) {
   return node->is_constant() && node->type == types::symbol ? value_of(node).as_symbol() : Symbol();

@@ -125,16 +125,33 @@ Node* intrinsics::has_core_method(Builder& b, const BuiltinCall& call) {
   return record ? b.constant(Value::boolean(record->method && record->method->is_core())) : nullptr;
 }
 
+static bool is_kernels_own(Builder& b, uint32_t shape_id, Symbol name) {
+  CallRecord* record = lookup(b, shape_id, name);
+  return record && record->method->is_core() && record->method->defined_in == classes.kernel &&
+         record->method->original_name == name;
+}
+
+// What Kernel#respond_to? would say of the record's method, if that is known.
+static std::optional<bool> known_response(Builder& b, uint32_t shape_id, const CallRecord* record,
+                                          bool includes_private) {
+  if (!record || (record->method && record->method->has(unimplemented_method_flag))) return {};
+  if (record->is_public || (record->method && includes_private)) return true;
+  return is_kernels_own(b, shape_id, "respond_to_missing?"_sym) ? std::optional(false) : std::nullopt;
+}
+
+bool surely_lacks(Builder& b, const Node* value, Symbol name) {
+  uint32_t shape_id = certain_shape(value);
+  return shape_id != 0 && is_kernels_own(b, shape_id, "respond_to?"_sym) &&
+         known_response(b, shape_id, lookup_any(b, shape_id, name), false) == false;
+}
+
 Node* intrinsics::responds_to(Builder& b, const BuiltinCall& call) {
   if (call.arguments.size() > 1 && !call.arguments[1]->is_constant()) return nullptr;
   uint32_t shape_id = 0;
   CallRecord* record = named_record(b, call, shape_id);
-  if (!record || (record->method && record->method->has(unimplemented_method_flag))) return nullptr;
   bool includes_private = call.arguments.size() > 1 && value_of(call.arguments[1]).is_truthy();
-  if (record->is_public || (record->method && includes_private)) return b.constant(Value::boolean(true));
-  CallRecord* dynamic = lookup(b, shape_id, "respond_to_missing?"_sym);
-  bool is_plain = dynamic && dynamic->method->is_core() && dynamic->method->defined_in == classes.kernel;
-  return is_plain ? b.constant(Value::boolean(false)) : nullptr;
+  std::optional<bool> response = known_response(b, shape_id, record, includes_private);
+  return response ? b.graph.boolean(*response) : nullptr;
 }
 
 // To the variable that the first argument names. Empty unless it is in a slot, or surely absent.
