@@ -73,6 +73,28 @@ test "sorting orders numbers of any spread, and Strings" do
   assert_raises(ArgumentError) { [1.0, Float::NAN].sort }
 end
 
+test "sum adds up the first exact terms before it adds a Float that it starts with" do
+  terms = [Rational(50, 7), 83, 11]
+  start = 0.48603349033415555
+  assert_equal [start + terms.sum] * 2, [terms.sum(start), terms.sum(start) { it }]
+  assert_equal 101.6288906331913, terms.each.sum(start)
+  assert_equal 6.569765454828441e+16, [61, 2.64153600485881e+16].sum(3.928229449969625e+16)
+  assert_equal ["-0.0", "0.0", "1.5+2i"], [[].sum(-0.0), [0].sum(-0.0), [1, 2i].sum(0.5)].map(&:to_s)
+end
+
+test "reverse and compact take Arrays of any length" do
+  [*0..13, 3000].each do |length|
+    assert_equal length.downto(1).to_a, [*1..length].reverse
+    assert_equal [[*1..length]] * 2, [[*1..length].compact, [*1..length, nil].compact]
+  end
+end
+
+test "a long Array of numbers keeps its few objects through a collection" do
+  lists = [*0..40].map { |place| Array.new(5000, 1).tap { it[1000 + place] = "object #{place}" }.dup.reverse }
+  GC.start
+  assert_equal([*0..40].map { ["object #{it}"] }, lists.map { it.grep(String) })
+end
+
 test "sum is exact for exact terms and compensated for Floats" do
   assert_equal 2**64, [2**61].cycle(8).to_a.sum
   assert_equal 1.0, ([0.1] * 10).sum

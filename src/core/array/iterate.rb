@@ -108,8 +108,9 @@ class Array
   end
 
   def sum(total = 0)
+    return total if Primitive.array_size(self) == 0
     return Primitive.array_sum(self, total) unless defined?(yield)
-    running = Primitive.fixnum?(total) ? nil : Primitive.sum_start(total)
+    running = Primitive.fixnum?(total) ? nil : Primitive.array_sum_start(total)
     index = 0
     while index < Primitive.array_size(self)
       term = yield Primitive.array_at(self, index)
@@ -238,7 +239,7 @@ def Primitive.array_slice_by_step(array, sequence)
   return nil if start < 0 || start > size
   Primitive.raise(ArgumentError, "slice step cannot be zero") if step == 0
   stop = size if stop > size
-  result = []
+  result = Primitive.array_with_capacity(stop > start ? ((stop - start - 1) / step.abs) + 1 : 0)
   index = step > 0 ? start : stop - 1
   while index >= start && index < stop
     result << Primitive.array_at(array, index)
