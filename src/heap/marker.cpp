@@ -8,6 +8,7 @@
 #include "heap/incremental.h"
 #include "heap/state.h"
 #include "heap/waiting.h"
+#include "heap/word_scan.h"
 
 namespace shinku::heap {
 
@@ -26,9 +27,9 @@ template <class IsWanted>
 [[gnu::always_inline]] inline void visit_words_if(const void* words, size_t count, Tracer& tracer, IsWanted is_wanted) {
   const auto first = reinterpret_cast<uint64_t>(space.start);
   const size_t span = space.bytes;
-  for (uint64_t word : std::span(static_cast<const uint64_t*>(words), count)) {
+  each_word_tagged_like(0, {static_cast<const uint64_t*>(words), count}, [&](uint64_t word) {
     if (uint64_t offset = word - first; offset % 8 == 0 && offset < span && is_wanted(offset)) tracer.push(word);
-  }
+  });
 }
 
 // In so tight a loop, the cache misses on the marks overlap.

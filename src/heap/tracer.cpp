@@ -6,6 +6,7 @@
 #include "heap/hooks.h"
 #include "heap/outside.h"
 #include "heap/state.h"
+#include "heap/word_scan.h"
 
 namespace shinku {
 
@@ -24,7 +25,7 @@ void Tracer::grow() {
 }
 
 void Tracer::visit_one_by_one(std::span<const uint64_t> words) {
-  for (uint64_t word : words) visit_word(word);
+  heap::each_word_tagged_like(first_, words, [this](uint64_t word) { visit_word(word); });
 }
 
 void Tracer::take_oldest(uintptr_t* entries, size_t count) {

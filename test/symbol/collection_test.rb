@@ -92,3 +92,10 @@ test "a WeakMap never answers for a Symbol with the entry of a dead one" do
   GC.start
   assert(names("later").none? { map.key?(it.to_sym) })
 end
+
+test "Symbols survive in a long Array or Hash that holds nothing else" do
+  list, table = aside { [names("listed", 20_000).map(&:to_sym), names("keyed", 20_000).to_h { [it.to_sym, 1] }] }.value
+  3.times { GC.start }
+  assert_equal [true, true],
+               [list.map(&:to_s) == names("listed", 20_000), table.keys.map(&:to_s) == names("keyed", 20_000)]
+end
