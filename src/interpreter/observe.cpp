@@ -23,12 +23,10 @@ namespace shinku {
 
 namespace {
 
-constexpr uint32_t instruction_events = events::line | events::call | events::method_return | events::c_call |
-                                        events::c_return | events::b_call | events::b_return | events::rescue;
-
 Status (*event_listener)(const TraceEvent&);
 size_t captured_frame_count;
 Watchpoint* untraced;
+auto& trace_targets = *new std::vector<const Function*>;  // Sorted.
 
 Env* captured_env_of(const Frame* frame) { return reinterpret_cast<Env*>(frame->flags & ~Frame::flag_mask); }
 
@@ -231,13 +229,17 @@ void update_dispatch_table() {
   }
 }
 
-void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&)) {
+void set_traced_events(uint32_t mask, Status (*listener)(const TraceEvent&), std::vector<const Function*> targets) {
   RuntimeLock lock;
+  std::ranges::sort(targets);
+  trace_targets = std::move(targets);
   traced_events = mask;
   event_listener = listener;
   if (untraced && (mask & instruction_events) != 0) untraced->fire();
   update_dispatch_table();
 }
+
+bool is_trace_target(const Function* function) { return std::ranges::binary_search(trace_targets, function); }
 
 Status deliver_event(const TraceEvent& event) {
   if (current.in_trace_hook) return success;
@@ -273,8 +275,8 @@ Status fire_skipped_call(Value receiver, Symbol name, Value result) {
 }
 
 Watchpoint* untraced_watchpoint() {
-  if ((traced_events & instruction_events) != 0) return nullptr;
   RuntimeLock lock;
+  if ((traced_events & instruction_events) != 0 && trace_targets.empty()) return nullptr;
   if (!made_once(untraced, new_watchpoint)->is_valid()) untraced = new_watchpoint();
   return untraced;
 }

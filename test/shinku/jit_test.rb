@@ -34,3 +34,8 @@ test "--dump=ir and --dump=asm show each piece of code" do
   assert_match(/^== block -e:1\nb0:\n(  .*\n)*  v\d+:Fixnum = multiply /, run_ruby("--dump=ir", "-e", HOT_LOOP).first)
   assert_match(/^== block -e:1\n(.*\n)* +\h+  ret$/, run_ruby("--dump=asm", "-e", HOT_LOOP).first)
 end
+
+test "a TracePoint with a target lets other code be compiled" do
+  program = "def target = 1; TracePoint.new(:call) {}.enable(target: method(:target)); #{HOT_LOOP}"
+  assert_match(/^== block -e:1$/, run_ruby("--dump=ir", "-e", program).first)
+end

@@ -56,3 +56,16 @@ test "a thread has trace functions of its own" do
   Thread.current.set_trace_func(nil)
   assert events.include?("c-call")
 end
+
+def hot_target(number) = [number].each { it + 1 }
+
+def hot_caller(rounds) = rounds.times { hot_target(it) }
+
+test "a hot target gives all its events while the code around it is compiled" do
+  hot_caller(5000)
+  counts = Hash.new(0)
+  point = TracePoint.new(:call, :b_call, :c_call) { counts[it.event] += 1 }
+  point.enable(target: method(:hot_target)) { 4.times { hot_caller(2500).then { sleep 0.002 } } }
+  hot_caller(5000)
+  assert_equal({ call: 10_000, b_call: 10_000 }, counts)
+end

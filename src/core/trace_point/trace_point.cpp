@@ -1,6 +1,8 @@
 // Delivers events to TracePoints, and answers their questions about the event at hand.
 #include <bit>
+#include <iterator>
 #include <utility>
+#include <vector>
 
 #include "core/binding/evaluate.h"
 #include "core/method/internal_methods.h"
@@ -69,6 +71,14 @@ bool lies_within(Function* function, Function* target) {
   return index != no_index;
 }
 
+std::vector<Function*> functions_within(Function* target) {
+  std::vector<Function*> within;
+  for (uint32_t index = 0; index < target->unit->image->functions.size(); index++) {
+    if (Function* function = target->unit->function(index); lies_within(function, target)) within.push_back(function);
+  }
+  return within;
+}
+
 bool wants(const TracePoint* point, const Occurrence& here) {
   if (!point->is_enabled || !(point->mask & here.event.kind)) return false;
   if ((point->thread && point->thread != current.thread) || point->ractor != other_ractor()) return false;
@@ -113,6 +123,18 @@ Status deliver(const TraceEvent& event) {
   return success;
 }
 
+// The only functions whose instructions these listen to. None if one of them listens to all.
+std::vector<const Function*> targets_of(const Array* points) {
+  std::vector<const Function*> targets;
+  for (Value each : points->elements()) {
+    auto* point = each.as<TracePoint>();
+    if ((point->mask & instruction_events) == 0) continue;
+    if (!point->target) return {};
+    std::ranges::copy(functions_within(point->target), std::back_inserter(targets));
+  }
+  return targets;
+}
+
 void set_enabled(TracePoint* changed, bool on) {
   run_alone();
   changed->is_enabled = on;
@@ -129,7 +151,7 @@ void set_enabled(TracePoint* changed, bool on) {
     if (!point->target && (point->mask & events::call)) internal_events |= events::c_call;
     if (!point->target && (point->mask & events::method_return)) internal_events |= events::c_return;
   }
-  set_traced_events(wanted_events | internal_events, deliver);
+  set_traced_events(wanted_events | internal_events, deliver, targets_of(points));
 }
 
 Result<uint32_t> mask_of(Value given) {
@@ -155,9 +177,7 @@ Value new_trace_point(Module* self, Rest names, Block* block) {
 
 // Whether the target, or code written inside it, can give one of these events.
 bool can_give(Function* target, uint32_t mask, int32_t line) {
-  for (uint32_t index = 0; index < target->unit->image->functions.size(); index++) {
-    Function* function = target->unit->function(index);
-    if (!lies_within(function, target)) continue;
+  for (Function* function : functions_within(target)) {
     for (const LineImage& entry : function->image->lines) {
       if ((mask & events::line) && (entry.events & LineImage::line_event) && (line == 0 || entry.line == line))
         return true;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "interpreter/tracing.h"
 #include "jit/builder/branches.h"
 #include "jit/builder/builder.h"
 #include "jit/builder/instructions.h"
@@ -116,7 +117,7 @@ void walk(Builder& b) {
 
 bool can_compile(const Function* function) {
   return function->env_slot_count <= most_variables && function->register_count <= most_variables &&
-         function->image->code.size() <= most_code_units;
+         function->image->code.size() <= most_code_units && !is_trace_target(function);
 }
 
 void build_graph(Graph& graph, const BuildRequest& request) {

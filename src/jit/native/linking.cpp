@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interpreter/tiering.h"
+#include "interpreter/tracing.h"
 #include "jit/native/library.h"
 #include "jit/native/profile.h"
 #include "jit/native/stored_version.h"
@@ -22,7 +22,7 @@ constexpr uint8_t tries_before_enlarging = 2;
 constexpr uint8_t patient_link_count = 12;
 
 bool is_worth_trying(Tiers::Version& version) {
-  if (!has_archives() || is_training() || ractors_exist || !untraced_watchpoint()) return false;
+  if (!has_archives() || is_training() || ractors_exist || (traced_events & instruction_events) != 0) return false;
   // A profiler needs to know what was inlined where.
   if (options.is_enabled)
     return version.compile_count == 0 && !version.has_native_failed && version.link_count < patient_link_count &&
