@@ -120,3 +120,9 @@ test "a cycle through a program's own hash method ends" do
   first.link = node.new(first)
   assert_equal 1, { first => 1 }[first]
 end
+
+test "flatten goes as deep as it is told" do
+  hash = { gone: 0, a: [1, [2]], [:b] => 3 }.tap(&:shift)
+  assert_equal [:a, [1, [2]], [:b], 3], hash.flatten
+  assert_equal [hash.to_a, [:a, 1, [2], :b, 3], [:a, 1, 2, :b, 3]], [0, 2, -1].map { hash.flatten(it) }
+end

@@ -68,13 +68,6 @@ class Ordering {
   Known strings_{};
 };
 
-// values_equal, with no call for the immediates that are equal only to themselves.
-[[gnu::always_inline]] inline Result<bool> elements_equal(Value left, Value right) {
-  if (left == right) return true;
-  if ((left.is_fixnum() && right.is_fixnum()) || left.is_symbol()) return false;
-  return values_equal(left, right);
-}
-
 // The result of a container's `hash`. Whatever holds a cycle gets one code, however often the cycle is unrolled.
 template <class Compute>
 Value guarded_hash(Value container, Compute compute) {

@@ -243,8 +243,10 @@ static Value rotate_by(Mutable<Array> self, Fixnum count) {
 }
 
 static Value compact(Array* self) {
-  Array* result = new_array(self->size());
-  for (Value element : self->elements()) {
+  Values all = self->elements();
+  if (std::ranges::find(all, Value::nil()) == all.end()) return new_array(all);
+  Array* result = new_array(all.size() - 1);
+  for (Value element : all) {
     if (!element.is_nil()) result->push(element);
   }
   return result;

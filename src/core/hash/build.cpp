@@ -128,6 +128,15 @@ static Value to_a(Hash* self) {
   return result;
 }
 
+static Value keys_and_values(Hash* self) {
+  Array* result = new_array(self->size() * 2);
+  for (auto [key, value] : *self) {
+    result->push(key);
+    result->push(value);
+  }
+  return result;
+}
+
 static Value to_hash(Hash* self) { return self; }
 static Value deconstruct_keys(Hash* self, Value) { return self; }
 
@@ -215,6 +224,7 @@ BUILTINS {
   define_primitive("hash_copy", hash_copy);
   define_primitive("hash_keys", parts<&Hash::Pair::key>);
   define_primitive("hash_to_a", to_a);
+  define_primitive("hash_keys_and_values", keys_and_values);
   define_primitive("hash_to_plain", hash_to_plain);
 }
 

@@ -1,13 +1,14 @@
 // Comparing Hashes, searching their values, and inspect.
 #include "core/array/array.h"
+#include "core/array/equality.h"
 #include "core/hash/hash.h"
 #include "core/string/text.h"
 
 namespace shinku {
 
-using Equality = Result<bool> (*)(Value, Value);
+using Comparison = Result<bool> (*)(Value, Value);
 
-static Result<bool> is_within(Hash* part, Hash* whole, Equality equal) {
+static Result<bool> is_within(Hash* part, Hash* whole, Comparison equal) {
   if (part->size() > whole->size()) return false;
   for (auto [key, value] : Iteration(part)) {
     Value other = TRY(whole->find(key));
@@ -16,7 +17,7 @@ static Result<bool> is_within(Hash* part, Hash* whole, Equality equal) {
   return true;
 }
 
-static Result<bool> same_entries(Hash* self, Value argument, Symbol name, Equality equal) {
+static Result<bool> same_entries(Hash* self, Value argument, Symbol name, Comparison equal) {
   if (argument == self) return true;
   if (!argument.is<Hash>()) return TRY(responds_to(argument, "to_hash"_sym)) && TRY(equal(argument, self));
   auto* other = argument.as<Hash>();
@@ -60,8 +61,9 @@ static Value hash(Hash* self) {
 // The first entry whose key or value is == to the target, as an Array.
 template <Value Hash::Pair::*Part>
 static Value find_entry(Hash* self, Value target) {
+  Equality equal;
   for (Hash::Pair pair : Iteration(self)) {
-    if (TRY(elements_equal(pair.*Part, target))) return array_of(pair.key, pair.value);
+    if (TRY(equal(pair.*Part, target))) return array_of(pair.key, pair.value);
   }
   return Value::nil();
 }

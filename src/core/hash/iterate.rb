@@ -119,7 +119,10 @@ class Hash
     ->(key) { Primitive.hash_get(hash, key) }
   end
 
-  def flatten(depth = 1) = Primitive.array_flatten(Primitive.hash_to_a(self), Primitive.to_long(depth))
+  def flatten(depth = 1)
+    depth = Primitive.to_long(depth)
+    depth == 1 ? Primitive.hash_keys_and_values(self) : Primitive.array_flatten(Primitive.hash_to_a(self), depth)
+  end
 
   alias each_pair each
   alias filter select

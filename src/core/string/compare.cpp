@@ -1,4 +1,6 @@
 // Equality, order and containment.
+#include <algorithm>
+
 #include "core/string/case.h"
 #include "core/string/edit.h"
 #include "core/string/text.h"
@@ -19,6 +21,10 @@ static int sign_of_difference(Number left, Number right) {
 int compare_strings(String* left, String* right) {
   std::string_view first = left->bytes();
   std::string_view second = right->bytes();
+  // Most differ within their first bytes, where a call of memcmp would cost more than it does.
+  for (size_t index = 0; index < std::min({first.size(), second.size(), sizeof(uint64_t)}); index++) {
+    if (first[index] != second[index]) return sign_of_difference<uint8_t>(first[index], second[index]);
+  }
   int order = first.data() == second.data() ? sign_of_difference(first.size(), second.size()) : first.compare(second);
   if (order != 0) return sign_of_difference(order, 0);
   return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());

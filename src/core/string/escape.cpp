@@ -1,6 +1,6 @@
 // Strings as literals: inspect, dump and undump.
 #include <algorithm>
-#include <cstdio>
+#include <bit>
 
 #include "core/encoding/encoding.h"
 #include "core/string/edit.h"
@@ -28,10 +28,13 @@ char short_escape(uint32_t code, uint32_t next_code) {
 
 template <class Text>
 void append_numeric_escape(Text& out, uint32_t code, bool as_unicode) {
-  const char* unicode_form = code > 0xFFFF ? "\\u{%X}" : "\\u%04X";
-  const char* other_form = code > 0xFF ? "\\x{%X}" : "\\x%02X";
-  char text[16];
-  out += std::string_view(text, std::snprintf(text, sizeof text, as_unicode ? unicode_form : other_form, code));
+  int usual_digits = as_unicode ? 4 : 2;
+  int digits = std::max<int>((std::bit_width(code) + 3) / 4, usual_digits);
+  char text[16] = {'\\', as_unicode ? 'u' : 'x', '{'};
+  char* end = text + (digits > usual_digits ? 3 : 2);
+  for (int shift = (digits - 1) * 4; shift >= 0; shift -= 4) *end++ = "0123456789ABCDEF"[code >> shift & 15];
+  if (digits > usual_digits) *end++ = '}';
+  out += std::string_view(text, end);
 }
 
 uint32_t peek_code(const char* at, const char* end, EncodingId encoding) {

@@ -85,8 +85,8 @@ bool CharSet::includes_large(uint32_t code) const {
 static std::optional<char> lone_byte(String* subject, Values selectors) {
   auto* text = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
   if (!text || text->size() != 1 || !text->is_ascii()) return std::nullopt;
-  bool is_searchable =
-      subject->is_ascii() || (is_utf8(subject->encoding()) && subject->code_range() == CodeRange::valid);
+  bool is_searchable = subject->encoding() == EncodingId::binary || subject->is_ascii() ||
+                       (is_utf8(subject->encoding()) && subject->code_range() == CodeRange::valid);
   return is_searchable ? std::optional(text->bytes()[0]) : std::nullopt;
 }
 

@@ -134,14 +134,16 @@ void lend(Array* array) {
   array->add_flag_as_reader(Array::borrowed_flag);
 }
 
-[[gnu::noinline]] Array* allocate_with_buffer(size_t capacity) {
+[[gnu::noinline]] Array* allocate_with_buffer(size_t capacity, size_t filled) {
   Array* array = allocate_inline(min_inline_capacity);
-  array->reserve(capacity);
+  ValueBuffer* buffer = new_buffer_for(array, capacity, filled);
+  publish(array, {buffer->slots(), 0}, buffer->capacity, false);
   return array;
 }
 
-[[gnu::always_inline]] inline Array* allocate_with_capacity(size_t capacity) {
-  return capacity <= Array::max_inline_capacity ? allocate_inline(capacity) : allocate_with_buffer(capacity);
+// The caller must fill so many slots before it allocates again.
+[[gnu::always_inline]] inline Array* allocate_with_capacity(size_t capacity, size_t filled) {
+  return capacity <= Array::max_inline_capacity ? allocate_inline(capacity) : allocate_with_buffer(capacity, filled);
 }
 
 bool overlap(Values first, Values second) {
@@ -271,18 +273,18 @@ class Splice {
 
 }  // namespace
 
-Array* new_array(size_t capacity) { return allocate_with_capacity(capacity); }
+Array* new_array(size_t capacity) { return allocate_with_capacity(capacity, 0); }
 
 Array* new_array(Values elements) {
   // The Array is young unless it got a buffer, and then it is logged already: no barrier is needed.
-  Array* array = allocate_with_capacity(elements.size());
+  Array* array = allocate_with_capacity(elements.size(), elements.size());
   move_values(array->data, elements.data(), elements.size());
   array->length = elements.size();
   return array;
 }
 
 Array* new_filled_array(size_t count, Value value) {
-  Array* array = allocate_with_capacity(count);
+  Array* array = allocate_with_capacity(count, count);
   fill_values(array->data, count, value);
   array->length = count;
   return array;
@@ -419,7 +421,21 @@ template <class Reorder>
 }
 
 void Array::reverse() {
-  reorder_elements(this, [](std::span<Value> all) { std::ranges::reverse(all); });
+  reorder_elements(this, [](std::span<Value> all) {
+    using Pair [[gnu::vector_size(2 * sizeof(Value))]] = uint64_t;
+    auto swapped = [](const Value* values) {
+      Pair pair;
+      std::memcpy(&pair, values, sizeof pair);
+      return Pair{pair[1], pair[0]};
+    };
+    for (; all.size() >= 4; all = all.subspan(2, all.size() - 4)) {
+      Value* back = all.last(2).data();
+      const Pair pairs[] = {swapped(back), swapped(all.data())};
+      std::memcpy(static_cast<void*>(all.data()), &pairs[0], sizeof(Pair));
+      std::memcpy(static_cast<void*>(back), &pairs[1], sizeof(Pair));
+    }
+    std::ranges::reverse(all);
+  });
 }
 
 void Array::rotate(size_t split) {

@@ -185,7 +185,7 @@ void copy_items(const Table& from, Table& to) {
 // For a table with no deleted entries, whose index then needs no rehashing.
 Table duplicated(const Table& old) {
   ByteBuffer* index = Index::allocate(Index(old.index).item_capacity());
-  Table table{new_value_buffer(old.bound * words_per_item), index, 0, old.bound};
+  Table table{new_value_buffer_to_fill(old.bound * words_per_item, old.bound * words_per_item), index, 0, old.bound};
   std::copy_n(old.index->bytes(), index->capacity, index->bytes());
   std::copy_n(old.items(), old.bound, table.items());
   return table;
@@ -589,9 +589,10 @@ Array* Hash::column(Value Pair::*part) const {
   Table table = table_of(this);
   size_t count = 0;
   // Nothing is allocated after the Array, so it needs no barrier.
-  for (uint32_t position = table.first; position < table.bound && count < column->capacity; position++) {
-    Item item = table.items()[position];
-    if (item.is_live()) column->data[count++] = part == &Pair::key ? item.key : item.value;
+  Value Item::*wanted = part == &Pair::key ? &Item::key : &Item::value;
+  Value* data = column->data;
+  for (size_t room = column->capacity, position = table.first; position < table.bound && count < room; position++) {
+    if (Value value = table.items()[position].*wanted; !value.is_undefined()) data[count++] = value;
   }
   column->length = count;
   return column;

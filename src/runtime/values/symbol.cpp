@@ -93,9 +93,7 @@ void grow_table() {
 }
 
 SymbolEntry key_for(std::string_view text, EncodingId encoding) {
-  char all_bits = 0;
-  for (char byte : text) all_bits = static_cast<char>(all_bits | byte);
-  if ((all_bits & 0x80) == 0 && is_ascii_compatible(encoding)) encoding = EncodingId::us_ascii;
+  if (is_ascii(text) && is_ascii_compatible(encoding)) encoding = EncodingId::us_ascii;
   // The address is the seed: it differs from run to run, and costs no system call.
   auto hash = XXH3_64bits_withSeed(text.data(), text.size(), reinterpret_cast<uintptr_t>(&last_index));
   return {text.data(), static_cast<uint32_t>(text.size()), static_cast<uint32_t>(hash), 0, encoding};
