@@ -66,7 +66,9 @@ bool Inliner::is_worth_inlining(Function* callee, const Call& call, bool is_bloc
   if (!brings_block && (has_long_loop || (extent.has_block && b_.loops.is_peeling()))) return false;
   size_t recursions = 0;
   for (const Activation* each = b_.frame; each; each = each->caller) recursions += each->function == callee ? 1 : 0;
-  bool is_graph_small = !is_block && b_.graph.node_count() <= largest_graph_for_deep_recursion;
+  // Loops would make each level large, and the call is then a small part of its cost.
+  bool is_graph_small =
+      !is_block && b_.loops.peeled_node_count() == 0 && b_.graph.node_count() <= largest_graph_for_deep_recursion;
   if (recursions > (is_graph_small ? most_deep_recursions : most_recursions) && (is_block || !brings_block))
     return false;
   // What has not run yet may do so later.
