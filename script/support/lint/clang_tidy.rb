@@ -42,7 +42,19 @@ module Lint
     # Configuring again makes the list of files current.
     def flags_by_file
       system("cmake", "--preset", "release", out: File::NULL) or abort "script/lint: CMake failed"
-      JSON.parse(File.read(File.join(Project.build_folder, "compile_commands.json"))).to_h do |entry|
+      flags_for_arm64.merge(flags_in(Project.build_folder))
+    end
+
+    # Only a cross build, if there is one, compiles that back end.
+    def flags_for_arm64
+      folder = File.join(Project::ROOT, "build-arm64")
+      return {} unless File.exist?("#{folder}/compile_commands.json")
+
+      flags_in(folder).transform_values { [*_1, "--target=aarch64-linux-gnu"] }
+    end
+
+    def flags_in(folder)
+      JSON.parse(File.read("#{folder}/compile_commands.json")).to_h do |entry|
         flags = entry["command"].gsub("-isystem ", "-isystem").shellsplit.grep(MEANINGFUL_FLAG)
         [File.realdirpath(entry["file"]).delete_prefix("#{Project::ROOT}/"), flags]
       end
