@@ -16,6 +16,7 @@ constexpr size_t most_peeled_instructions = 400;
 constexpr size_t most_peeled_depth = 2;
 constexpr size_t most_unrolled_nodes = 400;
 constexpr size_t most_unrolled_iterations = 4;
+constexpr size_t largest_graph_for_unrolling = 2500;
 
 }  // namespace
 
@@ -79,6 +80,7 @@ void Loops::close(Target header) {
     size_t node_count = repeat(header);
     if (!found) return;
     peeled_nodes_ += node_count;
+    if (b_.graph.node_count() > largest_graph_for_unrolling) return;
     to_unroll = std::clamp<size_t>(most_unrolled_nodes / (node_count + 1), 1, most_unrolled_iterations) - 1;
     return;
   }
