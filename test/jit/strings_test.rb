@@ -94,3 +94,24 @@ test "Array.new takes any size" do
   assert_equal expected, [0, 11, 12, 200_000, 2.5].map(&make)
   assert_raises(ArgumentError) { make.call(-1) }
 end
+
+test "chomp heeds a separator that changes, and a frozen receiver" do
+  trim = ->(text) { [text.chomp, text.chomp!, text] }
+  assert_equal(%w[a a a], warm_up { trim.call("a\r\n".dup) })
+  assert_equal [["a", nil, "a"], ["a\n"] * 3], ["a", "a\n\n"].map { trim.call(it.dup) }
+  assert_raises(FrozenError) { trim.call("a\n".freeze) }
+  $/ = "b" # rubocop:disable Style/SpecialGlobalVars
+  assert_equal [%w[a a a], ["a\n", nil, "a\n"]], ["ab", "a\n"].map { trim.call(it.dup) }
+ensure
+  $/ = "\n" # rubocop:disable Style/SpecialGlobalVars
+end
+
+test "changing a literal starts to warn once that is turned on" do
+  output, errors, = run_ruby("-e", <<~'RUBY')
+    def change = ["a" << "b", "c\n".chomp!]
+    3000.times { change.then { sleep 0.002 if rand(1000).zero? } }
+    Warning[:deprecated] = true
+    p change
+  RUBY
+  assert_equal [%(["ab", "c"]\n), 2], [output, errors.scan("will be frozen").size]
+end

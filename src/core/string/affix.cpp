@@ -68,10 +68,20 @@ static Value delete_suffix_bang(Mutable<String> self, ToStr suffix) {
   return keep_in_place(self, TRY(without_suffix(self, suffix)));
 }
 
-Result<String*> line_separator(Optional<Value> argument) {
+static Global* separator_global() {
   static Global* global;
-  made_once(global, [] { return global_named("$/"_sym); });
-  Value separator = argument ? *argument : TRY(read_global(global));
+  return made_once(global, [] { return global_named("$/"_sym); });
+}
+
+// Whether $/ is a line feed, as far as that can be told without running anything.
+static bool has_usual_separator() {
+  const Global* global = separator_global();
+  auto* separator = global->getter || global->alias ? nullptr : global->value->try_as<String>();
+  return separator && separator->is_frozen() && separator->bytes() == "\n";
+}
+
+Result<String*> line_separator(Optional<Value> argument) {
+  Value separator = argument ? *argument : TRY(read_global(separator_global()));
   if (separator.is_nil()) return nullptr;
   String* string = TRY(coerce_to_string(separator));
   return string;
@@ -95,6 +105,14 @@ std::string_view without_newline(std::string_view text, EncodingId encoding) {
   return text;
 }
 
+// Without LF, CR LF or CR.
+static ByteSpan without_line_end(const String* string) {
+  std::string_view text = string->bytes();
+  remove_last(text, '\n', string->encoding());
+  remove_last(text, '\r', string->encoding());
+  return {0, text.size()};
+}
+
 static Result<ByteSpan> chomped(String* string, Optional<Value> argument) {
   String* separator = TRY(line_separator(argument));
   std::string_view text = string->bytes();
@@ -109,9 +127,7 @@ static Result<ByteSpan> chomped(String* string, Optional<Value> argument) {
     TRY(check_compatible(string, separator));
     return without_suffix(string, separator);
   }
-  remove_last(text, '\n', encoding);
-  remove_last(text, '\r', encoding);
-  return ByteSpan{0, text.size()};
+  return without_line_end(string);
 }
 
 static Value chomp(String* self, Optional<Value> separator) {
@@ -122,6 +138,16 @@ static Value chomp_bang(Mutable<String> self, Optional<Value> separator) {
   ByteSpan kept = TRY(chomped(self, separator));
   TRY(check_mutable(self.value()));
   return keep_in_place(self, kept);
+}
+
+static Value chomp_plainly(String* self) {
+  return has_usual_separator() ? new_substring(self, without_line_end(self)) : Value::undefined();
+}
+
+static Value chomp_bang_plainly(Value receiver) {
+  auto* self = receiver.as<String>();
+  if (!has_usual_separator() || !try_checking_mutable(self)) return Value::undefined();
+  return keep_in_place(self, without_line_end(self));
 }
 
 static ByteSpan chopped(String* string) {
@@ -173,8 +199,8 @@ BUILTINS {
   define_method(string, "delete_prefix!", delete_prefix_bang);
   define_method(string, "delete_suffix", delete_suffix);
   define_method(string, "delete_suffix!", delete_suffix_bang);
-  define_method(string, "chomp", chomp);
-  define_method(string, "chomp!", chomp_bang);
+  define_method(string, "chomp", chomp, {.leaf = reads(chomp_plainly).or_declines(), .result = types::string});
+  define_method(string, "chomp!", chomp_bang, {.leaf = writes(chomp_bang_plainly).or_declines()});
   define_method(string, "chop", chop);
   define_method(string, "chop!", chop_bang);
   define_method(string, "ljust", align<Alignment::left>);

@@ -2,6 +2,7 @@
 #include "core/string/edit.h"
 #include "core/string/text.h"
 #include "runtime/calls/inlined_builtin.h"
+#include "runtime/errors/warnings.h"
 #include "runtime/values/integer.h"
 
 namespace shinku {
@@ -35,9 +36,16 @@ static Value append(String* self, Value value) {
   return self;
 }
 
+bool try_checking_mutable_slowly(String* string) {
+  bool is_quiet = !string->is_frozen() && may_access(string, Access::write) && !string->has(String::locked_flag) &&
+                  !is_warning_enabled(WarningLevel::deprecated);
+  if (is_quiet) string->set_mark(String::chilled_marks, false);
+  return is_quiet;
+}
+
 static Value append_plainly(Value receiver, Text other) {
   auto* self = receiver.as<String>();
-  return !needs_closer_check(self) && try_appending(self, other) ? receiver : Value::undefined();
+  return try_checking_mutable(self) && try_appending(self, other) ? receiver : Value::undefined();
 }
 
 // Joined apart from the receiver, which may be among them.

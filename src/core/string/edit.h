@@ -19,6 +19,12 @@ inline String* new_substring(String* string, ByteSpan span) { return new_substri
 // For a change that only takes bytes off the ends.
 Value keep_in_place(String* self, ByteSpan kept);
 
+// For leaves: as check_mutable, but false, having done nothing, where that would raise, warn or wait.
+bool try_checking_mutable_slowly(String* string);
+inline bool try_checking_mutable(String* string) {
+  return !needs_closer_check(string) || try_checking_mutable_slowly(string);
+}
+
 // Raises Encoding::CompatibilityError for a dummy encoding, whose characters are unknown.
 Status check_not_dummy(EncodingId encoding);
 
