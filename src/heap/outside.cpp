@@ -35,6 +35,12 @@ bool give_back(std::atomic<void*>& piece) {
   return memory != nullptr;
 }
 
+bool try_releasing_spare_piece() {
+  if (!std::ranges::any_of(spare_pieces, give_back)) return false;
+  report_shortage();
+  return true;
+}
+
 }  // namespace
 
 bool try_releasing_spare_memory() {
@@ -43,9 +49,7 @@ bool try_releasing_spare_memory() {
     report_exhaustion();
     return true;
   }
-  if (!std::ranges::any_of(spare_pieces, give_back)) return false;
-  report_shortage();
-  return true;
+  return try_releasing_spare_piece();
 }
 
 void release_spare_memory() {
@@ -69,7 +73,8 @@ bool keep_spare_memory() {
 void* reallocate(void* memory, size_t bytes) {
   while (true) {
     if (void* moved = std::realloc(memory, bytes)) return moved;
-    release_spare_memory();
+    // The need may pass, as a collection's does, and taking the table's piece would raise.
+    if (!try_releasing_spare_piece()) release_spare_memory();
   }
 }
 

@@ -52,10 +52,20 @@ void Tracer::visit_interior(const void* address) {
 
 void heap::trace_ambiguous_cell(Cell* cell, Tracer& tracer) {
   Tracer children;
-  trace_cell(cell, size_of(cell), children);
-  while (!children.is_empty()) {
-    uintptr_t entry = children.pop();
-    if (find_allocated_cell(entry) == cell_of_entry(entry)) tracer.push(entry);
+  auto pass_on = [&] {
+    while (!children.is_empty()) {
+      uintptr_t entry = children.pop();
+      if (find_allocated_cell(entry) == cell_of_entry(entry)) tracer.push(entry);
+    }
+  };
+  size_t bytes = size_of(cell);
+  if (bytes <= largest_small_size || !holds_only_words(cell)) {
+    trace_cell(cell, bytes, children);
+    return pass_on();
+  }
+  for (size_t offset = 0; offset < bytes; offset += piece_bytes) {
+    children.visit_words(reinterpret_cast<const char*>(cell) + offset, piece_bytes / sizeof(uint64_t));
+    pass_on();
   }
 }
 
