@@ -8,6 +8,9 @@ module Test::Assertions
   def run_limited(source, **limits) = IO.popen([ruby_executable, "-e", source], err: %i[child out], **limits, &:read)
 end
 
+# A plain call's site would keep the class alive, and with it all that has filled the memory.
+UNCACHED_CALL = "def on(holder, name, *rest) = Module.instance_method(name).bind_call(holder, *rest)"
+
 GREEDY = {
   "small objects" => "kept = nil; loop { kept = [kept, 1, 2] }",
   "strings" => 'kept = []; loop { kept << "x" * 5000 }',
@@ -24,9 +27,9 @@ GREEDY = {
   "roots" => "Integer.sqrt(1 << 500_000_000)",
   "modular powers" => "3.pow(1 << 100_000, (1 << 8_000_000) + 1)",
   "variables" => '0.step { Object.new.instance_variable_set("@name#{it}", 1) }',
-  "constants" => 'holder = Class.new; 0.step { holder.const_set("Name#{it}", 1) }',
+  "constants" => 'holder = Class.new; 0.step { on(holder, :const_set, "Name#{it}", 1) }',
   "globals" => '0.step { eval("$name#{it} = 1") }',
-  "methods" => 'holder = Class.new; 0.step { holder.attr_reader("name#{it}") }',
+  "methods" => 'holder = Class.new; 0.step { on(holder, :attr_reader, "name#{it}") }',
   "classes" => "0.step.map { Class.new { attr_reader :name } }",
   "Regexps" => '0.step.map { Regexp.new("a#{it}[b-z]+" * 50) }',
   "object ids" => "0.step.map { Object.new.tap(&:object_id) }",
@@ -42,7 +45,7 @@ GREEDY = {
 
 GREEDY.each do |name, greed|
   test "under a memory cap, #{name} raise NoMemoryError, and the program goes on" do
-    source = "def fill = (#{greed}); begin; fill; rescue NoMemoryError => e; puts e.message; end; " \
+    source = "#{UNCACHED_CALL}; def fill = (#{greed}); begin; fill; rescue NoMemoryError => e; puts e.message; end; " \
              "p (1..999).map(&:to_s).size"
     assert_equal "failed to allocate memory\n999\n", run_limited(source, rlimit_as: 300 * MIB)
   end
