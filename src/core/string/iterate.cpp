@@ -79,8 +79,7 @@ Value divide(String* self, Block* block) {
   return pieces.result();
 }
 
-// For each_char: the character at an offset, or nil at the end.
-// The offset lies inside.
+// For each_char: the character at an offset that lies inside.
 template <class Offset>
 Value char_at(String* self, Offset offset) {
   std::string_view text = self->bytes();
