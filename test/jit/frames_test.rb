@@ -135,3 +135,11 @@ test "an object that is made at an exit has its variables, in whichever order th
   warm_up { [read.call(1, true), read.call(1, false)] }
   assert_equal [12, 12], [read.call(0.5, true), read.call(0.5, false)]
 end
+
+test "the backtrace of an endless recursion has both ends, however small the frames are" do
+  warm_up { descend(10) }
+  error = assert_raises(SystemStackError) { descend(-1) }
+  assert_equal "Object#descend", error.backtrace_locations.first(3).last.label
+  assert_equal caller(0).last, error.backtrace.last
+  assert error.backtrace.size < 15_000
+end

@@ -175,12 +175,14 @@ class TraceBuilder {
 
 }  // namespace
 
-Trace* capture_trace(const StackPosition* position, size_t limit) {
+// `after_frame` is given the entries so far and whether the frame was user code. It returns whether to go on.
+template <typename AfterFrame>
+static Trace* capture(const StackPosition* position, AfterFrame after_frame) {
   // The collector need not see these: the frames keep them alive.
   static thread_local std::vector<TraceEntry> scratch;
   std::vector<TraceEntry>& entries = scratch;
   TraceBuilder builder(entries);
-  walk_frames([&](const FrameView& frame) { return !builder.add(frame) || entries.size() < limit; }, position);
+  walk_frames([&](const FrameView& frame) { return after_frame(entries, builder.add(frame)); }, position);
   builder.finish(position || !main_thread || current.fiber == main_thread->root_fiber.get());
   size_t word_count = entries.size() * sizeof(TraceEntry) / sizeof(Value);
   auto* trace = static_cast<Trace*>(new_value_buffer(1 + word_count));
@@ -188,6 +190,22 @@ Trace* capture_trace(const StackPosition* position, size_t limit) {
   heap::write_barrier(trace, trace->slots() + 1, word_count);
   std::copy(entries.begin(), entries.end(), trace->entries().begin());
   return trace;
+}
+
+Trace* capture_trace(const StackPosition* position, size_t limit) {
+  return capture(position, [limit](const std::vector<TraceEntry>& entries, bool is_user_code) {
+    return !is_user_code || entries.size() < limit;
+  });
+}
+
+Trace* capture_trace_without_middle() {
+  constexpr ptrdiff_t innermost = 8000;
+  constexpr ptrdiff_t outermost = 2000;
+  return capture(nullptr, [](std::vector<TraceEntry>& entries, bool) {
+    if (std::ssize(entries) >= innermost + 2 * outermost)
+      entries.erase(entries.begin() + innermost, entries.end() - outermost);
+    return true;
+  });
 }
 
 }  // namespace shinku

@@ -25,5 +25,8 @@ bool is_visible(const FrameView& frame);
 Method* implied_each(const Method* method, Value self);
 // With a limit, it stops at the first frame of user code that makes it at least that long.
 Trace* capture_trace(const StackPosition* position = nullptr, size_t limit = SIZE_MAX);
+// For when the stack or memory has run out. A stack may hold fifty times as many frames as CRuby's, but this trace is
+// no longer than it would be there.
+Trace* capture_trace_without_middle();
 
 }  // namespace shinku

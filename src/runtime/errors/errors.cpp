@@ -217,7 +217,7 @@ Unwind raise_errno(int number, Message detail) {
 
 static Unwind raise_without_calls(Module* error_class, std::string_view message) {
   Value exception = TRY(new_bare_exception(error_class, new_string(message)));
-  set_ivar(exception.as_cell(), "trace"_sym, capture_trace());
+  set_ivar(exception.as_cell(), "trace"_sym, capture_trace_without_middle());
   return unwind(UnwindKind::raise, exception);
 }
 
