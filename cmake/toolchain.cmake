@@ -48,6 +48,9 @@ target_compile_options(settings INTERFACE
 if(processor STREQUAL arm64)
   # Bytes compare as they do on x86-64, and our own return addresses are not signed.
   target_compile_options(settings INTERFACE -fsigned-char -mbranch-protection=none -Wno-psabi)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC's own `rep stos` and `rep movs` take longer to start than the C library takes for a short run.
+  target_compile_options(settings INTERFACE -mstringop-strategy=libcall)
 endif()
 
 foreach(linker mold lld)

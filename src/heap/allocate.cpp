@@ -1,5 +1,7 @@
 // The slow paths of allocation. Sweeping is lazy: a block is swept when a thread is about to allocate in it.
 
+#include <gmp.h>
+
 #include <array>
 #include <bit>
 #include <cstring>
@@ -175,11 +177,14 @@ void collect_if_due(size_t bytes) {
   }
 }
 
+// In one block's worth of marks. GMP uses the processor's instruction for this, which a portable build may not.
+size_t count_bits(const uint64_t* words) { return mpn_popcount(words, mark_words_per_block); }
+
 // Whether allocation would have to stop for the next run after every few cells.
 bool has_short_runs(uint32_t block, size_t free_bytes) {
-  size_t edges = 0;
-  each_word_of_edges(block, [&](size_t, uint64_t bits) { edges += std::popcount(bits); });
-  return free_bytes < edges / 2 * least_mean_run_bytes;
+  uint64_t edges[mark_words_per_block];
+  each_word_of_edges(block, [&](size_t word, uint64_t bits) { edges[word] = bits; });
+  return free_bytes < count_bits(edges) / 2 * least_mean_run_bytes;
 }
 
 void count_allocated(Mutator& mutator, int64_t cells, int64_t bytes) {
@@ -345,10 +350,7 @@ void classify_block(uint32_t block, Collection kind) {
     release_blocks(block, blocks_for(info.cell_bytes));
   }
   if (info.state != BlockState::small) return;
-  size_t live_cells = 0;
-  for (size_t word = 0; word < mark_words_per_block; word++) {
-    if (uint64_t bits = space.marks.of_block(block)[word]) live_cells += std::popcount(bits);
-  }
+  size_t live_cells = count_bits(space.marks.of_block(block));
   if (live_cells == 0) return release_blocks(block, 1);
   size_t free_bytes = used_bytes_of(info) - live_cells * info.cell_bytes;
   if (free_bytes < block_bytes / least_free_share) return;
