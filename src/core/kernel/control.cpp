@@ -79,10 +79,18 @@ Value is_iterator(Value) {
 }
 
 template <Symbol Method::*Name>
-Value running_method(Value) {
-  FrameView frame = user_frame();
-  Method* method = frame.function ? frame.context->method.get() : nullptr;
+Value method_name_in(Value context) {
+  Method* method = static_cast<Context*>(context.as_cell())->method;
   return method ? Value(method->*Name) : Value::nil();
+}
+
+template <Symbol Method::*Name>
+void define_method_name(const char* name) {
+  auto* of_caller = +[](Value) {
+    FrameView frame = user_frame();
+    return frame.function ? method_name_in<Name>(frame.context) : Value::nil();
+  };
+  define_module_function(classes.kernel, name, of_caller, {Intrinsic::of_context, reads(method_name_in<Name>)});
 }
 
 // The file of the calling code: where it really is, or else the name that it was given.
@@ -102,8 +110,8 @@ BUILTINS {
   define_module_function(kernel, "block_given?", +[](Value) { return Value::boolean(calling_frame().has_block); },
                          {Intrinsic::block_given});
   define_module_function(kernel, "iterator?", is_iterator);
-  define_module_function(kernel, "__method__", running_method<&Method::original_name>);
-  define_module_function(kernel, "__callee__", running_method<&Method::name>);
+  define_method_name<&Method::original_name>("__method__");
+  define_method_name<&Method::name>("__callee__");
   define_primitive("calling_file", calling_file);
 }
 

@@ -39,6 +39,13 @@ Node* intrinsics::block_given(Builder& b, const BuiltinCall& /*call*/) {
   return b.test(!has_type(method_block(b), types::false_value));
 }
 
+Node* intrinsics::of_context(Builder& b, const BuiltinCall& call) {
+  if (b.frame->function->is_core()) return nullptr;
+  BuiltinCall on_context = call;
+  on_context.receiver = b.frame->context;
+  return call_leaf(b, on_context);
+}
+
 // Null unless the block is known. It must not have become a lambda.
 static Function* function_of_plain_block(Builder& b, const BuiltinCall& call) {
   Function* function = b.function_of_block(call.block);
