@@ -43,6 +43,16 @@ bool try_releasing_spare_piece() {
 
 }  // namespace
 
+bool try_returning_malloc_pages() {
+  constexpr int wait_per_cost = 200;
+  static std::atomic<Clock::time_point> next_time;
+  auto start = Clock::now();
+  if (start < next_time.load()) return false;
+  malloc_trim(0);
+  next_time = start + (Clock::now() - start) * wait_per_cost;
+  return true;
+}
+
 bool try_releasing_spare_memory() {
   if (give_back(table_piece)) {
     table_piece_bytes = 0;

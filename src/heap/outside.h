@@ -8,6 +8,9 @@ namespace shinku::heap {
 // What was resident when it was last measured.
 size_t outside_bytes();
 
+// Gives the system back the pages of malloc's holes. False if it has done so too recently to be worth the time.
+bool try_returning_malloc_pages();
+
 // Sets some aside, as far as it can, and says whether that was all.
 bool keep_spare_memory();
 // Gives a piece of it back. False if there is none left.

@@ -33,7 +33,7 @@ constexpr size_t margin_bytes = size_t{8} << 20;
 constexpr size_t most_bytes_to_clear = size_t{8} << 20;
 
 // A heap that outgrows this takes huge pages, which spare it most page faults and misses of the TLB.
-constexpr size_t small_heap_bytes = size_t{24} << 20;
+constexpr size_t small_heap_bytes = size_t{32} << 20;
 constexpr size_t blocks_per_huge_page = (size_t{2} << 20) / block_bytes;
 
 // One bit for each free block below the frontier. Taking the lowest keeps the nursery in the same memory.

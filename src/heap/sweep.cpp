@@ -1,8 +1,7 @@
 #include "heap/sweep.h"
 
-#include <malloc.h>
-
 #include "heap/middle.h"
+#include "heap/outside.h"
 #include "heap/plan.h"
 #include "heap/state.h"
 
@@ -11,7 +10,6 @@ namespace shinku::heap {
 namespace {
 
 constexpr size_t blocks_per_step = 64;
-constexpr std::chrono::seconds time_between_trims{10};
 
 enum class Phase : uint8_t { done, blocks, pages };
 Phase phase = Phase::done;
@@ -26,14 +24,6 @@ bool sweep_blocks(Deadline deadline) {
     if (blocks.size() % blocks_per_step == 0 && deadline.has_passed()) return false;
   }
   return true;
-}
-
-// Each thread's malloc arena keeps the pages of its holes, so a server with many threads would slowly grow.
-void return_malloc_pages() {
-  static auto last_trim = Clock::now();
-  if (Clock::now() - last_trim < time_between_trims) return;
-  last_trim = Clock::now();
-  malloc_trim(0);
 }
 
 }  // namespace
@@ -59,7 +49,7 @@ void continue_sweeping(Deadline deadline) {
   if (phase != Phase::pages || !return_free_pages(free_bytes_to_keep(), deadline)) return;
   phase = Phase::done;
   tenure();
-  return_malloc_pages();
+  try_returning_malloc_pages();  // Or a server with many threads would slowly grow, as each has an arena.
 }
 
 }  // namespace shinku::heap

@@ -2,13 +2,13 @@
 
 #include <pthread.h>
 
-#include <malloc.h>
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
 
 #include "heap/helper_thread.h"
+#include "heap/outside.h"
 #include "jit/passes/passes.h"
 #include "jit/reports.h"
 
@@ -24,19 +24,26 @@ struct Queue {
 Queue* queue;
 
 constexpr size_t most_waiting_jobs = 12;
-// Compiling one of these takes megabytes, which malloc would keep.
-constexpr size_t large_graph_nodes = 4000;
+// Compiling this many takes megabytes, which malloc would keep.
+constexpr size_t nodes_between_trims = 2000;
+constexpr std::chrono::milliseconds time_between_tries{50};
 
 [[noreturn]] void work(void* data) {
   auto* own = static_cast<Queue*>(data);
+  auto has_job = [own] { return !own->jobs.empty(); };
   std::unique_lock lock(own->mutex);
-  while (true) {
-    own->has_work.wait(lock, [own] { return !own->jobs.empty(); });
+  for (size_t untrimmed_nodes = 0;;) {
+    while (untrimmed_nodes > nodes_between_trims && !has_job()) {
+      lock.unlock();
+      if (heap::try_returning_malloc_pages()) untrimmed_nodes = 0;
+      lock.lock();
+      own->has_work.wait_for(lock, time_between_tries, has_job);
+    }
+    own->has_work.wait(lock, has_job);
     Job* job = own->jobs.front().get();
     lock.unlock();
-    bool is_large = job->graph->node_count() > large_graph_nodes;
+    untrimmed_nodes += job->graph->node_count();
     job->run();
-    if (is_large) malloc_trim(0);
     lock.lock();
     own->jobs.pop_front();
   }
