@@ -17,6 +17,7 @@ constexpr size_t largest_small_size = class_sizes[size_class_count - 1];
 constexpr size_t largest_size = size_t{1} << 35;
 // Less memory than this, in the heap or outside it, is granted without asking whether there is room.
 constexpr size_t least_checked_bytes = size_t{1} << 20;
+constexpr size_t least_checked_words = least_checked_bytes / sizeof(uint64_t);
 
 constexpr size_t size_class_of(size_t bytes) {
   if (bytes <= 128) return (bytes - 1) / granule;

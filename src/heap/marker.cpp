@@ -28,7 +28,7 @@ template <class IsWanted>
   const auto first = reinterpret_cast<uint64_t>(space.start);
   const size_t span = space.bytes;
   each_word_tagged_like(0, {static_cast<const uint64_t*>(words), count}, [&](uint64_t word) {
-    if (uint64_t offset = word - first; offset % 8 == 0 && offset < span && is_wanted(offset)) tracer.push(word);
+    if (uint64_t offset = word - first; Tracer::is_within(offset, span) && is_wanted(offset)) tracer.push(word);
   });
 }
 

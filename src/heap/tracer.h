@@ -69,9 +69,10 @@ class Tracer {
     *top_++ = entry;
   }
 
- private:
   // Whether it is also a multiple of 8.
   static bool is_within(uint64_t offset, uint64_t span) { return std::rotr(offset, 3) < (span + 7) / 8; }
+
+ private:
   void visit_one_by_one(std::span<const uint64_t> words);
   void grow();
 

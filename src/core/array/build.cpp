@@ -26,7 +26,7 @@ static Value initialize_with_size(Mutable<Array> self, int64_t count, Value valu
 }
 
 static Value initialize_plainly(Mutable<Array> self, Fixnum count, Value value, Value has_block) {
-  bool is_plain = static_cast<size_t>(count) < heap::least_checked_bytes / sizeof(Value) && self->size() == 0 &&
+  bool is_plain = static_cast<size_t>(count) < heap::least_checked_words && self->size() == 0 &&
                   (value.is_undefined() || !has_block.is_truthy());
   return is_plain ? initialize_with_size(self, count, value, has_block) : Value::undefined();
 }

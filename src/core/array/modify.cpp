@@ -46,7 +46,7 @@ static Value replace_part(Array* self, int64_t start, int64_t count, Value value
 
 static Value replace_part_plainly(Mutable<Array> self, Fixnum start, Fixnum count, Array* replacement) {
   bool is_plain = static_cast<size_t>(start) <= self->size() && count >= 0 &&
-                  self->size() + replacement->size() < heap::least_checked_bytes / sizeof(Value);
+                  self->size() + replacement->size() < heap::least_checked_words;
   if (!is_plain) return Value::undefined();
   self->splice(start, count, replacement->elements());
   return replacement;

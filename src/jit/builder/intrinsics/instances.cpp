@@ -42,7 +42,7 @@ static Node* make_filled_array(Builder& b, const Call& call) {
   const std::vector<Node*>& arguments = call.arguments;
   if (arguments.empty() || arguments.size() > 2 || call.keywords || call.block != b.no_block() || b.failures() > 0)
     return nullptr;
-  b.require(is_below(b.require_type(arguments[0], types::fixnum), b.fixnum(heap::least_checked_bytes / sizeof(Value))));
+  b.require(is_below(b.require_type(arguments[0], types::fixnum), b.fixnum(heap::least_checked_words)));
   auto* make = +[](Value size, Value value) { return new_filled_array(size.as_fixnum(), value); };
   Node* array =
       b.call_c(Op::call_reading, make, {arguments[0], arguments.size() > 1 ? arguments[1] : b.nil()}, types::array);
