@@ -40,7 +40,11 @@ FrameView capture_compiled_frame(const FrameView& view);
 bool visit_compiled_frames(const void* return_address, const void* frame_pointer,
                            bool (*visit)(const FrameView&, void* data), void* data);
 // The same for finding only the Env of the innermost user code there. False if there is no such code.
-bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env);
+struct CompiledEnv {
+  Env* env = nullptr;
+  uint32_t slot = 0;  // How many words below the frame pointer it lies, or zero if it is not in the frame.
+};
+bool find_compiled_user_env(const void* return_address, const void* frame_pointer, CompiledEnv& found);
 // Whether the JIT made the code at this address.
 bool is_compiled_code(const void* address);
 

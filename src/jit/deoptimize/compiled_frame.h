@@ -50,11 +50,15 @@ class CompiledFrame {
 
   // The innermost Env that has not been removed. `block` becomes that of the outermost one that has.
   [[nodiscard]] Env* env_of(const FrameRecord& frame, const Source** block = nullptr) const {
+    const Source* env = source_of_env(frame, block);
+    return env ? read(*env).as<Env>() : nullptr;
+  }
+  [[nodiscard]] const Source* source_of_env(const FrameRecord& frame, const Source** block = nullptr) const {
     const Source* env = &fixed_of(frame)[FrameState::env];
     for (; env && env->kind == Source::Kind::object; env = field_of(*env, places::env_parent)) {
       if (block) *block = field_of(*env, places::env_block);
     }
-    return env ? read(*env).as<Env>() : nullptr;
+    return env;
   }
 
   [[nodiscard]] FrameView view_of(const FrameRecord& frame) const {

@@ -62,13 +62,14 @@ FrameView capture_compiled_frame(const FrameView& view) {
 
 bool is_compiled_code(const void* address) { return jit::code_memory::contains(address); }
 
-bool find_compiled_user_env(const void* return_address, const void* frame_pointer, Env*& env) {
-  return !visit_records(return_address, frame_pointer,
-                        [&](const jit::CompiledFrame& compiled, const jit::FrameRecord& frame) {
-                          if (compiled.table.function_of(frame)->is_core()) return true;
-                          env = compiled.env_of(frame);
-                          return false;
-                        });
+bool find_compiled_user_env(const void* return_address, const void* frame_pointer, CompiledEnv& found) {
+  return !visit_records(
+      return_address, frame_pointer, [&](const jit::CompiledFrame& compiled, const jit::FrameRecord& frame) {
+        if (compiled.table.function_of(frame)->is_core()) return true;
+        const jit::Source* source = compiled.source_of_env(frame);
+        found = {compiled.env_of(frame), source && source->kind == jit::Source::Kind::frame ? source->index : 0U};
+        return false;
+      });
 }
 
 }  // namespace shinku

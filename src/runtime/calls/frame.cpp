@@ -95,22 +95,57 @@ Env* home_of_specials(Env* env) {
   return nullptr;
 }
 
-// The return addresses of compiled calls whose code cannot read its special variables. Only a collection frees code.
-static constinit std::atomic<const void*> heedless_calls[512];
+namespace {
 
-static std::atomic<const void*>& heedless_place(const void* address) {
-  return heedless_calls[reinterpret_cast<uintptr_t>(address) / 8 % std::size(heedless_calls)];
+// What has been found out about a call in compiled code.
+struct KnownCall {
+  static constexpr uint16_t heedless = 0;              // Its code cannot read its special variables.
+  static constexpr uint16_t in_the_core = UINT16_MAX;  // It works for its caller.
+
+  uint64_t return_address : 48;
+  uint64_t env_slot : 16;  // As in CompiledEnv, or one of the above.
+};
+// Only a collection frees code.
+constinit std::atomic<KnownCall> known_calls[512];
+
+std::atomic<KnownCall>& place_of_call(const void* address) {
+  return known_calls[reinterpret_cast<uintptr_t>(address) / 8 % std::size(known_calls)];
 }
 
-static void note_heedless_call(const void* address) {
+void note_call(const void* address, uint16_t env_slot) {
   static std::atomic<bool> is_swept;
   if (!is_swept && !is_swept.exchange(true)) {
     heap::add_weak_sweeper([](heap::Collection) {
-      for (auto& call : heedless_calls) call.store(nullptr, std::memory_order_relaxed);
+      for (auto& call : known_calls) call.store({}, std::memory_order_relaxed);
     });
   }
-  heedless_place(address).store(address, std::memory_order_relaxed);
+  place_of_call(address).store({reinterpret_cast<uintptr_t>(address), env_slot}, std::memory_order_relaxed);
 }
+
+// These two give false if no user code is there.
+[[gnu::noinline]] bool search_compiled_frame(const void* address, const void* frame, Env*& home) {
+  CompiledEnv found;
+  if (!find_compiled_user_env(address, frame, found)) {
+    if (is_compiled_code(address)) note_call(address, KnownCall::in_the_core);
+    return false;
+  }
+  home = home_of_specials(found.env);
+  if (!home) note_call(address, KnownCall::heedless);
+  if (home && found.slot != 0 && found.slot < KnownCall::in_the_core) note_call(address, found.slot);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool find_compiled_home(const void* address, const void* frame, Env*& home) {
+  if (address >= __executable_start && address < etext) return false;
+  KnownCall known = place_of_call(address).load(std::memory_order_relaxed);
+  if (known.return_address != reinterpret_cast<uintptr_t>(address)) return search_compiled_frame(address, frame, home);
+  if (known.env_slot == KnownCall::in_the_core) return false;
+  if (known.env_slot != KnownCall::heedless)
+    home = home_of_specials(*(static_cast<Env* const*>(frame) - known.env_slot));
+  return true;
+}
+
+}  // namespace
 
 // Nearly every match and line comes here, so it does without whole views of the frames. False if there is no user code.
 [[gnu::always_inline]] static inline bool find_home(StackPosition position, Env*& home) {
@@ -118,12 +153,8 @@ static void note_heedless_call(const void* address) {
   walk_stack(
       position,
       [&](const void* address, const void* frame) {
-        if (address >= __executable_start && address < etext) return true;
-        if (is_found = heedless_place(address).load(std::memory_order_relaxed) == address; is_found) return false;
-        Env* env = nullptr;
-        if (is_found = find_compiled_user_env(address, frame, env); !is_found) return true;
-        if (home = home_of_specials(env); !home) note_heedless_call(address);
-        return false;
+        is_found = find_compiled_home(address, frame, home);
+        return !is_found;
       },
       [&](Frame* frame) {
         if (is_found = frame->function && !frame->function->is_core(); is_found) home = home_of_specials(frame->env);
