@@ -57,6 +57,8 @@ CaseMapping map_case(uint32_t code, Case target) {
 
 bool has_char_type(uint32_t code, CharType type, EncodingId id) {
   if (code < 0x80 && type == CharType::print) return ascii::is_print(code);
+  if (code < 0x80 && type == CharType::alpha) return ascii::is_alpha(code);
+  if (code < 0x80 && type == CharType::digit) return ascii::is_digit(code);
   if (code < 0x80 || is_unicode(id)) return contains(unicode::intervals_of(type), code);
   if (!is_single_byte(id)) {
     return code > 0x80 && (type == CharType::word || type == CharType::graph || type == CharType::print);

@@ -166,3 +166,11 @@ test "searching compares Floats and Strings by value" do
   assert_equal [2, 0], [["é", +"é", "é".b, "e"].count("é"), ["a"].count("a".encode("UTF-16LE"))]
   assert_equal [1, "b"], [[0, "a"], [1, "b"]].rassoc(+"b")
 end
+
+test "long Arrays lose their repeats whether few or most elements differ" do
+  [50_000, 20_000, 3].each do |kinds|
+    numbers = Array.new(50_000) { it % kinds }
+    distinct = (0...kinds).to_a
+    assert [numbers.uniq, numbers | numbers, numbers & numbers, numbers.to_set.flatten.to_a].all?(distinct)
+  end
+end

@@ -35,6 +35,15 @@ test "bsearch works on Integers, Floats and open ends" do
   assert_equal(1.5, (0.0..10).bsearch { |number| number >= 1.5 })
 end
 
+test "bsearch finds any Float, however far apart the ends are" do
+  [-1e300, -2.5, -Float::MIN, 0.0, 5e-324, 3.0, Float::MAX].each do |wanted|
+    [-Float::INFINITY..Float::INFINITY, wanted.., -Float::MAX..wanted].each do |range|
+      assert_equal(wanted, range.bsearch { it >= wanted })
+    end
+    assert_nil((-Float::MAX...wanted).bsearch { it >= wanted })
+  end
+end
+
 test "only a clone is frozen, and bsearch checks the ends at once" do
   assert_equal [false, true], [(1..2).dup.frozen?, (1..2).clone.frozen?]
   assert_raises(TypeError) { ("a".."z").bsearch }

@@ -51,3 +51,24 @@ test "Data takes names but no indexes" do
   assert_raises(TypeError, "0 is not a symbol nor a string") { point.new(0 => 1) }
   assert_raises(TypeError) { point.new(1).deconstruct_keys([0]) }
 end
+
+test "members are read in their own order, however they were set" do
+  wide = Struct.new(*:a..:t)
+  plain = wide.new(*1..20)
+  backwards = wide.allocate
+  backwards.instance_variable_set(:@first, 0)
+  wide.members.reverse_each { backwards[it] = plain[it] }
+  assert_equal [plain.to_a, plain, plain.hash, plain], [backwards.to_a, backwards, backwards.hash, backwards.dup]
+  assert_equal plain, wide.new(0).tap { it.send(:initialize_copy, backwards) }
+  assert_equal [nil] * 20, plain.dup.tap { it.send(:initialize_copy, wide.allocate) }.to_a
+end
+
+test "== sees the members that change while it runs" do
+  pair = Struct.new(:first, :second)
+  left = pair.new(Object.new, 1)
+  left.first.define_singleton_method(:==) do |_|
+    20.times { left.instance_variable_set(:"@more#{it}", it) }
+    left.second = 2
+  end
+  assert left == pair.new(0, 2)
+end

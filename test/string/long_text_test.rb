@@ -55,3 +55,33 @@ test "a Regexp steps back through legacy multibyte text in linear time" do
   end
   assert_equal 3, "aあ丂あ".encode("EUC-JP") =~ Regexp.new("(?<=あ.)あ".encode("EUC-JP"))
 end
+
+test "texts are ordered by their first difference, wherever it lies" do
+  (0..40).to_a.product([0, 1, 3, 20]) do |before, after|
+    low, high, upper = %w[b é C].map { "#{"Ab" * before}"[0, before] + it + ("z" * after) }
+    assert_equal [-1, 1, 1, -1], [low <=> high, high <=> low, low <=> upper, low[0, before] <=> low]
+    assert_equal [-1, -1, 0], [low.casecmp(high), low.casecmp(upper), low.casecmp(low.swapcase)]
+    assert_equal [1, -1], ["#{low}{".casecmp("#{low}[#{low}"), "#{low}@".casecmp("#{low}`#{low}")]
+  end
+end
+
+test "reversing, dumping and unpacking digits work at every length" do
+  20.times do |length|
+    text = "0123456789\"abc\#{\ndefghij"[0, length]
+    bits = text.bytes.map { it.to_s(2).rjust(8, "0") }
+    assert_equal [text.chars.reverse.join, text], [text.reverse, text.dump.undump]
+    assert_equal [bits.join, bits.map(&:reverse).join[0, 13]], [text.unpack1("B*"), text.unpack1("b13")]
+    assert_equal text.bytes.map { format("%02x", it).reverse }.join[0, 5], text.unpack1("h5")
+  end
+end
+
+test "count, delete and squeeze take characters of every width" do
+  around("€€😀😀ééaa").each do |text|
+    assert_equal [4, text.gsub(/[€é]/, "")], [text.count("€😀"), text.delete("€é")]
+    assert_equal text.gsub(/([^€])\1+/, '\1'), text.squeeze("^€")
+  end
+end
+
+test "succ carries through letters and digits" do
+  assert_equal %w[ba00 Ba 10a 2.0 a-10 aaa 1A0 -10], %w[az99 Az 9z 1.9 a-9 zz 0Z9 -9].map(&:succ)
+end

@@ -30,7 +30,7 @@ def Primitive.array_sample(array, count, random)
     end
   end
   # The start of a shuffle, which notes the swaps instead of making them.
-  moved = count > size / 16 ? Array.new(size) : {}
+  moved = count > size / 16 ? Array.new(size) : Hash.new(capacity: count)
   Array.new(count) do |drawn|
     other = Primitive.random_index(random, size - drawn) + drawn
     index = moved[other] || other

@@ -1,5 +1,6 @@
 // Arrays as sets, by eql?. Short ones are searched, with no call to `hash`; longer ones go through a Hash.
 #include "core/array/array.h"
+#include "core/array/table_room.h"
 #include "runtime/values/hash.h"
 
 namespace shinku {
@@ -7,8 +8,7 @@ namespace {
 
 constexpr size_t longest_searched = 16;
 
-// The elements may all be equal, so there is a limit to the room that is made for them.
-Hash* new_table_for(size_t count) { return new_hash(std::min<size_t>(count, 1 << 14)); }
+Hash* new_table_for(size_t count) { return new_hash(std::min(count, most_keys_taken_on_trust)); }
 
 class Members {
  public:
@@ -18,7 +18,10 @@ class Members {
     members.array_ = array;
     if (array->size() <= longest_searched || uses <= 2) return members;
     members.table_ = new_table_for(array->size());
-    for (size_t index = 0; index < array->size(); index++) TRY(members.table_->add_uncopied(array->at(index)));
+    for (size_t index = 0; index < array->size(); index++) {
+      reserve_for_elements(members.table_, index, array->size());
+      TRY(members.table_->add_uncopied(array->at(index)));
+    }
     return members;
   }
 
@@ -54,6 +57,7 @@ class Distinct {
   Status add_all(Array* array) {
     for (size_t index = 0; index < array->size(); index++) {
       Value element = array->at(index);
+      if (table_) reserve_for_elements(table_, index, array->size());
       if (element.is_cell() || index == 0 || element != array->at(index - 1)) TRY(add(element));
     }
     return success;

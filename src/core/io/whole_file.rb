@@ -120,6 +120,8 @@ def Primitive.read_chunk(input, size, offset)
   return input.pread(size, offset) if offset
 
   buffer = "".b
+  return Primitive.io_read_once(input, size, buffer) if Primitive.kind_of?(input, IO)
+
   (Primitive.responds_to?(input, :readpartial) ? input.readpartial(size, buffer) : input.read(size, buffer)) && buffer
 rescue EOFError
   nil

@@ -134,13 +134,26 @@ class Unpacker {
     size_t count = std::min(directive.count_or(SIZE_MAX), rest_.size() * 8 / DigitBits);
     std::string_view bytes = take((count * DigitBits + 7) / 8);
     TRY(check_string_size(count));
-    String* digits = new_blank_string(count, EncodingId::us_ascii, CodeRange::ascii);
-    size_t flip = ascii::is_upper(directive.letter) ? 8 - DigitBits : 0;
-    char* out = digits->data;
-    for (size_t index = 0; index < count; index++) {
-      size_t shift = (index * DigitBits % 8) ^ flip;
-      out[index] = "0123456789abcdef"[bytes[index * DigitBits / 8] >> shift & ((1 << DigitBits) - 1)];
+    constexpr size_t per_byte = 8 / DigitBits;
+    // By whether the high digit comes first, and by byte.
+    static constexpr auto spellings = [] {
+      std::array<std::array<std::array<char, per_byte>, 256>, 2> all{};
+      for (size_t byte = 0; byte < 256; byte++) {
+        for (size_t place = 0; place < per_byte; place++) {
+          all[0][byte][place] = all[1][byte][per_byte - 1 - place] =
+              "0123456789abcdef"[byte >> place * DigitBits & ((1 << DigitBits) - 1)];
+        }
+      }
+      return all;
+    }();
+    const auto& spelling = spellings[ascii::is_upper(directive.letter)];
+    String* digits = new_blank_string(bytes.size() * per_byte, EncodingId::us_ascii, CodeRange::ascii);
+    for (char* out = digits->data; uint8_t byte : bytes) {
+      std::memcpy(out, spelling[byte].data(), per_byte);
+      out += per_byte;
     }
+    digits->resize(count);
+    digits->assume_code_range(CodeRange::ascii);
     return emit(digits);
   }
 

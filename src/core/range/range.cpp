@@ -21,8 +21,9 @@ static Value float_rank(ToFloat number) {
   return new_integer(number < 0 ? -magnitude : magnitude);
 }
 
-static Value float_at_rank(ToInt rank) {
-  auto magnitude = std::bit_cast<double>(std::abs(rank.value));
+static Value float_at_rank(ToInt origin, ToInt distance) {
+  int64_t rank = origin.value + distance.value;
+  auto magnitude = std::bit_cast<double>(std::abs(rank));
   return new_float(rank < 0 ? -magnitude : magnitude);
 }
 

@@ -197,6 +197,8 @@ end
 def Primitive.bsearch_floats(first, last, exclusive)
   low = Primitive.float_rank(Primitive.nil?(first) ? -Float::INFINITY : Kernel.Float(first))
   high = Primitive.float_rank(Primitive.nil?(last) ? Float::INFINITY : Kernel.Float(last))
-  rank = Primitive.bsearch_integers(low, exclusive ? high : high + 1) { |middle| yield Primitive.float_at_rank(middle) }
-  rank && Primitive.float_at_rank(rank)
+  high += 1 unless exclusive
+  centre = (low + high) / 2 # Distances from it are mostly fixnums, which ranks are not.
+  found = Primitive.bsearch_integers(low - centre, high - centre) { |gap| yield Primitive.float_at_rank(centre, gap) }
+  found && Primitive.float_at_rank(centre, found)
 end

@@ -99,6 +99,8 @@ end
 def Primitive.set_flatten(result, set)
   Primitive.guard_recursion(:flatten, set) do |recursive|
     Primitive.raise(ArgumentError, "tried to flatten recursive Set") if recursive
+    elements = Primitive.hash_keys(Primitive.set_table(set))
+    next Primitive.set_add_elements(result, elements) unless elements.any?(Set)
     Primitive.hash_each_key(Primitive.set_table(set)) do |element|
       next Primitive.set_flatten(result, element) if Primitive.kind_of?(element, Set)
       Primitive.set_add(result, Primitive.set_table(result), element)

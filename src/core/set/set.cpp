@@ -1,5 +1,6 @@
 // A Set is an object with the hidden variable `table`: a Hash whose keys are its elements.
 #include "core/array/array.h"
+#include "core/array/table_room.h"
 #include "core/hash/hash.h"
 #include "runtime/values/string.h"
 
@@ -23,10 +24,12 @@ static Value set_add(Value set, Hash* table, Value element) {
 }
 
 static Value set_add_elements(Value set, Array* elements) {
-  constexpr size_t most_reserved = 1 << 14;  // They may all be equal.
   Hash* table = table_of(set);
-  if (table->size() == 0 && !set.is_frozen()) table->reserve(std::min(elements->size(), most_reserved));
-  for (size_t index = 0; index < elements->size(); index++) TRY(set_add(set, table, elements->at(index)));
+  if (table->size() == 0 && !set.is_frozen()) table->reserve(std::min(elements->size(), most_keys_taken_on_trust));
+  for (size_t index = 0; index < elements->size(); index++) {
+    reserve_for_elements(table, index, elements->size());
+    TRY(set_add(set, table, elements->at(index)));
+  }
   return set;
 }
 

@@ -97,7 +97,13 @@ static Value reverse(String* self) {
   CodeRange range = self->code_range();
   String* result = new_blank_string(bytes.size(), self->encoding(), range == CodeRange::broken ? CodeRange{} : range);
   if (has_single_byte_chars(self)) {
-    std::reverse_copy(bytes.begin(), bytes.end(), result->data);
+    char* out = result->data;
+    for (uint64_t word; bytes.size() >= sizeof word; out += sizeof word, bytes.remove_suffix(sizeof word)) {
+      std::memcpy(&word, bytes.end() - sizeof word, sizeof word);
+      word = __builtin_bswap64(word);
+      std::memcpy(out, &word, sizeof word);
+    }
+    std::reverse_copy(bytes.begin(), bytes.end(), out);
     return result;
   }
   char* out = result->data + bytes.size();

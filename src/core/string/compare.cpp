@@ -8,6 +8,7 @@
 #include "runtime/calls/inlined_builtin.h"
 #include "runtime/values/hash.h"
 #include "text/ascii.h"
+#include "text/byte_vector.h"
 #include "text/search.h"
 #include "text/unicode.h"
 
@@ -18,13 +19,23 @@ static int sign_of_difference(Number left, Number right) {
   return (left > right) - (left < right);
 }
 
+// A number that orders texts of one size as their bytes do, for up to eight. Its parts may overlap.
+[[gnu::always_inline]] static inline uint64_t ordinal_of(const char* bytes, size_t count) {
+  auto four_at = [bytes](size_t offset) -> uint64_t {
+    uint32_t word;
+    std::memcpy(&word, bytes + offset, sizeof word);
+    return __builtin_bswap32(word);
+  };
+  if (count >= 4) return four_at(0) << 32 | four_at(count - 4);
+  return count == 0 ? 0 : uint8_t(bytes[0]) << 16 | uint8_t(bytes[count / 2]) << 8 | uint8_t(bytes[count - 1]);
+}
+
 int compare_strings(String* left, String* right) {
   std::string_view first = left->bytes();
   std::string_view second = right->bytes();
   // Most differ within their first bytes, where a call of memcmp would cost more than it does.
-  for (size_t index = 0; index < std::min({first.size(), second.size(), sizeof(uint64_t)}); index++) {
-    if (first[index] != second[index]) return sign_of_difference<uint8_t>(first[index], second[index]);
-  }
+  size_t count = std::min({first.size(), second.size(), sizeof(uint64_t)});
+  if (int order = sign_of_difference(ordinal_of(first.data(), count), ordinal_of(second.data(), count))) return order;
   int order = first.data() == second.data() ? sign_of_difference(first.size(), second.size()) : first.compare(second);
   if (order != 0) return sign_of_difference(order, 0);
   return strings_comparable(left, right) ? 0 : sign_of_difference(left->encoding(), right->encoding());
@@ -65,6 +76,15 @@ static int compare_ignoring_ascii_case(String* self, String* other, EncodingId e
     return has_single_byte_chars(string) || (is_utf8(string->encoding()) && string->code_range() == CodeRange::valid);
   };
   if (is_bytewise(self) && is_bytewise(other)) {
+    auto lowered = [](const char* at) {
+      ByteVector bytes = load_vector(at);
+      return bytes | ((bytes >= 'A') & (bytes <= 'Z') & ('a' - 'A'));
+    };
+    while (std::min(left.size(), right.size()) >= vector_bytes &&
+           !has_high_bit(lowered(left.data()) != lowered(right.data()))) {
+      left.remove_prefix(vector_bytes);
+      right.remove_prefix(vector_bytes);
+    }
     for (size_t index = 0; index < std::min(left.size(), right.size()); index++) {
       if (left[index] == right[index]) continue;
       int order = sign_of_difference(ascii::to_lower(uint8_t(left[index])), ascii::to_lower(uint8_t(right[index])));

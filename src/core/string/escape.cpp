@@ -45,6 +45,14 @@ uint32_t peek_code(const char* at, const char* end, EncodingId encoding) {
 
 bool needs_no_escape(uint8_t byte) { return ascii::is_print(byte) && byte != '"' && byte != '\\' && byte != '#'; }
 
+// Copies the bytes up to the first that may need an escape, and returns where that is.
+template <class Text>
+const char* copy_plain_bytes(Text& out, const char* at, const char* end) {
+  const char* stop = std::find_if_not(at, end, [](char byte) { return needs_no_escape(byte); });
+  out += std::string_view(at, stop);
+  return stop;
+}
+
 template <class Text>
 void write_inspected(Text& out, String* string, EncodingId result_encoding) {
   std::string_view text = string->bytes();
@@ -53,7 +61,7 @@ void write_inspected(Text& out, String* string, EncodingId result_encoding) {
   out += '"';
   for (const char* at = text.begin(); at < text.end();) {
     if (needs_no_escape(*at) && is_ascii_compatible(encoding)) {
-      out += *at++;
+      at = copy_plain_bytes(out, at, text.end());
       continue;
     }
     CharLength length = precise_char_length(at, text.end(), encoding);
@@ -95,7 +103,7 @@ Value dump(String* self) {
   EncodingId encoding = self->encoding();
   ScratchText out;
   out += '"';
-  for (const char* at = text.begin(); at < text.end(); at++) {
+  for (const char* at = text.begin(); (at = copy_plain_bytes(out, at, text.end())) < text.end(); at++) {
     auto byte = uint8_t(*at);
     CharLength length = utf8::measure(at, text.end());
     if (char letter = short_escape(byte, at + 1 < text.end() ? at[1] : 0)) {

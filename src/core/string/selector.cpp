@@ -67,11 +67,11 @@ Status CharSet::intersect(Values selectors, String* subject) {
     TRY(check_compatible(subject, text));
     Selector& selector = selectors_.emplace_back();
     TRY(parse_selector(text, true, selector));
-    std::bitset<256> listed;
+    std::array<bool, 256> listed{};
     for (auto [first, last] : selector.intervals) {
       for (uint32_t code = first; code <= std::min(last, 255U); code++) listed[code] = true;
     }
-    small_excluded_ |= selector.is_negated ? listed : ~listed;
+    for (size_t code = 0; code < listed.size(); code++) small_excluded_[code] |= listed[code] == selector.is_negated;
   }
   return success;
 }
@@ -110,8 +110,10 @@ static Result<String*> without_chars(String* string, Drops drops) {
   String* result = new_blank_string(size, string->encoding(), string->is_ascii() ? CodeRange::ascii : CodeRange{});
   size_t kept = 0;
   TRY(for_each_code_point(string, [&, out = result->data](uint32_t code, std::string_view bytes) {
-    if (drops(code) || kept + bytes.size() > size) return;
-    for (char byte : bytes) out[kept++] = byte;
+    if (kept + bytes.size() > size) return;
+    // It copies either way, as nothing predicts which it drops.
+    for (size_t index = 0; index < bytes.size(); index++) out[kept + index] = bytes[index];
+    kept += drops(code) ? 0 : bytes.size();
   }));
   if (kept == size) return nullptr;
   result->resize(kept);
@@ -129,9 +131,9 @@ static Result<String*> deleted(String* string, Values selectors) {
 static Result<String*> squeezed(String* string, Values selectors) {
   CharSet set;
   TRY(set.intersect(selectors, string));
-  int64_t previous = -1;
-  return without_chars(string,
-                       [&](uint32_t code) { return std::exchange(previous, code) == code && set.includes(code); });
+  return without_chars(string, [&set, previous = int64_t{-1}](uint32_t code) mutable {
+    return std::exchange(previous, code) == code && set.includes(code);
+  });
 }
 
 template <Result<String*> (*Change)(String*, Values)>

@@ -1,11 +1,12 @@
 // Character selectors such as "a-z" and "^0-9", as count, delete, squeeze, strip and tr take them.
 #pragma once
 
-#include <bitset>
+#include <array>
 #include <vector>
 
 #include "core/string/edit.h"
 #include "text/unicode.h"
+#include "text/utf8.h"
 
 namespace shinku {
 
@@ -30,13 +31,13 @@ class CharSet {
  private:
   [[nodiscard]] bool includes_large(uint32_t code) const;
 
-  std::bitset<256> small_excluded_;
+  std::array<bool, 256> small_excluded_{};
   std::vector<Selector> selectors_;
 };
 
 // Calls visit(code, bytes) for each character. Raises at a broken one, unless every byte is a character.
 template <class Visit>
-Status for_each_code_point(String* string, Visit visit) {
+[[gnu::always_inline]] inline Status for_each_code_point(String* string, Visit visit) {
   std::string_view text = string->bytes();
   if (has_single_byte_chars(string)) {
     for (const char& byte : text) visit(uint8_t(byte), std::string_view(&byte, 1));
@@ -44,13 +45,17 @@ Status for_each_code_point(String* string, Visit visit) {
   }
   EncodingId encoding = string->encoding();
   uint8_t ascii_end = is_ascii_compatible(encoding) ? 0x80 : 0;
+  bool is_valid_utf8 = is_utf8(encoding) && string->code_range() == CodeRange::valid;
   while (!text.empty()) {
     if (uint8_t(text[0]) < ascii_end) {
       visit(uint8_t(text[0]), std::string_view(text.data(), 1));
       text.remove_prefix(1);
       continue;
     }
-    CodePoint character = TRY(first_code_point(text, encoding));
+    int length = utf8::length_from_lead(text[0]);
+    bool is_whole = is_valid_utf8 && size_t(length) <= text.size();
+    CodePoint character =
+        is_whole ? CodePoint{utf8::decode(text.data(), length), length} : TRY(first_code_point(text, encoding));
     visit(character.code, text.substr(0, character.bytes));
     text.remove_prefix(character.bytes);
   }

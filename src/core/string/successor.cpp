@@ -168,9 +168,13 @@ Value upto(String* self, String* last, Value exclusive, Block* block) {
 
 String* string_successor(String* string) {
   std::string_view text = string->bytes();
-  if (!text.empty() && string->is_ascii() && ascii::is_alnum(text.back()) && ascii::is_alnum(text.back() + 1)) {
+  // Usually a letter or digit near the end takes the carry.
+  size_t last = text.find_last_not_of("9zZ");
+  if (last != std::string_view::npos && string->is_ascii() && ascii::is_alnum(text[last])) {
     String* next = new_string(text, string->encoding());
-    next->data[text.size() - 1]++;
+    next->data[last]++;
+    for (char& byte : std::span(next->data, text.size()).subspan(last + 1))
+      byte = byte == '9' ? '0' : char(byte - ('z' - 'a'));
     next->assume_code_range(CodeRange::ascii);
     return next;
   }

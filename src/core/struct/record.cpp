@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "core/array/array.h"
 #include "core/module/definition.h"
@@ -44,6 +45,43 @@ Array* member_variables(size_t count) {
   for (size_t position = 0; position < count; position++) names->push(member_variable(position));
   return names;
 }
+
+namespace {
+
+// Reads a record's members, straight from their slots while its shape stays as it was.
+class MemberReader {
+ public:
+  explicit MemberReader(Value record) : record_(record.as<Object>()) {
+    claim(record_, Access::read);
+    shape_id_ = record_->shape_id;
+    slot_count_ = count_members_in_order(shape_at(shape_id_).layout);
+  }
+
+  Value operator[](size_t position) const {
+    bool is_in_slot = position < slot_count_ && may_access(record_, Access::read) && record_->shape_id == shape_id_;
+    return is_in_slot ? record_->inline_slots()[position] : member_value(record_, position);
+  }
+
+ private:
+  // How many of the inline slots, from the first on, hold the member of that position.
+  static size_t count_members_in_order(const Layout* layout) {
+    static constinit thread_local const Layout* latest;
+    static constinit thread_local size_t count;
+    if (std::exchange(latest, layout) == layout) return count;
+    count = layout->storage == Layout::Storage::slots ? std::min<size_t>(layout->count, layout->inline_capacity) : 0;
+    for (; layout->parent; layout = layout->parent) {
+      if (layout->count <= count && layout->count > 0 && layout->name != member_variable(layout->count - 1))
+        count = layout->count - 1;
+    }
+    return count;
+  }
+
+  Object* record_;
+  uint32_t shape_id_;
+  size_t slot_count_;
+};
+
+}  // namespace
 
 // Fills a new record's inline slots and changes its shape once. False, having done nothing, for any other.
 static bool try_filling_slots(Cell* record, size_t count, Values values) {
@@ -102,7 +140,8 @@ static Value members(Value self) { return record_class_members(dispatch_class_of
 Value member_values(Value self) {
   size_t count = TRY(members_of_record(self))->size();
   Array* result = new_array(count);
-  for (size_t position = 0; position < count; position++) result->push(member_value(self, position));
+  MemberReader values(self);
+  for (size_t position = 0; position < count; position++) result->push(values[position]);
   return result;
 }
 
@@ -156,8 +195,10 @@ static Value same_members(Value self, Value other, Symbol name, Result<bool> (*e
   TRY(check_stack());
   RecursionGuard guard(name, self, other);
   if (guard.is_recursive()) return Value::boolean(true);
+  MemberReader left(self);
+  MemberReader right(other);
   for (size_t position = 0; position < count; position++) {
-    if (!TRY(equal(member_value(self, position), member_value(other, position)))) return Value::boolean(false);
+    if (!TRY(equal(left[position], right[position]))) return Value::boolean(false);
   }
   return Value::boolean(true);
 }
@@ -169,9 +210,8 @@ static Value hash(Value self) {
   size_t count = TRY(members_of_record(self))->size();
   return guarded_hash(self, [=]() -> Result<uint64_t> {
     uint64_t code = Value(class_of(self)).bits();
-    for (size_t position = 0; position < count; position++) {
-      code = hash_combine(code, TRY(hash_of(member_value(self, position))));
-    }
+    MemberReader values(self);
+    for (size_t position = 0; position < count; position++) code = hash_combine(code, TRY(hash_of(values[position])));
     return code;
   });
 }
@@ -207,8 +247,13 @@ static Value inspect_record(Value self) {
 static Value record_copy(Value self, Value original) {
   if (self == original) return self;
   TRY(call_primitive("check_copy"_sym, self, original));
-  auto* all = TRY(member_values(original)).as<Array>();
-  set_members(self.as_cell(), all->size(), all->elements());
+  size_t count = TRY(members_of_record(original))->size();
+  MemberReader own(self);
+  MemberReader others(original);
+  // `dup` and `clone` have copied them already.
+  for (size_t position = 0; position < count; position++) {
+    if (own[position] != others[position]) set_ivar(self.as_cell(), member_variable(position), others[position]);
+  }
   if (is_kind_of(self, classes.data)) self.as_cell()->freeze();
   return self;
 }

@@ -114,8 +114,24 @@ class Time
       Primitive.raise(TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)")
     end
     Primitive.time_whole_view(self)
-    all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
-    keys ? all.slice(*keys) : all
+    parts = {}
+    Primitive.array_each(keys || %i[year month day yday wday hour min sec subsec dst zone]) do |key|
+      parts[key] = case key
+                   when :year then year
+                   when :month then month
+                   when :day then day
+                   when :yday then yday
+                   when :wday then wday
+                   when :hour then hour
+                   when :min then min
+                   when :sec then sec
+                   when :subsec then subsec
+                   when :dst then dst?
+                   when :zone then zone
+                   else next
+                   end
+    end
+    parts
   end
 
   def to_s = Primitive.time_text(self, utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
