@@ -136,7 +136,7 @@ BUILTINS {
   define_primitive("syntax_global_defined?", is_global_variable_defined);
   define_primitive("syntax_constant_defined?", is_constant_defined);
   define_primitive("syntax_scoped_constant_defined?", is_scoped_constant_defined);
-  define_primitive("syntax_class_variable_defined?", is_class_variable_defined);
+  define_primitive("syntax_class_variable_defined?", is_class_variable_defined, {Intrinsic::has_class_variable});
   define_primitive("syntax_method_defined?", is_method_defined);
   define_primitive("syntax_super_defined?", is_super_defined);
 }

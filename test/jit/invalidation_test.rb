@@ -63,3 +63,15 @@ test "an object is frozen after its writer was compiled" do
   assert_raises(FrozenError, &write)
   assert_raises(FrozenError, &append)
 end
+
+class Counted
+  def self.counted? = defined?(@@count)
+  def self.count = (@@count ||= 0) # rubocop:disable Style/ClassVars
+end
+
+test "a class variable is defined only until it is removed" do
+  assert_nil(warm_up { Counted.counted? })
+  assert_equal [0, "class variable"], (warm_up { [Counted.count, Counted.counted?] })
+  Counted.remove_class_variable(:@@count)
+  assert_equal [nil, 0], [Counted.counted?, Counted.count]
+end

@@ -116,3 +116,8 @@ test "an attribute's writer adds its variable" do
   assert_equal([%i[@right @left], 1, 2], warm_up { fill.call(klass.new) })
   assert_raises(FrozenError) { fill.call(klass.new.freeze) }
 end
+
+test "a Hash is told from all else, whatever its class" do
+  values = [{}, Class.new(Hash).new, {}.extend(Comparable), ENV, Set[], [], "", nil, 1, 1.5, :a, Object.new, Hash]
+  assert_equal [0, 1, 2], (warm_up { values.each_index.select { |index| values[index].is_a?(Hash) } })
+end

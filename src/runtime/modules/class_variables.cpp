@@ -58,7 +58,9 @@ ConstantCache* settle_class_variable(Cref* cref, Symbol name) {
   return is_plain && !ractors_exist ? cached_holder(cref->module, name) : nullptr;
 }
 
-bool has_class_variable(Module* module, Symbol name) { return find_holders(module, name).nearest != nullptr; }
+bool has_class_variable(Module* module, Symbol name) {
+  return recent_constant(module, name) || find_holders(module, name).nearest;
+}
 
 Value get_class_variable(Module* module, Symbol name) {
   Module* holder = TRY(find_only_holder(module, name));

@@ -3,6 +3,7 @@
 #include "jit/builder/variables.h"
 #include "runtime/calls/foreign_frame.h"
 #include "runtime/threads/ractor.h"
+#include "runtime/values/hash.h"
 
 namespace shinku::jit {
 
@@ -42,6 +43,10 @@ static Node* test_ancestry(Builder& b, Node* value, Node* ancestor, uint32_t cer
   if (known == classes.array) return b.test(has_type(value, types::array));
   uint32_t shape_id = known && known->is_class() ? settle_shape(b, value, certain_shape) : 0;
   if (shape_id != 0) return b.constant(Value::boolean(inherits(b, shape_id, known)));
+  if (known == classes.hash) {
+    auto* is_hash = +[](Value object) { return Value::boolean(object.is<Hash>()); };
+    return b.call_c(Op::call_reading, is_hash, {value}, types::boolean);
+  }
   auto* search = +[](Value object, Value module) {
     return module.is<Module>() ? Value::boolean(is_kind_of(object, module.as<Module>())) : Value::nil();
   };

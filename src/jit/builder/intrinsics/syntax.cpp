@@ -34,14 +34,25 @@ Node* intrinsics::splat_keywords(Builder& b, const BuiltinCall& call) {
                   [&] { return call_entry(b, call.method, call); });
 }
 
-Node* intrinsics::get_class_variable(Builder& b, const BuiltinCall& call) {
+// The table that has the variable for as long as the code lasts. Null if that is not known.
+static Hash* table_of_class_variable(Builder& b, const BuiltinCall& call) {
   if (!call.receiver->is_constant()) return nullptr;
   auto* cref = value_of(b.fixed_field(call.receiver, places::context_cref)).as<Cref>();
   ConstantCache* known = settle_class_variable(cref, symbol_in(call.arguments[0]));
   if (!known) return nullptr;
   b.record(StepKind::class_variables, {cref, symbol_in(call.arguments[0])});
   b.depend_on(known->watchpoint);
-  Node* table = b.constant(known->value.as<Module>()->class_variables.get());
+  return known->value.as<Module>()->class_variables;
+}
+
+Node* intrinsics::has_class_variable(Builder& b, const BuiltinCall& call) {
+  return table_of_class_variable(b, call) ? b.graph.boolean(true) : nullptr;
+}
+
+Node* intrinsics::get_class_variable(Builder& b, const BuiltinCall& call) {
+  Hash* known = table_of_class_variable(b, call);
+  if (!known) return nullptr;
+  Node* table = b.constant(known);
   claim_as_intended(b, table, call.arguments[0]);
   claim(b, table, Access::read);
   auto* find = +[](Hash* variables, Value name) { return variables->find_identical(name); };
