@@ -96,7 +96,8 @@ VALUE rb_filesystem_str_new(const char* bytes, long length) {
 VALUE rb_filesystem_str_new_cstr(const char* text) { return rb_filesystem_str_new(text, length_of(text)); }
 
 VALUE rb_enc_interned_str(const char* bytes, long length, rb_encoding* encoding) {
-  return deduplicate(make(bytes, length, id_of(encoding)));
+  String* known = bytes ? find_deduplicated({bytes, checked_size(length)}, id_of(encoding)) : nullptr;
+  return known ? known : deduplicate(make(bytes, length, id_of(encoding)));
 }
 VALUE rb_enc_interned_str_cstr(const char* text, rb_encoding* encoding) {
   return rb_enc_interned_str(text, length_of(text), encoding);

@@ -52,6 +52,10 @@ constexpr auto grids = [] {
   return all;
 }();
 
+int64_t cells_in(uint64_t run_bytes, size_t size_class) {
+  return int64_t(run_bytes * grids[size_class].reciprocal >> 32);
+}
+
 size_t used_bytes_of(const BlockInfo& info) { return grids[info.size_class].used_bytes; }
 
 // A swept run that waits its turn keeps this in its first cell, whose header stays that of a free cell.
@@ -198,7 +202,7 @@ void count_allocated(Mutator& mutator, int64_t cells, int64_t bytes) {
   auto [header, bytes, distance] = std::exchange(*run, {});
   waiting_runs[size_class] = distance == 0 ? nullptr : first + distance;
   free_runs[size_class] = {first + class_sizes[size_class], first + bytes};
-  count_allocated(*this_mutator, uint64_t{bytes} * grids[size_class].reciprocal >> 32, bytes);
+  count_allocated(*this_mutator, cells_in(bytes, size_class), bytes);
   return first;
 }
 
@@ -336,7 +340,7 @@ void count_external_bytes(size_t bytes) {
 void retire_runs(Mutator& mutator) {
   for (size_t size_class = 0; size_class < size_class_count; size_class++) {
     FreeRun& run = mutator.runs[size_class];
-    count_allocated(mutator, (run.next - run.end) / class_sizes[size_class], run.next - run.end);
+    count_allocated(mutator, -cells_in(run.end - run.next, size_class), run.next - run.end);
     run = {};
     mutator.waiting[size_class] = nullptr;
   }
@@ -372,7 +376,7 @@ Statistics statistics() {
   for (size_t size_class = 0; size_class < size_class_count; size_class++) {
     size_t unused = free_runs[size_class].end - free_runs[size_class].next;
     result.allocated_bytes -= unused;
-    result.allocated_cells -= unused / class_sizes[size_class];
+    result.allocated_cells -= cells_in(unused, size_class);
   }
   result.blocks_in_use = space.blocks_in_use;
   return result;

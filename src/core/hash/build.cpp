@@ -70,9 +70,9 @@ static Value replace(Mutable<Hash> self, ToHash other) {
   return self.value();
 }
 
-Hash* duplicate_hash(Hash* hash) {
+Hash* duplicate_hash(Hash* hash, size_t spare) {
   auto* copy = allocate_hash(class_of(hash)).as<Hash>();
-  copy->replace(hash);
+  copy->replace(hash, spare);
   copy_default(copy, hash);
   copy_ivars(hash, copy);
   return copy;
@@ -96,7 +96,11 @@ static Value update(Mutable<Hash> self, Rest others, Block* block) {
   return self.value();
 }
 
-static Value merge(Hash* self, Rest others, Block* block) { return update({{duplicate_hash(self)}}, others, block); }
+static Value merge(Hash* self, Rest others, Block* block) {
+  constexpr size_t most_spare = 16;  // Many more are likely to replace values.
+  auto* other = others.empty() ? nullptr : others[0].try_as<Hash>();
+  return update({{duplicate_hash(self, other ? std::min(other->size(), most_spare) : 0)}}, others, block);
+}
 
 static Value rehash(Hash* self) {
   TRY(check_not_iterating(self, "rehash during iteration"));

@@ -28,6 +28,6 @@ inline Hash* new_hash_like(Hash* model, size_t capacity = 0) {
 }
 
 // Of the same class, with the same default and instance variables.
-Hash* duplicate_hash(Hash* hash);
+Hash* duplicate_hash(Hash* hash, size_t spare = 0);
 
 }  // namespace shinku

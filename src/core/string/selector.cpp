@@ -34,7 +34,10 @@ Status parse_selector(String* text, bool may_negate, Selector& selector) {
   EncodingId encoding = text->encoding();
   bool is_bytewise = has_single_byte_chars(text);
   if (!is_bytewise && text->code_range() == CodeRange::broken) return raise_invalid_bytes(encoding);
-  auto peek = [&] { return is_bytewise ? CodePoint{uint8_t(rest[0]), 1} : first_code_point(rest, encoding).value; };
+  auto peek = [&, is_in_utf8 = is_utf8(encoding)] {
+    if (is_bytewise) return CodePoint{uint8_t(rest[0]), 1};
+    return is_in_utf8 ? first_valid_utf8(rest) : first_code_point(rest, encoding).value;
+  };
   auto take = [&] {
     CodePoint character = peek();
     rest.remove_prefix(character.bytes);

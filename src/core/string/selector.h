@@ -35,6 +35,11 @@ class CharSet {
   std::vector<Selector> selectors_;
 };
 
+inline CodePoint first_valid_utf8(std::string_view text) {
+  int length = utf8::length_from_lead(text[0]);
+  return {utf8::decode(text.data(), length), length};
+}
+
 // Calls visit(code, bytes) for each character. Raises at a broken one, unless every byte is a character.
 template <class Visit>
 [[gnu::always_inline]] inline Status for_each_code_point(String* string, Visit visit) {
@@ -52,10 +57,7 @@ template <class Visit>
       text.remove_prefix(1);
       continue;
     }
-    int length = utf8::length_from_lead(text[0]);
-    bool is_whole = is_valid_utf8 && size_t(length) <= text.size();
-    CodePoint character =
-        is_whole ? CodePoint{utf8::decode(text.data(), length), length} : TRY(first_code_point(text, encoding));
+    CodePoint character = is_valid_utf8 ? first_valid_utf8(text) : TRY(first_code_point(text, encoding));
     visit(character.code, text.substr(0, character.bytes));
     text.remove_prefix(character.bytes);
   }

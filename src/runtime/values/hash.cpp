@@ -183,9 +183,9 @@ void copy_items(const Table& from, Table& to) {
 }
 
 // For a table with no deleted entries, whose index then needs no rehashing.
-Table duplicated(const Table& old) {
+Table duplicated(const Table& old, size_t capacity) {
   ByteBuffer* index = Index::allocate(Index(old.index).item_capacity());
-  Table table{new_value_buffer_to_fill(old.bound * words_per_item, old.bound * words_per_item), index, 0, old.bound};
+  Table table{new_value_buffer_to_fill(capacity * words_per_item, old.bound * words_per_item), index, 0, old.bound};
   std::copy_n(old.index->bytes(), index->capacity, index->bytes());
   std::copy_n(old.items(), old.bound, table.items());
   return table;
@@ -608,16 +608,18 @@ void Hash::reserve(size_t size) {
   if (size > fields_of(this).capacity() && iterations == 0) grow(this, std::min(size, largest_capacity));
 }
 
-void Hash::replace(Hash* other) {
+void Hash::replace(Hash* other, size_t spare) {
   claim(this, Access::write);
   size_t count = other->size();
   set_flag(by_identity_flag, other->has(by_identity_flag));
   if (count == 0) return clear();
   Table source = table_of(other);
-  if (!is_runtime_table(other) && source.index && source.bound == count && count > source.capacity() / 4) {
-    return adopt(this, duplicated(source));
-  }
-  Table table = new_table(count);
+  size_t capacity = count + spare;
+  bool does_index_fit =
+      source.index && count > source.capacity() / 4 && capacity <= Index(source.index).item_capacity();
+  if (does_index_fit && source.bound == count && !is_runtime_table(other))
+    return adopt(this, duplicated(source, capacity));
+  Table table = new_table(capacity);
   copy_items(source, table);
   adopt(this, table);
 }

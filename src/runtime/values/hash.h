@@ -74,8 +74,8 @@ struct Hash : CellOf<CellType::hash, Basic> {
 
   void clear();
   void reserve(size_t size);
-  // Takes the other's entries and comparison, but not its default.
-  void replace(Hash* other);
+  // Takes the other's entries and comparison, but not its default. It leaves room for so many more.
+  void replace(Hash* other, size_t spare = 0);
   void begin_iteration() { count_iteration(1); }
   void end_iteration() { count_iteration(-1); }
 

@@ -93,6 +93,8 @@ String* new_char_at(String* string, size_t byte_offset);
 Value allocate_string(Module* klass);
 // The one frozen String of this text, as String#-@ gives it.
 String* deduplicate(String* string);
+// The one that it would give, or null if it has none yet.
+String* find_deduplicated(std::string_view bytes, EncodingId encoding);
 // Raises unless a String can be this long.
 Status check_string_size(size_t size);
 // The same for one that is about to grow to this size. It asks the heap only if the String lacks the room.

@@ -9,7 +9,7 @@
 #include "heap/outside.h"
 #include "runtime/objects/shape.h"
 #include "runtime/threads/thread_state.h"
-#include "runtime/values/hash.h"
+#include "runtime/values/hash_key.h"
 #include "runtime/values/string.h"
 
 namespace shinku {
@@ -26,7 +26,15 @@ struct Identity {
   PoolEntry entry;
 };
 
+// A key for text that is in no String yet.
+struct PoolKey {
+  std::string_view bytes;
+  EncodingId encoding;
+  uint32_t hash = static_cast<uint32_t>(hash_text(bytes));
+};
+
 struct EntryHash {
+  size_t operator()(const PoolKey& key) const { return key.hash; }
   size_t operator()(const PoolEntry& entry) const { return entry.hash; }
   size_t operator()(const Identity& key) const { return key.entry.hash; }
 };
@@ -35,17 +43,20 @@ struct EntryEquality {
   using is_transparent = void;
 
   bool operator()(const PoolEntry& left, const PoolEntry& right) const {
-    return left.hash == right.hash && left.string->encoding() == right.string->encoding() &&
-           left.string->bytes() == right.string->bytes();
+    return (*this)(left, PoolKey{right.string->bytes(), right.string->encoding(), right.hash});
+  }
+  [[gnu::always_inline]] bool operator()(const PoolEntry& entry, const PoolKey& key) const {
+    return entry.hash == key.hash && entry.string->encoding() == key.encoding &&
+           same_bytes(entry.string->bytes(), key.bytes);
   }
   bool operator()(const PoolEntry& entry, const Identity& key) const { return entry.string == key.entry.string; }
 };
 
 class StringPool {
  public:
-  String* find(String* text, uint32_t hash) {
+  String* find(const PoolKey& text) {
     auto lock = lock_if_parallel();
-    auto found = entries_.find(PoolEntry{text, hash});
+    auto found = entries_.find(text);
     return found == entries_.end() ? nullptr : found->string;
   }
 
@@ -101,9 +112,11 @@ StringPool& pool() {
 
 }  // namespace
 
+String* find_deduplicated(std::string_view bytes, EncodingId encoding) { return pool().find({bytes, encoding}); }
+
 String* deduplicate(String* string) {
-  auto hash = static_cast<uint32_t>(hash_bytes(string->bytes()));
-  if (String* found = pool().find(string, hash)) return found;
+  PoolKey text{string->bytes(), string->encoding()};
+  if (String* found = pool().find(text)) return found;
   if (string->shape_id != (shapes::string | 1)) {
     // Shared bytes could keep a far larger buffer alive.
     std::string_view bytes = string->bytes();
@@ -112,7 +125,7 @@ String* deduplicate(String* string) {
     string->freeze();
   }
 
-  return pool().add(string, hash);
+  return pool().add(string, text.hash);
 }
 
 }  // namespace shinku
