@@ -1,14 +1,16 @@
 // Waiting for a word to change. Waking a sleeping thread takes far longer than most waits, so these spin first.
 #pragma once
 
-#include <sched.h>
-
 #include <atomic>
 #include <chrono>
 
 #include "heap/processor.h"
 
 namespace shinku {
+
+// False while the processors are crowded, when the caller should sleep instead. A yield then gives another program a
+// whole time slice, whereas a sleeper runs as soon as it is woken.
+bool try_yielding_processor();
 
 // False if the condition still fails after some tens of microseconds. Whoever is to make it hold may be waiting for
 // this very processor.
@@ -20,8 +22,8 @@ bool spin_until(Condition holds) {
     if (holds()) return true;
     processor::pause();
   }
-  for (auto end = std::chrono::steady_clock::now() + longest; !holds(); sched_yield()) {
-    if (std::chrono::steady_clock::now() >= end) return false;
+  for (auto end = std::chrono::steady_clock::now() + longest; !holds();) {
+    if (std::chrono::steady_clock::now() >= end || !try_yielding_processor()) return holds();
   }
   return true;
 }

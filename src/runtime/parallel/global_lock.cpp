@@ -4,11 +4,10 @@
 // the lock.
 #include "runtime/parallel/global_lock.h"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "heap/processor.h"
+#include "heap/waiting.h"
 #include "runtime/parallel/thread_statistics.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
@@ -102,7 +101,7 @@ bool spin_for_lock(Deadline duration, GivesUp gives_up) {
       next_ask = now + ask_interval;
       ask_interval = std::min(ask_interval * 2, longest_ask_interval);
     }
-    if (now - start >= spin_before_yielding) sched_yield();
+    if (now - start >= spin_before_yielding) try_yielding_processor();
     for (int spin = 0; spin < 4; spin++) processor::pause();
     now = monotonic_now();
   }

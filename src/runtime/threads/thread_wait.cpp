@@ -187,7 +187,7 @@ int poll_until(pollfd* entries, size_t count, Deadline deadline) {
   // Each try is a system call, so it gives way after each: the other end may be waiting for this processor.
   auto is_over = [&] {
     if ((result = ::poll(entries, count, 0)) != 0 || monotonic_now() >= deadline) return true;
-    sched_yield();
+    try_yielding_processor();
     return false;
   };
   spin_or_sleep(is_over, [&] {
