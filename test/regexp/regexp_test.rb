@@ -44,6 +44,13 @@ test "MatchData gives groups by number and name, and positions in characters and
   assert_raises(IndexError, "undefined group name reference: other") { match[:other] }
 end
 
+test "MatchData counts the characters before groups that lie far into the text" do
+  match = /(?<=(é))(ü+)(x)?(?=(.ß))/.match("#{"é" * 200}üü-ß")
+  expected = [[200, 202], [199, 200], [200, 202], [nil, nil], [202, 204]]
+  2.times { assert_equal expected, Array.new(5) { match.offset(_1) } }
+  assert_equal [199, 204, [400, 404]], [match.dup.begin(1), match.dup.end(4), match.byteoffset(0)]
+end
+
 test "MatchData keeps the text that it matched" do
   text = +"abc"
   match = /b/.match(text)

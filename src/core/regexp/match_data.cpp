@@ -1,5 +1,8 @@
 // MatchData: the groups of a match, by number and by name.
 #include <algorithm>
+#include <atomic>
+#include <utility>
+#include <vector>
 
 #include "core/array/array.h"
 #include "core/numeric/coercion.h"
@@ -94,21 +97,50 @@ Value values_at(Match self, Rest selectors) {
 
 enum class Measure : uint8_t { characters, bytes };
 
-template <Measure In>
-Value position(MatchData* match, int64_t offset) {
-  if (offset < 0) return Value::nil();
-  return Value::fixnum(In == Measure::bytes ? offset : int64_t(char_index_of(match->subject, offset)));
+// Converts all the offsets in one pass over the subject.
+Span* count_char_spans(MatchData* match) {
+  ByteBuffer* storage = new_byte_buffer(spans_of(match).size_bytes());
+  auto* counted = reinterpret_cast<Span*>(storage->bytes());
+  std::ranges::copy(spans_of(match), counted);
+  std::vector<int64_t*> ends;
+  ends.reserve(size_t{2} * match->span_count);
+  for (Span& span : std::span(counted, match->span_count)) {
+    if (span.begin >= 0) ends.insert(ends.end(), {&span.begin, &span.end});
+  }
+  std::ranges::sort(ends, {}, [](const int64_t* offset) { return *offset; });
+  String* subject = match->subject;
+  int64_t passed = 0;
+  size_t chars = 0;
+  for (int64_t* offset : ends) {
+    chars += count_chars(subject->bytes().substr(passed, *offset - passed), subject->encoding(), subject->code_range());
+    passed = std::exchange(*offset, int64_t(chars));
+  }
+  heap::write_barrier(match, Value(storage).bits());
+  std::atomic_ref(match->char_spans).store(counted, std::memory_order_release);
+  return counted;
 }
+
+template <Measure In>
+Span span_in(MatchData* match, size_t index) {
+  constexpr int64_t longest_recounted = 128;
+  Span span = match->spans[index];
+  if (In == Measure::bytes || span.begin < 0 || has_single_byte_chars(match->subject)) return span;
+  if (Span* counted = std::atomic_ref(match->char_spans).load(std::memory_order_acquire)) return counted[index];
+  if (span.end > longest_recounted) return count_char_spans(match)[index];
+  return {int64_t(char_index_of(match->subject, span.begin)), int64_t(char_index_of(match->subject, span.end))};
+}
+
+Value position(int64_t offset) { return offset < 0 ? Value::nil() : Value::fixnum(offset); }
 
 template <Measure In, int64_t Span::*End>
 Value end_of_group(Match self, Value reference) {
-  return position<In>(self, self->spans[TRY(self->resolve_group(reference))].*End);
+  return position(span_in<In>(self, TRY(self->resolve_group(reference))).*End);
 }
 
 template <Measure In>
 Value offsets(Match self, Value reference) {
-  Span span = self->spans[TRY(self->resolve_group(reference))];
-  return array_of(position<In>(self, span.begin), position<In>(self, span.end));
+  Span span = span_in<In>(self, TRY(self->resolve_group(reference)));
+  return array_of(position(span.begin), position(span.end));
 }
 
 Value match(Match self, Value reference) { return self->group(TRY(self->resolve_group(reference))); }
@@ -193,6 +225,7 @@ Value initialize_copy(Mutable<MatchData> self, Match original) {
   heap::write_barrier(self, Value(storage).bits());
   self->spans = reinterpret_cast<Span*>(storage->bytes());
   self->span_count = original->span_count;
+  self->char_spans = nullptr;
   self->matcher.set(self, original->matcher);
   self->subject.set(self, original->subject);
   return self.value();
@@ -211,6 +244,7 @@ void MatchData::trace(Tracer& tracer) {
   tracer.visit(subject);
   tracer.visit(matcher);
   tracer.visit_interior(described_begins);
+  tracer.visit_interior(char_spans);
   if (spans != reinterpret_cast<Span*>(this + 1)) tracer.visit_interior(spans);
 }
 

@@ -33,6 +33,8 @@ struct MatchData : PublicNative<MatchData, CellType::match> {
   int64_t* described_begins;
   int64_t* described_ends;
   regexp::Span* spans;  // They follow in this cell, or are in a ByteBuffer.
+  // The same in characters, in a ByteBuffer, once they have been counted. Threads may race to set it.
+  regexp::Span* char_spans;
 
   // nil for a group that took no part or does not exist.
   Value group(size_t index);
