@@ -1,9 +1,11 @@
 // Changing the case of text, as String#upcase and its relatives do.
-#include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "text/ascii.h"
 #include "text/transcode.h"
 #include "text/unicode.h"
+#include "text/utf8.h"
 
 namespace shinku {
 namespace {
@@ -34,10 +36,12 @@ CaseMapping swap_title_case(uint32_t code) {
   return parts;
 }
 
+Case usual_target(CaseChange change) {
+  return change == CaseChange::upcase ? Case::upper : change == CaseChange::fold ? Case::fold : Case::lower;
+}
+
 CaseMapping change_char(uint32_t code, CaseChange change, bool is_first, CaseRules rules) {
-  Case target = Case::lower;
-  if (change == CaseChange::upcase) target = Case::upper;
-  if (change == CaseChange::fold) target = Case::fold;
+  Case target = usual_target(change);
   if (change == CaseChange::capitalize && is_first) target = Case::title;
   if (change == CaseChange::swapcase) {
     CaseMapping same{{code}};
@@ -64,17 +68,27 @@ char change_ascii(char letter, CaseChange change, bool is_first) {
   return char(raises ? ascii::to_upper(letter) : ascii::to_lower(letter));
 }
 
-// Appends nothing unless the encoding has every character.
-bool append_mapping(const CaseMapping& mapping, EncodingId id, std::string& out) {
-  char bytes[3 * max_char_bytes];
+constexpr int max_mapping_bytes = 3 * max_char_bytes;
+
+// Returns the number of bytes written, or 0 unless the encoding has every character.
+int write_mapping(const CaseMapping& mapping, EncodingId id, char* out) {
   int length = 0;
   for (uint32_t code : mapping) {
     std::optional<uint32_t> native = from_unicode(code, id);
-    if (!native) return false;
-    length += encode_char(*native, id, bytes + length);
+    if (!native) return 0;
+    length += encode_char(*native, id, out + length);
   }
-  out.append(bytes, length);
-  return true;
+  return length;
+}
+
+// Returns the number of bytes written.
+int write_changed(std::string_view bytes, EncodingId id, CaseChange change, bool is_first, CaseRules rules, char* out) {
+  uint32_t native = decode_char(bytes.data(), int(bytes.size()), id);
+  std::optional<uint32_t> code = rules == CaseRules::ascii && native >= 0x80 ? std::nullopt : to_unicode(native, id);
+  // A code page has no combining dot to keep.
+  if (code == dotted_capital_i && !is_unicode(id)) rules = CaseRules::turkic;
+  int length = code ? write_mapping(change_char(*code, change, is_first, rules), id, out) : 0;
+  return length > 0 ? length : int(bytes.copy(out, bytes.size()));
 }
 
 }  // namespace
@@ -85,24 +99,32 @@ bool change_case(std::string_view text, EncodingId id, CaseChange change, CaseRu
   if (rules == CaseRules::turkic && !has_turkic_letters) rules = CaseRules::full;
   bool bytewise = rules == CaseRules::ascii && (is_utf8(id) || is_single_byte(id));
   bool plain_ascii = rules != CaseRules::turkic && is_ascii_compatible(id);
+  // Then one table decides each character after the first.
+  bool is_lookup = id == EncodingId::utf_8 && rules == CaseRules::full && change != CaseChange::swapcase;
+  Case target = usual_target(change);
   out.reserve(out.size() + text.size());
   const char* end = text.data() + text.size();
+  char chunk[256];
+  char* to = chunk;
   for (const char* at = text.data(); at < end;) {
+    if (std::end(chunk) - to < max_mapping_bytes) out.append(chunk, std::exchange(to, chunk) - chunk);
     bool is_first = at == text.data();
     if (bytewise || (plain_ascii && uint8_t(*at) < 0x80)) {
-      out += change_ascii(*at++, change, is_first);
+      *to++ = change_ascii(*at++, change, is_first);
       continue;
     }
-    CharLength length = precise_char_length(at, end, id);
+    CharLength length = is_lookup ? utf8::measure(at, end) : precise_char_length(at, end, id);
     if (!length.is_valid()) return false;
-    uint32_t native = decode_char(at, length.bytes, id);
-    std::optional<uint32_t> code = rules == CaseRules::ascii && native >= 0x80 ? std::nullopt : to_unicode(native, id);
-    // A code page has no combining dot to keep.
-    CaseRules own_rules = code == dotted_capital_i && !is_unicode(id) ? CaseRules::turkic : rules;
-    if (!code || !append_mapping(change_char(*code, change, is_first, own_rules), id, out))
-      out.append(at, length.bytes);
+    if (!is_lookup || is_first) {
+      to += write_changed({at, length.bytes}, id, change, is_first, rules, to);
+    } else if (const CaseMapping* mapping = unicode::find_case_mapping(utf8::decode(at, length.bytes), target)) {
+      for (uint32_t code : *mapping) to += utf8::encode(code, to);
+    } else {
+      for (int index = 0; index < length.bytes; index++) *to++ = at[index];
+    }
     at += length.bytes;
   }
+  out.append(chunk, to - chunk);
   return true;
 }
 

@@ -2,6 +2,8 @@
 #include "text/unicode.h"
 
 #include <algorithm>
+#include <bit>
+#include <vector>
 
 #include "text/ascii.h"
 #include "text/unicode_tables.h"
@@ -20,6 +22,41 @@ CodeIntervals intervals_in(tables::Slice slice) { return {tables::intervals + sl
 
 std::string_view name_of(const tables::Property& property) {
   return {tables::property_names + property.name.start, property.name.count};
+}
+
+// Finds a code's entry without a search.
+class CaseIndex {
+ public:
+  explicit CaseIndex(Case target) : entries_(case_entries(target)), blocks_(entries_.back().code / block_size + 1) {
+    for (size_t index = entries_.size(); index-- > 0;) {
+      Block& block = blocks_[entries_[index].code / block_size];
+      block.present |= bit_of(entries_[index].code);
+      block.first = index;
+    }
+  }
+
+  [[nodiscard]] const CaseMapping* find(uint32_t code) const {
+    Block block = code / block_size < blocks_.size() ? blocks_[code / block_size] : Block{};
+    if ((block.present & bit_of(code)) == 0) return nullptr;
+    return &entries_[block.first + std::popcount(block.present & (bit_of(code) - 1))].mapping;
+  }
+
+ private:
+  struct Block {
+    uint32_t present;  // A bit for each code that has an entry.
+    uint32_t first;    // The index of the first of those entries.
+  };
+  static constexpr uint32_t block_size = 32;
+  static uint32_t bit_of(uint32_t code) { return 1U << code % block_size; }
+
+  std::span<const CaseEntry> entries_;
+  std::vector<Block> blocks_;
+};
+
+template <Case Target>
+const CaseMapping* look_up_case(uint32_t code) {
+  static const auto* index = new CaseIndex(Target);
+  return index->find(code);
 }
 
 }  // namespace
@@ -44,13 +81,22 @@ std::span<const CaseEntry> case_entries(Case target) {
   return {tables::case_entries + slice.start, slice.count};
 }
 
+const CaseMapping* find_case_mapping(uint32_t code, Case target) {
+  switch (target) {
+    case Case::lower: return look_up_case<Case::lower>(code);
+    case Case::upper: return look_up_case<Case::upper>(code);
+    case Case::title: return look_up_case<Case::title>(code);
+    case Case::fold: break;
+  }
+  return look_up_case<Case::fold>(code);
+}
+
 CaseMapping map_case(uint32_t code, Case target) {
   if (code < 0x80) {
     return {{target == Case::upper || target == Case::title ? ascii::to_upper(code) : ascii::to_lower(code)}};
   }
-  auto entries = case_entries(target);
-  auto found = std::partition_point(entries.begin(), entries.end(), [=](auto& item) { return item.code < code; });
-  return found != entries.end() && found->code == code ? found->mapping : CaseMapping{{code}};
+  const CaseMapping* mapping = find_case_mapping(code, target);
+  return mapping ? *mapping : CaseMapping{{code}};
 }
 
 }  // namespace unicode

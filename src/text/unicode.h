@@ -56,6 +56,8 @@ struct CaseEntry {
 };
 enum class Case : uint8_t { lower, upper, title, fold };
 
+// Null if the character stays as it is. It must not be ASCII.
+const CaseMapping* find_case_mapping(uint32_t code, Case);
 CaseMapping map_case(uint32_t code, Case);
 std::span<const CaseEntry> case_entries(Case);  // Every character that changes, ascending.
 

@@ -29,6 +29,15 @@ test "a substring is found among near misses" do
   refute ("abxc" * 500).include?("abbc")
 end
 
+test "case changes that alter a text's size are right at any length" do
+  [1, 41, 42, 43, 300].each do |count|
+    assert_equal "AΪ́SS日\u{1E921}\u{10FFFF}".unicode_normalize(:nfd) * count,
+                 ("aΐß日\u{1E943}\u{10FFFF}" * count).upcase.unicode_normalize(:nfd)
+    assert_equal "kя" * count, ("\u212AЯ" * count).downcase
+    assert_equal ("SSÉ" * count).encode("UTF-16LE"), ("ßé" * count).encode("UTF-16LE").upcase
+  end
+end
+
 test "ASCII is mapped and converted at any length" do
   (1..40).map { "@AZ[`az{".chars.cycle.first(it).join }.each do |text|
     assert_equal [text.tr("az", "AZ"), text.tr("AZ", "az")], [text.upcase, text.downcase]
