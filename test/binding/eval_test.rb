@@ -22,6 +22,15 @@ test "new variables stay in the binding, and not in its copies" do
   assert_raises(NameError) { copy.local_variable_get(:added) }
 end
 
+test "bindings that add the same names keep their own values" do
+  names = Array.new(300) { :"added#{it}" }
+  scopes = Array.new(3) { |step| scope_with(0).tap { |scope| names.each { scope.local_variable_set(it, [it, step]) } } }
+  scopes.each_with_index do |scope, step|
+    assert_equal(names.map { [it, step] }, names.map { scope.local_variable_get(it) })
+    assert_equal [[:added7, step], 301], [scope.eval("added7"), scope.local_variables.size]
+  end
+end
+
 test "an eval is placed at its caller unless it is given a place" do
   assert_equal "(eval at #{__FILE__}:#{__LINE__})", binding.eval("__FILE__")
   assert_equal ["given.rb", 7], binding.eval("[__FILE__, __LINE__]", "given.rb", 7)

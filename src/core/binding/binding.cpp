@@ -6,6 +6,7 @@
 #include "loader/pipeline.h"
 #include "runtime/calls/block.h"
 #include "runtime/calls/builtin.h"
+#include "runtime/objects/recent_cells.h"
 #include "runtime/threads/shareable.h"
 #include "runtime/values/array.h"
 #include "runtime/values/hash.h"
@@ -52,11 +53,16 @@ struct Variable {
   size_t slot = 0;
 };
 
+const LocalImage* find_local(Function* function, Symbol name) {
+  for (const LocalImage& local : function->image->locals) {
+    if (function->unit->symbol(local.name) == name) return &local;
+  }
+  return nullptr;
+}
+
 Variable find_variable(Binding* binding, Symbol name) {
   for (Env* env = binding->env; is_in_sight(env); env = env->parent) {
-    for (const LocalImage& local : env->function->image->locals) {
-      if (env->function->unit->symbol(local.name) == name) return {env, local.index};
-    }
+    if (const LocalImage* local = find_local(env->function, name)) return {env, local->index};
   }
   return {};
 }
@@ -70,10 +76,18 @@ Result<LookupName> variable_name(Binding* binding, Value given) {
 }
 
 // A keyword parameter can have any name, even that of a reserved word.
-Result<Variable> add_variable(Binding* binding, Symbol name) {
+Result<Function*> block_declaring(Symbol name, String* path) {
+  static constinit RecentCells<Function, 128> recent;  // Templates set the same few names on each new Binding.
+  Function* known = recent.at(name.id);
+  if (known && find_local(known, name)) return known;
   String* source = format_message({"proc { |", name, ":| binding }"});
-  Unit* unit = TRY(compile_source(source, binding->path, {.encoding = source->encoding()})).unit;
-  binding->env.set(binding, new_env(unit->function(1), binding->env));
+  Unit* unit = TRY(compile_source(source, path, {.encoding = source->encoding()})).unit;
+  return recent.keep(name.id, unit->function(1));
+}
+
+Result<Variable> add_variable(Binding* binding, Symbol name) {
+  Function* scope = TRY(block_declaring(name, binding->path));
+  binding->env.set(binding, new_env(scope, binding->env));
   return find_variable(binding, name);
 }
 
