@@ -66,6 +66,7 @@ void allocate_classes() {
 
 void link_classes() {
   classes.basic_object->allocator = allocate_object;
+  classes.class_class->depth = 3;  // The metaclasses of its superclasses descend from it before it is linked.
   for (const BuiltinClass& each : builtin_classes) {
     if (each.superclass) initialize_class(classes.*each.member, classes.*each.superclass);
   }

@@ -81,6 +81,17 @@ test "only an ordinary class can be inherited from" do
   assert_raises(TypeError) { Class.allocate.new }
 end
 
+test "a class is below exactly the classes among its ancestors" do
+  late = Class.allocate.tap(&:singleton_class).tap { it.send(:initialize, IOError) }
+  plain = [BasicObject, Object, Module, Class, Integer, IOError, EOFError, Class.new(EOFError).dup, Class.new(late),
+           late]
+  all = plain + plain.map(&:singleton_class) + plain.map { it.singleton_class.singleton_class }
+  all.product(all) do |lower, upper|
+    assert_equal lower.ancestors.include?(upper), (lower <= upper) == true
+    assert_equal lower.singleton_class.ancestors.include?(upper), lower.is_a?(upper)
+  end
+end
+
 test "mixins take their place among the ancestors, and cycles are refused" do
   first, second, third = Array.new(3) { Module.new }
   klass = Class.new.include(first, second).prepend(third)

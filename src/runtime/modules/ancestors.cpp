@@ -91,10 +91,10 @@ bool include_module(Module* target, Module* module) { return mix_in(target, modu
 bool prepend_module(Module* target, Module* module) { return mix_in(target, module, Side::before); }
 
 bool has_ancestor(Module* module, Module* ancestor) {
-  bool is_class = ancestor->is_class();
+  if (ancestor->is_class()) return module && descends_from(module, ancestor);
   for (; module; module = module->superclass) {
     if (module == ancestor) return true;
-    if (is_class || !module->chain) continue;
+    if (!module->chain) continue;
     if (position_in(module->chain->elements(), ancestor) < module->chain->size()) return true;
   }
   return false;

@@ -21,6 +21,7 @@ static void link_to_superclass(Module* klass, Module* superclass) {
   klass->set_flag(Module::initialized_flag);
   if (!superclass) return;
   klass->superclass.set(klass, superclass);
+  klass->depth = superclass->depth + 1;
   add_dependent(superclass, klass);
 }
 

@@ -40,6 +40,7 @@ struct Module : Object {
   uint8_t instance_slots;
   CellType instance_type;
   uint16_t reserved_slots;  // Inline slots that instances need beyond what the methods assign.
+  uint32_t depth;           // How many superclasses it has.
 
   [[nodiscard]] bool is_class() const { return has(class_flag); }
   [[nodiscard]] bool is_singleton() const { return has(singleton_flag); }
@@ -80,6 +81,11 @@ bool prepend_module(Module* target, Module* module);
 
 // Whether ancestor is module or one of its ancestors.
 bool has_ancestor(Module* module, Module* ancestor);
+// The same for an ancestor that is a class.
+inline bool descends_from(Module* module, Module* klass) {
+  while (module->depth > klass->depth) module = module->superclass;
+  return module == klass;
+}
 inline bool is_kind_of(Value value, Module* module) { return has_ancestor(dispatch_class_of(value), module); }
 Array* ancestors_of(Module* module);  // A new Array.
 // Direct subclasses, singleton classes among them, and the modules whose chain has this one. A new Array.

@@ -50,7 +50,10 @@ static Node* test_ancestry(Builder& b, Node* value, Node* ancestor, uint32_t cer
   auto* search = +[](Value object, Value module) {
     return module.is<Module>() ? Value::boolean(is_kind_of(object, module.as<Module>())) : Value::nil();
   };
+  auto* climb =
+      +[](Value object, Module* klass) { return Value::boolean(descends_from(dispatch_class_of(object), klass)); };
   Case generally = [&] {
+    if (known && known->is_class()) return b.call_c(Op::call_reading, climb, {value, ancestor}, types::boolean);
     Node* answer =
         b.call_c(Op::call_reading, search, {value, ancestor}, types::boolean | (known ? types::none : types::nil));
     b.require(!has_type(answer, types::nil));
