@@ -84,9 +84,14 @@ int write_mapping(const CaseMapping& mapping, EncodingId id, char* out) {
 // Returns the number of bytes written.
 int write_changed(std::string_view bytes, EncodingId id, CaseChange change, bool is_first, CaseRules rules, char* out) {
   uint32_t native = decode_char(bytes.data(), int(bytes.size()), id);
+  if (is_unicode(id) && rules != CaseRules::ascii) {
+    int length = 0;
+    for (uint32_t code : change_char(native, change, is_first, rules)) length += encode_char(code, id, out + length);
+    return length;
+  }
   std::optional<uint32_t> code = rules == CaseRules::ascii && native >= 0x80 ? std::nullopt : to_unicode(native, id);
   // A code page has no combining dot to keep.
-  if (code == dotted_capital_i && !is_unicode(id)) rules = CaseRules::turkic;
+  if (code == dotted_capital_i) rules = CaseRules::turkic;
   int length = code ? write_mapping(change_char(*code, change, is_first, rules), id, out) : 0;
   return length > 0 ? length : int(bytes.copy(out, bytes.size()));
 }

@@ -95,8 +95,8 @@ CaseMapping map_case(uint32_t code, Case target) {
   if (code < 0x80) {
     return {{target == Case::upper || target == Case::title ? ascii::to_upper(code) : ascii::to_lower(code)}};
   }
-  const CaseMapping* mapping = find_case_mapping(code, target);
-  return mapping ? *mapping : CaseMapping{{code}};
+  if (const CaseMapping* mapping = find_case_mapping(code, target)) return *mapping;
+  return {{code}};
 }
 
 }  // namespace unicode

@@ -43,7 +43,8 @@ std::optional<CodeIntervals> find_property(std::string_view name);
 
 // What one character becomes in another case.
 struct CaseMapping {
-  uint32_t codes[3];  // Zero after the last.
+  // Zero after the last, which is at most the third. GCC would return 12 bytes through the stack, with a stall.
+  uint32_t codes[4];
 
   [[nodiscard]] int size() const { return codes[2] ? 3 : codes[1] ? 2 : 1; }
   [[nodiscard]] const uint32_t* begin() const { return codes; }

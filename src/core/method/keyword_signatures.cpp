@@ -83,8 +83,9 @@ Array* keyword_signature_of(const Method* method) {
   Module* owner = method->is_core() ? method->defined_in.get() : nullptr;
   if (owner && owner->is_singleton()) owner = owner->attached->try_as<Module>();
   if (!owner) return nullptr;
+  std::string_view name = text_of(method->original_name);
   const Signature* found = std::ranges::find_if(signatures, [&](const Signature& row) {
-    return row.name == text_of(method->original_name) && row.owner == format_message({owner})->bytes();
+    return row.name == name && row.owner == format_message({owner})->bytes();
   });
   if (found == std::end(signatures)) return nullptr;
   Array* list = new_array();
