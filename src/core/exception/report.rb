@@ -42,10 +42,18 @@ class Thread
     raise ArgumentError, "unknown keyword: #{unknown.keys[0].inspect}" unless unknown.empty?
     raise LocalJumpError, "no block given" unless defined?(yield)
 
-    locations = Primitive.caller_locations(1, nil)
-    locations = Primitive.kind_of?(start, Range) ? locations[start] : locations[start, length || locations.size]
-    locations&.each(&)
-    nil
+    if length || !Primitive.kind_of?(start, Integer) || start < 0
+      locations = Primitive.caller_locations(1, nil)
+      (Primitive.kind_of?(start, Range) ? locations[start] : locations[start, length || locations.size])&.each(&)
+      return
+    end
+
+    # Most callers stop at one of the first few.
+    count = 8
+    while Primitive.caller_locations(start + 1, count)&.each(&)&.size == count
+      start += count
+      count *= 8
+    end
   end
 end
 
