@@ -57,8 +57,9 @@ class Distinct {
   Status add_all(Array* array) {
     for (size_t index = 0; index < array->size(); index++) {
       Value element = array->at(index);
+      if (!element.is_cell() && index > 0 && element == array->at(index - 1)) continue;
       if (table_) reserve_for_elements(table_, index, array->size());
-      if (element.is_cell() || index == 0 || element != array->at(index - 1)) TRY(add(element));
+      TRY(add(element));
     }
     return success;
   }
