@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 # Turns the project's documentation into HTML, XML, a feed and YAML, and reads those back.
+gem "rdoc", "~> 7.0" # The bundled one. A later one may be installed too, and its formatters take other arguments.
 require "json"
 require "rdoc"
 require "rexml/document"
