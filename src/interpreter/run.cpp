@@ -110,7 +110,6 @@ static LoopOutcome take_back_edge(Frame* frame) {
   for (; word < end; word++) {
     if (heap::contains(*word) && *word != at.pc && *word != at.sites) *word = nullptr;
   }
-  heap::clear_dead_stack();
 }
 
 static DispatchTables tables;
@@ -227,6 +226,8 @@ leaving:
 
 looping : {
   if (at.frame()->function->walks_objects()) wipe_native_frame(at, __builtin_frame_address(0), __builtin_dwarf_cfa());
+  // Compiled code may finish the loop beneath new frames, which would keep what a block left there in an earlier pass.
+  heap::clear_dead_stack();
   LoopOutcome outcome = take_back_edge(at.published());
   if (outcome.kind == LoopOutcome::Kind::go_on) goto reload;
   if (outcome.kind == LoopOutcome::Kind::unwinding) goto unwinding;
