@@ -82,11 +82,10 @@ test "a loop that calls nothing sees a flag, a method and an interrupt" do
     def go_on? = true
   end
   first, second = Array.new(2) { klass.new }
-  threads = [Thread.new { nil until first.stopped }, Thread.new { nil while second.go_on? }, Thread.new {
-    loop {
-      nil
-    }
-  }]
+  started = Queue.new
+  loops = [-> { nil until first.stopped }, -> { nil while second.go_on? }, -> { loop { nil } }]
+  threads = loops.map { |body| Thread.new { (started << true) && body.call } }
+  threads.each { started.pop }
   sleep 0.1
   assert_match __FILE__, threads[0].backtrace.first
   first.stopped = true
