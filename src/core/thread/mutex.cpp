@@ -24,8 +24,16 @@ void Mutex::trace(Tracer& tracer) {
 bool Mutex::try_lock() {
   if (is_locked()) return false;
   owner.set(this, current_fiber());
-  current_thread()->held_mutex_count++;
+  nesting.note_locked(++current_thread()->held_mutex_count);
   return true;
+}
+
+bool Mutex::try_lock_in_turn() {
+  if (is_locked()) return false;
+  nesting.enter_group();
+  if (try_lock()) return true;
+  lock_groups::leave();
+  return false;
 }
 
 // Those that fibers wait for. A thread notices by itself that an owner has died, but a fiber has to be told.
@@ -58,7 +66,7 @@ Status Mutex::release_for_fibers() {
 
 Status Mutex::lock() {
   if (current_thread()->in_trap) return raise(classes.thread_error, "can't be called from trap context");
-  while (!try_lock()) {
+  while (!try_lock_in_turn()) {
     if (is_owned()) return raise(classes.thread_error, "deadlock; recursive locking");
     if (owner->thread == current_thread() && !current_scheduler()) {
       return raise(classes.thread_error, "deadlock; lock already owned by another fiber belonging to the same thread");
@@ -74,7 +82,7 @@ Status Mutex::unlock() {
                  is_locked() ? "locked by another thread/fiber" : "not locked");
   }
   owner.set(this, nullptr);
-  current_thread()->held_mutex_count--;
+  nesting.note_unlocked(--current_thread()->held_mutex_count);
   if (waiting_count > 0) waiters.wake_first();
   return success;
 }
@@ -104,7 +112,7 @@ static Value synchronize(Mutex* self, Block* block) {
 // Whoever slept expects the lock back, even on the way out with an exception. So an interrupt has to wait.
 static Status lock_again(Mutex* mutex, bool is_unwinding) {
   UnwindReason reason = current.unwinding;
-  while (!mutex->try_lock()) {
+  while (!mutex->try_lock_in_turn()) {
     if (!mutex->wait_for_turn().failed) continue;
     if (current_scheduler() || !rescue(classes.fatal).is_undefined()) return Unwind{};
     reason = current.unwinding;

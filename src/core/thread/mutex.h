@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/modules/module.h"
+#include "runtime/parallel/lock_groups.h"
 #include "runtime/threads/thread.h"
 
 namespace shinku {
@@ -10,11 +11,14 @@ struct Mutex : Native<Mutex> {
   Field<Fiber*> owner;
   WaitList waiters;
   uint32_t waiting_count = 0;
+  LockNesting nesting;
 
   void trace(Tracer& tracer);
   [[nodiscard]] bool is_locked() const { return owner && owner->thread->is_alive(); }
   [[nodiscard]] bool is_owned() const { return owner == current.fiber; }
   bool try_lock();
+  // It may first wait for a running thread to unlock others of its group.
+  bool try_lock_in_turn();
   Status lock();
   Status unlock();
   // Returns when it may be free.

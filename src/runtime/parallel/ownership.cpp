@@ -368,8 +368,9 @@ static bool holds_need_lock() {
 
 bool ownership::may_need_lock() { return update_count > 0 || holds_need_lock(); }
 
-bool ownership::needs_lock() {
-  if (holds_need_lock()) return true;
+bool ownership::needs_lock() { return holds_need_lock() || is_updating_under_lock(); }
+
+bool ownership::is_updating_under_lock() {
   if (update_count == 0) return false;
   // No frame is smaller than this, though several may be inlined into one.
   constexpr size_t least_frame_bytes = 32;

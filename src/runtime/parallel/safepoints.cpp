@@ -5,6 +5,7 @@
 #include "runtime/calls/frame.h"
 #include "runtime/modules/module.h"
 #include "runtime/parallel/global_lock.h"
+#include "runtime/parallel/lock_groups.h"
 #include "runtime/parallel/ownership.h"
 #include "runtime/parallel/turns.h"
 #include "runtime/parallel/updates.h"
@@ -112,6 +113,7 @@ void give_way() {
   if ((asked & asks::parallel_wanted) != 0) go_parallel();
   bool is_willing = (asked & asks::turn_wanted) != 0 && turns::may_end_turn_early(had_lock) &&
                     !is_any_frame_updating(innermost_frames, is_any_frame);
+  if ((asked & asks::turn_due) != 0) lock_groups::leave();
   if (is_willing || (asked & asks::turn_due) != 0) turns::rotate();
   restore_holds();
 }

@@ -15,6 +15,7 @@
 #include "runtime/modules/module.h"
 #include "runtime/modules/watchpoint.h"
 #include "runtime/parallel/global_lock.h"
+#include "runtime/parallel/lock_groups.h"
 #include "runtime/parallel/parallel_gain.h"
 #include "runtime/parallel/runtime_lock.h"
 #include "runtime/parallel/thread_statistics.h"
@@ -222,6 +223,7 @@ void turns::start_with_this_thread() {
   new (&guard) std::mutex;
   new (&all) Turns;
   global_lock::reset();
+  lock_groups::reset();
   this_worker.state = &current;
   this_worker.owner_id = 0;
   this_worker.has_left = true;
@@ -267,6 +269,7 @@ void turns::count_waste(Deadline duration) {
 }
 
 void turns::leave() {
+  lock_groups::leave();
   announce(TurnEvent::suspended);
   all.awake_count--;
   current.wait_count++;
@@ -345,6 +348,7 @@ void turns::rotate() {
 }
 
 void turns::pass() {
+  lock_groups::leave();
   std::unique_lock lock(guard);
   global_lock::release();
   bool has_line = all.first_in_line != nullptr;

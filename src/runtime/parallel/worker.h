@@ -5,6 +5,7 @@
 //   global_lock.cpp  who has the lock
 //   ownership.cpp    how an object's state changes
 //   safepoints.cpp   where a thread does what the others ask
+//   lock_groups.cpp  which threads may be inside mutexes at once
 #pragma once
 
 #include <atomic>
@@ -148,6 +149,7 @@ void close_locked_objects();
 // Whether a Hold or an update that is under way needs the lock. The first cannot see the innermost frames.
 [[nodiscard]] bool may_need_lock();
 [[nodiscard]] bool needs_lock();
+[[nodiscard]] bool is_updating_under_lock();
 void forget_updates();
 // Stands still while the lock's holder changes states, unless it may decline and is updating the object in question.
 void pause(bool may_decline);
