@@ -272,14 +272,15 @@ Value unget_bytes(StringIO* io, Value text) {
 
 constexpr Reader reader{reading<read_bytes>, reading<getbyte>, reading<getc>, reading<read_line>, reading<unget_bytes>};
 
+// Ruby cannot open these modules, as their names start in lower case.
+Value open_io_module(String* name) { return TRY(open_extension_module(classes.io, name->bytes())); }
+
 }  // namespace
 
 EXTENSION("stringio") {
   string_reader = &reader;
   Module* klass = TRY(open_extension_class(classes.object, "StringIO"));
   set_allocator(klass, StringIO::allocate);
-  // io/console gives this module getch and getpass.
-  include_module(klass, TRY(open_extension_module(classes.io, "generic_readable")));
   define_constants(klass, {{"MAX_LENGTH", INT64_MAX}});
   define_method(klass, "string", string_of);
   define_method(klass, "external_encoding", external_encoding);
@@ -295,6 +296,7 @@ EXTENSION("stringio") {
   define_method(klass, "getbyte", getbyte, {.leaf = writes(try_getbyte).or_declines()});
   define_method(klass, "getc", getc);
   define_method(klass, "gets", read_last_line);
+  define_primitive("open_io_module", open_io_module);
   define_primitive("stringio_attach", attach);
   define_primitive("stringio_replace", replace);
   define_primitive("stringio_share", share);

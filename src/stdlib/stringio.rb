@@ -110,12 +110,6 @@ class StringIO
     buffer.nil? ? data : Primitive.fill_buffer(Primitive.read_buffer(buffer), data)
   end
 
-  def sysread(*) = read(*) || Primitive.raise_eof
-  def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (Primitive.raise_eof if exception)
-  def readchar = getc || Primitive.raise_eof
-  def readbyte = getbyte || Primitive.raise_eof
-  def readline(*, **) = gets(*, **) || Primitive.raise_eof
-
   def ungetc(character)
     Primitive.unget_bytes(self, nil)
     return if character.nil?
@@ -125,11 +119,6 @@ class StringIO
     text = Primitive.try_transcode(text, encoding) || text unless encoding == Encoding::BINARY
     Primitive.unget_bytes(self, text)
   end
-
-  Primitive.define_printing(self)
-  def printf(*arguments) = Primitive.io_printf(self, arguments)
-  def syswrite(object) = write(object)
-  def write_nonblock(object, **) = write(object)
 
   def putc(object)
     Primitive.stringio_write(self)
@@ -155,7 +144,29 @@ class StringIO
   alias tell pos
   alias eof eof?
   alias isatty tty?
-  alias readpartial sysread
+end
+
+# io/console gives this module getch and getpass.
+Primitive.open_io_module("generic_readable").module_eval do
+  def sysread(*) = read(*) || Primitive.raise_eof
+  def readchar = getc || Primitive.raise_eof
+  def readbyte = getbyte || Primitive.raise_eof
+  def readline(*, **) = gets(*, **) || Primitive.raise_eof
+
+  def read_nonblock(length, buffer = nil, exception: true)
+    read(length, buffer) || (Primitive.raise_eof if exception)
+  end
+
+  alias_method :readpartial, :sysread
+  StringIO.include(self)
+end
+
+Primitive.define_printing(Primitive.open_io_module("generic_writable")).module_eval do
+  def printf(*arguments) = Primitive.io_printf(self, arguments)
+  def syswrite(object) = write(object)
+  def write_nonblock(object, **) = write(object)
+
+  StringIO.include(self)
 end
 
 def Primitive.stringio_open(io, string, mode, options)

@@ -100,3 +100,12 @@ test "getbyte notices the end and closing, however often it has run" do
   io.rewind
   assert_raises(IOError) { 5000.times { _1 == 4000 ? io.close_read : io.getbyte } }
 end
+
+test "a module that StringIO includes later can replace its generic methods" do
+  assert_equal "IO::generic_readable", StringIO.instance_method(:readpartial).owner.name
+  program = <<~RUBY
+    StringIO.include(Module.new { def puts(line) = super("> \#{line}") })
+    print StringIO.new.tap { it.puts "quoted" }.string
+  RUBY
+  assert_equal "> quoted\n", run_ruby("-rstringio", "-e", program).first
+end
