@@ -95,3 +95,14 @@ test "gcd agrees with Euclid at every mix of signs, sizes and factors of two" do
   numbers = [0, 1, 6, 35, 96, 10**6, 1_767_000_000_123_456_000, (2**62) - 1, 2**61, 2**62].flat_map { [_1, -_1] }
   numbers.product(numbers) { |left, right| assert_equal euclid.call(left, right), left.gcd(right) }
 end
+
+test "an operand that only hands the operation back raises NameError" do
+  mirror = Class.new do
+    def ==(other) = other == self
+    def &(other) = other & self
+    def coerce(number) = [self, number]
+  end.new
+  [[1, :==], [1.5, :==], [1, :&]].each do |number, operator|
+    assert_equal operator, assert_raises(NameError) { number.public_send(operator, mirror) }.name
+  end
+end

@@ -4,6 +4,7 @@
 
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"
+#include "runtime/objects/recursion.h"
 #include "runtime/values/array.h"
 #include "runtime/values/integer.h"
 #include "runtime/values/string.h"
@@ -22,6 +23,11 @@ static Unwind raise_not_coercible(Value left, Value right) {
 Unwind raise_comparison_failed(Value left, Value right) {
   return raise(classes.argument_error, "comparison of ", class_of(left), " with ", TRY(describe_operand(right)),
                " failed");
+}
+
+Unwind raise_endless_operation(Value left, Symbol name, Value right) {
+  return raise_name_error(classes.name_error, Value::undefined(), name,
+                          {TRY(stringify(left)), name, TRY(stringify(right))});
 }
 
 Unwind raise_zero_division() { return raise(classes.zero_division_error, "divided by 0"); }
@@ -49,6 +55,8 @@ Value coerce_bitwise(Value left, Symbol name, Value right) {
   Array* pair = TRY(coerce_operands(left, right, true)).as<Array>();
   Value operand = pair->at(1);
   TRY(check_stack());
+  RecursionGuard guard(name, operand, pair->at(0));
+  if (guard.is_recursive()) return raise_endless_operation(pair->at(0), name, operand);
   Value result = TRY(call_if_possible(pair->at(0), name, {&operand, 1}));
   return result.is_nil() || result.is_undefined() ? Value(raise_not_coercible(left, right)) : result;
 }

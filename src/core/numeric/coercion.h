@@ -12,6 +12,8 @@ Value coerce_relation(Value left, Symbol name, Value right);    // Raises Argume
 Value coerce_comparison(Value left, Value right);               // nil
 
 [[gnu::cold]] Unwind raise_comparison_failed(Value left, Value right);
+// For an operand that hands the operation straight back to the number.
+[[gnu::cold]] Unwind raise_endless_operation(Value left, Symbol name, Value right);
 [[gnu::cold]] Unwind raise_zero_division();
 // The sign of what <=> returned for these operands. Raises for nil.
 Result<int> sign_of_comparison(Value result, Value left, Value right);

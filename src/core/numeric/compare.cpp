@@ -5,6 +5,7 @@
 #include "core/numeric/coercion.h"
 #include "runtime/calls/builtin.h"
 #include "runtime/calls/call.h"
+#include "runtime/objects/recursion.h"
 #include "runtime/values/bignum.h"
 
 namespace shinku {
@@ -31,6 +32,9 @@ static Value greater_equal(Value self, Value other) { return relate(self, ">="_s
 static Value equal(Value self, Value other) {
   if (is_plain_number(other)) return Value::boolean(std::is_eq(order_of(self, other)));
   TRY(check_stack());
+  RecursionGuard guard("=="_sym, self, other);
+  if (guard.is_recursive() && (self.is_fixnum() || self.is_float()))
+    return raise_endless_operation(other, "=="_sym, self);
   return Value::boolean(TRY(call(other, "=="_sym, self)).is_truthy());
 }
 
