@@ -252,6 +252,10 @@ class LoadEliminator {
     } else if (names_shape(branch->test) && (first->successors[0] == block) != branch->is_negated) {
       remember_shape(branch->inputs[0], branch->test, branch->immediate);
     }
+    for (const BasicBlock* from : block->predecessors) {
+      auto is_entered = [block](const BasicBlock* next) { return next->index <= block->index; };
+      if (std::ranges::all_of(from->successors, is_entered)) facts_at_end_[from->index] = Facts();
+    }
     order_.resize(graph_.node_count(), ~0U);
     for (const Node* phi : block->phis) order_[phi->id] = ++visited_count_;
   }

@@ -22,6 +22,7 @@ struct Candidate {
   std::vector<Place> places;  // Those that anything touches. Their values are numbered from first_field.
   std::vector<Place> loaded;
   size_t first_field = 0;
+  Candidate* previous = nullptr;  // The nearest removed one that is always made before it.
   Snapshot* latest = nullptr;
   const Node* described_at = nullptr;
 
@@ -41,16 +42,12 @@ class AllocationRemover {
 
   void run() {
     find_escapes();
-    size_t field_count = 0;
     for (Candidate& each : candidates_) {
       if (each.escapes) candidate_of_[each.node->id] = nullptr;
       each.node->is_removed = !each.escapes;
-      each.first_field = field_count;
-      field_count += each.escapes ? 0 : each.places.size();
     }
-    std::erase_if(removed_, [](const Candidate* each) { return each->escapes; });
-    if (removed_.empty()) return;
-    fields_.resize(field_count);
+    if (std::ranges::all_of(candidates_, &Candidate::escapes)) return;
+    last_made_.resize(graph_.blocks.size());
     fields_at_end_.resize(graph_.blocks.size());
     loop_phis_.resize(graph_.blocks.size());
     for (BasicBlock* block : graph_.blocks) rewrite(block);
@@ -87,7 +84,7 @@ class AllocationRemover {
     for (const BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) {
         if ((!node->is_allocation() && !is_made_of_inputs(node)) || node->is_pinned) continue;
-        removed_.push_back(candidate_of_[node->id] = &candidates_.emplace_back(Candidate{node}));
+        candidate_of_[node->id] = &candidates_.emplace_back(Candidate{node});
       }
     }
     for (const BasicBlock* block : graph_.blocks) {
@@ -146,7 +143,9 @@ class AllocationRemover {
   bool rewrite(Node* node) {
     for (Node*& input : node->inputs) input = resolved(input);
     if (Candidate* made = candidate(node)) {
-      for (Place place : made->places) fields_[made->field_of(place)] = initial_value(node, place);
+      made->previous = std::exchange(last_made_[node->block->index], made);
+      made->first_field = fields_.size();
+      for (Place place : made->places) fields_.push_back(initial_value(node, place));
       return false;
     }
     if (node->state) describe_objects(node);
@@ -173,8 +172,7 @@ class AllocationRemover {
   static Type phi_type(Place place) { return place.holds_integer() ? types::fixnum : types::any; }
 
   void join(BasicBlock* block) {
-    for (Candidate* object : removed_) {
-      if (object->node->block == block || !object->node->block->dominates(block)) continue;
+    for (Candidate* object = last_made_[block->index]; object; object = object->previous) {
       for (size_t index = 0; index < object->places.size(); index++) {
         size_t field = object->first_field + index;
         auto differs = [&](const BasicBlock* from) { return fields_at_end_[from->index][field] != fields_[field]; };
@@ -200,8 +198,15 @@ class AllocationRemover {
     }
   }
 
+  // A block has the fields of only those objects that are made on every path to it. Other branches reuse their numbers.
+  void inherit_fields(const BasicBlock* block) {
+    last_made_[block->index] = last_made_[block->dominator->index];
+    fields_ = fields_at_end_[block->predecessors[0]->index];
+    fields_.resize(fields_at_end_[block->dominator->index].size());
+  }
+
   void rewrite(BasicBlock* block) {
-    if (!block->predecessors.empty()) fields_ = fields_at_end_[block->predecessors[0]->index];
+    if (block->dominator) inherit_fields(block);
     if (block->is_loop_header()) {
       open_loop(block);
     } else if (block->predecessors.size() > 1) {
@@ -217,7 +222,7 @@ class AllocationRemover {
   Graph& graph_;
   std::deque<Candidate> candidates_;
   std::vector<Candidate*> candidate_of_;
-  std::vector<Candidate*> removed_;
+  std::vector<Candidate*> last_made_;  // By block.
   std::vector<Containment> containments_;
   std::vector<Node*> fields_;
   std::vector<std::vector<Node*>> fields_at_end_;

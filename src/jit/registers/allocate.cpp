@@ -65,7 +65,7 @@ class Allocator {
       }
     }
     spans_[block->index].end = position;
-    liveness_.live_out[block->index].for_each([&](size_t id) { values_[id].end = position; });
+    for (uint32_t id : liveness_.live_out[block->index].ids) values_[id].end = position;
     for (const BasicBlock* successor : block->successors) {
       size_t edge = successor->predecessor_index(block);
       for (const Node* phi : successor->phis) {
@@ -268,11 +268,11 @@ class Allocator {
 
   void load_for_loop(const BasicBlock* header) {
     if (spans_[header->index].loop_has_call) return;
-    liveness_.live_in[header->index].for_each([&](size_t id) {
+    for (uint32_t id : liveness_.live_in[header->index].ids) {
       const Node* value = values_[id].node;
       bool is_wanted = file_.find(value) == no_register && first_use_from(value, position_) <= end_of_loop(header);
       if (is_wanted && free_count(value) > spare_registers) take_register(value);
-    });
+    }
   }
 
   void assign_slots() {

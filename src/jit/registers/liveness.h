@@ -1,6 +1,8 @@
 // Where each value is still needed, by a node or by an exit.
 #pragma once
 
+#include <algorithm>
+
 #include "jit/ir/graph.h"
 
 namespace shinku::jit {
@@ -39,10 +41,17 @@ void for_each_use(const Node* node, Visit visit) {
   node->for_each_exit_value(visit_real);
 }
 
+// Node ids, in order. A BitSet for each block would grow with the square of the graph's size.
+struct LiveSet {
+  std::vector<uint32_t> ids;
+
+  [[nodiscard]] bool has(uint32_t id) const { return std::ranges::binary_search(ids, id); }
+};
+
 // By block index. A block's phis are not live into it, and their inputs are live out of its predecessors.
 struct Liveness {
-  std::vector<BitSet> live_in;
-  std::vector<BitSet> live_out;
+  std::vector<LiveSet> live_in;
+  std::vector<LiveSet> live_out;
 };
 Liveness find_liveness(const Graph& graph);
 
