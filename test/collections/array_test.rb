@@ -174,3 +174,22 @@ test "long Arrays lose their repeats whether few or most elements differ" do
     assert [numbers.uniq, numbers | numbers, numbers & numbers, numbers.to_set.flatten.to_a].all?(distinct)
   end
 end
+
+test "insert, delete_at and []= with a Range give the same in a hot loop at every position" do
+  400.times do |round|
+    position = (round % 11) - 5
+    letters = %i[a b c]
+    if position < -4
+      assert_raises(IndexError) { letters.insert(position, :x) }
+    else
+      assert_equal :x, letters.insert(position, :x)[position]
+    end
+    letters = %i[a b c]
+    assert_equal %i[a b c][position], letters.delete_at(position)
+    assert_equal position.between?(-3, 2) ? 2 : 3, letters.size
+    letters = %i[a b c]
+    letters[position.abs..] = letters
+    assert_equal %i[a b c].values_at(*0...position.abs) + %i[a b c], letters
+    assert_raises(FrozenError) { letters.freeze.delete_at(0) }
+  end
+end

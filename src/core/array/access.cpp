@@ -7,13 +7,6 @@
 
 namespace shinku {
 
-Extent Bounds::within(int64_t size) const {
-  int64_t start = first < 0 ? first + size : first;
-  int64_t end = last < 0 ? last + size : last;
-  if (!excludes_last && end != INT64_MAX) end++;
-  return {start, start < 0 || end < start ? 0 : end - start};
-}
-
 Result<Range*> try_coerce_other_to_range(Value value) {
   if (value.is<String>() || is_kind_of(value, classes.enumerator)) return nullptr;
   Value begin = TRY(call_if_possible(value, "begin"_sym));
@@ -27,19 +20,7 @@ Result<Range*> try_coerce_other_to_range(Value value) {
   return range;
 }
 
-Result<Bounds> bounds_of(Range* range) {
-  int64_t first = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
-  if (range->end->is_nil()) return Bounds{first, -1, false};
-  return Bounds{first, TRY(coerce_to_int(range->end)), range->exclude_end->is_truthy()};
-}
-
-Result<Extent> extent_of(Range* range, size_t size) { return TRY(bounds_of(range)).within(static_cast<int64_t>(size)); }
-
-Result<Extent> checked_extent_of(Range* range, size_t size) {
-  Extent extent = TRY(extent_of(range, size));
-  if (extent.start < 0) return raise(classes.range_error, TRY(inspect(range)), " out of range");
-  return extent;
-}
+Unwind raise_range_outside(Range* range) { return raise(classes.range_error, TRY(inspect(range)), " out of range"); }
 
 Status append_values_at(Array* result, Array* array, Value selector) {
   Range* range = TRY(try_coerce_to_range(selector));

@@ -26,7 +26,12 @@ struct Bounds {
   int64_t last;
   bool excludes_last;
 
-  [[nodiscard]] Extent within(int64_t size) const;
+  [[nodiscard]] Extent within(int64_t size) const {
+    int64_t start = first < 0 ? first + size : first;
+    int64_t end = last < 0 ? last + size : last;
+    if (!excludes_last && end != INT64_MAX) end++;
+    return {start, start < 0 || end < start ? 0 : end - start};
+  }
 };
 // Whatever has `begin`, `end` and `exclude_end?` serves as a Range, except an ArithmeticSequence. Null for the rest.
 Result<Range*> try_coerce_other_to_range(Value value);
@@ -34,10 +39,21 @@ inline Result<Range*> try_coerce_to_range(Value value) {
   if (value.is<Range>()) return value.as<Range>();
   return value.is_cell() ? try_coerce_other_to_range(value) : nullptr;
 }
-Result<Bounds> bounds_of(Range* range);
-Result<Extent> extent_of(Range* range, size_t size);
-// The same, but it raises RangeError for a negative start.
-Result<Extent> checked_extent_of(Range* range, size_t size);
+[[gnu::always_inline]] inline Result<Bounds> bounds_of(Range* range) {
+  int64_t first = range->begin->is_nil() ? 0 : TRY(coerce_to_int(range->begin));
+  if (range->end->is_nil()) return Bounds{first, -1, false};
+  return Bounds{first, TRY(coerce_to_int(range->end)), range->exclude_end->is_truthy()};
+}
+[[gnu::always_inline]] inline Result<Extent> extent_of(Range* range, size_t size) {
+  return TRY(bounds_of(range)).within(static_cast<int64_t>(size));
+}
+[[gnu::cold]] Unwind raise_range_outside(Range* range);
+// The same as extent_of, but it raises RangeError for a negative start.
+[[gnu::always_inline]] inline Result<Extent> checked_extent_of(Range* range, size_t size) {
+  Extent extent = TRY(extent_of(range, size));
+  if (extent.start < 0) return raise_range_outside(range);
+  return extent;
+}
 // Appends what values_at takes for one argument.
 Status append_values_at(Array* result, Array* array, Value selector);
 // Goes on from the first step of a dig.

@@ -38,18 +38,26 @@ static Value store(Mutable<Array> self, ToInt index, Value value) {
   return value;
 }
 
-static Value replace_part(Array* self, int64_t start, int64_t count, Value value) {
-  Array* replacement = value.is<Array>() ? value.as<Array>() : TRY(try_coerce_to_array(value));
-  TRY(splice(self, start, count, replacement ? replacement->elements() : Values(&value, 1)));
-  return value;
+// Whether splicing needs none of those checks.
+static bool is_plain_splice(Array* array, int64_t start, int64_t count, size_t added) {
+  return static_cast<size_t>(start) <= array->size() && count >= 0 && array->size() + added < heap::least_checked_words;
 }
 
 static Value replace_part_plainly(Mutable<Array> self, Fixnum start, Fixnum count, Array* replacement) {
-  bool is_plain = static_cast<size_t>(start) <= self->size() && count >= 0 &&
-                  self->size() + replacement->size() < heap::least_checked_words;
-  if (!is_plain) return Value::undefined();
+  if (!is_plain_splice(self, start, count, replacement->size())) return Value::undefined();
   self->splice(start, count, replacement->elements());
   return replacement;
+}
+
+[[gnu::always_inline]] static inline Value replace_part(Array* self, int64_t start, int64_t count, Value value) {
+  Array* replacement = value.is<Array>() ? value.as<Array>() : TRY(try_coerce_to_array(value));
+  Values values = replacement ? replacement->elements() : Values(&value, 1);
+  if (needs_closer_check(self) || !is_plain_splice(self, start, count, values.size())) {
+    TRY(splice(self, start, count, values));
+  } else {
+    self->splice(start, count, values);
+  }
+  return value;
 }
 
 static Value assign(Mutable<Array> self, Value index, Value second, Optional<Value> third) {
@@ -81,6 +89,13 @@ static Value push(Mutable<Array> self, Rest values) {
 
 static Value unshift(Mutable<Array> self, Rest values) {
   TRY(splice(self, 0, 0, values));
+  return self.value();
+}
+
+static Value insert_one(Mutable<Array> self, Fixnum position, Value value) {
+  int64_t start = position < 0 ? position + static_cast<int64_t>(self->size()) + 1 : position;
+  if (!is_plain_splice(self, start, 0, 1)) return Value::undefined();
+  self->splice(start, 0, {&value, 1});
   return self.value();
 }
 
@@ -131,15 +146,20 @@ static Value shift(Mutable<Array> self, Optional<ToInt> count) {
   return cut(self, [=](int64_t) { return Extent{0, *count}; });
 }
 
-static Value delete_at(Array* self, ToInt position) {
-  claim_unless_frozen(self);
-  Values all = self->elements();
-  size_t index = position < 0 ? position + all.size() : position;
-  if (index >= all.size()) return Value::nil();
-  TRY(check_mutable(self));
-  Value removed = all[index];
+static Value delete_element(Mutable<Array> self, Fixnum position) {
+  size_t index = position < 0 ? position + self->size() : position;
+  if (index >= self->size()) return Value::nil();
+  Value removed = self->at(index);
   self->splice(index, 1, {});
   return removed;
+}
+
+static Value delete_at(Array* self, ToInt position) {
+  claim_unless_frozen(self);
+  auto size = static_cast<int64_t>(self->size());
+  if (position < -size || position >= size) return Value::nil();
+  TRY(check_mutable(self));
+  return delete_element({{self}}, {Value::fixnum(position)});
 }
 
 static Value slice_bang(Mutable<Array> self, Value index, Optional<Value> length) {
@@ -270,11 +290,11 @@ BUILTINS {
   for (const char* name : {"unshift", "prepend"}) define_method(array, name, unshift);
   define_method(array, "[]=", inlined<assign>(), {Intrinsic::array_store, writes(replace_part_plainly).or_declines()});
   define_method(array, "<<", inlined<push_one>(), {Intrinsic::array_push});
-  define_method(array, "insert", insert);
+  define_method(array, "insert", insert, {.leaf = writes(insert_one).or_declines()});
   define_method(array, "concat", concat);
   define_method(array, "pop", inlined<pop>(), {Intrinsic::array_pop});
   define_method(array, "shift", inlined<shift>(), {.leaf = writes(shift_one)});
-  define_method(array, "delete_at", delete_at);
+  define_method(array, "delete_at", delete_at, {.leaf = writes(delete_element)});
   define_method(array, "slice!", slice_bang);
   define_method(array, "replace", replace);
   define_private_method(array, "initialize_copy", replace);
