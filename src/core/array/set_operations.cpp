@@ -2,6 +2,8 @@
 #include "core/array/array.h"
 #include "core/array/table_room.h"
 #include "runtime/values/hash.h"
+#include "runtime/values/hash_key.h"
+#include "runtime/values/string.h"
 
 namespace shinku {
 namespace {
@@ -27,6 +29,7 @@ class Members {
 
   [[nodiscard]] Result<bool> include(Value element) const {
     if (table_) return !TRY(table_->find(element)).is_undefined();
+    if (is_plain_string(element)) return includes_string(element.as<String>());
     for (size_t index = 0; index < array_->size(); index++) {
       if (TRY(values_eql(element, array_->at(index)))) return true;
     }
@@ -34,6 +37,13 @@ class Members {
   }
 
  private:
+  [[nodiscard]] bool includes_string(String* string) const {
+    return std::ranges::any_of(array_->elements(), [string, size = string->size()](Value each) {
+      auto* other = each.try_as<String>();
+      return other && other->size() == size && strings_equal(string, other);
+    });
+  }
+
   Array* array_ = nullptr;
   Hash* table_ = nullptr;
 };

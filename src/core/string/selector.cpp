@@ -70,11 +70,12 @@ Status CharSet::intersect(Values selectors, String* subject) {
     TRY(check_compatible(subject, text));
     Selector& selector = selectors_.emplace_back();
     TRY(parse_selector(text, true, selector));
-    std::array<bool, 256> listed{};
+    std::array<uint8_t, 256> excluded;
+    excluded.fill(!selector.is_negated);
     for (auto [first, last] : selector.intervals) {
-      for (uint32_t code = first; code <= std::min(last, 255U); code++) listed[code] = true;
+      for (uint32_t code = first; code <= std::min(last, 255U); code++) excluded[code] = selector.is_negated;
     }
-    for (size_t code = 0; code < listed.size(); code++) small_excluded_[code] |= listed[code] == selector.is_negated;
+    for (size_t code = 0; code < excluded.size(); code++) small_excluded_[code] |= excluded[code];
   }
   return success;
 }

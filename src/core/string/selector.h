@@ -25,13 +25,13 @@ class CharSet {
   Status intersect(Values selectors, String* subject);
 
   [[nodiscard]] bool includes(uint32_t code) const {
-    return code < 256 ? !small_excluded_[code] : includes_large(code);
+    return code < 256 ? small_excluded_[code] == 0 : includes_large(code);
   }
 
  private:
   [[nodiscard]] bool includes_large(uint32_t code) const;
 
-  std::array<bool, 256> small_excluded_{};
+  std::array<uint8_t, 256> small_excluded_{};  // Bytes, as the compiler does not vectorize a loop over bools.
   std::vector<Selector> selectors_;
 };
 
